@@ -1,0 +1,54 @@
+CLAUDE_VERSION := 2.1.358
+LINT_VERSION := v2.15.0
+# Where `make install` links the enforce command. The hooks do not need it on PATH.
+BINDIR ?= $(HOME)/.local/bin
+
+CLAUDE := .cache/claude-$(CLAUDE_VERSION)
+LINT := .cache/golangci-lint-$(LINT_VERSION)
+
+export CGO_ENABLED := 0
+
+.PHONY: build install test e2e bench lint cross clean
+
+build:
+	go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/...
+
+# REPO reaches the recipe through the environment, so any path works, and ~ is expanded here.
+install: build
+	@test -n "$$REPO" || { echo 'usage: make install REPO=path/to/your/project' >&2; exit 2; }
+	@set -e; enforce="$$PWD/bin/enforce"; \
+	case "$$REPO" in "~/"*) REPO="$$HOME/$${REPO#"~/"}";; esac; \
+	mkdir -p "$(BINDIR)"; bindir=$$(cd "$(BINDIR)" && pwd); \
+	cd "$$REPO"; "$$enforce" install; \
+	link="$$bindir/enforce"; installed="$$HOME/.local/share/enforce/bin/enforce"; \
+	if [ ! -e "$$link" ]; then ln -sf "$$installed" "$$link"; fi; \
+	if [ ! "$$link" -ef "$$installed" ]; then echo "Note: $$link is another program and was left alone; enforce is $$installed"; fi; \
+	case ":$$PATH:" in *":$$bindir:"*) ;; *) echo "Note: to run enforce by name, add $$bindir to your PATH";; esac; \
+	echo; "$$installed" status
+
+test:
+	go test ./...
+
+e2e: $(CLAUDE)/installed
+	CLAUDE_PREFIX="$$PWD/$(CLAUDE)" go test -tags e2e -count=1 ./test/e2e
+
+$(CLAUDE)/installed:
+	npm install --no-audit --no-fund --ignore-scripts --prefix $(CLAUDE) @anthropic-ai/claude-code@$(CLAUDE_VERSION)
+	touch $@
+
+bench:
+	go test -run '^$$' -bench . -benchtime 1x ./test/bench
+
+lint: $(LINT)/golangci-lint
+	go vet -tags e2e ./...
+	$(LINT)/golangci-lint run ./...
+
+$(LINT)/golangci-lint:
+	GOBIN="$$PWD/$(LINT)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+cross:
+	GOOS=darwin GOARCH=arm64 go build ./...
+	GOOS=windows GOARCH=amd64 go build ./...
+
+clean:
+	rm -rf bin .cache

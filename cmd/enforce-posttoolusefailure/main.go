@@ -1,0 +1,11 @@
+// Command enforce-posttoolusefailure is the hook that runs after a tool call fails.
+package main
+
+import (
+	"enforce/hooks"
+	"enforce/hooks/event"
+	"enforce/hooks/loops"
+	"enforce/hooks/notes"
+)
+
+func main() { hooks.Main(event.ToolFailed, loops.After, notes.Take) }

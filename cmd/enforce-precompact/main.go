@@ -1,0 +1,10 @@
+// Command enforce-precompact is the hook that runs before a conversation is compacted.
+package main
+
+import (
+	"enforce/hooks"
+	"enforce/hooks/compaction"
+	"enforce/hooks/event"
+)
+
+func main() { hooks.Main(event.BeforeCompact, compaction.Save) }

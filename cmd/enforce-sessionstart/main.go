@@ -1,0 +1,11 @@
+// Command enforce-sessionstart is the hook that runs when a session starts, and after a compaction.
+package main
+
+import (
+	"enforce/hooks"
+	"enforce/hooks/compaction"
+	"enforce/hooks/event"
+	"enforce/hooks/notes"
+)
+
+func main() { hooks.Main(event.SessionStart, notes.Take, compaction.Restore) }

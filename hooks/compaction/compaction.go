@@ -1,0 +1,128 @@
+// Package compaction carries the essentials of a conversation across its summary.
+package compaction
+
+import (
+	"slices"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/hooks/notes"
+	"enforce/internal/failure"
+	"enforce/internal/redact"
+	"enforce/internal/text"
+	"enforce/state"
+)
+
+const name = "compaction"
+
+// Save stores the thread's snapshot and tells the summariser what to keep.
+func Save(e *event.Event, env *event.Env) event.Decision {
+	if !env.Project.Config.Compaction || e.Thread.Session == "" {
+		return event.Decision{}
+	}
+	snapshot := render(gather(e, env))
+	env.State.Snapshot(e.Thread).Text = snapshot
+	return event.Decision{
+		Check: name, Summary: "saved a snapshot of " + text.Count(len(snapshot), "byte"),
+		Advice: "Keep word for word: the user's requests and constraints, paths of changed files, and errors that are not fixed yet. " +
+			"Say which approaches failed. Leave out file contents and logs.",
+	}
+}
+
+// Restore hands the snapshot back after a compaction.
+func Restore(e *event.Event, env *event.Env) event.Decision {
+	if e.Start != event.Compacted || !env.Project.Config.Compaction || e.Thread.Session == "" {
+		return event.Decision{}
+	}
+	saved := env.State.Snapshot(e.Thread)
+	snapshot := saved.Text
+	if saved.Text = ""; snapshot == "" { // used once, so that it cannot go stale
+		snapshot = render(gather(e, env))
+	}
+	return event.Decision{Check: name, Summary: "restored a snapshot of " + text.Count(len(snapshot), "byte"), Advice: snapshot}
+}
+
+// facts is all that a snapshot can hold, each list oldest first.
+type facts struct {
+	state.Notes
+	failing, looped []string
+}
+
+// gather takes the hooks' own record, and fills in from the transcript what they may have missed:
+// the time before they were installed, the session that this one forks, a subagent's instructions.
+func gather(e *event.Event, env *event.Env) facts {
+	own, history := *env.State.Notes(e.Thread), env.State.Loops(e.Thread)
+	f := facts{Notes: own}
+	for _, failed := range history.Failures {
+		if !failed.Looking {
+			f.failing = append(f.failing, describe(failed.Label, failed.Line, env.State.LastEdit().At.After(failed.At)))
+		}
+	}
+	for _, loop := range history.Looped {
+		f.looped = append(f.looped, loop.Text)
+	}
+	if own.FromStart && len(own.Requests) > 0 {
+		return f
+	}
+	sawCalls := len(history.Trail)+len(history.Failures) > 0
+	env.State.Unlock()
+
+	past := replay(e, env)
+	f.Requests = nil
+	for _, request := range inOrder(past.Requests, own.Requests) {
+		f.Requests = notes.AddRequest(f.Requests, request)
+	}
+	f.Constraints, f.Files = inOrder(past.Constraints, own.Constraints), inOrder(past.Files, own.Files)
+	if !own.Planned {
+		f.Todos = past.Todos
+	}
+	if !sawCalls {
+		f.failing = past.failing
+	}
+	return f
+}
+
+// inOrder merges the transcript's facts with the hooks' own, which may be the same or newer.
+func inOrder(past, own []state.Fact) []state.Fact {
+	all := slices.Clone(past)
+	for _, fact := range own {
+		if !slices.ContainsFunc(past, func(p state.Fact) bool { return p.Text == fact.Text }) {
+			all = append(all, fact)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b state.Fact) int { return a.At.Compare(b.At) })
+	return all
+}
+
+// replay takes notes on the transcript, as the hooks would have.
+func replay(e *event.Event, env *event.Env) facts {
+	scratch := *env
+	scratch.State = state.Open("", e.Time, 0)
+	type run struct{ command, output string }
+	var failed []run
+	for past := range env.Client.Past(env.Files, e) {
+		if past.Call.Action != event.Shell {
+			notes.Take(past, &scratch)
+			continue
+		}
+		failed = slices.DeleteFunc(failed, func(r run) bool { return r.command == past.Call.Command })
+		if past.Result.ExitCode != 0 {
+			failed = append(failed[max(len(failed)-maxFailing, 0):], run{strings.Clone(past.Call.Command), strings.Clone(past.Result.Output)})
+		}
+	}
+	f := facts{Notes: *scratch.State.Notes(e.Thread)}
+	for _, r := range failed {
+		call := &event.Event{Dir: e.Dir, Call: event.Call{Action: event.Shell, Command: r.command}}
+		if len(scratch.Script(call).Acts) > 0 {
+			f.failing = append(f.failing, describe(env.Label(call), redact.Line(failure.Telling(r.output), 160), false))
+		}
+	}
+	return f
+}
+
+func describe(call, line string, editedSince bool) string {
+	if editedSince {
+		return "`" + call + "` (not rerun since the last edit): " + line
+	}
+	return "`" + call + "`: " + line
+}

@@ -1,0 +1,52 @@
+package event
+
+// Verdict is what a check says about a call that has not run. There is no
+// "allow": a hook never widens the user's permissions.
+type Verdict int
+
+// The verdicts, from mildest to strictest.
+const (
+	Pass Verdict = iota
+	Ask
+	Deny
+)
+
+// String returns "pass", "ask" or "deny".
+func (v Verdict) String() string { return [...]string{"pass", "ask", "deny"}[v] }
+
+// MaxReason is the limit on the length of a denial.
+const MaxReason = 499
+
+// Decision is a check's answer. The zero value is silence.
+type Decision struct {
+	Verdict Verdict
+	// Reason goes with a verdict: the rule, what matched, and a call that would pass.
+	Reason string
+	// Advice is added to the agent's context; before compaction, to the summariser's.
+	Advice string
+
+	// Check, Subject and Summary describe the decision in the log. Summary defaults to its text.
+	Check, Subject, Summary string
+}
+
+// Action names what the decision does, or is "" if it does nothing.
+func (d Decision) Action() string {
+	switch {
+	case d.Verdict != Pass:
+		return d.Verdict.String()
+	case d.Advice != "":
+		return "advise"
+	}
+	return ""
+}
+
+// Merge adds another check's decision to d.
+func (d *Decision) Merge(other Decision) {
+	if other.Verdict > d.Verdict {
+		d.Verdict, d.Reason = other.Verdict, other.Reason
+	}
+	if d.Advice != "" && other.Advice != "" {
+		d.Advice += "\n"
+	}
+	d.Advice += other.Advice
+}

@@ -1,0 +1,82 @@
+package event
+
+import (
+	"iter"
+	"path"
+
+	"enforce/internal/disk"
+	"enforce/internal/redact"
+	"enforce/policy"
+	"enforce/policy/shell"
+	"enforce/state"
+)
+
+// Check decides on one event. All that it knows comes from its arguments, so it
+// can as well be run on a call from the past.
+type Check func(*Event, *Env) Decision
+
+// Env is the world around an event.
+type Env struct {
+	Project *policy.Project
+	Files   disk.FS
+	State   *state.Store
+	Client  Client
+	// Faults collects what kept a check from doing its job.
+	Faults []error
+}
+
+// Client answers the questions that depend on which agent is running.
+type Client interface {
+	// IsSettings reports whether hooks are configured in the file.
+	IsSettings(path string) bool
+	// Armed scores a settings file's text. It falls when any of our hooks is removed, narrowed or disabled.
+	Armed(settings string) int
+	// Past yields the prompts and finished calls from both ends of the thread's
+	// transcript. An event's strings are valid only until the next.
+	Past(disk.FS, *Event) iter.Seq[*Event]
+}
+
+// Script returns the analysis of a [Shell] call, which is made once for all checks.
+func (env *Env) Script(e *Event) *shell.Script {
+	if e.script != nil {
+		return e.script
+	}
+	ctx := shell.Context{Dir: e.Dir, Root: env.Project.Root, Home: env.Project.User.Home, Moved: e.Kind == AfterTool}
+	if e.Dir != ctx.Root {
+		ctx.Root = policy.NearestRoot(env.Files, e.Dir, ctx.Home)
+	}
+	if e.Kind == BeforeTool {
+		ctx.ReadDir, ctx.IsDir = env.Files.ReadDir, env.IsDir
+	}
+	var err error
+	if e.script, err = shell.Analyze(e.Call.Command, ctx); err != nil {
+		env.Faults = append(env.Faults, err)
+	}
+	return e.script
+}
+
+// IsDir reports whether a path is a folder, or if there is nothing there, is named like one.
+func (env *Env) IsDir(p string) bool {
+	if info, err := env.Files.Stat(p); err == nil {
+		return info.IsDir()
+	}
+	name := path.Base(p)
+	return path.Ext(name) == "" || path.Ext(name) == name && name != ".env"
+}
+
+// Label describes a call in one redacted line.
+func (env *Env) Label(e *Event) string {
+	const width = 120
+	switch {
+	case e.Call.Action == Shell:
+		return redact.Line(e.Call.Command, width)
+	case e.Call.Action == Read || e.Call.Action == Write:
+		return redact.Line(e.Call.Tool+" "+env.Name(e.Call.Path), width)
+	}
+	return redact.Line(e.Call.Tool+" "+e.Call.Input, width)
+}
+
+// Name is how a file is called in notes and messages.
+func (env *Env) Name(file string) string {
+	return redact.Line(env.Project.Short(disk.Clean(file)), 200)
+}

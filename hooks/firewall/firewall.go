@@ -1,0 +1,141 @@
+// Package firewall keeps private files, and floods of noise, out of the agent's context.
+package firewall
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/text"
+	"enforce/policy"
+	"enforce/policy/shell"
+	"enforce/state"
+)
+
+// Class is which of the policy's files a rule comes from.
+type Class string
+
+// The classes of rule.
+const (
+	Noise   Class = "noise"
+	Private Class = "private"
+)
+
+// Finding is a look that a rule has something to say about.
+type Finding struct {
+	Class  Class
+	Rule   policy.Rule
+	Look   shell.Look
+	Denied bool
+	// long means that the look has few enough lines but too many bytes.
+	long bool
+}
+
+// Check denies a call that would show a private file or too much of a noisy one.
+func Check(e *event.Event, env *event.Env) event.Decision {
+	found := Findings(e, env)
+	if len(found) == 0 || !found[0].Denied {
+		return event.Decision{}
+	}
+	return deny(found[0], e, env)
+}
+
+// Findings judges what the call would show. It stops at the first denial, which it puts first.
+func Findings(e *event.Event, env *event.Env) []Finding {
+	var found []Finding
+	for _, look := range looks(e, env) {
+		if f, ok := judge(look, e, env); f.Denied {
+			return slices.Insert(found, 0, f)
+		} else if ok {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func judge(look shell.Look, e *event.Event, env *event.Env) (Finding, bool) {
+	project, at := env.Project, env.Project.Locate(look.Path)
+	look.Path = at.Written
+	target := at
+	if look.Kind != shell.File {
+		target = at.Inside(sample(look.Name))
+	}
+	if look.Kind != shell.Listing {
+		if rule, ok := project.Private(target); ok && (look.Kind != shell.File || !disk.IsDir(env.Files, at.Real)) {
+			return Finding{Class: Private, Rule: rule, Look: look, Denied: true}, true
+		}
+	}
+	rule, ok := project.Noise(target)
+	f := Finding{Class: Noise, Rule: rule, Look: look}
+	if !ok || rule.Exception() {
+		return f, ok
+	}
+	if look.Kind == shell.File {
+		f.Denied, f.long = floods(look, at.Real, e, env)
+		return f, true
+	}
+	// A name can excuse a walk through a noisy folder, but does not make a folder noisy.
+	if rule, ok := project.Noise(at.Inside("")); !ok || rule.Exception() {
+		return Finding{}, false
+	}
+	f.Denied = !bounded(look, project.Config)
+	if f.Denied && e.Call.Capped { // the client's cap will do for one package, though not for all of node_modules
+		rule, ok := project.Noise(project.Locate(disk.Parent(at.Written)).Inside(""))
+		f.Denied = !ok || rule.Exception()
+	}
+	return f, true
+}
+
+// sample returns a file name that the glob matches.
+func sample(glob string) string {
+	if glob == "" {
+		return ""
+	}
+	glob = path.Base(glob)
+	if before, rest, ok := strings.Cut(glob, "{"); ok {
+		choices, after, _ := strings.Cut(rest, "}")
+		first, _, _ := strings.Cut(choices, ",")
+		glob = before + first + after
+	}
+	return strings.TrimSuffix(strings.NewReplacer("*", "", "?", "x").Replace(glob), ".")
+}
+
+func bounded(look shell.Look, c policy.Config) bool {
+	return look.Picked || 0 < look.Bytes && look.Bytes <= c.LookBytes || 0 < look.Count && look.Count <= c.LookLines
+}
+
+// floods reports whether a look at a noise file shows too much, and whether long lines are why.
+func floods(look shell.Look, file string, e *event.Event, env *event.Env) (denied, long bool) {
+	c := env.Project.Config
+	switch {
+	case look.Fresh, 0 < look.Bytes && look.Bytes <= c.LookBytes, e.Call.Action == event.Read && isMedia(file):
+		return false, false
+	case look.Reshaped:
+		return !bounded(look, c), false
+	case look.Picked:
+		long = look.Width == 0 && hasLongLine(env.Files, file, c.LookBytes)
+		return long, long
+	}
+	size, measured := measure(env.Files, file, look, c)
+	if !measured {
+		return !bounded(look, c) && !disk.IsDir(env.Files, file), false
+	}
+	if size.lines > c.LookLines || size.bytes > c.LookBytes {
+		return true, size.lines <= c.LookLines
+	}
+	whole := look.Count == 0 && look.Skip == 0 && look.Bytes == 0
+	return whole && !own(look.Path, e, env), false
+}
+
+func isMedia(file string) bool {
+	return text.Listed(".png .jpg .jpeg .gif .webp .pdf", strings.ToLower(path.Ext(file)))
+}
+
+// own reports whether this thread wrote the file, as it does a log of its own test run.
+func own(file string, e *event.Event, env *event.Env) bool {
+	notes := env.State.Notes(e.Thread)
+	name := env.Name(file)
+	return slices.ContainsFunc(slices.Concat(notes.Outputs, notes.Files), func(f state.Fact) bool { return f.Text == name })
+}

@@ -1,0 +1,64 @@
+package firewall
+
+import (
+	"path"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/policy/shell"
+)
+
+// looks returns what a call would show, in the terms of the shell analysis.
+func looks(e *event.Event, env *event.Env) []shell.Look {
+	c := &e.Call
+	switch c.Action {
+	case event.Shell:
+		return env.Script(e).Shown
+	case event.Read:
+		return []shell.Look{{Path: c.Path, Skip: c.Skip, Count: c.Limit}}
+	case event.Search:
+		if env.IsDir(c.Path) {
+			return walks(c)
+		}
+		if !c.NamesOnly { // the tool leaves out long lines itself
+			return []shell.Look{{Path: c.Path, Count: c.Limit, Picked: !shell.MatchesAll(c.Pattern) || c.Capped, Reshaped: true}}
+		}
+	case event.List:
+		return walks(c)
+	default:
+	}
+	return nil
+}
+
+// walks returns a look for each glob of a search or listing, aimed at the folder that the glob names.
+func walks(c *event.Call) []shell.Look {
+	kind := shell.Search
+	if c.Action == event.List || c.NamesOnly {
+		kind = shell.Listing
+	}
+	if len(c.Globs) == 0 {
+		return []shell.Look{{Kind: kind, Path: c.Path, Count: c.Limit}}
+	}
+	var found []shell.Look
+	for _, glob := range c.Globs {
+		dir, name := path.Split(disk.Abs(c.Path, glob))
+		look := shell.Look{Kind: kind, Name: name, Count: c.Limit}
+		if c.Action == event.List {
+			// Listing one folder, or looking for a file by name, is a bounded look.
+			look.Picked = !strings.Contains(glob, "**") || !strings.HasPrefix(name, "*.") && strings.Trim(name, "*") != ""
+		}
+		base := c.Path
+		if disk.IsAbs(glob) || !strings.HasPrefix(dir, base) {
+			base = ""
+		}
+		look.Path = base
+		for part := range strings.SplitAfterSeq(dir[len(base):], "/") {
+			if !strings.ContainsAny(part, "*?{") {
+				look.Path += part
+			}
+		}
+		found = append(found, look)
+	}
+	return found
+}

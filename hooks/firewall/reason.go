@@ -1,0 +1,83 @@
+package firewall
+
+import (
+	"cmp"
+	"path"
+	"strconv"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/text"
+	"enforce/policy/shell"
+)
+
+func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
+	name := env.Name(f.Look.Path)
+	if f.Look.Path == env.Project.Root {
+		name = "."
+	}
+	if f.Class == Private && f.Look.Name != "" {
+		name = strings.TrimPrefix(name+"/", "./") + text.Line(f.Look.Name, 40)
+	}
+	rule := `rule "` + text.Line(f.Rule.Text, 50) + `" at ` + clipStart(f.Rule.Place(), 60)
+	why, instead := explain(f, e, env)
+	reason := "enforce: " + clipStart(name, 100) + " is " + string(f.Class) + " (" + rule + "), " + why
+	if len(reason)+len(instead) > event.MaxReason { // a command is given whole or not at all
+		instead = " Look at a part of it with head, tail or grep."
+		if f.Class == Private {
+			instead = " You can count matches in it with grep -c."
+		}
+	}
+	return event.Decision{Verdict: event.Deny, Reason: reason + instead, Check: "firewall", Subject: name, Summary: string(f.Class) + ", " + rule}
+}
+
+// explain returns why the look is denied, and a call that would pass.
+func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
+	c := env.Project.Config
+	arg := f.Look.Path
+	if rel, ok := disk.Rel(e.Dir, arg); ok {
+		arg = cmp.Or(rel, ".")
+	}
+	arg = shell.Quote(arg)
+	lines := strconv.Itoa(min(50, c.LookLines))
+	switch {
+	case f.Class == Private:
+		why = "so its content stays out of the conversation. Ask the user for what you need from it."
+		if f.Look.Kind != shell.File {
+			return why, " To see which files there are: ls -a " + arg
+		}
+		if strings.Contains(path.Base(f.Look.Path), ".env") {
+			return why, " To test whether a name is set: grep -c '^NAME=' " + arg
+		}
+		return why, " To test that it is there: wc -c " + arg
+	case f.Look.Kind != shell.File && e.Call.Action == event.Search:
+		return "so it is not searched whole.", " Repeat the search with head_limit " + lines + ", or aim it at one package or file."
+	case f.Look.Kind == shell.Search:
+		return "so it is not searched whole.", " Add `| head -n " + lines + "` to the search, or aim it at one file."
+	case f.Look.Kind == shell.Listing:
+		return "so it is not listed whole.", " Take a bounded look: find " + arg + " | head -n " + lines
+	}
+	short := shell.Look{Count: min(50, c.LookLines), Tail: strings.Contains(path.Base(f.Look.Path), ".log")}
+	size, _ := measure(env.Files, f.Look.Path, short, c)
+	if why = "so it is not read whole."; f.long {
+		why = "and those lines are over " + strconv.Itoa(c.LookBytes>>10) + " KB."
+	} else if f.Look.Count > 0 {
+		why = "so a look at it is limited to " + strconv.Itoa(c.LookLines) + " lines."
+	}
+	switch {
+	case size.bytes > c.LookBytes || f.long && f.Look.Picked:
+		return why, " Search it with grep -o, or take a bounded look: head -c " + strconv.Itoa(min(2000, c.LookBytes)) + " " + arg
+	case short.Tail:
+		return why, " Search it with grep, or take a bounded look: tail -n " + lines + " " + arg
+	}
+	return why, " Search it with grep, or take a bounded look: head -n " + lines + " " + arg
+}
+
+// clipStart keeps the end of a path, which says more than its start.
+func clipStart(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
+	return "…" + strings.ToValidUTF8(s[len(s)-n:], "")
+}

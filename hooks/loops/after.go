@@ -1,0 +1,127 @@
+package loops
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/failure"
+	"enforce/internal/redact"
+	"enforce/state"
+)
+
+const (
+	maxFailures = 16
+	maxAdvised  = 32
+	maxLooped   = 5
+	maxLine     = 160
+	// maxOutput is how much of each end of an output is compared.
+	maxOutput = 16 << 10
+)
+
+// After records how a call ended, and advises if it is part of a loop.
+// Compaction needs the record too, so it is kept even with the guard switched off.
+func After(e *event.Event, env *event.Env) event.Decision {
+	if e.Thread.Session == "" || e.Call.Action == event.Plan {
+		return event.Decision{}
+	}
+	// All that takes time comes before the state is locked.
+	call := describe(e, env)
+	var now state.Failure
+	failed := e.Kind == event.ToolFailed && !e.Result.Unfinished
+	if failed {
+		now = failureOf(call, e, env)
+	} else {
+		now.Error = hash(ends(e.Result.Output))
+	}
+
+	history := env.State.Loops(e.Thread)
+	if newPrompt(history, e) {
+		restart(history, e)
+	}
+	if call.edits {
+		*env.State.LastEdit() = state.Edit{At: e.Time, By: e.Thread.Key()}
+	}
+	// A failed run is no change, but an earlier step of the same command may have been.
+	if call.waits || !failed && call.acts > 0 || call.acts > 1 {
+		for i := range history.Failures {
+			if f := &history.Failures[i]; f.Call != call.id || call.waits {
+				f.Streak = 0
+			}
+		}
+	}
+	history.Trail = keep(append(history.Trail, mix(call.id, now.Error)), maxPeriod*cycles)
+	if call.waits {
+		history.Trail = nil
+	}
+
+	var d event.Decision
+	if failed {
+		d = adviseOnFailure(history, record(history, now, call, e, env), env)
+	} else if !e.Result.Unfinished {
+		forget(history, call)
+	}
+	if d.Advice == "" {
+		d = adviseOnCycle(history, e, env)
+	}
+	if !env.Project.Config.Loops {
+		return event.Decision{}
+	}
+	return d
+}
+
+func failureOf(call call, e *event.Event, env *event.Env) state.Failure {
+	output := ends(e.Result.Output)
+	line := failure.Telling(output)
+	trimmed := strings.TrimRight(output, " \r\n")
+	f := state.Failure{
+		Call: call.id, Trim: call.trim, Label: env.Label(e), Line: redact.Line(line, maxLine),
+		Error: mix(failure.Fingerprint(output), uint64(e.Result.ExitCode)), Gist: failure.Fingerprint(line),
+		End:   failure.Fingerprint(trimmed[strings.LastIndexByte(trimmed, '\n')+1:]),
+		Began: e.Time.Add(-e.Result.Duration), At: e.Time, Streak: 1, Rounds: 1,
+		Looking: call.acts == 0, Cut: e.Result.Cut,
+	}
+	f.Line = cmp.Or(f.Line, "exit code "+strconv.Itoa(e.Result.ExitCode)+" and no output")
+	return f
+}
+
+func ends(output string) string {
+	if len(output) <= 2*maxOutput {
+		return output
+	}
+	return output[:maxOutput] + "\n" + output[len(output)-maxOutput:]
+}
+
+// sameError allows for a different "| tail", which shows a different part of one error.
+func sameError(a, b *state.Failure) bool {
+	return a.Error == b.Error || a.Trim != b.Trim && (a.Gist == b.Gist || a.End == b.End)
+}
+
+// record makes now the call's latest failure, carrying the counts on if it is the same one.
+func record(history *state.Loops, now state.Failure, call call, e *event.Event, env *event.Env) *state.Failure {
+	if i := find(history, now.Call); i >= 0 {
+		if before := &history.Failures[i]; sameError(before, &now) && !call.waits {
+			if now.Rounds = max(before.Rounds, 1); edited(before, e, env) && !before.Stale {
+				now.Rounds++
+			}
+			if !changed(before, now.Began, e, env) {
+				now.Streak += before.Streak
+			}
+		}
+		history.Failures = slices.Delete(history.Failures, i, i+1)
+	}
+	now.Stale = call.waits // polling is no sign of a loop
+	history.Failures = keep(append(history.Failures, now), maxFailures)
+	return &history.Failures[len(history.Failures)-1]
+}
+
+// forget drops what is known against a call that has now succeeded.
+func forget(history *state.Loops, call call) {
+	history.Failures = slices.DeleteFunc(history.Failures, func(f state.Failure) bool { return f.Call == call.id })
+	history.Looped = slices.DeleteFunc(history.Looped, func(l state.Loop) bool { return l.Call == call.id })
+}
+
+// keep returns the last n items.
+func keep[T any](items []T, n int) []T { return items[max(len(items)-n, 0):] }

@@ -1,0 +1,127 @@
+// Package loops notices an agent that repeats itself without getting anywhere.
+//
+// It denies in one case only: the same call, after the same error several times
+// over, with nothing changed. Every other sign of a loop gets one piece of advice.
+package loops
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/hooks/event"
+	"enforce/state"
+)
+
+const name = "loops"
+
+// Before denies a call that has kept failing in the same way while nothing changed.
+func Before(e *event.Event, env *event.Env) event.Decision {
+	c := env.Project.Config
+	if !c.Loops || c.LoopDeny == 0 || e.Thread.Session == "" || e.Call.Background || e.Call.Action == event.Wait || e.Call.Action == event.Plan {
+		return event.Decision{}
+	}
+	history := env.State.Loops(e.Thread)
+	if !slices.ContainsFunc(history.Failures, func(f state.Failure) bool { return f.Streak >= c.LoopDeny-1 }) || newPrompt(history, e) {
+		return event.Decision{}
+	}
+	call := describe(e, env)
+	i := find(history, call.id)
+	if i < 0 || call.waits {
+		return event.Decision{}
+	}
+	f := &history.Failures[i]
+	if f.Streak < c.LoopDeny-1 || f.Cut && f.Trim != call.trim || changed(f, e.Time, e, env) || touched(e, env, f.At) || env.State.FaultSince(f.At) {
+		return event.Decision{}
+	}
+	count := strconv.Itoa(f.Streak)
+	return event.Decision{
+		Verdict: event.Deny, Check: name, Subject: f.Label, Summary: "failed " + count + " times: " + f.Line,
+		Reason: "enforce: loop guard: `" + f.Label + "` has failed " + count + " times with the same error, and nothing has changed since: " +
+			f.Line + "\nChange something first, or try another approach. If you are waiting for something, run `sleep 5` and then retry.",
+	}
+}
+
+// Prompted starts the counts afresh, because the user may have changed anything.
+func Prompted(e *event.Event, env *event.Env) event.Decision {
+	if e.Thread.Session != "" {
+		restart(env.State.Loops(e.Thread), e)
+	}
+	return event.Decision{}
+}
+
+func newPrompt(history *state.Loops, e *event.Event) bool {
+	return e.PromptID != "" && e.PromptID != history.Prompt
+}
+
+func restart(history *state.Loops, e *event.Event) {
+	if e.PromptID != "" {
+		history.Prompt = e.PromptID
+	}
+	history.Trail = nil
+	for i := range history.Failures {
+		f := &history.Failures[i]
+		f.Streak, f.Rounds, f.Stale = 0, 0, true
+	}
+}
+
+// call is what the guard needs to know of one tool call.
+type call struct {
+	id   uint64
+	trim uint64
+	// acts counts the steps that may change something.
+	acts         int
+	edits, waits bool
+}
+
+func describe(e *event.Event, env *event.Env) call {
+	c := call{id: hash(e.Call.Tool, e.Call.Input), waits: e.Call.Action == event.Wait}
+	switch e.Call.Action {
+	case event.Shell:
+		script := env.Script(e)
+		c.id, c.trim = hash(script.Dir, script.Core, e.Call.Input), hash(script.Trim)
+		c.acts, c.edits, c.waits = len(script.Acts), script.Edits(), script.Waits
+	case event.Write:
+		c.acts, c.edits = 1, e.Kind == event.AfterTool
+	case event.Unknown:
+		c.acts = 1
+	default:
+	}
+	return c
+}
+
+func hash(parts ...string) uint64 {
+	var sum uint64
+	for _, part := range parts {
+		sum = mix(sum, xxhash.Sum64String(part))
+	}
+	return sum
+}
+
+func mix(a, b uint64) uint64 { return (a<<7|a>>57)*0x9e3779b97f4a7c15 ^ b }
+
+func find(history *state.Loops, id uint64) int {
+	return slices.IndexFunc(history.Failures, func(f state.Failure) bool { return f.Call == id })
+}
+
+// changed reports whether a run that starts at the given time follows an edit or a wait.
+func changed(f *state.Failure, start time.Time, e *event.Event, env *event.Env) bool {
+	return edited(f, e, env) || start.Sub(f.At) >= env.Project.Config.LoopWait || e.Time.Before(f.At)
+}
+
+// edited reports an edit that the failed run may not have seen. Another agent's can land while it runs.
+func edited(f *state.Failure, e *event.Event, env *event.Env) bool {
+	edit := env.State.LastEdit()
+	return !edit.At.Before(f.At) || edit.By != e.Thread.Key() && edit.At.After(f.Began)
+}
+
+// touched reports whether the file that the call is aimed at has been written, by anything, since t.
+func touched(e *event.Event, env *event.Env, t time.Time) bool {
+	if e.Call.Path == "" {
+		return false
+	}
+	info, err := env.Files.Stat(e.Call.Path)
+	return err == nil && info.ModTime().After(t.Add(-time.Second)) // file times are coarse
+}

@@ -1,0 +1,93 @@
+// Package notes writes down, as they happen, the facts of a conversation that
+// should outlive compaction. The transcript cannot serve: it lags the hooks and
+// may be too long to read.
+package notes
+
+import (
+	"slices"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/redact"
+	"enforce/state"
+)
+
+// How many of each kind of fact are kept.
+const (
+	MaxRequests    = 5 // the first and the latest four
+	MaxConstraints = 40
+	MaxFiles       = 40
+	maxOutputs     = 10
+	maxTodos       = 30
+)
+
+// Take records what an event adds to its thread's notes. It never has anything to say.
+func Take(e *event.Event, env *event.Env) event.Decision {
+	if e.Thread.Session == "" {
+		return event.Decision{}
+	}
+	switch {
+	case e.Kind == event.SessionStart && e.Start != event.Compacted:
+		env.State.Notes(e.Thread).FromStart = e.Start == event.Fresh
+	case e.Kind == event.Prompt && e.Text != "" && env.Project.Config.Compaction:
+		takePrompt(e, env)
+	case e.Kind == event.AfterTool && e.Call.Action == event.Write:
+		notes := env.State.Notes(e.Thread)
+		notes.Files = Add(notes.Files, state.Fact{Text: env.Name(e.Call.Path), At: e.Time}, MaxFiles)
+	case e.Kind == event.AfterTool && e.Call.Action == event.Plan:
+		takeTodos(env.State.Notes(e.Thread), e.Call.Todos)
+	case e.Call.Action == event.Shell:
+		takeWrites(e, env)
+	}
+	return event.Decision{}
+}
+
+// Add appends a fact, or moves it to the end if it is known, and keeps the latest n.
+func Add(facts []state.Fact, f state.Fact, n int) []state.Fact {
+	facts = append(slices.DeleteFunc(facts, func(old state.Fact) bool { return old.Text == f.Text }), f)
+	return facts[max(len(facts)-n, 0):]
+}
+
+func takeWrites(e *event.Event, env *event.Env) {
+	writes := env.Script(e).Writes
+	for _, w := range writes[:min(len(writes), 2*MaxFiles)] {
+		if w.Path == "" || w.Folder {
+			continue
+		}
+		// The command may have failed before it got this far, or only tidied up.
+		if info, err := env.Files.Stat(w.Path); err != nil || info.IsDir() {
+			continue
+		}
+		fact := state.Fact{Text: env.Name(w.Path), At: e.Time}
+		if notes := env.State.Notes(e.Thread); w.Output || disk.IsAbs(fact.Text) {
+			notes.Outputs = Add(notes.Outputs, fact, maxOutputs)
+		} else {
+			notes.Files = Add(notes.Files, fact, MaxFiles)
+		}
+	}
+}
+
+func takeTodos(notes *state.Notes, change event.Todos) {
+	if change.Replace {
+		notes.Todos = nil
+	}
+	notes.Planned = true
+	for _, item := range change.Items {
+		i := slices.IndexFunc(notes.Todos, func(t state.Todo) bool { return t.ID == item.ID })
+		if i < 0 {
+			i, notes.Todos = len(notes.Todos), append(notes.Todos, state.Todo{ID: strings.Clone(item.ID)})
+		}
+		todo := &notes.Todos[i]
+		if item.Text != "" {
+			todo.Text = strings.Clone(redact.Line(item.Text, 140))
+		}
+		if item.Status != event.Unchanged {
+			todo.Started = item.Status == event.Started
+		}
+		if item.Status == event.Closed || todo.Text == "" {
+			notes.Todos = slices.Delete(notes.Todos, i, i+1)
+		}
+	}
+	notes.Todos = notes.Todos[max(len(notes.Todos)-maxTodos, 0):]
+}

@@ -1,0 +1,165 @@
+// Package hooks is the runner that every hook executable shares: it reads an
+// event, decodes it, runs the checks and writes their answer. It is the one
+// place that fails open.
+package hooks
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"enforce/hooks/agent"
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/redact"
+	"enforce/policy"
+	"enforce/state"
+)
+
+// Limits past which a call passes unjudged.
+const (
+	MaxInput = 32 << 20
+	// Deadline is far above any real run, so that a loaded machine gets the same verdicts as an idle one.
+	Deadline = 3 * time.Second
+)
+
+// Process is what a hook gets from the operating system.
+type Process struct {
+	Stdin  io.Reader
+	Stdout io.Writer
+	Getenv func(string) string
+	Getwd  func() (string, error)
+	Files  disk.FS
+	Now    func() time.Time
+}
+
+// Main runs the checks as a hook for one kind of event, and exits 0 whatever happens.
+func Main(kind event.Kind, checks ...event.Check) {
+	r := &run{kind: kind, Process: Process{os.Stdin, os.Stdout, os.Getenv, os.Getwd, disk.OS{}, time.Now}}
+	time.AfterFunc(Deadline, func() {
+		time.AfterFunc(time.Second, func() { os.Exit(0) }) // in case logging hangs too
+		r.logFault(fmt.Errorf("gave up after %v", Deadline))
+		os.Exit(0)
+	})
+	r.run(checks)
+	os.Exit(0)
+}
+
+// Run is [Main] without the deadline and the exit.
+func Run(p Process, kind event.Kind, checks ...event.Check) {
+	(&run{kind: kind, Process: p}).run(checks)
+}
+
+type run struct {
+	Process
+	kind   event.Kind
+	client agent.Claude
+	// stateDir is also read when the deadline passes.
+	stateDir atomic.Pointer[string]
+}
+
+func (r *run) run(checks []event.Check) {
+	defer func() {
+		if p := recover(); p != nil {
+			r.logFault(fmt.Errorf("panic: %v", p))
+		}
+	}()
+	if err := r.answer(checks); err != nil {
+		r.logFault(err)
+	}
+}
+
+func (r *run) answer(checks []event.Check) error {
+	input, err := readAll(r.Stdin)
+	if err != nil {
+		return err
+	}
+	e, err := r.client.Decode(input, r.kind, r.dir)
+	if err != nil {
+		return err
+	}
+	e.Time = r.Now()
+	project := r.open(e.Dir)
+	if project.Config.Mode == policy.Off {
+		return nil
+	}
+	// A call waits for its verdict, which must not depend on history. Afterwards a lost update matters more.
+	patience := 400 * time.Millisecond
+	if r.kind == event.BeforeTool {
+		patience = 100 * time.Millisecond
+	}
+	env := &event.Env{Project: project, Files: r.Files, Client: r.client, State: state.Open(project.StateDir, e.Time, patience)}
+	decision := Decide(e, env, checks...)
+	if reply := r.client.Encode(e, decision); len(reply) > 0 && project.Config.Mode == policy.On {
+		_, err = r.Stdout.Write(reply)
+	}
+	return errors.Join(err, errors.Join(env.Faults...), env.State.Close())
+}
+
+// Decide runs the checks in order, up to the first denial, logs what each
+// decides and returns their joint answer. A check that panics has no objection.
+func Decide(e *event.Event, env *event.Env, checks ...event.Check) event.Decision {
+	var all event.Decision
+	for _, check := range checks {
+		d := guarded(check, e, env)
+		if d.Action() == "" {
+			continue
+		}
+		env.State.Log(state.Entry{
+			Time: e.Time, Session: e.Thread.Session, Agent: e.Thread.Agent, Event: string(e.Kind),
+			Check: d.Check, Action: d.Action(), Audit: env.Project.Config.Mode == policy.Audit,
+			Subject: d.Subject, Detail: redact.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240),
+		})
+		if all.Merge(d); d.Verdict == event.Deny {
+			break
+		}
+	}
+	return all
+}
+
+func guarded(check event.Check, e *event.Event, env *event.Env) event.Decision {
+	defer func() {
+		if p := recover(); p != nil {
+			env.Faults = append(env.Faults, fmt.Errorf("panic: %v", p))
+		}
+	}()
+	return check(e, env)
+}
+
+func readAll(stdin io.Reader) (string, error) {
+	buf := bytes.NewBuffer(make([]byte, 0, 4<<10))
+	if _, err := buf.ReadFrom(io.LimitReader(stdin, MaxInput+1)); err != nil {
+		return "", fmt.Errorf("read the event: %w", err)
+	}
+	if buf.Len() > MaxInput {
+		return "", fmt.Errorf("the event is over the limit of %d MB", MaxInput>>20)
+	}
+	return unsafe.String(unsafe.SliceData(buf.Bytes()), buf.Len()), nil // buf is not touched again
+}
+
+// open finds the project. The folder that the client started in comes first, so
+// that a session keeps one state and one policy wherever it moves.
+func (r *run) open(dir string) *policy.Project {
+	project := policy.Open(r.Files, cmp.Or(r.client.ProjectDir(r.Getenv), dir), r.Getenv)
+	r.stateDir.Store(&project.StateDir)
+	return project
+}
+
+func (r *run) dir() string {
+	dir, _ := r.Getwd()
+	return cmp.Or(dir, "/")
+}
+
+func (r *run) logFault(fault error) {
+	defer func() { _ = recover() }()
+	if r.stateDir.Load() == nil && r.open(r.dir()).Config.Mode == policy.Off {
+		return
+	}
+	_ = state.LogFault(*r.stateDir.Load(), r.Now(), string(r.kind), fault) // there is nowhere left to report to
+}

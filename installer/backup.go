@@ -1,0 +1,59 @@
+package installer
+
+import (
+	"errors"
+	"iter"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"enforce/policy"
+)
+
+// A backup is an exact copy, named by the time. An empty file with this ending
+// records that there was no file, so that uninstalling can leave none.
+const absent = ".absent"
+
+func (t Target) backupDir(c *Change) string { return t.User.State + "/backups/" + policy.Key(c.path) }
+
+func (t Target) backUp(c *Change) (string, error) {
+	dir := t.backupDir(c)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	ending := path.Ext(c.path)
+	if c.Before == nil {
+		ending = absent
+	}
+	// The random part keeps two runs apart, and the file is created private.
+	f, err := os.CreateTemp(dir, time.Now().UTC().Format("20060102T150405.000000Z")+"-*"+ending)
+	if err != nil {
+		return "", err
+	}
+	_, err = f.Write(c.Before)
+	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(f.Name()))
+	}
+	if c.Before == nil {
+		return "", nil
+	}
+	return dir + "/" + path.Base(strings.ReplaceAll(f.Name(), `\`, "/")), nil
+}
+
+// backups yields what the file held before each change, newest first; nil where it did not exist.
+func (t Target) backups(c *Change) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		entries, _ := os.ReadDir(t.backupDir(c)) // without backups, uninstalling still works
+		for _, entry := range slices.Backward(entries) {
+			data, err := os.ReadFile(t.backupDir(c) + "/" + entry.Name())
+			if strings.HasSuffix(entry.Name(), absent) {
+				data = nil
+			}
+			if err == nil && !yield(data) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,110 @@
+package installer
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+	"enforce/policy"
+)
+
+// ruleFile is a planned change to a policy file, to which rules are only ever appended.
+type ruleFile struct {
+	*Change
+	text string
+}
+
+func (t Target) openRules(name, defaults string) (*ruleFile, error) {
+	c, err := t.open(t.PolicyDir() + "/" + name)
+	if err != nil {
+		return nil, err
+	}
+	if c.Before == nil {
+		c.After = []byte(defaults)
+		c.Notes = append(c.Notes, "the default rules")
+	}
+	f := &ruleFile{Change: c}
+	f.text, err = disk.Decode(c.After)
+	return f, err
+}
+
+func (f *ruleFile) rules() policy.Rules { return policy.Rules{{File: f.Name, Text: f.text}} }
+
+// add appends rules under a comment, with the file's own line ends and encoding.
+func (f *ruleFile) add(comment string, rules []string) error {
+	if len(rules) == 0 {
+		return nil
+	}
+	block := "# " + comment + "\n" + strings.Join(rules, "\n") + "\n"
+	if f.text != "" {
+		block = "\n" + block
+	}
+	if f.text != "" && !strings.HasSuffix(f.text, "\n") {
+		block = "\n" + block
+	}
+	if strings.Contains(f.text, "\r\n") {
+		block = strings.ReplaceAll(block, "\n", "\r\n")
+	}
+	f.text += block
+	if len(f.text) > policy.MaxFileSize {
+		return fmt.Errorf("%s would be over the limit of %d KB", f.Name, policy.MaxFileSize>>10)
+	}
+	var err error
+	for mark, order := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
+		if bytes.HasPrefix(f.After, []byte(mark)) {
+			block, err = unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(block)
+		}
+	}
+	f.After = append(bytes.Clone(f.After), block...)
+	return err
+}
+
+// WritePolicy plans the default policy files where there are none, the import
+// of getprismo's rules, and the exceptions for tracked source.
+func (t Target) WritePolicy(ctx context.Context) ([]*Change, error) {
+	noise, tracked, err := t.openNoise(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if t.Scope != User && disk.Exists(disk.OS{}, t.Root+"/"+prismoFile) && !strings.Contains(noise.text, importComment(prismoFile)) {
+		if err := t.importInto(noise, t.Root+"/"+prismoFile); err != nil {
+			return nil, err
+		}
+	}
+	if err := noise.except(t.Root, tracked); err != nil {
+		return nil, err
+	}
+	private, err := t.openRules(policy.PrivateFile, policy.DefaultPrivate())
+	if err != nil {
+		return nil, err
+	}
+	return []*Change{noise.Change, private.Change}, nil
+}
+
+// openNoise also returns the project's tracked files. Where git cannot say what
+// is source, a new file gets only the rules that hold in any project.
+func (t Target) openNoise(ctx context.Context) (*ruleFile, []string, error) {
+	defaults := policy.DefaultUserNoise()
+	var tracked []string
+	if t.Scope != User {
+		var err error
+		if tracked, err = TrackedFiles(ctx, t.Root); err == nil {
+			defaults = policy.DefaultNoise()
+		}
+	}
+	f, err := t.openRules(policy.NoiseFile, defaults)
+	return f, tracked, err
+}
+
+func (f *ruleFile) except(root string, tracked []string) error {
+	exceptions := Exceptions(root, f.rules(), tracked)
+	if len(exceptions) > 0 {
+		f.Notes = append(f.Notes, text.Count(len(exceptions), "exception")+" for tracked source")
+	}
+	return f.add("Git tracks source here.", exceptions)
+}

@@ -1,0 +1,180 @@
+// Package cli is the enforce command, one file to a verb.
+//
+// Results go to stdout, errors to stderr. The exit code is 0 for success, 1 for
+// a failure and 2 for a command line that makes no sense.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+	"enforce/policy"
+)
+
+// System is what the command gets from the operating system.
+type System struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(string) string
+}
+
+// app is one run of the command.
+type app struct {
+	System
+	dir string // the working directory
+}
+
+// usageError is a mistake in the command line.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+// exitCode ends the command with a code, when all has been said.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
+
+// Run carries out a command line and returns the exit code.
+func Run(ctx context.Context, args []string, system System) int {
+	a := &app{System: system}
+	root := &ffcli.Command{
+		Name:        "enforce",
+		ShortUsage:  "enforce VERB [flags]",
+		LongHelp:    "Keeps a coding agent from wasting its context. `enforce VERB --help` has an example of each.",
+		FlagSet:     flags(),
+		Subcommands: []*ffcli.Command{a.install(), a.uninstall(), a.importRules(), a.status(), a.check(), a.log(), a.mode(), a.demo()},
+	}
+	name, err := a.dispatch(ctx, root, args)
+	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
+		return int(code)
+	}
+	fmt.Fprintln(a.Stderr, "enforce:", text.Plain(err.Error()))
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(a.Stderr, "See `%s --help`.\n", name)
+		return 2
+	}
+	return 1
+}
+
+// dispatch runs the verb that args name, and returns its full name.
+func (a *app) dispatch(ctx context.Context, cmd *ffcli.Command, args []string) (string, error) {
+	name := cmd.Name
+	if len(args) > 0 && args[0] == "help" {
+		args = append(args[1:], "--help")
+	}
+	for len(args) > 0 {
+		i := slices.IndexFunc(cmd.Subcommands, func(sub *ffcli.Command) bool { return sub.Name == args[0] })
+		if i < 0 {
+			break
+		}
+		cmd, name, args = cmd.Subcommands[i], name+" "+args[0], args[1:]
+	}
+	if cmd.Exec == nil && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
+		return name, usageError(fmt.Sprintf("there is no verb %q", args[0]))
+	}
+	// The flag package would print its own usage, to the wrong stream.
+	cmd.UsageFunc = func(*ffcli.Command) string { return "" }
+	err := cmd.Parse(flagsFirst(cmd.FlagSet, args))
+	if errors.Is(err, flag.ErrHelp) || cmd.Exec == nil && len(args) == 0 {
+		return name, a.help(cmd)
+	}
+	if err != nil {
+		return name, usageError(strings.TrimPrefix(err.Error(), "error parsing commandline arguments: "))
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return name, fmt.Errorf("find the working directory: %w", err)
+	}
+	a.dir = disk.Clean(dir)
+	return name, cmd.Run(ctx)
+}
+
+func flags() *flag.FlagSet {
+	fs := flag.NewFlagSet("", flag.ContinueOnError)
+	fs.SetOutput(io.Discard)
+	return fs
+}
+
+// flagsFirst moves flags ahead of the operands, where the flag package looks for them.
+func flagsFirst(fs *flag.FlagSet, args []string) []string {
+	var options, operands []string
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			operands, i = append(operands, args[i+1:]...), len(args)
+		case len(arg) < 2 || arg[0] != '-':
+			operands = append(operands, arg)
+		default:
+			options = append(options, arg)
+			if f := fs.Lookup(strings.TrimLeft(arg, "-")); f != nil && !isSwitch(f) {
+				if i++; i == len(args) {
+					return options
+				}
+				options = append(options, args[i])
+			}
+		}
+	}
+	return slices.Concat(options, []string{"--"}, operands)
+}
+
+func isSwitch(f *flag.Flag) bool {
+	value, ok := f.Value.(interface{ IsBoolFlag() bool })
+	return ok && value.IsBoolFlag()
+}
+
+func (a *app) help(cmd *ffcli.Command) error {
+	a.printf("Usage: %s\n\n%s\n", cmd.ShortUsage, cmd.LongHelp)
+	var rows [][]string
+	for _, sub := range cmd.Subcommands {
+		rows = append(rows, []string{"  " + sub.Name, sub.ShortHelp})
+	}
+	cmd.FlagSet.VisitAll(func(f *flag.Flag) {
+		value, usage := flag.UnquoteUsage(f)
+		rows = append(rows, []string{strings.TrimRight("  --"+f.Name+" "+value, " "), usage})
+	})
+	if len(rows) > 0 {
+		a.printf("\n")
+	}
+	return a.table(rows)
+}
+
+// printf writes a result. What it quotes from files and logs cannot steer the terminal.
+func (a *app) printf(format string, args ...any) {
+	fmt.Fprint(a.Stdout, text.Plain(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) table(rows [][]string) error {
+	w := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(w, text.Plain(strings.Join(row, "\t")))
+	}
+	return w.Flush()
+}
+
+func (a *app) json(report any) error {
+	encoder := json.NewEncoder(a.Stdout)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(report)
+}
+
+func (a *app) project() *policy.Project { return policy.Open(disk.OS{}, a.dir, a.Getenv) }
+
+func noOperands(args []string) error {
+	if len(args) > 0 {
+		return usageError(fmt.Sprintf("unexpected argument %q", args[0]))
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/rehearsal"
+	"enforce/policy"
+)
+
+func (a *app) demo() *ffcli.Command {
+	return &ffcli.Command{
+		Name: "demo", ShortUsage: "enforce demo", FlagSet: flags(),
+		ShortHelp: "watch each hook at work in a scratch project",
+		LongHelp: "Plays an agent's calls to the real hooks and prints their answers. It needs no install and\n" +
+			"touches none of your files.\n\nExample: enforce demo",
+		Exec: func(ctx context.Context, args []string) error {
+			if err := noOperands(args); err != nil {
+				return err
+			}
+			stage, err := rehearsal.New("", a.Getenv("PATH"))
+			if err != nil {
+				return err
+			}
+			defer stage.Close()
+			programs, err := planPrograms(filepath.Join(stage.Home, policy.BinDir))
+			if err != nil {
+				return err
+			}
+			if err := programs.Copy(); err != nil {
+				return err
+			}
+			d := &demo{app: a, stage: stage}
+			d.firewall(ctx)
+			d.loops(ctx)
+			d.compaction(ctx)
+			a.printf("\nNext: run `enforce install` in your project\n")
+			return stage.Err
+		},
+	}
+}
+
+type demo struct {
+	*app
+	stage *rehearsal.Stage
+}
+
+// show prints a step of the agent's and the hook's reply.
+func (d *demo) show(step string, reply rehearsal.Reply) {
+	answer := "pass"
+	if reply.Text != "" {
+		answer = cmp.Or(reply.Verdict, "note")
+	}
+	d.printf("  %-5s %s\n", answer, step)
+	for line := range strings.Lines(reply.Text) {
+		d.printf("%s\n", strings.TrimRight("        | "+line, " \n"))
+	}
+}
+
+func (d *demo) firewall(ctx context.Context) {
+	d.printf("The firewall stops floods and secrets, and lets bounded looks and mere mentions pass.\n")
+	for _, name := range []string{"src/cart.ts", "package-lock.json"} {
+		d.show("Read "+name, d.stage.Before(ctx, d.stage.File("Read", name)))
+	}
+	for _, command := range []string{"head -n 50 package-lock.json", "cd src && cat ../.env", `git commit -m "stop reading .env"`, "rm .enforce/private.ignore"} {
+		d.show("$ "+command, d.stage.Before(ctx, rehearsal.Bash(command)))
+	}
+}
+
+func (d *demo) loops(ctx context.Context) {
+	d.printf("\nThe loop guard stops one failure from being rerun with nothing changed.\n")
+	request := "Fix the cart total. Never touch billing/rates.ts."
+	d.show("> "+request, d.stage.Prompt(ctx, request))
+	test := rehearsal.Bash("make test")
+	for n := range 3 {
+		d.show("$ make test (fails)", d.stage.Fail(ctx, test, fmt.Sprintf("FAIL total: want 3, got 1 (%d ms)", 12+n)))
+	}
+	d.show("$ make test", d.stage.Before(ctx, test))
+	d.show("Edit src/cart.ts", d.stage.Succeed(ctx, d.stage.File("Write", "src/cart.ts"), ""))
+	d.show("$ make test", d.stage.Before(ctx, test))
+}
+
+func (d *demo) compaction(ctx context.Context) {
+	d.printf("\nThe essentials survive compaction.\n")
+	instructions, restored := d.stage.Compact(ctx)
+	d.show("/compact, to the summariser", instructions)
+	d.show("afterwards, to the agent", restored)
+}

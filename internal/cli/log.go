@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+	"enforce/policy"
+	"enforce/state"
+)
+
+// patience is how long a command waits for the hooks to let go of the state.
+const patience = 2 * time.Second
+
+type logEntry struct {
+	Project string `json:"project"`
+	state.Entry
+}
+
+func (a *app) log() *ffcli.Command {
+	fs := flags()
+	var from since
+	fs.Var(&from, "since", "only the last `SPAN`, such as 7d")
+	all := fs.Bool("all", false, "cover every project")
+	session := fs.String("session", "", "only the session whose id starts with `ID`")
+	asJSON := fs.Bool("json", false, "print JSON")
+	return &ffcli.Command{
+		Name: "log", ShortUsage: "enforce log [--since 7d] [--all] [--json]", FlagSet: fs,
+		ShortHelp: "list what the hooks decided, and their errors",
+		LongHelp:  "Lists each denial, question and piece of advice, oldest first. Calls that passed are not logged.\n\nExample: enforce log --since 1h",
+		Exec: func(_ context.Context, args []string) error {
+			if err := noOperands(args); err != nil {
+				return err
+			}
+			entries, err := a.readLog(*all)
+			if err != nil {
+				return err
+			}
+			entries = slices.DeleteFunc(entries, func(e logEntry) bool { return e.Time.Before(from.Time) || !strings.HasPrefix(e.Session, *session) })
+			if *asJSON {
+				return a.json(struct {
+					Entries []logEntry `json:"entries"`
+				}{entries})
+			}
+			return a.printLog(entries, *all)
+		},
+	}
+}
+
+func (a *app) readLog(all bool) ([]logEntry, error) {
+	project := a.project()
+	if project.StateDir == "" {
+		return nil, policy.ErrNoHome
+	}
+	dirs := []string{project.StateDir}
+	if all {
+		folders, err := os.ReadDir(project.User.State)
+		if err != nil && !disk.Missing(err) {
+			return nil, err
+		}
+		dirs = nil
+		for _, folder := range folders {
+			dirs = append(dirs, project.User.State+"/"+folder.Name())
+		}
+	}
+	entries := []logEntry{}
+	for _, dir := range dirs {
+		// The hooks' errors are most wanted when the database cannot be read.
+		decisions, err := state.Decisions(dir, patience)
+		if err != nil {
+			fmt.Fprintf(a.Stderr, "enforce: decisions may be missing: %s: %v\n", project.User.Short(dir), err)
+		}
+		faults, err := state.Faults(dir)
+		if err != nil {
+			return nil, fmt.Errorf("read the hooks' errors: %w", err)
+		}
+		name := path.Base(dir)
+		for _, e := range append(decisions, faults...) {
+			entries = append(entries, logEntry{name[:max(strings.LastIndexByte(name, '-'), 0)], e})
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b logEntry) int { return a.Time.Compare(b.Time) })
+	return entries, nil
+}
+
+func (a *app) printLog(entries []logEntry, all bool) error {
+	if len(entries) == 0 {
+		a.printf("The hooks have logged nothing. Next: check that they work with `enforce status`\n")
+		return nil
+	}
+	var rows [][]string
+	next := "see why a call is denied with `enforce check --command CMD`"
+	for _, e := range entries {
+		action, source := e.Action, e.Check
+		if e.Audit {
+			action = "would " + action
+		}
+		if e.Action == "error" {
+			source, next = e.Event, "check the hooks with `enforce status`"
+		}
+		row := []string{e.Time.Local().Format(time.DateTime), text.Line(e.Session[:min(8, len(e.Session))], 8), action, source, strings.TrimPrefix(e.Subject+": "+e.Detail, ": ")}
+		if all {
+			row = slices.Insert(row, 1, e.Project)
+		}
+		rows = append(rows, row)
+	}
+	if err := a.table(rows); err != nil {
+		return err
+	}
+	a.printf("Next: %s\n", next)
+	return nil
+}

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/policy"
+)
+
+func (a *app) mode() *ffcli.Command {
+	return &ffcli.Command{
+		Name: "mode", ShortUsage: "enforce mode [on | audit | off]", FlagSet: flags(),
+		ShortHelp: "switch the hooks on, off or to audit, for you in this project",
+		LongHelp: "In audit mode the hooks log what they would do and do nothing. The mode is yours alone, and\n" +
+			"takes effect on the next call. With no argument, prints it.\n\nExample: enforce mode audit",
+		Exec: func(_ context.Context, args []string) error {
+			project := a.project()
+			if len(args) == 0 {
+				a.printf("%s\n", project.Config.Mode)
+				return nil
+			}
+			mode, err := policy.ParseMode(args[0])
+			if err != nil {
+				return usageError(fmt.Sprintf("there is no mode %q: %v", args[0], err))
+			}
+			if err := noOperands(args[1:]); err != nil {
+				return err
+			}
+			if err := project.SaveMode(mode); err != nil {
+				return fmt.Errorf("save the mode: %w", err)
+			}
+			a.printf("The mode is %s for you in %s.\n", mode, project.User.Short(project.Main))
+			if now := a.project().Config; now.Mode != mode {
+				a.printf("Note: %s=%s overrides it while that is set.\n", now.ModeFrom, now.Mode)
+			} else if mode == policy.Audit {
+				a.printf("Next: work as usual, then see what the hooks would have done with `enforce log`\n")
+			}
+			return nil
+		},
+	}
+}

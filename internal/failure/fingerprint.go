@@ -1,0 +1,152 @@
+package failure
+
+import (
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/internal/text"
+)
+
+// Fingerprint hashes output so that two runs of one failure agree. It ignores
+// colour, spacing, timings, timestamps, process ids, addresses, temporary paths
+// and the order of lines. Any other number counts: "got 1" is not "got 2".
+func Fingerprint(output string) uint64 {
+	var sum uint64
+	buf := make([]byte, 0, 256)
+	for line := range strings.Lines(text.Plain(output)) {
+		line = strings.TrimRight(line, " \t\r\n")
+		if buf = appendStable(buf[:0], line[strings.LastIndexByte(line, '\r')+1:]); len(buf) > 0 {
+			sum += xxhash.Sum64(buf)
+		}
+	}
+	return sum
+}
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func isAlnum(c byte) bool { return isDigit(c) || c|0x20-'a' < 26 }
+
+// appendStable appends the line without spaces, and with "#" for each part that varies between runs.
+func appendStable(buf []byte, line string) []byte {
+	for i := 0; i < len(line); {
+		c := line[i]
+		if c == ' ' || c == '\t' || c == '=' && len(buf) > 0 && buf[len(buf)-1] == '=' { // banners are padded to fit
+			i++
+			continue
+		}
+		n, varies := 1, false
+		switch {
+		case c == '/' || c == '\\':
+			if temp := tempPathLen(line[i:]); temp > 0 {
+				n, varies = temp, true
+			}
+		case isAlnum(c):
+			n, varies = token(line[:i], line[i:])
+		}
+		if !varies {
+			buf = append(buf, line[i:i+n]...)
+		} else if len(buf) == 0 || buf[len(buf)-1] != '#' {
+			buf = append(buf, '#')
+		}
+		i += n
+	}
+	return buf
+}
+
+// token returns the length of the word or number that starts s, and whether it varies between runs.
+func token(before, s string) (n int, varies bool) {
+	digits := 0
+	for ; n < len(s) && isAlnum(s[n]); n++ {
+		if isDigit(s[n]) {
+			digits++
+		}
+	}
+	switch {
+	case digits == 0:
+		return n, false
+	case n == 8 && len(s) >= 36 && s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-': // a UUID
+		return 36, true
+	case n >= 8 && strings.HasPrefix(s, "0x"):
+		return n, true
+	case !isDigit(s[0]):
+		return n, false
+	}
+	if clock := clockLen(before, s); clock > 0 {
+		return clock, true
+	}
+	number := 0
+	for number < len(s) && (isDigit(s[number]) || s[number] == '.' && number+1 < len(s) && isDigit(s[number+1])) {
+		number++
+	}
+	if unit := unitLen(s[number:]); unit > 0 {
+		return number + unit, true
+	}
+	if number < n {
+		return n, false
+	}
+	epoch := (n == 10 || n == 13 || n == 16 || n == 19) && (s[0] == '1' && s[1] >= '6' || s[0] == '2' && s[1] == '0')
+	return number, epoch || labelled(before, s[number:])
+}
+
+// clockLen returns the length of the date or time of day that starts s, or 0.
+func clockLen(before, s string) int {
+	date := len(s) >= 10 && (s[4] == '-' || s[4] == '/') && s[7] == s[4] && match("#", s[:4]) && match("#", s[5:7]) && match("#", s[8:10])
+	// Not the line and column in "cart.ts:12:34".
+	clock := len(s) >= 7 && !strings.HasSuffix(before, ":") && (match("#:#:#*", s[:7]) && (s[1] == ':' || s[2] == ':') || s[2] == ':' && s[5] == '.')
+	if !date && !clock {
+		return 0
+	}
+	n := 0
+	for n < len(s) && (isDigit(s[n]) || strings.IndexByte("-/:.,_TZ+", s[n]) >= 0) {
+		n++
+	}
+	return n
+}
+
+// unitLen returns the length of the unit of time or speed that starts s, or 0.
+func unitLen(s string) int {
+	start := len(s) - len(strings.TrimPrefix(s, " "))
+	end := start
+	for end < len(s) && (s[end]|0x20-'a' < 26 || s[end] == '/' || s[end] >= 0x80) {
+		end++
+	}
+	if unit := s[start:end]; strings.HasSuffix(unit, "/s") ||
+		text.Listed("ns us µs μs ms s m h sec secs second seconds min mins minute minutes millis milliseconds", unit) {
+		return end
+	}
+	return 0
+}
+
+// labelled reports whether the text around a number shows it to be a process id, a seed or a timing.
+func labelled(before, after string) bool {
+	if strings.HasSuffix(before, "==") && strings.HasPrefix(after, "==") || // sanitizers
+		strings.HasSuffix(before, "[") && strings.HasPrefix(after, "]:") && !strings.HasSuffix(before, "make[") || // syslog
+		strings.HasSuffix(before, "' (") && strings.HasPrefix(after, ") panicked") { // a Rust thread
+		return true
+	}
+	label := strings.TrimRight(before, ` :=#"'(`)
+	start := len(label)
+	for start > 0 && (isAlnum(label[start-1]) || label[start-1] == '_') {
+		start--
+	}
+	return len(label)-start >= 3 && len(label)-start <= 11 &&
+		text.Listed("pid ppid pgid tid process thread goroutine node seed elapsed took time duration duration_ms timestamp", strings.ToLower(label[start:]))
+}
+
+// tempPathLen returns how much of s is a temporary path, or 0. A plain file
+// name at its end is left out, in case the project itself lives there.
+func tempPathLen(s string) int {
+	if len(s) < 6 || !text.HasAnyPrefix(s[1:], "tmp/", "var/folders/", `Temp\`, "Temp/") {
+		return 0
+	}
+	end := strings.IndexAny(s, " \t:'\"`),]")
+	if end < 0 {
+		end = len(s)
+	}
+	name := strings.LastIndexAny(s[:end], `/\`)
+	if file := s[name+1 : end]; name > len("/Temp") && strings.Contains(file, ".") && !strings.HasPrefix(file, "tmp") && !strings.ContainsAny(file, "0123456789") {
+		return name
+	}
+	return end
+}

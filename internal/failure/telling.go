@@ -1,0 +1,54 @@
+package failure
+
+import "strings"
+
+// Telling returns the line of a failed command's output that best says what
+// went wrong. A failing test is joined with the message next to it.
+func Telling(output string) string {
+	var (
+		failing, cause, detail, beforeVerdict, verdict, last Mark
+		sinceCase, sinceDetail                               int
+	)
+	for line := range strings.Lines(output) {
+		mark := Classify(line)
+		if mark.Body == "" {
+			continue
+		}
+		if failing.Level == Case {
+			if mark.Level == Cause || mark.Level == Detail {
+				return failing.Body + " " + mark.Body
+			}
+			if sinceCase++; sinceCase > 4 || mark.Level == Verdict {
+				break
+			}
+			continue
+		}
+		switch sinceDetail++; mark.Level {
+		case Case:
+			if failing = mark; detail.Level == Detail && sinceDetail == 1 { // go test -v logs first
+				return mark.Body + " " + detail.Body
+			}
+		case Cause:
+			if cause.Level == None || mark.Proof && !cause.Proof {
+				cause = mark
+			}
+		case Detail:
+			detail, sinceDetail = mark, 0
+		case Verdict:
+			if verdict.Level == None {
+				verdict, beforeVerdict = mark, last
+			}
+		case None, Warning:
+		}
+		last = mark
+	}
+	if cause.Proof {
+		return cause.Body
+	}
+	for _, mark := range [...]Mark{failing, cause, detail, beforeVerdict, verdict} {
+		if mark.Body != "" {
+			return mark.Body
+		}
+	}
+	return last.Body
+}

@@ -1,0 +1,42 @@
+package rehearsal
+
+import (
+	"context"
+	"strings"
+)
+
+// Probe runs an event's installed command on a case that it must react to,
+// because a silent hook and a broken one look alike. It returns what the case
+// shows and whether the hook got it right.
+func (s *Stage) Probe(ctx context.Context, event string) (shows string, ok bool) {
+	s.NewSession()
+	var reply Reply
+	switch event {
+	case "PreToolUse":
+		return "denies a read of .env, passes source", s.Before(ctx, Bash("cat .env")).Verdict == "deny" && s.Before(ctx, s.File("Read", "src/cart.ts")) == Reply{}
+	case "PostToolUse":
+		for range 3 {
+			s.Succeed(ctx, Bash("ls"), "src")
+			reply = s.Succeed(ctx, Bash("pwd"), s.Root)
+		}
+		return "notices calls that go in a circle", reply.Text != ""
+	case "PostToolUseFailure":
+		for range 3 {
+			reply = s.Fail(ctx, Bash("make test"), "FAIL total")
+		}
+		return "advises on a third identical failure", strings.Contains(reply.Text, "FAIL total")
+	case "UserPromptSubmit":
+		s.Prompt(ctx, "Never touch billing.")
+		_, reply = s.Compact(ctx)
+		return "notes a request for after compaction", strings.Contains(reply.Text, "Never touch billing.")
+	case "PreCompact":
+		reply, _ = s.Compact(ctx)
+		return "tells the summariser what to keep", reply.Text != ""
+	case "SessionStart":
+		s.Prompt(ctx, "Fix the total.")
+		s.Fail(ctx, Bash("make test"), "FAIL total")
+		_, reply = s.Compact(ctx)
+		return "restores the snapshot", strings.Contains(reply.Text, "total")
+	}
+	return "", false
+}

@@ -1,0 +1,158 @@
+// Package rehearsal plays Claude Code's part against the real hooks, in a
+// scratch project: it sends the events that the client would and runs each
+// command the way the client does.
+package rehearsal
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"enforce/hooks/agent"
+	"enforce/policy"
+)
+
+// Stage is a scratch project with the default policy, and a session in it.
+// The hooks' state and the user's config are scratch too.
+type Stage struct {
+	Root string
+	// Home is the folder under which the commands find the executables.
+	Home string
+	// Err is the first thing that went wrong. Later steps do nothing.
+	Err error
+
+	dir      string
+	path     string
+	sessions int
+}
+
+// New builds a stage. With home "" it has a scratch home folder too. path is where to find sh.
+func New(home, path string) (*Stage, error) {
+	dir, err := os.MkdirTemp("", "enforce-")
+	if err != nil {
+		return nil, err
+	}
+	s := &Stage{dir: dir, path: path, Root: filepath.Join(dir, "shop"), Home: cmp.Or(home, filepath.Join(dir, "home"))}
+	s.Write(policy.Dir+"/"+policy.NoiseFile, policy.DefaultNoise())
+	s.Write(policy.Dir+"/"+policy.PrivateFile, policy.DefaultPrivate())
+	s.Write("src/cart.ts", "export const total = 1\n")
+	s.Write("package-lock.json", strings.Repeat(`    "node_modules/left": { "version": "1.0.0" },`+"\n", 4000))
+	s.Write(".env", "API_KEY=not-a-real-key\n")
+	return s, nil
+}
+
+// Close removes the scratch files.
+func (s *Stage) Close() error { return os.RemoveAll(s.dir) }
+
+// Write puts a file in the project.
+func (s *Stage) Write(name, content string) {
+	path := filepath.Join(s.Root, name)
+	s.Err = cmp.Or(s.Err, os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600))
+}
+
+// NewSession makes the following events belong to another session.
+func (s *Stage) NewSession() { s.sessions++ }
+
+// Call is a tool and its input.
+type Call struct {
+	Tool  string `json:"tool_name,omitempty"`
+	Input Input  `json:"tool_input,omitzero"`
+}
+
+// Input has the fields of the tools that a rehearsal uses.
+type Input struct {
+	Command string `json:"command,omitempty"`
+	Path    string `json:"file_path,omitempty"`
+	Content string `json:"content,omitempty"`
+}
+
+// Bash returns a shell call.
+func Bash(command string) Call { return Call{"Bash", Input{Command: command}} }
+
+// File returns a call of a tool that takes one of the project's files.
+func (s *Stage) File(tool, name string) Call {
+	return Call{tool, Input{Path: filepath.Join(s.Root, name)}}
+}
+
+type payload struct {
+	Session string `json:"session_id"`
+	Dir     string `json:"cwd"`
+	Event   string `json:"hook_event_name"`
+	Call
+	Response response `json:"tool_response,omitzero"`
+	Error    string   `json:"error,omitempty"`
+	Prompt   string   `json:"prompt,omitempty"`
+	Source   string   `json:"source,omitempty"`
+}
+
+type response struct {
+	Stdout string `json:"stdout"`
+}
+
+// Reply is what a hook answered.
+type Reply struct {
+	// Verdict is "deny", "ask" or "".
+	Verdict string
+	// Text is the reason, or what is added to the context.
+	Text string
+}
+
+// Before announces a call.
+func (s *Stage) Before(ctx context.Context, c Call) Reply {
+	return s.fire(ctx, payload{Event: "PreToolUse", Call: c})
+}
+
+// Succeed reports that a call worked.
+func (s *Stage) Succeed(ctx context.Context, c Call, output string) Reply {
+	return s.fire(ctx, payload{Event: "PostToolUse", Call: c, Response: response{output}})
+}
+
+// Fail reports that a command exited 1.
+func (s *Stage) Fail(ctx context.Context, c Call, output string) Reply {
+	return s.fire(ctx, payload{Event: "PostToolUseFailure", Call: c, Error: "Exit code 1\n" + output})
+}
+
+// Prompt reports what the user typed.
+func (s *Stage) Prompt(ctx context.Context, text string) Reply {
+	return s.fire(ctx, payload{Event: "UserPromptSubmit", Prompt: text})
+}
+
+// Compact returns what the summariser is told and what is restored afterwards.
+func (s *Stage) Compact(ctx context.Context) (instructions, restored Reply) {
+	return s.fire(ctx, payload{Event: "PreCompact"}), s.fire(ctx, payload{Event: "SessionStart", Source: "compact"})
+}
+
+func (s *Stage) fire(ctx context.Context, p payload) Reply {
+	p.Session, p.Dir = "rehearsal-"+strconv.Itoa(s.sessions), s.Root
+	input, err := json.Marshal(p)
+	if s.Err = cmp.Or(s.Err, err); s.Err != nil {
+		return Reply{}
+	}
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "sh", "-c", agent.Hook{Name: p.Event}.Command())
+	cmd.Dir, cmd.Stdin, cmd.WaitDelay = s.Root, bytes.NewReader(input), time.Second
+	cmd.Env = []string{
+		"HOME=" + s.Home, "PATH=" + s.path, "CLAUDE_PROJECT_DIR=" + s.Root,
+		"XDG_STATE_HOME=" + filepath.Join(s.dir, "state"), "XDG_CONFIG_HOME=" + filepath.Join(s.dir, "config"),
+	}
+	out, err := cmd.Output()
+	if err != nil {
+		s.Err = fmt.Errorf("run the %s hook with sh: %w", p.Event, err)
+	}
+	if !gjson.ValidBytes(out) {
+		return Reply{Text: strings.TrimSpace(string(out))}
+	}
+	reply := gjson.GetBytes(out, "hookSpecificOutput")
+	return Reply{reply.Get("permissionDecision").Str, reply.Get("permissionDecisionReason").Str + reply.Get("additionalContext").Str}
+}

@@ -1,0 +1,138 @@
+// Package text makes logged and quoted text safe to show and short enough to send.
+package text
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Plain removes terminal escape sequences and control characters other than
+// tab, line feed and carriage return.
+func Plain(s string) string {
+	i := strings.IndexFunc(s, isControl)
+	if i < 0 {
+		return s
+	}
+	var b strings.Builder
+	b.Grow(len(s))
+	for ; i >= 0; i = strings.IndexFunc(s, isControl) {
+		b.WriteString(s[:i])
+		s = s[i+controlLen(s[i:]):]
+	}
+	b.WriteString(s)
+	return b.String()
+}
+
+func isControl(r rune) bool {
+	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || 0x7f <= r && r <= 0x9f
+}
+
+// controlLen returns the length of the control character or escape sequence that starts s.
+func controlLen(s string) int {
+	if s[0] != '\x1b' || len(s) < 2 {
+		_, n := utf8.DecodeRuneInString(s)
+		return n
+	}
+	i := 2
+	switch s[1] {
+	case '[': // parameters, then one final byte
+		for i < len(s) && ' ' <= s[i] && s[i] < '@' {
+			i++
+		}
+		if i < len(s) && '@' <= s[i] && s[i] <= '~' {
+			i++
+		}
+	case ']': // a title or link, up to a bell or the next escape
+		if n := strings.IndexAny(s[i:], "\a\x1b\n"); n >= 0 {
+			i += n
+		}
+	case '(', ')':
+		if i < len(s) && s[i] < utf8.RuneSelf {
+			i++
+		}
+	default:
+		if s[1] < '0' || s[1] > '~' {
+			i = 1
+		}
+	}
+	return i
+}
+
+// Clip cuts s to at most n bytes, between characters, and marks the cut.
+func Clip(s string, n int) string {
+	const mark = "…"
+	if len(s) <= n {
+		return s
+	}
+	if n < len(mark) {
+		return ""
+	}
+	for n -= len(mark); n > 0 && !utf8.RuneStart(s[n]); {
+		n--
+	}
+	return strings.TrimRightFunc(s[:n], unicode.IsSpace) + mark
+}
+
+// Line returns s as one plain line of at most n bytes.
+func Line(s string, n int) string {
+	return Clip(strings.Join(strings.Fields(Plain(Clip(s, 8*n))), " "), n)
+}
+
+// Count returns "1 rule" or "2 rules".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+// ContainsAny reports whether s holds one of the parts.
+func ContainsAny(s string, parts ...string) bool {
+	for _, part := range parts {
+		if strings.Contains(s, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// HasAnyPrefix reports whether s starts with one of the prefixes.
+func HasAnyPrefix(s string, prefixes ...string) bool {
+	for _, prefix := range prefixes {
+		if strings.HasPrefix(s, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
+// HasAnySuffix reports whether s ends with one of the suffixes.
+func HasAnySuffix(s string, suffixes ...string) bool {
+	for _, suffix := range suffixes {
+		if strings.HasSuffix(s, suffix) {
+			return true
+		}
+	}
+	return false
+}
+
+// Listed reports whether word is in a list separated by spaces. A constant
+// list, unlike a map, costs nothing when a hook starts.
+func Listed(list, word string) bool {
+	if word == "" || strings.Contains(word, " ") {
+		return false
+	}
+	for from := 0; ; {
+		i := strings.Index(list[from:], word)
+		if i < 0 {
+			return false
+		}
+		start, end := from+i, from+i+len(word)
+		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+			return true
+		}
+		from = end
+	}
+}

@@ -1,0 +1,180 @@
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/peterbourgon/ff/v3"
+
+	"enforce/internal/disk"
+	"enforce/internal/redact"
+	"enforce/internal/text"
+)
+
+// Mode says whether the hooks act.
+type Mode string
+
+// The modes.
+const (
+	On    Mode = "on"
+	Audit Mode = "audit" // log each decision and do nothing
+	Off   Mode = "off"
+)
+
+// ParseMode checks a mode that a user typed.
+func ParseMode(s string) (Mode, error) {
+	if m := Mode(strings.ToLower(s)); m == On || m == Audit || m == Off {
+		return m, nil
+	}
+	return "", errors.New("want on, audit or off")
+}
+
+// Config holds the thresholds and switches. docs/configuration.md describes each.
+type Config struct {
+	Mode Mode
+	// ModeFrom is the file or variable that set the mode; "" for the default.
+	ModeFrom string
+
+	LookLines int
+	LookBytes int
+
+	Loops      bool
+	LoopAdvise int
+	LoopDeny   int
+	LoopWait   time.Duration
+
+	Compaction bool
+}
+
+// DefaultConfig returns what holds when nothing is configured.
+func DefaultConfig() Config {
+	return Config{
+		Mode: On, LookLines: 200, LookBytes: 16 << 10,
+		Loops: true, LoopAdvise: 3, LoopDeny: 4, LoopWait: time.Minute,
+		Compaction: true,
+	}
+}
+
+const (
+	keys         = "mode look-lines look-bytes loops loop-advise loop-deny loop-wait compaction"
+	userOnlyKeys = "mode"
+)
+
+func (c *Config) set(key, value, from string) (err error) {
+	switch key {
+	case "mode":
+		var mode Mode
+		if mode, err = ParseMode(value); err == nil {
+			c.Mode, c.ModeFrom = mode, from
+		}
+	case "look-lines":
+		err = setNumber(&c.LookLines, value, 1, 1000)
+	case "look-bytes":
+		err = setNumber(&c.LookBytes, value, 1<<10, 1<<10)
+	case "loops":
+		err = setSwitch(&c.Loops, value)
+	case "loop-advise":
+		err = setNumber(&c.LoopAdvise, value, 2, 1000)
+	case "loop-deny":
+		if strings.EqualFold(value, "off") || value == "0" {
+			c.LoopDeny = 0
+		} else {
+			err = setNumber(&c.LoopDeny, value, 3, 1000)
+		}
+	case "loop-wait":
+		wait, parseErr := time.ParseDuration(value)
+		if parseErr != nil || wait <= 0 {
+			return errors.New("want a time such as 90s or 2m")
+		}
+		c.LoopWait = wait
+	case "compaction":
+		err = setSwitch(&c.Compaction, value)
+	default:
+		err = errors.New("no such setting")
+	}
+	return err
+}
+
+func setSwitch(to *bool, value string) error {
+	switch strings.ToLower(value) {
+	case "on", "true", "yes", "1":
+		*to = true
+	case "off", "false", "no", "0":
+		*to = false
+	default:
+		return errors.New("want on or off")
+	}
+	return nil
+}
+
+// setNumber reads a whole number, in which a suffix k stands for kilo and m for its square.
+func setNumber(to *int, value string, least, kilo int) error {
+	digits, unit := strings.TrimSuffix(strings.ToLower(value), "b"), 1
+	if rest, ok := strings.CutSuffix(digits, "k"); ok {
+		digits, unit = rest, kilo
+	} else if rest, ok := strings.CutSuffix(digits, "m"); ok {
+		digits, unit = rest, kilo*kilo
+	}
+	n, err := strconv.Atoi(strings.TrimSpace(digits))
+	if err != nil || n > 1<<30/unit || n*unit < least {
+		return fmt.Errorf("want a whole number of at least %d", least)
+	}
+	*to = n * unit
+	return nil
+}
+
+// loadConfig applies, in rising order: the user's config, the project's, the
+// user's own choices for this project, and the environment.
+func (p *Project) loadConfig(getenv func(string) string) {
+	p.Config = DefaultConfig()
+	p.readConfig(p.User.Config, true)
+	p.readConfig(p.Policy, false)
+	p.readConfig(p.StateDir, true)
+	for key := range strings.SplitSeq(keys, " ") {
+		name := "ENFORCE_" + strings.ToUpper(strings.ReplaceAll(key, "-", "_"))
+		if value := strings.TrimSpace(getenv(name)); value != "" {
+			if err := p.Config.set(key, value, name); err != nil {
+				p.Problems = append(p.Problems, fmt.Errorf("%s=%s is skipped: %w", name, value, err))
+			}
+		}
+	}
+}
+
+func (p *Project) readConfig(folder string, trusted bool) {
+	if folder == "" {
+		return
+	}
+	file, n := folder+"/"+ConfigFile, 0
+	for line := range strings.Lines(p.read(file)) {
+		n++
+		// One line at a time, so that a bad one has a number and the rest hold.
+		err := ff.PlainParser(strings.NewReader(strings.ReplaceAll(line, "\t", " ")), func(key, value string) error {
+			switch {
+			case strings.ContainsAny(key, "=:") || strings.HasPrefix(value, "="):
+				return errors.New(`write "key value", with only a space between`)
+			case !trusted && text.Listed(userOnlyKeys, key):
+				return errors.New("only the user can set this, not a project")
+			}
+			return p.Config.set(key, value, p.Short(file))
+		})
+		if err != nil {
+			p.Problems = append(p.Problems, fmt.Errorf("%s:%d: %q is skipped: %w", p.Short(file), n, redact.Line(line, 60), err))
+		}
+	}
+}
+
+// SaveMode records the user's mode for this project, apart from the state
+// database, which may be rebuilt.
+func (p *Project) SaveMode(mode Mode) error {
+	if p.StateDir == "" {
+		return ErrNoHome
+	}
+	if err := os.MkdirAll(p.StateDir, 0o700); err != nil {
+		return err
+	}
+	return disk.Replace(p.StateDir+"/"+ConfigFile, []byte("# enforce config, format 1\nmode "+mode+"\n"), 0o600)
+}

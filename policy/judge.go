@@ -1,0 +1,113 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+
+	"enforce/internal/disk"
+)
+
+// Location is a path, both as it was written and as it resolves.
+type Location struct {
+	Written, Real string
+	written, real spot
+}
+
+// spot is a path's place in a checkout and under the home folder; "" where it has none.
+type spot struct {
+	policy  string
+	rel     string
+	homeRel string
+	root    bool // the path is the checkout itself
+	fold    bool
+}
+
+// Locate places an absolute path, which need not exist.
+func (p *Project) Locate(path string) Location {
+	l := Location{Written: disk.Clean(path), Real: disk.Real(p.files, path)}
+	l.real = p.spot(l.Real)
+	// After a symlink, ".." leads elsewhere than it seems to.
+	if l.written = l.real; l.Written != l.Real && !strings.Contains(path, "/..") {
+		l.written = p.spot(l.Written)
+	}
+	return l
+}
+
+func (p *Project) spot(path string) spot {
+	if rel, ok := disk.Rel(p.alias, path); ok {
+		path = disk.Clean(p.Root + "/" + rel)
+	}
+	s := spot{policy: p.Policy, fold: disk.FoldsCase(path)}
+	for _, home := range [...]string{p.realHome, p.User.Home} {
+		if rel, ok := disk.Rel(home, path); ok {
+			s.homeRel = rel
+		}
+	}
+	rel, inside := disk.Rel(p.Root, path)
+	if inside {
+		if s.rel, s.root = rel, rel == ""; !strings.Contains(rel, "/") {
+			return s
+		}
+	}
+	// Another checkout of this project is judged by its own root. So is a
+	// repository with a policy when the agent was started in a folder above it.
+	tree := FindTree(p.files, disk.Parent(path), p.realHome)
+	if tree.Root != p.Root && (tree.Main == p.Main || inside && p.Policy == "" && tree.Policy != "") {
+		s.rel, _ = disk.Rel(tree.Root, path)
+		s.policy = tree.Policy
+	}
+	return s
+}
+
+// Inside returns the location of a file with the given name in the folder l.
+// With no name it stands for a file that no rule singles out.
+func (l Location) Inside(name string) Location {
+	if name == "" {
+		name = "\x01"
+	}
+	for _, s := range [...]*spot{&l.written, &l.real} {
+		if s.rel != "" || s.root {
+			s.rel = strings.TrimPrefix(s.rel+"/"+name, "/")
+		}
+		if s.homeRel != "" {
+			s.homeRel += "/" + name
+		}
+	}
+	return l
+}
+
+// Noise returns the noise rule that decides a file, which may be an exception.
+// A link is judged by where it leads, so a workspace package under node_modules
+// is source; one that leaves the project is judged by its name.
+func (p *Project) Noise(l Location) (Rule, bool) {
+	s := l.real
+	if s.rel == "" {
+		s = l.written
+	}
+	return s.match(slices.Concat(p.Rules(p.User.Config, NoiseFile), p.Rules(s.policy, NoiseFile)))
+}
+
+// Private returns the private rule that covers a file under either of its
+// names. The user's rules are judged apart, so that no project can lift one.
+func (p *Project) Private(l Location) (Rule, bool) {
+	for _, s := range slices.Compact([]spot{l.written, l.real}) {
+		for _, folder := range [...]string{p.User.Config, s.policy} {
+			if hit, ok := s.match(p.Rules(folder, PrivateFile)); ok && !hit.Exception() {
+				return hit, true
+			}
+		}
+	}
+	return Rule{}, false
+}
+
+func (s spot) match(rules Rules) (hit Rule, ok bool) {
+	for _, q := range [...]Query{{Path: s.rel, FoldCase: s.fold}, {Path: s.homeRel, Home: true, FoldCase: s.fold}} {
+		if q.Path == "" || ok && !hit.Exception() {
+			continue
+		}
+		if rule, found := rules.Match(q); found {
+			hit, ok = rule, true
+		}
+	}
+	return hit, ok
+}

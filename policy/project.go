@@ -1,0 +1,115 @@
+// Package policy owns what a project and its user have asked for: where the
+// project is, which paths are noise or private, and the configuration.
+package policy
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/internal/disk"
+)
+
+// MaxFileSize is the limit on one policy file. A larger one is skipped and reported.
+const MaxFileSize = 1 << 20
+
+// Project is the policy in force for one user in one project. Files are read
+// when first needed, so a Project is not safe for concurrent use.
+type Project struct {
+	Tree
+	User   User
+	Config Config
+	// StateDir is shared by all of the project's worktrees. It is "" without a home folder.
+	StateDir string
+	// Problems lists the files and config lines that were skipped so far.
+	Problems []error
+
+	files    disk.FS
+	alias    string // Root as the caller spelled it, through symlinks
+	realHome string
+	sources  []loaded
+}
+
+type loaded struct {
+	path  string
+	rules Rules
+}
+
+// Open finds the project that holds dir and reads its configuration.
+func Open(files disk.FS, dir string, getenv func(string) string) *Project {
+	p := &Project{files: files, User: FindUser(getenv)}
+	dir = disk.Clean(dir)
+	resolved := disk.Real(files, dir)
+	if p.realHome = p.User.Home; p.realHome != "" {
+		p.realHome = disk.Real(files, p.realHome)
+	}
+	p.Tree = FindTree(files, resolved, p.realHome)
+	if alias, ok := strings.CutSuffix(dir, resolved[len(p.Root):]); ok && alias != p.Root {
+		p.alias = alias
+	}
+	if p.User.State != "" {
+		p.StateDir = p.User.State + "/" + Key(p.Main)
+	}
+	p.loadConfig(getenv)
+	return p
+}
+
+// Key names a folder after a path: readable, and distinct for distinct paths.
+func Key(p string) string {
+	name := strings.Map(func(r rune) rune {
+		if 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '-'
+	}, path.Base(p))
+	if disk.FoldsCase(p) {
+		p, name = strings.ToLower(p), strings.ToLower(name)
+	}
+	return strings.TrimLeft(name[:min(len(name), 40)]+"-", "-") + strconv.FormatUint(xxhash.Sum64String(p), 16)
+}
+
+// Short writes a path relative to the project's root, or with "~", where it can.
+func (p *Project) Short(file string) string {
+	for _, root := range [...]string{p.Root, p.alias} {
+		if rel, ok := disk.Rel(root, file); ok && rel != "" {
+			return rel
+		}
+	}
+	return p.User.Short(file)
+}
+
+// Rules returns the rules of one file in a policy folder; none if either is missing.
+func (p *Project) Rules(folder, name string) Rules {
+	if folder == "" {
+		return nil
+	}
+	file := folder + "/" + name
+	for _, source := range p.sources {
+		if source.path == file {
+			return source.rules
+		}
+	}
+	var rules Rules
+	if text := p.read(file); text != "" {
+		rules = Rules{{p.Short(file), text}}
+	}
+	p.sources = append(p.sources, loaded{file, rules})
+	return rules
+}
+
+func (p *Project) read(file string) string {
+	text, err := disk.ReadText(p.files, file, MaxFileSize)
+	if err != nil && !disk.Missing(err) {
+		p.Problems = append(p.Problems, err)
+	}
+	return text
+}
+
+// IsCheckout reports whether dir is the root of one of the project's checkouts.
+func (p *Project) IsCheckout(dir string) bool {
+	dir = disk.Real(p.files, dir)
+	tree := FindTree(p.files, dir, p.realHome)
+	return tree.Root == dir && tree.Main == p.Main
+}

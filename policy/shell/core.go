@@ -1,0 +1,74 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"enforce/internal/text"
+)
+
+// core splits a command line into what it does and the trimming of its output.
+// A leading cd is dropped if the folder that it leads to is known.
+func core(source string, file *syntax.File, dirKnown bool) (body, trim string) {
+	stmts := file.Stmts
+	if len(stmts) == 0 || strings.Contains(source, "<<") { // a here-document lies outside its statement
+		return source, ""
+	}
+	for len(stmts) > 1 && runs(stmts[len(stmts)-1], "echo printf true") {
+		stmts = stmts[:len(stmts)-1]
+	}
+	start, end := stmts[0].Pos().Offset(), coreEnd(stmts[len(stmts)-1])
+	if dirKnown {
+		for s := stmts[0]; ; {
+			chain, ok := s.Cmd.(*syntax.BinaryCmd)
+			if !ok || chain.Op != syntax.AndStmt {
+				break
+			}
+			if s = chain.X; runs(s, "cd") && chain.Y.Pos().Offset() < end {
+				start = chain.Y.Pos().Offset()
+			}
+		}
+	}
+	if end = min(end, uint(len(source))); start > end {
+		return source, ""
+	}
+	return strings.TrimPrefix(tidy(source[start:end]), "enforce shield -- "), tidy(source[end:])
+}
+
+func coreEnd(s *syntax.Stmt) uint {
+	for {
+		chain, ok := s.Cmd.(*syntax.BinaryCmd)
+		if !ok {
+			break
+		}
+		piped := chain.Op == syntax.Pipe || chain.Op == syntax.PipeAll
+		if piped && runs(chain.Y, "tail head cat") || !piped && runs(chain.Y, "echo printf true :") {
+			s = chain.X
+		} else if piped {
+			break
+		} else {
+			s = chain.Y
+		}
+	}
+	if s.Semicolon.IsValid() && !s.Background {
+		return s.Semicolon.Offset()
+	}
+	return s.End().Offset()
+}
+
+// runs reports whether s is a call of one of the programs, with its output left alone.
+func runs(s *syntax.Stmt, programs string) bool {
+	call, ok := s.Cmd.(*syntax.CallExpr)
+	return ok && len(s.Redirs) == 0 && len(call.Args) > 0 && text.Listed(programs, call.Args[0].Lit())
+}
+
+func tidy(s string) string {
+	var lines []string
+	for line := range strings.Lines(s) {
+		words := slices.DeleteFunc(strings.Fields(line), func(word string) bool { return word == "2>&1" })
+		lines = append(lines, strings.Join(words, " "))
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}

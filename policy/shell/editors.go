@@ -1,0 +1,60 @@
+package shell
+
+import (
+	"path"
+	"strings"
+
+	"enforce/internal/text"
+)
+
+// editor covers the programs whose job is to change the files that they are given.
+func (a *analysis) editor(name string, args []string) stream {
+	valued := "-t -m -o -g --target-directory"
+	if name == "truncate" {
+		valued = "-s -r"
+	}
+	o := split(args, valued)
+	files := o.operands
+	a.act(Command{name, args})
+	switch {
+	case name == "patch":
+		a.edit()
+	case text.Listed("chmod chown", name) && len(files) > 1:
+		a.edit(files[1:]...)
+	case text.Listed("cp mv ln install rsync", name) && len(files) > 0:
+		target, given := o.value("-t --target-directory")
+		if !given {
+			target, files = files[len(files)-1], files[:len(files)-1]
+		}
+		if name == "cp" && path.Dir(target) == "/dev" {
+			return a.write(target, a.open(files, stream{}))
+		}
+		if name == "mv" {
+			a.edit(files...)
+		}
+		a.copyTo(target, files, given)
+	case name == "mkdir":
+		for _, dir := range files {
+			a.Writes = append(a.Writes, Write{Path: a.path(dir), Folder: true})
+		}
+	default:
+		a.edit(files...)
+	}
+	return stream{}
+}
+
+// copyTo records the target as a file, or as the folder that the files go into, or both if unsure.
+func (a *analysis) copyTo(target string, files []string, isFolder bool) {
+	isFolder = isFolder || len(files) > 1 || strings.HasSuffix(target, "/") || a.ctx.IsDir != nil && known(target) && a.ctx.IsDir(a.path(target))
+	a.Writes = append(a.Writes, Write{Path: a.path(target), Folder: isFolder})
+	for _, file := range files {
+		a.edit(target + "/" + path.Base(file))
+	}
+}
+
+func (a *analysis) tee(args []string, in stream) stream {
+	for _, file := range split(args, "").operands {
+		a.write(file, in)
+	}
+	return in
+}

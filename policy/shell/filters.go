@@ -1,0 +1,177 @@
+package shell
+
+import (
+	"strings"
+
+	"enforce/internal/text"
+)
+
+// copy covers the programs that print all of their input, unless told how much.
+func (a *analysis) copy(name string, args []string, in stream) stream {
+	var valued, byteLimit string
+	switch name {
+	case "tr":
+		return in.reshaped()
+	case "xxd":
+		valued, byteLimit = "-l -s -c -g", "-l"
+	case "od":
+		valued, byteLimit = "-N -j -t -A", "-N"
+	case "hexdump", "hd":
+		valued, byteLimit = "-n -s -e", "-n"
+	case "bat", "batcat":
+		valued = "-r -l --line-range --language --style"
+	case "sort":
+		valued = "-k -t -o -S -T --output"
+	case "iconv":
+		valued = "-f -t -o"
+	case "base64", "base32":
+		valued = "-w -b -o"
+	case "nl":
+		valued = "-b -n -s -v -w"
+	case "shuf", "strings", "fold", "fmt":
+		valued = "-n -w"
+	case "paste", "column":
+		valued = "-d -c"
+	}
+	o := split(args, valued)
+	out := a.open(o.operands, in)
+	if text.Listed(converters, name) {
+		out = out.reshaped()
+	}
+	if file, ok := o.value("-o --output"); ok && file != "" {
+		return a.write(file, out)
+	}
+	if value, ok := o.value(byteLimit); ok {
+		n, _ := number(value)
+		return out.bytes(max(n, 1))
+	}
+	if name == "shuf" && o.has("-n") || strings.HasPrefix(name, "bat") && o.has("-r --line-range") {
+		return out.picked().reshaped()
+	}
+	return out
+}
+
+func (a *analysis) headOrTail(name string, args []string, in stream) stream {
+	o := split(args, "-n -c -s --lines --bytes --pid")
+	if name == "tail" && len(o.operands) > 0 && strings.HasPrefix(o.operands[0], "+") {
+		o.flags, o.operands = append(o.flags, flag{"-n", o.operands[0]}), o.operands[1:]
+	}
+	out := a.open(o.operands, in)
+	amount, inBytes := o.value("-c --bytes")
+	if !inBytes {
+		var given bool
+		if amount, given = o.value("-n --lines -#"); !given {
+			amount = "10"
+		}
+	}
+	n, ok := number(strings.TrimLeft(amount, "+-"))
+	switch {
+	case !ok: // a variable, and so presumably a bound
+		return out.picked().reshaped()
+	case name == "head" && amount[0] == '-', name == "tail" && amount[0] == '+' && inBytes:
+		return out
+	case name == "tail" && amount[0] == '+':
+		return out.lines(max(n-1, 0), 0)
+	case n == 0 && !o.has("-f -F --follow"):
+		return out.opaque()
+	case inBytes:
+		return out.bytes(max(n, 1))
+	case name == "head":
+		return out.lines(0, n)
+	}
+	return out.last(max(n, 1))
+}
+
+func (a *analysis) cut(args []string, in stream) stream {
+	o := split(args, "-c -b -d -f --characters --bytes --delimiter --fields")
+	out := a.open(o.operands, in)
+	columns, _ := o.value("-c -b --characters --bytes")
+	from, to, _ := strings.Cut(columns, "-")
+	first, _ := number(from)
+	if last, ok := number(to); ok && last >= first {
+		return out.each(func(l *Look) { l.Width = tighter(l.Width, last-first+1) })
+	}
+	return out.reshaped()
+}
+
+func (a *analysis) awk(args []string, in stream) stream {
+	o := split(args, "-F -v -f -i")
+	program, _ := o.program("-f")
+	var files []string
+	for _, operand := range o.operands {
+		if !strings.Contains(operand, "=") {
+			files = append(files, operand)
+		}
+	}
+	if o.has("-i") {
+		a.edit(files...)
+		return stream{}
+	}
+	if text.ContainsAny(program, "system(", `> "`, `>"`) {
+		a.act(Command{"awk", args})
+	}
+	out := a.open(files, in)
+	switch program = strings.Join(strings.Fields(program), ""); {
+	case text.Listed("1 {print} {print$0} {print;}", program):
+		return out
+	case text.HasAnyPrefix(program, "END{", "BEGIN{") && strings.Count(program, "{") == 1 && !strings.Contains(program, "$"):
+		return out.opaque()
+	case strings.HasPrefix(program, "{print") && !text.ContainsAny(program, "exit", ">"):
+		return out.reshaped()
+	}
+	return out.picked().reshaped()
+}
+
+func (a *analysis) jq(name string, args []string, in stream) stream {
+	var single []string
+	for i := 0; i < len(args); i++ {
+		if text.Listed("--arg --argjson --slurpfile --rawfile", args[i]) {
+			i += 2
+		} else if i > 0 || name != "yq" || args[0] != "e" && args[0] != "eval" {
+			single = append(single, args[i])
+		}
+	}
+	o := split(single, "-f -L -o -p -I --from-file --indent")
+	filter := "."
+	if name != "yq" || len(o.operands) != 1 || !text.HasAnySuffix(o.operands[0], ".yaml", ".yml") {
+		filter, _ = o.program("-f --from-file")
+	}
+	if o.has("-i --inplace") {
+		a.edit(o.operands...)
+		return stream{}
+	}
+	out := a.open(o.operands, in).reshaped()
+	switch filter = strings.TrimSpace(filter); {
+	case o.has("-n --null-input") || text.Listed("empty length type", filter):
+		return out.opaque()
+	case filter == "." || filter == "":
+		return out
+	}
+	return out.picked()
+}
+
+func (a *analysis) diff(args []string, in stream) stream {
+	o := split(args, "-U -C -x -X -I -W -L --exclude --label")
+	if o.has("-q --brief") {
+		return in.opaque()
+	}
+	return a.open(o.operands, in).picked().reshaped()
+}
+
+func (a *analysis) dd(args []string, in stream) stream {
+	out, target := in, ""
+	for _, arg := range args {
+		if file, ok := strings.CutPrefix(arg, "if="); ok {
+			out = a.open([]string{file}, in)
+		} else if file, ok := strings.CutPrefix(arg, "of="); ok {
+			target = file
+		}
+	}
+	if target != "" {
+		return a.write(target, out)
+	}
+	if strings.Contains(strings.Join(args, " "), "count=") {
+		return out.picked().reshaped()
+	}
+	return out
+}

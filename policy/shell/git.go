@@ -1,0 +1,87 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+)
+
+const (
+	gitLooks = "status ls-files ls-tree rev-list describe shortlog merge-base check-ignore show-ref for-each-ref name-rev reflog"
+	gitEdits = "apply am checkout restore reset stash merge rebase pull cherry-pick revert switch clean mv rm"
+	// gitSummaries are the flags that leave content out of a diff.
+	gitSummaries = "--stat --numstat --shortstat --name-only --name-status --summary --quiet --no-patch -s --raw"
+)
+
+func (a *analysis) git(args []string) stream {
+	global := leading(args, "-C -c --git-dir --work-tree")
+	if len(global.operands) == 0 {
+		return stream{text: unknown}
+	}
+	verb, args := global.operands[0], global.operands[1:]
+	return a.subshell(func() stream {
+		for _, dir := range global.values("-C") {
+			a.moveTo(dir)
+		}
+		o := split(args, "-n -L -S -G -b -B -m --author --grep --since --until")
+		switch {
+		case verb == "rev-parse":
+			if _, inside := disk.Rel(a.ctx.Root, a.dir); inside && o.has("--show-toplevel") {
+				return stream{text: a.ctx.Root + "\n"}
+			}
+		case verb == "show" || verb == "cat-file" || verb == "diff" || verb == "log":
+			return a.gitShow(verb, o)
+		case verb == "blame" || verb == "annotate":
+			if o.has("-L") {
+				return a.open(o.operands, stream{}).picked().reshaped()
+			}
+			return a.open(o.operands, stream{})
+		case verb == "grep":
+			return a.grep("grep", append([]string{"-r"}, args...), stream{})
+		case text.Listed(gitLooks, verb),
+			text.Listed("branch remote tag", verb) && len(o.operands) == 0,
+			text.Listed("stash worktree", verb) && slices.Equal(o.operands, []string{"list"}):
+		case text.Listed("checkout restore mv rm", verb) && slices.Contains(args, "--") || text.Listed("restore mv rm", verb):
+			if i := slices.Index(args, "--"); i >= 0 {
+				o.operands = args[i+1:]
+			}
+			if !o.has("--staged --cached") {
+				a.edit(o.operands...)
+			}
+			return a.act(Command{"git", global.operands})
+		case text.Listed(gitEdits, verb):
+			a.edit()
+			fallthrough
+		default:
+			return a.act(Command{"git", global.operands})
+		}
+		return stream{text: unknown, foreign: true}
+	})
+}
+
+// gitShow follows REV:PATH, which is a whole file, and a diff limited to named paths.
+func (a *analysis) gitShow(verb string, o options) stream {
+	out := stream{text: unknown, foreign: true}
+	patch := verb == "diff" || verb == "show" || o.has("-p -u --patch")
+	if o.has(gitSummaries) && !o.has("-p --patch") || verb == "cat-file" && o.has("-t -e") {
+		return out
+	}
+	for _, operand := range o.operands {
+		_, file, isBlob := strings.Cut(operand, ":")
+		switch {
+		case isBlob && (verb == "show" || verb == "cat-file") && !text.HasAnyPrefix(file, "!", "^", "("):
+			if !text.HasAnyPrefix(file, "./", "../") {
+				if _, inside := disk.Rel(a.ctx.Root, a.dir); !inside {
+					continue
+				}
+				file = disk.Abs(a.ctx.Root, file)
+			}
+			out = out.plus(a.open([]string{file}, stream{}))
+		case patch && !isBlob:
+			out = out.plus(a.open([]string{operand}, stream{}).picked().reshaped())
+		}
+	}
+	return out
+}

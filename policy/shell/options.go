@@ -1,0 +1,134 @@
+package shell
+
+import (
+	"strconv"
+	"strings"
+
+	"enforce/internal/text"
+)
+
+// options is a command's arguments, split the way getopt does it.
+type options struct {
+	flags    []flag
+	operands []string
+}
+
+// flag is "-n" or "--lines" with its value. The "-20" of head has the name "-#".
+type flag struct{ name, value string }
+
+// split reads flags from anywhere among the arguments. valued lists those that take a value.
+func split(args []string, valued string) options {
+	var o options
+	for len(args) > 0 {
+		if args[0] == "--" {
+			o.operands = append(o.operands, args[1:]...)
+			break
+		}
+		if isFlag(args[0]) {
+			args = o.take(args, valued)
+		} else {
+			o.operands, args = append(o.operands, args[0]), args[1:]
+		}
+	}
+	return o
+}
+
+// leading reads flags up to the first operand, as a program that runs another does.
+func leading(args []string, valued string) options {
+	var o options
+	for len(args) > 0 && isFlag(args[0]) {
+		if args[0] == "--" {
+			args = args[1:]
+			break
+		}
+		args = o.take(args, valued)
+	}
+	o.operands = args
+	return o
+}
+
+func isFlag(arg string) bool { return len(arg) > 1 && arg[0] == '-' }
+
+// take reads the flags in args[0] and returns the arguments that are left.
+func (o *options) take(args []string, valued string) []string {
+	arg, rest := args[0], args[1:]
+	next := func() (value string) {
+		if len(rest) > 0 {
+			value, rest = rest[0], rest[1:]
+		}
+		return value
+	}
+	if arg[1] == '-' {
+		name, value, attached := strings.Cut(arg, "=")
+		if !attached && text.Listed(valued, name) {
+			value = next()
+		}
+		o.flags = append(o.flags, flag{name, value})
+		return rest
+	}
+	if arg[1]-'0' < 10 && arg != "-0" {
+		o.flags = append(o.flags, flag{"-#", strings.TrimRight(arg[1:], "fl")})
+		return rest
+	}
+	for i := 1; i < min(len(arg), 32); i++ {
+		f := flag{name: "-" + arg[i:i+1]}
+		if text.Listed(valued, f.name) {
+			if f.value = arg[i+1:]; f.value == "" {
+				f.value = next()
+			}
+			i = len(arg)
+		}
+		o.flags = append(o.flags, f)
+	}
+	return rest
+}
+
+func (o options) has(names string) bool {
+	_, ok := o.value(names)
+	return ok
+}
+
+// value returns the last value given for any of the names.
+func (o options) value(names string) (string, bool) {
+	values := o.values(names)
+	if len(values) == 0 {
+		return "", false
+	}
+	return values[len(values)-1], true
+}
+
+func (o options) values(names string) []string {
+	var values []string
+	for _, f := range o.flags {
+		if text.Listed(names, f.name) {
+			values = append(values, f.value)
+		}
+	}
+	return values
+}
+
+// program returns the script given by one of the flags, or else takes the first operand for it.
+func (o *options) program(names string) (script string, ok bool) {
+	if values := o.values(names); len(values) > 0 {
+		return strings.Join(values, "\n"), true
+	}
+	if len(o.operands) == 0 {
+		return "", false
+	}
+	script, o.operands = o.operands[0], o.operands[1:]
+	return script, true
+}
+
+// number reads a count such as 20 or 4K.
+func number(s string) (int, bool) {
+	unit := 1
+	if digits := strings.TrimRight(s, "kKmMGiB"); len(digits) < len(s) {
+		unit, s = 1<<10, s[:len(digits)+1]
+		if s[len(digits)]|0x20 != 'k' {
+			unit = 1 << 20
+		}
+		s = digits
+	}
+	n, err := strconv.ParseUint(s, 10, 40)
+	return int(n) * unit, err == nil
+}

@@ -1,0 +1,199 @@
+package shell
+
+import (
+	"cmp"
+	"path"
+	"strings"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+)
+
+const (
+	// copiers print their input's lines as they are.
+	copiers = "cat nl less more bat batcat tac pr expand unexpand"
+	// converters print all of their input in another form.
+	converters = "sort uniq rev tr fold fmt column paste iconv base64 base32 xxd od hexdump hd strings zcat gzcat bzcat xzcat zstdcat zless shuf"
+	// inspectors change nothing and show no content.
+	inspectors = "wc test [ true false : stat file which type whereis date whoami id hostname uname df free ps pgrep lsof printenv " +
+		"basename dirname realpath readlink seq cmp md5 md5sum sha1sum sha256sum sha512sum shasum cksum nproc uptime set exit return"
+	wrappers = "env sudo doas nice ionice nohup time timeout gtimeout stdbuf command builtin exec busybox caffeinate rtk"
+	shells   = "sh bash dash zsh ksh"
+	searches = "grep egrep fgrep zgrep rg ag ack"
+	editors  = "rm rmdir unlink mv cp ln install rsync touch mkdir chmod chown truncate shred patch"
+)
+
+// programName drops the folder of a system program. A project's own ./head is not head.
+func programName(word string) string {
+	name := strings.TrimSuffix(path.Base(word), ".exe")
+	if name != word && name != "enforce" && strings.Contains(word, "/") && (!disk.IsAbs(word) || !strings.HasSuffix(path.Dir(word), "bin")) {
+		return word
+	}
+	if text.Listed("gcat ghead gtail gsed ggrep gawk gfind gcut", name) {
+		return name[1:]
+	}
+	return name
+}
+
+// needsGlobs spares reading folders for a program whose arguments mean nothing to us.
+func needsGlobs(name string) bool {
+	return text.Listed(copiers+" "+converters+" "+wrappers+" "+shells+" "+searches+" "+editors+
+		" head tail sed awk cut jq yq diff comm ls find tree echo printf git enforce tee", name)
+}
+
+// run returns the output of one simple command.
+func (a *analysis) run(words []string, in stream) stream {
+	if len(words) == 0 {
+		return stream{text: unknown}
+	}
+	return a.deeper(func() stream { return a.program(programName(words[0]), words[1:], in) })
+}
+
+func (a *analysis) program(name string, args []string, in stream) stream {
+	if len(args) == 1 && (args[0] == "--version" || args[0] == "--help") {
+		return stream{text: unknown, foreign: true}
+	}
+	switch name {
+	case "cd", "pushd", "popd":
+		a.cd(name, args)
+		return stream{}
+	case "pwd":
+		return stream{text: a.Get("PWD").Str + "\n"}
+	case "echo", "printf":
+		return a.echo(name, args)
+	case "read", "mapfile", "readarray":
+		a.read(args, in)
+		return stream{}
+	case "sleep", "wait", "usleep":
+		a.Waits = true
+		return stream{}
+	case "eval":
+		return a.source(strings.Join(args, " "), in)
+	case "xargs":
+		return a.xargs(args, in)
+	case "head", "tail":
+		return a.headOrTail(name, args, in)
+	case "sed":
+		return a.sed(args, in)
+	case "awk", "mawk":
+		return a.awk(args, in)
+	case "cut":
+		return a.cut(args, in)
+	case "jq", "yq", "gojq", "jaq":
+		return a.jq(name, args, in)
+	case "diff", "comm", "sdiff":
+		return a.diff(args, in)
+	case "dd":
+		return a.dd(args, in)
+	case "tee":
+		return a.tee(args, in)
+	case "ls", "tree", "du", "fd", "fdfind":
+		return a.lister(name, args)
+	case "find":
+		return a.find(args)
+	case "git":
+		return a.git(args)
+	case "enforce":
+		if len(args) > 2 && args[0] == "shield" && args[1] == "--" {
+			return a.run(args[2:], in)
+		}
+	}
+	switch {
+	case text.Listed(inspectors, name):
+		return in.opaque()
+	case text.Listed(copiers, name), text.Listed(converters, name):
+		return a.copy(name, args, in)
+	case text.Listed(searches, name):
+		return a.grep(name, args, in)
+	case text.Listed(wrappers, name):
+		return a.wrapper(name, args, in)
+	case text.Listed(shells, name):
+		return a.shell(name, args, in)
+	case text.Listed(editors, name):
+		return a.editor(name, args)
+	}
+	return a.other(name, args, in)
+}
+
+func (a *analysis) cd(name string, args []string) {
+	operands := split(args, "").operands
+	switch {
+	case a.ctx.Moved && !a.nested && (len(operands) == 0 || !disk.IsAbs(operands[0])):
+	case len(operands) == 0 && name == "cd":
+		a.dir = a.ctx.Home
+	case len(operands) == 0 || operands[0] == "-":
+		a.moveTo(a.Get("OLDPWD").Str)
+	default:
+		a.moveTo(operands[0])
+	}
+}
+
+func (a *analysis) moveTo(word string) {
+	a.bind("OLDPWD", a.Get("PWD").Str)
+	if a.dir = a.path(word); a.dir != "" {
+		a.dir = disk.Clean(a.dir)
+	}
+}
+
+func (a *analysis) echo(name string, args []string) stream {
+	if name == "printf" && len(args) > 0 {
+		if args[0] == "-v" {
+			return stream{}
+		}
+		if strings.Contains(args[0], "%s") && len(args) > 1 {
+			args = args[1:]
+		}
+	}
+	for len(args) > 0 && text.Listed("-n -e -E -ne -en", args[0]) {
+		args = args[1:]
+	}
+	return a.print(strings.Join(args, " ") + "\n")
+}
+
+// read binds its variables to some line of the input.
+func (a *analysis) read(args []string, in stream) {
+	value, _, _ := strings.Cut(in.text, "\n")
+	if len(in.looks) > 0 {
+		value = a.word(in.picked().reshaped(), false)
+	}
+	for _, name := range split(args, "-d -n -N -p -u").operands {
+		a.bind(name, cmp.Or(value, unknown))
+	}
+}
+
+// other covers the programs that are not known to print files.
+func (a *analysis) other(name string, args []string, in stream) stream {
+	verb := strings.Join(args[:min(len(args), 2)], " ")
+	base := path.Base(name)
+	interpreter := text.HasAnyPrefix(base, "python", "perl", "ruby", "node", "bun", "deno", "php")
+	switch {
+	case interpreter && verb == "-m json.tool":
+		return a.open(split(args[2:], "--indent").operands, in).reshaped()
+	case name == "go" && text.HasAnyPrefix(verb, "version", "doc", "list") || name == "go" && len(args) > 0 && args[0] == "env" && !strings.Contains(verb, " -"),
+		name == "gh" && text.HasAnySuffix(verb, " view", " list", " diff", " status"),
+		text.Listed("npm pnpm yarn pip pip3 cargo", name) && len(args) > 0 && text.Listed("ls list view show why tree freeze", args[0]):
+		return stream{text: unknown, foreign: true}
+	case text.HasAnySuffix(verb, "run watch", "wait") || name == "kubectl" && strings.HasPrefix(verb, "wait"):
+		a.Waits = true
+	case base == "perl" || base == "ruby":
+		if o := split(args, "-e -E -I -M"); o.has("-i") {
+			o.program("-e -E")
+			a.edit(o.operands...)
+			break
+		}
+		fallthrough
+	case interpreter:
+		code := strings.Join(args, " ") + in.text
+		if text.ContainsAny(code, "write", "Write") {
+			a.edit()
+		}
+		a.Waits = a.Waits || strings.Contains(code, "sleep(")
+	default:
+		for _, arg := range args {
+			if text.Listed("--write --fix --in-place fmt format", arg) || arg == "-w" && strings.HasPrefix(base, "go") {
+				a.edit()
+			}
+		}
+	}
+	return a.act(Command{name, args})
+}

@@ -1,0 +1,171 @@
+// Package shell works out what a command line reads, prints and writes,
+// without running it.
+//
+// It evaluates the syntax tree over streams that carry, in place of bytes, a
+// [Look] for each file whose content flows through them. Known programs pass
+// those on, narrow them or drop them. An unknown program drops them, so what
+// cannot be understood is never reported.
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Limits on one command line, all far above real use.
+const (
+	MaxLength = 1 << 20
+	maxFrames = 5000   // the parser takes about five to a level of nesting
+	maxDepth  = 2000   // nested statements, counting each link of a && b && c
+	maxWords  = 4096   // arguments of one command, after expansion
+	maxSteps  = 100000 // statements, words and folder entries together
+	maxValue  = 16 << 10
+	maxRounds = 200 // values of a for loop that are followed
+)
+
+// ErrLimit means that a command line is too large or too involved to analyse.
+var ErrLimit = errors.New("the command is past a limit")
+
+// Kind says how a [Look] uses its path.
+type Kind int
+
+// The kinds of look.
+const (
+	File    Kind = iota // the content of one file
+	Search              // the content of the files under a folder
+	Listing             // the names of the files under a folder
+)
+
+// Look is a part of a file or folder that reaches a command's output.
+type Look struct {
+	Kind Kind
+	Path string // absolute
+	// Name narrows a Search or Listing to the files that match this glob.
+	Name string
+
+	// Skip lines come before the look, which has at most Count lines (0: all
+	// the rest). With Tail they are the file's last.
+	Skip, Count int
+	Tail        bool
+	// Bytes limits the whole look and Width each line of it; 0 is no limit.
+	Bytes, Width int
+	// Picked means that a search or query chose the lines.
+	Picked bool
+	// Reshaped means that the output no longer has the file's own lines.
+	Reshaped bool
+	// Fresh means that the same command line wrote the file first.
+	Fresh bool
+}
+
+// Write is a file that a command line changes.
+type Write struct {
+	Path string // absolute; "" if it is not known which
+	// Output marks the capture of some program's output, as opposed to an edit.
+	Output bool
+	// Folder marks a folder that is only created or added to.
+	Folder bool
+}
+
+// Command is one program that is run, without wrappers such as env or timeout.
+type Command struct {
+	Name string
+	Args []string
+}
+
+// Script is what a command line does.
+type Script struct {
+	Shown  []Look
+	Writes []Write
+	// Acts lists the commands that may do more than look around.
+	Acts []Command
+	// Waits means that it sleeps or waits.
+	Waits bool
+	// Dir is the working directory at the end; "" if unknown.
+	Dir string
+	// Core is the command line less a leading cd, any 2>&1, and the Trim at
+	// its end: a "| tail", "|| true" or "; echo" that only changes what is seen.
+	Core, Trim string
+}
+
+// Edits reports whether the script edits a file.
+func (s *Script) Edits() bool {
+	for _, w := range s.Writes {
+		if !w.Output {
+			return true
+		}
+	}
+	return false
+}
+
+// Context is the world that a command line starts in.
+type Context struct {
+	Dir  string
+	Root string // what "git rev-parse --show-toplevel" prints
+	Home string
+	// Moved says that Dir is where the command ended up, so its own relative
+	// cd must not be applied again.
+	Moved bool
+	// ReadDir expands globs. If nil they are left as written.
+	ReadDir func(string) ([]fs.DirEntry, error)
+	// IsDir reports whether a path is a folder. If nil, any path may be one.
+	IsDir func(string) bool
+}
+
+// Analyze returns what the command line does. One that does not parse, or is
+// past a limit, is an unknown action that shows nothing; only the latter is an error.
+func Analyze(command string, ctx Context) (*Script, error) {
+	unread := &Script{Acts: []Command{{}}, Dir: ctx.Dir, Core: command}
+	if len(command) > MaxLength {
+		return unread, fmt.Errorf("%w: longer than %d KB", ErrLimit, MaxLength>>10)
+	}
+	a := &analysis{ctx: ctx, scope: scope{dir: ctx.Dir}}
+	file := a.parse(command)
+	if file != nil {
+		a.show(a.list(file.Stmts, stream{}))
+	}
+	if file == nil || a.err != nil {
+		return unread, a.err
+	}
+	a.Dir = a.dir
+	a.Core, a.Trim = core(command, file, a.dir != "")
+	return &a.Script, nil
+}
+
+func (a *analysis) parse(source string) *syntax.File {
+	if !a.spend(len(source) / 64) {
+		return nil
+	}
+	r := &shallowReader{rest: source}
+	file, err := syntax.NewParser().Parse(r, "")
+	if r.tooDeep {
+		a.fail("nested too deeply")
+	}
+	if err != nil {
+		return nil
+	}
+	return file
+}
+
+// shallowReader ends the input once the parser, which is recursive and has no
+// limit of its own, has gone too deep. It asks for a kilobyte at a time.
+type shallowReader struct {
+	rest    string
+	begun   bool
+	tooDeep bool
+}
+
+func (r *shallowReader) Read(p []byte) (int, error) {
+	var frame [1]uintptr
+	if r.begun && r.rest != "" && runtime.Callers(maxFrames, frame[:]) > 0 {
+		r.tooDeep = true
+		return 0, ErrLimit
+	}
+	n, err := strings.NewReader(r.rest).Read(p)
+	r.rest, r.begun = r.rest[n:], true
+	return n, err
+}

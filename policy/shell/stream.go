@@ -1,0 +1,230 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"enforce/internal/disk"
+)
+
+// stream is what flows through a pipe or into a substitution.
+type stream struct {
+	looks []Look
+	// text is the part that is known word for word, as from echo. It may hold
+	// unknown, which stands for the rest.
+	text string
+	// foreign means that an unknown program produced some of it.
+	foreign bool
+}
+
+// A word is a string in which private-use characters stand for what only
+// running the command would tell: unknown for any text, and a number between
+// refOpen and refClose for a stream that was substituted there.
+const (
+	unknown  = "\uE000"
+	refOpen  = "\uE001"
+	refClose = "\uE002"
+)
+
+func known(word string) bool { return !strings.ContainsAny(word, unknown+refOpen+refClose) }
+
+// reference is a stream held in a word: its text, as from $(...), or a file
+// that yields it, as from <(...).
+type reference struct {
+	stream
+	isFile bool
+}
+
+func (s stream) plus(next stream) stream {
+	if s.text += next.text; len(s.text) > MaxLength {
+		s.text = unknown
+	}
+	s.looks = append(slices.Clip(s.looks), next.looks...)
+	s.foreign = s.foreign || next.foreign
+	return s
+}
+
+// each returns the stream with change applied to every look, and its text lost.
+func (s stream) each(change func(*Look)) stream {
+	s.looks, s.text = slices.Clone(s.looks), unknown
+	for i := range s.looks {
+		change(&s.looks[i])
+	}
+	return s
+}
+
+// opaque returns a stream made from s that shows none of it, such as a count.
+func (s stream) opaque() stream { return stream{text: unknown, foreign: s.foreign} }
+
+func (s stream) reshaped() stream { return s.each(func(l *Look) { l.Reshaped = true }) }
+
+func (s stream) picked() stream { return s.each(func(l *Look) { l.Picked = true }) }
+
+// lines keeps count lines (0: all) after the first skip.
+func (s stream) lines(skip, count int) stream {
+	return s.each(func(l *Look) {
+		n := count
+		if l.Count > 0 {
+			n = tighter(max(l.Count-skip, 1), count)
+		}
+		if l.Tail && n != l.Count {
+			l.Reshaped = true // no longer the last lines, nor at a known offset
+		}
+		l.Skip, l.Count = l.Skip+skip, n
+	})
+}
+
+func (s stream) last(count int) stream {
+	return s.each(func(l *Look) {
+		switch {
+		case l.Count == 0:
+			l.Skip, l.Count, l.Tail = 0, count, true
+		case count < l.Count:
+			l.Skip, l.Count = l.Skip+l.Count-count, count
+		}
+	})
+}
+
+func (s stream) bytes(n int) stream {
+	return s.each(func(l *Look) { l.Bytes = tighter(l.Bytes, n) })
+}
+
+// tighter returns the smaller of two limits, where 0 is none.
+func tighter(a, b int) int {
+	if a == 0 || b == 0 {
+		return a + b
+	}
+	return min(a, b)
+}
+
+// word returns a word that stands for the stream.
+func (a *analysis) word(s stream, isFile bool) string {
+	if len(s.looks) == 0 {
+		if isFile || len(s.text) > maxValue {
+			return unknown
+		}
+		return s.text
+	}
+	a.references = append(a.references, reference{s, isFile})
+	return refOpen + strconv.Itoa(len(a.references)-1) + refClose
+}
+
+// referenced returns the streams that a word holds.
+func (a *analysis) referenced(word string) []reference {
+	var found []reference
+	for {
+		_, rest, ok := strings.Cut(word, refOpen)
+		if !ok {
+			return found
+		}
+		var number string
+		number, word, _ = strings.Cut(rest, refClose)
+		if i, err := strconv.Atoi(number); err == nil && 0 <= i && i < len(a.references) && a.spend(len(a.references[i].looks)) {
+			found = append(found, a.references[i])
+		}
+	}
+}
+
+// print returns the stream that printing text gives.
+func (a *analysis) print(text string) stream {
+	out := stream{text: text}
+	for _, ref := range a.referenced(text) {
+		if !ref.isFile {
+			out.looks = append(out.looks, ref.looks...)
+		}
+	}
+	return out
+}
+
+// path returns the absolute path that a word names, or "".
+func (a *analysis) path(word string) string {
+	if word == "" || !known(word) || a.dir == "" && !disk.IsAbs(word) {
+		return ""
+	}
+	return disk.Abs(a.dir, word)
+}
+
+// open returns the stream that reading the operands gives; with none, standard input.
+func (a *analysis) open(operands []string, in stream) stream {
+	if len(operands) == 0 {
+		return in
+	}
+	out := stream{text: unknown}
+	for _, word := range operands {
+		if word == "-" || word == "/dev/stdin" {
+			out = out.plus(in)
+		} else if path := a.path(word); path != "" {
+			fresh := slices.ContainsFunc(a.Writes, func(w Write) bool { return w.Path == path })
+			out.looks = append(out.looks, Look{Path: path, Fresh: fresh})
+		}
+		for _, ref := range a.referenced(word) {
+			for _, l := range ref.looks {
+				if ref.isFile {
+					out.looks = append(out.looks, l)
+				} else if l.Kind == Listing && l.Count == 0 { // the files that were listed
+					out.looks = append(out.looks, Look{Kind: Search, Path: l.Path, Name: l.Name, Picked: l.Picked})
+				}
+			}
+		}
+	}
+	return out
+}
+
+// walk returns a look into each folder for each name; with no folder, the current one.
+func (a *analysis) walk(kind Kind, folders, names []string) stream {
+	if len(folders) == 0 {
+		folders = []string{"."}
+	}
+	if len(names) == 0 {
+		names = []string{""}
+	}
+	out := stream{text: unknown}
+	for _, folder := range folders {
+		switch path := a.path(folder); {
+		case path == "" || !a.spend(len(names)):
+		case a.ctx.IsDir != nil && !a.ctx.IsDir(path):
+			if kind == Search {
+				out.looks = append(out.looks, a.open([]string{folder}, stream{}).looks...)
+			}
+		default:
+			for _, name := range names {
+				out.looks = append(out.looks, Look{Kind: kind, Path: path, Name: name})
+			}
+		}
+	}
+	return out
+}
+
+// show records that a stream reaches the caller.
+func (a *analysis) show(s stream) {
+	if !a.silenced && a.spend(len(s.looks)) {
+		a.Shown = append(a.Shown, s.looks...)
+	}
+}
+
+// write sends a stream to the file that word names.
+func (a *analysis) write(word string, s stream) (passed stream) {
+	switch word {
+	case "/dev/stdout", "/dev/fd/1":
+		return s
+	case "/dev/stderr", "/dev/fd/2", "/dev/tty":
+		a.show(s)
+	case "/dev/null":
+	default:
+		if len(a.Writes) < maxWords {
+			a.Writes = append(a.Writes, Write{Path: a.path(word), Output: s.foreign})
+		}
+	}
+	return stream{foreign: s.foreign}
+}
+
+// edit records a change to each of the files; with none, to some unknown file.
+func (a *analysis) edit(words ...string) {
+	if len(words) == 0 {
+		words = []string{unknown}
+	}
+	for _, word := range words {
+		a.write(word, stream{})
+	}
+}

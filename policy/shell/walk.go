@@ -1,0 +1,266 @@
+package shell
+
+import (
+	"fmt"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// analysis is the state of one walk over a command line.
+type analysis struct {
+	Script
+	scope
+	ctx          Context
+	references   []reference
+	functions    map[string]*syntax.Stmt
+	steps, depth int
+	err          error
+}
+
+func (a *analysis) fail(why string) {
+	if a.err == nil {
+		a.err = fmt.Errorf("%w: %s", ErrLimit, why)
+	}
+}
+
+// spend charges for work and reports whether the walk may go on.
+func (a *analysis) spend(steps int) bool {
+	if a.steps += steps; a.steps > maxSteps {
+		a.fail("too many statements, words or files")
+	}
+	return a.err == nil
+}
+
+// deeper runs f one level down, unless that is past the limit.
+func (a *analysis) deeper(f func() stream) stream {
+	if a.depth++; a.depth > maxDepth {
+		a.fail("nested too deeply")
+	}
+	defer func() { a.depth-- }()
+	if !a.spend(1) {
+		return stream{}
+	}
+	return f()
+}
+
+func (a *analysis) list(stmts []*syntax.Stmt, in stream) (out stream) {
+	for _, s := range stmts {
+		out = a.join(out, a.stmt(s, in))
+	}
+	return out
+}
+
+func (a *analysis) join(first, second stream) stream {
+	if !a.spend((len(first.looks)+len(second.looks))/16 + len(first.text)/4096) {
+		return stream{}
+	}
+	return first.plus(second)
+}
+
+func (a *analysis) subshell(f func() stream) stream {
+	outer := a.scope
+	a.nested = true
+	defer func() { a.scope = outer }()
+	return f()
+}
+
+// maybe walks code that might not run. What it sets is unknown afterwards.
+func (a *analysis) maybe(f func() stream) stream {
+	before := a.scope
+	out := f()
+	for b := a.vars; b != before.vars && b != nil && a.spend(1); b = b.older {
+		a.bind(b.name, unknown)
+	}
+	if a.dir != before.dir {
+		a.dir = ""
+	}
+	if out.text != "" {
+		out.text = unknown
+	}
+	return out
+}
+
+func (a *analysis) stmt(s *syntax.Stmt, in stream) stream {
+	return a.deeper(func() stream {
+		for _, r := range s.Redirs {
+			if r.N == nil || r.N.Value == "0" {
+				in = a.input(r, in)
+			}
+		}
+		out := a.command(s.Cmd, in)
+		redirected := false
+		for _, r := range s.Redirs {
+			out, redirected = a.output(r, out, redirected)
+		}
+		if call, ok := s.Cmd.(*syntax.CallExpr); ok && redirected && len(call.Args) == 1 && call.Args[0].Lit() == "exec" {
+			a.silenced = true
+		} else if a.silenced {
+			out.looks = nil
+		}
+		return out
+	})
+}
+
+func (a *analysis) input(r *syntax.Redirect, in stream) stream {
+	switch r.Op {
+	case syntax.RdrIn:
+		return a.open([]string{a.literal(r.Word)}, in)
+	case syntax.Hdoc, syntax.DashHdoc:
+		if r.Hdoc != nil && len(r.Hdoc.Parts) == 1 && r.Hdoc.Lit() != "" {
+			return stream{text: r.Hdoc.Lit()}
+		}
+		return a.print(a.single(r.Hdoc, expand.Document))
+	case syntax.WordHdoc:
+		return a.print(a.literal(r.Word) + "\n")
+	default:
+		return in
+	}
+}
+
+// output applies a redirection to a command's output and reports whether any so far took it.
+func (a *analysis) output(r *syntax.Redirect, out stream, redirected bool) (stream, bool) {
+	stdout := r.N == nil || r.N.Value == "1"
+	switch r.Op {
+	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
+		if stdout {
+			return a.write(a.literal(r.Word), out), true
+		}
+		a.write(a.literal(r.Word), stream{foreign: true})
+	case syntax.DplOut:
+		switch target := r.Word.Lit(); {
+		case !stdout || target == "1":
+		case target == "2":
+			return a.write("/dev/stderr", out), redirected
+		default:
+			return stream{}, true
+		}
+	default:
+	}
+	return out, redirected
+}
+
+func (a *analysis) command(cmd syntax.Command, in stream) (out stream) {
+	switch c := cmd.(type) {
+	case *syntax.CallExpr:
+		return a.call(c, in)
+	case *syntax.BinaryCmd:
+		return a.binary(c, in)
+	case *syntax.Block:
+		return a.list(c.Stmts, in)
+	case *syntax.Subshell:
+		return a.subshell(func() stream { return a.list(c.Stmts, in) })
+	case *syntax.IfClause:
+		for ; c != nil; c = c.Else {
+			out = a.join(out, a.list(c.Cond, in))
+			out = a.join(out, a.maybe(func() stream { return a.list(c.Then, in) }))
+		}
+	case *syntax.CaseClause:
+		for _, item := range c.Items {
+			out = a.join(out, a.maybe(func() stream { return a.list(item.Stmts, in) }))
+		}
+	case *syntax.WhileClause:
+		return a.maybe(func() stream { return a.while(c, in) })
+	case *syntax.ForClause:
+		return a.loop(c, in)
+	case *syntax.TimeClause:
+		if c.Stmt != nil {
+			return a.stmt(c.Stmt, in)
+		}
+	case *syntax.DeclClause:
+		a.assign(c.Args)
+		a.Acts = append(a.Acts, Command{Name: c.Variant.Value})
+	case *syntax.FuncDecl:
+		if a.functions == nil {
+			a.functions = map[string]*syntax.Stmt{}
+		}
+		if c.Name != nil {
+			a.functions[c.Name.Value] = c.Body
+		}
+	case *syntax.CoprocClause:
+		a.Acts = append(a.Acts, Command{})
+	}
+	return out
+}
+
+func (a *analysis) binary(c *syntax.BinaryCmd, in stream) stream {
+	switch c.Op {
+	case syntax.AndStmt:
+		first := a.stmt(c.X, in)
+		return a.join(first, a.stmt(c.Y, in))
+	case syntax.OrStmt:
+		first := a.stmt(c.X, in)
+		return a.join(first, a.maybe(func() stream { return a.stmt(c.Y, in) }))
+	default:
+		piped := a.subshell(func() stream { return a.stmt(c.X, in) })
+		return a.subshell(func() stream { return a.stmt(c.Y, piped) })
+	}
+}
+
+// while follows "while read" over a file. A body of one simple command is taken
+// to repeat every line, and any other to choose among them.
+func (a *analysis) while(c *syntax.WhileClause, in stream) stream {
+	first := len(a.references)
+	out := a.list(c.Cond, in)
+	if len(c.Do) == 1 {
+		if _, simple := c.Do[0].Cmd.(*syntax.CallExpr); simple {
+			for i := first; i < len(a.references); i++ {
+				a.references[i].stream = in
+			}
+		}
+	}
+	return a.join(out, a.list(c.Do, stream{}))
+}
+
+func (a *analysis) loop(c *syntax.ForClause, in stream) (out stream) {
+	iter, ok := c.Loop.(*syntax.WordIter)
+	if !ok {
+		return a.maybe(func() stream { return a.list(c.Do, in) })
+	}
+	values := a.fields(nil, iter.Items, true)
+	if len(values) == 0 {
+		values = []string{unknown}
+	}
+	for _, value := range values[:min(len(values), maxRounds)] {
+		a.bind(iter.Name.Value, value)
+		out = a.join(out, a.list(c.Do, in))
+	}
+	return out
+}
+
+func (a *analysis) call(c *syntax.CallExpr, in stream) stream {
+	if len(c.Args) == 0 {
+		a.assign(c.Assigns)
+		return stream{}
+	}
+	words := a.fields(nil, c.Args[:1], false)
+	if len(words) == 0 {
+		words = []string{unknown}
+	}
+	body := a.functions[words[0]]
+	words = a.fields(words, c.Args[1:], body != nil || needsGlobs(programName(words[0])))
+	if body == nil {
+		return a.run(words, in)
+	}
+	// A function may wrap the program of its own name, and must not recurse.
+	params := a.params
+	delete(a.functions, words[0])
+	a.params = words[1:]
+	defer func() { a.params, a.functions[words[0]] = params, body }()
+	return a.stmt(body, in)
+}
+
+// source walks a script that is given as text, as to eval.
+func (a *analysis) source(script string, in stream) stream {
+	file := a.parse(script)
+	if file == nil {
+		return a.act(Command{})
+	}
+	return a.list(file.Stmts, in)
+}
+
+// act records a command that may change something and whose output is unknown.
+func (a *analysis) act(c Command) stream {
+	a.Acts = append(a.Acts, c)
+	return stream{text: unknown, foreign: true}
+}

@@ -1,0 +1,90 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// wrapper looks through a program that runs its arguments.
+func (a *analysis) wrapper(name string, args []string, in stream) stream {
+	var valued string
+	switch name {
+	case "env":
+		valued = "-u -C -S --unset --chdir"
+	case "sudo", "doas":
+		valued = "-u -g -h -p -C -D -r -t -U --user --group --chdir"
+	case "timeout", "gtimeout":
+		valued = "-s -k --signal --kill-after"
+	case "nice", "ionice", "stdbuf", "time", "exec":
+		valued = "-n -c -i -o -e -f -a"
+	}
+	o := leading(args, valued)
+	words := o.operands
+	switch {
+	case name == "command" && o.has("-v -V"):
+		return in.opaque()
+	case strings.HasSuffix(name, "timeout") && len(words) > 0, name == "rtk" && len(words) > 0 && words[0] == "proxy":
+		words = words[1:]
+	}
+	for len(words) > 0 && strings.IndexByte(words[0], '=') > 0 {
+		words = words[1:]
+	}
+	if dir, ok := o.value("-C -D --chdir"); ok {
+		return a.subshell(func() stream {
+			a.moveTo(dir)
+			return a.run(words, in)
+		})
+	}
+	return a.run(words, in)
+}
+
+// shell follows "sh -c SCRIPT" and a script given on standard input.
+func (a *analysis) shell(name string, args []string, in stream) stream {
+	o := leading(args, "-o -O --rcfile")
+	return a.subshell(func() stream {
+		switch {
+		case o.has("-n"):
+			return stream{}
+		case o.has("-c") && len(o.operands) > 0:
+			a.params = o.operands[min(2, len(o.operands)):]
+			return a.source(o.operands[0], in)
+		case len(o.operands) == 0 && in.text != "":
+			return a.source(in.text, stream{})
+		}
+		return a.act(Command{name, args})
+	})
+}
+
+func (a *analysis) xargs(args []string, in stream) stream {
+	o := leading(args, "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file")
+	if file, ok := o.value("-a --arg-file"); ok {
+		in = a.open([]string{file}, in)
+	}
+	words, given := o.operands, strings.Fields(a.word(in, false))
+	if len(words) == 0 {
+		words = []string{"echo"}
+	}
+	if len(given) == 0 || len(given) > maxWords {
+		given = []string{unknown}
+	}
+	placeholder, ok := o.value("-I -J")
+	if !ok || placeholder == "" {
+		return a.run(slices.Concat(words, given), stream{})
+	}
+	var out stream
+	for _, value := range given[:min(len(given), maxRounds)] {
+		out = a.join(out, a.run(a.fill(words, placeholder, value), stream{}))
+	}
+	return out
+}
+
+// fill returns the words with value for each placeholder.
+func (a *analysis) fill(words []string, placeholder, value string) []string {
+	filled := make([]string, len(words))
+	for i, word := range words {
+		if a.spend(1 + (len(word)+strings.Count(word, placeholder)*len(value))/256) {
+			filled[i] = strings.ReplaceAll(word, placeholder, value)
+		}
+	}
+	return filled
+}

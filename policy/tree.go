@@ -1,0 +1,84 @@
+package policy
+
+import (
+	"cmp"
+	"strings"
+
+	"enforce/internal/disk"
+)
+
+// The policy's files, in a project's Dir or the user's config folder.
+const (
+	Dir         = ".enforce"
+	NoiseFile   = "noise.ignore"
+	PrivateFile = "private.ignore"
+	ConfigFile  = "config"
+	LocalDir    = "local"
+)
+
+// Tree is one checkout of a project.
+type Tree struct {
+	Root string
+	// Main is the main checkout of a linked git worktree, and otherwise Root.
+	Main string
+	// Policy is the folder of policy files, or "". A worktree that has none,
+	// because they are not committed yet, borrows the main checkout's.
+	Policy string
+}
+
+// FindTree returns the checkout that holds dir: the nearest folder with a
+// policy, or else the nearest git repository, or else dir. A submodule or a
+// cloned dependency belongs to the repository around it if that has a policy.
+// The search never rises into the home folder, which may hold a dotfiles repository.
+func FindTree(files disk.FS, dir, home string) Tree {
+	repo := ""
+	for at := dir; at != "" && (at != home || at == dir); at = disk.Parent(at) {
+		policy := disk.Abs(at, Dir)
+		if !disk.IsDir(files, policy) {
+			policy = ""
+		}
+		git, err := files.Stat(disk.Abs(at, ".git"))
+		if err == nil && !git.IsDir() {
+			if main := mainCheckout(files, at); main != "" {
+				if borrowed := disk.Abs(main, Dir); policy == "" && disk.IsDir(files, borrowed) {
+					policy = borrowed
+				}
+				return Tree{at, main, policy}
+			}
+		}
+		if policy != "" && (repo == "" || err == nil) {
+			return Tree{at, at, policy}
+		}
+		if err == nil && repo == "" {
+			repo = at
+		}
+	}
+	root := cmp.Or(repo, dir)
+	return Tree{Root: root, Main: root}
+}
+
+// mainCheckout follows a linked worktree's .git file. It returns "" for a submodule.
+func mainCheckout(files disk.FS, root string) string {
+	link, _ := disk.ReadText(files, disk.Abs(root, ".git"), 8<<10)
+	gitDir, ok := strings.CutPrefix(strings.TrimSpace(link), "gitdir: ")
+	if !ok {
+		return ""
+	}
+	gitDir = disk.Abs(root, gitDir)
+	common, err := disk.ReadText(files, gitDir+"/commondir", 8<<10)
+	if err != nil {
+		return ""
+	}
+	return strings.TrimSuffix(disk.Real(files, disk.Abs(gitDir, strings.TrimSpace(common))), "/.git")
+}
+
+// NearestRoot returns the nearest folder that has a policy or is a git
+// repository, or else dir. Unlike [FindTree] it stops at a submodule.
+func NearestRoot(files disk.FS, dir, home string) string {
+	for at := dir; at != "" && at != home; at = disk.Parent(at) {
+		if disk.IsDir(files, disk.Abs(at, Dir)) || disk.Exists(files, disk.Abs(at, ".git")) {
+			return at
+		}
+	}
+	return dir
+}

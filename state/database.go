@@ -1,0 +1,147 @@
+package state
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"enforce/internal/disk"
+)
+
+const dbFile = "/state.db"
+
+// damage marks an error after which the database is rebuilt.
+type damage struct{ error }
+
+func (d damage) Unwrap() error { return d.error }
+
+// database is the bbolt file, opened for one write transaction when first used.
+type database struct {
+	dir      string
+	patience time.Duration
+
+	file *os.File // kept so that it can be closed if bbolt panics
+	bolt *bolt.DB
+	tx   *bolt.Tx
+	dead bool // not to be tried again
+	err  error
+}
+
+func exists(dir string) bool { return dir != "" && disk.Exists(disk.OS{}, dir+dbFile) }
+
+// use runs f in the transaction. If the file is damaged it is set aside, and f runs again on a new one.
+func (d *database) use(f func(tables) error) {
+	for rebuilt := false; d.dir != "" && !d.dead; rebuilt = true {
+		err := d.try(f)
+		if err == nil {
+			return
+		}
+		if _, damaged := errors.AsType[damage](err); damaged && !rebuilt {
+			err = errors.Join(fmt.Errorf("it was damaged and is set aside: %w", err), d.setAside())
+		} else {
+			d.dead = true
+		}
+		d.err = errors.Join(d.err, fmt.Errorf("use state.db: %w", err))
+	}
+}
+
+// try turns bbolt's ways of meeting damage, a panic or a fault in its memory map, into an error.
+func (d *database) try(f func(tables) error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if r := recover(); r != nil {
+			err = damage{fmt.Errorf("%v", r)}
+		}
+	}()
+	if d.tx == nil {
+		if err := d.open(); err != nil {
+			return err
+		}
+		if d.tx, err = d.bolt.Begin(true); err != nil {
+			return err
+		}
+		if err := (tables{d.tx}).prepare(); err != nil {
+			return err
+		}
+	}
+	return f(tables{d.tx})
+}
+
+// open polls for the lock, because bbolt itself sleeps 50 ms between tries.
+// Nothing is synced: a database lost to a power cut is rebuilt.
+func (d *database) open() error {
+	options := &bolt.Options{
+		Timeout: time.Nanosecond, NoSync: true, NoGrowSync: true, NoStatistics: true,
+		OpenFile: func(path string, flag int, mode fs.FileMode) (f *os.File, err error) {
+			if d.file, err = disk.OpenFile(path, flag, mode); disk.Missing(err) && os.MkdirAll(d.dir, 0o700) == nil {
+				d.file, err = disk.OpenFile(path, flag, mode)
+			}
+			return d.file, err
+		},
+	}
+	deadline := time.Now().Add(d.patience)
+	for pause := 100 * time.Microsecond; ; pause = min(2*pause, 2*time.Millisecond) {
+		var err error
+		d.bolt, err = bolt.Open(d.dir+dbFile, 0o600, options)
+		_, fromSystem := errors.AsType[syscall.Errno](err)
+		switch {
+		case err == nil || fromSystem:
+			return err
+		case !errors.Is(err, bolterrors.ErrTimeout):
+			return damage{err}
+		case time.Now().After(deadline):
+			return fmt.Errorf("another process held its lock for %v", d.patience)
+		}
+		time.Sleep(pause)
+	}
+}
+
+// setAside moves the damaged file out of the way, unless another hook already has.
+func (d *database) setAside() error {
+	path := d.dir + dbFile
+	ours := true
+	if held, err := d.file.Stat(); err == nil {
+		current, err := os.Stat(path)
+		ours = err == nil && os.SameFile(held, current)
+	}
+	_ = d.release() // it may be as broken as the file
+	if !ours {
+		return nil
+	}
+	if err := os.Rename(path, path+".damaged"); !disk.Missing(err) {
+		return err
+	}
+	return nil
+}
+
+func (d *database) release() (err error) {
+	file, db, tx := d.file, d.bolt, d.tx
+	d.file, d.bolt, d.tx = nil, nil, nil
+	defer func() {
+		if r := recover(); r != nil {
+			err = fmt.Errorf("close state.db: %v", r)
+		}
+		if file != nil {
+			_ = file.Close() // bbolt has done so unless it panicked
+		}
+	}()
+	if tx != nil {
+		_ = tx.Rollback() // an error means that it was committed
+	}
+	if db != nil {
+		return db.Close()
+	}
+	return nil
+}
+
+func (d *database) close() error {
+	d.dead = true
+	return errors.Join(d.err, d.release())
+}

@@ -1,0 +1,150 @@
+package state
+
+import "time"
+
+// Thread is one conversation: a session, or one of its subagents.
+type Thread struct{ Session, Agent string }
+
+// Loops is what the loop guard knows of a thread.
+type Loops struct {
+	// Prompt identifies the user's prompt that the thread is working on.
+	Prompt string
+	// Failures has one entry for each call that failed when last run, oldest first.
+	Failures []Failure
+	// Trail hashes the latest calls with their results, oldest first.
+	Trail []uint64
+	// Advised hashes the advice that is given only once.
+	Advised []uint64
+	// Looped describes the loops that were advised on, oldest first.
+	Looped []Loop
+}
+
+// Failure is the latest failure of one call.
+type Failure struct {
+	Call  uint64
+	Label string // the call, for people
+	Line  string // the telling line of the error
+	// Error, Gist and End hash the whole error, its telling line and its last
+	// lines. Trim hashes the "| tail" that the output went through.
+	Error, Gist, End, Trim uint64
+	// Streak counts this error in a row with nothing changed; 0 once something has.
+	Streak int
+	// Rounds counts this error in a row with an edit before each.
+	Rounds    int
+	Began, At time.Time
+	Stale     bool // from before the current prompt
+	Looking   bool // the call only looked around
+	Cut       bool // the client cut the output short
+}
+
+// Loop is one approach that went round in circles.
+type Loop struct {
+	Call uint64
+	Text string
+}
+
+// Edit is the latest edit by any agent in the project.
+type Edit struct {
+	At time.Time
+	By uint64 // the Key of its thread
+}
+
+// Notes are the facts of a thread that should outlive compaction, each list oldest first.
+type Notes struct {
+	// FromStart means that the hooks have seen the thread since it began.
+	FromStart   bool
+	Requests    []Fact
+	Constraints []Fact
+	Files       []Fact // edited
+	Outputs     []Fact // files that captured a command's output
+	Todos       []Todo
+	// Planned means that the hooks have seen the to-do list change.
+	Planned bool
+}
+
+// Fact is a piece of text and when it became true.
+type Fact struct {
+	Text string
+	At   time.Time
+}
+
+// Todo is an item on the agent's list that is not done.
+type Todo struct {
+	ID, Text string
+	Started  bool
+}
+
+// Snapshot is the text to restore after a compaction.
+type Snapshot struct{ Text string }
+
+// Entry is one decision of a hook, or with Action "error" one of its faults.
+type Entry struct {
+	Time    time.Time `json:"time"`
+	Session string    `json:"session,omitempty"`
+	Agent   string    `json:"agent,omitempty"`
+	Event   string    `json:"event"`
+	Check   string    `json:"check,omitempty"`
+	Action  string    `json:"action"`
+	// Audit means that the action was only logged, not taken.
+	Audit   bool   `json:"audit,omitempty"`
+	Subject string `json:"subject,omitempty"`
+	Detail  string `json:"detail"`
+}
+
+// The order of the fields below is the stored format. A field added at the end
+// of a top-level record reads as zero from older data; any other change needs a
+// new version and a migration.
+
+func (l *Loops) fields(c *codec) {
+	c.text(&l.Prompt)
+	list(c, &l.Failures, (*Failure).fields)
+	list(c, &l.Trail, hashField)
+	list(c, &l.Advised, hashField)
+	list(c, &l.Looped, (*Loop).fields)
+}
+
+func hashField(h *uint64, c *codec) { c.hash(h) }
+
+func (f *Failure) fields(c *codec) {
+	c.hash(&f.Call, &f.Error, &f.Gist, &f.End, &f.Trim)
+	c.text(&f.Label, &f.Line)
+	c.int(&f.Streak, &f.Rounds)
+	c.time(&f.Began, &f.At)
+	c.bool(&f.Stale, &f.Looking, &f.Cut)
+}
+
+func (l *Loop) fields(c *codec) {
+	c.hash(&l.Call)
+	c.text(&l.Text)
+}
+
+func (e *Edit) fields(c *codec) {
+	c.time(&e.At)
+	c.hash(&e.By)
+}
+
+func (n *Notes) fields(c *codec) {
+	c.bool(&n.FromStart, &n.Planned)
+	for _, facts := range [...]*[]Fact{&n.Requests, &n.Constraints, &n.Files, &n.Outputs} {
+		list(c, facts, (*Fact).fields)
+	}
+	list(c, &n.Todos, (*Todo).fields)
+}
+
+func (f *Fact) fields(c *codec) {
+	c.text(&f.Text)
+	c.time(&f.At)
+}
+
+func (t *Todo) fields(c *codec) {
+	c.text(&t.ID, &t.Text)
+	c.bool(&t.Started)
+}
+
+func (s *Snapshot) fields(c *codec) { c.text(&s.Text) }
+
+func (e *Entry) fields(c *codec) {
+	c.time(&e.Time)
+	c.text(&e.Session, &e.Agent, &e.Event, &e.Check, &e.Action, &e.Subject, &e.Detail)
+	c.bool(&e.Audit)
+}

@@ -1,0 +1,153 @@
+// Package state owns what the hooks remember about a project: a bbolt database
+// of counters, notes and decisions, and a plain log of the hooks' own faults.
+//
+// Nothing here can stop a check. When the database is busy, damaged or cannot
+// be written, records read as empty and [Store.Close] says why.
+package state
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Store is one transaction on a project's state. It locks the database when a
+// record is first asked for. Callers change records in place, and Close saves
+// those that differ.
+type Store struct {
+	db      database
+	now     time.Time
+	loaded  []loaded
+	entries []Entry
+}
+
+type loaded struct {
+	key    key
+	record record
+	stored []byte
+}
+
+// key is a thread's Key followed by the kind of record. The project's own records have thread 0.
+type key [9]byte
+
+func newKey(thread uint64, kind byte) key {
+	var k key
+	binary.BigEndian.PutUint64(k[:], thread)
+	k[8] = kind
+	return k
+}
+
+func (k key) thread() []byte { return k[:8] }
+
+// Key identifies the thread in the database.
+func (t Thread) Key() uint64 { return xxhash.Sum64String(t.Session+"\x00"+t.Agent) | 1 }
+
+// Open returns the state kept in dir, for which it will wait at most patience.
+// With dir "" the store lives in memory only.
+func Open(dir string, now time.Time, patience time.Duration) *Store {
+	return &Store{db: database{dir: dir, patience: patience}, now: now}
+}
+
+// threadKinds lists the kinds of record that a thread can have.
+const threadKinds = "lns"
+
+// Loops returns the thread's record for the loop guard.
+func (s *Store) Loops(t Thread) *Loops { return load[Loops](s, newKey(t.Key(), 'l')) }
+
+// Notes returns the thread's notes.
+func (s *Store) Notes(t Thread) *Notes { return load[Notes](s, newKey(t.Key(), 'n')) }
+
+// Snapshot returns the thread's snapshot.
+func (s *Store) Snapshot(t Thread) *Snapshot { return load[Snapshot](s, newKey(t.Key(), 's')) }
+
+// LastEdit returns the project's latest edit.
+func (s *Store) LastEdit() *Edit { return load[Edit](s, newKey(0, 'e')) }
+
+// Log adds a decision, which must be redacted already.
+func (s *Store) Log(e Entry) { s.entries = append(s.entries, e) }
+
+func load[T any, P interface {
+	*T
+	record
+}](s *Store, k key) *T {
+	for _, l := range s.loaded {
+		if l.key == k {
+			return l.record.(P)
+		}
+	}
+	var stored []byte
+	r := P(new(T))
+	s.db.use(func(t tables) error {
+		*r, stored = *new(T), nil
+		data := t.get(k)
+		if data == nil {
+			return nil
+		}
+		if err := decode(data, r); err != nil {
+			return damage{err}
+		}
+		stored = bytes.Clone(data)
+		return nil
+	})
+	if stored == nil {
+		*r = *new(T)
+		stored = encode(r, 0)
+	}
+	s.loaded = append(s.loaded, loaded{k, r, stored})
+	return r
+}
+
+// Unlock lets other hooks in while the caller does slow work. Only a record
+// that is not shared with them may be changed afterwards.
+func (s *Store) Unlock() { s.db.err = errors.Join(s.db.err, s.db.release()) }
+
+// Close saves what changed and unlocks the database. Its error reports anything
+// that went wrong since Open, even if the state was then rebuilt.
+func (s *Store) Close() error {
+	var changed []loaded
+	for _, l := range s.loaded {
+		if data := encode(l.record, len(l.stored)); !bytes.Equal(data, l.stored) {
+			changed = append(changed, loaded{key: l.key, stored: data})
+		}
+	}
+	if len(changed) > 0 || len(s.entries) > 0 {
+		s.db.use(func(t tables) error {
+			var err error
+			for _, l := range changed {
+				err = errors.Join(err, t.put(l.key, l.stored, s.now))
+			}
+			for i := range s.entries {
+				err = errors.Join(err, t.append(encode(&s.entries[i], 512)))
+			}
+			if err = errors.Join(err, t.prune(s.now)); err != nil {
+				return damage{err}
+			}
+			return t.tx.Commit()
+		})
+	}
+	return s.db.close()
+}
+
+// Decisions returns the decisions logged in dir, oldest first.
+func Decisions(dir string, patience time.Duration) ([]Entry, error) {
+	if !exists(dir) {
+		return nil, nil
+	}
+	var entries []Entry
+	db := database{dir: dir, patience: patience}
+	db.use(func(t tables) error {
+		entries = nil
+		return t.tx.Bucket(logBucket).ForEach(func(_, data []byte) error {
+			var e Entry
+			if err := decode(data, &e); err != nil {
+				return damage{err}
+			}
+			entries = append(entries, e)
+			return nil
+		})
+	})
+	return entries, db.close()
+}
