@@ -16,6 +16,7 @@ import (
 
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
+	_ "enforce/hooks/stack" // for a quicker start
 	"enforce/internal/disk"
 	"enforce/internal/redact"
 	"enforce/policy"

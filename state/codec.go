@@ -13,6 +13,8 @@ import (
 // which in a process that lives for a millisecond is every use.
 type codec struct {
 	data    []byte
+	// whole is the record being read, of which its strings are parts.
+	whole   string
 	reading bool
 	bad     bool
 }
@@ -27,9 +29,11 @@ func encode(r record, sizeHint int) []byte {
 	return c.data
 }
 
+func checksum(data []byte) uint32 { return binary.LittleEndian.Uint32(data) }
+
 func decode(data []byte, r record) error {
-	if len(data) >= 4 && binary.LittleEndian.Uint32(data) == uint32(xxhash.Sum64(data[4:])) {
-		c := codec{data: data[4:], reading: true}
+	if len(data) >= 4 && checksum(data) == uint32(xxhash.Sum64(data[4:])) {
+		c := codec{data: data[4:], whole: string(data), reading: true}
 		if r.fields(&c); !c.bad {
 			return nil
 		}
@@ -96,7 +100,7 @@ func (c *codec) time(fields ...*time.Time) {
 func (c *codec) text(fields ...*string) {
 	for _, f := range fields {
 		if n := c.length(len(*f)); c.reading {
-			*f, c.data = string(c.data[:n]), c.data[n:]
+			*f, c.data = c.whole[len(c.whole)-len(c.data):][:n], c.data[n:]
 		} else {
 			c.data = append(c.data, *f...)
 		}

@@ -6,7 +6,6 @@
 package state
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"time"
@@ -27,7 +26,9 @@ type Store struct {
 type loaded struct {
 	key    key
 	record record
-	stored []byte
+	// sum and size are those of the record as it was read.
+	sum  uint32
+	size int
 }
 
 // key is a thread's Key followed by the kind of record. The project's own records have thread 0.
@@ -78,10 +79,9 @@ func load[T any, P interface {
 			return l.record.(P)
 		}
 	}
-	var stored []byte
 	r := P(new(T))
+	l := loaded{key: k, record: r}
 	s.db.use(func(t tables) error {
-		*r, stored = *new(T), nil
 		data := t.get(k)
 		if data == nil {
 			return nil
@@ -89,14 +89,15 @@ func load[T any, P interface {
 		if err := decode(data, r); err != nil {
 			return damage{err}
 		}
-		stored = bytes.Clone(data)
+		l.sum, l.size = checksum(data), len(data)
 		return nil
 	})
-	if stored == nil {
-		*r = *new(T)
-		stored = encode(r, 0)
+	if l.size == 0 {
+		*r = *new(T) // it may have been read in part
+		empty := encode(r, 0)
+		l.sum, l.size = checksum(empty), len(empty)
 	}
-	s.loaded = append(s.loaded, loaded{k, r, stored})
+	s.loaded = append(s.loaded, l)
 	return r
 }
 
@@ -107,17 +108,21 @@ func (s *Store) Unlock() { s.db.err = errors.Join(s.db.err, s.db.release()) }
 // Close saves what changed and unlocks the database. Its error reports anything
 // that went wrong since Open, even if the state was then rebuilt.
 func (s *Store) Close() error {
-	var changed []loaded
+	type change struct {
+		key  key
+		data []byte
+	}
+	var changed []change
 	for _, l := range s.loaded {
-		if data := encode(l.record, len(l.stored)); !bytes.Equal(data, l.stored) {
-			changed = append(changed, loaded{key: l.key, stored: data})
+		if data := encode(l.record, l.size); len(data) != l.size || checksum(data) != l.sum {
+			changed = append(changed, change{l.key, data})
 		}
 	}
 	if len(changed) > 0 || len(s.entries) > 0 {
 		s.db.use(func(t tables) error {
 			var err error
-			for _, l := range changed {
-				err = errors.Join(err, t.put(l.key, l.stored, s.now))
+			for _, c := range changed {
+				err = errors.Join(err, t.put(c.key, c.data, s.now))
 			}
 			for i := range s.entries {
 				err = errors.Join(err, t.append(encode(&s.entries[i], 512)))

@@ -101,5 +101,6 @@ func IsDir(files FS, path string) bool {
 
 // Missing reports whether err says that there is no such file.
 func Missing(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	errno, ok := errors.AsType[syscall.Errno](err)
+	return ok && (errno.Is(fs.ErrNotExist) || errno == syscall.ENOTDIR)
 }

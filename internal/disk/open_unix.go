@@ -3,7 +3,6 @@
 package disk
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"syscall"
@@ -17,7 +16,7 @@ func OpenFile(path string, flag int, mode fs.FileMode) (*os.File, error) {
 		if err == nil {
 			return os.NewFile(uintptr(fd), path), nil
 		}
-		if !errors.Is(err, syscall.EINTR) {
+		if err != syscall.EINTR { //nolint:errorlint // a bare errno
 			return nil, &fs.PathError{Op: "open", Path: path, Err: err}
 		}
 	}

@@ -9,7 +9,12 @@ func Telling(output string) string {
 		failing, cause, detail, beforeVerdict, verdict, last Mark
 		sinceCase, sinceDetail                               int
 	)
+	previous := ""
 	for line := range strings.Lines(output) {
+		if line == previous {
+			continue
+		}
+		previous = line
 		mark := Classify(line)
 		if mark.Body == "" {
 			continue

@@ -58,7 +58,7 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 		a.cd(name, args)
 		return stream{}
 	case "pwd":
-		return stream{text: a.Get("PWD").Str + "\n"}
+		return stream{text: a.value("PWD") + "\n"}
 	case "echo", "printf":
 		return a.echo(name, args)
 	case "read", "mapfile", "readarray":
@@ -122,14 +122,14 @@ func (a *analysis) cd(name string, args []string) {
 	case len(operands) == 0 && name == "cd":
 		a.dir = a.ctx.Home
 	case len(operands) == 0 || operands[0] == "-":
-		a.moveTo(a.Get("OLDPWD").Str)
+		a.moveTo(a.value("OLDPWD"))
 	default:
 		a.moveTo(operands[0])
 	}
 }
 
 func (a *analysis) moveTo(word string) {
-	a.bind("OLDPWD", a.Get("PWD").Str)
+	a.bind("OLDPWD", a.value("PWD"))
 	if a.dir = a.path(word); a.dir != "" {
 		a.dir = disk.Clean(a.dir)
 	}

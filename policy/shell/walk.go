@@ -3,7 +3,6 @@ package shell
 import (
 	"fmt"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -110,7 +109,7 @@ func (a *analysis) input(r *syntax.Redirect, in stream) stream {
 		if r.Hdoc != nil && len(r.Hdoc.Parts) == 1 && r.Hdoc.Lit() != "" {
 			return stream{text: r.Hdoc.Lit()}
 		}
-		return a.print(a.single(r.Hdoc, expand.Document))
+		return a.print(a.whole(r.Hdoc, true))
 	case syntax.WordHdoc:
 		return a.print(a.literal(r.Word) + "\n")
 	default:

@@ -2,189 +2,255 @@ package shell
 
 import (
 	"fmt"
-	"io"
-	"io/fs"
-	"strconv"
+	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
+	"github.com/bmatcuk/doublestar/v4"
 	"mvdan.cc/sh/v3/syntax"
+
+	"enforce/internal/disk"
 )
 
-// scope is what a subshell copies. Its lists are never changed in place.
-type scope struct {
-	dir      string // "" if unknown
-	vars     *binding
-	params   []string
-	silenced bool // after "exec >file"
-	nested   bool // in a subshell, whose cd the client does not follow
+// Words are expanded here, and not by the parser's sister package expand,
+// because that imports os/user: with cgo on, as under a plain "go install", a
+// hook would be linked dynamically and start far more slowly.
+
+// field is one argument in the making, as text and as a glob with its quoted parts escaped.
+type field struct {
+	text, pattern string
+	isGlob, begun bool
 }
 
-type binding struct {
-	name  string
-	value expand.Variable
-	older *binding
+// fieldList collects the arguments that one word expands to.
+type fieldList struct {
+	done []field
+	field
+	// whole means that the word is not split, as in an assignment.
+	whole bool
 }
 
-func scalar(s string) expand.Variable {
-	return expand.Variable{Set: true, Kind: expand.String, Str: s}
-}
-
-func (a *analysis) bind(name, value string) {
-	if len(value) > maxValue {
-		value = unknown
+func (f *fieldList) add(s string, quoted bool) {
+	f.text, f.begun = f.text+s, f.begun || quoted || s != ""
+	if f.whole {
+		return
 	}
-	a.vars = &binding{name, scalar(value), a.vars}
+	special := `{}\`
+	if quoted {
+		special = `{}\*?[`
+	} else if strings.ContainsAny(s, "*?[") {
+		f.isGlob = true
+	}
+	for i := strings.IndexAny(s, special); i >= 0 && len(f.pattern) < maxValue; i = strings.IndexAny(s, special) {
+		f.pattern, s = f.pattern+s[:i]+`\`+s[i:i+1], s[i+1:]
+	}
+	f.pattern += s
 }
 
-// Get implements [expand.Environ]. A variable that the command line did not set is unknown.
-func (a *analysis) Get(name string) expand.Variable {
-	if name == "IFS" {
-		return expand.Variable{}
+func (f *fieldList) end() {
+	if f.begun {
+		f.done, f.field = append(f.done, f.field), field{}
 	}
-	for b := a.vars; b != nil; b = b.older {
-		if b.name == name {
-			return b.value
+}
+
+// expanded adds the value of a variable or substitution, which is split unless quoted.
+func (f *fieldList) expanded(s string, quoted bool) {
+	if quoted || f.whole {
+		f.add(s, true)
+		return
+	}
+	for i := strings.IndexAny(s, " \t\n"); i >= 0; i = strings.IndexAny(s, " \t\n") {
+		f.add(s[:i], false)
+		f.end()
+		s = s[i+1:]
+	}
+	f.add(s, false)
+}
+
+// written adds source text, in which a backslash quotes the next character.
+func (f *fieldList) written(s string, quoted bool) {
+	for len(f.text) < maxValue {
+		before, after, ok := strings.Cut(s, `\`)
+		if !ok || after == "" {
+			break
+		}
+		if f.add(before, quoted); quoted && strings.IndexByte("$`\"\\\n", after[0]) < 0 {
+			f.add(`\`, true)
+		}
+		if s = after[1:]; after[0] != '\n' {
+			f.add(after[:1], true)
 		}
 	}
-	n, err := strconv.Atoi(name)
-	switch {
-	case name == "PWD" && a.dir != "":
-		return scalar(a.dir)
-	case name == "HOME" && a.ctx.Home != "":
-		return scalar(a.ctx.Home)
-	case (name == "@" || name == "*") && a.params != nil:
-		return expand.Variable{Set: true, Kind: expand.Indexed, List: a.params}
-	case err == nil && 1 <= n && n <= len(a.params):
-		return scalar(a.params[n-1])
-	}
-	return scalar(unknown)
+	f.add(s, quoted)
 }
 
-// Each implements [expand.Environ].
-func (*analysis) Each(func(string, expand.Variable) bool) {}
-
-// expander returns a new configuration, because one cannot be used by a
-// substitution while it expands the word around it.
-func (a *analysis) expander(glob bool) *expand.Config {
-	cfg := &expand.Config{
-		Env: a,
-		CmdSubst: func(w io.Writer, sub *syntax.CmdSubst) error {
-			_, err := io.WriteString(w, a.word(a.substitute(sub.Stmts), false))
-			return err
-		},
-		ProcSubst: func(sub *syntax.ProcSubst) (string, error) {
-			return a.word(a.substitute(sub.Stmts), true), nil
-		},
-	}
-	if glob && a.ctx.ReadDir != nil {
-		cfg.ReadDir2 = func(dir string) ([]fs.DirEntry, error) {
-			if !known(dir) || a.err != nil {
-				return nil, nil
+func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
+	for i, part := range parts {
+		if !a.spend(1 + len(f.text)/4096) {
+			return
+		}
+		switch p := part.(type) {
+		case *syntax.Lit:
+			s := p.Value
+			if i == 0 && !quoted && (s == "~" || strings.HasPrefix(s, "~/")) {
+				f.add(a.value("HOME"), true)
+				s = s[1:]
 			}
-			entries, _ := a.ctx.ReadDir(dir) // as in the shell, an unreadable folder has no matches
-			a.spend(10 + len(entries))
-			return entries, a.err
+			f.written(s, quoted)
+		case *syntax.SglQuoted:
+			if p.Dollar && strings.Contains(p.Value, `\`) {
+				f.add(unknown, true)
+			} else {
+				f.add(p.Value, true)
+			}
+		case *syntax.DblQuoted:
+			if a.parts(f, p.Parts, true); len(p.Parts) == 0 {
+				f.add("", true)
+			}
+		case *syntax.ParamExp:
+			for n, value := range a.parameter(p) {
+				if n > 0 {
+					f.expanded(" ", false)
+				}
+				a.spend(1 + len(value)/64)
+				f.expanded(value, quoted)
+			}
+		case *syntax.CmdSubst:
+			f.expanded(strings.TrimRight(a.word(a.substitute(p.Stmts), false), "\n"), quoted)
+		case *syntax.ProcSubst:
+			f.add(a.word(a.substitute(p.Stmts), true), true)
+		default:
+			f.add(unknown, true)
 		}
 	}
-	return cfg
+}
+
+// parameter expands $name, ${name}, ${name[@]} and ${name:-default}. Any other form is unknown.
+func (a *analysis) parameter(p *syntax.ParamExp) []string {
+	all := false
+	if index, ok := p.Index.(*syntax.Word); ok {
+		all = index.Lit() == "@" || index.Lit() == "*"
+	}
+	if p.Param == nil || p.Excl || p.Length || p.Slice != nil || p.Repl != nil || p.Index != nil && !all {
+		return []string{unknown}
+	}
+	name := p.Param.Value
+	switch {
+	case p.Exp != nil && (p.Exp.Op != syntax.DefaultUnsetOrNull && p.Exp.Op != syntax.DefaultUnset || a.value(name) == ""):
+		return []string{unknown}
+	case all || name == "@" || name == "*":
+		return a.lookup(name)
+	}
+	return []string{a.value(name)}
 }
 
 func (a *analysis) substitute(stmts []*syntax.Stmt) stream {
-	if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn {
-		return a.open([]string{a.literal(stmts[0].Redirs[0].Word)}, stream{}) // $(<file)
-	}
-	return a.subshell(func() stream { return a.list(stmts, stream{}) })
-}
-
-// plain returns a word that needs no expansion, which most do not.
-func plain(w *syntax.Word) (string, bool) {
-	if len(w.Parts) != 1 {
-		return "", false
-	}
-	switch part := w.Parts[0].(type) {
-	case *syntax.Lit:
-		return part.Value, !strings.ContainsAny(part.Value, `\*?[{~`)
-	case *syntax.SglQuoted:
-		return part.Value, !part.Dollar
-	case *syntax.DblQuoted:
-		if len(part.Parts) == 1 {
-			if lit, ok := part.Parts[0].(*syntax.Lit); ok {
-				return lit.Value, !strings.Contains(lit.Value, `\`)
-			}
+	return a.deeper(func() stream {
+		if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn {
+			return a.open([]string{a.literal(stmts[0].Redirs[0].Word)}, stream{}) // $(<file)
 		}
-	}
-	return "", false
+		return a.subshell(func() stream { return a.list(stmts, stream{}) })
+	})
 }
 
-// fields appends what the words expand to.
+// literal expands a word that is not split, such as an assignment's value.
+func (a *analysis) literal(w *syntax.Word) string { return a.whole(w, false) }
+
+func (a *analysis) whole(w *syntax.Word, quoted bool) string {
+	f := fieldList{whole: true}
+	if w != nil {
+		a.parts(&f, w.Parts, quoted)
+	}
+	return f.text
+}
+
+// fields appends the arguments that the words expand to.
 func (a *analysis) fields(to []string, words []*syntax.Word, glob bool) []string {
 	for _, w := range words {
-		if s, ok := plain(w); ok {
-			to = append(to, s)
-			continue
-		}
-		ok := attempt(func() error {
-			for field, err := range expand.FieldsSeq(a.expander(glob), w) {
-				if err != nil {
-					return err
+		a.braces(nil, withBraces(w), func(parts []syntax.WordPart) {
+			var f fieldList
+			a.parts(&f, parts, false)
+			f.end()
+			for _, arg := range f.done {
+				n := len(to)
+				if glob && arg.isGlob && a.ctx.ReadDir != nil && known(arg.text) {
+					to = append(to, a.glob(arg.pattern)...)
 				}
-				if to = append(to, field); len(to) > maxWords {
-					a.fail(fmt.Sprintf("more than %d arguments", maxWords))
-				}
-				if !a.spend(1 + len(field)/256) {
-					break
+				if len(to) == n {
+					to = append(to, arg.text)
 				}
 			}
-			return nil
+			if a.spend(len(f.done)); len(to) > maxWords {
+				a.fail(fmt.Sprintf("more than %d arguments", maxWords))
+			}
 		})
-		if !ok {
-			to = append(to, unknown)
-		}
 	}
 	return to
 }
 
-// literal expands a word that is not split, such as an assignment's value.
-func (a *analysis) literal(w *syntax.Word) string { return a.single(w, expand.Literal) }
-
-func (a *analysis) single(w *syntax.Word, how func(*expand.Config, *syntax.Word) (string, error)) string {
-	if w == nil {
-		return ""
-	}
-	s, ok := plain(w)
-	if ok || a.err == nil && attempt(func() (err error) {
-		s, err = how(a.expander(false), w)
-		return err
-	}) && a.spend(1+len(s)/256) {
-		return s
-	}
-	return unknown
-}
-
-// attempt reports whether an expansion worked. The library panics on some
-// valid patterns, and that must cost only the one word.
-func attempt(expansion func() error) (ok bool) {
-	defer func() { _ = recover() }()
-	return expansion() == nil
-}
-
-func (a *analysis) assign(assigns []*syntax.Assign) {
-	for _, as := range assigns {
-		switch {
-		case as.Name == nil || as.Naked:
-		case as.Append || as.Index != nil:
-			a.bind(as.Name.Value, unknown)
-		case as.Array != nil:
-			var list []string
-			for _, elem := range as.Array.Elems {
-				if elem.Value != nil {
-					list = a.fields(list, []*syntax.Word{elem.Value}, true)
-				}
-			}
-			a.vars = &binding{as.Name.Value, expand.Variable{Set: true, Kind: expand.Indexed, List: list}, a.vars}
-		default:
-			a.bind(as.Name.Value, a.literal(as.Value))
+func withBraces(w *syntax.Word) []syntax.WordPart {
+	braces := 0
+	for _, part := range w.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			braces += strings.Count(lit.Value, "{")
 		}
 	}
+	if braces == 0 || braces > 100 {
+		return w.Parts
+	}
+	split := *w // SplitBraces replaces the parts, and a loop comes back to this word
+	syntax.SplitBraces(&split)
+	return split.Parts
+}
+
+// braces yields done followed by each choice among the {a,b} in rest. A sequence is left as unknown.
+func (a *analysis) braces(done, rest []syntax.WordPart, yield func([]syntax.WordPart)) {
+	for i, part := range rest {
+		if choices, ok := part.(*syntax.BraceExp); ok && !choices.Sequence {
+			for _, choice := range choices.Elems {
+				if a.spend(1 + len(rest)/16) {
+					a.braces(slices.Concat(done, rest[:i]), slices.Concat(choice.Parts, rest[i+1:]), yield)
+				}
+			}
+			return
+		}
+	}
+	if len(done) > 0 {
+		rest = slices.Concat(done, rest)
+	}
+	yield(rest)
+}
+
+// glob returns the paths that match, as the shell would spell them. Hidden names must be asked for.
+func (a *analysis) glob(pattern string) []string {
+	matches, wild := []string{""}, false
+	for segment := range strings.SplitAfterSeq(pattern, "/") {
+		name, isDir := strings.CutSuffix(segment, "/")
+		var next []string
+		for _, dir := range matches {
+			// A plain name after a wildcard must be there too.
+			if name == "" || name == "." || name == ".." || !wild && !strings.ContainsAny(name, `*?[\`) {
+				next = append(next, dir+segment)
+				continue
+			}
+			wild = true
+			if a.dir == "" && !disk.IsAbs(dir) {
+				return nil
+			}
+			entries, _ := a.ctx.ReadDir(disk.Abs(a.dir, dir)) // as in the shell, an unreadable folder has no matches
+			if !a.spend(10 + len(entries)*(1+len(name)/64)) {
+				return nil
+			}
+			for _, entry := range entries {
+				if (entry.Name()[0] != '.' || name[0] == '.') && (!isDir || !entry.Type().IsRegular()) {
+					if ok, _ := doublestar.Match(name, entry.Name()); ok {
+						next = append(next, dir+entry.Name()+segment[len(name):])
+					}
+				}
+			}
+		}
+		if matches = next; !a.spend(len(next)) {
+			return nil
+		}
+	}
+	return matches
 }
