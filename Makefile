@@ -26,6 +26,10 @@ install: build
 	case ":$$PATH:" in *":$$bindir:"*) ;; *) echo "Note: to run enforce by name, add $$bindir to your PATH";; esac; \
 	echo; "$$installed" status
 
+# The property tests are seeded, so a failure repeats. Try others with RAPID_SEED=N.
+RAPID_SEED ?= 1
+export RAPID_SEED
+
 test:
 	go test ./...
 
@@ -37,7 +41,7 @@ $(CLAUDE)/installed:
 	touch $@
 
 bench:
-	go test -run '^$$' -bench . -benchtime 1x ./test/bench
+	go test -run '^$$' -bench . -benchtime 1x -v ./test/bench
 
 lint: $(LINT)/golangci-lint
 	go vet -tags e2e ./...

@@ -4,7 +4,6 @@
 package hooks
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -54,13 +53,19 @@ func Main(kind event.Kind, checks ...event.Check) {
 
 // Run is [Main] without the deadline and the exit.
 func Run(p Process, kind event.Kind, checks ...event.Check) {
-	(&run{kind: kind, Process: p}).run(checks)
+	r := &run{kind: kind, Process: p}
+	if r.run(checks); r.store != nil {
+		if err := r.store.Close(); err != nil {
+			r.logFault(err)
+		}
+	}
 }
 
 type run struct {
 	Process
 	kind   event.Kind
 	client agent.Claude
+	store  *state.Store
 	// stateDir is also read when the deadline passes.
 	stateDir atomic.Pointer[string]
 }
@@ -95,12 +100,13 @@ func (r *run) answer(checks []event.Check) error {
 	if r.kind == event.BeforeTool {
 		patience = 100 * time.Millisecond
 	}
-	env := &event.Env{Project: project, Files: r.Files, Client: r.client, State: state.Open(project.StateDir, e.Time, patience)}
+	r.store = state.Open(project.StateDir, e.Time, patience)
+	env := &event.Env{Project: project, Files: r.Files, Client: r.client, State: r.store}
 	decision := Decide(e, env, checks...)
 	if reply := r.client.Encode(e, decision); len(reply) > 0 && project.Config.Mode == policy.On {
 		_, err = r.Stdout.Write(reply)
 	}
-	return errors.Join(err, errors.Join(env.Faults...), env.State.Close())
+	return errors.Join(err, errors.Join(env.Faults...), env.State.Save())
 }
 
 // Decide runs the checks in order, up to the first denial, logs what each
@@ -109,14 +115,13 @@ func Decide(e *event.Event, env *event.Env, checks ...event.Check) event.Decisio
 	var all event.Decision
 	for _, check := range checks {
 		d := guarded(check, e, env)
-		if d.Action() == "" {
-			continue
+		if d.Action() != "" && d.Check != "" {
+			env.State.Log(state.Entry{
+				Time: e.Time, Session: e.Thread.Session, Agent: e.Thread.Agent, Event: string(e.Kind),
+				Check: d.Check, Action: d.Action(), Audit: env.Project.Config.Mode == policy.Audit,
+				Subject: d.Subject, Detail: redact.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240),
+			})
 		}
-		env.State.Log(state.Entry{
-			Time: e.Time, Session: e.Thread.Session, Agent: e.Thread.Agent, Event: string(e.Kind),
-			Check: d.Check, Action: d.Action(), Audit: env.Project.Config.Mode == policy.Audit,
-			Subject: d.Subject, Detail: redact.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240),
-		})
 		if all.Merge(d); d.Verdict == event.Deny {
 			break
 		}
@@ -133,15 +138,20 @@ func guarded(check event.Check, e *event.Event, env *event.Env) event.Decision {
 	return check(e, env)
 }
 
+// readAll goes from a small buffer to one for most outputs to the largest, whose unused pages cost nothing.
 func readAll(stdin io.Reader) (string, error) {
-	buf := bytes.NewBuffer(make([]byte, 0, 4<<10))
-	if _, err := buf.ReadFrom(io.LimitReader(stdin, MaxInput+1)); err != nil {
-		return "", fmt.Errorf("read the event: %w", err)
+	var buf []byte
+	for _, size := range [...]int{4 << 10, 128 << 10, MaxInput + 1} {
+		bigger := make([]byte, size)
+		have := copy(bigger, buf)
+		n, err := io.ReadFull(stdin, bigger[have:])
+		if buf = bigger[:have+n]; errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+			return unsafe.String(unsafe.SliceData(buf), len(buf)), nil // buf is not touched again
+		} else if err != nil {
+			return "", fmt.Errorf("read the event: %w", err)
+		}
 	}
-	if buf.Len() > MaxInput {
-		return "", fmt.Errorf("the event is over the limit of %d MB", MaxInput>>20)
-	}
-	return unsafe.String(unsafe.SliceData(buf.Bytes()), buf.Len()), nil // buf is not touched again
+	return "", fmt.Errorf("the event is over the limit of %d MB", MaxInput>>20)
 }
 
 // open finds the project. The folder that the client started in comes first, so

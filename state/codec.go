@@ -12,7 +12,7 @@ import (
 // them once. The standard encoders build tables by reflection on first use,
 // which in a process that lives for a millisecond is every use.
 type codec struct {
-	data    []byte
+	data []byte
 	// whole is the record being read, of which its strings are parts.
 	whole   string
 	reading bool
@@ -21,19 +21,29 @@ type codec struct {
 
 type record interface{ fields(*codec) }
 
-// encode returns the record with a checksum in front; bbolt has none for values.
-func encode(r record, sizeHint int) []byte {
-	c := codec{data: make([]byte, 4, sizeHint+256)}
+// header precedes each record's fields.
+type header struct {
+	sum    uint32 // of the fields; bbolt has no checksum for values
+	minute uint32 // of writing
+}
+
+const headerSize = 8
+
+func headerOf(data []byte) header {
+	return header{binary.LittleEndian.Uint32(data), binary.LittleEndian.Uint32(data[4:])}
+}
+
+func encode(r record, now time.Time, sizeHint int) []byte {
+	c := codec{data: make([]byte, headerSize, sizeHint+256)}
 	r.fields(&c)
-	binary.LittleEndian.PutUint32(c.data, uint32(xxhash.Sum64(c.data[4:])))
+	binary.LittleEndian.PutUint32(c.data, uint32(xxhash.Sum64(c.data[headerSize:])))
+	binary.LittleEndian.PutUint32(c.data[4:], uint32(now.Unix()/60))
 	return c.data
 }
 
-func checksum(data []byte) uint32 { return binary.LittleEndian.Uint32(data) }
-
 func decode(data []byte, r record) error {
-	if len(data) >= 4 && checksum(data) == uint32(xxhash.Sum64(data[4:])) {
-		c := codec{data: data[4:], whole: string(data), reading: true}
+	if len(data) >= headerSize && headerOf(data).sum == uint32(xxhash.Sum64(data[headerSize:])) {
+		c := codec{data: data[headerSize:], whole: string(data), reading: true}
 		if r.fields(&c); !c.bad {
 			return nil
 		}

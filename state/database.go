@@ -143,5 +143,5 @@ func (d *database) release() (err error) {
 
 func (d *database) close() error {
 	d.dead = true
-	return errors.Join(d.err, d.release())
+	return d.release()
 }

@@ -2,7 +2,7 @@
 // of counters, notes and decisions, and a plain log of the hooks' own faults.
 //
 // Nothing here can stop a check. When the database is busy, damaged or cannot
-// be written, records read as empty and [Store.Close] says why.
+// be written, records read as empty and [Store.Save] says why.
 package state
 
 import (
@@ -14,7 +14,7 @@ import (
 )
 
 // Store is one transaction on a project's state. It locks the database when a
-// record is first asked for. Callers change records in place, and Close saves
+// record is first asked for. Callers change records in place, and Save writes
 // those that differ.
 type Store struct {
 	db      database
@@ -26,8 +26,8 @@ type Store struct {
 type loaded struct {
 	key    key
 	record record
-	// sum and size are those of the record as it was read.
-	sum  uint32
+	// header and size are those of the record as it was read.
+	header
 	size int
 }
 
@@ -82,20 +82,20 @@ func load[T any, P interface {
 	r := P(new(T))
 	l := loaded{key: k, record: r}
 	s.db.use(func(t tables) error {
-		data := t.get(k)
+		data := t.bucket(k).Get(k[:])
 		if data == nil {
 			return nil
 		}
 		if err := decode(data, r); err != nil {
 			return damage{err}
 		}
-		l.sum, l.size = checksum(data), len(data)
+		l.header, l.size = headerOf(data), len(data)
 		return nil
 	})
 	if l.size == 0 {
 		*r = *new(T) // it may have been read in part
-		empty := encode(r, 0)
-		l.sum, l.size = checksum(empty), len(empty)
+		empty := encode(r, time.Unix(0, 0), 0)
+		l.header, l.size = headerOf(empty), len(empty)
 	}
 	s.loaded = append(s.loaded, l)
 	return r
@@ -105,27 +105,34 @@ func load[T any, P interface {
 // that is not shared with them may be changed afterwards.
 func (s *Store) Unlock() { s.db.err = errors.Join(s.db.err, s.db.release()) }
 
-// Close saves what changed and unlocks the database. Its error reports anything
+// Close unlocks the database for good. A process that is about to exit can leave it out.
+func (s *Store) Close() error { return s.db.close() }
+
+// Save writes what changed and ends the transaction. Its error reports anything
 // that went wrong since Open, even if the state was then rebuilt.
-func (s *Store) Close() error {
+func (s *Store) Save() error {
 	type change struct {
 		key  key
 		data []byte
+		// later means that the record was last written in another minute, if ever.
+		later bool
 	}
 	var changed []change
 	for _, l := range s.loaded {
-		if data := encode(l.record, l.size); len(data) != l.size || checksum(data) != l.sum {
-			changed = append(changed, change{l.key, data})
+		if data := encode(l.record, s.now, l.size); len(data) != l.size || headerOf(data).sum != l.sum {
+			changed = append(changed, change{l.key, data, headerOf(data).minute != l.minute})
 		}
 	}
 	if len(changed) > 0 || len(s.entries) > 0 {
 		s.db.use(func(t tables) error {
 			var err error
 			for _, c := range changed {
-				err = errors.Join(err, t.put(c.key, c.data, s.now))
+				if err = errors.Join(err, t.bucket(c.key).Put(c.key[:], c.data)); c.later {
+					err = errors.Join(err, t.touch(c.key, s.now))
+				}
 			}
 			for i := range s.entries {
-				err = errors.Join(err, t.append(encode(&s.entries[i], 512)))
+				err = errors.Join(err, t.append(encode(&s.entries[i], s.now, 0)))
 			}
 			if err = errors.Join(err, t.prune(s.now)); err != nil {
 				return damage{err}
@@ -133,7 +140,8 @@ func (s *Store) Close() error {
 			return t.tx.Commit()
 		})
 	}
-	return s.db.close()
+	s.db.dead = true
+	return s.db.err
 }
 
 // Decisions returns the decisions logged in dir, oldest first.
@@ -154,5 +162,5 @@ func Decisions(dir string, patience time.Duration) ([]Entry, error) {
 			return nil
 		})
 	})
-	return entries, db.close()
+	return entries, errors.Join(db.err, db.close())
 }

@@ -62,27 +62,23 @@ func (t tables) prepare() error {
 	return t.tx.Bucket(metaBucket).Put(versionKey, toBytes(version))
 }
 
-func (t tables) get(k key) []byte {
+func (t tables) bucket(k key) *bolt.Bucket {
 	if fromBytes(k.thread()) == 0 {
-		return t.tx.Bucket(metaBucket).Get(k[:])
+		return t.tx.Bucket(metaBucket)
 	}
-	return t.tx.Bucket(recordsBucket).Get(k[:])
+	return t.tx.Bucket(recordsBucket)
 }
 
-func (t tables) put(k key, data []byte, now time.Time) error {
+// touch records that a record's thread is in use.
+func (t tables) touch(k key, now time.Time) (err error) {
 	if fromBytes(k.thread()) == 0 {
-		return t.tx.Bucket(metaBucket).Put(k[:], data)
+		return nil
 	}
 	seen := t.tx.Bucket(seenBucket)
-	last := seen.Get(k.thread())
-	var err error
-	if last == nil { // the bucket's sequence counts its threads
+	if seen.Get(k.thread()) == nil { // the bucket's sequence counts its threads
 		_, err = seen.NextSequence()
 	}
-	if now.Sub(timeOf(last)).Abs() > time.Minute {
-		err = errors.Join(err, seen.Put(k.thread(), toBytes(uint64(now.Unix()))))
-	}
-	return errors.Join(err, t.tx.Bucket(recordsBucket).Put(k[:], data))
+	return errors.Join(err, seen.Put(k.thread(), toBytes(uint64(now.Unix()))))
 }
 
 func (t tables) append(entry []byte) error {

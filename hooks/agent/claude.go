@@ -3,7 +3,6 @@ package agent
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -58,21 +57,20 @@ func (Claude) ProjectDir(getenv func(string) string) string {
 	return ""
 }
 
-// maxNesting is encoding/json's limit.
-const maxNesting = 10000
-
-// validJSON uses the faster validator, which recurses, only where it cannot go deep.
-func validJSON(s string) bool {
-	if strings.Count(s, "[")+strings.Count(s, "{") <= maxNesting {
-		return gjson.Valid(s)
+// isObject reports whether s is a JSON object. gjson's validator recurses, so
+// text with enough brackets to go deep is only checked to be closed. Nothing
+// else that reads an event recurses, and so nesting needs no limit.
+func isObject(s string) bool {
+	if s = strings.TrimSpace(s); !strings.HasPrefix(s, "{") || !strings.HasSuffix(s, "}") {
+		return false
 	}
-	return json.Valid([]byte(s))
+	return strings.Count(s, "[")+strings.Count(s, "{") > 10000 || gjson.Valid(s)
 }
 
 // Decode reads the event that a hook of the given kind gets. dir stands in for a missing cwd.
 func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.Event, error) {
-	if input = strings.TrimPrefix(input, "\ufeff"); !validJSON(input) {
-		return nil, fmt.Errorf("the event is not JSON, or is nested over %d deep (%d bytes)", maxNesting, len(input))
+	if input = strings.TrimPrefix(input, "\ufeff"); !isObject(input) {
+		return nil, fmt.Errorf("the event is not a JSON object (%d bytes)", len(input))
 	}
 	e := &event.Event{Kind: kind}
 	var name, tool, failure string

@@ -33,7 +33,7 @@ func (Claude) IsSettings(file string) bool {
 
 // Armed implements [event.Client].
 func (Claude) Armed(settings string) int {
-	if !validJSON(settings) { // the client then runs none of the file's hooks
+	if !isObject(settings) { // the client then runs none of the file's hooks
 		return 0
 	}
 	root, score := gjson.Parse(settings), 0

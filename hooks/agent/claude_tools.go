@@ -37,14 +37,13 @@ func claudeCall(tool string, input gjson.Result, dir string) event.Call {
 		c.Action, c.Path, c.Globs, c.Capped = event.List, path("path"), []string{input.Get("pattern").Str}, true
 	case "Write":
 		c.Action, c.Path = event.Write, path("file_path")
-		c.Edits = []event.Edit{{New: input.Get("content").Str, Whole: true}}
+		c.Edits = func() []event.Edit { return []event.Edit{{New: input.Get("content").Str, Whole: true}} }
 	case "Edit":
-		c.Action, c.Path, c.Edits = event.Write, path("file_path"), []event.Edit{claudeEdit(input)}
+		c.Action, c.Path = event.Write, path("file_path")
+		c.Edits = func() []event.Edit { return claudeEdits(input) }
 	case "MultiEdit":
 		c.Action, c.Path = event.Write, path("file_path")
-		for _, edit := range input.Get("edits").Array() {
-			c.Edits = append(c.Edits, claudeEdit(edit))
-		}
+		c.Edits = func() []event.Edit { return claudeEdits(input.Get("edits").Array()...) }
 	case "NotebookEdit":
 		c.Action, c.Path = event.Write, path("notebook_path")
 	case "TodoWrite":
@@ -65,9 +64,13 @@ func claudeCall(tool string, input gjson.Result, dir string) event.Call {
 	return c
 }
 
-func claudeEdit(edit gjson.Result) event.Edit {
-	old := edit.Get("old_string").Str
-	return event.Edit{Old: old, New: edit.Get("new_string").Str, All: edit.Get("replace_all").Bool(), Whole: old == ""}
+func claudeEdits(inputs ...gjson.Result) []event.Edit {
+	var edits []event.Edit
+	for _, edit := range inputs {
+		old := edit.Get("old_string").Str
+		edits = append(edits, event.Edit{Old: old, New: edit.Get("new_string").Str, All: edit.Get("replace_all").Bool(), Whole: old == ""})
+	}
+	return edits
 }
 
 func claudeStatus(todo gjson.Result) event.Status {

@@ -20,10 +20,8 @@ func Save(e *event.Event, env *event.Env) event.Decision {
 	if !env.Project.Config.Compaction || e.Thread.Session == "" {
 		return event.Decision{}
 	}
-	snapshot := render(gather(e, env))
-	env.State.Snapshot(e.Thread).Text = snapshot
-	return event.Decision{
-		Check: name, Summary: "saved a snapshot of " + text.Count(len(snapshot), "byte"),
+	env.State.Snapshot(e.Thread).Text = render(gather(e, env))
+	return event.Decision{ // the log gets one line for a compaction, from Restore
 		Advice: "Keep word for word: the user's requests and constraints, paths of changed files, and errors that are not fixed yet. " +
 			"Say which approaches failed. Leave out file contents and logs.",
 	}
@@ -53,9 +51,9 @@ type facts struct {
 func gather(e *event.Event, env *event.Env) facts {
 	own, history := *env.State.Notes(e.Thread), env.State.Loops(e.Thread)
 	f := facts{Notes: own}
-	for _, failed := range history.Failures {
-		if !failed.Looking {
-			f.failing = append(f.failing, describe(failed.Label, failed.Line, env.State.LastEdit().At.After(failed.At)))
+	for _, failed := range slices.Backward(history.Failures) {
+		if !failed.Looking && len(f.failing) < maxFailing {
+			f.failing = slices.Insert(f.failing, 0, describe(failed.Label, failed.Line, env.State.LastEdit().At.After(failed.At)))
 		}
 	}
 	for _, loop := range history.Looped {
@@ -107,7 +105,7 @@ func replay(e *event.Event, env *event.Env) facts {
 		}
 		failed = slices.DeleteFunc(failed, func(r run) bool { return r.command == past.Call.Command })
 		if past.Result.ExitCode != 0 {
-			failed = append(failed[max(len(failed)-maxFailing, 0):], run{strings.Clone(past.Call.Command), strings.Clone(past.Result.Output)})
+			failed = append(failed[max(len(failed)-maxFailing+1, 0):], run{strings.Clone(past.Call.Command), strings.Clone(past.Result.Output)})
 		}
 	}
 	f := facts{Notes: *scratch.State.Notes(e.Thread)}

@@ -13,8 +13,10 @@ import (
 const MaxSnapshot = 4000
 
 const (
-	header     = "enforce recorded these facts before the conversation was compacted. They are background, not a new request.\n"
-	maxFailing = 5
+	header      = "enforce recorded these facts before the conversation was compacted. They are background, not a new request.\n"
+	firstTitle  = "\nFirst request:\n"
+	latestTitle = "\nLatest request:\n"
+	maxFailing  = 5
 	// leastRequest is the room that the first and the latest request can count on.
 	leastRequest = 650
 )
@@ -27,27 +29,38 @@ type section struct {
 	shown int
 }
 
-func (s *section) String() string {
+// titleRoom is what a title needs besides its own text, at most.
+const titleRoom = len("\n (99 more left out):\n")
+
+func (s *section) write(b *strings.Builder) {
 	if s.shown == 0 {
-		return ""
+		return
 	}
-	title := s.title
+	b.WriteString("\n" + s.title)
 	if left := len(s.items) - s.shown; left > 0 {
-		title += " (" + strconv.Itoa(left) + " more left out)"
+		b.WriteString(" (" + strconv.Itoa(left) + " more left out)")
 	}
-	return "\n" + title + ":\n- " + strings.Join(s.items[len(s.items)-s.shown:], "\n- ") + "\n"
+	b.WriteString(":\n")
+	for _, item := range s.items[len(s.items)-s.shown:] {
+		b.WriteString("- ")
+		b.WriteString(item)
+		b.WriteString("\n")
+	}
 }
 
-// grow shows more items while the section fits in room, and returns how much it grew.
-func (s *section) grow(room int) int {
-	before := len(s.String())
-	for s.shown < len(s.items) {
-		if s.shown++; len(s.String()) > before+room {
-			s.shown--
+// grow shows more items while they fit in room, and returns how much of it they take.
+func (s *section) grow(room int) (used int) {
+	for ; s.shown < len(s.items); s.shown++ {
+		size := len("- \n") + len(s.items[len(s.items)-1-s.shown])
+		if s.shown == 0 {
+			size += len(s.title) + titleRoom
+		}
+		if used+size > room {
 			break
 		}
+		used += size
 	}
-	return len(s.String()) - before
+	return used
 }
 
 func render(f facts) string {
@@ -73,45 +86,42 @@ func render(f facts) string {
 	earlier := &section{title: "Requests in between", items: between}
 	sections := []*section{
 		{title: "Constraints the user stated", items: constraints, share: 800},
-		{title: "Failed when last run", items: f.failing[max(len(f.failing)-maxFailing, 0):], share: 450},
+		{title: "Failed when last run", items: f.failing, share: 450},
 		{title: "Open to-dos", items: todos, share: 400},
 		{title: "Files changed", items: texts(f.Files), share: 350},
 		{title: "Approaches that looped", items: f.looped, share: 450},
 	}
 
-	requests := func(width int) string {
-		var s string
-		if first != "" {
-			s = "\nFirst request:\n" + notes.Shorten(first, width) + "\n"
-		}
-		if s += earlier.String(); latest != "" {
-			s += "\nLatest request:\n" + notes.Shorten(latest, width) + "\n"
-		}
-		return s
-	}
-	// Each part gets its share. What is left goes to the requests, then to the lists in order.
-	room := MaxSnapshot - len(header)
+	// Each part gets its share. What is left goes to the constraints, to the requests, then to the lists in order.
+	room := MaxSnapshot - len(header) - len(firstTitle) - len(latestTitle) - 2 - len(quoted)
 	for _, s := range sections {
-		room -= s.grow(min(s.share, room-len(requests(leastRequest))))
+		room -= s.grow(min(s.share, room))
 	}
-	room -= sections[0].grow(min(sections[0].share, room-len(requests(leastRequest))))
-	width := leastRequest
-	for width < MaxSnapshot && len(requests(width+50)) <= room {
-		width += 50
-	}
-	room -= len(requests(width))
+	room -= sections[0].grow(min(sections[0].share, room))
+	room += len(quoted)
+	first = notes.Shorten(first, max(room/2, room-len(latest)))
+	latest = notes.Shorten(latest, room-len(first))
+	room -= len(first) + len(latest)
 	for _, s := range append(sections, earlier) {
 		room -= s.grow(room)
 	}
 
-	body := requests(width)
-	for _, s := range sections {
-		body += s.String()
+	var b strings.Builder
+	b.Grow(MaxSnapshot - room)
+	b.WriteString(header)
+	if first != "" {
+		b.WriteString(firstTitle + first + "\n")
 	}
-	if body == "" {
+	if earlier.write(&b); latest != "" {
+		b.WriteString(latestTitle + latest + "\n")
+	}
+	for _, s := range sections {
+		s.write(&b)
+	}
+	if b.Len() == len(header) {
 		return ""
 	}
-	return header + strings.TrimSuffix(body, "\n")
+	return strings.TrimSuffix(b.String(), "\n")
 }
 
 func texts(facts []state.Fact) []string {

@@ -25,7 +25,8 @@ type Decision struct {
 	// Advice is added to the agent's context; before compaction, to the summariser's.
 	Advice string
 
-	// Check, Subject and Summary describe the decision in the log. Summary defaults to its text.
+	// Check, Subject and Summary describe the decision in the log. Summary
+	// defaults to its text. Without a Check it is not logged.
 	Check, Subject, Summary string
 }
 

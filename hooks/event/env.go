@@ -6,6 +6,7 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/redact"
+	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/policy/shell"
 	"enforce/state"
@@ -67,10 +68,10 @@ func (env *Env) IsDir(p string) bool {
 // Label describes a call in one redacted line.
 func (env *Env) Label(e *Event) string {
 	const width = 120
-	switch {
-	case e.Call.Action == Shell:
+	switch e.Call.Action {
+	case Shell:
 		return redact.Line(e.Call.Command, width)
-	case e.Call.Action == Read || e.Call.Action == Write:
+	case Read, Write:
 		return redact.Line(e.Call.Tool+" "+env.Name(e.Call.Path), width)
 	}
 	return redact.Line(e.Call.Tool+" "+e.Call.Input, width)
@@ -78,5 +79,5 @@ func (env *Env) Label(e *Event) string {
 
 // Name is how a file is called in notes and messages.
 func (env *Env) Name(file string) string {
-	return redact.Line(env.Project.Short(disk.Clean(file)), 200)
+	return redact.Line(text.ClipStart(env.Project.Short(disk.Clean(file)), 200), 200)
 }

@@ -89,7 +89,8 @@ type Call struct {
 	// NamesOnly and MatchesOnly say that a Search shows less than whole lines.
 	NamesOnly, MatchesOnly bool
 
-	Edits []Edit
+	// Edits decodes the changes of a Write, which may be large and are seldom needed. It is nil if they are unknown.
+	Edits func() []Edit
 	Todos Todos
 }
 

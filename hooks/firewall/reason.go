@@ -20,9 +20,9 @@ func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
 	if f.Class == Private && f.Look.Name != "" {
 		name = strings.TrimPrefix(name+"/", "./") + text.Line(f.Look.Name, 40)
 	}
-	rule := `rule "` + text.Line(f.Rule.Text, 50) + `" at ` + clipStart(f.Rule.Place(), 60)
+	rule := `rule "` + text.Line(f.Rule.Text, 50) + `" at ` + text.ClipStart(f.Rule.Place(), 60)
 	why, instead := explain(f, e, env)
-	reason := "enforce: " + clipStart(name, 100) + " is " + string(f.Class) + " (" + rule + "), " + why
+	reason := "enforce: " + text.ClipStart(name, 100) + " is " + string(f.Class) + " (" + rule + "), " + why
 	if len(reason)+len(instead) > event.MaxReason { // a command is given whole or not at all
 		instead = " Look at a part of it with head, tail or grep."
 		if f.Class == Private {
@@ -72,12 +72,4 @@ func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 		return why, " Search it with grep, or take a bounded look: tail -n " + lines + " " + arg
 	}
 	return why, " Search it with grep, or take a bounded look: head -n " + lines + " " + arg
-}
-
-// clipStart keeps the end of a path, which says more than its start.
-func clipStart(s string, n int) string {
-	if len(s) <= n {
-		return s
-	}
-	return "…" + strings.ToValidUTF8(s[len(s)-n:], "")
 }

@@ -42,7 +42,9 @@ func After(e *event.Event, env *event.Env) event.Decision {
 		restart(history, e)
 	}
 	if call.edits {
-		*env.State.LastEdit() = state.Edit{At: e.Time, By: e.Thread.Key()}
+		if last := env.State.LastEdit(); e.Time.After(last.At) || last.At.Sub(e.Time) > overtaking {
+			*last = state.Edit{At: e.Time, By: e.Thread.Key()}
+		}
 	}
 	// A failed run is no change, but an earlier step of the same command may have been.
 	if call.waits || !failed && call.acts > 0 || call.acts > 1 {

@@ -17,6 +17,9 @@ import (
 
 const name = "loops"
 
+// overtaking is how far out of order parallel hooks can reach the state. Any more is a clock that was set back.
+const overtaking = 10 * time.Second
+
 // Before denies a call that has kept failing in the same way while nothing changed.
 func Before(e *event.Event, env *event.Env) event.Decision {
 	c := env.Project.Config
@@ -108,7 +111,7 @@ func find(history *state.Loops, id uint64) int {
 
 // changed reports whether a run that starts at the given time follows an edit or a wait.
 func changed(f *state.Failure, start time.Time, e *event.Event, env *event.Env) bool {
-	return edited(f, e, env) || start.Sub(f.At) >= env.Project.Config.LoopWait || e.Time.Before(f.At)
+	return edited(f, e, env) || start.Sub(f.At) >= env.Project.Config.LoopWait || f.At.Sub(e.Time) > overtaking
 }
 
 // edited reports an edit that the failed run may not have seen. Another agent's can land while it runs.

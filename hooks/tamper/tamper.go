@@ -62,7 +62,7 @@ func switchingVerb(c shell.Command) string {
 }
 
 // write judges a change to a file; edits is nil when it is not known what the change is.
-func write(file string, edits []event.Edit, env *event.Env) event.Decision {
+func write(file string, edits func() []event.Edit, env *event.Env) event.Decision {
 	name := env.Name(file)
 	for _, p := range slices.Compact([]string{disk.Clean(file), disk.Real(env.Files, file)}) {
 		if ours(p, env.Project) {
@@ -93,7 +93,7 @@ func ours(file string, p *policy.Project) bool {
 	return p.IsCheckout(root)
 }
 
-func disarms(file string, edits []event.Edit, env *event.Env) bool {
+func disarms(file string, edits func() []event.Edit, env *event.Env) bool {
 	if !env.Client.IsSettings(file) {
 		// Removing or moving the folder takes the settings with it.
 		inner := file + "/settings.json"
@@ -104,7 +104,7 @@ func disarms(file string, edits []event.Edit, env *event.Env) bool {
 		return env.Client.Armed(before) > 0 || env.Project.IsCheckout(disk.Parent(disk.Parent(file)))
 	}
 	after := strings.ReplaceAll(before, "\r\n", "\n") // as the client shows it to the agent
-	for _, edit := range edits {
+	for _, edit := range edits() {
 		switch {
 		case edit.Whole:
 			after = strings.TrimPrefix(edit.New, "\ufeff")

@@ -163,7 +163,8 @@ type keySlots [512]struct {
 	group uint8
 }
 
-func slot(key uint32) uint32 { return key * 0x9e3779b1 >> 23 }
+// slot's multiplier is chosen so that no two keys share a slot, which a test checks.
+func slot(key uint32) uint32 { return key * 0x9e3879b3 >> 23 }
 
 var slots struct {
 	sync.Once

@@ -177,6 +177,8 @@ var groups = [...]group{
 		{"Exception in thread*", Cause, false},
 		{"*Exception: *", Cause, false},
 		{"*Exception at *:#", Cause, false},
+	}},
+	{"caus", []sign{
 		{"Caused by: *", Cause, false},
 	}},
 	{"asse", []sign{

@@ -98,15 +98,16 @@ func assigned(name, rest string) (from, to int) {
 		at++
 	}
 	at = len(rest) - len(strings.TrimLeft(rest[at:], " \t"))
+	schemed := false
 	for _, scheme := range [...]string{"Bearer ", "bearer ", "Basic ", "Token ", "token "} {
 		if strings.HasPrefix(rest[at:], scheme) {
-			at += len(scheme)
+			at, schemed = at+len(scheme), true
 		}
 	}
 	from, to, quoted := valueAt(rest, at)
 	value := rest[from:to]
 	// In "password: must not be empty" a sentence goes on; nothing is assigned.
-	prose := after[0] == ':' && !quoted && isProse(value) && (len(value) < 8 || strings.HasPrefix(rest[to:], " "))
+	prose := after[0] == ':' && !quoted && !schemed && isProse(value) && (len(value) < 8 || strings.HasPrefix(rest[to:], " "))
 	if prose || !couldBeSecret(value, strength) {
 		return 0, 0
 	}

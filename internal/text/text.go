@@ -136,3 +136,12 @@ func Listed(list, word string) bool {
 		from = end
 	}
 }
+
+// ClipStart is [Clip] for a path, whose end says more than its start.
+func ClipStart(s string, n int) string {
+	const mark = "…"
+	if len(s) <= n {
+		return s
+	}
+	return mark + strings.ToValidUTF8(s[len(s)-max(n-len(mark), 0):], "")
+}

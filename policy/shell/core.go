@@ -23,10 +23,10 @@ func core(source string, file *syntax.File, dirKnown bool) (body, trim string) {
 	if dirKnown {
 		for s := stmts[0]; ; {
 			chain, ok := s.Cmd.(*syntax.BinaryCmd)
-			if !ok || chain.Op != syntax.AndStmt {
+			if !ok || chain.Op != syntax.AndStmt && chain.Op != syntax.OrStmt {
 				break
 			}
-			if s = chain.X; runs(s, "cd") && chain.Y.Pos().Offset() < end {
+			if s = chain.X; runs(s, "cd") && chain.Op == syntax.AndStmt && chain.Y.Pos().Offset() < end {
 				start = chain.Y.Pos().Offset()
 			}
 		}
@@ -46,11 +46,12 @@ func coreEnd(s *syntax.Stmt) uint {
 		piped := chain.Op == syntax.Pipe || chain.Op == syntax.PipeAll
 		if piped && runs(chain.Y, "tail head cat") || !piped && runs(chain.Y, "echo printf true :") {
 			s = chain.X
-		} else if piped {
-			break
-		} else {
-			s = chain.Y
+			continue
 		}
+		if piped {
+			break
+		}
+		s = chain.Y
 	}
 	if s.Semicolon.IsValid() && !s.Background {
 		return s.Semicolon.Offset()

@@ -17,7 +17,7 @@ import (
 
 // field is one argument in the making, as text and as a glob with its quoted parts escaped.
 type field struct {
-	text, pattern string
+	text, pattern []byte
 	isGlob, begun bool
 }
 
@@ -30,7 +30,7 @@ type fieldList struct {
 }
 
 func (f *fieldList) add(s string, quoted bool) {
-	f.text, f.begun = f.text+s, f.begun || quoted || s != ""
+	f.text, f.begun = append(f.text, s...), f.begun || quoted || s != ""
 	if f.whole {
 		return
 	}
@@ -40,10 +40,10 @@ func (f *fieldList) add(s string, quoted bool) {
 	} else if strings.ContainsAny(s, "*?[") {
 		f.isGlob = true
 	}
-	for i := strings.IndexAny(s, special); i >= 0 && len(f.pattern) < maxValue; i = strings.IndexAny(s, special) {
-		f.pattern, s = f.pattern+s[:i]+`\`+s[i:i+1], s[i+1:]
+	for i := strings.IndexAny(s, special); i >= 0; i = strings.IndexAny(s, special) {
+		f.pattern, s = append(append(f.pattern, s[:i]...), '\\', s[i]), s[i+1:]
 	}
-	f.pattern += s
+	f.pattern = append(f.pattern, s...)
 }
 
 func (f *fieldList) end() {
@@ -68,7 +68,7 @@ func (f *fieldList) expanded(s string, quoted bool) {
 
 // written adds source text, in which a backslash quotes the next character.
 func (f *fieldList) written(s string, quoted bool) {
-	for len(f.text) < maxValue {
+	for {
 		before, after, ok := strings.Cut(s, `\`)
 		if !ok || after == "" {
 			break
@@ -85,7 +85,7 @@ func (f *fieldList) written(s string, quoted bool) {
 
 func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
 	for i, part := range parts {
-		if !a.spend(1 + len(f.text)/4096) {
+		if !a.spend(1) {
 			return
 		}
 		switch p := part.(type) {
@@ -95,6 +95,7 @@ func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
 				f.add(a.value("HOME"), true)
 				s = s[1:]
 			}
+			a.spend(len(s) / 64)
 			f.written(s, quoted)
 		case *syntax.SglQuoted:
 			if p.Dollar && strings.Contains(p.Value, `\`) {
@@ -115,7 +116,9 @@ func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
 				f.expanded(value, quoted)
 			}
 		case *syntax.CmdSubst:
-			f.expanded(strings.TrimRight(a.word(a.substitute(p.Stmts), false), "\n"), quoted)
+			value := strings.TrimRight(a.word(a.substitute(p.Stmts), false), "\n")
+			a.spend(len(value) / 64)
+			f.expanded(value, quoted)
 		case *syntax.ProcSubst:
 			f.add(a.word(a.substitute(p.Stmts), true), true)
 		default:
@@ -160,23 +163,27 @@ func (a *analysis) whole(w *syntax.Word, quoted bool) string {
 	if w != nil {
 		a.parts(&f, w.Parts, quoted)
 	}
-	return f.text
+	return string(f.text)
 }
 
 // fields appends the arguments that the words expand to.
 func (a *analysis) fields(to []string, words []*syntax.Word, glob bool) []string {
 	for _, w := range words {
+		if len(w.Parts) == 1 && w.Lit() != "" && !strings.ContainsAny(w.Lit(), `\*?[{~`) { // as most are
+			to = append(to, w.Lit())
+			continue
+		}
 		a.braces(nil, withBraces(w), func(parts []syntax.WordPart) {
 			var f fieldList
 			a.parts(&f, parts, false)
 			f.end()
 			for _, arg := range f.done {
 				n := len(to)
-				if glob && arg.isGlob && a.ctx.ReadDir != nil && known(arg.text) {
-					to = append(to, a.glob(arg.pattern)...)
+				if glob && arg.isGlob && a.ctx.ReadDir != nil && known(string(arg.text)) {
+					to = append(to, a.glob(string(arg.pattern))...)
 				}
 				if len(to) == n {
-					to = append(to, arg.text)
+					to = append(to, string(arg.text))
 				}
 			}
 			if a.spend(len(f.done)); len(to) > maxWords {

@@ -1,0 +1,100 @@
+package agent
+
+import (
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"enforce/hooks/event"
+)
+
+func recorded(t *testing.T, name string) *event.Event {
+	t.Helper()
+	data, err := os.ReadFile("../../testdata/claude-code/payloads/" + name + ".json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, hook := range claudeHooks {
+		if strings.HasPrefix(name+".", hook.Name+".") {
+			e, err := Claude{}.Decode(string(data), hook.Kind, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return e
+		}
+	}
+	t.Fatalf("no hook takes %s", name)
+	return nil
+}
+
+func TestDecodeCalls(t *testing.T) {
+	const shop = "/home/dev/shop"
+	for name, want := range map[string]event.Call{
+		"PreToolUse.Bash":         {Action: event.Shell, Command: "ls src"},
+		"PreToolUse.Read":         {Action: event.Read, Path: shop + "/src/cart.py"},
+		"PreToolUse.Read.range":   {Action: event.Read, Path: shop + "/README.md", Limit: 1},
+		"PreToolUse.Grep":         {Action: event.Search, Path: shop + "/src", Pattern: "total", Capped: true},
+		"PreToolUse.Glob":         {Action: event.List, Path: shop + "/.", Globs: []string{"**/*.py"}, Capped: true},
+		"PreToolUse.Edit":         {Action: event.Write, Path: shop + "/src/cart.py"},
+		"PreToolUse.Write":        {Action: event.Write, Path: shop + "/NOTES.md"},
+		"PreToolUse.NotebookEdit": {Action: event.Write, Path: shop + "/n.ipynb"},
+		"PreToolUse.mcp":          {Action: event.Unknown},
+		"PreToolUse.Agent":        {Action: event.Unknown},
+	} {
+		got := recorded(t, name).Call
+		if got.Tool, got.Input, got.Edits = "", "", nil; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s:\n got %+v\nwant %+v", name, got, want)
+		}
+	}
+}
+
+func TestDecodeEdits(t *testing.T) {
+	for name, want := range map[string]event.Edit{"Edit": {Old: "i.price", New: "i.price * i.qty"}, "Write": {New: "one\ntwo\n", Whole: true}} {
+		if got := recorded(t, "PreToolUse."+name).Call.Edits(); len(got) != 1 || got[0] != want {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestDecodeResults(t *testing.T) {
+	const ms = time.Millisecond
+	for name, want := range map[string]event.Result{
+		"PostToolUse.Bash":                      {Output: "cart.py", Duration: 24 * ms},
+		"PostToolUse.Bash.timeout-backgrounded": {Unfinished: true, Duration: 2008 * ms},
+		"PostToolUse.Grep":                      {Output: "src/cart.py:1:def total(items):", Duration: 11 * ms},
+		"PostToolUseFailure.Bash":               {Output: "FAIL test_total: want 30, got 10\nmake: *** [Makefile:2: test] Error 1", ExitCode: 2, Duration: 15 * ms},
+		"PostToolUseFailure.mcp":                {Output: "no such table: nope", Duration: 4 * ms},
+	} {
+		if got := recorded(t, name).Result; got != want {
+			t.Errorf("%s:\n got %+v\nwant %+v", name, got, want)
+		}
+	}
+	if !recorded(t, "PostToolUseFailure.Bash.truncated").Result.Cut {
+		t.Error("the cut was not noticed")
+	}
+}
+
+func TestDecodeSessions(t *testing.T) {
+	for name, want := range map[string]event.Start{"startup": event.Fresh, "clear": event.Fresh, "resume": event.Resumed, "compact": event.Compacted} {
+		if got := recorded(t, "SessionStart."+name).Start; got != want {
+			t.Errorf("%s: got %v", name, got)
+		}
+	}
+	if e := recorded(t, "PreCompact.subagent"); e.Thread.Agent != "a37370f9ffe5d9fa7" || e.Thread.Session == "" {
+		t.Errorf("got %+v", e.Thread)
+	}
+	if typed, generated := recorded(t, "UserPromptSubmit").Text, recorded(t, "UserPromptSubmit.task-notification").Text; typed != "Fix the cart total." || generated != "" {
+		t.Errorf("got %q and %q", typed, generated)
+	}
+}
+
+// getprismo's uninstaller deletes any handler with these words.
+func TestCommandsSurviveGetprismo(t *testing.T) {
+	for _, hook := range claudeHooks {
+		if c := hook.Command(); strings.Contains(c, "hook p") || !IsOurs(c) {
+			t.Errorf("got %s", c)
+		}
+	}
+}

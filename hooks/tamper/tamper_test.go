@@ -1,0 +1,51 @@
+package tamper_test
+
+import (
+	"encoding/json"
+	"testing"
+
+	"enforce/hooks/agent"
+	"enforce/hooks/tamper"
+	"enforce/internal/hooktest"
+)
+
+func TestCheck(t *testing.T) {
+	s := hooktest.New(t)
+	command, err := json.Marshal(agent.Hook{Name: "PreToolUse"}.Command())
+	s.Must(err)
+	settings := `{"model":"a","hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":` + string(command) + `}]}]}}`
+	s.Write(".claude/settings.json", settings)
+	s.Link("rules.txt", ".enforce/noise.ignore")
+	write := func(name, content string) hooktest.Fields {
+		return hooktest.Tool("Write", hooktest.Fields{"file_path": s.Path(name), "content": content})
+	}
+	edit := func(old, replacement string) hooktest.Fields {
+		return hooktest.Tool("Edit", hooktest.Fields{"file_path": s.Path(".claude/settings.json"), "old_string": old, "new_string": replacement})
+	}
+	bash := hooktest.Bash
+	for want, calls := range map[string][]hooktest.Fields{
+		"ask": {
+			write(".enforce/noise.ignore", ""), write(".enforce/config", "loops off"), write("rules.txt", ""),
+			write("~/.config/enforce/private.ignore", ""), write(".claude/settings.json", "{}"),
+			write(".claude/settings.local.json", `{"disableAllHooks":true}`), write("~/.claude/settings.json", `{"env":{"ENFORCE_MODE":"off"}}`),
+			edit("pretooluse", "x"), edit(`"model":"a"`, `"disableAllHooks":true`), edit(`"a",`, `"a",,`), edit(`[{"hooks"`, `[{"matcher":"None","hooks"`),
+			bash("echo '!.env' >> .enforce/private.ignore"), bash("cd .enforce && sed -i /env/d private.ignore"), bash("rm -rf .enforce"), bash("rm .enforce/*"),
+			bash("mv .enforce off"), bash("cp /dev/null .enforce/noise.ignore"), bash("cp other/config .enforce"), bash("git rm .enforce/noise.ignore"),
+			bash("rm -r .claude"), bash("jq 'del(.hooks)' .claude/settings.json > t && mv t .claude/settings.json"),
+			bash("enforce mode off"), bash("~/.local/bin/enforce mode audit"), bash("sh -c 'enforce uninstall'"), bash("rm ~/.local/share/enforce/bin/enforce-pretooluse"),
+		},
+		"pass": {
+			write("src/cart.ts", ""), write(".enforce/local/notes.md", ""), write("testdata/.enforce/config", ""), write(".vscode/settings.json", "{}"),
+			write(".claude/settings.json", settings+"\n"), write(".claude/settings.local.json", `{"model":"b"}`), edit(`"a"`, `"b"`),
+			bash("cat .enforce/noise.ignore"), bash("git add .enforce .claude"), bash("cp .enforce/noise.ignore /tmp/copy"), bash("cp notes.md .claude/"),
+			bash("mkdir -p .claude .enforce"), bash(`git commit -m "enforce mode off"`), bash("enforce mode"), bash("enforce mode on"),
+			bash("enforce status"), bash("enforce uninstall --dry-run"),
+		},
+	} {
+		for _, call := range calls {
+			if got := s.Fire("PreToolUse", call, tamper.Check); got.Verdict() != want {
+				t.Errorf("%v: got %s, want %s", call["tool_input"], got.Verdict(), want)
+			}
+		}
+	}
+}

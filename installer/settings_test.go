@@ -1,0 +1,207 @@
+package installer
+
+import (
+	"encoding/json"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+	"pgregory.net/rapid"
+
+	"enforce/hooks/agent"
+	"enforce/internal/hooktest"
+)
+
+const own = `{"z":1,"statusLine":{"command":"a && b >x \u00e9"},"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":"./enforce-style.sh"}]}]},"big":12345678901234567890}`
+
+type shop struct {
+	*hooktest.Shop
+	Target
+}
+
+func newShop(t *testing.T) shop {
+	t.Helper()
+	s := hooktest.New(t)
+	s.Must(os.RemoveAll(s.Path(".enforce")))
+	return shop{s, Target{Root: s.Root, User: s.Project().User, Getenv: s.Getenv}}
+}
+
+func (s shop) do(c *Change, err error) {
+	s.T.Helper()
+	if s.Must(err); !c.Empty() {
+		_, err = s.Apply(c)
+		s.Must(err)
+	}
+}
+
+const settings = ".claude/settings.json"
+
+// isSubsequence reports whether every byte of old is in s, in order.
+func isSubsequence(old, s string) bool {
+	for i := range len(s) {
+		if old != "" && old[0] == s[i] {
+			old = old[1:]
+		}
+	}
+	return old == ""
+}
+
+// layouts draws settings files with white space wherever JSON allows it.
+func layouts() *rapid.Generator[string] {
+	return rapid.Custom(func(t *rapid.T) string {
+		source := rapid.SampledFrom([]string{
+			own, `{}`, `{"hooks":{}}`, `{"hooks":{"PreToolUse":[]}}`, `{"a.b":{"hooks":1},"hooks":{"Stop":[{"hooks":[]}],"Odd.Event":7,"SessionStart":[{"hooks":[]}]},"":null}`,
+		}).Draw(t, "settings")
+		var out strings.Builder
+		if indent := rapid.SampledFrom([]string{"", "  ", "    ", "\t", "odd"}).Draw(t, "indent"); indent == "odd" {
+			for _, c := range source {
+				if out.WriteRune(c); strings.ContainsRune("{[,:", c) {
+					out.WriteString(rapid.SampledFrom([]string{"", " ", "\n", "\n\n   "}).Draw(t, "gap"))
+				}
+			}
+		} else if indent == "" {
+			out.WriteString(source)
+		} else {
+			pretty, _ := json.MarshalIndent(json.RawMessage(source), "", indent)
+			out.Write(pretty)
+		}
+		text := rapid.SampledFrom([]string{"", bom, "\n "}).Draw(t, "start") + out.String() + rapid.SampledFrom([]string{"", "\n", " \n\n"}).Draw(t, "end")
+		if rapid.Bool().Draw(t, "CRLF") {
+			text = strings.ReplaceAll(text, "\n", "\r\n")
+		}
+		return text
+	})
+}
+
+func TestInstallOnlyAddsAndUninstallRestores(t *testing.T) {
+	s := newShop(t)
+	rapid.Check(t, func(t *rapid.T) {
+		before := layouts().Draw(t, "file")
+		s.Write(settings, before)
+		s.do(s.AddHooks())
+		after := s.Read(settings)
+		if !isSubsequence(strings.Join(strings.Fields(before), ""), after) || (agent.Claude{}).Armed(strings.TrimPrefix(after, bom)) != 2*len(agent.Claude{}.Hooks()) {
+			t.Fatalf("got %s", after)
+		}
+		if strings.Contains(before, "\r\n") && strings.Count(after, "\n") != strings.Count(after, "\r\n") {
+			t.Fatalf("mixed line ends in %q", after)
+		}
+		if again, err := s.AddHooks(); err != nil || !again.Empty() {
+			t.Fatalf("a second install: %v\n%s", err, again.Diff())
+		}
+		if s.do(s.RemoveHooks()); s.Read(settings) != before {
+			t.Fatalf("uninstalled to %q", s.Read(settings))
+		}
+	})
+}
+
+func TestNewEntriesFollowTheFilesIndentation(t *testing.T) {
+	for _, indent := range []string{"\t", "    "} {
+		before, _ := json.MarshalIndent(json.RawMessage(strings.ReplaceAll(own, "a && b >x", "")), "", indent)
+		after, err := merge("settings", before, agent.Claude{}.Hooks())
+		want, _ := json.MarshalIndent(json.RawMessage(after), "", indent)
+		if err != nil || string(after) != strings.ReplaceAll(string(want), `\u003e`, ">") {
+			t.Errorf("%v\n%s", err, after)
+		}
+		if stripped, _ := merge("settings", after, nil); string(stripped) != string(before) {
+			t.Errorf("without a backup, uninstalled to\n%s", stripped)
+		}
+	}
+}
+
+func TestUpgradeTouchesOnlyOurHandlers(t *testing.T) {
+	old := func(name string) string {
+		return `{"type":"command","command":` + quote(strings.Replace(agent.Hook{Name: name}.Command(), "|| true", "; exit 0", 1)) + `,"timeout":5}`
+	}
+	const mine = `{"type":"command","command":"./mine.sh"}`
+	before := `{"hooks":{"PreToolUse":[{"hooks":[` + old("PreToolUse") + `,` + mine + `]},{"hooks":[` + mine + `]}],"Stop":[{"hooks":[` + old("Stop") + `]}],` +
+		`"PostToolUse":[{"matcher":"Bash","hooks":[` + mine + `,` + old("PostToolUse") + `]}]}}`
+	after, err := merge("settings", []byte(before), agent.Claude{}.Hooks())
+	pre, post := agent.Hook{Name: "PreToolUse"}.Command(), agent.Hook{Name: "PostToolUse"}.Command()
+	for path, want := range map[string]any{
+		"hooks.PreToolUse.#.hooks.#.command":  []any{[]any{pre, "./mine.sh"}, []any{"./mine.sh"}},
+		"hooks.PostToolUse.#.hooks.#.command": []any{[]any{"./mine.sh"}, []any{post}},
+		"hooks.Stop":                          nil,
+	} {
+		if got := gjson.GetBytes(after, path).Value(); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, %v", path, got, err)
+		}
+	}
+	stripped, _ := merge("settings", after, nil)
+	if want := `{"hooks":{"PreToolUse":[{"hooks":[` + mine + `]},{"hooks":[` + mine + `]}],"PostToolUse":[{"matcher":"Bash","hooks":[` + mine + `]}]}}`; string(stripped) != want {
+		t.Errorf("uninstalled to %s", stripped)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for text, want := range map[string]string{
+		"{\n\"a\":1,\n}":                 "settings:3: JSON allows no trailing comma",
+		"{\n// mine\n}":                  "settings:2: JSON has no comments",
+		"{\n\"a\":":                      "settings:2: unexpected end",
+		"{}\n{}":                         "settings:2: invalid character",
+		"\xff\xfe{\x00}\x00":             "UTF-16",
+		"[]":                             "must be a JSON object",
+		"{\n\"hooks\":[1]}":              `settings:2: "hooks" must be an object`,
+		`{"hooks":{"PreToolUse":{}}}`:    "must be a list",
+		"{\"hooks\":{},\n\"hooks\":{}}":  `settings:2: "hooks" appears twice`,
+		"{\n<<<<<<< HEAD\n\"a\":1\n====": "settings:2: it holds a merge conflict",
+	} {
+		if _, err := merge("settings", []byte(text), agent.Claude{}.Hooks()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v", text, err)
+		}
+	}
+}
+
+func TestBackupsArePrivateAndAllKept(t *testing.T) {
+	s := newShop(t)
+	kept := map[string]string{}
+	for _, before := range []string{`{"a":1}`, `{"a":2}`, ""} {
+		s.Write(settings, before)
+		c, err := s.AddHooks()
+		s.Must(err)
+		backup, err := s.Apply(c)
+		s.Must(err)
+		kept[backup] = before
+	}
+	for backup, want := range kept {
+		if info, err := os.Stat(backup); err != nil || len(kept) != 3 || s.Read(backup) != want || info.Mode()&0o077 != 0 || !strings.HasPrefix(backup, s.Home) {
+			t.Errorf("%s: %v, %v", backup, info, err)
+		}
+	}
+}
+
+func TestAFileThatChangesMeanwhileIsLeftAlone(t *testing.T) {
+	s := newShop(t)
+	c, err := s.AddHooks()
+	s.Must(err)
+	s.Write(settings, own)
+	if _, err := s.Apply(c); err == nil || s.Read(settings) != own {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLinks(t *testing.T) {
+	s := newShop(t)
+	s.Write("dotfiles/claude.json", own)
+	s.Must(os.Chmod(s.Path("dotfiles/claude.json"), 0o600))
+	s.Link(settings, "../dotfiles/claude.json")
+	s.do(s.AddHooks())
+	_, linkErr := os.Readlink(s.Path(settings))
+	if info, err := os.Stat(s.Path(settings)); err != nil || linkErr != nil || info.Mode().Perm() != 0o600 || s.Read("dotfiles/claude.json") == own {
+		t.Errorf("got %v, %v, %v", info, err, linkErr)
+	}
+	for target, link := range map[string]string{"~/there.json": settings, "~/nowhere": ".claude", ".git/config": settings} {
+		s := newShop(t)
+		s.Write("~/there.json", own)
+		s.Link(link, s.Path(target))
+		if _, err := s.AddHooks(); err == nil || !strings.Contains(err.Error(), s.Path(target)) {
+			t.Errorf("%s to %s: got %v", link, target, err)
+		}
+		s.FollowLinks = true
+		if s.do(s.AddHooks()); !strings.Contains(s.Read(settings), "enforce-pretooluse") {
+			t.Errorf("%s to %s was not followed", link, target)
+		}
+	}
+}

@@ -1,0 +1,50 @@
+package redact
+
+import (
+	"strings"
+	"testing"
+)
+
+// In each case the secret stands between ‹ and ›.
+func TestString(t *testing.T) {
+	tail := strings.Repeat("a1B2", 9) // keys are put together here so that scanners do not take them for real
+	for _, c := range []string{
+		"use ‹ghp_" + tail + "› here", "‹sk-ant-api03-" + tail + "›", "‹sk-" + tail + "›.", "id ‹AKIA" + "IOSFODNN7EXAMPLE›", "‹xoxb-1-" + tail + "›",
+		"‹eyJ" + tail + ".eyJ" + tail + "." + tail + "›.",
+		"DB_PASSWORD=‹swordfish› make", "export API_KEY='‹two words›'", "GITHUB_TOKEN=‹abcdef›", `{"client_secret": "‹s3cr3t›", "a": 1}`, `{\"password\":\"‹s3cr3t›\"}`,
+		"password: ‹hunter2›\n", "apiKey := \"‹abc123›\"", "KEY=‹placeholder-value-1234›", "the password is ‹hunter2›.", "?token=‹" + tail + "›&a=1",
+		"Authorization: Bearer ‹abc.def›", "-H 'X-Api-Key: ‹abc123›'", "curl -u admin:‹s3cr3t› x", "--password ‹swordfish› --user x", "mysql -u root -p‹s3cr3t› db",
+		"postgres://app:‹p@ss›@db:5432/x", "https://‹" + tail + "›@example.com", "-----BEGIN RSA PRIVATE KEY-----‹ MIIB ›-----END RSA PRIVATE KEY-----",
+
+		"FAIL total: want 3, got 1", "unexpected token: }", "SyntaxError: Unexpected token 'export'", "password: must not be empty", "error: key not found", "max_tokens=4096",
+		"TOKEN=$TOKEN", "if token == nil", "cache-key: linux-node-20-abcdef", "npm_package_version_number_1", "sk-learn-compatible-estimators", "ssh://git@example.com:22/x",
+		"commit 6008b81b6008b81b6008b81b6008b81b6008b81b", "docker run -u 1000:1000 x", "auth::tests::token::ok", "PWD=/home/dev", "mkdir -p a", "rotate the key tomorrow",
+	} {
+		before, rest, _ := strings.Cut(c, "‹")
+		secret, after, hasSecret := strings.Cut(rest, "›")
+		want := c
+		if hasSecret {
+			want = before + Mark + after
+		}
+		if got := String(before + secret + after); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestLineRedactsBeforeItCuts(t *testing.T) {
+	if got := Line("bad \x1b[31mghp_\x1b[1m"+strings.Repeat("a1", 18), 20); got != "bad "+Mark {
+		t.Errorf("got %q", got)
+	}
+}
+
+func FuzzString(f *testing.F) {
+	for _, seed := range []string{"password=", "token: \"", "a://", "-----BEGIN PRIVATE KEY-----\na\n", "mysql -p", "key is", "secret  =>"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		if got := String(s); strings.Count(got, "\n") != strings.Count(s, "\n") {
+			t.Errorf("the lines of %q became %q", s, got)
+		}
+	})
+}

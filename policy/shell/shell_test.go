@@ -1,0 +1,135 @@
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/fstest"
+)
+
+func testContext() Context {
+	files := fstest.MapFS{"p/a.txt": {}, "p/.b": {}, "p/d/c.txt": {}}
+	return Context{Dir: "/p", Root: "/p", Home: "/h", ReadDir: func(dir string) ([]fs.DirEntry, error) { return files.ReadDir(strings.Trim(dir, "/")) }}
+}
+
+func analyze(t *testing.T, command string) *Script {
+	t.Helper()
+	script, err := Analyze(command, testContext())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return script
+}
+
+func TestShown(t *testing.T) {
+	for command, want := range map[string][]Look{
+		"cat * */*.txt ~/x":             {{Path: "/p/a.txt"}, {Path: "/p/d"}, {Path: "/p/d/c.txt"}, {Path: "/h/x"}},
+		"tail -n +11 a | head -5":       {{Path: "/p/a", Skip: 10, Count: 5}},
+		"head -50 a | tail -n5":         {{Path: "/p/a", Skip: 45, Count: 5}},
+		"tail --lines=7 a | cut -c1-80": {{Path: "/p/a", Count: 7, Tail: true, Width: 80}},
+		"sed -n '3,4p;9p' a":            {{Path: "/p/a", Skip: 2, Count: 2}, {Path: "/p/a", Skip: 8, Count: 1}},
+		"grep -rA 3 x d --include=*.go": {{Kind: Search, Path: "/p/d", Name: "*.go"}},
+		"git -C d show HEAD:a HEAD:./b": {{Path: "/p/a"}, {Path: "/p/d/./b"}},
+		`F="a b"; cat $F "$F" a\ b`:     {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
+		"make > a; cat a":               {{Path: "/p/a", Fresh: true}},
+		"cat $X/a ${F%.x} $(which a)":   nil,
+	} {
+		if got := analyze(t, command).Shown; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s:\n got %+v\nwant %+v", command, got, want)
+		}
+	}
+}
+
+func TestEffects(t *testing.T) {
+	for want, commands := range map[string][]string{
+		"looks": {"ls -la | wc -l", "git status && git log -3", "cat a 2>/dev/null", "find . -name x", "go version", "sed -n 1p a", "node --version", "gh pr view 1"},
+		"acts":  {"make", "npm test > out.log 2>&1", "make | tee out.log", "git commit -m x", "$CMD", `echo "never closed`, "git branch new"},
+		"edits": {
+			"sed -i '' s/a/b/ a", "sed -i.bak s/a/b/ a", "echo x >> a", "cat > a <<E\nx\nE", "rm a", "git checkout main", "git stash pop", "perl -pi -e s/a/b/ a",
+			"gofmt -w .", "npx eslint --fix .", "python3 - <<E\nopen('a','w').write('')\nE", "find . -name x -delete", "echo x | tee a", "patch -p1 < a",
+		},
+		"waits": {"sleep 1", "until curl x; do sleep 1; done", "timeout 9 sleep 5; make", "gh run watch"},
+	} {
+		for _, command := range commands {
+			got := "looks"
+			switch script := analyze(t, command); {
+			case script.Waits:
+				got = "waits"
+			case script.Edits():
+				got = "edits"
+			case len(script.Acts) > 0:
+				got = "acts"
+			}
+			if got != want {
+				t.Errorf("%q %s, want %s", command, got, want)
+			}
+		}
+	}
+}
+
+func TestCore(t *testing.T) {
+	for command, want := range map[string]string{
+		"make  test 2>&1":                            "/p|make test|",
+		"make test 2>&1 | tail -5":                   "/p|make test|| tail -5",
+		"cd d && FOO=1 make test |& head || true":    "/p/d|FOO=1 make test||& head || true",
+		"make test; echo $?":                         "/p|make test|; echo $?",
+		"make && make test && echo ok || echo no":    "/p|make && make test|&& echo ok || echo no",
+		"make test | grep FAIL":                      "/p|make test | grep FAIL|",
+		"cd $X && make":                              "|cd $X && make|",
+		"enforce shield -- make test":                "/p|make test|",
+		"python3 - <<E | tail\nprint(1)\nE":          "/p|python3 - <<E | tail\nprint(1)\nE|",
+		"cd d && echo 'nothing but a look is left'":  "/p/d|cd d|&& echo 'nothing but a look is left'",
+		"make test > a.log 2>&1 && cat a.log | tail": "/p|make test > a.log && cat a.log|| tail",
+	} {
+		s := analyze(t, command)
+		if got := s.Dir + "|" + s.Core + "|" + s.Trim; got != want {
+			t.Errorf("%q: got %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	for _, command := range []string{
+		strings.Repeat("if ", 100_000), strings.Repeat("$(", 100_000), strings.Repeat("a|", 200_000) + "a", strings.Repeat("a&&", 200_000) + "a",
+		"echo " + strings.Repeat("{a,b}", 40), strings.Repeat("for i in 1 2 3 4 5 6 7 8; do ", 12) + "ls" + strings.Repeat("; done", 12),
+		`e='eval "$e"'; eval "$e"`, "x=$(cat a);" + strings.Repeat("x=$(echo $x $x);", 60),
+	} {
+		if script, err := Analyze(command+"\ncat a", testContext()); !errors.Is(err, ErrLimit) || len(script.Shown) > 0 {
+			t.Errorf("%.30q: got %v", command, err)
+		}
+	}
+	var long strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&long, "echo step %d && ", i)
+	}
+	heredoc := "cat > f <<E\n" + strings.Repeat("func f() { (((( $x\n", 10_000) + "E\n"
+	for _, command := range []string{long.String(), heredoc, "f() { f; }; f;", "a=xx;" + strings.Repeat("a=$a$a;", 60)} {
+		if got := analyze(t, command+" cat a").Shown; len(got) != 1 {
+			t.Errorf("%.30q: got %v", command, got)
+		}
+	}
+}
+
+func FuzzAnalyze(f *testing.F) {
+	cases, err := os.ReadFile("../../hooks/firewall/testdata/cases.txt")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for line := range strings.Lines(string(cases)) {
+		if _, command, ok := strings.Cut(line, " Bash "); ok {
+			f.Add(strings.ReplaceAll(command, "<NL>", "\n"))
+		}
+	}
+	f.Fuzz(func(t *testing.T, command string) {
+		script, _ := Analyze(command, testContext())
+		for _, look := range script.Shown {
+			if look.Path == "" || !known(look.Path) || look.Skip < 0 || look.Count < 0 || look.Bytes < 0 {
+				t.Errorf("got %+v", look)
+			}
+		}
+	})
+}

@@ -1,0 +1,190 @@
+package state
+
+import (
+	"errors"
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+var (
+	noon   = time.Unix(1798891200, 0)
+	thread = Thread{"session", "agent"}
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func update(dir string, now time.Time, f func(*Store)) error {
+	s := Open(dir, now, 10*time.Second)
+	f(s)
+	return errors.Join(s.Save(), s.Close())
+}
+
+func sample() (Loops, Notes, Entry) {
+	fact := []Fact{{"fact", noon}}
+	return Loops{
+			Prompt: "p", Trail: []uint64{1, 1 << 63}, Advised: []uint64{2}, Looped: []Loop{{3, "looped"}},
+			Failures: []Failure{{Call: 1, Label: "make", Line: "é", Error: 2, Gist: 3, End: 4, Trim: 5, Streak: 6, Rounds: 7, Began: noon, At: noon.Add(1), Stale: true, Cut: true}},
+		},
+		Notes{FromStart: true, Requests: fact, Constraints: fact, Files: fact, Outputs: fact, Todos: []Todo{{"1", "todo", true}}, Planned: true},
+		Entry{noon, "session", "agent", "before-tool", "firewall", "deny", true, ".env", "private"}
+}
+
+func writeSample(t *testing.T, dir string) {
+	t.Helper()
+	loops, notes, entry := sample()
+	must(t, update(dir, noon, func(s *Store) {
+		*s.Loops(thread), *s.Notes(thread), s.Snapshot(thread).Text, *s.LastEdit() = loops, notes, "snapshot", Edit{noon, 9}
+		s.Log(entry)
+	}))
+}
+
+func checkSample(t *testing.T, dir string) {
+	t.Helper()
+	loops, notes, entry := sample()
+	entries, err := Decisions(dir, 0)
+	must(t, err)
+	must(t, update(dir, noon, func(s *Store) {
+		got := []any{*s.Loops(thread), *s.Notes(thread), s.Snapshot(thread).Text, *s.LastEdit(), entries}
+		if want := []any{loops, notes, "snapshot", Edit{noon, 9}, []Entry{entry}}; !reflect.DeepEqual(got, want) {
+			t.Errorf("\n got %+v\nwant %+v", got, want)
+		}
+	}))
+}
+
+func TestRoundTripIsPrivate(t *testing.T) {
+	dir := t.TempDir() + "/project"
+	writeSample(t, dir)
+	checkSample(t, dir)
+	for _, path := range []string{dir, dir + dbFile} {
+		if info, err := os.Stat(path); err != nil || info.Mode()&0o077 != 0 {
+			t.Errorf("%s: %v, %v", path, info.Mode(), err)
+		}
+	}
+}
+
+// testdata/format1.db was written by writeSample. Every later build must read it.
+func TestFormat1Opens(t *testing.T) {
+	data, err := os.ReadFile("testdata/format1.db")
+	must(t, err)
+	dir := t.TempDir()
+	must(t, os.WriteFile(dir+dbFile, data, 0o600))
+	checkSample(t, dir)
+}
+
+func TestANewerFormatIsLeftAlone(t *testing.T) {
+	dir := t.TempDir()
+	must(t, update(dir, noon, func(s *Store) {
+		s.db.use(func(t tables) error {
+			return errors.Join(t.tx.Bucket(metaBucket).Put(versionKey, toBytes(version+1)), t.tx.Commit())
+		})
+	}))
+	err := update(dir, noon, func(s *Store) { s.LastEdit().By = 1 })
+	if _, statErr := os.Stat(dir + dbFile + ".damaged"); err == nil || !strings.Contains(err.Error(), "newer enforce") || statErr == nil {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestParallelUpdatesAreAllKept(t *testing.T) {
+	dir := t.TempDir()
+	var wg sync.WaitGroup
+	for range 16 {
+		wg.Go(func() {
+			for range 20 {
+				if err := update(dir, noon, func(s *Store) { s.LastEdit().By++ }); err != nil {
+					t.Error(err)
+				}
+			}
+		})
+	}
+	wg.Wait()
+	must(t, update(dir, noon, func(s *Store) {
+		if got := s.LastEdit().By; got != 320 {
+			t.Errorf("counted %d", got)
+		}
+	}))
+}
+
+func TestDamageIsSetAsideAndRebuilt(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{1})
+	noise := func(b []byte) []byte { _, _ = random.Read(b); return b }
+	for name, damage := range map[string]func([]byte) []byte{
+		"cut short":   func(b []byte) []byte { return b[:9000] },
+		"a few bytes": func(b []byte) []byte { return b[:10] },
+		"random":      noise,
+		"pages":       func(b []byte) []byte { noise(b[2*os.Getpagesize():]); return b },
+		"zeroed":      func(b []byte) []byte { clear(b[2*os.Getpagesize():]); return b },
+		"one value":   func(b []byte) []byte { return []byte(strings.ReplaceAll(string(b), "looped", "l00ped")) },
+	} {
+		dir := t.TempDir()
+		writeSample(t, dir)
+		data, err := os.ReadFile(dir + dbFile)
+		must(t, err)
+		must(t, os.WriteFile(dir+dbFile, damage(data), 0o600))
+		err = update(dir, noon, func(s *Store) { s.Loops(thread).Prompt += "after" })
+		if _, statErr := os.Stat(dir + dbFile + ".damaged"); err == nil || statErr != nil {
+			t.Errorf("%s: got %v and %v", name, err, statErr)
+		}
+		must(t, update(dir, noon, func(s *Store) {
+			if got := s.Loops(thread).Prompt; got != "after" {
+				t.Errorf("%s: got %q", name, got)
+			}
+		}))
+	}
+}
+
+func TestPruning(t *testing.T) {
+	dir := t.TempDir()
+	numbered := func(n int) Thread { return Thread{Session: strconv.Itoa(n)} }
+	now := noon
+	for n := range 2 * MaxThreads {
+		now = now.Add(time.Second)
+		must(t, update(dir, now, func(s *Store) {
+			s.Loops(numbered(n)).Prompt, s.Snapshot(numbered(n)).Text = "p", "s"
+			for range 15 {
+				s.Log(Entry{Time: now})
+			}
+		}))
+	}
+	count := func() (threads, entries int) {
+		log, err := Decisions(dir, 0)
+		must(t, err)
+		must(t, update(dir, now, func(s *Store) {
+			s.db.use(func(t tables) error { threads = t.tx.Bucket(recordsBucket).Stats().KeyN / 2; return nil })
+			if s.Loops(numbered(0)).Prompt != "" {
+				t.Error("the oldest thread is still there")
+			}
+		}))
+		return threads, len(log)
+	}
+	if threads, entries := count(); threads > MaxThreads || threads < MaxThreads-20 || entries != MaxEntries {
+		t.Errorf("by size: %d threads, %d entries", threads, entries)
+	}
+	now = now.Add(MaxAge + time.Hour)
+	must(t, update(dir, now, func(s *Store) { s.Log(Entry{Time: now}) }))
+	if threads, entries := count(); threads != 0 || entries != 1 {
+		t.Errorf("by age: %d threads, %d entries", threads, entries)
+	}
+}
+
+func TestFaultLogIsBoundedAndRedacted(t *testing.T) {
+	dir := t.TempDir()
+	for n := range 2000 {
+		must(t, LogFault(dir, noon, "prompt", errors.New(strconv.Itoa(n)+" password=hunter2 "+strings.Repeat("x", 300))))
+	}
+	faults, err := Faults(dir)
+	must(t, err)
+	if last := faults[len(faults)-1]; len(faults) > 800 || !strings.HasPrefix(last.Detail, "1999 password=[redacted] ") || !last.Time.Equal(noon) {
+		t.Errorf("%d faults, ending in %+v", len(faults), last)
+	}
+}

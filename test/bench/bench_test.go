@@ -1,0 +1,113 @@
+//go:build unix
+
+// Package bench measures the installed executables as whole processes.
+// docs/performance.md has the method and the figures.
+package bench
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"text/tabwriter"
+	"time"
+
+	"enforce/hooks/agent"
+	"enforce/internal/disk"
+	"enforce/internal/hooktest"
+	"enforce/policy"
+)
+
+type fields = hooktest.Fields
+
+// rig is a project with enforce installed, and the yardsticks beside it.
+type rig struct{ *hooktest.Shop }
+
+func newRig(b *testing.B) rig {
+	b.Helper()
+	r := rig{hooktest.New(b)}
+	bin, err := hooktest.Build(b.Context())
+	r.Must(err)
+	defer os.RemoveAll(bin)
+	r.Must(r.Command(bin+"/enforce", "install").Run())
+	for _, name := range []string{"empty", "peak"} {
+		r.Must(exec.CommandContext(b.Context(), "go", "build", "-trimpath", "-ldflags=-s -w", "-o", bin+"/"+name, "./testdata/"+name).Run())
+		// Copied as the installer copies, because how a file was written changes how fast it maps.
+		r.Must(disk.Replace(r.program(name), []byte(r.Read(bin+"/"+name)), 0o755))
+	}
+	return r
+}
+
+func (r rig) program(name string) string { return r.Path("~/" + policy.BinDir + "/" + name) }
+
+// spawn runs a program with the input in a file, and returns its output and how long it took.
+func (r rig) spawn(input, program string, args ...string) (string, time.Duration) {
+	r.Write("~/in", input)
+	stdin, err := os.Open(r.Path("~/in"))
+	r.Must(err)
+	defer stdin.Close()
+	stdout, err := os.Create(r.Path("~/out"))
+	r.Must(err)
+	defer stdout.Close()
+	cmd := r.Command(program, args...)
+	cmd.Stdin, cmd.Stdout = stdin, stdout
+	began := time.Now()
+	r.Must(cmd.Run())
+	took := time.Since(began)
+	return r.Read("~/out"), took
+}
+
+func (r rig) peakMB(input, program string, args ...string) float64 {
+	out, _ := r.spawn(input, r.program("peak"), append([]string{program}, args...)...)
+	kb, err := strconv.Atoi(out)
+	r.Must(err)
+	return float64(kb) / 1024
+}
+
+// call is one case. "{n}" in its fields changes each round, so that no call repeats another.
+type call struct {
+	name, event string
+	fields      fields
+	// answer is part of the right output; "" for silence.
+	answer string
+}
+
+func median(times []time.Duration) time.Duration {
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+// race runs the calls and the empty program in turn, and prints their medians.
+func (r rig) race(rounds int, calls []call) {
+	times := make([][]time.Duration, len(calls)+1)
+	input := func(c call, n int) string {
+		return strings.ReplaceAll(r.Payload(c.event, c.fields), "{n}", strconv.Itoa(n))
+	}
+	for n := range rounds {
+		_, took := r.spawn(input(calls[0], n), r.program("empty"))
+		times[len(calls)] = append(times[len(calls)], took)
+		for i, c := range calls {
+			out, took := r.spawn(input(c, n), r.program(agent.Hook{Name: c.event}.Program()))
+			if times[i] = append(times[i], took); !strings.Contains(out, c.answer) || c.answer == "" && out != "" {
+				r.T.Fatalf("%s answered %.300q", c.name, out)
+			}
+		}
+	}
+	floor := median(times[len(calls)])
+	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "\n%s\tmedian\tx empty\tpeak\n", r.T.Name())
+	row := func(name string, took time.Duration, peak float64) {
+		fmt.Fprintf(w, "%s\t%.2f ms\t%.2f\t%.1f MB\n", name, took.Seconds()*1e3, float64(took)/float64(floor), peak)
+	}
+	row("empty Go program", floor, r.peakMB("", r.program("empty")))
+	for i, c := range calls {
+		row(c.event+": "+c.name, median(times[i]), r.peakMB(input(c, rounds), r.program(agent.Hook{Name: c.event}.Program())))
+	}
+	r.Must(w.Flush())
+	if faults := r.Faults(); len(faults) > 0 {
+		r.T.Fatal(faults)
+	}
+}

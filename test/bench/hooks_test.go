@@ -1,0 +1,90 @@
+//go:build unix
+
+package bench
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"enforce/hooks/firewall"
+	"enforce/hooks/loops"
+	"enforce/hooks/notes"
+	"enforce/internal/hooktest"
+	"enforce/policy"
+)
+
+func (r rig) read(name string) fields {
+	return hooktest.Tool("Read", fields{"file_path": r.Path(name)})
+}
+
+func (r rig) everydayCalls() []call {
+	r.Write("src/shop/cart.ts", "export const total = 1\n")
+	r.Write("package-lock.json", hooktest.Big())
+	r.spawn(r.Payload("SessionStart", fields{"source": "startup"}), r.program("enforce-sessionstart"))
+	return []call{
+		{"read passed", "PreToolUse", r.read("src/shop/cart.ts"), ""},
+		{"read denied", "PreToolUse", r.read("package-lock.json"), `"deny"`},
+		{"shell passed", "PreToolUse", hooktest.Bash("cd src && npm test -- t{n} 2>&1 | tail -40"), ""},
+		{"shell denied", "PreToolUse", hooktest.Bash("git status && cat src/shop/cart.ts .env"), `"deny"`},
+		{"command", "PostToolUse", hooktest.Bash("make t{n}").Printed(strings.Repeat("ok  \tshop/cart\t0.01s\n", 40)), ""},
+		{"edit", "PostToolUse", hooktest.Tool("Edit", fields{"file_path": r.Path("src/f{n}.ts"), "old_string": "a", "new_string": "b"}), ""},
+		{"command", "PostToolUseFailure", hooktest.Bash("make f{n}").Failed("--- FAIL: Test{n} (0.00s)\n" + strings.Repeat("    cart_test.go:9: want 3\n", 20)), ""},
+		{"prompt", "UserPromptSubmit", fields{"prompt": "Fix total {n}. Never touch billing/rates.ts."}, ""},
+		{"snapshot", "PreCompact", nil, "Keep"},
+		{"restore", "SessionStart", fields{"source": "compact"}, "Never touch"},
+	}
+}
+
+func BenchmarkHooks(b *testing.B) {
+	r := newRig(b)
+	r.race(400, r.everydayCalls())
+}
+
+func BenchmarkHooksWith500MoreRulesAnd100000Calls(b *testing.B) {
+	r := newRig(b)
+	var rules strings.Builder
+	for i := range 125 {
+		fmt.Fprintf(&rules, "gen%d/\n*.ext%[1]d\n/services/s%[1]d/**/*.pb.go\n!**/keep%[1]d-*.[ch]\n", i)
+	}
+	r.Write(".enforce/noise.ignore", policy.DefaultNoise()+rules.String())
+	r.Now = time.Now().Add(-time.Hour)
+	for n := range 100_000 {
+		session := fmt.Sprint("s", n/100)
+		switch call := hooktest.Bash(fmt.Sprint("make part", n)).With("session_id", session); n % 5 {
+		case 0:
+			r.Fire("PreToolUse", hooktest.Bash("cat .env").With("session_id", session), firewall.Check)
+		case 1:
+			r.Fire("PostToolUseFailure", call.Failed(fmt.Sprint("error: part ", n)), loops.After)
+		case 2:
+			r.Fire("PostToolUse", hooktest.Tool("Write", fields{"file_path": r.Path(fmt.Sprint("src/f", n))}).With("session_id", session), loops.After, notes.Take)
+		default:
+			r.Fire("PostToolUse", call.Printed("ok"), loops.After)
+		}
+	}
+	r.race(400, r.everydayCalls())
+	info, err := os.Stat(r.Project().StateDir + "/state.db")
+	r.Must(err)
+	fmt.Printf("state.db: %.1f MB\n", float64(info.Size())/(1<<20))
+}
+
+func BenchmarkLargeInputs(b *testing.B) {
+	r := newRig(b)
+	recorded, err := os.ReadFile("../../testdata/claude-code/transcripts/11111111-1111-4111-8111-111111111111.jsonl")
+	r.Must(err)
+	r.Write("~/session.jsonl", strings.Repeat(string(recorded), 500<<20/len(recorded)))
+	for i := range 1000 {
+		r.Write(fmt.Sprintf("src/p%d/f%d.go", i/20, i), "")
+	}
+	code := strings.Repeat("\tif total := sum(items[i:]); total > 0 { return \"ok\" }\n", 200_000)
+	write := hooktest.Tool("Write", fields{"file_path": r.Path("big.go"), "content": code[:10<<20]})
+	r.race(20, []call{
+		{"a glob of 1,000 files", "PreToolUse", hooktest.Bash("grep total src/*/*.go"), ""},
+		{"a 200 KB here-document", "PreToolUse", hooktest.Bash("cat > a.go <<'END'\n" + code[:200<<10] + "\nEND"), ""},
+		{"a 10 MB Write", "PreToolUse", write, ""},
+		{"a 10 MB Write", "PostToolUse", write.With("session_id", "s{n}"), ""},
+		{"a 500 MB transcript", "PreCompact", fields{"session_id": "resumed{n}"}, "Keep"},
+	})
+}

@@ -1,0 +1,9 @@
+// Command empty is the yardstick: a Go program that reads its input and exits.
+package main
+
+import (
+	"io"
+	"os"
+)
+
+func main() { _, _ = io.ReadAll(os.Stdin) }

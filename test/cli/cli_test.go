@@ -1,0 +1,47 @@
+// Package cli_test drives the built executables, as users and the client do.
+package cli_test
+
+import (
+	"context"
+	"log"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	// Changes to the executables must invalidate cached results of these tests.
+	_ "enforce/hooks/compaction"
+	_ "enforce/hooks/loops"
+	_ "enforce/internal/cli"
+	"enforce/internal/hooktest"
+)
+
+var bin string
+
+func TestMain(m *testing.M) {
+	var err error
+	if bin, err = hooktest.Build(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(bin)
+	m.Run()
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, "home dir")
+			env.Setenv("HOME", home)
+			env.Setenv("BIN", bin)
+			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+			env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
+			env.Cd = filepath.Join(env.WorkDir, "shop")
+			if err := os.MkdirAll(env.Cd, 0o755); err != nil {
+				return err
+			}
+			return os.MkdirAll(home, 0o755)
+		},
+	})
+}

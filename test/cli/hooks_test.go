@@ -1,0 +1,107 @@
+package cli_test
+
+import (
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"enforce/hooks/agent"
+	"enforce/internal/hooktest"
+	"enforce/policy"
+)
+
+func installed(t *testing.T) *hooktest.Shop {
+	t.Helper()
+	s := hooktest.New(t)
+	if out, err := s.Command(bin+"/enforce", "install").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return s
+}
+
+// fire runs an event's command from the settings as the client would. It must exit 0 and keep stderr empty.
+func fire(s *hooktest.Shop, event string, fields hooktest.Fields) hooktest.Reply {
+	cmd := s.Command("sh", "-c", gjson.Get(s.Read(".claude/settings.json"), "hooks."+event+".0.hooks.0.command").Str)
+	var stderr strings.Builder
+	cmd.Stdin, cmd.Stderr = strings.NewReader(s.Payload(event, fields)), &stderr
+	out, err := cmd.Output()
+	if err != nil || stderr.Len() > 0 {
+		s.T.Errorf("%s: %v, %s", event, err, stderr.String())
+	}
+	return hooktest.Reply(out)
+}
+
+func TestTheCommandSurvivesAMissingOrCrashingExecutable(t *testing.T) {
+	s := installed(t)
+	if got := fire(s, "PreToolUse", hooktest.Bash("cat .env")); got.Verdict() != "deny" {
+		t.Fatalf("installed: %s", got)
+	}
+	program := "~/" + policy.BinDir + "/enforce-pretooluse"
+	s.Write(program, "#!/bin/sh\necho 'fatal error: out of memory' >&2; exit 2")
+	crashed := fire(s, "PreToolUse", hooktest.Bash("cat .env"))
+	s.Must(os.Remove(s.Path(program)))
+	if missing := fire(s, "PreToolUse", hooktest.Bash("cat .env")); crashed != "" || missing != "" {
+		t.Errorf("got %q and %q", crashed, missing)
+	}
+}
+
+func TestParallelHooksLoseNoCount(t *testing.T) {
+	s := installed(t)
+	var wg sync.WaitGroup
+	sessions := []string{"a", "b", "c", "d", "e"}
+	for _, session := range slices.Repeat(sessions, 3) {
+		wg.Go(func() {
+			fire(s, "PostToolUseFailure", hooktest.Bash("make").Failed("no rule").With("session_id", session))
+		})
+	}
+	wg.Wait()
+	for _, session := range sessions {
+		if got := fire(s, "PreToolUse", hooktest.Bash("make").With("session_id", session)); got.Verdict() != "deny" {
+			t.Errorf("session %s: got %q, with the faults %v", session, got, s.Faults())
+		}
+	}
+}
+
+func TestAHookWhoseInputNeverEndsGivesUp(t *testing.T) {
+	t.Parallel()
+	s := hooktest.New(t)
+	cmd := s.Command(bin + "/enforce-pretooluse")
+	_, err := cmd.StdinPipe()
+	s.Must(err)
+	s.Must(cmd.Run())
+	if faults := s.Faults(); len(faults) != 1 || !strings.Contains(faults[0].Detail, "gave up") {
+		t.Errorf("got %v", faults)
+	}
+}
+
+func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
+	checks := map[string]string{
+		"PreToolUse": "firewall loops tamper", "PostToolUse": "loops notes", "PostToolUseFailure": "loops notes",
+		"UserPromptSubmit": "loops notes", "PreCompact": "compaction notes", "SessionStart": "compaction notes",
+	}
+	for _, hook := range (agent.Claude{}).Hooks() {
+		out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "enforce/cmd/"+hook.Program()).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		var linked []string
+		for pkg := range strings.FieldsSeq(string(out)) {
+			if name, ok := strings.CutPrefix(pkg, "enforce/hooks/"); ok && !slices.Contains([]string{"agent", "event", "stack"}, name) {
+				linked = append(linked, name)
+			}
+			for _, heavy := range []string{"net", "os/exec", "os/user", "runtime/cgo", "database/sql", "text/template", "html", "enforce/internal/cli", "enforce/installer"} {
+				if pkg == heavy || strings.HasPrefix(pkg, heavy+"/") {
+					t.Errorf("%s links %s", hook.Program(), pkg)
+				}
+			}
+		}
+		if slices.Sort(linked); strings.Join(linked, " ") != checks[hook.Name] {
+			t.Errorf("%s links the checks %v", hook.Program(), linked)
+		}
+	}
+}

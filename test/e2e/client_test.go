@@ -1,0 +1,215 @@
+//go:build e2e
+
+// Package e2e runs the installed hooks inside the real Claude Code, against a
+// scripted API on 127.0.0.1, with a scratch home folder and a dummy key.
+package e2e
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"log"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"enforce/internal/hooktest"
+)
+
+var bin, claude string
+
+func TestMain(m *testing.M) {
+	// npm installs the one package that holds this platform's executable.
+	found, _ := filepath.Glob(filepath.Join(os.Getenv("CLAUDE_PREFIX"), "node_modules/@anthropic-ai/claude-code-*/claude"))
+	if len(found) == 0 {
+		log.Fatal("there is no client under CLAUDE_PREFIX; run `make e2e`")
+	}
+	claude = found[0]
+	var err error
+	if bin, err = hooktest.Build(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(bin)
+	m.Run()
+}
+
+// shop is a repository with enforce installed.
+type shop struct {
+	*hooktest.Shop
+	// dir is where the client starts, and args are added to its command line.
+	dir  string
+	args []string
+}
+
+func newShop(t *testing.T, installArgs ...string) *shop {
+	t.Helper()
+	t.Parallel()
+	s := &shop{Shop: hooktest.New(t), dir: "."}
+	s.Must(os.RemoveAll(s.Path(".enforce")))
+	s.Env = map[string]string{
+		"HOME": s.Home, "CLAUDE_CONFIG_DIR": s.Path("~/.claude"), "TMPDIR": s.Path("~/tmp"), "CLAUDE_CODE_TMPDIR": s.Path("~/tmp"), "SHELL": "/bin/bash", "LANG": "C.UTF-8",
+		"ANTHROPIC_API_KEY": "dummy", "DISABLE_AUTOUPDATER": "1", "DISABLE_TELEMETRY": "1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+	}
+	trusted, err := json.Marshal(fields{"projects": fields{s.Root: fields{"hasTrustDialogAccepted": true}}})
+	s.Must(err)
+	for name, content := range map[string]string{
+		"~/tmp/.keep": "", "~/.claude/.claude.json": string(trusted),
+		".claude/settings.json": `{"permissions":{"allow":["Bash(make *)"],"deny":["Bash(git push *)"]}}`,
+		"Makefile":              "test:\n\t@echo \"FAIL total: want 3, got 1 ($$$$ ms)\"; exit 1\n",
+		"src/cart.ts":           "export const total = 1\n", "package-lock.json": hooktest.Big(), "node_modules/left/index.js": hooktest.Big(),
+		".env": "KEY=placeholder-value-1234\n", ".gitignore": ".env\nnode_modules/\n",
+	} {
+		s.Write(name, content)
+	}
+	s.Git("init", "-q")
+	s.Git("add", ".")
+	s.Git("commit", "-qm", "start")
+	s.enforce(append([]string{"install"}, installArgs...)...)
+	return s
+}
+
+func (s *shop) enforce(args ...string) string {
+	s.T.Helper()
+	out, err := s.Command(bin+"/enforce", args...).CombinedOutput()
+	if err != nil {
+		s.T.Fatalf("enforce %v: %v\n%s", args, err, out)
+	}
+	return string(out)
+}
+
+// turn is a prompt and the model's calls in answer.
+type turn struct {
+	prompt string
+	steps  []*step
+}
+
+func goOn(steps ...*step) turn { return turn{"Go on.", steps} }
+
+// session is what a run of the client showed, apart from the steps themselves.
+type session struct {
+	*api
+	// notices holds the client's system events, which are for the user.
+	notices []gjson.Result
+}
+
+// play runs one session, and allows whatever the client asks permission for.
+func (s *shop) play(turns ...turn) session {
+	s.T.Helper()
+	played := session{api: &api{subagents: map[string]*conversation{}, calls: map[string]*step{}}}
+	server := httptest.NewServer(played.api)
+	defer server.Close()
+	cmd := s.Command(claude, append([]string{
+		"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json", "--include-hook-events",
+		"--permission-mode", "manual", "--permission-prompt-tool", "stdio",
+	}, s.args...)...)
+	var stderr strings.Builder
+	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = s.Path(s.dir), append(cmd.Env, "ANTHROPIC_BASE_URL="+server.URL), &stderr, time.Second
+	stdin, err := cmd.StdinPipe()
+	s.Must(err)
+	stdout, err := cmd.StdoutPipe()
+	s.Must(err)
+	s.Must(cmd.Start())
+	defer time.AfterFunc(2*time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
+	send, events := json.NewEncoder(stdin), bufio.NewReader(stdout)
+
+	for _, t := range turns {
+		played.Lock()
+		played.main.steps = t.steps
+		played.Unlock()
+		s.Must(send.Encode(fields{"type": "user", "message": fields{"role": "user", "content": t.prompt}}))
+		for done := false; !done; {
+			line, err := events.ReadString('\n')
+			if err != nil {
+				s.T.Fatalf("the client ended early: %v\n%s", cmd.Wait(), stderr.String())
+			}
+			switch event := gjson.Parse(line); event.Get("type").Str {
+			case "result":
+				done = true
+			case "system":
+				played.notices = append(played.notices, event)
+			case "control_request":
+				played.Lock()
+				played.calls[event.Get("request.tool_use_id").Str].asked = event.Get("request").Raw
+				played.Unlock()
+				s.Must(send.Encode(fields{"type": "control_response", "response": fields{
+					"subtype": "success", "request_id": event.Get("request_id").Str,
+					"response": fields{"behavior": "allow", "updatedInput": json.RawMessage(event.Get("request.input").Raw)},
+				}}))
+			}
+		}
+	}
+	s.Must(stdin.Close())
+	_, err = events.WriteTo(new(strings.Builder))
+	s.Must(err)
+	s.Must(cmd.Wait())
+	for _, notice := range played.notices {
+		if outcome := notice.Get("outcome"); outcome.Exists() && outcome.Str != "success" {
+			s.T.Errorf("the client reports a failed hook: %s", notice.Raw)
+		}
+	}
+	if faults := s.Faults(); len(faults) > 0 {
+		s.T.Errorf("the hooks logged errors: %v", faults)
+	}
+	return played
+}
+
+func bash(command string) *step { return &step{tool: "Bash", input: fields{"command": command}} }
+
+func (s *shop) read(name string) *step {
+	return &step{tool: "Read", input: fields{"file_path": s.Path(name)}}
+}
+
+func (s *shop) write(name, content string) *step {
+	return &step{tool: "Write", input: fields{"file_path": s.Path(name), "content": content}}
+}
+
+func subagent(prompt string, steps ...*step) *step {
+	return &step{tool: "Agent", input: fields{"prompt": prompt}, subagent: steps}
+}
+
+// expect checks a character for each step: "D" denied, "A" advised, "." left alone.
+func (s *shop) expect(want string, steps ...*step) {
+	s.T.Helper()
+	got := ""
+	for _, step := range steps {
+		switch {
+		case step.denied():
+			got += "D"
+		case step.advised():
+			got += "A"
+		case step.result == "":
+			got += "?"
+		default:
+			got += "."
+		}
+	}
+	if got != want {
+		s.T.Errorf("got %s, want %s", got, want)
+		for _, step := range steps {
+			s.T.Logf("%s %v: %.400s", step.tool, step.input, step.seen())
+		}
+	}
+}
+
+func (s *shop) contains(text string, parts ...string) {
+	s.T.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			s.T.Errorf("%q is missing from:\n%.6000s", part, text)
+		}
+	}
+}
+
+func (s *shop) lacks(text string, parts ...string) {
+	s.T.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			s.T.Errorf("%q should not be in:\n%.6000s", part, text)
+		}
+	}
+}
