@@ -46,8 +46,9 @@ func controlLen(s string) int {
 		}
 	case ']': // a title or link, up to a bell or the next escape
 		if n := strings.IndexAny(s[i:], "\a\x1b\n"); n >= 0 {
-			i += n
+			return i + n
 		}
+		return len(s)
 	case '(', ')':
 		if i < len(s) && s[i] < utf8.RuneSelf {
 			i++
