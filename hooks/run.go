@@ -101,9 +101,15 @@ func (r *run) answer(checks []event.Check) error {
 		patience = 100 * time.Millisecond
 	}
 	r.store = state.Open(project.StateDir, e.Time, patience)
-	env := &event.Env{Project: project, Files: r.Files, Client: r.client, State: r.store}
+	env := &event.Env{Project: project, Files: r.Files, Client: r.client, State: r.store, Live: project.Config.Mode == policy.On}
 	decision := Decide(e, env, checks...)
-	if reply := r.client.Encode(e, decision); len(reply) > 0 && project.Config.Mode == policy.On {
+	// The answer goes out first if it can, in case the state is what hangs.
+	if decision.NeedsState {
+		if err := env.State.Save(); err != nil || project.StateDir == "" {
+			return errors.Join(errors.Join(env.Faults...), err)
+		}
+	}
+	if reply := r.client.Encode(e, decision); len(reply) > 0 && env.Live {
 		_, err = r.Stdout.Write(reply)
 	}
 	return errors.Join(err, errors.Join(env.Faults...), env.State.Save())

@@ -230,6 +230,11 @@ func (t Target) ReadSettings() (Settings, error) {
 			trap(`a PreToolUse group has no "hooks" list, so the client runs none of this file's hooks`)
 		}
 	}
+	for _, rule := range elements(d.get("permissions.allow")) {
+		if allowsShield(rule.Str) {
+			trap("the allow rule %s lets `enforce shield -- CMD` run any command past your deny rules; remove it", rule.Str)
+		}
+	}
 	d.get("env").ForEach(func(name, value gjson.Result) bool {
 		if strings.HasPrefix(name.Str, "ENFORCE_") {
 			trap("its env sets %s=%s for the hooks", name.Str, value.String())
@@ -237,4 +242,16 @@ func (t Target) ReadSettings() (Settings, error) {
 		return true
 	})
 	return s, nil
+}
+
+// allowsShield reports whether a permission rule for enforce covers "enforce shield -- CMD".
+func allowsShield(rule string) bool {
+	command, ok := strings.CutPrefix(strings.TrimSuffix(rule, ")"), "Bash(")
+	i := strings.LastIndex(command, "enforce")
+	if !ok || i < 0 {
+		return false
+	}
+	command = strings.Replace(strings.Replace(command[i:], `"`, "", 1), ":*", "*", 1)
+	prefix, _, isPattern := strings.Cut(command, "*")
+	return strings.HasPrefix(command, "enforce shield --") || isPattern && strings.HasPrefix("enforce shield -- ", prefix)
 }

@@ -48,6 +48,17 @@ type Config struct {
 	LoopWait   time.Duration
 
 	Compaction bool
+
+	// A threshold of 0 switches its behaviour off.
+	CutReads       int
+	OverwriteGuard bool
+	Shield         int
+	LostOutput     bool
+	PrivateLines   bool
+	HiddenFailures bool
+	FailedEdits    bool
+
+	ContextWarn, ContextStep, ColdCache, Budget int
 }
 
 // DefaultConfig returns what holds when nothing is configured.
@@ -55,16 +66,20 @@ func DefaultConfig() Config {
 	return Config{
 		Mode: On, LookLines: 200, LookBytes: 16 << 10,
 		Loops: true, LoopAdvise: 3, LoopDeny: 4, LoopWait: time.Minute,
-		Compaction: true,
+		Compaction: true, CutReads: 32 << 10, OverwriteGuard: true,
+		Shield: 8 << 10, LostOutput: true, PrivateLines: true, HiddenFailures: true, FailedEdits: true,
+		ContextWarn: 150_000, ContextStep: 100_000, ColdCache: 50_000,
 	}
 }
 
 const (
-	keys         = "mode look-lines look-bytes loops loop-advise loop-deny loop-wait compaction"
-	userOnlyKeys = "mode"
+	keys = "mode look-lines look-bytes loops loop-advise loop-deny loop-wait compaction cut-reads overwrite-guard " +
+		"shield lost-output private-lines hidden-failures failed-edits context-warn context-step cold-cache budget"
+	userOnlyKeys = "mode private-lines"
 )
 
 func (c *Config) set(key, value, from string) (err error) {
+	defaults := DefaultConfig()
 	switch key {
 	case "mode":
 		var mode Mode
@@ -80,11 +95,7 @@ func (c *Config) set(key, value, from string) (err error) {
 	case "loop-advise":
 		err = setNumber(&c.LoopAdvise, value, 2, 1000)
 	case "loop-deny":
-		if strings.EqualFold(value, "off") || value == "0" {
-			c.LoopDeny = 0
-		} else {
-			err = setNumber(&c.LoopDeny, value, 3, 1000)
-		}
+		err = setThreshold(&c.LoopDeny, value, defaults.LoopDeny, 3, 1000)
 	case "loop-wait":
 		wait, parseErr := time.ParseDuration(value)
 		if parseErr != nil || wait <= 0 {
@@ -93,6 +104,28 @@ func (c *Config) set(key, value, from string) (err error) {
 		c.LoopWait = wait
 	case "compaction":
 		err = setSwitch(&c.Compaction, value)
+	case "cut-reads":
+		err = setThreshold(&c.CutReads, value, defaults.CutReads, 4<<10, 1<<10)
+	case "overwrite-guard":
+		err = setSwitch(&c.OverwriteGuard, value)
+	case "shield":
+		err = setThreshold(&c.Shield, value, defaults.Shield, 4<<10, 1<<10)
+	case "lost-output":
+		err = setSwitch(&c.LostOutput, value)
+	case "private-lines":
+		err = setSwitch(&c.PrivateLines, value)
+	case "hidden-failures":
+		err = setSwitch(&c.HiddenFailures, value)
+	case "failed-edits":
+		err = setSwitch(&c.FailedEdits, value)
+	case "context-warn":
+		err = setThreshold(&c.ContextWarn, value, defaults.ContextWarn, 1000, 1000)
+	case "context-step":
+		err = setNumber(&c.ContextStep, value, 1000, 1000)
+	case "cold-cache":
+		err = setThreshold(&c.ColdCache, value, defaults.ColdCache, 1000, 1000)
+	case "budget":
+		err = setThreshold(&c.Budget, value, 0, 1000, 1000)
 	default:
 		err = errors.New("no such setting")
 	}
@@ -111,7 +144,19 @@ func setSwitch(to *bool, value string) error {
 	return nil
 }
 
-// setNumber reads a whole number, in which a suffix k stands for kilo and m for its square.
+// setThreshold reads a number, or "off", or "on" for the default where there is one.
+func setThreshold(to *int, value string, standard, least, kilo int) error {
+	var on bool
+	if value == "1" || setSwitch(&on, value) != nil || on && standard == 0 {
+		return setNumber(to, value, least, kilo)
+	}
+	if *to = 0; on {
+		*to = standard
+	}
+	return nil
+}
+
+// setNumber reads a number, in which a suffix k stands for kilo and m for its square.
 func setNumber(to *int, value string, least, kilo int) error {
 	digits, unit := strings.TrimSuffix(strings.ToLower(value), "b"), 1
 	if rest, ok := strings.CutSuffix(digits, "k"); ok {
@@ -119,11 +164,12 @@ func setNumber(to *int, value string, least, kilo int) error {
 	} else if rest, ok := strings.CutSuffix(digits, "m"); ok {
 		digits, unit = rest, kilo*kilo
 	}
-	n, err := strconv.Atoi(strings.TrimSpace(digits))
-	if err != nil || n > 1<<30/unit || n*unit < least {
-		return fmt.Errorf("want a whole number of at least %d", least)
+	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	// "600.000" is a thousand times more in some countries, so a fraction needs a suffix.
+	if n *= float64(unit); err != nil || unit == 1 && strings.Contains(digits, ".") || !(float64(least) <= n && n <= 1<<30) {
+		return fmt.Errorf("want a number of at least %d, without separators; 64k and 1.5m are fine", least)
 	}
-	*to = n * unit
+	*to = int(n)
 	return nil
 }
 

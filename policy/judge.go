@@ -33,7 +33,15 @@ func (p *Project) Locate(path string) Location {
 	return l
 }
 
-func (p *Project) spot(path string) spot {
+// Assume is [Project.Locate] without asking the disk: it takes the path for one with no links, in this checkout if any.
+func (p *Project) Assume(path string) Location {
+	path = disk.Clean(path)
+	s, _ := p.plainSpot(path)
+	return Location{path, path, s, s}
+}
+
+// plainSpot also returns the path as it is spelled under Root.
+func (p *Project) plainSpot(path string) (spot, string) {
 	if rel, ok := disk.Rel(p.alias, path); ok {
 		path = disk.Clean(p.Root + "/" + rel)
 	}
@@ -43,15 +51,24 @@ func (p *Project) spot(path string) spot {
 			s.homeRel = rel
 		}
 	}
-	rel, inside := disk.Rel(p.Root, path)
-	if inside {
-		if s.rel, s.root = rel, rel == ""; !strings.Contains(rel, "/") {
-			return s
-		}
+	if rel, inside := disk.Rel(p.Root, path); inside {
+		s.rel, s.root = rel, rel == ""
+	}
+	return s, path
+}
+
+func (p *Project) spot(path string) spot {
+	s, path := p.plainSpot(path)
+	inside := s.root || s.rel != ""
+	if inside && !strings.Contains(s.rel, "/") {
+		return s
 	}
 	// Another checkout of this project is judged by its own root. So is a
 	// repository with a policy when the agent was started in a folder above it.
-	tree := FindTree(p.files, disk.Parent(path), p.realHome)
+	if dir := disk.Parent(path); dir != p.lastDir || dir == "" {
+		p.lastDir, p.lastTree = dir, FindTree(p.files, dir, p.realHome)
+	}
+	tree := p.lastTree
 	if tree.Root != p.Root && (tree.Main == p.Main || inside && p.Policy == "" && tree.Policy != "") {
 		s.rel, _ = disk.Rel(tree.Root, path)
 		s.policy = tree.Policy

@@ -30,6 +30,8 @@ type Project struct {
 	alias    string // Root as the caller spelled it, through symlinks
 	realHome string
 	sources  []loaded
+	lastDir  string // and its tree, since a glob names many files in one folder
+	lastTree Tree
 }
 
 type loaded struct {
@@ -93,7 +95,7 @@ func (p *Project) Rules(folder, name string) Rules {
 	}
 	var rules Rules
 	if text := p.read(file); text != "" {
-		rules = Rules{{p.Short(file), text}}
+		rules = Rules{{p.Short(file), text, new(index)}}
 	}
 	p.sources = append(p.sources, loaded{file, rules})
 	return rules

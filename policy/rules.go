@@ -21,12 +21,15 @@ func (r Rule) Place() string { return r.File + ":" + strconv.Itoa(r.Line) }
 func (r Rule) Exception() bool { return strings.HasPrefix(r.Text, "!") }
 
 // Source is the text of one policy file, under the name that messages give it.
-type Source struct{ File, Text string }
+type Source struct {
+	File, Text string
+	index      *index
+}
 
 // Rules is a list of rules with gitignore's meaning; later sources win.
 //
-// A hook judges a path or two and exits, so nothing is compiled ahead: each
-// match scans the text and compiles the few rules that could apply.
+// A hook mostly judges a path or two and exits, so a match scans the text and
+// compiles only the few rules that could apply.
 type Rules []Source
 
 // All yields each rule, good or bad, in order.
@@ -136,30 +139,68 @@ func (rs Rules) Covers(q Query) (Rule, bool) {
 	return rule, ok && !rule.Exception()
 }
 
+// candidate is a rule that is ready to match.
 type candidate struct {
 	Rule
 	glob
+	home   bool
+	needle string
+}
+
+func prepare(rule Rule, foldCase bool) (c candidate, pattern string) {
+	pattern = strings.TrimPrefix(rule.Text, "!")
+	if c.Rule, c.home = rule, strings.HasPrefix(pattern, "~/"); c.home {
+		pattern = pattern[1:]
+	}
+	if foldCase {
+		pattern = strings.ToLower(pattern)
+	}
+	c.needle = literal(pattern)
+	return c, pattern
+}
+
+func (c *candidate) suits(q Query) bool {
+	return c.home == q.Home && strings.Contains(q.Path, c.needle)
+}
+
+// index is a source compiled ahead, which pays once it is asked about many paths.
+type index struct {
+	queries  int
+	foldCase bool
+	rules    []candidate
 }
 
 func (rs Rules) candidates(q Query) []candidate {
 	var found []candidate
-	for rule := range rs.All() {
-		pattern := strings.TrimPrefix(rule.Text, "!")
-		if strings.HasPrefix(pattern, "~/") != q.Home {
+	for i, source := range rs {
+		ix := source.index
+		if ix != nil {
+			if ix.queries++; ix.queries == 8 {
+				ix.foldCase, ix.rules = q.FoldCase, rs[i:i+1].compile(q.FoldCase, nil, nil)
+			}
+		}
+		if ix == nil || ix.rules == nil || ix.foldCase != q.FoldCase {
+			found = rs[i:i+1].compile(q.FoldCase, &q, found)
 			continue
 		}
-		if q.Home {
-			pattern = pattern[1:]
-		}
-		if q.FoldCase {
-			pattern = strings.ToLower(pattern)
-		}
-		if !strings.Contains(q.Path, literal(pattern)) {
-			continue
-		}
-		if g, err := compile(pattern); err == nil {
-			found = append(found, candidate{rule, g})
+		for j := range ix.rules {
+			if ix.rules[j].suits(q) {
+				found = append(found, ix.rules[j])
+			}
 		}
 	}
 	return found
+}
+
+// compile appends the good rules, or only those that suit a query.
+func (rs Rules) compile(foldCase bool, only *Query, to []candidate) []candidate {
+	for rule := range rs.All() {
+		if c, pattern := prepare(rule, foldCase); only == nil || c.suits(*only) {
+			var err error
+			if c.glob, err = compile(pattern); err == nil {
+				to = append(to, c)
+			}
+		}
+	}
+	return to
 }

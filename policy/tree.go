@@ -33,15 +33,12 @@ type Tree struct {
 func FindTree(files disk.FS, dir, home string) Tree {
 	repo := ""
 	for at := dir; at != "" && (at != home || at == dir); at = disk.Parent(at) {
-		policy := disk.Abs(at, Dir)
-		if !disk.IsDir(files, policy) {
-			policy = ""
-		}
+		policy := policyDir(files, at)
 		git, err := files.Stat(disk.Abs(at, ".git"))
 		if err == nil && !git.IsDir() {
 			if main := mainCheckout(files, at); main != "" {
-				if borrowed := disk.Abs(main, Dir); policy == "" && disk.IsDir(files, borrowed) {
-					policy = borrowed
+				if policy == "" {
+					policy = policyDir(files, main)
 				}
 				return Tree{at, main, policy}
 			}
@@ -55,6 +52,15 @@ func FindTree(files disk.FS, dir, home string) Tree {
 	}
 	root := cmp.Or(repo, dir)
 	return Tree{Root: root, Main: root}
+}
+
+// policyDir returns root's folder of policy files, or "". One that holds only saved output does not count.
+func policyDir(files disk.FS, root string) string {
+	dir := disk.Abs(root, Dir)
+	if disk.IsDir(files, dir) && (disk.Exists(files, dir+"/"+PrivateFile) || disk.Exists(files, dir+"/"+NoiseFile) || disk.Exists(files, dir+"/"+ConfigFile)) {
+		return dir
+	}
+	return ""
 }
 
 // mainCheckout follows a linked worktree's .git file. It returns "" for a submodule.
@@ -76,7 +82,7 @@ func mainCheckout(files disk.FS, root string) string {
 // repository, or else dir. Unlike [FindTree] it stops at a submodule.
 func NearestRoot(files disk.FS, dir, home string) string {
 	for at := dir; at != "" && at != home; at = disk.Parent(at) {
-		if disk.IsDir(files, disk.Abs(at, Dir)) || disk.Exists(files, disk.Abs(at, ".git")) {
+		if policyDir(files, at) != "" || disk.Exists(files, disk.Abs(at, ".git")) {
 			return at
 		}
 	}

@@ -35,6 +35,7 @@ type Failure struct {
 	Stale     bool // from before the current prompt
 	Looking   bool // the call only looked around
 	Cut       bool // the client cut the output short
+	Rejected  bool // the client turned the call away without running it
 }
 
 // Loop is one approach that went round in circles.
@@ -74,6 +75,34 @@ type Todo struct {
 	Started  bool
 }
 
+// Reads lists the files of which a thread was given only the start, oldest first.
+type Reads struct{ Files []CutFile }
+
+// CutFile is one such file.
+type CutFile struct {
+	Path  uint64 // hashed
+	Lines int
+	// Seen has the ranges that the agent has read, in order and apart.
+	Seen []Range
+	// Warned means that an overwrite was denied already.
+	Warned bool
+}
+
+// Range is the lines after the first From, up to and including line To.
+type Range struct{ From, To int }
+
+// Gauge is what has been said about the size of a thread.
+type Gauge struct {
+	// Step counts the context thresholds that were passed.
+	Step int
+	// Cold is the time of the request whose cache was reported as expired.
+	Cold time.Time
+	// Context is the size last seen, and Dropped the tokens that have left it since the start.
+	Context, Dropped int
+	// Percent of Budget has been reported.
+	Budget, Percent int
+}
+
 // Snapshot is the text to restore after a compaction.
 type Snapshot struct{ Text string }
 
@@ -110,7 +139,7 @@ func (f *Failure) fields(c *codec) {
 	c.text(&f.Label, &f.Line)
 	c.int(&f.Streak, &f.Rounds)
 	c.time(&f.Began, &f.At)
-	c.bool(&f.Stale, &f.Looking, &f.Cut)
+	c.bool(&f.Stale, &f.Looking, &f.Cut, &f.Rejected)
 }
 
 func (l *Loop) fields(c *codec) {
@@ -139,6 +168,20 @@ func (f *Fact) fields(c *codec) {
 func (t *Todo) fields(c *codec) {
 	c.text(&t.ID, &t.Text)
 	c.bool(&t.Started)
+}
+
+func (r *Reads) fields(c *codec) { list(c, &r.Files, (*CutFile).fields) }
+
+func (f *CutFile) fields(c *codec) {
+	c.hash(&f.Path)
+	c.int(&f.Lines)
+	list(c, &f.Seen, func(r *Range, c *codec) { c.int(&r.From, &r.To) })
+	c.bool(&f.Warned)
+}
+
+func (g *Gauge) fields(c *codec) {
+	c.int(&g.Step, &g.Context, &g.Dropped, &g.Budget, &g.Percent)
+	c.time(&g.Cold)
 }
 
 func (s *Snapshot) fields(c *codec) { c.text(&s.Text) }

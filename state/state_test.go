@@ -15,6 +15,8 @@ import (
 var (
 	noon   = time.Unix(1798891200, 0)
 	thread = Thread{"session", "agent"}
+	reads  = Reads{[]CutFile{{1, 900, []Range{{0, 200}}, true}}}
+	gauge  = Gauge{1, noon, 2, 3, 4, 80}
 )
 
 func must(t *testing.T, err error) {
@@ -34,7 +36,7 @@ func sample() (Loops, Notes, Entry) {
 	fact := []Fact{{"fact", noon}}
 	return Loops{
 			Prompt: "p", Trail: []uint64{1, 1 << 63}, Advised: []uint64{2}, Looped: []Loop{{3, "looped"}},
-			Failures: []Failure{{Call: 1, Label: "make", Line: "é", Error: 2, Gist: 3, End: 4, Trim: 5, Streak: 6, Rounds: 7, Began: noon, At: noon.Add(1), Stale: true, Cut: true}},
+			Failures: []Failure{{Call: 1, Label: "make", Line: "é", Error: 2, Gist: 3, End: 4, Trim: 5, Streak: 6, Rounds: 7, Began: noon, At: noon.Add(1), Stale: true, Cut: true, Rejected: true}},
 		},
 		Notes{FromStart: true, Requests: fact, Constraints: fact, Files: fact, Outputs: fact, Todos: []Todo{{"1", "todo", true}}, Planned: true},
 		Entry{noon, "session", "agent", "before-tool", "firewall", "deny", true, ".env", "private"}
@@ -45,6 +47,7 @@ func writeSample(t *testing.T, dir string) {
 	loops, notes, entry := sample()
 	must(t, update(dir, noon, func(s *Store) {
 		*s.Loops(thread), *s.Notes(thread), s.Snapshot(thread).Text, *s.LastEdit() = loops, notes, "snapshot", Edit{noon, 9}
+		*s.Reads(thread), *s.Gauge(thread) = reads, gauge
 		s.Log(entry)
 	}))
 }
@@ -55,8 +58,8 @@ func checkSample(t *testing.T, dir string) {
 	entries, err := Decisions(dir, 0)
 	must(t, err)
 	must(t, update(dir, noon, func(s *Store) {
-		got := []any{*s.Loops(thread), *s.Notes(thread), s.Snapshot(thread).Text, *s.LastEdit(), entries}
-		if want := []any{loops, notes, "snapshot", Edit{noon, 9}, []Entry{entry}}; !reflect.DeepEqual(got, want) {
+		got := []any{*s.Loops(thread), *s.Notes(thread), s.Snapshot(thread).Text, *s.LastEdit(), entries, *s.Reads(thread), *s.Gauge(thread)}
+		if want := []any{loops, notes, "snapshot", Edit{noon, 9}, []Entry{entry}, reads, gauge}; !reflect.DeepEqual(got, want) {
 			t.Errorf("\n got %+v\nwant %+v", got, want)
 		}
 	}))

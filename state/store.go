@@ -53,7 +53,7 @@ func Open(dir string, now time.Time, patience time.Duration) *Store {
 }
 
 // threadKinds lists the kinds of record that a thread can have.
-const threadKinds = "lns"
+const threadKinds = "lnsrg"
 
 // Loops returns the thread's record for the loop guard.
 func (s *Store) Loops(t Thread) *Loops { return load[Loops](s, newKey(t.Key(), 'l')) }
@@ -63,6 +63,12 @@ func (s *Store) Notes(t Thread) *Notes { return load[Notes](s, newKey(t.Key(), '
 
 // Snapshot returns the thread's snapshot.
 func (s *Store) Snapshot(t Thread) *Snapshot { return load[Snapshot](s, newKey(t.Key(), 's')) }
+
+// Reads returns the thread's record of files that were cut.
+func (s *Store) Reads(t Thread) *Reads { return load[Reads](s, newKey(t.Key(), 'r')) }
+
+// Gauge returns the thread's gauge.
+func (s *Store) Gauge(t Thread) *Gauge { return load[Gauge](s, newKey(t.Key(), 'g')) }
 
 // LastEdit returns the project's latest edit.
 func (s *Store) LastEdit() *Edit { return load[Edit](s, newKey(0, 'e')) }

@@ -4,8 +4,14 @@ package main
 import (
 	"enforce/hooks"
 	"enforce/hooks/event"
+	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
 	"enforce/hooks/notes"
+	"enforce/hooks/reads"
+	"enforce/hooks/shield"
 )
 
-func main() { hooks.Main(event.AfterTool, loops.After, notes.Take) }
+func main() {
+	// The checks that read files come before those that lock the state.
+	hooks.Main(event.AfterTool, shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track)
+}

@@ -4,8 +4,11 @@ package main
 import (
 	"enforce/hooks"
 	"enforce/hooks/event"
+	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
 	"enforce/hooks/notes"
 )
 
-func main() { hooks.Main(event.ToolFailed, loops.After, notes.Take) }
+func main() {
+	hooks.Main(event.ToolFailed, hidden.LostEnd, loops.After, notes.Take)
+}

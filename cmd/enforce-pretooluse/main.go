@@ -6,7 +6,10 @@ import (
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
 	"enforce/hooks/loops"
+	"enforce/hooks/reads"
 	"enforce/hooks/tamper"
 )
 
-func main() { hooks.Main(event.BeforeTool, firewall.Check, tamper.Check, loops.Before) }
+func main() {
+	hooks.Main(event.BeforeTool, firewall.Check, tamper.Check, reads.Check, loops.Before)
+}

@@ -6,6 +6,9 @@ import (
 	"enforce/hooks/event"
 	"enforce/hooks/loops"
 	"enforce/hooks/notes"
+	"enforce/hooks/pressure"
 )
 
-func main() { hooks.Main(event.Prompt, notes.Take, loops.Prompted) }
+func main() {
+	hooks.Main(event.Prompt, pressure.Check, notes.Take, loops.Prompted)
+}

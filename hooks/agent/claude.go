@@ -32,6 +32,7 @@ var claudeHooks = [...]Hook{
 	{"PreToolUse", event.BeforeTool},
 	{"PostToolUse", event.AfterTool},
 	{"PostToolUseFailure", event.ToolFailed},
+	{"PostToolBatch", event.AfterBatch},
 	{"UserPromptSubmit", event.Prompt},
 	{"PreCompact", event.BeforeCompact},
 	{"SessionStart", event.SessionStart},
@@ -74,7 +75,7 @@ func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.E
 	}
 	e := &event.Event{Kind: kind}
 	var name, tool, failure string
-	var toolInput, response gjson.Result
+	var toolInput, response, batch gjson.Result
 	gjson.Parse(input).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "hook_event_name":
@@ -95,6 +96,8 @@ func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.E
 			toolInput = value
 		case "tool_response":
 			response = value
+		case "tool_calls":
+			batch = value
 		case "error":
 			failure = value.Str
 		case "is_interrupt":
@@ -122,7 +125,28 @@ func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.E
 		e.Call = claudeCall(tool, toolInput, e.Dir)
 		claudeResult(e, response, failure)
 	}
+	claudeRejected(e, batch)
 	return e, nil
+}
+
+// claudeRejected finds the edits that failed the client's own validation. A batch has no error flag, only the text.
+func claudeRejected(e *event.Event, batch gjson.Result) {
+	const tag = "<tool_use_error>"
+	if !strings.Contains(batch.Raw, "tool_use_error") {
+		return
+	}
+	for _, item := range batch.Array() {
+		message, ok := strings.CutPrefix(item.Get("tool_response").Str, tag)
+		if !ok || text.HasAnyPrefix(message, "Cancelled", "Sibling") {
+			continue
+		}
+		if call := claudeCall(item.Get("tool_name").Str, item.Get("tool_input"), e.Dir); call.Action == event.Write {
+			message, _, _ = strings.Cut(strings.TrimSuffix(message, "</tool_use_error>"), "\n") // the rest repeats the input
+			e.Rejected = append(e.Rejected, event.Event{
+				Kind: event.ToolFailed, Thread: e.Thread, PromptID: e.PromptID, Dir: e.Dir, Call: call, Result: event.Result{Output: message},
+			})
+		}
+	}
 }
 
 func claudeStart(source string) event.Start {
@@ -154,13 +178,14 @@ func claudeUserText(prompt string) string {
 
 func claudeResult(e *event.Event, response gjson.Result, failure string) {
 	r := &e.Result
+	e.Reply = response.Raw
 	switch {
 	case e.Kind == event.ToolFailed:
 		r.Output = failure
 		first, rest, _ := strings.Cut(failure, "\n")
 		if code, err := strconv.Atoi(strings.TrimPrefix(first, "Exit code ")); err == nil && strings.HasPrefix(first, "Exit") {
 			r.ExitCode, r.Output = code, rest
-			r.Cut = strings.Contains(rest, " characters truncated] ...")
+			r.Cut, r.EndLost = claudeCut(rest)
 		}
 	case e.Call.Action == event.Shell:
 		response.ForEach(func(key, value gjson.Result) bool {
@@ -173,6 +198,8 @@ func claudeResult(e *event.Event, response gjson.Result, failure string) {
 				}
 			case "interrupted":
 				r.Unfinished = r.Unfinished || value.Bool()
+			case "persistedOutputPath":
+				r.File = value.Str
 			case "backgroundTaskId":
 				r.Unfinished = true
 			}
@@ -182,26 +209,22 @@ func claudeResult(e *event.Event, response gjson.Result, failure string) {
 		r.Output = cmp.Or(response.Get("content").Str, response.Get("filenames").Raw)
 	case e.Call.Tool == "TaskCreate":
 		e.Call.Todos.Items[0].ID = response.Get("task.id").String()
+	case e.Call.Action == event.Read:
+		r.Output = response.Raw
+		// The counts follow the content, which is not worth decoding.
+		if i := strings.LastIndex(response.Raw, `"numLines"`); i > 0 {
+			counts := gjson.Parse("{" + response.Raw[i:])
+			r.Skip, r.Lines, r.TotalLines = int(max(counts.Get("startLine").Int()-1, 0)), int(counts.Get("numLines").Int()), int(counts.Get("totalLines").Int())
+		}
 	default:
 		r.Output = response.Raw
 	}
 }
 
-// Encode returns the hook's output for a decision; nothing for silence.
-func (Claude) Encode(e *event.Event, d event.Decision) []byte {
-	if d.Action() == "" {
-		return nil
-	}
-	if e.Kind == event.BeforeCompact { // this event takes plain text and rejects JSON
-		return []byte(d.Advice + "\n")
-	}
-	out := []byte(`{"hookSpecificOutput":{"hookEventName":"` + claudeName(e.Kind) + `"`)
-	if d.Verdict != event.Pass {
-		out = append(out, `,"permissionDecision":"`+d.Verdict.String()+`","permissionDecisionReason":`...)
-		out = gjson.AppendJSONString(out, d.Reason)
-	}
-	if d.Advice != "" {
-		out = gjson.AppendJSONString(append(out, `,"additionalContext":`...), d.Advice)
-	}
-	return append(out, "}}\n"...)
+// claudeCut reads the mark in a failure's output. The client keeps the two ends
+// of the first 30,000 characters, so the true end is gone if there were that many.
+func claudeCut(output string) (cut, endLost bool) {
+	before, _, cut := strings.Cut(output, " characters truncated] ...")
+	dropped, _ := strconv.Atoi(before[strings.LastIndexByte(before, '[')+1:])
+	return cut, cut && dropped >= 19_900
 }

@@ -50,3 +50,9 @@ func (Claude) Past(files disk.FS, now *event.Event) iter.Seq[*event.Event] {
 		}
 	}
 }
+
+// LastRequest implements [event.Client].
+func (Claude) LastRequest(files disk.FS, e *event.Event) (event.Request, bool) {
+	r, ok := transcript.ClaudeLastRequest(transcript.Backward(files, e.Transcript, pastTail))
+	return event.Request(r), ok
+}

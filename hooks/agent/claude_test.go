@@ -34,11 +34,11 @@ func TestDecodeCalls(t *testing.T) {
 	for name, want := range map[string]event.Call{
 		"PreToolUse.Bash":         {Action: event.Shell, Command: "ls src"},
 		"PreToolUse.Read":         {Action: event.Read, Path: shop + "/src/cart.py"},
-		"PreToolUse.Read.range":   {Action: event.Read, Path: shop + "/README.md", Limit: 1},
+		"PreToolUse.Read.range":   {Action: event.Read, Path: shop + "/README.md", Limit: 1, Ranged: true},
 		"PreToolUse.Grep":         {Action: event.Search, Path: shop + "/src", Pattern: "total", Capped: true},
 		"PreToolUse.Glob":         {Action: event.List, Path: shop + "/.", Globs: []string{"**/*.py"}, Capped: true},
 		"PreToolUse.Edit":         {Action: event.Write, Path: shop + "/src/cart.py"},
-		"PreToolUse.Write":        {Action: event.Write, Path: shop + "/NOTES.md"},
+		"PreToolUse.Write":        {Action: event.Write, Path: shop + "/NOTES.md", Overwrites: true},
 		"PreToolUse.NotebookEdit": {Action: event.Write, Path: shop + "/n.ipynb"},
 		"PreToolUse.mcp":          {Action: event.Unknown},
 		"PreToolUse.Agent":        {Action: event.Unknown},
@@ -71,8 +71,17 @@ func TestDecodeResults(t *testing.T) {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got, want)
 		}
 	}
-	if !recorded(t, "PostToolUseFailure.Bash.truncated").Result.Cut {
+	if r := recorded(t, "PostToolUseFailure.Bash.truncated").Result; !r.Cut || !r.EndLost {
 		t.Error("the cut was not noticed")
+	}
+	if r := recorded(t, "PostToolUse.Bash.persisted").Result; !strings.HasSuffix(r.File, "/tool-results/bi9fam9gc.txt") {
+		t.Errorf("the whole output is in %q", r.File)
+	}
+	if r := recorded(t, "PostToolUse.Read").Result; r.Skip != 0 || r.Lines != 3 || r.TotalLines != 3 {
+		t.Errorf("read %+v", r)
+	}
+	if r := recorded(t, "PostToolBatch").Rejected; len(r) != 1 || r[0].Call.Tool != "Edit" || r[0].Result.Output != "String to replace not found in file." {
+		t.Errorf("rejected %+v", r)
 	}
 }
 

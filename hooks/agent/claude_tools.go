@@ -23,6 +23,7 @@ func claudeCall(tool string, input gjson.Result, dir string) event.Call {
 		c.Input = input.Get("timeout").Raw + "\x00" + input.Get("dangerouslyDisableSandbox").Raw
 	case "Read":
 		c.Action, c.Path = event.Read, path("file_path")
+		c.Ranged = input.Get("offset").Exists() || input.Get("limit").Exists() || input.Get("allow_large").Bool()
 		if !strings.HasSuffix(c.Path, ".ipynb") { // a notebook is always read whole
 			c.Skip, c.Limit = max(count("offset")-1, 0), count("limit")
 		}
@@ -36,7 +37,7 @@ func claudeCall(tool string, input gjson.Result, dir string) event.Call {
 	case "Glob":
 		c.Action, c.Path, c.Globs, c.Capped = event.List, path("path"), []string{input.Get("pattern").Str}, true
 	case "Write":
-		c.Action, c.Path = event.Write, path("file_path")
+		c.Action, c.Path, c.Overwrites = event.Write, path("file_path"), true
 		c.Edits = func() []event.Edit { return []event.Edit{{New: input.Get("content").Str, Whole: true}} }
 	case "Edit":
 		c.Action, c.Path = event.Write, path("file_path")

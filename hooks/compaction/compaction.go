@@ -52,7 +52,7 @@ func gather(e *event.Event, env *event.Env) facts {
 	own, history := *env.State.Notes(e.Thread), env.State.Loops(e.Thread)
 	f := facts{Notes: own}
 	for _, failed := range slices.Backward(history.Failures) {
-		if !failed.Looking && len(f.failing) < maxFailing {
+		if !failed.Looking && !failed.Rejected && len(f.failing) < maxFailing {
 			f.failing = slices.Insert(f.failing, 0, describe(failed.Label, failed.Line, env.State.LastEdit().At.After(failed.At)))
 		}
 	}

@@ -1,5 +1,7 @@
 package event
 
+import "cmp"
+
 // Verdict is what a check says about a call that has not run. There is no
 // "allow": a hook never widens the user's permissions.
 type Verdict int
@@ -24,6 +26,14 @@ type Decision struct {
 	Reason string
 	// Advice is added to the agent's context; before compaction, to the summariser's.
 	Advice string
+	// Notice is shown to the user alone, and costs no tokens.
+	Notice string
+	// Limit cuts a read to this many lines.
+	Limit int
+	// Output replaces what a call returned.
+	Output string
+	// NeedsState withdraws the decision if the state cannot be saved: it would otherwise be repeated for ever.
+	NeedsState bool
 
 	// Check, Subject and Summary describe the decision in the log. Summary
 	// defaults to its text. Without a Check it is not logged.
@@ -35,8 +45,14 @@ func (d Decision) Action() string {
 	switch {
 	case d.Verdict != Pass:
 		return d.Verdict.String()
+	case d.Limit > 0:
+		return "cut"
+	case d.Output != "":
+		return "replace"
 	case d.Advice != "":
 		return "advise"
+	case d.Notice != "":
+		return "notify"
 	}
 	return ""
 }
@@ -46,8 +62,14 @@ func (d *Decision) Merge(other Decision) {
 	if other.Verdict > d.Verdict {
 		d.Verdict, d.Reason = other.Verdict, other.Reason
 	}
-	if d.Advice != "" && other.Advice != "" {
-		d.Advice += "\n"
+	d.Advice, d.Notice = joinLines(d.Advice, other.Advice), joinLines(d.Notice, other.Notice)
+	d.Limit, d.Output = cmp.Or(d.Limit, other.Limit), cmp.Or(d.Output, other.Output)
+	d.NeedsState = d.NeedsState || other.NeedsState
+}
+
+func joinLines(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
 	}
-	d.Advice += other.Advice
+	return a + "\n" + b
 }

@@ -3,6 +3,7 @@ package event
 import (
 	"iter"
 	"path"
+	"time"
 
 	"enforce/internal/disk"
 	"enforce/internal/redact"
@@ -22,6 +23,8 @@ type Env struct {
 	Files   disk.FS
 	State   *state.Store
 	Client  Client
+	// Live means that decisions take effect. Otherwise a check writes no file.
+	Live bool
 	// Faults collects what kept a check from doing its job.
 	Faults []error
 }
@@ -35,6 +38,19 @@ type Client interface {
 	// Past yields the prompts and finished calls from both ends of the thread's
 	// transcript. An event's strings are valid only until the next.
 	Past(disk.FS, *Event) iter.Seq[*Event]
+	// LastRequest returns the size and cost of the session's context, from the end of its transcript.
+	LastRequest(disk.FS, *Event) (Request, bool)
+}
+
+// Request is the latest request to the model.
+type Request struct {
+	Time  time.Time
+	Model string
+	// Context is the tokens that the next request will carry.
+	Context int
+	// CacheLife is how long they stay cached; 0 if that is not known.
+	CacheLife time.Duration
+	Fast      bool
 }
 
 // Script returns the analysis of a [Shell] call, which is made once for all checks.

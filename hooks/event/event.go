@@ -16,6 +16,7 @@ const (
 	BeforeTool    Kind = "before-tool"
 	AfterTool     Kind = "after-tool"
 	ToolFailed    Kind = "tool-failed"
+	AfterBatch    Kind = "after-batch"
 	Prompt        Kind = "prompt"
 	BeforeCompact Kind = "before-compact"
 	SessionStart  Kind = "session-start"
@@ -44,9 +45,14 @@ type Event struct {
 
 	Call   Call
 	Result Result
+	// Rejected has the edits of an [AfterBatch] that the client turned away, for which nothing else fires.
+	Rejected []Event
 	// Text is what the user wrote; "" for a [Prompt] that the client made up.
 	Text  string
 	Start Start
+
+	// Reply is the tool's result as the client sent it, for the adapter's use.
+	Reply string
 
 	script *shell.Script
 }
@@ -81,6 +87,8 @@ type Call struct {
 	Path string
 	// Skip and Limit bound the lines or results; Limit 0 is all.
 	Skip, Limit int
+	// Ranged means that a Read says how much it wants, even if that is everything.
+	Ranged bool
 	// Capped means that the client puts its own limit on the results.
 	Capped bool
 
@@ -89,6 +97,8 @@ type Call struct {
 	// NamesOnly and MatchesOnly say that a Search shows less than whole lines.
 	NamesOnly, MatchesOnly bool
 
+	// Overwrites means that a Write replaces the whole file.
+	Overwrites bool
 	// Edits decodes the changes of a Write, which may be large and are seldom needed. It is nil if they are unknown.
 	Edits func() []Edit
 	Todos Todos
@@ -130,8 +140,14 @@ type Result struct {
 	Output   string
 	ExitCode int
 	Duration time.Duration
-	// Cut means that the client dropped part of the output.
-	Cut bool
+	// Cut means that the client dropped part of the output, and EndLost that its end is gone.
+	Cut, EndLost bool
+	// File is where the client keeps all of an output of which Output is only the start.
+	File string
+	// Hidden is set by the check that finds a failure in the output of a call that succeeded.
+	Hidden bool
+	// Skip and Lines say which part of its TotalLines a Read returned; all 0 if that is not known.
+	Skip, Lines, TotalLines int
 	// Unfinished means that the call was interrupted or is still running.
 	Unfinished bool
 }

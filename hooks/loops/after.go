@@ -23,16 +23,33 @@ const (
 
 // After records how a call ended, and advises if it is part of a loop.
 // Compaction needs the record too, so it is kept even with the guard switched off.
-func After(e *event.Event, env *event.Env) event.Decision {
+func After(e *event.Event, env *event.Env) event.Decision { return after(e, env, false) }
+
+// Rejected is [After] for the edits in a batch that the client turned away.
+func Rejected(e *event.Event, env *event.Env) event.Decision {
+	var d event.Decision
+	for i := range e.Rejected {
+		if edit := &e.Rejected[i]; env.Project.Config.FailedEdits {
+			edit.Time = e.Time
+			if next := after(edit, env, true); d.Advice == "" {
+				d = next
+			}
+		}
+	}
+	return d
+}
+
+func after(e *event.Event, env *event.Env, rejected bool) event.Decision {
 	if e.Thread.Session == "" || e.Call.Action == event.Plan {
 		return event.Decision{}
 	}
 	// All that takes time comes before the state is locked.
 	call := describe(e, env)
 	var now state.Failure
-	failed := e.Kind == event.ToolFailed && !e.Result.Unfinished
+	failed := (e.Kind == event.ToolFailed || e.Result.Hidden) && !e.Result.Unfinished
 	if failed {
 		now = failureOf(call, e, env)
+		now.Rejected = rejected
 	} else {
 		now.Error = hash(ends(e.Result.Output))
 	}
@@ -119,9 +136,9 @@ func record(history *state.Loops, now state.Failure, call call, e *event.Event, 
 	return &history.Failures[len(history.Failures)-1]
 }
 
-// forget drops what is known against a call that has now succeeded.
+// forget drops what is known against a call that has now succeeded. An edit that works ends a run of rejected ones.
 func forget(history *state.Loops, call call) {
-	history.Failures = slices.DeleteFunc(history.Failures, func(f state.Failure) bool { return f.Call == call.id })
+	history.Failures = slices.DeleteFunc(history.Failures, func(f state.Failure) bool { return f.Call == call.id || f.Rejected && call.edits })
 	history.Looped = slices.DeleteFunc(history.Looped, func(l state.Loop) bool { return l.Call == call.id })
 }
 

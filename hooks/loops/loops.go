@@ -36,12 +36,13 @@ func Before(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	f := &history.Failures[i]
-	if f.Streak < c.LoopDeny-1 || f.Cut && f.Trim != call.trim || changed(f, e.Time, e, env) || touched(e, env, f.At) || env.State.FaultSince(f.At) {
+	// A call that was rejected gets this far only once the client accepts it.
+	if f.Streak < c.LoopDeny-1 || f.Rejected || f.Cut && f.Trim != call.trim || changed(f, e.Time, e, env) || touched(e, env, f.At) || env.State.FaultSince(f.At) {
 		return event.Decision{}
 	}
 	count := strconv.Itoa(f.Streak)
 	return event.Decision{
-		Verdict: event.Deny, Check: name, Subject: f.Label, Summary: "failed " + count + " times: " + f.Line,
+		Verdict: event.Deny, NeedsState: true, Check: name, Subject: f.Label, Summary: "failed " + count + " times: " + f.Line,
 		Reason: "enforce: loop guard: `" + f.Label + "` has failed " + count + " times with the same error, and nothing has changed since: " +
 			f.Line + "\nChange something first, or try another approach. If you are waiting for something, run `sleep 5` and then retry.",
 	}

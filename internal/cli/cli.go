@@ -34,6 +34,8 @@ type System struct {
 type app struct {
 	System
 	dir string // the working directory
+	// afterDashes counts the arguments that follow "--".
+	afterDashes int
 }
 
 // usageError is a mistake in the command line.
@@ -54,7 +56,7 @@ func Run(ctx context.Context, args []string, system System) int {
 		ShortUsage:  "enforce VERB [flags]",
 		LongHelp:    "Keeps a coding agent from wasting its context. `enforce VERB --help` has an example of each.",
 		FlagSet:     flags(),
-		Subcommands: []*ffcli.Command{a.install(), a.uninstall(), a.importRules(), a.status(), a.check(), a.log(), a.mode(), a.demo()},
+		Subcommands: []*ffcli.Command{a.install(), a.uninstall(), a.importRules(), a.status(), a.check(), a.log(), a.shield(), a.mode(), a.demo()},
 	}
 	name, err := a.dispatch(ctx, root, args)
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
@@ -84,9 +86,13 @@ func (a *app) dispatch(ctx context.Context, cmd *ffcli.Command, args []string) (
 	if cmd.Exec == nil && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		return name, usageError(fmt.Sprintf("there is no verb %q", args[0]))
 	}
+	if i := slices.Index(args, "--"); i >= 0 {
+		a.afterDashes = len(args) - i - 1
+	}
 	// The flag package would print its own usage, to the wrong stream.
-	cmd.UsageFunc = func(*ffcli.Command) string { return "" }
-	err := cmd.Parse(flagsFirst(cmd.FlagSet, args))
+	// Nor may an operand be taken for a subcommand, as in "shield -- list".
+	leaf := &ffcli.Command{FlagSet: cmd.FlagSet, Exec: cmd.Exec, UsageFunc: func(*ffcli.Command) string { return "" }}
+	err := leaf.Parse(flagsFirst(cmd.FlagSet, args))
 	if errors.Is(err, flag.ErrHelp) || cmd.Exec == nil && len(args) == 0 {
 		return name, a.help(cmd)
 	}
@@ -98,7 +104,7 @@ func (a *app) dispatch(ctx context.Context, cmd *ffcli.Command, args []string) (
 		return name, fmt.Errorf("find the working directory: %w", err)
 	}
 	a.dir = disk.Clean(dir)
-	return name, cmd.Run(ctx)
+	return name, leaf.Run(ctx)
 }
 
 func flags() *flag.FlagSet {

@@ -35,16 +35,27 @@ type Mark struct {
 // maxLine is how much of a line is classified.
 const maxLine = 600
 
-// Classify judges one line of output.
-func Classify(line string) Mark {
+// Body returns a line as it was on the screen, without colour, indentation or a CI's timestamp.
+func Body(line string) string {
 	line = line[:min(len(line), 4*maxLine)]
 	if strings.IndexByte(line, '\x1b') >= 0 {
 		line = text.Plain(line)
 	}
 	line = strings.TrimRight(line, " \t\r\n")
 	line = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar redraws its line
-	line = trimLeft(withoutTimestamp(line[:min(len(line), maxLine)]))
+	return trimLeft(withoutTimestamp(line[:min(len(line), maxLine)]))
+}
+
+// Passed reports a line about a test that is running or has passed.
+func Passed(line string) bool { return passed(Body(line)) }
+
+// Classify judges one line of output.
+func Classify(line string) Mark {
+	line = Body(line)
 	keys := keysIn(line)
+	if keys == 0 && !strings.Contains(line, ":") {
+		return Mark{Body: line}
+	}
 	mark := judge(line, keys)
 	// Try again without each prefix, and keep the most telling reading.
 	for range 2 {
@@ -146,6 +157,8 @@ func withoutPrefix(line string) string {
 	case first[0] == '[' && last == ']':
 		return rest
 	case last == ':' && len(first) > 3 && first[len(first)-2]-'0' > 9 && strings.Count(first, ":") > 1 && !strings.Contains(first, "::"):
+		return rest
+	case last == '|' && match("#|", first): // a line's number in one of our own summaries
 		return rest
 	case second == "|" && first[0]-'0' > 9 && first[0] != '>':
 		return after

@@ -122,6 +122,7 @@ func unitLen(s string) int {
 func labelled(before, after string) bool {
 	if strings.HasSuffix(before, "==") && strings.HasPrefix(after, "==") || // sanitizers
 		strings.HasSuffix(before, "[") && strings.HasPrefix(after, "]:") && !strings.HasSuffix(before, "make[") || // syslog
+		strings.HasSuffix(before, "/shield/") || // our own saved output
 		strings.HasSuffix(before, "' (") && strings.HasPrefix(after, ") panicked") { // a Rust thread
 		return true
 	}

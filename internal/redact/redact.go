@@ -204,15 +204,26 @@ func urlSecret(rest string) (from, to int) {
 	return from, from + at
 }
 
-// privateKey finds the body of a PEM private key; without its end, all that follows.
+// MaxKey is the longest that a PEM private key can be, with room for a prefix on each line.
+const MaxKey = 16 << 10
+
+// privateKey finds the body of a PEM private key; without its end, the base64 that follows.
 func privateKey(rest string) (from, to int) {
 	label, _, ok := strings.Cut(rest[:min(len(rest), 64)], "-----")
 	if !ok || !strings.Contains(label, "PRIVATE KEY") {
 		return 0, 0
 	}
 	from = len(label) + len("-----")
-	if n := strings.Index(rest[from:], "-----END"); n >= 0 {
+	body := rest[from:min(len(rest), MaxKey)]
+	if n := strings.Index(body, "-----END"); n >= 0 {
 		return from, from + n
 	}
-	return from, len(rest)
+	to = from
+	for word := range strings.FieldsSeq(body) {
+		if len(word) < minToken {
+			break
+		}
+		to += strings.Index(rest[to:], word) + len(word)
+	}
+	return from, to
 }

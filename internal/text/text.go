@@ -11,13 +11,13 @@ import (
 // Plain removes terminal escape sequences and control characters other than
 // tab, line feed and carriage return.
 func Plain(s string) string {
-	i := strings.IndexFunc(s, isControl)
+	i := indexControl(s)
 	if i < 0 {
 		return s
 	}
 	var b strings.Builder
 	b.Grow(len(s))
-	for ; i >= 0; i = strings.IndexFunc(s, isControl) {
+	for ; i >= 0; i = indexControl(s) {
 		b.WriteString(s[:i])
 		s = s[i+controlLen(s[i:]):]
 	}
@@ -25,8 +25,15 @@ func Plain(s string) string {
 	return b.String()
 }
 
-func isControl(r rune) bool {
-	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || 0x7f <= r && r <= 0x9f
+func indexControl(s string) int {
+	for i := range len(s) {
+		switch c := s[i]; {
+		case c-' ' < 0x7f-' ' || c == '\n' || c == '\t' || c == '\r':
+		case c < utf8.RuneSelf, c == 0xc2 && i+1 < len(s) && s[i+1]-0x80 < 0x20:
+			return i
+		}
+	}
+	return -1
 }
 
 // controlLen returns the length of the control character or escape sequence that starts s.

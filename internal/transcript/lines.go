@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"strings"
 	"unsafe"
 
 	"enforce/internal/disk"
@@ -45,6 +46,36 @@ func lines(r *bufio.Reader, midLine, atEnd bool, yield func(string) bool) bool {
 		}
 		if midLine = errors.Is(err, bufio.ErrBufferFull); err != nil && !midLine {
 			return true
+		}
+	}
+}
+
+// Backward yields the lines in the last tail bytes of a file, last first. It
+// reads no more than the caller asks for, which is usually a few kilobytes.
+func Backward(files disk.FS, path string, tail int64) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		file, closer, err := files.Open(path)
+		if err != nil {
+			return
+		}
+		defer closer.Close()
+		end := file.Size() // of the lines still to yield
+		for size := int64(8 << 10); end > 0 && file.Size()-end < tail && size < 2*tail; size *= 2 {
+			block := make([]byte, min(size, end))
+			start := end - int64(len(block))
+			if _, err := file.ReadAt(block, start); err != nil && !errors.Is(err, io.EOF) {
+				return
+			}
+			for rest := unsafe.String(&block[0], len(block)); rest != ""; {
+				i := strings.LastIndexByte(rest[:len(rest)-1], '\n') + 1
+				if i == 0 && start > 0 { // it began in an earlier block
+					break
+				}
+				if !yield(rest[i:]) {
+					return
+				}
+				rest, end = rest[:i], start+int64(i)
+			}
 		}
 	}
 }

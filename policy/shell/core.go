@@ -34,7 +34,11 @@ func core(source string, file *syntax.File, dirKnown bool) (body, trim string) {
 	if end = min(end, uint(len(source))); start > end {
 		return source, ""
 	}
-	return strings.TrimPrefix(tidy(source[start:end]), "enforce shield -- "), tidy(source[end:])
+	body, trim = tidy(source[start:end]), tidy(source[end:])
+	if shield, rest, ok := strings.Cut(body, " -- "); ok && strings.HasSuffix(strings.TrimSuffix(shield, " --json"), "enforce shield") && strings.Count(shield, " ") <= 2 {
+		return rest, strings.TrimSpace("shield " + trim)
+	}
+	return body, trim
 }
 
 func coreEnd(s *syntax.Stmt) uint {

@@ -57,13 +57,13 @@ func (a *analysis) git(args []string) stream {
 		default:
 			return a.act(Command{"git", global.operands})
 		}
-		return stream{text: unknown, foreign: true}
+		return printed(Command{"git", global.operands})
 	})
 }
 
 // gitShow follows REV:PATH, which is a whole file, and a diff limited to named paths.
 func (a *analysis) gitShow(verb string, o options) stream {
-	out := stream{text: unknown, foreign: true}
+	out := printed(Command{"git", []string{verb}})
 	patch := verb == "diff" || verb == "show" || o.has("-p -u --patch")
 	if o.has(gitSummaries) && !o.has("-p --patch") || verb == "cat-file" && o.has("-t -e") {
 		return out

@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"enforce/internal/disk"
@@ -51,7 +52,7 @@ func (a *analysis) run(words []string, in stream) stream {
 
 func (a *analysis) program(name string, args []string, in stream) stream {
 	if len(args) == 1 && (args[0] == "--version" || args[0] == "--help") {
-		return stream{text: unknown, foreign: true}
+		return printed(Command{name, args})
 	}
 	switch name {
 	case "cd", "pushd", "popd":
@@ -94,12 +95,18 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 	case "git":
 		return a.git(args)
 	case "enforce":
-		if len(args) > 2 && args[0] == "shield" && args[1] == "--" {
-			return a.run(args[2:], in)
+		if i := slices.Index(args, "--"); i > 0 && args[0] == "shield" && !slices.Contains(args[:i], "search") {
+			return a.run(args[i+1:], in)
+		}
+		if len(args) > 0 && text.Listed("shield log check status", args[0]) {
+			return printed(Command{name, args})
 		}
 	}
 	switch {
 	case text.Listed(inspectors, name):
+		if text.Listed("seq ps lsof printenv set file stat df wc", name) { // these can print a lot
+			return printed(Command{name, args})
+		}
 		return in.opaque()
 	case text.Listed(copiers, name), text.Listed(converters, name):
 		return a.copy(name, args, in)
@@ -172,7 +179,7 @@ func (a *analysis) other(name string, args []string, in stream) stream {
 	case name == "go" && text.HasAnyPrefix(verb, "version", "doc", "list") || name == "go" && len(args) > 0 && args[0] == "env" && !strings.Contains(verb, " -"),
 		name == "gh" && text.HasAnySuffix(verb, " view", " list", " diff", " status"),
 		text.Listed("npm pnpm yarn pip pip3 cargo", name) && len(args) > 0 && text.Listed("ls list view show why tree freeze", args[0]):
-		return stream{text: unknown, foreign: true}
+		return printed(Command{name, args})
 	case text.HasAnySuffix(verb, "run watch", "wait") || name == "kubectl" && strings.HasPrefix(verb, "wait"):
 		a.Waits = true
 	case base == "perl" || base == "ruby":

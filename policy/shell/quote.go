@@ -6,11 +6,16 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Quote returns a path as one argument of a shell command.
+// QuoteWord returns text as one argument of a shell command.
+func QuoteWord(word string) string {
+	quoted, _ := syntax.Quote(strings.ReplaceAll(word, "\x00", ""), syntax.LangBash) // fails only on NUL
+	return quoted
+}
+
+// Quote is [QuoteWord] for a path, which must not be taken for a flag.
 func Quote(path string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	quoted, _ := syntax.Quote(strings.ReplaceAll(path, "\x00", ""), syntax.LangBash) // fails only on NUL
-	return quoted
+	return QuoteWord(path)
 }

@@ -54,10 +54,11 @@ func (a *analysis) grep(name string, args []string, in stream) stream {
 	whole := MatchesAll(pattern) && !o.has("-F --fixed-strings -v -m --max-count")
 	return out.each(func(l *Look) {
 		// Walking a folder is not narrowed by the search that does it, only by a later one.
-		if l.Kind == File && !whole || l.Kind != File && piped && !whole {
+		if !whole && (l.Kind == File || piped) {
 			l.Picked = true
 		}
 		l.Reshaped = l.Reshaped || o.has("-o --only-matching")
+		l.Bare = l.Bare || l.Kind == Search && (o.has("-h --no-filename --heading -p -R -Z --null -0") || !isGrep && o.has("-I -L --follow"))
 		if n, ok := number(width); ok {
 			l.Width = tighter(l.Width, n)
 		}
@@ -94,7 +95,7 @@ func (a *analysis) lister(name string, args []string) stream {
 		}
 	}
 	if depth, ok := o.value("-L -d --max-depth"); !recursive || ok && shallow(depth) {
-		return stream{text: unknown}
+		return printed(Command{name, args})
 	}
 	return a.walk(Listing, o.operands, names)
 }

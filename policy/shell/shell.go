@@ -39,12 +39,17 @@ const (
 	File    Kind = iota // the content of one file
 	Search              // the content of the files under a folder
 	Listing             // the names of the files under a folder
+	Program             // the output of a program that is not known to print files
 )
 
 // Look is a part of a file or folder that reaches a command's output.
 type Look struct {
 	Kind Kind
 	Path string // absolute
+	// Dir is the working directory of a Search, from which it names the files that it shows.
+	Dir string
+	// Command is the Program.
+	Command *Command
 	// Name narrows a Search or Listing to the files that match this glob.
 	Name string
 
@@ -58,6 +63,8 @@ type Look struct {
 	Picked bool
 	// Reshaped means that the output no longer has the file's own lines.
 	Reshaped bool
+	// Bare means that a Search may show lines without the true names of their files.
+	Bare bool
 	// Fresh means that the same command line wrote the file first.
 	Fresh bool
 }
@@ -79,12 +86,15 @@ type Command struct {
 
 // Script is what a command line does.
 type Script struct {
-	Shown  []Look
-	Writes []Write
+	// Shown has the files that reach the output, and Printed the programs.
+	Shown, Printed []Look
+	Writes         []Write
 	// Acts lists the commands that may do more than look around.
 	Acts []Command
 	// Waits means that it sleeps or waits.
 	Waits bool
+	// Masks means that a command can fail and the script still succeed, as before a pipe.
+	Masks bool
 	// Dir is the working directory at the end; "" if unknown.
 	Dir string
 	// Core is the command line less a leading cd, any 2>&1, and the Trim at

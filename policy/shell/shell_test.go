@@ -32,7 +32,7 @@ func TestShown(t *testing.T) {
 		"head -50 a | tail -n5":         {{Path: "/p/a", Skip: 45, Count: 5}},
 		"tail --lines=7 a | cut -c1-80": {{Path: "/p/a", Count: 7, Tail: true, Width: 80}},
 		"sed -n '3,4p;9p' a":            {{Path: "/p/a", Skip: 2, Count: 2}, {Path: "/p/a", Skip: 8, Count: 1}},
-		"grep -rA 3 x d --include=*.go": {{Kind: Search, Path: "/p/d", Name: "*.go"}},
+		"grep -rA 3 x d --include=*.go": {{Kind: Search, Path: "/p/d", Dir: "/p", Name: "*.go"}},
 		"git -C d show HEAD:a HEAD:./b": {{Path: "/p/a"}, {Path: "/p/d/./b"}},
 		`F="a b"; cat $F "$F" a\ b`:     {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
 		"make > a; cat a":               {{Path: "/p/a", Fresh: true}},
@@ -80,7 +80,7 @@ func TestCore(t *testing.T) {
 		"make && make test && echo ok || echo no":    "/p|make && make test|&& echo ok || echo no",
 		"make test | grep FAIL":                      "/p|make test | grep FAIL|",
 		"cd $X && make":                              "|cd $X && make|",
-		"enforce shield -- make test":                "/p|make test|",
+		"enforce shield -- make test":                "/p|make test|shield",
 		"python3 - <<E | tail\nprint(1)\nE":          "/p|python3 - <<E | tail\nprint(1)\nE|",
 		"cd d && echo 'nothing but a look is left'":  "/p/d|cd d|&& echo 'nothing but a look is left'",
 		"make test > a.log 2>&1 && cat a.log | tail": "/p|make test > a.log && cat a.log|| tail",
@@ -127,7 +127,7 @@ func FuzzAnalyze(f *testing.F) {
 	f.Fuzz(func(t *testing.T, command string) {
 		script, _ := Analyze(command, testContext())
 		for _, look := range script.Shown {
-			if look.Path == "" || !known(look.Path) || look.Skip < 0 || look.Count < 0 || look.Bytes < 0 {
+			if look.Path == "" || look.Kind == Program || !known(look.Path) || look.Skip < 0 || look.Count < 0 || look.Bytes < 0 {
 				t.Errorf("got %+v", look)
 			}
 		}

@@ -163,7 +163,7 @@ func (a *analysis) open(operands []string, in stream) stream {
 				if ref.isFile {
 					out.looks = append(out.looks, l)
 				} else if l.Kind == Listing && l.Count == 0 { // the files that were listed
-					out.looks = append(out.looks, Look{Kind: Search, Path: l.Path, Name: l.Name, Picked: l.Picked})
+					out.looks = append(out.looks, Look{Kind: Search, Path: l.Path, Dir: l.Dir, Name: l.Name, Picked: l.Picked, Bare: true})
 				}
 			}
 		}
@@ -189,7 +189,7 @@ func (a *analysis) walk(kind Kind, folders, names []string) stream {
 			}
 		default:
 			for _, name := range names {
-				out.looks = append(out.looks, Look{Kind: kind, Path: path, Name: name})
+				out.looks = append(out.looks, Look{Kind: kind, Path: path, Dir: a.dir, Name: name})
 			}
 		}
 	}
@@ -198,8 +198,15 @@ func (a *analysis) walk(kind Kind, folders, names []string) stream {
 
 // show records that a stream reaches the caller.
 func (a *analysis) show(s stream) {
-	if !a.silenced && a.spend(len(s.looks)) {
-		a.Shown = append(a.Shown, s.looks...)
+	if a.silenced || !a.spend(len(s.looks)) {
+		return
+	}
+	for _, l := range s.looks {
+		if l.Kind == Program {
+			a.Printed = append(a.Printed, l)
+		} else {
+			a.Shown = append(a.Shown, l)
+		}
 	}
 }
 

@@ -44,8 +44,10 @@ func (a *analysis) deeper(f func() stream) stream {
 }
 
 func (a *analysis) list(stmts []*syntax.Stmt, in stream) (out stream) {
-	for _, s := range stmts {
+	for i, s := range stmts {
+		acts := len(a.Acts)
 		out = a.join(out, a.stmt(s, in))
+		a.Masks = a.Masks || len(a.Acts) > acts && (i < len(stmts)-1 || s.Background || s.Negated)
 	}
 	return out
 }
@@ -150,6 +152,7 @@ func (a *analysis) command(cmd syntax.Command, in stream) (out stream) {
 	case *syntax.Subshell:
 		return a.subshell(func() stream { return a.list(c.Stmts, in) })
 	case *syntax.IfClause:
+		a.Masks = true
 		for ; c != nil; c = c.Else {
 			out = a.join(out, a.list(c.Cond, in))
 			out = a.join(out, a.maybe(func() stream { return a.list(c.Then, in) }))
@@ -161,6 +164,7 @@ func (a *analysis) command(cmd syntax.Command, in stream) (out stream) {
 	case *syntax.WhileClause:
 		return a.maybe(func() stream { return a.while(c, in) })
 	case *syntax.ForClause:
+		a.Masks = true
 		return a.loop(c, in)
 	case *syntax.TimeClause:
 		if c.Stmt != nil {
@@ -188,9 +192,11 @@ func (a *analysis) binary(c *syntax.BinaryCmd, in stream) stream {
 		first := a.stmt(c.X, in)
 		return a.join(first, a.stmt(c.Y, in))
 	case syntax.OrStmt:
+		a.Masks = true
 		first := a.stmt(c.X, in)
 		return a.join(first, a.maybe(func() stream { return a.stmt(c.Y, in) }))
 	default:
+		a.Masks = true
 		piped := a.subshell(func() stream { return a.stmt(c.X, in) })
 		return a.subshell(func() stream { return a.stmt(c.Y, piped) })
 	}
@@ -261,5 +267,10 @@ func (a *analysis) source(script string, in stream) stream {
 // act records a command that may change something and whose output is unknown.
 func (a *analysis) act(c Command) stream {
 	a.Acts = append(a.Acts, c)
-	return stream{text: unknown, foreign: true}
+	return printed(c)
+}
+
+// printed returns the output of a command, of which nothing is known but who made it.
+func printed(c Command) stream {
+	return stream{looks: []Look{{Kind: Program, Command: &c}}, text: unknown, foreign: true}
 }

@@ -1,0 +1,111 @@
+// Package reads cuts an oversized read to the file's start and an outline of
+// the rest, and keeps the agent from overwriting what it was not shown.
+package reads
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/outline"
+	"enforce/internal/text"
+	"enforce/state"
+)
+
+const (
+	name = "reads"
+	// maxFile is the size past which a read is left to the client, which refuses it.
+	maxFile = 16 << 20
+	// maxAdvice is the room for the note and the outline together.
+	maxAdvice = 3000
+	maxFiles  = 100
+)
+
+// Check cuts the first unranged read of a large text file, and denies the first overwrite of one that was cut.
+func Check(e *event.Event, env *event.Env) event.Decision {
+	c := env.Project.Config
+	switch {
+	case e.Thread.Session == "" || c.CutReads == 0:
+	case e.Call.Action == event.Read && !e.Call.Ranged:
+		return cut(e, env, c.CutReads)
+	case e.Call.Overwrites && c.OverwriteGuard:
+		return guard(e, env)
+	}
+	return event.Decision{}
+}
+
+func cut(e *event.Event, env *event.Env, threshold int) event.Decision {
+	info, err := env.Files.Stat(e.Call.Path)
+	if err != nil || info.Size() <= int64(threshold) || readWhole(e.Call.Path) {
+		return event.Decision{}
+	}
+	data, err := disk.Read(env.Files, e.Call.Path, maxFile)
+	content := unsafe.String(unsafe.SliceData(data), len(data))
+	if err != nil || len(content) <= threshold || strings.IndexByte(content[:min(len(content), 8<<10)], 0) >= 0 {
+		return event.Decision{}
+	}
+	// 12 KB of the default 32.
+	head := content[:strings.LastIndexByte(content[:min(threshold*3/8, 12<<10)], '\n')+1]
+	shown, total := strings.Count(head, "\n"), strings.Count(strings.TrimSuffix(content, "\n"), "\n")+1
+	if shown == 0 { // a limit in lines cannot cut the first line
+		return event.Decision{}
+	}
+	file := env.Name(e.Call.Path)
+	note := "enforce: " + file + " is " + strconv.Itoa(len(content)>>10) + " KB, so this read was cut to lines 1-" + strconv.Itoa(shown) + " of " + strconv.Itoa(total) +
+		". Read the parts you need with offset and limit, or repeat this read for the whole file."
+	const title = "\nOutline of the rest:\n"
+	if rest := outline.Of(e.Call.Path, content, shown, maxAdvice-len(note)-len(title)); rest != "" {
+		note += title + rest
+	}
+
+	id, record := key(e.Call.Path, env), env.State.Reads(e.Thread)
+	if find(record, id) != nil {
+		return event.Decision{}
+	}
+	record.Files = append(record.Files[max(len(record.Files)+1-maxFiles, 0):], state.CutFile{Path: id, Lines: total, Seen: []state.Range{{To: shown}}})
+	return event.Decision{
+		Limit: shown, Advice: note, NeedsState: true, Check: name, Subject: file,
+		Summary: "to " + strconv.Itoa(shown) + " of " + strconv.Itoa(total) + " lines, " + strconv.Itoa(len(head)) + " of " + text.Count(len(content), "byte"),
+	}
+}
+
+// readWhole reports a file that is no use in part: instructions, skills, plans, and what is not plain text.
+func readWhole(file string) bool {
+	dir, base := path.Split(strings.ToLower(file))
+	ext := path.Ext(base)
+	switch {
+	case text.Listed(".png .jpg .jpeg .gif .webp .bmp .ico .svg .pdf .ipynb .mdc .cursorrules .windsurfrules .clinerules", ext):
+		return true
+	case !text.Listed(".md .mdx .markdown .txt", ext):
+		return false
+	}
+	return text.ContainsAny(dir, "/skills/", "/plans/", "/.claude/rules/", "/.claude/commands/", "/.claude/agents/", "/.cursor/rules/") ||
+		slices.ContainsFunc(strings.FieldsFunc(base, func(r rune) bool { return r < 'a' || r > 'z' }), func(word string) bool {
+			return text.Listed("claude agents gemini skill plan plans instructions", word)
+		})
+}
+
+func key(file string, env *event.Env) uint64 { return xxhash.Sum64String(disk.Real(env.Files, file)) }
+
+func find(record *state.Reads, id uint64) *state.CutFile {
+	for i := range record.Files {
+		if record.Files[i].Path == id {
+			return &record.Files[i]
+		}
+	}
+	return nil
+}
+
+// lookUp returns the record of a file that was cut, or nil.
+func lookUp(file string, e *event.Event, env *event.Env) *state.CutFile {
+	if record := env.State.Reads(e.Thread); len(record.Files) > 0 {
+		return find(record, key(file, env))
+	}
+	return nil
+}

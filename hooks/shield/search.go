@@ -1,0 +1,82 @@
+package shield
+
+import (
+	"bufio"
+	"io"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/text"
+	"enforce/policy/private"
+	"enforce/policy/shell"
+)
+
+// preview is as much as the client shows of an output that it has put in a file.
+const preview = 2 << 10
+
+// PrivateLines removes the lines of private files from the results of a recursive search.
+func PrivateLines(e *event.Event, env *event.Env) event.Decision {
+	if !env.Project.Config.PrivateLines || e.Result.Output == "" {
+		return event.Decision{}
+	}
+	var looks []shell.Look
+	if e.Call.Action == event.Shell {
+		looks = env.Script(e).Shown
+	} else if e.Call.Action == event.Search && !e.Call.NamesOnly {
+		looks = []shell.Look{{Kind: shell.Search, Path: e.Call.Path, Dir: e.Dir}}
+	}
+	filter := private.New(env.Project, env.Files, looks)
+	if filter == nil {
+		return event.Decision{}
+	}
+	var kept strings.Builder
+	removed := 0
+	for line := range strings.Lines(e.Result.Output) {
+		if filter.Holds(text.Plain(line)) {
+			removed++
+		} else {
+			kept.WriteString(line)
+		}
+	}
+	shown, rest := kept.String(), ""
+	if e.Result.File != "" {
+		// The agent would go on to read the client's file, so it is sent to a clean copy.
+		if removed = max(removed, countPrivate(e, env, filter)); removed > 0 {
+			shown, rest = text.Clip(shown, preview), " The output is long; this is its start."
+			lines := 0
+			output, err := save(e, env, 0, filter, func(string) { lines++ }, func(path string) (string, int) { return "All of it is in: " + path, lines })
+			if rest += " " + output.Summary; err != nil {
+				env.Faults = append(env.Faults, err)
+			}
+		}
+	}
+	if removed == 0 {
+		return event.Decision{}
+	}
+	names := make([]string, min(len(filter.Files), 5))
+	for i := range names {
+		names[i] = env.Name(filter.Files[i])
+	}
+	what := text.Count(removed, "line") + " from private files (" + strings.Join(names, ", ") + ")"
+	return event.Decision{
+		Output: strings.TrimLeft(strings.TrimRight(shown, "\n")+"\n[enforce removed "+what+"."+strings.TrimRight(rest, " ")+"]", "\n"),
+		Check:  "private-lines", Subject: env.Label(e), Summary: "removed " + what,
+	}
+}
+
+func countPrivate(e *event.Event, env *event.Env, filter *private.Filter) (n int) {
+	file, closer, err := env.Files.Open(e.Result.File)
+	if err != nil {
+		return 0
+	}
+	defer closer.Close()
+	for r := bufio.NewReaderSize(io.LimitReader(file, maxOutput/8), 64<<10); ; {
+		line, err := r.ReadSlice('\n')
+		if filter.Holds(text.Plain(string(line))) {
+			n++
+		}
+		if err != nil && len(line) < r.Size() {
+			return n
+		}
+	}
+}

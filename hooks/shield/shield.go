@@ -1,0 +1,137 @@
+// Package shield replaces a long log with a summary, and saves the rest where the agent can get it.
+package shield
+
+import (
+	"errors"
+	"io"
+	"path"
+	"strconv"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/failure"
+	"enforce/internal/saved"
+	"enforce/internal/summary"
+	"enforce/internal/text"
+	"enforce/policy/private"
+	"enforce/policy/shell"
+)
+
+// maxOutput is the most that a hook can save well within its deadline. The client's own preview stands for more.
+const maxOutput = 128 << 20
+
+// Check summarises the output of a command if that is long and known to be a log.
+func Check(e *event.Event, env *event.Env) event.Decision {
+	limit := env.Project.Config.Shield
+	if limit == 0 || e.Call.Action != event.Shell || e.Result.Unfinished || len(e.Result.Output) <= limit && e.Result.File == "" {
+		return event.Decision{}
+	}
+	script := env.Script(e)
+	need, ok := evidenceNeeded(script)
+	if !ok || isData(e.Result.Output) || logShare(e.Result.Output) < need {
+		return event.Decision{}
+	}
+	var log summary.Log
+	output, err := save(e, env, limit, private.ForLog(env.Project, env.Files, script.Shown), log.Add, func(path string) (string, int) {
+		return log.Render(0, path, true), log.Lines
+	})
+	if err != nil {
+		env.Faults = append(env.Faults, err)
+	}
+	if output.Summary == "" {
+		return event.Decision{}
+	}
+	return event.Decision{
+		Output: output.Summary, Check: "shield", Subject: output.Command,
+		Summary: strconv.FormatInt(log.Bytes, 10) + " bytes by " + strconv.Itoa(len(output.Summary)) + ", saved as " + strconv.Itoa(output.ID),
+	}
+}
+
+// evidenceNeeded returns the share of lines that must read like a log's. It
+// fails if any part of the output is a file, a selection, or from an unknown program.
+func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
+	for _, look := range script.Printed {
+		switch role := failure.RoleOf(look.Command.Name, look.Command.Args); {
+		case look.Picked || look.Reshaped:
+			return 0, false
+		case role == failure.Task:
+			share = max(share, 0.4)
+		case role == failure.Other:
+			return 0, false
+		}
+	}
+	for _, look := range script.Shown {
+		ranged := look.Count > 0 || look.Skip > 0 || look.Bytes > 0
+		switch {
+		case look.Kind != shell.File || look.Picked || look.Reshaped || strings.Contains(look.Path, saved.Dir):
+			return 0, false
+		case look.Fresh: // make > out.log; cat out.log
+			share = max(share, 0.4)
+		case ranged || !text.Listed(".log .txt .out .output", path.Ext(look.Path)):
+			return 0, false
+		default:
+			share = max(share, 0.6)
+		}
+	}
+	return share, len(script.Printed)+len(script.Shown) > 0
+}
+
+// isData reports JSON, XML or a diff, which some runners print on request.
+func isData(output string) bool {
+	output = strings.TrimSpace(output[:min(len(output), 2000)])
+	for strings.HasPrefix(output, "> ") || strings.HasPrefix(output, "$ ") { // npm and bun echo the script first
+		_, output, _ = strings.Cut(output, "\n")
+		output = strings.TrimSpace(output)
+	}
+	return text.HasAnyPrefix(output, "{", "[{", "[\n", "[\r", `["`, "<?xml", "diff ", "Diff in ") || strings.HasPrefix(output, "--- ") && strings.Contains(output, "\n+++ ")
+}
+
+func logShare(output string) float64 {
+	// Lines from all over it, since a log may well open with a banner.
+	var lines, logLike, n int
+	stride := 1 + strings.Count(output, "\n")/50
+	for line := range strings.Lines(output) {
+		if n++; n%stride == 0 && strings.TrimSpace(line) != "" {
+			if lines++; failure.LogLike(line) {
+				logLike++
+			}
+		}
+	}
+	return float64(logLike) / float64(max(lines, 1))
+}
+
+// save stores the call's whole output, unless that is at most limit bytes, and
+// returns it with the text that render gives for the place where it is.
+func save(e *event.Event, env *event.Env, limit int, filter *private.Filter, see func(string), render func(path string) (text string, lines int)) (saved.Output, error) {
+	whole := io.NewSectionReader(strings.NewReader(e.Result.Output), 0, int64(len(e.Result.Output)))
+	if e.Result.File != "" {
+		file, closer, err := env.Files.Open(e.Result.File)
+		if err != nil {
+			return saved.Output{}, err
+		}
+		defer closer.Close()
+		whole = file
+	}
+	if whole.Size() <= int64(limit) || whole.Size() > maxOutput {
+		return saved.Output{}, nil
+	}
+	output := saved.Output{Path: disk.Abs(env.Project.Root, saved.Dir+"/0.log")}
+	if env.Live {
+		created, file, err := saved.Create(env.Project.Root, e.Time)
+		if err != nil {
+			return saved.Output{}, err
+		}
+		if err := errors.Join(saved.Copy(file, whole, filter, see), file.Close()); err != nil {
+			return saved.Output{}, err // nothing is cut that was not kept
+		}
+		output = created
+	} else if err := saved.Copy(io.Discard, whole, filter, see); err != nil {
+		return saved.Output{}, err
+	}
+	output.Command = env.Label(e)
+	if output.Summary, output.Lines = render(output.From(e.Dir)); !env.Live {
+		return output, nil
+	}
+	return output, output.Describe()
+}

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+	"golang.org/x/term"
+
+	"enforce/internal/disk"
+	"enforce/internal/failure"
+	"enforce/internal/redact"
+	"enforce/internal/saved"
+	"enforce/internal/summary"
+	"enforce/policy/private"
+	"enforce/policy/shell"
+)
+
+func (a *app) shield() *ffcli.Command {
+	fs := flags()
+	asJSON := fs.Bool("json", false, "print JSON")
+	return &ffcli.Command{
+		Name: "shield", ShortUsage: "enforce shield [--json] -- CMD [ARG...] | enforce shield VERB", FlagSet: fs,
+		ShortHelp: "run a command and print a summary of its output; get at saved output",
+		LongHelp: "Saves a command's output, redacted, and prints its errors, warnings and end. Standard input, signals\n" +
+			"and the exit code are passed on. Never give an agent an allow rule for this: it would get past\n" +
+			"your deny rules.\n\nExample: enforce shield -- make test",
+		Subcommands: []*ffcli.Command{a.shieldLast(), a.shieldList(), a.shieldShow(), a.shieldSearch()},
+		Exec: func(ctx context.Context, args []string) error {
+			if len(args) == 0 || len(args) != a.afterDashes {
+				return usageError("put -- before the command, or name a verb: last, list, show or search")
+			}
+			return a.runShielded(ctx, args, *asJSON)
+		},
+	}
+}
+
+func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error {
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	if _, err := exec.LookPath(argv[0]); err != nil {
+		fmt.Fprintln(a.Stderr, "enforce:", err)
+		if errors.Is(err, fs.ErrPermission) {
+			return exitCode(126)
+		}
+		return exitCode(127)
+	}
+	project := a.project()
+	quoted := make([]string, len(argv))
+	for i, arg := range argv {
+		quoted[i] = shell.QuoteWord(arg)
+	}
+	command := strings.Join(quoted, " ")
+	script, _ := shell.Analyze(command, shell.Context{Dir: a.dir, Root: project.Root, Home: project.User.Home}) // past a limit it is unknown
+	filter := private.ForLog(project, disk.OS{}, script.Shown)
+	output, file, err := saved.Create(project.Root, time.Now())
+	if err != nil {
+		return err
+	}
+
+	var log summary.Log
+	var short strings.Builder
+	var saveErr error
+	output.ExitCode, err = a.execute(cmd, func(r io.Reader) {
+		saveErr = saved.Copy(file, r, filter, func(line string) {
+			if log.Add(line); log.Bytes <= summary.MaxSize {
+				short.WriteString(line)
+			}
+		})
+	})
+	if saveErr = errors.Join(saveErr, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(output.Path))
+	}
+	output.Command, output.Lines, output.Bytes, output.Summary = redact.Line(command, 200), log.Lines, log.Bytes, short.String()
+	if log.Bytes > summary.MaxSize {
+		role := failure.RoleOf(argv[0], argv[1:])
+		output.Summary = log.Render(output.ExitCode, output.From(a.dir), role == failure.Runner || role == failure.Display || log.IsLog()) + "\n"
+	}
+	if saveErr = errors.Join(saveErr, output.Describe()); saveErr != nil {
+		fmt.Fprintln(a.Stderr, "enforce: the saved output is incomplete:", saveErr)
+	}
+	if asJSON {
+		err = a.json(output)
+	} else {
+		a.printf("%s", output.Summary)
+	}
+	if err != nil {
+		return err
+	}
+	return exitCode(output.ExitCode)
+}
+
+// execute runs a command with both its streams going to consume, and returns its exit code as a shell would.
+func (a *app) execute(cmd *exec.Cmd, consume func(io.Reader)) (int, error) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		return 0, err
+	}
+	defer r.Close()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = a.Stdin, w, w
+	signals := make(chan os.Signal, 4)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	defer signal.Stop(signals)
+	if err := errors.Join(cmd.Start(), w.Close()); err != nil {
+		return 0, err
+	}
+	ended := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // its outcome is in ProcessState
+		// Something that it left running may hold the pipe open for ever.
+		_ = r.SetReadDeadline(time.Now().Add(2 * time.Second))
+		close(ended)
+	}()
+	stdin, _ := a.Stdin.(*os.File)
+	onTerminal := stdin != nil && term.IsTerminal(int(stdin.Fd()))
+	go func() {
+		for {
+			select {
+			case <-ended:
+				return
+			case s := <-signals:
+				if s != os.Interrupt || !onTerminal { // the terminal has sent it Ctrl-C already
+					_ = cmd.Process.Signal(s) // it may just have ended
+				}
+			}
+		}
+	}()
+	consume(untilDeadline{r})
+	<-ended
+	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal()), nil
+	}
+	return cmd.ProcessState.ExitCode(), nil
+}
+
+// untilDeadline takes a read deadline for the end of the input.
+type untilDeadline struct{ io.Reader }
+
+func (u untilDeadline) Read(p []byte) (int, error) {
+	n, err := u.Reader.Read(p)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		err = io.EOF
+	}
+	return n, err
+}

@@ -1,0 +1,263 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/saved"
+	"enforce/internal/text"
+)
+
+// savedVerb builds a verb that works on this project's saved outputs, oldest first.
+func (a *app) savedVerb(usage, help, example string, fs *flag.FlagSet, run func(outputs []saved.Output, args []string, asJSON bool) error) *ffcli.Command {
+	asJSON := fs.Bool("json", false, "print JSON")
+	name, _, _ := strings.Cut(usage, " ")
+	return &ffcli.Command{
+		Name: name, ShortUsage: "enforce shield " + usage, FlagSet: fs, ShortHelp: help,
+		LongHelp: strings.ToUpper(help[:1]) + help[1:] + ".\n\nExample: enforce shield " + example,
+		Exec: func(_ context.Context, args []string) error {
+			outputs, err := saved.List(a.project().Root)
+			if err != nil {
+				return fmt.Errorf("list the saved output: %w", err)
+			}
+			return run(outputs, args, *asJSON)
+		},
+	}
+}
+
+// pick returns the output with an id, or for "last" the newest.
+func pick(outputs []saved.Output, id string) (saved.Output, error) {
+	if len(outputs) == 0 {
+		return saved.Output{}, errors.New("this project has no saved output")
+	}
+	for _, o := range slices.Backward(outputs) {
+		if id == "last" || id == strconv.Itoa(o.ID) {
+			return o, nil
+		}
+	}
+	return saved.Output{}, fmt.Errorf("there is no saved output %q; `enforce shield list` shows what is kept", id)
+}
+
+func (a *app) shieldLast() *ffcli.Command {
+	return a.savedVerb("last", "print the summary of the newest saved output", "last --json", flags(), func(outputs []saved.Output, args []string, asJSON bool) error {
+		o, err := pick(outputs, "last")
+		if err = cmp.Or(noOperands(args), err); err != nil {
+			return err
+		}
+		if asJSON {
+			return a.json(o)
+		}
+		a.printf("%d  %s  %s\n%s\nNext: enforce shield show %[1]d --lines 1:100\n", o.ID, outcome(o), o.Command, strings.TrimSuffix(o.Summary, "\n"))
+		return nil
+	})
+}
+
+func outcome(o saved.Output) string {
+	if o.ExitCode < 0 {
+		return "unfinished"
+	}
+	return "exit " + strconv.Itoa(o.ExitCode)
+}
+
+func (a *app) shieldList() *ffcli.Command {
+	return a.savedVerb("list", "list the saved outputs", "list", flags(), func(outputs []saved.Output, args []string, asJSON bool) error {
+		if err := noOperands(args); err != nil {
+			return err
+		}
+		var rows [][]string
+		for i, o := range outputs {
+			outputs[i].Summary = ""
+			rows = append(rows, []string{strconv.Itoa(o.ID), o.Time.Local().Format(time.DateTime), outcome(o), text.Count(o.Lines, "line"), o.Command})
+		}
+		if asJSON {
+			return a.json(struct {
+				Outputs []saved.Output `json:"outputs"`
+			}{append([]saved.Output{}, outputs...)})
+		}
+		if len(rows) == 0 {
+			a.printf("This project has no saved output. Next: enforce shield -- CMD\n")
+			return nil
+		}
+		err := a.table(rows)
+		a.printf("Next: enforce shield search TEXT\n")
+		return err
+	})
+}
+
+// savedLine is one line of a saved output.
+type savedLine struct {
+	ID   int    `json:"id"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// eachLine gives visit each line of an output, a very long one in parts, until it returns false.
+func eachLine(o saved.Output, visit func(n int, part []byte) bool) error {
+	f, err := os.Open(o.Path)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	r := bufio.NewReaderSize(f, 1<<20)
+	for n := 1; ; {
+		part, err := r.ReadSlice('\n')
+		switch {
+		case len(part) > 0 && !visit(n, part), errors.Is(err, io.EOF):
+			return nil
+		case err == nil:
+			n++
+		case !errors.Is(err, bufio.ErrBufferFull):
+			return err
+		}
+	}
+}
+
+// lineRange is the value of --lines.
+type lineRange struct{ from, to int }
+
+func (*lineRange) String() string { return "" }
+
+func (r *lineRange) Set(value string) error {
+	from, to, isRange := strings.Cut(value, ":")
+	if !isRange {
+		to = from
+	}
+	var fromErr, toErr error
+	r.from, fromErr = strconv.Atoi(cmp.Or(from, "1"))
+	r.to, toErr = strconv.Atoi(cmp.Or(to, strconv.Itoa(math.MaxInt)))
+	if fromErr != nil || toErr != nil || r.from < 1 || r.to < r.from {
+		return errors.New("want FIRST:LAST, counted from 1, such as 120:180; either may be left out")
+	}
+	return nil
+}
+
+func (a *app) shieldShow() *ffcli.Command {
+	fs, span := flags(), lineRange{1, math.MaxInt}
+	fs.Var(&span, "lines", "only the lines `A:B`")
+	return a.savedVerb("show ID [--lines A:B]", "print a saved output, or some of its lines", "show last --lines 120:180", fs, func(outputs []saved.Output, args []string, asJSON bool) error {
+		if len(args) != 1 {
+			return usageError("give the id of one saved output, or last")
+		}
+		o, err := pick(outputs, args[0])
+		if err != nil {
+			return err
+		}
+		lines, last := []savedLine{}, 0
+		w := bufio.NewWriterSize(a.Stdout, 64<<10)
+		err = eachLine(o, func(n int, part []byte) bool {
+			if last = n; span.from <= n && n <= span.to && asJSON {
+				lines = append(lines, savedLine{o.ID, n, strings.TrimRight(string(part), "\r\n")})
+			} else if span.from <= n && n <= span.to {
+				_, _ = w.WriteString(text.Plain(string(part))) // Flush reports an error
+			}
+			return n <= span.to
+		})
+		switch {
+		case err != nil:
+			return err
+		case last < span.from && span.from > 1:
+			return fmt.Errorf("output %d has only %s", o.ID, text.Count(last, "line"))
+		case asJSON:
+			return a.json(struct {
+				Lines []savedLine `json:"lines"`
+			}{lines})
+		}
+		return w.Flush()
+	})
+}
+
+func (a *app) shieldSearch() *ffcli.Command {
+	fs := flags()
+	id := fs.String("id", "", "search only the output with this `ID`")
+	limit := fs.Int("limit", 50, "print at most `N` lines")
+	return a.savedVerb("search TEXT", "find text in the saved outputs, newest first; lower case matches either case", "search 'undefined: total'", fs, func(outputs []saved.Output, args []string, asJSON bool) error {
+		wanted := []byte(strings.Join(args, " "))
+		if len(wanted) == 0 || *limit < 1 {
+			return usageError("give the text to search for, and a limit of at least 1")
+		}
+		if *id != "" {
+			o, err := pick(outputs, *id)
+			if err != nil {
+				return err
+			}
+			outputs = []saved.Output{o}
+		}
+		var found struct {
+			Matches []savedLine `json:"matches"`
+			More    bool        `json:"more"`
+		}
+		found.Matches = []savedLine{}
+		anyCase := bytes.Equal(wanted, lowerASCII(nil, wanted))
+		var lowered []byte
+		for _, o := range slices.Backward(outputs) {
+			err := eachLine(o, func(n int, part []byte) bool {
+				within := part
+				if anyCase {
+					lowered = lowerASCII(lowered[:0], part)
+					within = lowered
+				}
+				if i := bytes.Index(within, wanted); i >= 0 {
+					if found.More = len(found.Matches) == *limit; !found.More {
+						found.Matches = append(found.Matches, savedLine{o.ID, n, excerpt(part, i, len(wanted))})
+					}
+				}
+				return !found.More
+			})
+			if err != nil {
+				return err
+			}
+		}
+		if asJSON {
+			return a.json(found)
+		}
+		for _, m := range found.Matches {
+			a.printf("%d:%d: %s\n", m.ID, m.Line, m.Text)
+		}
+		if len(found.Matches) == 0 {
+			a.printf("No line of the %s has that text. Next: enforce shield list\n", text.Count(len(outputs), "saved output"))
+			return nil
+		}
+		if found.More {
+			a.printf("There are more; raise --limit to see them.\n")
+		}
+		first := found.Matches[0]
+		a.printf("Next: enforce shield show %d --lines %d:%d\n", first.ID, max(first.Line-10, 1), first.Line+10)
+		return nil
+	})
+}
+
+// lowerASCII keeps each byte in its place, so that an offset holds in the original too.
+func lowerASCII(to, s []byte) []byte {
+	to = append(to, s...)
+	for i, c := range to {
+		if c-'A' < 26 {
+			to[i] = c | 0x20
+		}
+	}
+	return to
+}
+
+// excerpt returns a line, or of a long one the part around a match.
+func excerpt(line []byte, at, length int) string {
+	const margin = 200
+	start := max(at-margin, 0)
+	s := text.Clip(strings.ToValidUTF8(strings.TrimRight(string(line[start:min(len(line), at+length+2*margin)]), "\r\n"), ""), at-start+length+margin)
+	if start > 0 {
+		return "…" + s
+	}
+	return s
+}

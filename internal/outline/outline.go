@@ -1,0 +1,99 @@
+// Package outline lists the landmarks of a text file with their line numbers:
+// declarations, headings and top-level keys. It goes by the look of each line.
+package outline
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"enforce/internal/redact"
+	"enforce/internal/text"
+)
+
+// entry is one landmark. Those of greater depth are the first to go.
+type entry struct {
+	line, depth int
+	text        string
+}
+
+// Of returns the outline of what follows the first skip lines, in at most room bytes.
+func Of(name, content string, skip, room int) string {
+	landmark := finder(strings.ToLower(path.Ext(name)))
+	var entries []entry
+	n := 0
+	for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
+		n++
+		// Lines before the cut are looked at too, to know the indentation or an open code block.
+		if label, depth, ok := landmark(strings.TrimRight(line[:min(len(line), 300)], " \t\r\n")); ok && n > skip {
+			entries = append(entries, entry{n, depth, label})
+		}
+	}
+	return fit(entries, room)
+}
+
+// fit gives up, in this order, parameter lists, the deepest entries, and entries spread evenly.
+func fit(entries []entry, room int) string {
+	const width, leastLine = 100, len("1 a\n")
+	total := len(entries)
+	if total == 0 {
+		return ""
+	}
+	if total*leastLine < room {
+		if out := render(entries, width, total); len(out) <= room {
+			return out
+		}
+	}
+	for i := range entries {
+		entries[i].text = nameOnly(entries[i].text)
+	}
+	size := func() (bytes int) {
+		for _, e := range entries {
+			bytes += len(strconv.Itoa(e.line)) + min(len(e.text), width/2) + 2
+		}
+		return bytes + 40
+	}
+	for size() > room {
+		deepest := slices.MaxFunc(entries, func(a, b entry) int { return a.depth - b.depth }).depth
+		shallower := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.depth == deepest })
+		if len(shallower) < 20 { // too few to find one's way by
+			break
+		}
+		entries = shallower
+	}
+	for keep := min(len(entries), len(entries)*room/size()); keep > 1; keep = keep * 9 / 10 {
+		spread := make([]entry, keep)
+		for i := range spread {
+			spread[i] = entries[i*(len(entries)-1)/(keep-1)]
+		}
+		if out := render(spread, width/2, total); len(out) <= room {
+			return out
+		}
+	}
+	return ""
+}
+
+func render(entries []entry, width, total int) string {
+	var b strings.Builder
+	for _, e := range entries {
+		b.WriteString(strconv.Itoa(e.line) + " " + text.Clip(redact.String(text.Plain(e.text)), width) + "\n")
+	}
+	if len(entries) < total {
+		b.WriteString("(" + strconv.Itoa(total-len(entries)) + " more are not listed)")
+	}
+	return strings.TrimSuffix(b.String(), "\n")
+}
+
+// nameOnly drops modifiers and parameters, but not a Go method's receiver or a test's title.
+func nameOnly(declaration string) string {
+	declaration = withoutModifiers(declaration)
+	from := 0
+	if strings.HasPrefix(declaration, "func (") {
+		from = len("func (")
+	}
+	if i := strings.IndexAny(declaration[from:], "(="); i > 0 && declaration[0] != '#' && !isTestBlock(declaration) {
+		return strings.TrimSpace(declaration[:from+i])
+	}
+	return declaration
+}

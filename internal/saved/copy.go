@@ -1,0 +1,128 @@
+package saved
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"strings"
+	"unsafe"
+
+	"enforce/internal/redact"
+	"enforce/internal/text"
+	"enforce/policy/private"
+)
+
+// Removed stands for a line from a private file, so that the other lines keep their numbers.
+const Removed = "[a line from a private file]"
+
+const (
+	firstChunk = 32 << 10
+	chunkSize  = 256 << 10
+)
+
+// Copy writes output to w without colour, secrets and private lines, and gives
+// each line to see, in constant memory. A very long line comes in parts, of
+// which only the last ends in a line feed. It reads to the end even if w fails,
+// so that the command is not held up.
+func Copy(w io.Writer, r io.Reader, filter *private.Filter, see func(line string)) error {
+	// Redacting takes about as long as all the rest, so it runs alongside.
+	type chunk struct {
+		text   string
+		buffer []byte
+	}
+	chunks, free := make(chan chunk, 2), make(chan []byte, 4)
+	var readErr, writeErr error
+	go func() {
+		defer close(chunks)
+		readErr = split(r, free, func(buffer []byte) {
+			s := unsafe.String(unsafe.SliceData(buffer), len(buffer))
+			if strings.IndexByte(s, '\x1b') >= 0 {
+				s = text.Plain(s)
+			}
+			// Private lines go first, while they still look like themselves.
+			chunks <- chunk{redact.String(withoutPrivate(s, filter)), buffer}
+		})
+	}()
+	for c := range chunks {
+		for line := range strings.Lines(c.text) {
+			see(line)
+		}
+		if writeErr == nil {
+			_, writeErr = io.WriteString(w, c.text)
+		}
+		select {
+		case free <- c.buffer:
+		default:
+		}
+	}
+	return errors.Join(readErr, writeErr)
+}
+
+func withoutPrivate(s string, filter *private.Filter) string {
+	if filter.Idle() {
+		return s
+	}
+	var out strings.Builder
+	done, at := 0, 0
+	for line := range strings.Lines(s) {
+		if filter.Holds(line) {
+			out.WriteString(s[done:at])
+			out.WriteString(Removed + "\n")
+			done = at + len(line)
+		}
+		at += len(line)
+	}
+	if done == 0 {
+		return s
+	}
+	return out.String() + s[done:]
+}
+
+// split hands over the input in buffers that each end where no secret can be cut in two.
+func split(r io.Reader, free <-chan []byte, yield func([]byte)) error {
+	buffer := make([]byte, 0, firstChunk)
+	for {
+		n, err := r.Read(buffer[len(buffer):cap(buffer)])
+		if buffer = buffer[:len(buffer)+n]; err != nil {
+			if yield(buffer); errors.Is(err, io.EOF) {
+				return nil
+			}
+			return err
+		}
+		// Whole lines are passed on as they come, so that a slow command's output can be followed.
+		end := boundary(buffer, len(buffer) == cap(buffer))
+		if end == 0 && len(buffer) < cap(buffer) {
+			continue
+		}
+		var next []byte
+		select {
+		case next = <-free:
+		default:
+		}
+		if size := min(chunkSize, max(2*len(buffer), firstChunk)); cap(next) < size {
+			next = make([]byte, 0, size)
+		}
+		next = append(next[:0], buffer[end:]...)
+		yield(buffer[:end])
+		buffer = next
+	}
+}
+
+// boundary returns how much of the buffer can go. It is never 0 for one that is full and cannot grow.
+func boundary(buffer []byte, full bool) int {
+	end := bytes.LastIndexByte(buffer, '\n') + 1
+	recent := max(end-redact.MaxKey, 0)
+	if i := bytes.Index(buffer[recent:end], []byte("-----BEGIN")); i >= 0 {
+		i = recent + bytes.LastIndex(buffer[recent:end], []byte("-----BEGIN"))
+		if !bytes.Contains(buffer[i:end], []byte("-----END")) {
+			end = bytes.LastIndexByte(buffer[:i], '\n') + 1
+		}
+	}
+	if end > 0 || !full || len(buffer) < chunkSize {
+		return end
+	}
+	if end = bytes.LastIndexAny(buffer, ",; \r") + 1; end > len(buffer)/2 {
+		return end
+	}
+	return len(buffer)
+}

@@ -1,0 +1,158 @@
+// Package summary condenses a log of any length, in constant memory: errors
+// with their context first, then distinct warnings, then the end.
+package summary
+
+import (
+	"slices"
+	"strings"
+
+	"enforce/internal/failure"
+)
+
+const (
+	// maxKept is how much of a line is remembered.
+	maxKept = 640
+	// How many lines of the start and the end are remembered.
+	headLines, tailLines = 40, 64
+	// How many distinct errors and warnings are remembered.
+	maxErrors, maxWarnings  = 60, 30
+	linesBefore, linesAfter = 3, 7
+	// near is how many lines after a sure sign of failure an unsure one still counts as part of it.
+	near = 40
+	// sampled is how many lines decide whether the output is a log.
+	sampled = 200
+)
+
+type line struct {
+	n    int
+	text string
+}
+
+// finding is a distinct error or warning, at its first appearance.
+type finding struct {
+	line
+	failure.Mark
+	shape         uint64
+	count         int
+	before, after []line
+	// sure means that it is, or follows closely on, a line that only a failed run prints.
+	sure bool
+}
+
+// Log collects what a summary needs. The zero value is ready to use.
+type Log struct {
+	Lines int
+	Bytes int64
+	// Failed means that the output has a line that only a failed run prints.
+	Failed bool
+
+	errors, warnings         []*finding
+	errorLines, warningLines int
+	open                     []*finding // still collecting the lines after them
+	lastProof                int
+	logLike, sample          int
+	midLine                  bool
+	head                     []line
+	tail                     [tailLines]struct {
+		n    int
+		text []byte
+	}
+	kept       int // lines that have gone into tail
+	classifier failure.Memo
+}
+
+// Add takes the next line, or part of one. It keeps no reference to it.
+func (l *Log) Add(text string) {
+	continued := l.midLine
+	l.Bytes, l.midLine = l.Bytes+int64(len(text)), !strings.HasSuffix(text, "\n")
+	if continued {
+		return
+	}
+	l.Lines++
+	if len(text) > maxKept { // a progress bar's last state is what was on the screen
+		text = text[strings.LastIndexByte(strings.TrimRight(text, "\r\n"), '\r')+1:]
+		text = text[:min(len(text), maxKept)]
+	}
+	if len(text) < 3 && strings.TrimSpace(text) == "" {
+		return
+	}
+	if l.sample < sampled {
+		if l.sample++; failure.LogLike(text) {
+			l.logLike++
+		}
+		if len(l.head) < headLines {
+			l.head = append(l.head, line{l.Lines, strings.Clone(text)})
+		}
+	}
+	if len(l.open) > 0 {
+		l.extend(text)
+	}
+	if mark, shape := l.classifier.Classify(text); mark.Level == failure.Warning {
+		l.warningLines++
+		l.warnings = l.note(l.warnings, maxWarnings, text, mark, shape)
+	} else if mark.Level >= failure.Verdict {
+		if l.errorLines++; mark.Proof {
+			l.Failed, l.lastProof = true, l.Lines
+		}
+		l.errors = l.note(l.errors, maxErrors, text, mark, shape)
+	}
+	slot := &l.tail[l.kept%tailLines]
+	slot.n, slot.text = l.Lines, append(slot.text[:0], text...)
+	l.kept++
+}
+
+// IsLog reports whether the output reads like a log, going by its first lines.
+func (l *Log) IsLog() bool { return l.Failed || l.logLike*10 >= l.sample*3 }
+
+func (l *Log) extend(text string) {
+	if failure.Body(text) == "" {
+		return
+	}
+	next := line{l.Lines, strings.Clone(text)}
+	l.open = slices.DeleteFunc(l.open, func(f *finding) bool {
+		f.after = append(f.after, next)
+		return len(f.after) == linesAfter
+	})
+}
+
+// note counts a line under an earlier finding of the same shape, or makes it a new one.
+func (l *Log) note(list []*finding, limit int, text string, mark failure.Mark, shape uint64) []*finding {
+	sure := l.lastProof > 0 && l.Lines-l.lastProof <= near
+	for _, f := range list {
+		if f.shape == shape {
+			f.count++
+			f.sure = f.sure || sure
+			return list
+		}
+	}
+	if len(list) == limit {
+		if mark.Level == failure.Warning {
+			return list
+		}
+		// The first half stays. In the second, the oldest of the least sure makes room.
+		drop := slices.IndexFunc(list[limit/2:], func(f *finding) bool { return !f.sure })
+		if drop < 0 && !sure {
+			return list
+		}
+		if first := slices.IndexFunc(list[limit/4:], func(f *finding) bool { return !f.sure }); first >= 0 {
+			drop = limit/4 + first
+		} else {
+			drop = limit / 2
+		}
+		list = slices.Delete(list, drop, drop+1)
+	}
+	f := &finding{line: line{l.Lines, strings.Clone(text)}, Mark: failure.Mark{Level: mark.Level, Proof: mark.Proof}, shape: shape, count: 1, sure: sure}
+	if mark.Level != failure.Warning {
+		f.before, l.open = l.last(linesBefore), append(l.open, f)
+	}
+	return append(list, f)
+}
+
+// last returns up to n of the latest lines, in order.
+func (l *Log) last(n int) []line {
+	var lines []line
+	for i := max(l.kept-n, 0); i < l.kept; i++ {
+		lines = append(lines, line{l.tail[i%tailLines].n, string(l.tail[i%tailLines].text)})
+	}
+	return lines
+}

@@ -1,0 +1,193 @@
+// Package private recognises the lines of private files in a command's output.
+package private
+
+import (
+	"slices"
+	"strings"
+
+	"enforce/internal/disk"
+	"enforce/policy"
+	"enforce/policy/shell"
+)
+
+const (
+	// minLine is the shortest line that is recognised by its content.
+	minLine = 6
+	maxFile = 256 << 10
+	// How many folder entries are examined to find the private files under a search, and under the project.
+	searchEntries  = 20000
+	projectEntries = 1000
+)
+
+// Filter knows a private line by the file name that a search puts before it, or by its content.
+type Filter struct {
+	// Files has the private files whose lines were found.
+	Files []string
+
+	project *policy.Project
+	disk    disk.FS
+	// dirs are the folders from which names are given.
+	dirs []string
+	// lastName was the name on the line before, and lastFile its private file, or "".
+	lastName, lastFile string
+	// lines has the known private lines by how they end.
+	lines map[[minLine]byte][]line
+	// parts means that output may hold only a part of a line.
+	parts bool
+	all   []line
+}
+
+type line struct{ text, file string }
+
+// New returns a filter for the output of a call that took these looks, or nil if none is a search.
+func New(project *policy.Project, files disk.FS, looks []shell.Look) *Filter {
+	var f *Filter
+	var learnt []string
+	for _, look := range looks {
+		if look.Kind != shell.Search {
+			continue
+		}
+		if f == nil {
+			f = &Filter{project: project, disk: files, dirs: []string{project.Root}}
+		}
+		if look.Dir != "" && !slices.Contains(f.dirs, look.Dir) {
+			f.dirs = slices.Insert(f.dirs, 0, look.Dir)
+		}
+		if dir := disk.Clean(look.Path); (look.Bare || look.Reshaped) && !slices.Contains(learnt, dir) && len(learnt) < 8 {
+			if learnt = append(learnt, dir); strings.ContainsAny(dir, "*?") {
+				dir = look.Dir
+			}
+			f.learn(dir, searchEntries)
+			f.parts = f.parts || look.Reshaped
+		}
+	}
+	return f
+}
+
+// ForLog returns a filter for a log, in which anything may have printed one of the project's private files.
+func ForLog(project *policy.Project, files disk.FS, looks []shell.Look) *Filter {
+	f := New(project, files, looks)
+	if f == nil {
+		f = &Filter{project: project, disk: files}
+	}
+	f.learn(project.Root, projectEntries)
+	return f
+}
+
+// learn reads the private files under dir, nearest first, leaving out noisy folders.
+func (f *Filter) learn(dir string, budget int) {
+	for queue := []string{dir}; len(queue) > 0 && budget > 0; queue = queue[1:] {
+		entries, _ := f.disk.ReadDir(queue[0]) // what cannot be listed was not searched
+		budget -= 10 + len(entries)
+		for _, entry := range entries {
+			path := disk.Abs(queue[0], entry.Name())
+			at := f.project.Assume(path)
+			if entry.IsDir() {
+				if rule, ok := f.project.Noise(at.Inside("")); entry.Name() != ".git" && (!ok || rule.Exception()) {
+					queue = append(queue, path)
+				}
+			} else if _, ok := f.project.Private(at); ok {
+				f.read(path)
+			}
+		}
+	}
+}
+
+func (f *Filter) read(file string) {
+	content, _ := disk.ReadText(f.disk, file, maxFile)
+	for text := range strings.Lines(content) {
+		if text = strings.TrimSpace(text); len(text) >= minLine {
+			if f.lines == nil {
+				f.lines = map[[minLine]byte][]line{}
+			}
+			f.lines[ending(text)], f.all = append(f.lines[ending(text)], line{text, file}), append(f.all, line{text, file})
+		}
+	}
+}
+
+func ending(s string) (end [minLine]byte) {
+	copy(end[:], s[len(s)-minLine:])
+	return end
+}
+
+// Holds reports whether a line of output, without escape sequences, comes from a private file.
+func (f *Filter) Holds(output string) bool {
+	file := ""
+	if len(f.dirs) > 0 {
+		file = f.named(output)
+	}
+	if file == "" && f.lines != nil {
+		file = f.quoted(strings.TrimSpace(output))
+	}
+	if file != "" && !slices.Contains(f.Files, file) {
+		f.Files = append(f.Files, strings.Clone(file))
+	}
+	return file != ""
+}
+
+// named looks for "FILE:" or, on a line of context, "FILE-".
+func (f *Filter) named(output string) string {
+	if rest, ok := strings.CutPrefix(output, f.lastName); ok && f.lastName != "" && strings.HasPrefix(rest, ":") {
+		return f.lastFile
+	}
+	for i := 2; i < min(len(output), 1024); i++ { // past a drive's colon
+		if output[i] != ':' && output[i] != '-' {
+			continue
+		}
+		file := f.privateFile(output[:i])
+		if file != "" && output[i] == '-' && f.longerName(output, i) {
+			continue
+		}
+		if output[i] == ':' {
+			f.lastName, f.lastFile = strings.Clone(output[:i]), strings.Clone(file)
+		}
+		if file != "" || output[i] == ':' {
+			return file
+		}
+	}
+	return ""
+}
+
+// longerName reports whether the dash at i is part of another file's name, as in ".env-notes.md:1:".
+func (f *Filter) longerName(output string, i int) bool {
+	n := strings.IndexByte(output[i:], ':')
+	return n > 0 && disk.Exists(f.disk, disk.Abs(f.dirs[0], output[:i+n]))
+}
+
+func (f *Filter) privateFile(name string) string {
+	for _, dir := range f.dirs {
+		path := disk.Abs(dir, name)
+		// The disk is asked only about a name that looks private, or that lies in another checkout.
+		at := f.project.Assume(path)
+		if _, inside := disk.Rel(f.project.Root, at.Written); !inside {
+			at = f.project.Locate(path)
+		}
+		if _, ok := f.project.Private(at); ok {
+			if info, err := f.disk.Stat(path); err == nil && !info.IsDir() {
+				return path
+			}
+		}
+	}
+	return ""
+}
+
+func (f *Filter) quoted(output string) string {
+	if len(output) < minLine {
+		return ""
+	}
+	for _, l := range f.lines[ending(output)] {
+		if strings.HasSuffix(output, l.text) {
+			return l.file
+		}
+	}
+	for i := 0; f.parts && i < len(f.all); i++ {
+		// A bare name may be shown, since that is what "grep -o" is mostly asked for.
+		if l := f.all[i]; strings.Contains(l.text, output) && !strings.HasPrefix(strings.TrimPrefix(l.text, "export "), strings.TrimSuffix(output, "=")+"=") {
+			return l.file
+		}
+	}
+	return ""
+}
+
+// Idle reports whether the filter can hold nothing, as a nil one cannot.
+func (f *Filter) Idle() bool { return f == nil || len(f.dirs) == 0 && f.lines == nil }
