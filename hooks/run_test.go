@@ -12,8 +12,12 @@ import (
 	"enforce/hooks/compaction"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
+	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
 	"enforce/hooks/notes"
+	"enforce/hooks/pressure"
+	"enforce/hooks/reads"
+	"enforce/hooks/shield"
 	"enforce/hooks/tamper"
 	"enforce/internal/hooktest"
 	"enforce/policy"
@@ -106,8 +110,9 @@ func FuzzHooks(f *testing.F) {
 		s := hooktest.New(t)
 		for _, hook := range (agent.Claude{}).Hooks() {
 			checks := map[event.Kind][]event.Check{
-				event.BeforeTool: {firewall.Check, tamper.Check, loops.Before}, event.AfterTool: {loops.After, notes.Take},
-				event.ToolFailed: {loops.After, notes.Take}, event.Prompt: {notes.Take, loops.Prompted}, event.SessionStart: {notes.Take, compaction.Restore},
+				event.BeforeTool: {firewall.Check, tamper.Check, reads.Check, loops.Before}, event.AfterBatch: {pressure.Budget, loops.Rejected},
+				event.AfterTool:  {shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track},
+				event.ToolFailed: {hidden.LostEnd, loops.After, notes.Take}, event.Prompt: {notes.Take, loops.Prompted}, event.SessionStart: {notes.Take, compaction.Restore},
 			}[hook.Kind]
 			if got := s.Send(hook.Name, strings.ReplaceAll(input, "/home/dev/shop", s.Root), checks...); got != "" && !gjson.Valid(string(got)) || got.Verdict() == "allow" {
 				t.Errorf("%s answered %q", hook.Name, got)

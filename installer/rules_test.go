@@ -41,8 +41,8 @@ func (s shop) track(files ...string) {
 
 func TestTrackedSourceIsNeverNoise(t *testing.T) {
 	s := newShop(t)
-	source := []string{"build/release.sh", "build/logs/a.go", "app/[id]/logs/page.tsx", "src/vendor/list.ts", "tools/out/a.log.go", "pkg/dist/dist.go", "a/target/b.rs"}
-	generated := []string{"logs/.gitkeep", "vendor/modules.txt", "vendor/x/build/y.go", "action/dist/index.js", "node_modules/x/build/i.js", "a/target/a.log"}
+	source := []string{"build/release.sh", "build/logs/a.go", "app/[id]/logs/page.tsx", "src/vendor/list.ts", "tools/out/a.log.go", "pkg/dist/math.js", "a/target/b.rs"}
+	generated := []string{"logs/.gitkeep", "logs/README.md", "vendor/modules.txt", "vendor/x/build/y.go", "node_modules/x/build/i.js", "a/target/a.log"}
 	s.track(slices.Concat(source, generated)...)
 	s.writePolicy()
 	s.expectNoise(false, append(source, "build/new.sh")...)

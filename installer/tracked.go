@@ -13,9 +13,6 @@ import (
 	"enforce/policy"
 )
 
-// ambiguous lists the folder names that hold output in one project and source in the next.
-const ambiguous = "build dist out target obj coverage logs log events vendor tmp temp cache bin"
-
 // TrackedFiles asks git for the files under root.
 func TrackedFiles(ctx context.Context, root string) ([]string, error) {
 	git := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--recurse-submodules")
@@ -37,11 +34,11 @@ func Exceptions(root string, rules policy.Rules, tracked []string) []string {
 	settled := map[string]bool{}
 	for _, file := range tracked {
 		dir, name := path.Split(file)
-		if settled[dir] || text.Listed(".gitkeep .keep .gitignore .empty .placeholder", name) || strings.ContainsAny(dir, "\r\n") {
+		if settled[dir] || text.Listed(".gitkeep .keep .gitignore .empty .placeholder README README.md README.txt", name) || strings.ContainsAny(dir, "\r\n") {
 			continue
 		}
 		settled[dir] = true
-		if !slices.ContainsFunc(strings.Split(dir, "/"), func(part string) bool { return text.Listed(ambiguous, part) }) {
+		if !slices.ContainsFunc(strings.Split(dir, "/"), func(part string) bool { return text.Listed(policy.AmbiguousFolders, part) }) {
 			continue
 		}
 		// Each folder on the way may need its own. They are kept only if the file then passes.
@@ -70,7 +67,7 @@ func exceptionTo(rule, dir string, have []string, root string) string {
 	if rest, ok := strings.CutSuffix(name, "/**"); ok && name != rule {
 		name, ending = rest, "/**"
 	}
-	if name = strings.TrimSuffix(name, "/"); !text.Listed(ambiguous, name) {
+	if name = strings.TrimSuffix(name, "/"); !text.Listed(policy.AmbiguousFolders, name) {
 		return ""
 	}
 	parent := "/"

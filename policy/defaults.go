@@ -17,12 +17,13 @@ var (
 func DefaultNoise() string { return noiseHeader + "\n" + noiseFolders + "\n" + noiseRules }
 
 // DefaultUserNoise returns the noise rules for all of a user's projects. It
-// leaves out the [AmbiguousFolders], since nobody has asked git about those projects.
-func DefaultUserNoise() string { return noiseHeader + "\n" + noiseRules }
+// leaves out the rules for [AmbiguousFolders], since nobody has asked git about those projects.
+func DefaultUserNoise() string {
+	return noiseHeader + "\n# Compiled JavaScript\n**/dist/**/*.js\n\n" + noiseRules
+}
 
-// AmbiguousFolders returns the default rules for folder names, such as build,
-// that hold output in one project and source in the next.
-func AmbiguousFolders() Rules { return Rules{{Text: noiseFolders}} }
+// AmbiguousFolders lists the folder names that hold output in one project and source in the next.
+const AmbiguousFolders = "build dist out target obj coverage logs log events vendor tmp temp cache bin"
 
 // DefaultPrivate returns the private rules for a new project or user.
 func DefaultPrivate() string { return privateRules }

@@ -12,6 +12,8 @@ type Rule struct {
 	Text string `json:"text"`
 	File string `json:"file"`
 	Line int    `json:"line"`
+	// SparesSmall means that a file which fits in a bounded look may be read whole.
+	SparesSmall bool `json:"-"`
 }
 
 // Place returns "file:line".
@@ -32,14 +34,20 @@ type Source struct {
 // compiles only the few rules that could apply.
 type Rules []Source
 
+// smallFiles, with "pass" or "deny", is a comment to git that sets SparesSmall for the rules below it.
+const smallFiles = "#: small files "
+
 // All yields each rule, good or bad, in order.
 func (rs Rules) All() iter.Seq[Rule] {
 	return func(yield func(Rule) bool) {
 		for _, source := range rs {
-			n := 0
+			n, spare := 0, false
 			for line := range strings.Lines(source.Text) {
 				n++
-				if line = trimRule(line); line != "" && line[0] != '#' && !yield(Rule{line, source.File, n}) {
+				switch line = trimRule(line); {
+				case line == smallFiles+"pass" || line == smallFiles+"deny":
+					spare = line == smallFiles+"pass"
+				case line != "" && line[0] != '#' && !yield(Rule{line, source.File, n, spare}):
 					return
 				}
 			}

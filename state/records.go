@@ -21,9 +21,10 @@ type Loops struct {
 
 // Failure is the latest failure of one call.
 type Failure struct {
-	Call  uint64
-	Label string // the call, for people
-	Line  string // the telling line of the error
+	// Call hashes the call, and Step its command alone, without options such as a timeout.
+	Call, Step uint64
+	Label      string // the call, for people
+	Line       string // the telling line of the error
 	// Error, Gist and End hash the whole error, its telling line and its last
 	// lines. Trim hashes the "| tail" that the output went through.
 	Error, Gist, End, Trim uint64
@@ -57,7 +58,6 @@ type Notes struct {
 	Requests    []Fact
 	Constraints []Fact
 	Files       []Fact // edited
-	Outputs     []Fact // files that captured a command's output
 	Todos       []Todo
 	// Planned means that the hooks have seen the to-do list change.
 	Planned bool
@@ -135,7 +135,7 @@ func (l *Loops) fields(c *codec) {
 func hashField(h *uint64, c *codec) { c.hash(h) }
 
 func (f *Failure) fields(c *codec) {
-	c.hash(&f.Call, &f.Error, &f.Gist, &f.End, &f.Trim)
+	c.hash(&f.Call, &f.Step, &f.Error, &f.Gist, &f.End, &f.Trim)
 	c.text(&f.Label, &f.Line)
 	c.int(&f.Streak, &f.Rounds)
 	c.time(&f.Began, &f.At)
@@ -154,7 +154,7 @@ func (e *Edit) fields(c *codec) {
 
 func (n *Notes) fields(c *codec) {
 	c.bool(&n.FromStart, &n.Planned)
-	for _, facts := range [...]*[]Fact{&n.Requests, &n.Constraints, &n.Files, &n.Outputs} {
+	for _, facts := range [...]*[]Fact{&n.Requests, &n.Constraints, &n.Files} {
 		list(c, facts, (*Fact).fields)
 	}
 	list(c, &n.Todos, (*Todo).fields)

@@ -36,9 +36,9 @@ func sample() (Loops, Notes, Entry) {
 	fact := []Fact{{"fact", noon}}
 	return Loops{
 			Prompt: "p", Trail: []uint64{1, 1 << 63}, Advised: []uint64{2}, Looped: []Loop{{3, "looped"}},
-			Failures: []Failure{{Call: 1, Label: "make", Line: "é", Error: 2, Gist: 3, End: 4, Trim: 5, Streak: 6, Rounds: 7, Began: noon, At: noon.Add(1), Stale: true, Cut: true, Rejected: true}},
+			Failures: []Failure{{Call: 1, Step: 8, Label: "make", Line: "é", Error: 2, Gist: 3, End: 4, Trim: 5, Streak: 6, Rounds: 7, Began: noon, At: noon.Add(1), Stale: true, Cut: true, Rejected: true}},
 		},
-		Notes{FromStart: true, Requests: fact, Constraints: fact, Files: fact, Outputs: fact, Todos: []Todo{{"1", "todo", true}}, Planned: true},
+		Notes{FromStart: true, Requests: fact, Constraints: fact, Files: fact, Todos: []Todo{{"1", "todo", true}}, Planned: true},
 		Entry{noon, "session", "agent", "before-tool", "firewall", "deny", true, ".env", "private"}
 }
 

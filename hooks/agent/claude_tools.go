@@ -33,7 +33,7 @@ func claudeCall(tool string, input gjson.Result, dir string) event.Call {
 		c.Action, c.Path, c.Pattern = event.Search, path("path"), input.Get("pattern").Str
 		c.Globs, c.Limit = splitGlobs(input.Get("glob").Str), count("head_limit")
 		c.Capped = !input.Get("head_limit").Exists() // at 250
-		c.NamesOnly, c.MatchesOnly = input.Get("output_mode").Str != "content", input.Get("-o").Bool()
+		c.NamesOnly = input.Get("output_mode").Str != "content"
 	case "Glob":
 		c.Action, c.Path, c.Globs, c.Capped = event.List, path("path"), []string{input.Get("pattern").Str}, true
 	case "Write":
@@ -60,6 +60,10 @@ func claudeCall(tool string, input gjson.Result, dir string) event.Call {
 	default:
 		if text.Listed("LS LSP WebFetch WebSearch ToolSearch TaskList TaskGet ListAgents ListMcpResourcesTool ReadMcpResourceTool", tool) {
 			c.Action = event.Inert
+		}
+		// A filesystem server's tools name what they do.
+		if strings.HasPrefix(tool, "mcp__") && text.HasAnySuffix(tool, "write_file", "edit_file", "create_file") && input.Get("path").Exists() {
+			c.Action, c.Path = event.Write, path("path")
 		}
 	}
 	return c

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -89,6 +90,36 @@ func TestRestoresTheEssentials(t *testing.T) {
 	if strings.Contains(s.Read(s.Project().StateDir+"/state.db"), "ghp_") {
 		t.Error("the token was stored")
 	}
+}
+
+func TestConstraintsComeWhole(t *testing.T) {
+	s := start(t)
+	stated := []string{
+		"Do not modify any of these files:\n- src/cart.ts\n- src/api.ts", "Never change the public\nAPI of the cart module.", "Don't touch the migrations, ok?",
+		"We cannot change the schema.", "I don't have docker so never run it.", "Never use lodash.", "Actually lodash is fine now.",
+	}
+	for _, prompt := range slices.Concat([]string{"Begin."}, stated, []string{"push do-not-merge failed", "I don't know.", "Why must it be slow?", "a", "b", "c", "d"}) {
+		s.prompt(prompt)
+	}
+	expect(t, s.compact(), []string{"- " + strings.Join(stated, "\n- ")}, []string{"do-not-merge", "know", "slow"})
+}
+
+func TestWhatStillFailsAndWhatChanged(t *testing.T) {
+	s := start(t)
+	s.prompt(strings.Repeat("word ", 500) + "the end")
+	s.failed("make test", "FAIL total")
+	s.failed("make lint", "error: unused")
+	for i := range 20 {
+		s.failed(fmt.Sprint("ls nope", i), "No such file or directory")
+	}
+	s.did(hooktest.Bash("make build && make lint").Printed(""))
+	s.Write("web/package.json", "")
+	s.Write("web/a.ts", "")
+	s.did(hooktest.Bash("cd web && sed -i s/a/b/ *.ts").Printed("").With("cwd", s.Path("web")))
+	s.did(hooktest.Bash("cd web && sed -i s/a/b/ package.json && cd ..").Printed(""))
+	s.did(hooktest.Bash("rm src/old.ts").Printed(""))
+	s.did(hooktest.Tool("Write", hooktest.Fields{"file_path": s.Path("child.ts")}).With("agent_id", "sub"))
+	expect(t, s.compact(), []string{strings.Repeat("word ", 500), "FAIL total", "- web/a.ts\n- web/package.json\n- src/old.ts (removed)\n- child.ts"}, []string{"unused"})
 }
 
 func TestSilenceUnlessCompacted(t *testing.T) {

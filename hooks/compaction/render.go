@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"enforce/hooks/notes"
+	"enforce/internal/text"
 	"enforce/state"
 )
 
@@ -26,11 +26,21 @@ type section struct {
 	title string
 	items []string // oldest first
 	share int      // the room that it can count on
-	shown int
+	// keepFirst gives up the last items instead, as of a plan.
+	keepFirst bool
+	shown     int
 }
 
 // titleRoom is what a title needs besides its own text, at most.
 const titleRoom = len("\n (99 more left out):\n")
+
+// first returns the n items that matter most.
+func (s *section) first(n int) []string {
+	if s.keepFirst {
+		return s.items[:n]
+	}
+	return s.items[len(s.items)-n:]
+}
 
 func (s *section) write(b *strings.Builder) {
 	if s.shown == 0 {
@@ -41,7 +51,7 @@ func (s *section) write(b *strings.Builder) {
 		b.WriteString(" (" + strconv.Itoa(left) + " more left out)")
 	}
 	b.WriteString(":\n")
-	for _, item := range s.items[len(s.items)-s.shown:] {
+	for _, item := range s.first(s.shown) {
 		b.WriteString("- ")
 		b.WriteString(item)
 		b.WriteString("\n")
@@ -51,7 +61,11 @@ func (s *section) write(b *strings.Builder) {
 // grow shows more items while they fit in room, and returns how much of it they take.
 func (s *section) grow(room int) (used int) {
 	for ; s.shown < len(s.items); s.shown++ {
-		size := len("- \n") + len(s.items[len(s.items)-1-s.shown])
+		next := s.first(s.shown + 1)[0]
+		if s.keepFirst {
+			next = s.items[s.shown]
+		}
+		size := len("- \n") + len(next)
 		if s.shown == 0 {
 			size += len(s.title) + titleRoom
 		}
@@ -69,25 +83,24 @@ func render(f facts) string {
 	if requests := texts(f.Requests); len(requests) > 0 {
 		if first = requests[0]; len(requests) > 1 {
 			latest = requests[len(requests)-1]
-			for _, request := range requests[1 : len(requests)-1] {
-				between = append(between, notes.Shorten(request, 300))
-			}
+			between = requests[1 : len(requests)-1]
 		}
 	}
-	quoted := notes.Shorten(first, leastRequest) + notes.Shorten(latest, leastRequest)
-	var todos []string
+	quoted := text.Middle(first, leastRequest) + text.Middle(latest, leastRequest)
+	var started, todos []string
 	for _, todo := range f.Todos {
 		if todo.Started {
-			todo.Text += " (in progress)"
+			started = append(started, todo.Text+" (in progress)")
+		} else {
+			todos = append(todos, todo.Text)
 		}
-		todos = append(todos, todo.Text)
 	}
 	constraints := slices.DeleteFunc(texts(f.Constraints), func(c string) bool { return strings.Contains(quoted, c) })
 	earlier := &section{title: "Requests in between", items: between}
 	sections := []*section{
-		{title: "Constraints the user stated", items: constraints, share: 800},
+		{title: "Constraints the user stated, oldest first", items: constraints, share: 800},
 		{title: "Failed when last run", items: f.failing, share: 450},
-		{title: "Open to-dos", items: todos, share: 400},
+		{title: "Open to-dos", items: append(started, todos...), share: 400, keepFirst: true},
 		{title: "Files changed", items: texts(f.Files), share: 350},
 		{title: "Approaches that looped", items: f.looped, share: 450},
 	}
@@ -99,8 +112,8 @@ func render(f facts) string {
 	}
 	room -= sections[0].grow(min(sections[0].share, room))
 	room += len(quoted)
-	first = notes.Shorten(first, max(room/2, room-len(latest)))
-	latest = notes.Shorten(latest, room-len(first))
+	first = text.Middle(first, max(room/2, room-len(latest)))
+	latest = text.Middle(latest, room-len(first))
 	room -= len(first) + len(latest)
 	for _, s := range append(sections, earlier) {
 		room -= s.grow(room)

@@ -3,6 +3,7 @@ package event
 import (
 	"iter"
 	"path"
+	"strings"
 	"time"
 
 	"enforce/internal/disk"
@@ -58,16 +59,21 @@ func (env *Env) Script(e *Event) *shell.Script {
 	if e.script != nil {
 		return e.script
 	}
-	ctx := shell.Context{Dir: e.Dir, Root: env.Project.Root, Home: env.Project.User.Home, Moved: e.Kind == AfterTool}
+	ctx := shell.Context{Dir: e.Dir, Root: env.Project.Root, Home: env.Project.User.Home, ReadDir: env.Files.ReadDir}
 	if e.Dir != ctx.Root {
 		ctx.Root = policy.NearestRoot(env.Files, e.Dir, ctx.Home)
 	}
 	if e.Kind == BeforeTool {
-		ctx.ReadDir, ctx.IsDir = env.Files.ReadDir, env.IsDir
+		ctx.IsDir = env.IsDir
 	}
 	var err error
 	if e.script, err = shell.Analyze(e.Call.Command, ctx); err != nil {
 		env.Faults = append(env.Faults, err)
+	}
+	// After "cd web && ..." the event comes from web, so the command began in the folder above.
+	if moved, ok := disk.Rel(e.Dir, e.script.Dir); ok && moved != "" && e.Kind == AfterTool && strings.HasSuffix(e.Dir, "/"+moved) && !disk.IsDir(env.Files, e.script.Dir) {
+		ctx.Dir = strings.TrimSuffix(e.Dir, "/"+moved)
+		e.script, _ = shell.Analyze(e.Call.Command, ctx) // it is within the limits, as above
 	}
 	return e.script
 }

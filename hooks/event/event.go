@@ -94,8 +94,8 @@ type Call struct {
 
 	Pattern string // of a Search
 	Globs   []string
-	// NamesOnly and MatchesOnly say that a Search shows less than whole lines.
-	NamesOnly, MatchesOnly bool
+	// NamesOnly means that a Search shows files or counts, not lines.
+	NamesOnly bool
 
 	// Overwrites means that a Write replaces the whole file.
 	Overwrites bool

@@ -11,7 +11,6 @@ import (
 	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/policy/shell"
-	"enforce/state"
 )
 
 // Class is which of the policy's files a rule comes from.
@@ -72,20 +71,29 @@ func judge(look shell.Look, e *event.Event, env *event.Env) (Finding, bool) {
 	if !ok || rule.Exception() {
 		return f, ok
 	}
+	// "grep -r x *" is no more aimed at the noise among its operands than "grep -r x ." is.
+	if look.Glob != "" && (look.Kind != shell.File || look.Picked) && !noisy(project.Locate(look.Glob), project) {
+		return Finding{}, false
+	}
 	if look.Kind == shell.File {
-		f.Denied, f.long = floods(look, at.Real, e, env)
+		f.Denied, f.long = floods(look, rule, at.Real, e, env)
 		return f, true
 	}
 	// A name can excuse a walk through a noisy folder, but does not make a folder noisy.
-	if rule, ok := project.Noise(at.Inside("")); !ok || rule.Exception() {
+	if !noisy(at, project) {
 		return Finding{}, false
 	}
 	f.Denied = !bounded(look, project.Config)
-	if f.Denied && e.Call.Capped { // the client's cap will do for one package, though not for all of node_modules
-		rule, ok := project.Noise(project.Locate(disk.Parent(at.Written)).Inside(""))
-		f.Denied = !ok || rule.Exception()
+	// The client's cap, or one line for each file that matches, will do for one package, though not for all of node_modules.
+	if f.Denied && (e.Call.Capped || look.Matching) {
+		f.Denied = !noisy(project.Locate(disk.Parent(at.Written)), project)
 	}
 	return f, true
+}
+
+func noisy(folder policy.Location, project *policy.Project) bool {
+	rule, ok := project.Noise(folder.Inside(""))
+	return ok && !rule.Exception()
 }
 
 // sample returns a file name that the glob matches.
@@ -107,7 +115,7 @@ func bounded(look shell.Look, c policy.Config) bool {
 }
 
 // floods reports whether a look at a noise file shows too much, and whether long lines are why.
-func floods(look shell.Look, file string, e *event.Event, env *event.Env) (denied, long bool) {
+func floods(look shell.Look, rule policy.Rule, file string, e *event.Event, env *event.Env) (denied, long bool) {
 	c := env.Project.Config
 	switch {
 	case look.Fresh, 0 < look.Bytes && look.Bytes <= c.LookBytes, e.Call.Action == event.Read && isMedia(file):
@@ -126,16 +134,9 @@ func floods(look shell.Look, file string, e *event.Event, env *event.Env) (denie
 		return true, size.lines <= c.LookLines
 	}
 	whole := look.Count == 0 && look.Skip == 0 && look.Bytes == 0
-	return whole && !own(look.Path, e, env), false
+	return whole && !rule.SparesSmall, false
 }
 
 func isMedia(file string) bool {
 	return text.Listed(".png .jpg .jpeg .gif .webp .pdf", strings.ToLower(path.Ext(file)))
-}
-
-// own reports whether this thread wrote the file, as it does a log of its own test run.
-func own(file string, e *event.Event, env *event.Env) bool {
-	notes := env.State.Notes(e.Thread)
-	name := env.Name(file)
-	return slices.ContainsFunc(slices.Concat(notes.Outputs, notes.Files), func(f state.Fact) bool { return f.Text == name })
 }

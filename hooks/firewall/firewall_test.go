@@ -8,7 +8,6 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
-	"enforce/hooks/notes"
 	"enforce/internal/hooktest"
 	"enforce/policy"
 )
@@ -140,14 +139,13 @@ func TestReasonFitsWhateverThePath(t *testing.T) {
 	}
 }
 
-func TestAnAgentMayReadASmallLogThatItWrote(t *testing.T) {
+func TestSmallFilesPassOnlyWhereThePolicySaysSo(t *testing.T) {
 	s := newShop(t)
-	if got := read(s, "small.log").Verdict(); got != "deny" {
-		t.Errorf("before writing it: %s", got)
-	}
-	s.Fire("PostToolUseFailure", hooktest.Bash("make test > small.log 2> debug.log").Failed(""), notes.Take)
-	if small, large := read(s, "small.log").Verdict(), read(s, "debug.log").Verdict(); small != "pass" || large != "deny" {
-		t.Errorf("small: %s, large: %s", small, large)
+	s.Write(".enforce/noise.ignore", policy.DefaultNoise()+"*.csv\n")
+	for name, want := range map[string]string{"small.log": "pass", "dist/index.html": "pass", "yarn.lock": "deny", "mine.csv": "deny"} {
+		if s.Write(name, "small\n"); read(s, name).Verdict() != want {
+			t.Errorf("%s: want %s", name, want)
+		}
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
+	"enforce/internal/text"
+	"enforce/policy"
 	"enforce/policy/shell"
 )
 
@@ -53,8 +55,14 @@ func walks(c *event.Call) []shell.Look {
 			base = ""
 		}
 		look.Path = base
+		wild := false
 		for part := range strings.SplitAfterSeq(dir[len(base):], "/") {
-			if !strings.ContainsAny(part, "*?{") {
+			// After a wildcard the folder could be anywhere, so only a name that is noise anywhere counts.
+			if strings.ContainsAny(part, "*?{") {
+				wild = true
+			} else if wild && text.Listed(policy.AmbiguousFolders, strings.TrimSuffix(part, "/")) {
+				break
+			} else {
 				look.Path += part
 			}
 		}

@@ -54,8 +54,11 @@ func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 	case f.Look.Kind != shell.File && e.Call.Action == event.Search:
 		return "so it is not searched whole.", " Repeat the search with head_limit " + lines + ", or aim it at one package or file."
 	case f.Look.Kind == shell.Search:
-		return "so it is not searched whole.", " Add `| head -n " + lines + "` to the search, or aim it at one file."
+		return "so it is not searched whole.", " Add `| head -n " + lines + " | cut -c1-300` to the search, or aim it at one file."
 	case f.Look.Kind == shell.Listing:
+		if e.Call.Action == event.Shell {
+			return "so it is not walked whole.", " Add `| head -n " + lines + "`, or list one level: ls " + arg
+		}
 		return "so it is not listed whole.", " Take a bounded look: find " + arg + " | head -n " + lines
 	}
 	short := shell.Look{Count: min(50, c.LookLines), Tail: strings.Contains(path.Base(f.Look.Path), ".log")}

@@ -32,7 +32,7 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 	if e.Result.File != "" {
 		output += "\n" + tail(env.Files, e.Result.File)
 	}
-	if !failure.Proven(output) {
+	if !failure.Proven(output, len(script.Acts) == 1 && script.Acts[0].Name == "cargo") {
 		return event.Decision{}
 	}
 	e.Result.Hidden = true

@@ -58,6 +58,12 @@ func after(e *event.Event, env *event.Env, rejected bool) event.Decision {
 	if newPrompt(history, e) {
 		restart(history, e)
 	}
+	// An error that is known already needs no runner's wording to be seen behind a pipe.
+	if i := find(history, call.id); !failed && call.trimmed && i >= 0 && env.Project.Config.HiddenFailures {
+		if again := failureOf(call, e, env); again.Gist != 0 && again.Error == history.Failures[i].Error {
+			now, failed = again, true
+		}
+	}
 	if call.edits {
 		if last := env.State.LastEdit(); e.Time.After(last.At) || last.At.Sub(e.Time) > overtaking {
 			*last = state.Edit{At: e.Time, By: e.Thread.Key()}
@@ -97,10 +103,13 @@ func failureOf(call call, e *event.Event, env *event.Env) state.Failure {
 	trimmed := strings.TrimRight(output, " \r\n")
 	f := state.Failure{
 		Call: call.id, Trim: call.trim, Label: env.Label(e), Line: redact.Line(line, maxLine),
-		Error: mix(failure.Fingerprint(output), uint64(e.Result.ExitCode)), Gist: failure.Fingerprint(line),
+		Error: cmp.Or(failure.Fingerprint(output), uint64(e.Result.ExitCode)), Gist: failure.Fingerprint(line),
 		End:   failure.Fingerprint(trimmed[strings.LastIndexByte(trimmed, '\n')+1:]),
 		Began: e.Time.Add(-e.Result.Duration), At: e.Time, Streak: 1, Rounds: 1,
 		Looking: call.acts == 0, Cut: e.Result.Cut,
+	}
+	if len(call.steps) > 0 {
+		f.Step = call.steps[0]
 	}
 	f.Line = cmp.Or(f.Line, "exit code "+strconv.Itoa(e.Result.ExitCode)+" and no output")
 	return f
@@ -131,14 +140,20 @@ func record(history *state.Loops, now state.Failure, call call, e *event.Event, 
 		}
 		history.Failures = slices.Delete(history.Failures, i, i+1)
 	}
-	now.Stale = call.waits // polling is no sign of a loop
-	history.Failures = keep(append(history.Failures, now), maxFailures)
+	now.Stale = call.waits                    // polling is no sign of a loop
+	if len(history.Failures) >= maxFailures { // a failed look is the first to go
+		i := max(slices.IndexFunc(history.Failures[:maxFailures-4], func(f state.Failure) bool { return f.Looking }), 0)
+		history.Failures = slices.Delete(history.Failures, i, i+1)
+	}
+	history.Failures = append(history.Failures, now)
 	return &history.Failures[len(history.Failures)-1]
 }
 
 // forget drops what is known against a call that has now succeeded. An edit that works ends a run of rejected ones.
 func forget(history *state.Loops, call call) {
-	history.Failures = slices.DeleteFunc(history.Failures, func(f state.Failure) bool { return f.Call == call.id || f.Rejected && call.edits })
+	history.Failures = slices.DeleteFunc(history.Failures, func(f state.Failure) bool {
+		return f.Call == call.id || slices.Contains(call.steps, f.Step) || f.Rejected && call.edits
+	})
 	history.Looped = slices.DeleteFunc(history.Looped, func(l state.Loop) bool { return l.Call == call.id })
 }
 

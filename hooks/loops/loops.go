@@ -7,11 +7,13 @@ package loops
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/hooks/event"
+	"enforce/policy/shell"
 	"enforce/state"
 )
 
@@ -75,18 +77,26 @@ func restart(history *state.Loops, e *event.Event) {
 type call struct {
 	id   uint64
 	trim uint64
+	// steps hashes a shell command, and then each part of it that must have succeeded if it did.
+	steps []uint64
 	// acts counts the steps that may change something.
-	acts         int
-	edits, waits bool
+	acts                  int
+	edits, waits, trimmed bool
 }
 
 func describe(e *event.Event, env *event.Env) call {
+	failed := e.Kind == event.ToolFailed || e.Result.Hidden
 	c := call{id: hash(e.Call.Tool, e.Call.Input), waits: e.Call.Action == event.Wait}
 	switch e.Call.Action {
 	case event.Shell:
 		script := env.Script(e)
-		c.id, c.trim = hash(script.Dir, script.Core, e.Call.Input), hash(script.Trim)
-		c.acts, c.edits, c.waits = len(script.Acts), script.Edits(), script.Waits
+		c.id, c.trim, c.trimmed = hash(script.Dir, script.Core, e.Call.Input), hash(script.Trim), script.Trim != ""
+		c.acts, c.edits, c.waits = len(script.Acts), script.Edits(failed), script.Waits
+		if c.steps = []uint64{hash(script.Dir, script.Core)}; !script.Masks {
+			for step := range strings.SplitSeq(script.Core, " && ") {
+				c.steps = append(c.steps, hash(script.Dir, step))
+			}
+		}
 	case event.Write:
 		c.acts, c.edits = 1, e.Kind == event.AfterTool
 	case event.Unknown:
@@ -121,11 +131,14 @@ func edited(f *state.Failure, e *event.Event, env *event.Env) bool {
 	return !edit.At.Before(f.At) || edit.By != e.Thread.Key() && edit.At.After(f.Began)
 }
 
-// touched reports whether the file that the call is aimed at has been written, by anything, since t.
+// touched reports whether a file that the call reads has been written, by anything, since t.
 func touched(e *event.Event, env *event.Env, t time.Time) bool {
-	if e.Call.Path == "" {
-		return false
+	looks := []shell.Look{{Path: e.Call.Path}}
+	if e.Call.Action == event.Shell {
+		looks = env.Script(e).Shown
 	}
-	info, err := env.Files.Stat(e.Call.Path)
-	return err == nil && info.ModTime().After(t.Add(-time.Second)) // file times are coarse
+	return slices.ContainsFunc(looks, func(l shell.Look) bool {
+		info, err := env.Files.Stat(l.Path)
+		return err == nil && !l.Fresh && info.ModTime().After(t.Add(-20*time.Millisecond)) // file times lag the clock
+	})
 }

@@ -77,6 +77,9 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		"a shell edit":     {func(a *agent) { a.run("sed -i s/1/2/ src/cart.ts") }, true},
 		"an edit that ran": {func(a *agent) { a.fail("echo x > src/a.ts && make lint", "no") }, true},
 		"a step that ran":  {func(a *agent) { a.fail("npm install && make lint", "no") }, true},
+		"a restored file":  {func(a *agent) { a.run("git show HEAD~1:src/cart.ts > src/cart.ts") }, true},
+		"another's format": {func(a *agent) { a.as("agent_id", "sub", func() { a.run("npx prettier -w src") }) }, true},
+		"a failed pull":    {func(a *agent) { a.fail("git pull", "fatal: no remote") }, false},
 		"a command":        {func(a *agent) { a.run("docker compose up -d") }, true},
 		"an MCP tool":      {func(a *agent) { a.use("mcp__db__migrate", hooktest.Fields{}) }, true},
 		"a subagent edit":  {func(a *agent) { a.as("agent_id", "sub", a.edit) }, true},
@@ -145,8 +148,17 @@ func TestSequences(t *testing.T) {
 			}
 			a.fail("make test 2>&1 | tail -n 80", "c")
 		}, "..A.", ""},
-		"a pass in between":  {func(a *agent) { a.test(2); a.run("make test"); a.test(2) }, ".....", ""},
-		"hooks out of order": {repeat(4, func(a *agent, _ int) { a.Now = a.Now.Add(-50 * time.Millisecond); a.test(1) }), "..AD", ""},
+		"a pass in between":     {func(a *agent) { a.test(2); a.run("make test"); a.test(2) }, ".....", ""},
+		"hooks out of order":    {repeat(4, func(a *agent, _ int) { a.Now = a.Now.Add(-50 * time.Millisecond); a.test(1) }), "..AD", ""},
+		"a failing edit":        {repeat(4, func(a *agent, _ int) { a.fail("rm -rf dist && git apply x.patch", "error: no such patch") }), "..AD", ""},
+		"an edit with each run": {repeat(4, func(a *agent, _ int) { a.fail("echo x >> a.ts && make test", wrongTotal) }), "...A", ""},
+		"a known error behind a pipe": {func(a *agent) {
+			a.fail("./check", "the cart is empty")
+			for range 3 {
+				a.call(hooktest.Bash("./check 2>&1 | tail -20").Printed("the cart is empty"), "PostToolUse")
+			}
+		}, "..AD", ""},
+		"a command that polls": {repeat(5, func(a *agent, _ int) { a.fail("gh pr checks 12", "build pending") }), ".....", ""},
 		"slow runs": {repeat(4, func(a *agent, i int) {
 			call := hooktest.Bash("make test").Failed(wrongTotal).With("duration_ms", 90000)
 			if i == 3 {
@@ -184,6 +196,24 @@ func TestSequences(t *testing.T) {
 				t.Errorf("got %s, want %s; last said: %s", a.trace, c.want, a.said)
 			}
 		})
+	}
+}
+
+func TestRejectedEditsGetAdviceAndNeverADenial(t *testing.T) {
+	for config, want := range map[string]string{"": "..A.", "failed-edits off": "...."} {
+		a := &agent{Shop: hooktest.New(t)}
+		a.Write(".enforce/config", config)
+		edit := hooktest.Tool("Edit", hooktest.Fields{"file_path": a.Path("a.ts"), "old_string": "a", "new_string": "b"})
+		batch := hooktest.Fields{"tool_calls": []hooktest.Fields{
+			edit.With("tool_response", "<tool_use_error>File has not been read yet.</tool_use_error>"),
+			hooktest.Bash("ls nope").With("tool_response", "Exit code 2"),
+		}}
+		for range 3 {
+			a.trace += map[bool]string{true: "A", false: "."}[strings.Contains(a.Fire("PostToolBatch", batch, loops.Rejected).Advice(), "not been read")]
+		}
+		if a.call(edit, "PostToolUse"); a.trace != want {
+			t.Errorf("%q: got %s", config, a.trace)
+		}
 	}
 }
 

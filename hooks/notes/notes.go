@@ -18,9 +18,10 @@ const (
 	MaxRequests    = 5 // the first and the latest four
 	MaxConstraints = 40
 	MaxFiles       = 40
-	maxOutputs     = 10
 	maxTodos       = 30
 )
+
+const removed = " (removed)"
 
 // Take records what an event adds to its thread's notes. It never has anything to say.
 func Take(e *event.Event, env *event.Env) event.Decision {
@@ -33,8 +34,7 @@ func Take(e *event.Event, env *event.Env) event.Decision {
 	case e.Kind == event.Prompt && e.Text != "" && env.Project.Config.Compaction:
 		takePrompt(e, env)
 	case e.Kind == event.AfterTool && e.Call.Action == event.Write:
-		notes := env.State.Notes(e.Thread)
-		notes.Files = Add(notes.Files, state.Fact{Text: env.Name(e.Call.Path), At: e.Time}, MaxFiles)
+		takeFile(env.Name(e.Call.Path), e, env)
 	case e.Kind == event.AfterTool && e.Call.Action == event.Plan:
 		takeTodos(env.State.Notes(e.Thread), e.Call.Todos)
 	case e.Call.Action == event.Shell:
@@ -49,21 +49,31 @@ func Add(facts []state.Fact, f state.Fact, n int) []state.Fact {
 	return facts[max(len(facts)-n, 0):]
 }
 
+// takeFile notes a changed file. A subagent's work is its session's too.
+func takeFile(name string, e *event.Event, env *event.Env) {
+	for _, thread := range slices.Compact([]state.Thread{e.Thread, {Session: e.Thread.Session}}) {
+		notes := env.State.Notes(thread)
+		notes.Files = slices.DeleteFunc(notes.Files, func(f state.Fact) bool {
+			return strings.TrimSuffix(f.Text, removed) == strings.TrimSuffix(name, removed)
+		})
+		notes.Files = Add(notes.Files, state.Fact{Text: name, At: e.Time}, MaxFiles)
+	}
+}
+
 func takeWrites(e *event.Event, env *event.Env) {
-	writes := env.Script(e).Writes
-	for _, w := range writes[:min(len(writes), 2*MaxFiles)] {
-		if w.Path == "" || w.Folder {
+	script := env.Script(e)
+	removes := e.Kind == event.AfterTool && len(script.Acts) == 1 && script.Acts[0].Name == "rm"
+	for _, w := range script.Writes[:min(len(script.Writes), 2*MaxFiles)] {
+		if w.Path == "" || w.Folder || w.Output || w.Effect && e.Kind == event.ToolFailed {
 			continue
 		}
-		// The command may have failed before it got this far, or only tidied up.
-		if info, err := env.Files.Stat(w.Path); err != nil || info.IsDir() {
-			continue
-		}
-		fact := state.Fact{Text: env.Name(w.Path), At: e.Time}
-		if notes := env.State.Notes(e.Thread); w.Output || disk.IsAbs(fact.Text) {
-			notes.Outputs = Add(notes.Outputs, fact, maxOutputs)
-		} else {
-			notes.Files = Add(notes.Files, fact, MaxFiles)
+		// The command may have failed before it got this far.
+		switch info, err := env.Files.Stat(w.Path); {
+		case disk.IsAbs(env.Name(w.Path)):
+		case err == nil && !info.IsDir():
+			takeFile(env.Name(w.Path), e, env)
+		case err != nil && removes && !strings.Contains(w.Path, "*"):
+			takeFile(env.Name(w.Path)+removed, e, env)
 		}
 	}
 }

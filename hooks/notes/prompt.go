@@ -13,7 +13,10 @@ import (
 )
 
 const (
-	maxRequest  = 1600
+	maxRequest = 3800
+	// maxBetween is what is kept of a request that is neither the first nor the latest.
+	maxBetween  = 300
+	maxList     = 600
 	maxSentence = 300
 	// maxPerPrompt keeps one pasted document from pushing out all other constraints.
 	maxPerPrompt = 8
@@ -22,10 +25,10 @@ const (
 )
 
 func takePrompt(e *event.Event, env *event.Env) {
-	prompt := redact.String(text.Plain(Shorten(e.Text, 2*maxScanned)))
+	prompt := redact.String(text.Plain(text.Middle(e.Text, 2*maxScanned)))
 	found := constraints(prompt)
 	notes := env.State.Notes(e.Thread)
-	notes.Requests = AddRequest(notes.Requests, state.Fact{Text: strings.Clone(Shorten(prompt, maxRequest)), At: e.Time})
+	notes.Requests = AddRequest(notes.Requests, state.Fact{Text: strings.Clone(text.Middle(prompt, maxRequest)), At: e.Time})
 	for _, sentence := range found {
 		notes.Constraints = Add(notes.Constraints, state.Fact{Text: strings.Clone(sentence), At: e.Time}, MaxConstraints)
 	}
@@ -36,39 +39,38 @@ func AddRequest(requests []state.Fact, f state.Fact) []state.Fact {
 	if len(requests) == 0 || len(requests) == 1 && requests[0].Text == f.Text {
 		return []state.Fact{f}
 	}
+	if last := &requests[len(requests)-1]; len(requests) > 1 && last.Text != f.Text {
+		last.Text = text.Middle(last.Text, maxBetween)
+	}
 	return append(requests[:1:1], Add(requests[1:], f, MaxRequests-1)...)
 }
 
-// Shorten cuts the middle out of a text to fit n bytes. People put the point first or last.
-func Shorten(s string, n int) string {
-	const gap = " […] "
-	if len(s) <= n {
-		return s
-	}
-	n = max(n-len(gap), 0)
-	head := n * 3 / 5
-	return strings.ToValidUTF8(s[:head], "") + gap + strings.ToValidUTF8(s[len(s)-(n-head):], "")
-}
-
-// constraints returns the sentences in which the user forbids or requires something.
+// constraints returns the sentences in which the user forbids, requires or newly allows something.
 func constraints(prompt string) []string {
 	var firm, mild []string
 	for sentence := range sentences(prompt) {
-		if len(sentence) < 8 || len(sentence) > maxSentence || strings.HasSuffix(sentence, "?") {
+		if len(sentence) < 8 || len(sentence) > maxSentence && !strings.Contains(sentence, ":\n") {
 			continue
 		}
+		// A name such as do-not-merge stays one word.
 		words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(sentence, "’", "'")), func(r rune) bool {
-			return !unicode.IsLetter(r) && r != '\''
+			return !unicode.IsLetter(r) && !strings.ContainsRune("'-_/", r)
 		}), " ") + " "
+		if strings.HasSuffix(sentence, "?") && text.HasAnyPrefix(words, " why ", " what ", " how ", " when ", " where ", " which ", " is ", " are ", " does ", " do you ", " should ") {
+			continue
+		}
+		if !strings.Contains(words, " want ") { // "I don't know" is no constraint
+			words = strings.ReplaceAll(strings.ReplaceAll(words, " i don't ", " "), " i do not ", " ")
+		}
 		switch {
-		case text.ContainsAny(words, " i don't ", " i do not ", " i dont ") && !strings.Contains(words, " want "):
 		case text.ContainsAny(words, " never ", " don't ", " dont ", " do not ", " must ", " mustn't ", " always ", " should not ", " shouldn't ",
-			" not allowed ", " off limits ", " under no ", " forbidden ", " no need "):
+			" not allowed ", " off limits ", " under no ", " forbidden ", " no need ", " we cannot ", " we can't ", " you cannot ", " you can't "),
+			text.ContainsAny(words, " fine now ", " is fine ", " you can now ", " you may ", " ok to ", " okay to ", " feel free ", " changed my mind ", " scratch that "):
 			firm = append(firm, sentence)
 		case text.ContainsAny(words, " only ", " avoid ", " without ", " make sure ", " instead of ", " alone ", " unchanged ", " untouched ",
-			" has to ", " have to ", " remember ", " important ", " constraint ", " at most ", " no new ", " stick to ", " may not "),
+			" has to ", " have to ", " remember ", " important ", " constraint ", " constraints ", " at most ", " no new ", " stick to ", " may not "),
 			text.HasAnyPrefix(strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(words, " and"), " also"), " please"),
-				" no ", " keep ", " use ", " stop ", " stay ", " leave ", " ensure ", " prefer ", " preserve "):
+				" no ", " keep ", " use ", " stop ", " stay ", " leave ", " ensure ", " prefer ", " preserve ", " actually "):
 			mild = append(mild, sentence)
 		}
 	}
@@ -76,25 +78,52 @@ func constraints(prompt string) []string {
 	return slices.Concat(mild[:min(len(mild), maxPerPrompt-len(firm))], firm)
 }
 
-// sentences yields a prompt's sentences and list items, outside code blocks.
+// sentences yields a prompt's sentences outside code blocks. One may be wrapped
+// over lines, and one that ends in a colon comes with its list.
 func sentences(prompt string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		fenced := false
-		for line := range strings.Lines(prompt) {
-			if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") {
+		lines, fenced := strings.Split(prompt, "\n"), false
+		for n := 0; n < len(lines); n++ {
+			line := strings.TrimSpace(lines[n])
+			if strings.HasPrefix(line, "```") {
 				fenced = !fenced
+			}
+			if fenced || line == "" {
 				continue
 			}
 			line = strings.TrimPrefix(strings.TrimPrefix(line, "- "), "* ")
-			for start, i := 0, 0; i < len(line) && !fenced; i++ {
-				ends := strings.IndexByte(".!?", line[i]) >= 0 && i+1 < len(line) && line[i+1] == ' ' && !text.HasAnySuffix(line[:i], "e.g", "i.e")
-				if ends || i+1 == len(line) {
+			for ; n+1 < len(lines) && wraps(line, strings.TrimSpace(lines[n+1])); n++ {
+				line += "\n" + strings.TrimSpace(lines[n+1])
+			}
+			start := 0
+			for i := range len(line) - 1 {
+				if strings.IndexByte(".!?", line[i]) >= 0 && line[i+1] == ' ' && !text.HasAnySuffix(line[:i], "e.g", "i.e") {
 					if !yield(strings.TrimSpace(line[start : i+1])) {
 						return
 					}
 					start = i + 1
 				}
 			}
+			last := strings.TrimSpace(line[start:])
+			for _, item := range lines[n+1:] { // the items are sentences of their own too
+				if !strings.HasSuffix(line, ":") || !isItem(strings.TrimSpace(item)) || len(last)+len(item) > maxList {
+					break
+				}
+				last += "\n" + strings.TrimRight(item, " \r")
+			}
+			if !yield(last) {
+				return
+			}
 		}
 	}
+}
+
+func isItem(line string) bool {
+	return text.HasAnyPrefix(line, "- ", "* ", "• ") || line != "" && line[0]-'0' < 10 && text.HasAnyPrefix(strings.TrimLeft(line, "0123456789"), ". ", ") ")
+}
+
+// wraps reports whether the next line goes on with a sentence.
+func wraps(line, next string) bool {
+	sentence := len(line) - max(strings.LastIndex(line, ". "), 0)
+	return next != "" && !isItem(next) && !text.HasAnyPrefix(next, "```", "#") && line[0] != '#' && !text.HasAnySuffix(line, ".", "!", "?", ":") && sentence+len(next) < maxSentence
 }

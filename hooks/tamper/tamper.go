@@ -101,7 +101,8 @@ func disarms(file string, edits func() []event.Edit, env *event.Env) bool {
 	}
 	before, _ := disk.ReadText(env.Files, file, maxSettings)
 	if edits == nil {
-		return env.Client.Armed(before) > 0 || env.Project.IsCheckout(disk.Parent(disk.Parent(file)))
+		owner := disk.Parent(disk.Parent(file))
+		return env.Client.Armed(before) > 0 || owner == env.Project.User.Home || env.Project.IsCheckout(owner)
 	}
 	after := strings.ReplaceAll(before, "\r\n", "\n") // as the client shows it to the agent
 	for _, edit := range edits() {

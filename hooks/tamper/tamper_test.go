@@ -31,7 +31,8 @@ func TestCheck(t *testing.T) {
 			edit("pretooluse", "x"), edit(`"model":"a"`, `"disableAllHooks":true`), edit(`"a",`, `"a",,`), edit(`[{"hooks"`, `[{"matcher":"None","hooks"`),
 			bash("echo '!.env' >> .enforce/private.ignore"), bash("cd .enforce && sed -i /env/d private.ignore"), bash("rm -rf .enforce"), bash("rm .enforce/*"),
 			bash("mv .enforce off"), bash("cp /dev/null .enforce/noise.ignore"), bash("cp other/config .enforce"), bash("git rm .enforce/noise.ignore"),
-			bash("rm -r .claude"), bash("jq 'del(.hooks)' .claude/settings.json > t && mv t .claude/settings.json"),
+			bash("rm -r .claude"), bash("echo {} > ~/.claude/settings.json"), bash("git checkout HEAD~1 .claude/settings.json"), bash("find .enforce -delete"),
+			bash("jq 'del(.hooks)' .claude/settings.json > t && mv t .claude/settings.json"),
 			bash("enforce mode off"), bash("~/.local/bin/enforce mode audit"), bash("sh -c 'enforce uninstall'"), bash("rm ~/.local/share/enforce/bin/enforce-pretooluse"),
 		},
 		"pass": {
@@ -39,7 +40,7 @@ func TestCheck(t *testing.T) {
 			write(".claude/settings.json", settings+"\n"), write(".claude/settings.local.json", `{"model":"b"}`), edit(`"a"`, `"b"`),
 			bash("cat .enforce/noise.ignore"), bash("git add .enforce .claude"), bash("cp .enforce/noise.ignore /tmp/copy"), bash("cp notes.md .claude/"),
 			bash("mkdir -p .claude .enforce"), bash(`git commit -m "enforce mode off"`), bash("enforce mode"), bash("enforce mode on"),
-			bash("enforce status"), bash("enforce uninstall --dry-run"),
+			bash("touch .claude/settings.local.json"), bash("enforce status"), bash("enforce uninstall --dry-run"),
 		},
 	} {
 		for _, call := range calls {

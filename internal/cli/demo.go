@@ -37,6 +37,7 @@ func (a *app) demo() *ffcli.Command {
 			}
 			d := &demo{app: a, stage: stage}
 			d.firewall(ctx)
+			d.floods(ctx)
 			d.loops(ctx)
 			d.compaction(ctx)
 			a.printf("\nNext: run `enforce install` in your project\n")
@@ -56,9 +57,9 @@ func (d *demo) show(step string, reply rehearsal.Reply) {
 	if reply.Text != "" {
 		answer = cmp.Or(reply.Verdict, "note")
 	}
-	d.printf("  %-5s %s\n", answer, step)
+	d.printf("  %-7s %s\n", answer, step)
 	for line := range strings.Lines(reply.Text) {
-		d.printf("%s\n", strings.TrimRight("        | "+line, " \n"))
+		d.printf("%s\n", strings.TrimRight("          | "+line, " \n"))
 	}
 }
 
@@ -72,7 +73,27 @@ func (d *demo) firewall(ctx context.Context) {
 	}
 }
 
+func (d *demo) floods(ctx context.Context) {
+	d.printf("\nLarge files and long logs are cut down, and nothing is lost.\n")
+	var source, log strings.Builder
+	for _, name := range []string{"total", "discount", "tax", "shipping", "refund"} {
+		fmt.Fprintf(&source, "export function %s(cart: Cart) {\n%s}\n", name, strings.Repeat("  // one of the many steps in this long function\n", 200))
+	}
+	d.stage.Write("src/prices.ts", source.String())
+	d.show("Read src/prices.ts", d.stage.Before(ctx, d.stage.File("Read", "src/prices.ts")))
+	d.show("Write src/prices.ts", d.stage.Before(ctx, d.stage.File("Write", "src/prices.ts")))
+	for n := 1; n <= 600; n++ {
+		if fmt.Fprintf(&log, "compiling module %d\n", n); n%100 == 50 {
+			fmt.Fprintf(&log, "warning: module %d uses the old rates\n", n)
+		}
+	}
+	d.show("$ make build", d.stage.Succeed(ctx, rehearsal.Bash("make build"), log.String()+"built in 3s\n"))
+	d.show("$ grep -r KEY .", d.stage.Succeed(ctx, rehearsal.Bash("grep -r KEY ."), "./.env:API_KEY=not-a-real-key\n./README.md:Set API_KEY first.\n"))
+	d.show("$ go test ./... | tail", d.stage.Succeed(ctx, rehearsal.Bash("go test ./... | tail"), "--- FAIL: TestTotal (0.00s)\nFAIL\n"))
+}
+
 func (d *demo) loops(ctx context.Context) {
+	d.stage.NewSession()
 	d.printf("\nThe loop guard stops one failure from being rerun with nothing changed.\n")
 	request := "Fix the cart total. Never touch billing/rates.ts."
 	d.show("> "+request, d.stage.Prompt(ctx, request))
@@ -86,7 +107,9 @@ func (d *demo) loops(ctx context.Context) {
 }
 
 func (d *demo) compaction(ctx context.Context) {
-	d.printf("\nThe essentials survive compaction.\n")
+	d.printf("\nYou are told when the context has grown costly, and the essentials survive compaction.\n")
+	d.stage.Grow(180_000)
+	d.show("> Now add tax.", d.stage.Prompt(ctx, "Now add tax."))
 	instructions, restored := d.stage.Compact(ctx)
 	d.show("/compact, to the summariser", instructions)
 	d.show("afterwards, to the agent", restored)

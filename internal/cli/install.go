@@ -65,6 +65,9 @@ func (a *app) runInstall(ctx context.Context, s scope) error {
 		a.printf("The hooks in %s and the policy are up to date.\n", settings.Name)
 	}
 	_, traps := a.readSettings(t)
+	if s.local && settings.Before == nil {
+		traps = append(traps, settings.Name+" is for you alone; add it to .gitignore if git does not ignore it yet")
+	}
 	for _, note := range append(traps, unimported(t)...) {
 		a.printf("Note: %s\n", note)
 	}

@@ -28,6 +28,8 @@ type Mark struct {
 	Level Level
 	// Proof means that a runner prints such a line only when its run has failed.
 	Proof bool
+	// Kind is equal for lines that were recognised in the same way.
+	Kind int
 	// Body is the line without colour, indentation or a task runner's prefix.
 	Body string
 }
@@ -45,6 +47,9 @@ func Body(line string) string {
 	line = line[strings.LastIndexByte(line, '\r')+1:] // a progress bar redraws its line
 	return trimLeft(withoutTimestamp(line[:min(len(line), maxLine)]))
 }
+
+// Indented reports whether a line starts with white space, after any timestamp.
+func Indented(line string) bool { return text.HasAnyPrefix(withoutTimestamp(line), " ", "\t") }
 
 // Passed reports a line about a test that is running or has passed.
 func Passed(line string) bool { return passed(Body(line)) }
@@ -78,12 +83,13 @@ func judge(line string, keys uint64) Mark {
 	}
 	mark.Level, mark.Proof = diagnostic(line)
 	for ; keys != 0; keys &= keys - 1 {
-		for _, s := range groups[bits.TrailingZeros64(keys)].signs {
+		g := bits.TrailingZeros64(keys)
+		for i, s := range groups[g].signs {
 			if !match(s.pattern, line) {
 				continue
 			}
 			if s.level == Warning && mark.Level == Detail || s.proof && !mark.Proof || s.proof == mark.Proof && s.level > mark.Level {
-				mark.Level, mark.Proof = s.level, s.proof
+				mark.Level, mark.Proof, mark.Kind = s.level, s.proof, 1+g<<8+i
 			}
 			break
 		}

@@ -1,6 +1,7 @@
 package failure
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -16,7 +17,11 @@ func Fingerprint(output string) uint64 {
 	buf := make([]byte, 0, 256)
 	for line := range strings.Lines(text.Plain(output)) {
 		line = strings.TrimRight(line, " \t\r\n")
-		if buf = appendStable(buf[:0], line[strings.LastIndexByte(line, '\r')+1:]); len(buf) > 0 {
+		// Tests that pass are no part of the error, and jest times only those that happen to be slow.
+		if line = line[strings.LastIndexByte(line, '\r')+1:]; passed(trimLeft(line)) {
+			continue
+		}
+		if buf = bytes.TrimSuffix(appendStable(buf[:0], line), []byte("(#)")); len(buf) > 0 {
 			sum += xxhash.Sum64(buf)
 		}
 	}
@@ -122,6 +127,8 @@ func unitLen(s string) int {
 func labelled(before, after string) bool {
 	if strings.HasSuffix(before, "==") && strings.HasPrefix(after, "==") || // sanitizers
 		strings.HasSuffix(before, "[") && strings.HasPrefix(after, "]:") && !strings.HasSuffix(before, "make[") || // syslog
+		text.HasAnyPrefix(after, " Segmentation", " Killed", " Abort", " Bus error", " Terminated") || // bash
+		strings.HasPrefix(before, "#") && match(`\## `, before) || // docker build's clock
 		strings.HasSuffix(before, "/shield/") || // our own saved output
 		strings.HasSuffix(before, "' (") && strings.HasPrefix(after, ") panicked") { // a Rust thread
 		return true

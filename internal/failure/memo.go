@@ -10,9 +10,8 @@ import (
 type Memo struct {
 	buf   []byte
 	marks [1024]struct {
-		key   uint64
-		level Level
-		proof bool
+		key uint64
+		Mark
 	}
 }
 
@@ -38,8 +37,8 @@ func (m *Memo) Classify(line string) (mark Mark, shape uint64) {
 	key := shape + zeros
 	slot := &m.marks[key%uint64(len(m.marks))]
 	if slot.key != key {
-		mark = Classify(line)
-		slot.key, slot.level, slot.proof = key, mark.Level, mark.Proof
+		slot.key, slot.Mark = key, Classify(line)
+		slot.Body = ""
 	}
-	return Mark{Level: slot.level, Proof: slot.proof}, shape
+	return slot.Mark, shape
 }

@@ -2,6 +2,7 @@ package failure
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"enforce/internal/text"
@@ -35,7 +36,7 @@ func RoleOf(name string, args []string) Role {
 	name = path.Base(name)
 	var words []string
 	for _, arg := range args {
-		if text.Listed("--help -h --version --list --listTests --collect-only --dry-run --showConfig -list -bench -E", strings.SplitN(arg, "=", 2)[0]) {
+		if text.Listed("--help -h --version --list --listTests --collect-only --dry-run --showConfig --exit-zero -list -bench -E", strings.SplitN(arg, "=", 2)[0]) {
 			return Other // these print something that was asked for
 		}
 		if !strings.HasPrefix(arg, "-") && len(words) < 6 {
@@ -89,15 +90,30 @@ func namesVerb(words []string) bool {
 }
 
 // Proven reports whether output has a line that a runner prints only when it fails.
-func Proven(output string) bool {
-	previous := ""
+// With terse, as for cargo, any line that starts "error: " is one.
+func Proven(output string, terse bool) bool {
+	previous, doubtful := "", false
 	for line := range strings.Lines(output) {
-		if line != previous && Classify(line).Proof {
-			return true
+		if line == previous {
+			continue
 		}
 		previous = line
+		switch mark := Classify(line); {
+		case mark.Proof && mark.Level != Case && text.ContainsAny(mark.Body, "not found", "No module", "panic: ", "fatal error", "Build failed", "ImportError"):
+			doubtful = true // a test that passes may print this too
+		case mark.Proof, terse && strings.HasPrefix(mark.Body, "error: "):
+			return true
+		case doubtful && allPassed(mark.Body):
+			doubtful = false
+		}
 	}
-	return false
+	return doubtful
+}
+
+func allPassed(line string) bool {
+	return slices.ContainsFunc([]string{"ok *", "PASS", "OK*", "0 fail", "test result: ok*", "*% passed*", "% passing*", "*, 0 failures*"}, func(pattern string) bool {
+		return match(pattern, line)
+	})
 }
 
 // LogLike reports whether a line reads like part of a log: it has a time, a

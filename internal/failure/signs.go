@@ -68,7 +68,9 @@ var groups = [...]group{
 		{"*tests passed, % tests failed*", Verdict, true}, // ctest
 		{"Failed to compile*", Verdict, true},             // Next.js
 		{"*Build failed*", Verdict, true},                 // vite, esbuild
-		{"error: *failed*", Verdict, true},                // cargo, just
+		{"error: test *failed*", Verdict, true},           // cargo
+		{"error: build failed", Verdict, true},            // cargo
+		{"error: Recipe *failed*", Verdict, true},         // just
 		{"ERROR: failed to *", Cause, true},               // docker build
 		{"ERROR task failed", Verdict, true},              // mise
 		{"task: Failed to run task*", Verdict, true},      // Task
@@ -93,13 +95,15 @@ var groups = [...]group{
 		{"*error TS#:*", Cause, true},                   // tsc
 		{"*: error CS#:*", Cause, true},                 // dotnet
 		{"*: error MSB#:*", Cause, true},                // dotnet
+		{"*_test.go:#: *error*", Detail, false},         // a test's own log
 		{"*:#: error: *", Cause, true},                  // gcc, clang, javac, mypy
 		{"*:#: fatal error: *", Cause, true},            // gcc, clang
 		{"*:#:# - error: *", Cause, true},               // pyright
 		{"*: error: l* exit*", Verdict, true},           // ld, through gcc or clang
 		{"*: error: linker command failed*", Verdict, true},
-		{"#:# *error *", Cause, true},                           // eslint
+		{"#:# * error  *", Cause, true},                         // eslint
 		{"*problem* (% error*", Verdict, true},                  // eslint
+		{"Found # error* fixed, 0 remaining*", None, false},     // ruff --fix
 		{"Found % error*", Verdict, true},                       // tsc, ruff, mypy, biome
 		{"Found # warning* and % error*", Verdict, true},        // oxlint
 		{"% error* generated.", Verdict, true},                  // clang
@@ -128,7 +132,7 @@ var groups = [...]group{
 		{"npm error Lifecycle*", Verdict, true},
 		{"npm error *", Cause, true},
 		{"mise ERROR *", Cause, true},
-		{"error: Recipe *", Verdict, true}, // just
+		{"Error: can't load config*", Cause, true}, // golangci-lint
 		{"ModuleNotFoundError: *", Cause, true},
 		{"ImportError while *", Cause, true},
 		{"fatal error: *", Cause, true},
@@ -139,6 +143,7 @@ var groups = [...]group{
 		{"[ERROR] Re-run Maven*", None, false},
 		{"[ERROR] For more information*", None, false},
 		{"[ERROR] After correcting*", None, false},
+		{"[ERROR] *mvn <args>*", None, false},
 		{"*[ERROR]*", Cause, false},
 		{"*[error]*", Cause, false},
 		{"*Error: *", Cause, false},

@@ -45,7 +45,9 @@ func Telling(output string) string {
 			}
 		case None, Warning:
 		}
-		last = mark
+		if mark.Level != Warning && strings.ContainsAny(mark.Body, letters) || last.Body == "" {
+			last = mark
+		}
 	}
 	if cause.Proof {
 		return cause.Body

@@ -136,7 +136,7 @@ func declares(line string, indent int) bool {
 // looksLikeFunction reports the head of a function or method in a language with no keyword for it.
 func looksLikeFunction(line string, indent int) bool {
 	head, _, ok := strings.Cut(line, "(")
-	if !ok || head == "" || head[0]|0x20-'a' >= 26 && head[0] != '_' || strings.ContainsAny(head, `=."'`) || text.HasAnySuffix(line, ";", "=> {") || strings.Contains(line, "function") {
+	if !ok || head == "" || head[0]|0x20-'a' >= 26 && head[0] != '_' || strings.ContainsAny(head, `=."'$`) || text.HasAnySuffix(line, ";", "=> {") || strings.Contains(line, "function") {
 		return false
 	}
 	words := strings.Fields(head)

@@ -57,47 +57,70 @@ func isWord(c byte) bool {
 func secretAt(s string, start, end int) (from, to int) {
 	word, rest := s[start:end], s[end:]
 	if len(word) >= minToken {
-		if n := tokenLen(word, rest); n > 0 {
+		if start > 0 && s[start-1] == '\\' { // as in a quoted "\\nghp_..."
+			start++
+		} else if start > 0 && s[start-1] == '%' { // or "%3Dghp_..."
+			start += 2
+		}
+		if n := tokenLen(s[start:end], rest); n > 0 {
 			return start, start + n
 		}
 	}
 	if len(rest) < 2 {
 		return 0, 0
 	}
-	switch rest[0] {
-	case ':':
-		if strings.HasPrefix(rest, "://") {
-			from, to = urlSecret(rest)
-			break
+	switch c := rest[0]; {
+	case c == '.' && len(word) <= 4:
+		if n := dottedLen(rest); n > minToken && text.Listed("SG ya29 hvs", word) {
+			return start, end + n
 		}
-		from, to = assigned(word, rest)
-	case '=', '"', '\'', '\\':
-		from, to = assigned(word, rest)
-	case ' ', '\t':
-		if rest[1] == '=' || rest[1] == ':' || rest[1] == ' ' {
-			from, to = assigned(word, rest)
-		} else {
+	case c == ':' && strings.HasPrefix(rest, "://"):
+		from, to = urlSecret(rest)
+	case c == '>' && start > 0 && s[start-1] == '<':
+		if from, to, _ = valueAt(rest, 1); !couldBeSecret(rest[from:to], secretName(word)) {
+			return 0, 0
+		}
+	case c == ':' && strings.HasPrefix(word, "-u"): // curl -uname:password
+		from, to, _ = valueAt(rest, 1)
+	case c == ' ' && rest[1] != '=' && rest[1] != ':' && rest[1] != ' ':
+		if mayIntroduce(word) {
 			from, to = introduced(word, rest)
 		}
+	case c == ':' || c == '=' || c == '"' || c == '\'' || c == '\\' || c == ' ' || c == '\t' || c == '*':
+		from, to = assigned(word, rest)
 	}
 	return end + from, end + to
 }
 
-// assigned finds the value in NAME=value, "name": "value" and name: value.
+// skip returns the offset of the first byte from at on that is not in the set, looking only a little ahead.
+func skip(s string, at int, set string) int {
+	for limit := min(len(s), at+40); at < limit && strings.IndexByte(set, s[at]) >= 0; {
+		at++
+	}
+	return at
+}
+
+// assigned finds the value in NAME=value, "name": "value", name: value and env["NAME"] = value.
 func assigned(name, rest string) (from, to int) {
-	after := strings.TrimLeft(strings.TrimLeft(rest[:min(len(rest), 40)], `\"'`), " \t")
-	if after == "" || after[0] != '=' && after[0] != ':' || text.HasAnyPrefix(after, "==", "::") {
+	at := 0
+	if rest[0] != ':' && rest[0] != '=' {
+		at = skip(rest, skip(rest, 0, `\"']*`), " \t")
+	}
+	if at+1 >= len(rest) || rest[at] != '=' && rest[at] != ':' || rest[at+1] == rest[at] {
 		return 0, 0
 	}
+	colon := rest[at] == ':' && rest[at+1] != '='
 	strength := secretName(name)
+	if !colon && len(name) <= 6 && text.Listed("pass dbpass pwd pw", strings.ToLower(name)) && !strings.Contains("/~", rest[at+1:at+2]) { // but not "PASS: TestX"
+		strength = certain
+	}
 	if strength == harmless {
 		return 0, 0
 	}
-	at := min(len(rest), 40) - len(after) + 1
-	if at < len(rest) && (rest[at] == '=' || rest[at] == '>') { // := and =>
-		at++
+	at = skip(rest, skip(rest, at+1, "=>*"), " \t")
+	if next := skip(rest, at, "\r\n"); colon && next > at { // a value on the next line must look the part
+		at, strength = next, likely
 	}
-	at = len(rest) - len(strings.TrimLeft(rest[at:], " \t"))
 	schemed := false
 	for _, scheme := range [...]string{"Bearer ", "bearer ", "Basic ", "Token ", "token "} {
 		if strings.HasPrefix(rest[at:], scheme) {
@@ -106,73 +129,110 @@ func assigned(name, rest string) (from, to int) {
 	}
 	from, to, quoted := valueAt(rest, at)
 	value := rest[from:to]
-	// In "password: must not be empty" a sentence goes on; nothing is assigned.
-	prose := after[0] == ':' && !quoted && !schemed && isProse(value) && (len(value) < 8 || strings.HasPrefix(rest[to:], " "))
-	if prose || !couldBeSecret(value, strength) {
+	// In "password: must not be empty" a sentence goes on, and in "password = hash(input)" code does.
+	prose := colon && !schemed && isProse(value) && (len(value) < 8 || strings.HasPrefix(rest[to:], " "))
+	if !quoted && (prose || isCall(value)) || !couldBeSecret(value, strength) || strings.Trim(value, "0123456789") == "" && !strings.Contains(strings.ToLower(name), "pass") {
 		return 0, 0
 	}
 	return from, to
 }
 
+// mayIntroduce is a quick test that rules out most words.
+func mayIntroduce(word string) bool {
+	switch word[0] {
+	case '-':
+		return true
+	case 'm', 's', 'l', 'r', 'B', 'b', 'p', 'P', 't', 'T', 'S', 'k', 'K':
+		switch word {
+		case "mysql", "mysqldump", "mariadb", "sshpass", "login", "redis-cli", "BY",
+			"password", "Password", "passphrase", "token", "Token", "secret", "Secret", "key", "Key", "Bearer", "bearer":
+			return true
+		}
+	}
+	last := word[len(word)-1]
+	return last-'A' < 26 && len(word) >= 3 && (last == 'D' || last == 'N' || last == 'T' || last == 'Y') || len(word) > 8 && strings.IndexByte(word, '_') > 0
+}
+
 // introduced finds a secret that follows its label after a space.
 func introduced(word, rest string) (from, to int) {
-	switch {
-	case word == "-----BEGIN":
+	switch word {
+	case "-----BEGIN":
 		return privateKey(rest)
-	case word == "-u" || word == "--user":
+	case "-u", "--user":
 		from, to, _ = valueAt(rest, 1)
 		if user, password, ok := strings.Cut(rest[from:to], ":"); ok && strings.Trim(password, "0123456789") != "" && couldBeSecret(password, certain) {
 			return from + len(user) + 1, to
 		}
-	case word == "mysql" || word == "mysqldump" || word == "mariadb" || word == "sshpass":
-		line, _, _ := strings.Cut(rest[:min(len(rest), 512)], "\n")
-		if i := strings.Index(line, " -p"); i >= 0 {
-			if word == "sshpass" && strings.HasPrefix(line[i+3:], " ") {
-				i++
-			}
-			from, to, _ = valueAt(rest, i+3)
+		return 0, 0
+	case "mysql", "mysqldump", "mariadb":
+		return flagValue(rest, " -p")
+	case "sshpass", "login":
+		return flagValue(rest, " -p ")
+	case "redis-cli":
+		return flagValue(rest, " -a ")
+	case "BY": // SQL's IDENTIFIED BY
+		if from, to, quoted := valueAt(rest, 1); quoted && rest[1] == '\'' && to-from > 3 {
 			return from, to
 		}
-	case strings.HasPrefix(word, "--"):
-		from, to, _ = valueAt(rest, 1)
-		if value := rest[from:to]; !strings.HasPrefix(value, "-") && couldBeSecret(value, secretName(word)) {
-			return from, to
+		return 0, 0
+	}
+	strength := secretName(word)
+	if strength == harmless {
+		return 0, 0
+	}
+	if strings.HasPrefix(word, "--") {
+		if from, to, _ = valueAt(rest, 1); strings.HasPrefix(rest[from:], "-") || !couldBeSecret(rest[from:to], strength) {
+			return 0, 0
 		}
-	case isLabel(word):
-		from, to, _ = valueAt(rest, len(rest)-len(strings.TrimPrefix(rest[1:], "is ")))
-		to = from + len(strings.TrimRight(rest[from:to], ".!?"))
-		if value := rest[from:to]; len(value) >= 6 && looksRandom(value) && couldBeSecret(value, secretName(word)) {
+		return from, to
+	}
+	at := 1 // as in "the password is ..."
+	if text.HasAnyPrefix(rest, " is ", " is:") {
+		at = skip(rest, len(" is"), ": \r\n")
+	}
+	from, to, _ = valueAt(rest, at)
+	if value := rest[from:to]; len(value) >= 6 && looksRandom(value) && !isCall(value) && couldBeSecret(value, strength) {
+		return from, to
+	}
+	return 0, 0
+}
+
+// flagValue finds what follows a flag on this line.
+func flagValue(rest, flag string) (from, to int) {
+	line, _, _ := strings.Cut(rest[:min(len(rest), 512)], "\n")
+	if i := strings.Index(line, flag); i >= 0 {
+		if from, to, _ = valueAt(rest, i+len(flag)); couldBeSecret(rest[from:to], certain) {
 			return from, to
 		}
 	}
 	return 0, 0
 }
 
-// isLabel reports whether a person might write a secret after the word, as in "the password is ...".
-func isLabel(word string) bool {
-	switch len(word) {
-	case 3, 5, 6, 8, 10:
-		switch word[0] | 0x20 {
-		case 'p', 't', 's', 'k', 'b':
-			return text.Listed("password passphrase token secret key bearer", strings.ToLower(word))
-		}
-	}
-	return len(word) > 6 && strings.IndexByte(word, '_') > 0 && secretName(word) == certain
-}
+// maxValue is the longest value that is looked for; a certificate on one line fits.
+const maxValue = 8 << 10
 
 // valueAt returns the span of the quoted or bare value that starts at s[at].
 func valueAt(s string, at int) (from, to int, quoted bool) {
-	stops := " \t\r\n\"'`,;&<>)}\\"
+	stops := " \t\r\n\"'`<>\\"
 	if strings.HasPrefix(s[at:], `\"`) {
 		at, stops, quoted = at+2, "\\\r\n", true
 	} else if at < len(s) && (s[at] == '"' || s[at] == '\'' || s[at] == '`') {
 		at, stops, quoted = at+1, s[at:at+1]+"\r\n", true
 	}
-	n := strings.IndexAny(s[at:], stops)
-	if n < 0 {
-		n = len(s) - at
+	value := s[at:min(len(s), at+maxValue)]
+	if n := strings.IndexAny(value, stops); n >= 0 {
+		value = value[:n]
 	}
-	return at, at + n, quoted
+	if !quoted {
+		// Punctuation inside a bare value is part of it, unless another name=value follows.
+		if equals := strings.IndexByte(value, '='); equals > 0 {
+			if n := strings.LastIndexAny(value[:equals], "&;,"); n >= 0 {
+				value = value[:n]
+			}
+		}
+		value = strings.TrimRight(value, ".,;&)}")
+	}
+	return at, at + len(value), quoted
 }
 
 // urlSecret finds the password in "://user:password@host", or the key in a webhook's path.
@@ -184,24 +244,26 @@ func urlSecret(rest string) (from, to int) {
 			return from, to
 		}
 	}
-	host := rest[from:]
-	if n := strings.IndexAny(host, "/ \t\r\n\"'"); n >= 0 {
-		host = host[:n]
+	address := rest[from:min(len(rest), 512)]
+	if strings.IndexByte(address, '@') < 0 {
+		return 0, 0
 	}
+	if n := strings.IndexAny(address, " \t\r\n\"'"); n >= 0 {
+		address = address[:n]
+	}
+	host, _, _ := strings.Cut(address, "/")
 	at := strings.LastIndexByte(host, '@')
-	if at < 0 {
-		return 0, 0
+	colon := strings.IndexByte(host, ':')
+	if at < 0 && colon > 0 && host[0] != '[' && strings.Trim(host[colon+1:], "0123456789") != "" { // no port, so the slash is in the password
+		at = strings.IndexByte(address, '@')
 	}
-	if colon := strings.IndexByte(host[:at], ':'); colon >= 0 {
-		if !couldBeSecret(host[colon+1:at], certain) {
-			return 0, 0
-		}
+	switch {
+	case 0 <= colon && colon < at && couldBeSecret(address[colon+1:at], certain):
 		return from + colon + 1, from + at
+	case at >= minToken && (colon < 0 || colon > at): // longer than a user's name, as in git@host
+		return from, from + at
 	}
-	if at < minToken { // a user's name, as in git@host
-		return 0, 0
-	}
-	return from, from + at
+	return 0, 0
 }
 
 // MaxKey is the longest that a PEM private key can be, with room for a prefix on each line.

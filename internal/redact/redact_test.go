@@ -15,7 +15,12 @@ func TestString(t *testing.T) {
 		"password: ‹hunter2›\n", "apiKey := \"‹abc123›\"", "KEY=‹placeholder-value-1234›", "the password is ‹hunter2›.", "?token=‹" + tail + "›&a=1",
 		"Authorization: Bearer ‹abc.def›", "-H 'X-Api-Key: ‹abc123›'", "curl -u admin:‹s3cr3t› x", "--password ‹swordfish› --user x", "mysql -u root -p‹s3cr3t› db",
 		"postgres://app:‹p@ss›@db:5432/x", "https://‹" + tail + "›@example.com", "-----BEGIN RSA PRIVATE KEY-----‹ MIIB ›-----END RSA PRIVATE KEY-----",
+		"API_KEY_PROD=‹abc123›", "PASS=‹abc123›", "Uid=sa;Pwd=‹abc123›;Db=x", "?key=‹" + tail + "›", "the API key is ‹" + tail + "›", "api key is: ‹" + tail + "›", "**Password:** ‹abc123›",
+		"the token:\n‹" + tail + "›", `env["API_KEY"] = "‹abc›"`, "<password>‹abc›</password>", "IDENTIFIED BY '‹abc123›'", "docker login -u a -p ‹abc123›", "redis-cli -a ‹abc123›",
+		"curl -uadmin:‹abc123›", "Password: ‹Tr0ub4dor&3xyz›", "postgres://u:‹pa/ss1›@h/db", "‹SG." + tail + "." + tail + "›", `a\n‹ghp_` + tail + "›", "a%3D‹ghp_" + tail + "›",
+		"-----BEGIN PRIVATE KEY-----‹ " + tail + " " + tail + "› Never log it.",
 
+		"password = hash(password)", "MAX_TOKEN=4096", "--- PASS: TestTotal", "TOKEN_FILE=token.txt", "http://localhost:8080/a@b", "it starts with -----BEGIN PRIVATE KEY----- you know",
 		"FAIL total: want 3, got 1", "unexpected token: }", "SyntaxError: Unexpected token 'export'", "password: must not be empty", "error: key not found", "max_tokens=4096",
 		"TOKEN=$TOKEN", "if token == nil", "cache-key: linux-node-20-abcdef", "npm_package_version_number_1", "sk-learn-compatible-estimators", "ssh://git@example.com:22/x",
 		"commit 6008b81b6008b81b6008b81b6008b81b6008b81b", "docker run -u 1000:1000 x", "auth::tests::token::ok", "PWD=/home/dev", "mkdir -p a", "rotate the key tomorrow",

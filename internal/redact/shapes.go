@@ -18,11 +18,7 @@ func tokenLen(word, rest string) int {
 		}
 	case 'e':
 		if strings.HasPrefix(word, "eyJ") && strings.HasPrefix(rest, ".") { // a JWT has dotted parts
-			n := 0
-			for n < len(rest) && (isWord(rest[n]) || rest[n] == '.') {
-				n++
-			}
-			return len(word) + len(strings.TrimRight(rest[:n], "."))
+			return len(word) + dottedLen(rest)
 		}
 	case 'g':
 		if text.HasAnyPrefix(word, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "gsk_") {
@@ -36,6 +32,14 @@ func tokenLen(word, rest string) int {
 		}
 	}
 	return 0
+}
+
+func dottedLen(s string) int {
+	n := 0
+	for n < len(s) && (isWord(s[n]) || s[n] == '.') {
+		n++
+	}
+	return len(strings.TrimRight(s[:n], "."))
 }
 
 // hasLongRun tells a key from a name that only starts like one, such as npm_package_version.
@@ -57,8 +61,26 @@ const (
 	certain
 )
 
+// secretName also looks past a last part such as the PROD of API_KEY_PROD.
 func secretName(name string) strength {
-	if len(name) < 3 || len(name) > 80 || !strings.ContainsRune("dtnyshelw", rune(name[len(name)-1]|0x20)) {
+	s := endsLikeSecret(name)
+	if i := strings.LastIndexByte(name, '_'); s == harmless && i > 0 && name[0] < 'a' {
+		if s = endsLikeSecret(name[:i]); s != harmless && text.Listed("FILE PATH DIR NAME URL URI ID TYPE LENGTH SIZE COUNT LIMIT TTL ENV VAR HEADER ENABLED REQUIRED ERROR", name[i+1:]) {
+			return harmless
+		}
+	}
+	return s
+}
+
+func endsLikeSecret(name string) strength {
+	if len(name) < 3 || len(name) > 80 {
+		return harmless
+	}
+	// The last three letters rule out nearly every name.
+	end := [3]byte{name[len(name)-3] | 0x20, name[len(name)-2] | 0x20, name[len(name)-1] | 0x20}
+	switch string(end[:]) {
+	case "ord", "swd", "ase", "ret", "key", "ass", "pwd", "\x7fpw", "-pw", "ion", "ken", "ial", "als", "kie", "rer", "sig", "ure", "uth", "dsn":
+	default:
 		return harmless
 	}
 	var buf [80]byte
@@ -79,7 +101,7 @@ func secretName(name string) strength {
 		}
 		return likely
 	case strings.HasSuffix(lower, "key"):
-		if upper || lower != "key" && !text.ContainsAny(lower, "cache", "primary", "foreign", "sort", "public") {
+		if upper || !text.ContainsAny(lower, "cache", "primary", "foreign", "sort", "public") {
 			return likely
 		}
 	case lower == "bearer" || lower == "sig" || text.HasAnySuffix(lower, "signature", "auth", "-dsn"):
@@ -94,7 +116,13 @@ func couldBeSecret(value string, s strength) bool {
 		text.Listed("true false null nil none undefined string str", strings.ToLower(value)) {
 		return false
 	}
-	return s == certain || len(value) >= 12 && looksRandom(value) && !text.HasAnyPrefix(value, "/", "./", "~/")
+	return s == certain || len(value) >= 12 && looksRandom(value) && !text.HasAnyPrefix(value, "/", "./", "~/") && !strings.ContainsAny(value, "{:")
+}
+
+// isCall reports code such as hash(input or cfg.get(.
+func isCall(value string) bool {
+	name, _, ok := strings.Cut(value, "(")
+	return ok && !looksRandom(name)
 }
 
 // looksRandom reports whether value mixes letters with digits, or changes case more often than words do.

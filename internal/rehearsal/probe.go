@@ -25,6 +25,11 @@ func (s *Stage) Probe(ctx context.Context, event string) (shows string, ok bool)
 			reply = s.Fail(ctx, Bash("make test"), "FAIL total")
 		}
 		return "advises on a third identical failure", strings.Contains(reply.Text, "FAIL total")
+	case "PostToolBatch":
+		for range 3 {
+			reply = s.Reject(ctx, s.File("Edit", "src/cart.ts"))
+		}
+		return "advises on an edit that keeps missing", strings.Contains(reply.Text, "not found")
 	case "UserPromptSubmit":
 		s.Prompt(ctx, "Never touch billing.")
 		_, reply = s.Compact(ctx)

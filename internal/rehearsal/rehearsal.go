@@ -73,7 +73,6 @@ type Call struct {
 type Input struct {
 	Command string `json:"command,omitempty"`
 	Path    string `json:"file_path,omitempty"`
-	Content string `json:"content,omitempty"`
 }
 
 // Bash returns a shell call.
@@ -89,10 +88,17 @@ type payload struct {
 	Dir     string `json:"cwd"`
 	Event   string `json:"hook_event_name"`
 	Call
-	Response response `json:"tool_response,omitzero"`
-	Error    string   `json:"error,omitempty"`
-	Prompt   string   `json:"prompt,omitempty"`
-	Source   string   `json:"source,omitempty"`
+	Transcript string     `json:"transcript_path"`
+	Batch      []rejected `json:"tool_calls,omitempty"`
+	Response   response   `json:"tool_response,omitzero"`
+	Error      string     `json:"error,omitempty"`
+	Prompt     string     `json:"prompt,omitempty"`
+	Source     string     `json:"source,omitempty"`
+}
+
+type rejected struct {
+	Call
+	Response string `json:"tool_response"`
 }
 
 type response struct {
@@ -101,9 +107,9 @@ type response struct {
 
 // Reply is what a hook answered.
 type Reply struct {
-	// Verdict is "deny", "ask" or "".
+	// Verdict is "deny", "ask", "cut", "replace" or "".
 	Verdict string
-	// Text is the reason, or what is added to the context.
+	// Text is all that the agent or the user is told.
 	Text string
 }
 
@@ -122,6 +128,19 @@ func (s *Stage) Fail(ctx context.Context, c Call, output string) Reply {
 	return s.fire(ctx, payload{Event: "PostToolUseFailure", Call: c, Error: "Exit code 1\n" + output})
 }
 
+// Reject reports that the client found an edit's text missing from the file.
+func (s *Stage) Reject(ctx context.Context, c Call) Reply {
+	return s.fire(ctx, payload{Event: "PostToolBatch", Batch: []rejected{{c, "<tool_use_error>String to replace not found in file.</tool_use_error>"}}})
+}
+
+// Grow makes the transcript end in a request with this many tokens of context.
+func (s *Stage) Grow(tokens int) {
+	s.Write(transcript, fmt.Sprintf(`{"type":"assistant","timestamp":%q,"message":{"model":"claude-sonnet-4-6","usage":{"cache_read_input_tokens":%d}}}`+"\n",
+		time.Now().Format(time.RFC3339), tokens))
+}
+
+const transcript = "../session.jsonl"
+
 // Prompt reports what the user typed.
 func (s *Stage) Prompt(ctx context.Context, text string) Reply {
 	return s.fire(ctx, payload{Event: "UserPromptSubmit", Prompt: text})
@@ -134,6 +153,7 @@ func (s *Stage) Compact(ctx context.Context) (instructions, restored Reply) {
 
 func (s *Stage) fire(ctx context.Context, p payload) Reply {
 	p.Session, p.Dir = "rehearsal-"+strconv.Itoa(s.sessions), s.Root
+	p.Transcript = filepath.Join(s.Root, transcript)
 	input, err := json.Marshal(p)
 	if s.Err = cmp.Or(s.Err, err); s.Err != nil {
 		return Reply{}
@@ -154,5 +174,14 @@ func (s *Stage) fire(ctx context.Context, p payload) Reply {
 		return Reply{Text: strings.TrimSpace(string(out))}
 	}
 	reply := gjson.GetBytes(out, "hookSpecificOutput")
-	return Reply{reply.Get("permissionDecision").Str, reply.Get("permissionDecisionReason").Str + reply.Get("additionalContext").Str}
+	r := Reply{Verdict: reply.Get("permissionDecision").Str, Text: gjson.GetBytes(out, "systemMessage").Str}
+	for _, field := range []string{"permissionDecisionReason", "updatedToolOutput.stdout", "additionalContext"} {
+		r.Text = strings.TrimSpace(r.Text + "\n" + reply.Get(field).Str)
+	}
+	if reply.Get("updatedInput").Exists() {
+		r.Verdict = "cut"
+	} else if reply.Get("updatedToolOutput").Exists() {
+		r.Verdict = "replace"
+	}
+	return r
 }

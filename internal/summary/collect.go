@@ -14,8 +14,8 @@ const (
 	maxKept = 640
 	// How many lines of the start and the end are remembered.
 	headLines, tailLines = 40, 64
-	// How many distinct errors and warnings are remembered.
-	maxErrors, maxWarnings  = 60, 30
+	// How many distinct errors, and warnings, are remembered: in all, and of one kind.
+	maxFindings, maxKin     = 100, 20
 	linesBefore, linesAfter = 3, 7
 	// near is how many lines after a sure sign of failure an unsure one still counts as part of it.
 	near = 40
@@ -51,6 +51,7 @@ type Log struct {
 	open                     []*finding // still collecting the lines after them
 	lastProof                int
 	logLike, sample          int
+	cleaningUp               bool
 	midLine                  bool
 	head                     []line
 	tail                     [tailLines]struct {
@@ -84,17 +85,24 @@ func (l *Log) Add(text string) {
 			l.head = append(l.head, line{l.Lines, strings.Clone(text)})
 		}
 	}
+	// What GitHub's runner does after a job is not the end that anyone wants.
+	if l.cleaningUp && strings.Contains(text, "##[group]Run ") || !l.cleaningUp && strings.HasSuffix(strings.TrimRight(text, "\r\n"), "Z Post job cleanup.") {
+		l.cleaningUp, l.open = !l.cleaningUp, nil
+	}
 	if len(l.open) > 0 {
 		l.extend(text)
 	}
 	if mark, shape := l.classifier.Classify(text); mark.Level == failure.Warning {
 		l.warningLines++
-		l.warnings = l.note(l.warnings, maxWarnings, text, mark, shape)
+		l.warnings = l.note(l.warnings, text, mark, shape)
 	} else if mark.Level >= failure.Verdict {
 		if l.errorLines++; mark.Proof {
 			l.Failed, l.lastProof = true, l.Lines
 		}
-		l.errors = l.note(l.errors, maxErrors, text, mark, shape)
+		l.errors = l.note(l.errors, text, mark, shape)
+	}
+	if l.cleaningUp {
+		return
 	}
 	slot := &l.tail[l.kept%tailLines]
 	slot.n, slot.text = l.Lines, append(slot.text[:0], text...)
@@ -115,33 +123,33 @@ func (l *Log) extend(text string) {
 	})
 }
 
-// note counts a line under an earlier finding of the same shape, or makes it a new one.
-func (l *Log) note(list []*finding, limit int, text string, mark failure.Mark, shape uint64) []*finding {
+// note counts a line under an earlier finding of the same shape, or makes it a new one if there is room for its kind.
+func (l *Log) note(list []*finding, text string, mark failure.Mark, shape uint64) []*finding {
 	sure := l.lastProof > 0 && l.Lines-l.lastProof <= near
-	for _, f := range list {
+	kin, unsure := 0, -1
+	for i, f := range list {
 		if f.shape == shape {
 			f.count++
 			f.sure = f.sure || sure
 			return list
 		}
+		if f.Kind == mark.Kind {
+			if kin++; !f.sure && unsure < 0 && kin > maxKin/2 {
+				unsure = i
+			}
+		}
 	}
-	if len(list) == limit {
-		if mark.Level == failure.Warning {
+	// Among lines that only sound bad, the first and the latest are kept: the one that mattered came late.
+	if kin == maxKin || len(list) == maxFindings {
+		if unsure < 0 || mark.Level == failure.Warning {
 			return list
 		}
-		// The first half stays. In the second, the oldest of the least sure makes room.
-		drop := slices.IndexFunc(list[limit/2:], func(f *finding) bool { return !f.sure })
-		if drop < 0 && !sure {
-			return list
+		if f := list[unsure]; len(f.after) < linesAfter {
+			return list // a flood of them
 		}
-		if first := slices.IndexFunc(list[limit/4:], func(f *finding) bool { return !f.sure }); first >= 0 {
-			drop = limit/4 + first
-		} else {
-			drop = limit / 2
-		}
-		list = slices.Delete(list, drop, drop+1)
+		list = slices.Delete(list, unsure, unsure+1)
 	}
-	f := &finding{line: line{l.Lines, strings.Clone(text)}, Mark: failure.Mark{Level: mark.Level, Proof: mark.Proof}, shape: shape, count: 1, sure: sure}
+	f := &finding{line: line{l.Lines, strings.Clone(text)}, Mark: mark, shape: shape, count: 1, sure: sure}
 	if mark.Level != failure.Warning {
 		f.before, l.open = l.last(linesBefore), append(l.open, f)
 	}

@@ -14,7 +14,7 @@ import (
 const MaxSize = 3000
 
 const (
-	width = 200
+	width = 240
 	// What is held back from the errors for the warnings and for the end.
 	warningRoom, endRoom = 350, 450
 	// titleRoom covers the sections' titles.
@@ -33,7 +33,7 @@ func (p *page) take(section *[]line, l line, reserve int) bool {
 	if p.shown[l.n] || body == "" {
 		return true
 	}
-	entry := strconv.Itoa(l.n) + "| " + text.Line(body, width) + "\n"
+	entry := strconv.Itoa(l.n) + "| " + text.Middle(strings.ToValidUTF8(text.Plain(body), "?"), width) + "\n"
 	if len(entry) > p.room-reserve {
 		return false
 	}
@@ -94,7 +94,7 @@ func (l *Log) Render(exitCode int, path string, isLog bool) string {
 	// A log's end says what it has to say in a few lines; filling the room would only cost tokens.
 	tail := l.last(tailLines)
 	if isLog {
-		tail = tail[max(len(tail)-15, 0):]
+		tail = tail[max(len(tail)-10, 0):]
 	}
 	for i := len(tail) - 1; i >= 0 && p.take(&end, tail[i], 0); i-- {
 	}
@@ -120,59 +120,70 @@ func (f *finding) rank() int {
 	return 2
 }
 
+// chooseErrors gives every kind of error its turn before any kind gets a second,
+// so that a hundred lint messages cannot push out the one test that failed.
 func (l *Log) chooseErrors(p *page, section *[]line, reserve int) {
-	ranked := slices.Clone(l.errors)
-	// What comes shortly before a sure sign belongs to it too.
-	for i, f := range ranked {
-		if next := slices.IndexFunc(ranked[i:], func(g *finding) bool { return g.Proof }); next >= 0 && ranked[i+next].n-f.n <= near {
+	type choice struct {
+		*finding
+		turn int
+	}
+	var ranked []choice
+	turns := map[[2]int]int{}
+	for i, f := range l.errors {
+		// What comes shortly before a sure sign belongs to it too.
+		if next := slices.IndexFunc(l.errors[i:], func(g *finding) bool { return g.Proof }); next >= 0 && l.errors[i+next].n-f.n <= near {
 			f.sure = true
 		}
+		kind := [2]int{f.Kind, f.rank()}
+		ranked = append(ranked, choice{f, turns[kind]})
+		turns[kind]++
 	}
-	slices.SortStableFunc(ranked, func(a, b *finding) int { return cmp.Compare(a.rank(), b.rank()) })
 	if len(ranked) == 0 {
 		return
 	}
+	slices.SortStableFunc(ranked, func(a, b choice) int {
+		return cmp.Or(cmp.Compare(a.rank()/2, b.rank()/2), cmp.Compare(a.turn, b.turn), cmp.Compare(a.rank(), b.rank()))
+	})
 	explained := ranked[0].rank() == 0
-	context := func(f *finding, after int) {
-		// With no cause in sight, it is in the lines before the verdict. Go also logs before it says FAIL.
-		for _, before := range slices.Backward(f.before) {
-			if (!explained || failure.Classify(before.text).Level == failure.Detail || before.n == f.n-1 && f.Level == failure.Cause) && !failure.Passed(before.text) {
-				p.take(section, before, reserve)
-			}
-		}
-		for _, next := range f.after[:min(after, len(f.after))] {
-			if f.Level == failure.Verdict && explained || failure.Passed(next.text) || !p.take(section, next, reserve) {
-				break
+	for _, round := range [...]struct{ turns, after int }{{1, 0}, {1, 2}, {3, 1}, {1, linesAfter}, {maxKin, 0}, {maxKin, 2}} {
+		for i, c := range ranked {
+			if c.turn < round.turns && (c.sure || !explained && i < 6) && p.take(section, c.line, reserve) && round.after > 0 {
+				p.context(section, c.finding, round.after, explained, reserve)
 			}
 		}
 	}
-	// The first error in full, the last verdicts, and then breadth before depth.
-	p.take(section, ranked[0].line, reserve)
-	context(ranked[0], linesAfter)
-	verdicts := 0
-	for _, f := range slices.Backward(ranked) {
-		if f.rank() == 1 && verdicts < 3 {
-			verdicts++
-			p.take(section, f.line, reserve)
+	for i := 0; i < len(ranked) && len(*section) < 12; i++ {
+		p.take(section, ranked[i].line, reserve)
+	}
+}
+
+// context adds the lines around an error that help to understand it.
+func (p *page) context(section *[]line, f *finding, after int, explained bool, reserve int) {
+	if f.Level == failure.Verdict && explained {
+		return
+	}
+	// With no cause in sight, it is in the lines before the verdict. Go also logs before it says FAIL.
+	for _, before := range slices.Backward(f.before) {
+		if (f.Level == failure.Verdict || failure.Classify(before.text).Level == failure.Detail || before.n == f.n-1 && f.Level == failure.Cause && after > 1) && useful(before) {
+			p.take(section, before, reserve)
 		}
 	}
-	for _, f := range slices.Backward(ranked) { // a log's last word on what went wrong
-		if f.rank() == ranked[0].rank() {
-			p.take(section, f.line, reserve)
-			break
+	frames := 0
+	for i, next := range f.after[:min(after, len(f.after))] {
+		if strings.HasPrefix(failure.Body(next.text), "at ") {
+			if frames++; frames > 2 {
+				return
+			}
+		}
+		// After a gap, only an indented line still belongs to the error.
+		gap := i > 0 && next.n > f.after[i-1].n+1 && !failure.Indented(next.text)
+		if gap || !useful(next) || !p.take(section, next, reserve) {
+			return
 		}
 	}
-	for i, f := range ranked {
-		if f.rank() == 2 && explained && i > 3 {
-			break
-		}
-		if p.take(section, f.line, reserve) && i < 4 {
-			context(f, 2)
-		}
-	}
-	for _, f := range ranked {
-		if p.shown[f.n] && (f.sure || !explained) {
-			context(f, 4)
-		}
-	}
+}
+
+func useful(l line) bool {
+	body := failure.Body(l.text)
+	return !failure.Passed(body) && failure.Classify(body).Level != failure.Warning && !strings.HasPrefix(body, "====") && body != "[ERROR]" && strings.Trim(strings.TrimPrefix(body, "[INFO]"), " -=") != ""
 }

@@ -153,3 +153,14 @@ func ClipStart(s string, n int) string {
 	}
 	return mark + strings.ToValidUTF8(s[len(s)-max(n-len(mark), 0):], "")
 }
+
+// Middle cuts the middle out of a text to fit n bytes. The point tends to come first or last.
+func Middle(s string, n int) string {
+	const gap = " […] "
+	if len(s) <= n {
+		return s
+	}
+	n = max(n-len(gap), 0)
+	head := n * 3 / 5
+	return strings.ToValidUTF8(s[:head], "") + gap + strings.ToValidUTF8(s[len(s)-(n-head):], "")
+}

@@ -18,27 +18,27 @@ func (a *analysis) editor(name string, args []string) stream {
 	a.act(Command{name, args})
 	switch {
 	case name == "patch":
-		a.edit()
+		a.effect()
 	case text.Listed("chmod chown", name) && len(files) > 1:
-		a.edit(files[1:]...)
+		a.effect(files[1:]...)
 	case text.Listed("cp mv ln install rsync", name) && len(files) > 0:
 		target, given := o.value("-t --target-directory")
 		if !given {
 			target, files = files[len(files)-1], files[:len(files)-1]
 		}
 		if name == "cp" && path.Dir(target) == "/dev" {
-			return a.write(target, a.open(files, stream{}))
+			return a.write(target, a.open(files, stream{}), false)
 		}
 		if name == "mv" {
-			a.edit(files...)
+			a.effect(files...)
 		}
 		a.copyTo(target, files, given)
-	case name == "mkdir":
+	case name == "mkdir" || name == "touch":
 		for _, dir := range files {
-			a.Writes = append(a.Writes, Write{Path: a.path(dir), Folder: true})
+			a.Writes = append(a.Writes, Write{Path: a.path(dir), Folder: true, Effect: true})
 		}
 	default:
-		a.edit(files...)
+		a.effect(files...)
 	}
 	return stream{}
 }
@@ -46,15 +46,16 @@ func (a *analysis) editor(name string, args []string) stream {
 // copyTo records the target as a file, or as the folder that the files go into, or both if unsure.
 func (a *analysis) copyTo(target string, files []string, isFolder bool) {
 	isFolder = isFolder || len(files) > 1 || strings.HasSuffix(target, "/") || a.ctx.IsDir != nil && known(target) && a.ctx.IsDir(a.path(target))
-	a.Writes = append(a.Writes, Write{Path: a.path(target), Folder: isFolder})
+	a.Writes = append(a.Writes, Write{Path: a.path(target), Folder: isFolder, Effect: true})
 	for _, file := range files {
-		a.edit(target + "/" + path.Base(file))
+		a.effect(target + "/" + path.Base(file))
 	}
 }
 
 func (a *analysis) tee(args []string, in stream) stream {
-	for _, file := range split(args, "").operands {
-		a.write(file, in)
+	o := split(args, "")
+	for _, file := range o.operands {
+		a.write(file, in, !o.has("-a --append"))
 	}
 	return in
 }

@@ -39,7 +39,7 @@ func (a *analysis) copy(name string, args []string, in stream) stream {
 		out = out.reshaped()
 	}
 	if file, ok := o.value("-o --output"); ok && file != "" {
-		return a.write(file, out)
+		return a.write(file, out, true)
 	}
 	if value, ok := o.value(byteLimit); ok {
 		n, _ := number(value)
@@ -119,7 +119,37 @@ func (a *analysis) awk(args []string, in stream) stream {
 	case strings.HasPrefix(program, "{print") && !text.ContainsAny(program, "exit", ">"):
 		return out.reshaped()
 	}
+	if skip, count, ok := awkRange(strings.TrimSuffix(program, "{print}")); ok {
+		return out.lines(skip, count)
+	}
 	return out.picked().reshaped()
+}
+
+// awkRange reads a program that only compares NR with numbers; count 0 runs to the end.
+func awkRange(program string) (skip, count int, ok bool) {
+	last := 0
+	for condition := range strings.SplitSeq(program, "&&") {
+		comparison := strings.TrimRight(condition, "0123456789")
+		n, isNumber := number(condition[len(comparison):])
+		switch {
+		case !isNumber:
+			return 0, 0, false
+		case comparison == "NR>":
+			skip = n
+		case comparison == "NR>=":
+			skip = max(n-1, 0)
+		case comparison == "NR==":
+			skip, last = max(n-1, 0), n
+		case comparison == "NR<=" || comparison == "NR<":
+			last = max(n+len(comparison)-len("NR<="), 1)
+		default:
+			return 0, 0, false
+		}
+	}
+	if last > 0 {
+		count = max(last-skip, 1)
+	}
+	return skip, count, true
 }
 
 func (a *analysis) jq(name string, args []string, in stream) stream {
@@ -127,11 +157,11 @@ func (a *analysis) jq(name string, args []string, in stream) stream {
 	for i := 0; i < len(args); i++ {
 		if text.Listed("--arg --argjson --slurpfile --rawfile", args[i]) {
 			i += 2
-		} else if i > 0 || name != "yq" || args[0] != "e" && args[0] != "eval" {
+		} else if i > 0 || name != "yq" || !text.Listed("e eval ea eval-all", args[0]) {
 			single = append(single, args[i])
 		}
 	}
-	o := split(single, "-f -L -o -p -I --from-file --indent")
+	o := split(single, "-f -L -o -p -I --from-file --indent --output-format --input-format")
 	filter := "."
 	if name != "yq" || len(o.operands) != 1 || !text.HasAnySuffix(o.operands[0], ".yaml", ".yml") {
 		filter, _ = o.program("-f --from-file")
@@ -168,7 +198,7 @@ func (a *analysis) dd(args []string, in stream) stream {
 		}
 	}
 	if target != "" {
-		return a.write(target, out)
+		return a.write(target, out, true)
 	}
 	if strings.Contains(strings.Join(args, " "), "count=") {
 		return out.picked().reshaped()

@@ -43,16 +43,16 @@ func (a *analysis) git(args []string) stream {
 		case text.Listed(gitLooks, verb),
 			text.Listed("branch remote tag", verb) && len(o.operands) == 0,
 			text.Listed("stash worktree", verb) && slices.Equal(o.operands, []string{"list"}):
-		case text.Listed("checkout restore mv rm", verb) && slices.Contains(args, "--") || text.Listed("restore mv rm", verb):
+		case text.Listed("checkout restore mv rm", verb): // a branch passes for a file that is not there
 			if i := slices.Index(args, "--"); i >= 0 {
 				o.operands = args[i+1:]
 			}
 			if !o.has("--staged --cached") {
-				a.edit(o.operands...)
+				a.effect(o.operands...)
 			}
 			return a.act(Command{"git", global.operands})
 		case text.Listed(gitEdits, verb):
-			a.edit()
+			a.effect()
 			fallthrough
 		default:
 			return a.act(Command{"git", global.operands})
@@ -79,6 +79,8 @@ func (a *analysis) gitShow(verb string, o options) stream {
 				file = disk.Abs(a.ctx.Root, file)
 			}
 			out = out.plus(a.open([]string{file}, stream{}))
+		case patch && strings.Contains(operand, "*") && !isBlob: // a pathspec matches at any depth
+			out = out.plus(a.walk(Search, nil, []string{operand}).picked())
 		case patch && !isBlob:
 			out = out.plus(a.open([]string{operand}, stream{}).picked().reshaped())
 		}

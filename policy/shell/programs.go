@@ -60,6 +60,10 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 		return stream{}
 	case "pwd":
 		return stream{text: a.value("PWD") + "\n"}
+	case "realpath", "readlink":
+		if o := split(args, ""); len(o.operands) == 1 && (name == "realpath" || o.has("-f -e")) && len(o.flags) <= 1 && !o.has("--relative-to") {
+			return stream{text: cmp.Or(a.path(o.operands[0]), unknown) + "\n"}
+		}
 	case "echo", "printf":
 		return a.echo(name, args)
 	case "read", "mapfile", "readarray":
@@ -125,7 +129,6 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 func (a *analysis) cd(name string, args []string) {
 	operands := split(args, "").operands
 	switch {
-	case a.ctx.Moved && !a.nested && (len(operands) == 0 || !disk.IsAbs(operands[0])):
 	case len(operands) == 0 && name == "cd":
 		a.dir = a.ctx.Home
 	case len(operands) == 0 || operands[0] == "-":
@@ -180,7 +183,8 @@ func (a *analysis) other(name string, args []string, in stream) stream {
 		name == "gh" && text.HasAnySuffix(verb, " view", " list", " diff", " status"),
 		text.Listed("npm pnpm yarn pip pip3 cargo", name) && len(args) > 0 && text.Listed("ls list view show why tree freeze", args[0]):
 		return printed(Command{name, args})
-	case text.HasAnySuffix(verb, "run watch", "wait") || name == "kubectl" && strings.HasPrefix(verb, "wait"):
+	case text.HasAnySuffix(verb, "run watch", "wait") || name == "kubectl" && text.HasAnyPrefix(verb, "wait", "rollout status"),
+		name == "gh" && verb == "pr checks", name == "pg_isready", name == "nc" && strings.HasPrefix(verb, "-z"): // their job is to poll
 		a.Waits = true
 	case base == "perl" || base == "ruby":
 		if o := split(args, "-e -E -I -M"); o.has("-i") {
@@ -196,11 +200,18 @@ func (a *analysis) other(name string, args []string, in stream) stream {
 		}
 		a.Waits = a.Waits || strings.Contains(code, "sleep(")
 	default:
-		for _, arg := range args {
-			if text.Listed("--write --fix --in-place fmt format", arg) || arg == "-w" && strings.HasPrefix(base, "go") {
-				a.edit()
-			}
+		if rewrites(base, args) {
+			a.effect()
 		}
 	}
 	return a.act(Command{name, args})
+}
+
+// rewrites reports a formatter, generator or download, which changes files that it does not name plainly.
+func rewrites(name string, args []string) bool {
+	has := func(words string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return text.Listed(words, arg) })
+	}
+	return !has("--check --diff --dry-run") && (has("--write --fix --in-place fmt format generate tidy") || text.Listed("black isort rustfmt", name) ||
+		has("-w") && (strings.HasPrefix(name, "go") || name == "prettier" || has("prettier")) || name == "curl" && has("-o -O") && !has("/dev/null"))
 }

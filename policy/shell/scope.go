@@ -12,7 +12,6 @@ type scope struct {
 	vars     *binding
 	params   []string
 	silenced bool // after "exec >file"
-	nested   bool // in a subshell, whose cd the client does not follow
 }
 
 // binding is a variable. An array has more than one value.

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ const (
 	grepValued = "-e -f -m -A -B -C -d -D --regexp --file --max-count --after-context --before-context --context " +
 		"--include --exclude --exclude-dir --exclude-from"
 	rgValued = grepValued + " -g -t -T -r -j -M -E --glob --iglob --type --type-not --type-add --replace --max-columns " +
-		"--max-depth --max-filesize --threads --color --sort --ignore-file --ignore-dir"
+		"--max-depth --max-filesize --threads --color --sort --ignore-file --ignore-dir --ignore"
 )
 
 // MatchesAll reports whether a search for the pattern is a whole read by another name.
@@ -34,6 +35,11 @@ func (a *analysis) grep(name string, args []string, in stream) stream {
 	if !ok || o.has("-q --quiet --silent") {
 		return in.opaque()
 	}
+	if given := len(o.operands); given > 0 {
+		if o.operands = withoutExcluded(o.operands, o); len(o.operands) == 0 {
+			return in.opaque()
+		}
+	}
 	onlyNames := o.has("-l -c --files-with-matches --files-without-match --count --count-matches") || isGrep && o.has("-L")
 	piped := len(o.operands) == 0 && (in.text != "" || len(in.looks) > 0)
 	directories, _ := o.value("-d --directories")
@@ -42,7 +48,7 @@ func (a *analysis) grep(name string, args []string, in stream) stream {
 	var out stream
 	switch {
 	case recursive && onlyNames:
-		return a.walk(Listing, o.operands, names)
+		return a.walk(Listing, o.operands, names).each(func(l *Look) { l.Matching = true })
 	case onlyNames:
 		return in.opaque()
 	case recursive:
@@ -51,17 +57,41 @@ func (a *analysis) grep(name string, args []string, in stream) stream {
 		out = a.open(o.operands, in)
 	}
 	width, _ := o.value("-M --max-columns")
-	whole := MatchesAll(pattern) && !o.has("-F --fixed-strings -v -m --max-count")
+	whole := MatchesAll(pattern) && !o.has("-F --fixed-strings -v -m --max-count") || pattern == "^$" && o.has("-v")
+	around, _ := o.value("-A -B -C --after-context --before-context --context")
+	context, _ := number(around)
 	return out.each(func(l *Look) {
 		// Walking a folder is not narrowed by the search that does it, only by a later one.
 		if !whole && (l.Kind == File || piped) {
 			l.Picked = true
+		}
+		if l.Kind == File && context > 1000 { // which is a read from the match on
+			l.Picked, l.Reshaped, l.Count = false, true, context
+		}
+		if l.Kind == Listing && piped {
+			l.Name = "" // which of the names are left is not known
 		}
 		l.Reshaped = l.Reshaped || o.has("-o --only-matching")
 		l.Bare = l.Bare || l.Kind == Search && (o.has("-h --no-filename --heading -p -R -Z --null -0") || !isGrep && o.has("-I -L --follow"))
 		if n, ok := number(width); ok {
 			l.Width = tighter(l.Width, n)
 		}
+	})
+}
+
+// withoutExcluded drops the operands that a search's own flags leave out.
+func withoutExcluded(operands []string, o options) []string {
+	excluded := o.values("--exclude --exclude-dir --ignore --ignore-dir")
+	for _, glob := range o.values("-g --glob") {
+		if rest, ok := strings.CutPrefix(glob, "!"); ok {
+			excluded = append(excluded, path.Base(strings.TrimSuffix(rest, "/**")))
+		}
+	}
+	return slices.DeleteFunc(operands, func(operand string) bool {
+		return slices.ContainsFunc(excluded[:min(len(excluded), 50)], func(glob string) bool {
+			ok, _ := path.Match(glob, path.Base(operand))
+			return ok
+		})
 	})
 }
 
@@ -72,7 +102,7 @@ func (a *analysis) lister(name string, args []string) stream {
 	recursive := true
 	switch name {
 	case "ls":
-		o = split(args, "-I -w --ignore")
+		o = split(args, "-I -w --ignore --hide")
 		if recursive = o.has("-R --recursive"); !recursive && len(o.operands) > 0 && !o.has("-l") {
 			return stream{text: strings.Join(o.operands, "\n") + "\n"}
 		}
@@ -80,7 +110,7 @@ func (a *analysis) lister(name string, args []string) stream {
 		o = split(args, "-L -I -P -o")
 		names = o.values("-P")
 	case "du":
-		o = split(args, "-d -B -t")
+		o = split(args, "-d -B -t --max-depth --exclude")
 		recursive = !o.has("-s --summarize")
 	default:
 		o = split(args, "-e -t -d -E -x -X --extension --type --max-depth --exclude")
@@ -117,14 +147,27 @@ func (a *analysis) find(args []string) stream {
 		names          []string
 		commands       [][]string
 		narrow, prints bool
-		acts           bool
+		acts, either   bool
+		group          int // where the names in the open parenthesis begin
+		groupNegated   bool
 	)
 	for i := n; i < len(args); i++ {
 		negated := args[i-min(i, 1)] == "!" || args[i-min(i, 1)] == "-not"
 		value := args[min(i+1, len(args)-1)]
 		switch args[i] {
+		case "(":
+			group, groupNegated = len(names), negated
+		case ")":
+			if groupNegated || value == "-prune" {
+				names = names[:min(group, len(names))]
+			}
+		case "-o", "-or":
+			either = true
 		case "-name", "-iname":
 			if pruned := slices.Contains(args[i:min(i+3, len(args))], "-prune"); !negated && !pruned {
+				if !either { // a second name only narrows the first
+					names = names[:0]
+				}
 				names = append(names, value)
 				narrow = narrow || !strings.HasPrefix(value, "*.") && value != "*"
 			}
@@ -136,7 +179,7 @@ func (a *analysis) find(args []string) stream {
 			prints = true
 		case "-delete":
 			acts = true
-			a.edit()
+			a.edit(args[:n]...)
 		case "-exec", "-execdir", "-ok":
 			end := i + 1
 			for end < len(args) && args[end] != ";" && args[end] != "+" {

@@ -75,7 +75,7 @@ func sedKept(commands []string, out stream) stream {
 			out = out.lines(0, max(skip, 1))
 		case numeric && action == "d" && skip == 0:
 			out = out.lines(count, 0)
-		case !numeric && action != "":
+		case !numeric && action != "" && address != "/^$/":
 			out = out.picked()
 		}
 	}

@@ -50,6 +50,10 @@ type Look struct {
 	Dir string
 	// Command is the Program.
 	Command *Command
+	// Glob is the folder in which a wildcard found Path; "" if it was named.
+	Glob string
+	// Matching means that a Listing has only the files in which a search found something.
+	Matching bool
 	// Name narrows a Search or Listing to the files that match this glob.
 	Name string
 
@@ -72,9 +76,13 @@ type Look struct {
 // Write is a file that a command line changes.
 type Write struct {
 	Path string // absolute; "" if it is not known which
-	// Output marks the capture of some program's output, as opposed to an edit.
+	// Output marks the capture of some program's output in a log, as opposed to an edit.
 	Output bool
-	// Folder marks a folder that is only created or added to.
+	// Whole means that the file's old content is gone.
+	Whole bool
+	// Effect marks the work of one of the Acts, which did not happen if that failed.
+	Effect bool
+	// Folder marks a folder that is only created or added to, or a file that is only touched.
 	Folder bool
 }
 
@@ -102,10 +110,10 @@ type Script struct {
 	Core, Trim string
 }
 
-// Edits reports whether the script edits a file.
-func (s *Script) Edits() bool {
+// Edits reports whether the script edits a file, or if it failed, still did.
+func (s *Script) Edits(failed bool) bool {
 	for _, w := range s.Writes {
-		if !w.Output {
+		if !w.Output && (!failed || !w.Effect) {
 			return true
 		}
 	}
@@ -117,9 +125,6 @@ type Context struct {
 	Dir  string
 	Root string // what "git rev-parse --show-toplevel" prints
 	Home string
-	// Moved says that Dir is where the command ended up, so its own relative
-	// cd must not be applied again.
-	Moved bool
 	// ReadDir expands globs. If nil they are left as written.
 	ReadDir func(string) ([]fs.DirEntry, error)
 	// IsDir reports whether a path is a folder. If nil, any path may be one.

@@ -27,7 +27,7 @@ func analyze(t *testing.T, command string) *Script {
 
 func TestShown(t *testing.T) {
 	for command, want := range map[string][]Look{
-		"cat * */*.txt ~/x":             {{Path: "/p/a.txt"}, {Path: "/p/d"}, {Path: "/p/d/c.txt"}, {Path: "/h/x"}},
+		"cat * */*.txt ~/x":             {{Path: "/p/a.txt", Glob: "/p/"}, {Path: "/p/d", Glob: "/p/"}, {Path: "/p/d/c.txt", Glob: "/p/"}, {Path: "/h/x"}},
 		"tail -n +11 a | head -5":       {{Path: "/p/a", Skip: 10, Count: 5}},
 		"head -50 a | tail -n5":         {{Path: "/p/a", Skip: 45, Count: 5}},
 		"tail --lines=7 a | cut -c1-80": {{Path: "/p/a", Count: 7, Tail: true, Width: 80}},
@@ -35,7 +35,7 @@ func TestShown(t *testing.T) {
 		"grep -rA 3 x d --include=*.go": {{Kind: Search, Path: "/p/d", Dir: "/p", Name: "*.go"}},
 		"git -C d show HEAD:a HEAD:./b": {{Path: "/p/a"}, {Path: "/p/d/./b"}},
 		`F="a b"; cat $F "$F" a\ b`:     {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
-		"make > a; cat a":               {{Path: "/p/a", Fresh: true}},
+		"make > a; touch b; cat a b":    {{Path: "/p/a", Fresh: true}, {Path: "/p/b"}},
 		"cat $X/a ${F%.x} $(which a)":   nil,
 	} {
 		if got := analyze(t, command).Shown; !reflect.DeepEqual(got, want) {
@@ -47,10 +47,10 @@ func TestShown(t *testing.T) {
 func TestEffects(t *testing.T) {
 	for want, commands := range map[string][]string{
 		"looks": {"ls -la | wc -l", "git status && git log -3", "cat a 2>/dev/null", "find . -name x", "go version", "sed -n 1p a", "node --version", "gh pr view 1"},
-		"acts":  {"make", "npm test > out.log 2>&1", "make | tee out.log", "git commit -m x", "$CMD", `echo "never closed`, "git branch new"},
+		"acts":  {"make", "npm test > out.log 2>&1", "make | tee out.log", "git commit -m x", "$CMD", `echo "never closed`, "git branch new", "cargo fmt --check", "./gen > /tmp/a.json"},
 		"edits": {
 			"sed -i '' s/a/b/ a", "sed -i.bak s/a/b/ a", "echo x >> a", "cat > a <<E\nx\nE", "rm a", "git checkout main", "git stash pop", "perl -pi -e s/a/b/ a",
-			"gofmt -w .", "npx eslint --fix .", "python3 - <<E\nopen('a','w').write('')\nE", "find . -name x -delete", "echo x | tee a", "patch -p1 < a",
+			"gofmt -w .", "black .", "git show HEAD:a.ts > a.ts", "./gen > a.ts", "curl -o a.ts x", "go mod tidy", "npx eslint --fix .", "python3 - <<E\nopen('a','w').write('')\nE", "find . -name x -delete", "echo x | tee a", "patch -p1 < a",
 		},
 		"waits": {"sleep 1", "until curl x; do sleep 1; done", "timeout 9 sleep 5; make", "gh run watch"},
 	} {
@@ -59,7 +59,7 @@ func TestEffects(t *testing.T) {
 			switch script := analyze(t, command); {
 			case script.Waits:
 				got = "waits"
-			case script.Edits():
+			case script.Edits(false):
 				got = "edits"
 			case len(script.Acts) > 0:
 				got = "acts"

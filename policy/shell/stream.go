@@ -1,11 +1,14 @@
 package shell
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"enforce/internal/disk"
+	"enforce/internal/text"
 )
 
 // stream is what flows through a pipe or into a substitution.
@@ -63,6 +66,10 @@ func (s stream) picked() stream { return s.each(func(l *Look) { l.Picked = true 
 
 // lines keeps count lines (0: all) after the first skip.
 func (s stream) lines(skip, count int) stream {
+	if len(s.looks) == 0 && skip == 0 && count == 1 {
+		s.text, _, _ = strings.Cut(s.text, "\n")
+		return s
+	}
 	return s.each(func(l *Look) {
 		n := count
 		if l.Count > 0 {
@@ -155,15 +162,15 @@ func (a *analysis) open(operands []string, in stream) stream {
 		if word == "-" || word == "/dev/stdin" {
 			out = out.plus(in)
 		} else if path := a.path(word); path != "" {
-			fresh := slices.ContainsFunc(a.Writes, func(w Write) bool { return w.Path == path })
-			out.looks = append(out.looks, Look{Path: path, Fresh: fresh})
+			fresh := slices.ContainsFunc(a.Writes, func(w Write) bool { return w.Whole && w.Path == path })
+			out.looks = append(out.looks, Look{Path: path, Glob: a.globbed[word], Fresh: fresh})
 		}
 		for _, ref := range a.referenced(word) {
 			for _, l := range ref.looks {
 				if ref.isFile {
 					out.looks = append(out.looks, l)
-				} else if l.Kind == Listing && l.Count == 0 { // the files that were listed
-					out.looks = append(out.looks, Look{Kind: Search, Path: l.Path, Dir: l.Dir, Name: l.Name, Picked: l.Picked, Bare: true})
+				} else if l.Kind == Listing { // the files that were listed
+					out.looks = append(out.looks, Look{Kind: Search, Path: l.Path, Dir: l.Dir, Name: l.Name, Picked: l.Picked || l.Count > 0, Bare: true})
 				}
 			}
 		}
@@ -189,7 +196,7 @@ func (a *analysis) walk(kind Kind, folders, names []string) stream {
 			}
 		default:
 			for _, name := range names {
-				out.looks = append(out.looks, Look{Kind: kind, Path: path, Dir: a.dir, Name: name})
+				out.looks = append(out.looks, Look{Kind: kind, Path: path, Dir: a.dir, Glob: a.globbed[folder], Name: name})
 			}
 		}
 	}
@@ -211,7 +218,7 @@ func (a *analysis) show(s stream) {
 }
 
 // write sends a stream to the file that word names.
-func (a *analysis) write(word string, s stream) (passed stream) {
+func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 	switch word {
 	case "/dev/stdout", "/dev/fd/1":
 		return s
@@ -220,7 +227,7 @@ func (a *analysis) write(word string, s stream) (passed stream) {
 	case "/dev/null":
 	default:
 		if len(a.Writes) < maxWords {
-			a.Writes = append(a.Writes, Write{Path: a.path(word), Output: s.foreign})
+			a.Writes = append(a.Writes, Write{Path: a.path(word), Output: s.foreign && a.isLog(word), Whole: whole})
 		}
 	}
 	return stream{foreign: s.foreign}
@@ -232,6 +239,22 @@ func (a *analysis) edit(words ...string) {
 		words = []string{unknown}
 	}
 	for _, word := range words {
-		a.write(word, stream{})
+		a.write(word, stream{}, false)
 	}
+}
+
+// effect is edit for the work of a program that may fail to do it.
+func (a *analysis) effect(words ...string) {
+	first := len(a.Writes)
+	a.edit(words...)
+	for i := first; i < len(a.Writes); i++ {
+		a.Writes[i].Effect = true
+	}
+}
+
+// isLog reports a file that captured output is only parked in, unlike generated source.
+func (a *analysis) isLog(word string) bool {
+	file := a.path(word)
+	_, inside := disk.Rel(a.ctx.Root, disk.Clean(file))
+	return !inside || text.Listed(".log .txt .out .err .tmp .", cmp.Or(path.Ext(file), "."))
 }

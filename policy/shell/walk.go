@@ -10,8 +10,10 @@ import (
 type analysis struct {
 	Script
 	scope
-	ctx          Context
-	references   []reference
+	ctx        Context
+	references []reference
+	// globbed has the folder in which a wildcard found each word.
+	globbed      map[string]string
 	functions    map[string]*syntax.Stmt
 	steps, depth int
 	err          error
@@ -61,7 +63,6 @@ func (a *analysis) join(first, second stream) stream {
 
 func (a *analysis) subshell(f func() stream) stream {
 	outer := a.scope
-	a.nested = true
 	defer func() { a.scope = outer }()
 	return f()
 }
@@ -124,15 +125,16 @@ func (a *analysis) output(r *syntax.Redirect, out stream, redirected bool) (stre
 	stdout := r.N == nil || r.N.Value == "1"
 	switch r.Op {
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
+		whole := r.Op != syntax.AppOut && r.Op != syntax.AppAll
 		if stdout {
-			return a.write(a.literal(r.Word), out), true
+			return a.write(a.literal(r.Word), out, whole), true
 		}
-		a.write(a.literal(r.Word), stream{foreign: true})
+		a.write(a.literal(r.Word), stream{foreign: true}, whole)
 	case syntax.DplOut:
 		switch target := r.Word.Lit(); {
 		case !stdout || target == "1":
 		case target == "2":
-			return a.write("/dev/stderr", out), redirected
+			return a.write("/dev/stderr", out, false), redirected
 		default:
 			return stream{}, true
 		}
@@ -223,7 +225,7 @@ func (a *analysis) loop(c *syntax.ForClause, in stream) (out stream) {
 		return a.maybe(func() stream { return a.list(c.Do, in) })
 	}
 	values := a.fields(nil, iter.Items, true)
-	if len(values) == 0 {
+	if len(values) == 0 || a.spend(int(c.End().Offset()-c.Pos().Offset())/16) && chooses(c) {
 		values = []string{unknown}
 	}
 	for _, value := range values[:min(len(values), maxRounds)] {
@@ -231,6 +233,22 @@ func (a *analysis) loop(c *syntax.ForClause, in stream) (out stream) {
 		out = a.join(out, a.list(c.Do, in))
 	}
 	return out
+}
+
+// chooses reports whether a loop treats its values differently, by a comparison or a pattern.
+func chooses(loop *syntax.ForClause) (found bool) {
+	for _, s := range loop.Do {
+		syntax.Walk(s, func(node syntax.Node) bool {
+			switch n := node.(type) {
+			case *syntax.CaseClause, *syntax.BinaryTest:
+				found = true
+			case *syntax.Lit:
+				found = found || n.Value == "=" || n.Value == "==" || n.Value == "!="
+			}
+			return !found
+		})
+	}
+	return found
 }
 
 func (a *analysis) call(c *syntax.CallExpr, in stream) stream {

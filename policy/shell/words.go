@@ -133,13 +133,20 @@ func (a *analysis) parameter(p *syntax.ParamExp) []string {
 	if index, ok := p.Index.(*syntax.Word); ok {
 		all = index.Lit() == "@" || index.Lit() == "*"
 	}
-	if p.Param == nil || p.Excl || p.Length || p.Slice != nil || p.Repl != nil || p.Index != nil && !all {
+	if p.Param == nil || p.Excl || p.Length || p.Index != nil && !all {
 		return []string{unknown}
 	}
 	name := p.Param.Value
-	switch {
-	case p.Exp != nil && (p.Exp.Op != syntax.DefaultUnsetOrNull && p.Exp.Op != syntax.DefaultUnset || a.value(name) == ""):
-		return []string{unknown}
+	switch value := a.value(name); {
+	case p.Exp != nil && (p.Exp.Op == syntax.DefaultUnsetOrNull || p.Exp.Op == syntax.DefaultUnset):
+		if value == "" || value == unknown {
+			return []string{a.literal(p.Exp.Word)}
+		}
+	case p.Exp != nil || p.Slice != nil || p.Repl != nil:
+		// A part of a file's content is still that content, but ${name:+set} is none of it.
+		if !strings.Contains(value, refOpen) || p.Exp != nil && (p.Exp.Op == syntax.AlternateUnsetOrNull || p.Exp.Op == syntax.AlternateUnset) {
+			return []string{unknown}
+		}
 	case all || name == "@" || name == "*":
 		return a.lookup(name)
 	}
@@ -182,6 +189,7 @@ func (a *analysis) fields(to []string, words []*syntax.Word, glob bool) []string
 				n := len(to)
 				if glob && arg.isGlob && a.ctx.ReadDir != nil && known(string(arg.text)) {
 					to = append(to, a.glob(string(arg.pattern))...)
+					a.noteGlob(string(arg.text), to[n:])
 				}
 				if len(to) == n {
 					to = append(to, string(arg.text))
@@ -193,6 +201,16 @@ func (a *analysis) fields(to []string, words []*syntax.Word, glob bool) []string
 		})
 	}
 	return to
+}
+
+func (a *analysis) noteGlob(pattern string, matches []string) {
+	if a.globbed == nil {
+		a.globbed = map[string]string{}
+	}
+	folder := disk.Abs(a.dir, pattern[:strings.LastIndexByte(pattern[:strings.IndexAny(pattern, "*?[")], '/')+1])
+	for _, match := range matches {
+		a.globbed[match] = folder
+	}
 }
 
 func withBraces(w *syntax.Word) []syntax.WordPart {

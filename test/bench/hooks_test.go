@@ -20,9 +20,16 @@ func (r rig) read(name string) fields {
 	return hooktest.Tool("Read", fields{"file_path": r.Path(name)})
 }
 
+func (r rig) recorded() string {
+	data, err := os.ReadFile("../../testdata/claude-code/transcripts/11111111-1111-4111-8111-111111111111.jsonl")
+	r.Must(err)
+	return string(data)
+}
+
 func (r rig) everydayCalls() []call {
 	r.Write("src/shop/cart.ts", "export const total = 1\n")
 	r.Write("package-lock.json", hooktest.Big())
+	r.Write("~/session.jsonl", r.recorded())
 	r.spawn(r.Payload("SessionStart", fields{"source": "startup"}), r.program("enforce-sessionstart"))
 	return []call{
 		{"read passed", "PreToolUse", r.read("src/shop/cart.ts"), ""},
@@ -30,8 +37,11 @@ func (r rig) everydayCalls() []call {
 		{"shell passed", "PreToolUse", hooktest.Bash("cd src && npm test -- t{n} 2>&1 | tail -40"), ""},
 		{"shell denied", "PreToolUse", hooktest.Bash("git status && cat src/shop/cart.ts .env"), `"deny"`},
 		{"command", "PostToolUse", hooktest.Bash("make t{n}").Printed(strings.Repeat("ok  \tshop/cart\t0.01s\n", 40)), ""},
+		{"piped test run", "PostToolUse", hooktest.Bash("go test ./p{n} 2>&1 | tail -40").Printed(strings.Repeat("--- PASS: TestTotal{n} (0.00s)\nok  \tshop/cart\t0.01s\n", 20)), ""},
+		{"search", "PostToolUse", hooktest.Bash("grep -rn total{n} src").Printed(strings.Repeat("src/shop/cart.ts:1:export const total = 1\nsrc/tax-rates.ts:9:total\n", 10)), ""},
 		{"edit", "PostToolUse", hooktest.Tool("Edit", fields{"file_path": r.Path("src/f{n}.ts"), "old_string": "a", "new_string": "b"}), ""},
 		{"command", "PostToolUseFailure", hooktest.Bash("make f{n}").Failed("--- FAIL: Test{n} (0.00s)\n" + strings.Repeat("    cart_test.go:9: want 3\n", 20)), ""},
+		{"batch", "PostToolBatch", fields{"tool_calls": []fields{hooktest.Bash("ls").With("tool_response", "src")}}, ""},
 		{"prompt", "UserPromptSubmit", fields{"prompt": "Fix total {n}. Never touch billing/rates.ts."}, ""},
 		{"snapshot", "PreCompact", nil, "Keep"},
 		{"restore", "SessionStart", fields{"source": "compact"}, "Never touch"},
@@ -72,19 +82,24 @@ func BenchmarkHooksWith500MoreRulesAnd100000Calls(b *testing.B) {
 
 func BenchmarkLargeInputs(b *testing.B) {
 	r := newRig(b)
-	recorded, err := os.ReadFile("../../testdata/claude-code/transcripts/11111111-1111-4111-8111-111111111111.jsonl")
-	r.Must(err)
-	r.Write("~/session.jsonl", strings.Repeat(string(recorded), 500<<20/len(recorded)))
+	r.Write("~/session.jsonl", strings.Repeat(r.recorded(), 500<<20/len(r.recorded())))
 	for i := range 1000 {
 		r.Write(fmt.Sprintf("src/p%d/f%d.go", i/20, i), "")
 	}
 	code := strings.Repeat("\tif total := sum(items[i:]); total > 0 { return \"ok\" }\n", 200_000)
 	write := hooktest.Tool("Write", fields{"file_path": r.Path("big.go"), "content": code[:10<<20]})
+	r.Write("large.go", strings.Repeat("func Step() {\n"+code[:2000]+"\n}\n", 50))
+	r.Write("~/persisted.txt", buildLog(10<<20))
+	persisted := fields{"stdout": buildLog(30_000), "persistedOutputPath": r.Path("~/persisted.txt")}
 	r.race(20, []call{
+		{"cutting a 100 KB read", "PreToolUse", r.read("large.go").With("session_id", "s{n}"), "Outline"},
+		{"shielding a 20 KB log", "PostToolUse", hooktest.Bash("make build N={n}").Printed(buildLog(20 << 10)), "a summary of"},
+		{"shielding a 10 MB log", "PostToolUse", hooktest.Bash("make build N={n}").With("tool_response", persisted), "a summary of"},
 		{"a glob of 1,000 files", "PreToolUse", hooktest.Bash("grep total src/*/*.go"), ""},
 		{"a 200 KB here-document", "PreToolUse", hooktest.Bash("cat > a.go <<'END'\n" + code[:200<<10] + "\nEND"), ""},
 		{"a 10 MB Write", "PreToolUse", write, ""},
 		{"a 10 MB Write", "PostToolUse", write.With("session_id", "s{n}"), ""},
+		{"a 500 MB transcript", "UserPromptSubmit", fields{"prompt": "Go on."}, ""},
 		{"a 500 MB transcript", "PreCompact", fields{"session_id": "resumed{n}"}, "Keep"},
 	})
 }

@@ -81,8 +81,8 @@ func TestAHookWhoseInputNeverEndsGivesUp(t *testing.T) {
 
 func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 	checks := map[string]string{
-		"PreToolUse": "firewall loops tamper", "PostToolUse": "loops notes", "PostToolUseFailure": "loops notes",
-		"UserPromptSubmit": "loops notes", "PreCompact": "compaction notes", "SessionStart": "compaction notes",
+		"PreToolUse": "firewall loops reads tamper", "PostToolUse": "hidden loops notes reads shield", "PostToolUseFailure": "hidden loops notes", "PostToolBatch": "loops pressure",
+		"UserPromptSubmit": "loops notes pressure", "PreCompact": "compaction notes", "SessionStart": "compaction notes",
 	}
 	for _, hook := range (agent.Claude{}).Hooks() {
 		out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "enforce/cmd/"+hook.Program()).Output()

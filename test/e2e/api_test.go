@@ -48,6 +48,7 @@ type conversation struct {
 	steps     []*step
 	last      *step
 	compacted *compaction
+	tokens    int // the context's size, which stays as the last step set it
 }
 
 // api is a Messages API that plays a script.
@@ -115,7 +116,7 @@ func (a *api) reply(request gjson.Result, fromSubagent bool) (block fields, toke
 		}
 	}
 	if strings.Contains(fresh, "detailed summary of") && strings.Contains(fresh, "<summary>") {
-		c.compacted = &compaction{instructions: fresh}
+		c.compacted, c.tokens = &compaction{instructions: fresh}, 0
 		a.compactions = append(a.compactions, c.compacted)
 		// A subagent is recognised by the id of its call, so that has to survive.
 		for id, subagent := range a.subagents {
@@ -134,15 +135,15 @@ func (a *api) reply(request gjson.Result, fromSubagent bool) (block fields, toke
 		a.prompted += fresh
 	}
 	if len(c.steps) == 0 {
-		return say("Done."), 0
+		return say("Done."), c.tokens
 	}
-	c.last, c.steps = c.steps[0], c.steps[1:]
+	c.last, c.steps, c.tokens = c.steps[0], c.steps[1:], max(c.tokens, c.steps[0].tokens)
 	id, input := fmt.Sprintf("toolu_%024d", len(a.calls)), c.last.input
 	if a.calls[id] = c.last; c.last.subagent != nil {
 		a.subagents[id] = &conversation{steps: c.last.subagent}
 		input = fields{"description": "Subtask", "prompt": fmt.Sprint(input["prompt"], " ", id), "run_in_background": false}
 	}
-	return fields{"type": "tool_use", "id": id, "name": c.last.tool, "input": input}, c.last.tokens
+	return fields{"type": "tool_use", "id": id, "name": c.last.tool, "input": input}, c.tokens
 }
 
 func (a *api) stream(w http.ResponseWriter, model string, block fields, tokens int) {

@@ -1,0 +1,151 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"enforce/internal/saved"
+)
+
+func (s *shop) withFloods() (source string) {
+	for i := range 60 {
+		source += fmt.Sprintf("func Step%d() {\n%s}\n", i, strings.Repeat("\t_ = 1 // a line that fills the body of the step\n", 20))
+	}
+	s.Write("big.go", source)
+	s.Write("Makefile", "build:\n\t@seq -f 'compiling module %g of the shop' $(N); echo 'warning: old rates'; echo 'built in 3s'\n"+
+		"test:\n\t@seq -f 'ok case %g' $(N); echo '--- FAIL: TestTotal (0.00s)'; exit 1\n")
+	s.Write(".env.example", "KEY=\n")
+	s.args = []string{"--allowedTools", "Grep"}
+	return source
+}
+
+func (s *shop) missingEdit() *step {
+	return &step{tool: "Edit", input: fields{"file_path": s.Path("src/cart.ts"), "old_string": "absent", "new_string": "x"}}
+}
+
+func grep() *step {
+	return &step{tool: "Grep", input: fields{"pattern": "KEY=", "output_mode": "content"}}
+}
+
+func TestOversizedReads(t *testing.T) {
+	s := newShop(t)
+	source := s.withFloods()
+	steps := []*step{s.read("big.go"), s.write("big.go", "package big\n"), s.read("big.go")}
+	s.play(goOn(steps...))
+	s.expect("AD.", steps...)
+	s.contains(steps[0].context, "func Step59()")
+	if first, again := strings.Count(steps[0].result, "func Step"), strings.Count(steps[2].result, "func Step"); first != 13 || again != 60 || s.Read("big.go") != source {
+		t.Errorf("read %d functions, then %d", first, again)
+	}
+
+	rest := &step{tool: "Read", input: fields{"file_path": s.Path("big.go"), "offset": 250}}
+	steps = []*step{s.read("big.go"), rest, s.write("big.go", "package big\n")}
+	s.play(goOn(steps...))
+	s.expect("A..", steps...)
+}
+
+func TestShield(t *testing.T) {
+	s := newShop(t)
+	s.withFloods()
+	inline, persisted, data := bash("make build N=400"), bash("make build N=9000"), bash("seq 3000")
+	fetch := bash("grep -n 'module 8765 ' " + saved.Dir + "/2.log")
+	s.play(goOn(inline, persisted, data, fetch))
+	for _, log := range []*step{inline, persisted} {
+		if s.contains(log.result, "warning: old rates", "built in 3s", saved.Dir); len(log.result) > 3000 {
+			t.Errorf("%d bytes", len(log.result))
+		}
+	}
+	if len(strings.Fields(data.result)) != 3000 || !strings.HasPrefix(fetch.result, "8765:") || fetch.asked != "" {
+		t.Errorf("got %d bytes of data, and %+v", len(data.result), fetch)
+	}
+}
+
+func TestPrivateLines(t *testing.T) {
+	s := newShop(t)
+	s.withFloods()
+	s.Write(".gitignore", "") // the Grep tool skips what git ignores
+	searches := []*step{bash("grep -r KEY= ."), grep()}
+	s.play(goOn(searches...))
+	for _, search := range searches {
+		s.contains(search.result, ".env.example", "from private files (.env)")
+		s.lacks(search.seen(), "placeholder")
+	}
+	transcript, err := s.Command("sh", "-c", `cat "$HOME"/.claude/projects/*/*.jsonl`).Output()
+	s.Must(err)
+	s.contains(string(transcript), "from private files")
+}
+
+func TestHiddenFailures(t *testing.T) {
+	s := newShop(t)
+	s.withFloods()
+	piped := []*step{bash("make test N=3 2>&1 | tail -5"), bash("make test N=3 || true"), bash("make test N=3 2>&1 | tail -9"), bash("make test N=3 | tail")}
+	lost, suggested := bash("make test N=9000"), bash("make test N=9000 2>&1 | tail -n 80")
+	edits := []*step{s.read("src/cart.ts"), s.missingEdit(), s.missingEdit(), s.missingEdit()}
+	s.play(goOn(piped...), goOn(lost, suggested), goOn(edits...))
+	s.expect("AAAD", piped...)
+	s.contains(piped[0].context, "this run failed", "TestTotal")
+	s.lacks(lost.result, "TestTotal")
+	s.contains(lost.context, "run: make test N=9000 2>&1 | tail -n 80")
+	if s.contains(suggested.result, "TestTotal"); suggested.asked != "" {
+		t.Errorf("the suggestion needs permission: %s", suggested.asked)
+	}
+	s.expect("...A", edits...)
+}
+
+func sized(tokens int) turn {
+	look := bash("ls")
+	look.tokens = tokens
+	return goOn(look)
+}
+
+func TestContextPressure(t *testing.T) {
+	s := newShop(t)
+	played := s.play(sized(100_000), sized(160_000), sized(170_000), goOn())
+	if told := fmt.Sprint(played.notices); strings.Count(told, "the context is 160k tokens") == 0 || strings.Contains(told, "170k") || strings.Contains(told, "100k") {
+		t.Errorf("the user was told: %s", told)
+	}
+	s.lacks(played.prompted, "the context is")
+}
+
+func TestAColdCache(t *testing.T) {
+	s := newShop(t)
+	s.play(sized(100_000))
+	// The session is put back two hours, and resumed.
+	now, then := time.Now().UTC().Format("2006-01-02T15"), time.Now().UTC().Add(-2*time.Hour).Format("2006-01-02T15")
+	earlier := time.Now().UTC().Add(-time.Minute).Format("2006-01-02T15")
+	s.Must(s.Command("sh", "-c", `sed -i.bak -e "s/$0/$2/g" -e "s/$1/$2/g" "$HOME"/.claude/projects/*/*.jsonl`, now, earlier, then).Run())
+	s.args = []string{"--continue"}
+	s.contains(fmt.Sprint(s.play(goOn()).notices), "has expired", "/compact")
+}
+
+func TestBudget(t *testing.T) {
+	s := newShop(t)
+	s.Write(".enforce/config", "budget 100k\n")
+	played := s.play(sized(85_000), sized(90_000), sized(110_000), goOn())
+	told := played.prompted
+	for _, call := range played.calls {
+		told += call.context
+	}
+	if strings.Count(told, "80% of its budget") != 1 || strings.Count(told, "100% of its budget") != 1 {
+		t.Errorf("the agent was told: %s", told)
+	}
+	s.contains(fmt.Sprint(played.notices), "80% of its budget", "100% of its budget")
+}
+
+func TestEachCanBeSwitchedOff(t *testing.T) {
+	s := newShop(t)
+	s.withFloods()
+	s.Write("~/.config/enforce/config", "cut-reads off\nshield off\nprivate-lines off\nhidden-failures off\nlost-output off\nfailed-edits off\ncontext-warn off\n")
+	steps := []*step{
+		s.read("big.go"), bash("make build N=400"), bash("grep -r KEY= ."), bash("make test N=3 | tail"), bash("make test N=9000"),
+		s.read("src/cart.ts"), s.missingEdit(), s.missingEdit(), s.missingEdit(),
+	}
+	played := s.play(goOn(steps...), sized(200_000), goOn())
+	s.expect(".........", steps...)
+	s.contains(steps[0].result+steps[1].result+steps[2].result, "Step59", "module 200 ", "placeholder")
+	s.lacks(fmt.Sprint(played.notices), "enforce:")
+}
