@@ -253,5 +253,6 @@ func allowsShield(rule string) bool {
 	}
 	command = strings.Replace(strings.Replace(command[i:], `"`, "", 1), ":*", "*", 1)
 	prefix, _, isPattern := strings.Cut(command, "*")
-	return strings.HasPrefix(command, "enforce shield --") || isPattern && strings.HasPrefix("enforce shield -- ", prefix)
+	shielded := "enforce shield --"
+	return strings.HasPrefix(command, shielded) || isPattern && strings.HasPrefix(shielded, prefix)
 }

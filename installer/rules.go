@@ -29,7 +29,7 @@ func (t Target) openRules(name, defaults string) (*ruleFile, error) {
 		c.Notes = append(c.Notes, "the default rules")
 	}
 	f := &ruleFile{Change: c}
-	f.text, err = disk.Decode(c.After)
+	f.text, err = disk.Decode(string(c.After))
 	return f, err
 }
 

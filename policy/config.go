@@ -73,8 +73,10 @@ func DefaultConfig() Config {
 }
 
 const (
-	keys = "mode look-lines look-bytes loops loop-advise loop-deny loop-wait compaction cut-reads overwrite-guard " +
-		"shield lost-output private-lines hidden-failures failed-edits context-warn context-step cold-cache budget"
+	// variables has the name of each key in the environment.
+	variables = "ENFORCE_MODE ENFORCE_LOOK_LINES ENFORCE_LOOK_BYTES ENFORCE_LOOPS ENFORCE_LOOP_ADVISE ENFORCE_LOOP_DENY ENFORCE_LOOP_WAIT " +
+		"ENFORCE_COMPACTION ENFORCE_CUT_READS ENFORCE_OVERWRITE_GUARD ENFORCE_SHIELD ENFORCE_LOST_OUTPUT ENFORCE_PRIVATE_LINES " +
+		"ENFORCE_HIDDEN_FAILURES ENFORCE_FAILED_EDITS ENFORCE_CONTEXT_WARN ENFORCE_CONTEXT_STEP ENFORCE_COLD_CACHE ENFORCE_BUDGET"
 	userOnlyKeys = "mode private-lines"
 )
 
@@ -180,9 +182,9 @@ func (p *Project) loadConfig(getenv func(string) string) {
 	p.readConfig(p.User.Config, true)
 	p.readConfig(p.Policy, false)
 	p.readConfig(p.StateDir, true)
-	for key := range strings.SplitSeq(keys, " ") {
-		name := "ENFORCE_" + strings.ToUpper(strings.ReplaceAll(key, "-", "_"))
+	for name := range strings.SplitSeq(variables, " ") {
 		if value := strings.TrimSpace(getenv(name)); value != "" {
+			key := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(name, "ENFORCE_"), "_", "-"))
 			if err := p.Config.set(key, value, name); err != nil {
 				p.Problems = append(p.Problems, fmt.Errorf("%s=%s is skipped: %w", name, value, err))
 			}

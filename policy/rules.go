@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Rule is one line of a policy file.
@@ -200,9 +201,30 @@ func (rs Rules) candidates(q Query) []candidate {
 	return found
 }
 
+// spelledFrom rules out most rules within their first few bytes.
+func spelledFrom(rule string, letters *[256]bool) bool {
+	for i := 0; i < len(rule) && rule[i] != '[' && rule[i] != '\\' && rule[i] < utf8.RuneSelf; i++ {
+		if !letters[rule[i]|0x20] {
+			return false
+		}
+	}
+	return true
+}
+
 // compile appends the good rules, or only those that suit a query.
 func (rs Rules) compile(foldCase bool, only *Query, to []candidate) []candidate {
+	var letters [256]bool // that a rule can have and still match
+	if only != nil {
+		for _, part := range [...]string{only.Path, "!~/*?"} {
+			for i := range len(part) {
+				letters[part[i]|0x20] = true
+			}
+		}
+	}
 	for rule := range rs.All() {
+		if only != nil && !spelledFrom(rule.Text, &letters) {
+			continue
+		}
 		if c, pattern := prepare(rule, foldCase); only == nil || c.suits(*only) {
 			var err error
 			if c.glob, err = compile(pattern); err == nil {

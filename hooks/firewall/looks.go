@@ -60,11 +60,12 @@ func walks(c *event.Call) []shell.Look {
 			// After a wildcard the folder could be anywhere, so only a name that is noise anywhere counts.
 			if strings.ContainsAny(part, "*?{") {
 				wild = true
-			} else if wild && text.Listed(policy.AmbiguousFolders, strings.TrimSuffix(part, "/")) {
-				break
-			} else {
-				look.Path += part
+				continue
 			}
+			if wild && text.Listed(policy.AmbiguousFolders, strings.TrimSuffix(part, "/")) {
+				break
+			}
+			look.Path += part
 		}
 		found = append(found, look)
 	}

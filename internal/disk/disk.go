@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -43,16 +44,16 @@ func (OS) Resolve(path string) (string, error) {
 
 // Open implements [FS].
 func (OS) Open(path string) (*io.SectionReader, io.Closer, error) {
-	f, err := OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	info, err := os.Stat(path)
 	if err != nil {
 		return nil, nil, err
 	}
-	info, err := f.Stat()
-	if err == nil && !info.Mode().IsRegular() {
-		err = fmt.Errorf("%s is not a regular file", path)
+	if !info.Mode().IsRegular() {
+		return nil, nil, fmt.Errorf("%s is not a regular file", path)
 	}
+	f, err := OpenFile(path, os.O_RDONLY, 0)
 	if err != nil {
-		return nil, nil, errors.Join(err, f.Close())
+		return nil, nil, err
 	}
 	return io.NewSectionReader(f, 0, info.Size()), f, nil
 }
@@ -78,13 +79,13 @@ func ReadText(files FS, path string, limit int64) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return Decode(data)
+	return Decode(unsafe.String(unsafe.SliceData(data), len(data))) // nothing else has data
 }
 
 // Decode turns a saved file's bytes into text, going by its BOM.
-func Decode(data []byte) (string, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	return string(data), err
+func Decode(raw string) (string, error) {
+	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), raw)
+	return text, err
 }
 
 // Exists reports whether path leads to a file or folder.

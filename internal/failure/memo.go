@@ -1,14 +1,9 @@
 package failure
 
-import (
-	"strings"
-
-	"github.com/cespare/xxhash/v2"
-)
-
 // Memo classifies the lines of one long output, which mostly differ only in their numbers.
 type Memo struct {
-	buf   []byte
+	// flood means that the last line had something to say, so this one probably has too.
+	flood bool
 	marks [1024]struct {
 		key uint64
 		Mark
@@ -18,27 +13,27 @@ type Memo struct {
 // Classify is [Classify] without the Body, for a line without escape sequences.
 // Lines of equal shape differ only in their numbers.
 func (m *Memo) Classify(line string) (mark Mark, shape uint64) {
-	if keysIn(line) == 0 && !strings.Contains(line, ".go:") && !strings.Contains(line, ".py") {
+	if !m.flood && keysIn(line) == 0 {
 		return mark, 0
 	}
-	line = withoutTimestamp(line)
-	m.buf = m.buf[:0]
 	var zeros uint64 // which numbers are 0, since "0 failed" and "1 failed" have one shape and two meanings
+	inNumber := false
 	for i := range len(line) {
-		if c := line[i]; !isDigit(c) {
-			m.buf = append(m.buf, c)
-		} else if i == 0 || !isDigit(line[i-1]) {
-			if m.buf, zeros = append(m.buf, '#'), zeros<<1; c == '0' {
+		c := line[i]
+		if !isDigit(c) {
+			shape, inNumber = shape*257+uint64(c), false
+		} else if !inNumber {
+			if shape, zeros, inNumber = shape*257+'#', zeros<<1, true; c == '0' {
 				zeros++
 			}
 		}
 	}
-	shape = xxhash.Sum64(m.buf)
-	key := shape + zeros
-	slot := &m.marks[key%uint64(len(m.marks))]
+	key := (shape + zeros<<40) * 0x9e3779b97f4a7c15
+	slot := &m.marks[key>>54]
 	if slot.key != key {
 		slot.key, slot.Mark = key, Classify(line)
 		slot.Body = ""
 	}
+	m.flood = slot.Level != None
 	return slot.Mark, shape
 }

@@ -264,6 +264,10 @@ var groups = [...]group{
 	{"✕ ", []sign{{"✕ *", Case, false}}},
 	{"✘ ", []sign{{"✘ *", Case, false}}},
 	{"✖ ", []sign{{"✖ # problem*", None, false}, {"✖ *", Case, false}}},
+	// These keys only lead to [diagnostic].
+	{".go:", nil},
+	{".py:", nil},
+	{".pyi", nil},
 	{"warn", []sign{
 		{"*warning: *", Warning, false},
 		{"*Warning: *", Warning, false},

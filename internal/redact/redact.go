@@ -27,6 +27,10 @@ func String(s string) string {
 		for i < len(s) && isWord(s[i]) {
 			i++
 		}
+		// Most words can be passed over at a glance.
+		if i-start < minToken && (i+1 >= len(s) || s[i] == '\n' || s[i] == ' ' && isWord(s[i+1]) && !mayIntroduce(s[start:i])) {
+			continue
+		}
 		from, to := secretAt(s, start, i)
 		if to <= from {
 			continue
@@ -49,9 +53,10 @@ func Line(s string, n int) string {
 	return text.Line(String(text.Plain(text.Clip(s, 8*n+4096))), n)
 }
 
-func isWord(c byte) bool {
-	return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-'
-}
+// wordBytes has a bit for each letter and digit, "_" and "-".
+var wordBytes = [4]uint64{0x03ff200000000000, 0x07fffffe87fffffe}
+
+func isWord(c byte) bool { return wordBytes[c>>6]>>(c&63)&1 != 0 }
 
 // secretAt returns the span of the secret that the word s[start:end] is or introduces.
 func secretAt(s string, start, end int) (from, to int) {
@@ -111,7 +116,7 @@ func assigned(name, rest string) (from, to int) {
 	}
 	colon := rest[at] == ':' && rest[at+1] != '='
 	strength := secretName(name)
-	if !colon && len(name) <= 6 && text.Listed("pass dbpass pwd pw", strings.ToLower(name)) && !strings.Contains("/~", rest[at+1:at+2]) { // but not "PASS: TestX"
+	if !colon && len(name) <= 6 && text.Listed("pass dbpass pwd pw", strings.ToLower(name)) && !text.HasAnyPrefix(rest[at+1:], "/", "~") { // but not "PASS: TestX"
 		strength = certain
 	}
 	if strength == harmless {

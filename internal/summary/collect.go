@@ -86,7 +86,7 @@ func (l *Log) Add(text string) {
 		}
 	}
 	// What GitHub's runner does after a job is not the end that anyone wants.
-	if l.cleaningUp && strings.Contains(text, "##[group]Run ") || !l.cleaningUp && strings.HasSuffix(strings.TrimRight(text, "\r\n"), "Z Post job cleanup.") {
+	if l.cleaningUp && strings.Contains(text, "##[group]Run ") || !l.cleaningUp && len(text) > 40 && strings.Contains(text[len(text)-22:], "Z Post job cleanup.") {
 		l.cleaningUp, l.open = !l.cleaningUp, nil
 	}
 	if len(l.open) > 0 {

@@ -2,6 +2,7 @@ package summary
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,6 +41,15 @@ func (p *page) take(section *[]line, l line, reserve int) bool {
 	p.room, p.shown[l.n] = p.room-len(entry), true
 	*section = append(*section, line{l.n, entry})
 	return true
+}
+
+// fill takes lines until one does not fit.
+func (p *page) fill(section *[]line, lines iter.Seq2[int, line], reserve int) {
+	for _, l := range lines {
+		if !p.take(section, l, reserve) {
+			return
+		}
+	}
 }
 
 func write(b *strings.Builder, title string, section []line) {
@@ -88,16 +98,14 @@ func (l *Log) Render(exitCode int, path string, isLog bool) string {
 		}
 	}
 	if !isLog && len(errors) == 0 {
-		for reserve, i := p.room/2, 0; i < len(l.head) && p.take(&start, l.head[i], reserve); i++ {
-		}
+		p.fill(&start, slices.All(l.head), p.room/2)
 	}
 	// A log's end says what it has to say in a few lines; filling the room would only cost tokens.
 	tail := l.last(tailLines)
 	if isLog {
 		tail = tail[max(len(tail)-10, 0):]
 	}
-	for i := len(tail) - 1; i >= 0 && p.take(&end, tail[i], 0); i-- {
-	}
+	p.fill(&end, slices.Backward(tail), 0)
 
 	var b strings.Builder
 	b.WriteString(intro + "\n")
