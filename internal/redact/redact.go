@@ -15,10 +15,16 @@ import (
 const Mark = "[redacted]"
 
 // String returns s with each secret replaced by [Mark]. It keeps the number of lines.
-func String(s string) string {
+func String(s string) string { return redact(s, len(s) >= minSkimmed) }
+
+func redact(s string, skim bool) string {
 	var out strings.Builder
-	done := 0
+	done, examine := 0, 0
 	for i := 0; i < len(s); {
+		if skim && i >= examine {
+			i, examine = nextClue(s, i)
+			continue
+		}
 		if !isWord(s[i]) {
 			i++
 			continue
@@ -26,10 +32,6 @@ func String(s string) string {
 		start := i
 		for i < len(s) && isWord(s[i]) {
 			i++
-		}
-		// Most words can be passed over at a glance.
-		if i-start < minToken && (i+1 >= len(s) || s[i] == '\n' || s[i] == ' ' && isWord(s[i+1]) && !mayIntroduce(s[start:i])) {
-			continue
 		}
 		from, to := secretAt(s, start, i)
 		if to <= from {
@@ -53,10 +55,7 @@ func Line(s string, n int) string {
 	return text.Line(String(text.Plain(text.Clip(s, 8*n+4096))), n)
 }
 
-// wordBytes has a bit for each letter and digit, "_" and "-".
-var wordBytes = [4]uint64{0x03ff200000000000, 0x07fffffe87fffffe}
-
-func isWord(c byte) bool { return wordBytes[c>>6]>>(c&63)&1 != 0 }
+func isWord(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' }
 
 // secretAt returns the span of the secret that the word s[start:end] is or introduces.
 func secretAt(s string, start, end int) (from, to int) {
@@ -85,212 +84,13 @@ func secretAt(s string, start, end int) (from, to int) {
 		if from, to, _ = valueAt(rest, 1); !couldBeSecret(rest[from:to], secretName(word)) {
 			return 0, 0
 		}
-	case c == ':' && strings.HasPrefix(word, "-u"): // curl -uname:password
+	case c == ':' && strings.HasPrefix(word, "-u") && start > 0 && s[start-1] == ' ': // curl -uname:password
 		from, to, _ = valueAt(rest, 1)
+	case (word == "-u" || word == "BY") && (start == 0 || s[start-1] != ' '):
 	case c == ' ' && rest[1] != '=' && rest[1] != ':' && rest[1] != ' ':
-		if mayIntroduce(word) {
-			from, to = introduced(word, rest)
-		}
+		from, to = introduced(word, rest)
 	case c == ':' || c == '=' || c == '"' || c == '\'' || c == '\\' || c == ' ' || c == '\t' || c == '*':
 		from, to = assigned(word, rest)
 	}
 	return end + from, end + to
-}
-
-// skip returns the offset of the first byte from at on that is not in the set, looking only a little ahead.
-func skip(s string, at int, set string) int {
-	for limit := min(len(s), at+40); at < limit && strings.IndexByte(set, s[at]) >= 0; {
-		at++
-	}
-	return at
-}
-
-// assigned finds the value in NAME=value, "name": "value", name: value and env["NAME"] = value.
-func assigned(name, rest string) (from, to int) {
-	at := 0
-	if rest[0] != ':' && rest[0] != '=' {
-		at = skip(rest, skip(rest, 0, `\"']*`), " \t")
-	}
-	if at+1 >= len(rest) || rest[at] != '=' && rest[at] != ':' || rest[at+1] == rest[at] {
-		return 0, 0
-	}
-	colon := rest[at] == ':' && rest[at+1] != '='
-	strength := secretName(name)
-	if !colon && len(name) <= 6 && text.Listed("pass dbpass pwd pw", strings.ToLower(name)) && !text.HasAnyPrefix(rest[at+1:], "/", "~") { // but not "PASS: TestX"
-		strength = certain
-	}
-	if strength == harmless {
-		return 0, 0
-	}
-	at = skip(rest, skip(rest, at+1, "=>*"), " \t")
-	if next := skip(rest, at, "\r\n"); colon && next > at { // a value on the next line must look the part
-		at, strength = next, likely
-	}
-	schemed := false
-	for _, scheme := range [...]string{"Bearer ", "bearer ", "Basic ", "Token ", "token "} {
-		if strings.HasPrefix(rest[at:], scheme) {
-			at, schemed = at+len(scheme), true
-		}
-	}
-	from, to, quoted := valueAt(rest, at)
-	value := rest[from:to]
-	// In "password: must not be empty" a sentence goes on, and in "password = hash(input)" code does.
-	prose := colon && !schemed && isProse(value) && (len(value) < 8 || strings.HasPrefix(rest[to:], " "))
-	if !quoted && (prose || isCall(value)) || !couldBeSecret(value, strength) || strings.Trim(value, "0123456789") == "" && !strings.Contains(strings.ToLower(name), "pass") {
-		return 0, 0
-	}
-	return from, to
-}
-
-// mayIntroduce is a quick test that rules out most words.
-func mayIntroduce(word string) bool {
-	switch word[0] {
-	case '-':
-		return true
-	case 'm', 's', 'l', 'r', 'B', 'b', 'p', 'P', 't', 'T', 'S', 'k', 'K':
-		switch word {
-		case "mysql", "mysqldump", "mariadb", "sshpass", "login", "redis-cli", "BY",
-			"password", "Password", "passphrase", "token", "Token", "secret", "Secret", "key", "Key", "Bearer", "bearer":
-			return true
-		}
-	}
-	last := word[len(word)-1]
-	return last-'A' < 26 && len(word) >= 3 && (last == 'D' || last == 'N' || last == 'T' || last == 'Y') || len(word) > 8 && strings.IndexByte(word, '_') > 0
-}
-
-// introduced finds a secret that follows its label after a space.
-func introduced(word, rest string) (from, to int) {
-	switch word {
-	case "-----BEGIN":
-		return privateKey(rest)
-	case "-u", "--user":
-		from, to, _ = valueAt(rest, 1)
-		if user, password, ok := strings.Cut(rest[from:to], ":"); ok && strings.Trim(password, "0123456789") != "" && couldBeSecret(password, certain) {
-			return from + len(user) + 1, to
-		}
-		return 0, 0
-	case "mysql", "mysqldump", "mariadb":
-		return flagValue(rest, " -p")
-	case "sshpass", "login":
-		return flagValue(rest, " -p ")
-	case "redis-cli":
-		return flagValue(rest, " -a ")
-	case "BY": // SQL's IDENTIFIED BY
-		if from, to, quoted := valueAt(rest, 1); quoted && rest[1] == '\'' && to-from > 3 {
-			return from, to
-		}
-		return 0, 0
-	}
-	strength := secretName(word)
-	if strength == harmless {
-		return 0, 0
-	}
-	if strings.HasPrefix(word, "--") {
-		if from, to, _ = valueAt(rest, 1); strings.HasPrefix(rest[from:], "-") || !couldBeSecret(rest[from:to], strength) {
-			return 0, 0
-		}
-		return from, to
-	}
-	at := 1 // as in "the password is ..."
-	if text.HasAnyPrefix(rest, " is ", " is:") {
-		at = skip(rest, len(" is"), ": \r\n")
-	}
-	from, to, _ = valueAt(rest, at)
-	if value := rest[from:to]; len(value) >= 6 && looksRandom(value) && !isCall(value) && couldBeSecret(value, strength) {
-		return from, to
-	}
-	return 0, 0
-}
-
-// flagValue finds what follows a flag on this line.
-func flagValue(rest, flag string) (from, to int) {
-	line, _, _ := strings.Cut(rest[:min(len(rest), 512)], "\n")
-	if i := strings.Index(line, flag); i >= 0 {
-		if from, to, _ = valueAt(rest, i+len(flag)); couldBeSecret(rest[from:to], certain) {
-			return from, to
-		}
-	}
-	return 0, 0
-}
-
-// maxValue is the longest value that is looked for; a certificate on one line fits.
-const maxValue = 8 << 10
-
-// valueAt returns the span of the quoted or bare value that starts at s[at].
-func valueAt(s string, at int) (from, to int, quoted bool) {
-	stops := " \t\r\n\"'`<>\\"
-	if strings.HasPrefix(s[at:], `\"`) {
-		at, stops, quoted = at+2, "\\\r\n", true
-	} else if at < len(s) && (s[at] == '"' || s[at] == '\'' || s[at] == '`') {
-		at, stops, quoted = at+1, s[at:at+1]+"\r\n", true
-	}
-	value := s[at:min(len(s), at+maxValue)]
-	if n := strings.IndexAny(value, stops); n >= 0 {
-		value = value[:n]
-	}
-	if !quoted {
-		// Punctuation inside a bare value is part of it, unless another name=value follows.
-		if equals := strings.IndexByte(value, '='); equals > 0 {
-			if n := strings.LastIndexAny(value[:equals], "&;,"); n >= 0 {
-				value = value[:n]
-			}
-		}
-		value = strings.TrimRight(value, ".,;&)}")
-	}
-	return at, at + len(value), quoted
-}
-
-// urlSecret finds the password in "://user:password@host", or the key in a webhook's path.
-func urlSecret(rest string) (from, to int) {
-	from = len("://")
-	for _, hook := range [...]string{"hooks.slack.com/services/", "discord.com/api/webhooks/"} {
-		if strings.HasPrefix(rest[from:], hook) {
-			from, to, _ = valueAt(rest, from+len(hook))
-			return from, to
-		}
-	}
-	address := rest[from:min(len(rest), 512)]
-	if strings.IndexByte(address, '@') < 0 {
-		return 0, 0
-	}
-	if n := strings.IndexAny(address, " \t\r\n\"'"); n >= 0 {
-		address = address[:n]
-	}
-	host, _, _ := strings.Cut(address, "/")
-	at := strings.LastIndexByte(host, '@')
-	colon := strings.IndexByte(host, ':')
-	if at < 0 && colon > 0 && host[0] != '[' && strings.Trim(host[colon+1:], "0123456789") != "" { // no port, so the slash is in the password
-		at = strings.IndexByte(address, '@')
-	}
-	switch {
-	case 0 <= colon && colon < at && couldBeSecret(address[colon+1:at], certain):
-		return from + colon + 1, from + at
-	case at >= minToken && (colon < 0 || colon > at): // longer than a user's name, as in git@host
-		return from, from + at
-	}
-	return 0, 0
-}
-
-// MaxKey is the longest that a PEM private key can be, with room for a prefix on each line.
-const MaxKey = 16 << 10
-
-// privateKey finds the body of a PEM private key; without its end, the base64 that follows.
-func privateKey(rest string) (from, to int) {
-	label, _, ok := strings.Cut(rest[:min(len(rest), 64)], "-----")
-	if !ok || !strings.Contains(label, "PRIVATE KEY") {
-		return 0, 0
-	}
-	from = len(label) + len("-----")
-	body := rest[from:min(len(rest), MaxKey)]
-	if n := strings.Index(body, "-----END"); n >= 0 {
-		return from, from + n
-	}
-	to = from
-	for word := range strings.FieldsSeq(body) {
-		if len(word) < minToken {
-			break
-		}
-		to += strings.Index(rest[to:], word) + len(word)
-	}
-	return from, to
 }

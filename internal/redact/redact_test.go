@@ -31,8 +31,10 @@ func TestString(t *testing.T) {
 		if hasSecret {
 			want = before + Mark + after
 		}
-		if got := String(before + secret + after); got != want {
-			t.Errorf("got  %s\nwant %s", got, want)
+		for _, skim := range []bool{false, true} {
+			if got := redact(before+secret+after, skim); got != want {
+				t.Errorf("got  %s\nwant %s", got, want)
+			}
 		}
 	}
 }
@@ -44,12 +46,12 @@ func TestLineRedactsBeforeItCuts(t *testing.T) {
 }
 
 func FuzzString(f *testing.F) {
-	for _, seed := range []string{"password=", "token: \"", "a://", "-----BEGIN PRIVATE KEY-----\na\n", "mysql -p", "key is", "secret  =>"} {
+	for _, seed := range []string{"password=", "token: \"", "a://", "-----BEGIN PRIVATE KEY-----\na\n", "mysql -p", "key is", "secret  =>", "a_pw=abc x -u a:bcd", "Cookie: a1b2c3d4e5f6g7 sig=a1b2c3d4e5f6g7 A_DSN=a1b2c3d4e5f6g7"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, s string) {
-		if got := String(s); strings.Count(got, "\n") != strings.Count(s, "\n") {
-			t.Errorf("the lines of %q became %q", s, got)
+		if got := redact(s, false); strings.Count(got, "\n") != strings.Count(s, "\n") || got != redact(s, true) {
+			t.Errorf("%q became %q, or when skimmed %q", s, got, redact(s, true))
 		}
 	})
 }
