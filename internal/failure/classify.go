@@ -4,6 +4,7 @@ package failure
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 	"sync"
 
@@ -176,33 +177,27 @@ func withoutPrefix(line string) string {
 	return line
 }
 
-// keySlots is a hash table from a key's four folded bytes to its group.
-type keySlots [512]struct {
-	key   uint32
-	group uint8
+var index struct {
+	sync.Once
+	text.Sieve
+	folded [len(groups)]uint32
 }
 
-// slot's multiplier is chosen so that no two keys share a slot, which a test checks.
-func slot(key uint32) uint32 { return key * 0x9e3879b3 >> 23 }
-
-var slots struct {
-	sync.Once
-	keySlots
+func fold(s string) uint32 {
+	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24 | 0x20202020
 }
 
 // keysIn returns a bit for each group whose key is in the line.
 func keysIn(line string) (found uint64) {
-	slots.Do(func() {
+	index.Do(func() {
 		for i, g := range groups {
-			key := uint32(g.key[0])<<24 | uint32(g.key[1])<<16 | uint32(g.key[2])<<8 | uint32(g.key[3]) | 0x20202020
-			slots.keySlots[slot(key)].key, slots.keySlots[slot(key)].group = key, uint8(i)
+			index.Add(g.key)
+			index.folded[i] = fold(g.key)
 		}
 	})
-	var window uint32
-	for i := range len(line) {
-		window = window<<8 | uint32(line[i]|0x20)
-		if s := &slots.keySlots[slot(window)]; s.key == window {
-			found |= 1 << s.group
+	for at := index.Next(line, 0); at >= 0 && at+4 <= len(line); at = index.Next(line, at+1) {
+		if i := slices.Index(index.folded[:], fold(line[at:])); i >= 0 {
+			found |= 1 << i
 		}
 	}
 	return found

@@ -64,13 +64,10 @@ func TestTelling(t *testing.T) {
 	}
 }
 
-// A sign whose key is not in its pattern, or whose key shares a slot, would never be tried.
+// A sign whose key is not in its pattern would never be tried.
 func TestEverySignCanMatch(t *testing.T) {
 	example := strings.NewReplacer(`\*`, "*", `\#`, "#", "*", "x", "#", "0", "%", "2")
 	for i, g := range groups {
-		if keysIn(g.key)&(1<<i) == 0 {
-			t.Errorf("the key %q has lost its slot", g.key)
-		}
 		for _, s := range g.signs {
 			if line := example.Replace(s.pattern); keysIn(line)&(1<<i) == 0 || !match(s.pattern, line) {
 				t.Errorf("%q does not reach %q", line, s.pattern)

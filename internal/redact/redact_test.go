@@ -39,6 +39,15 @@ func TestString(t *testing.T) {
 	}
 }
 
+func TestEveryPrefixIsFoundInLongText(t *testing.T) {
+	filler := strings.Repeat("nothing here\n", 500)
+	for prefix := range strings.FieldsSeq(surePrefixes + " " + weakPrefixes) {
+		if got := String(filler + prefix + strings.Repeat("z9", 16) + "\n"); got != filler+Mark+"\n" {
+			t.Errorf("%s: got %q", prefix, got[len(filler):])
+		}
+	}
+}
+
 func TestLineRedactsBeforeItCuts(t *testing.T) {
 	if got := Line("bad \x1b[31mghp_\x1b[1m"+strings.Repeat("a1", 18), 20); got != "bad "+Mark {
 		t.Errorf("got %q", got)

@@ -8,28 +8,33 @@ import (
 
 const minToken = 20
 
+// Vendors' keys start with these. Those of the second list also start ordinary names.
+const (
+	surePrefixes = "AIza AGE-SECRET-KEY- ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gsk_ sk-ant- sk-proj- sk_live_ sk_test_ rk_live_ " +
+		"xoxb- xoxp- xoxa- xoxs- xapp- whsec_ shpat_ dop_v1_ dckr_pat_ pypi-AgE lin_api_"
+	weakPrefixes = "sk- npm_ hf_ xai- sbp_ pplx-"
+)
+
+func startsWithOneOf(word, prefixes string) bool {
+	if !strings.Contains(prefixes, word[:3]) {
+		return false
+	}
+	for prefix := range strings.SplitSeq(prefixes, " ") {
+		if strings.HasPrefix(word, prefix) {
+			return true
+		}
+	}
+	return false
+}
+
 // tokenLen returns the length of the vendor's token that starts with word, or 0.
 func tokenLen(word, rest string) int {
-	switch word[0] {
-	case 'A':
-		if len(word) == 20 && text.HasAnyPrefix(word, "AKIA", "ASIA") && strings.ToUpper(word) == word ||
-			strings.HasPrefix(word, "AIza") || strings.HasPrefix(word, "AGE-SECRET-KEY-") {
-			return len(word)
-		}
-	case 'e':
-		if strings.HasPrefix(word, "eyJ") && strings.HasPrefix(rest, ".") { // a JWT has dotted parts
-			return len(word) + dottedLen(rest)
-		}
-	case 'g':
-		if text.HasAnyPrefix(word, "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "gsk_") {
-			return len(word)
-		}
-	case 's', 'r', 'x', 'n', 'p', 'h', 'd', 'w', 'l':
-		if text.HasAnyPrefix(word, "sk-ant-", "sk-proj-", "sk_live_", "sk_test_", "rk_live_", "xoxb-", "xoxp-", "xoxa-", "xoxs-",
-			"xapp-", "whsec_", "shpat_", "dop_v1_", "dckr_pat_", "pypi-AgE", "lin_api_") ||
-			text.HasAnyPrefix(word, "sk-", "npm_", "hf_", "xai-", "sbp_", "pplx-") && hasLongRun(word) {
-			return len(word)
-		}
+	switch {
+	case strings.HasPrefix(word, "eyJ") && strings.HasPrefix(rest, "."): // a JWT has dotted parts
+		return len(word) + dottedLen(rest)
+	case len(word) == 20 && text.HasAnyPrefix(word, "AKIA", "ASIA") && strings.ToUpper(word) == word,
+		startsWithOneOf(word, surePrefixes), startsWithOneOf(word, weakPrefixes) && hasLongRun(word):
+		return len(word)
 	}
 	return 0
 }
