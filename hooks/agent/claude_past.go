@@ -52,7 +52,6 @@ func (Claude) Past(files disk.FS, now *event.Event) iter.Seq[*event.Event] {
 }
 
 // LastRequest implements [event.Client].
-func (Claude) LastRequest(files disk.FS, e *event.Event) (event.Request, bool) {
-	r, ok := transcript.ClaudeLastRequest(transcript.Backward(files, e.Transcript, pastTail))
-	return event.Request(r), ok
+func (Claude) LastRequest(files disk.FS, e *event.Event) (transcript.Request, bool) {
+	return transcript.ClaudeLastRequest(transcript.Backward(files, e.Transcript, pastTail))
 }

@@ -4,11 +4,11 @@ import (
 	"iter"
 	"path"
 	"strings"
-	"time"
 
 	"enforce/internal/disk"
 	"enforce/internal/redact"
 	"enforce/internal/text"
+	"enforce/internal/transcript"
 	"enforce/policy"
 	"enforce/policy/shell"
 	"enforce/state"
@@ -40,18 +40,7 @@ type Client interface {
 	// transcript. An event's strings are valid only until the next.
 	Past(disk.FS, *Event) iter.Seq[*Event]
 	// LastRequest returns the size and cost of the session's context, from the end of its transcript.
-	LastRequest(disk.FS, *Event) (Request, bool)
-}
-
-// Request is the latest request to the model.
-type Request struct {
-	Time  time.Time
-	Model string
-	// Context is the tokens that the next request will carry.
-	Context int
-	// CacheLife is how long they stay cached; 0 if that is not known.
-	CacheLife time.Duration
-	Fast      bool
+	LastRequest(disk.FS, *Event) (transcript.Request, bool)
 }
 
 // Script returns the analysis of a [Shell] call, which is made once for all checks.

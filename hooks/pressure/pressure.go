@@ -7,6 +7,7 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/internal/prices"
+	"enforce/internal/transcript"
 	"enforce/state"
 )
 
@@ -74,9 +75,9 @@ func Budget(e *event.Event, env *event.Env) event.Decision {
 }
 
 // measure returns no gauge for a subagent, or before the first request.
-func measure(e *event.Event, env *event.Env) (event.Request, *state.Gauge) {
+func measure(e *event.Event, env *event.Env) (transcript.Request, *state.Gauge) {
 	if e.Thread.Session == "" || e.Thread.Agent != "" {
-		return event.Request{}, nil
+		return transcript.Request{}, nil
 	}
 	last, ok := env.Client.LastRequest(env.Files, e)
 	if !ok {
@@ -87,7 +88,7 @@ func measure(e *event.Event, env *event.Env) (event.Request, *state.Gauge) {
 
 // spend counts each token that has entered the context once, however many
 // requests carried it and whether or not it was compacted away.
-func spend(gauge *state.Gauge, last event.Request, budget int) event.Decision {
+func spend(gauge *state.Gauge, last transcript.Request, budget int) event.Decision {
 	if budget == 0 {
 		return event.Decision{}
 	}
