@@ -42,20 +42,37 @@ type Process struct {
 // Main runs the checks as a hook for one kind of event, and exits 0 whatever happens.
 func Main(kind event.Kind, checks ...event.Check) {
 	r := &run{kind: kind, Process: Process{os.Stdin, os.Stdout, os.Getenv, os.Getwd, disk.OS{}, time.Now}}
-	time.AfterFunc(Deadline, func() {
+	time.AfterFunc(tick, func() {
+		fault := r.watch()
 		time.AfterFunc(time.Second, func() { os.Exit(0) }) // in case logging hangs too
-		r.logFault(fmt.Errorf("gave up after %v", Deadline))
+		r.logFault(fault)
 		os.Exit(0)
 	})
 	r.run(checks)
 	os.Exit(0)
 }
 
+// tick is how often a slow run is looked in on.
+const tick = 100 * time.Millisecond
+
+// watch returns when the run has to be ended, with the reason.
+func (r *run) watch() error {
+	for range Deadline/tick - 1 {
+		if store := r.store.Load(); store != nil {
+			if err := store.Runaway(); err != nil {
+				return err
+			}
+		}
+		time.Sleep(tick)
+	}
+	return fmt.Errorf("gave up after %v", Deadline)
+}
+
 // Run is [Main] without the deadline and the exit.
 func Run(p Process, kind event.Kind, checks ...event.Check) {
 	r := &run{kind: kind, Process: p}
-	if r.run(checks); r.store != nil {
-		if err := r.store.Close(); err != nil {
+	if r.run(checks); r.store.Load() != nil {
+		if err := r.store.Load().Close(); err != nil {
 			r.logFault(err)
 		}
 	}
@@ -65,8 +82,8 @@ type run struct {
 	Process
 	kind   event.Kind
 	client agent.Claude
-	store  *state.Store
-	// stateDir is also read when the deadline passes.
+	// These are also read by the watchdog.
+	store    atomic.Pointer[state.Store]
 	stateDir atomic.Pointer[string]
 }
 
@@ -100,8 +117,8 @@ func (r *run) answer(checks []event.Check) error {
 	if r.kind == event.BeforeTool {
 		patience = 100 * time.Millisecond
 	}
-	r.store = state.Open(project.StateDir, e.Time, patience)
-	env := &event.Env{Project: project, Files: r.Files, Client: r.client, State: r.store, Live: project.Config.Mode == policy.On}
+	r.store.Store(state.Open(project.StateDir, e.Time, patience))
+	env := &event.Env{Project: project, Files: r.Files, Client: r.client, State: r.store.Load(), Live: project.Config.Mode == policy.On}
 	decision := Decide(e, env, checks...)
 	// The answer goes out first if it can, in case the state is what hangs.
 	if decision.NeedsState {

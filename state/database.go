@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -30,7 +32,8 @@ type database struct {
 	file *os.File // kept so that it can be closed if bbolt panics
 	bolt *bolt.DB
 	tx   *bolt.Tx
-	dead bool // not to be tried again
+	busy atomic.Bool // inside bbolt
+	dead bool        // not to be tried again
 	err  error
 }
 
@@ -54,6 +57,8 @@ func (d *database) use(f func(tables) error) {
 
 // try turns bbolt's ways of meeting damage, a panic or a fault in its memory map, into an error.
 func (d *database) try(f func(tables) error) (err error) {
+	d.busy.Store(true)
+	defer d.busy.Store(false)
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if r := recover(); r != nil {
@@ -119,6 +124,22 @@ func (d *database) setAside() error {
 		return err
 	}
 	return nil
+}
+
+// Runaway is for a watchdog on another goroutine. Damaged pages can form a
+// circle, which bbolt follows until the process dies, and no recover sees that.
+// If it is happening, the file is set aside and the caller must exit. Time
+// alone would be no sign, since a loaded machine can be slow; memory is.
+func (s *Store) Runaway() error {
+	if !s.db.busy.Load() {
+		return nil
+	}
+	var memory runtime.MemStats
+	if runtime.ReadMemStats(&memory); memory.StackInuse < 32<<20 && memory.HeapAlloc < 256<<20 {
+		return nil
+	}
+	path := s.db.dir + dbFile
+	return errors.Join(errors.New("use state.db: it was damaged and is set aside: its pages form a circle"), os.Rename(path, path+".damaged"))
 }
 
 func (d *database) release() (err error) {

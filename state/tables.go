@@ -47,7 +47,7 @@ func timeOf(b []byte) time.Time { return time.Unix(int64(fromBytes(b)), 0) }
 func (t tables) prepare() error {
 	if meta := t.tx.Bucket(metaBucket); meta != nil {
 		switch found := fromBytes(meta.Get(versionKey)); {
-		case found == 0:
+		case found == 0 || found > 255:
 			return damage{errors.New("it has no version")}
 		case found > version:
 			return fmt.Errorf("it has format %d, from a newer enforce; run that one's install", found)

@@ -13,7 +13,6 @@ import (
 	// Changes to the executables must invalidate cached results of these tests.
 	_ "enforce/hooks/compaction"
 	_ "enforce/hooks/hidden"
-	_ "enforce/hooks/loops"
 	_ "enforce/hooks/pressure"
 	_ "enforce/hooks/reads"
 	_ "enforce/hooks/shield"

@@ -1,9 +1,11 @@
 package cli_test
 
 import (
+	"encoding/binary"
 	"os"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -11,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"enforce/hooks/agent"
+	"enforce/hooks/loops"
 	"enforce/internal/hooktest"
 	"enforce/policy"
 )
@@ -76,6 +79,31 @@ func TestAHookWhoseInputNeverEndsGivesUp(t *testing.T) {
 	s.Must(cmd.Run())
 	if faults := s.Faults(); len(faults) != 1 || !strings.Contains(faults[0].Detail, "gave up") {
 		t.Errorf("got %v", faults)
+	}
+}
+
+// A power cut can leave pages that point back at themselves.
+func TestAStateWhosePagesFormACircleIsRebuilt(t *testing.T) {
+	s := installed(t)
+	failure := hooktest.Bash("make").Failed("no rule")
+	for n := range 200 {
+		s.Fire("PostToolUseFailure", failure.With("session_id", strconv.Itoa(n)), loops.After)
+	}
+	path, size := s.Project().StateDir+"/state.db", os.Getpagesize()
+	data := []byte(s.Read(path))
+	for id := 2; id < len(data)/size; id++ {
+		if page := data[id*size:]; page[8] == 1 { // a branch; each of its elements ends in a page's id
+			for i := range int(binary.NativeEndian.Uint16(page[10:])) {
+				binary.NativeEndian.PutUint64(page[16+16*i+8:], uint64(id))
+			}
+		}
+	}
+	s.Write(path, string(data))
+	for range 4 {
+		fire(s, "PostToolUseFailure", failure)
+	}
+	if got, faults := fire(s, "PreToolUse", hooktest.Bash("make")), s.Faults(); got.Verdict() != "deny" || len(faults) != 1 || !strings.Contains(faults[0].Detail, "circle") {
+		t.Errorf("got %q, with the faults %v", got, faults)
 	}
 }
 
