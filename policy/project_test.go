@@ -20,6 +20,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("données/\r\n*.csv\r\n")
 	for name, text := range map[string]string{
 		"clean": "données/\n*.csv\n", "CRLF": "données/\r\n*.csv\r\n", "BOM": "\ufeffdonnées/\n*.csv", "spaces": "données/  \n\n*.csv \r\n", "UTF-16": utf16,
+		"CR": "# note\rdonnées/\r*.csv\r",
 	} {
 		s := hooktest.New(t)
 		s.Write(".enforce/noise.ignore", text)

@@ -100,8 +100,8 @@ func mistake(rule string) string {
 		return `never matches; write "/" for the project's root`
 	case strings.Contains(rule, " #"):
 		return "has a # that is part of the name; a comment needs its own line"
-	case strings.ContainsAny(rule, "\r\x00"):
-		return "holds a control character; save the file as UTF-8 with LF or CRLF line ends"
+	case strings.Contains(rule, "\x00"):
+		return "holds a NUL; save the file as UTF-8"
 	}
 	return ""
 }

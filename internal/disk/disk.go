@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"unsafe"
 
@@ -85,6 +86,9 @@ func ReadText(files FS, path string, limit int64) (string, error) {
 // Decode turns a saved file's bytes into text, going by its BOM.
 func Decode(raw string) (string, error) {
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), raw)
+	if strings.Count(text, "\r") > strings.Count(text, "\r\n") { // lines that end in a carriage return alone
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	}
 	return text, err
 }
 
