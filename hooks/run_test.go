@@ -112,7 +112,7 @@ func FuzzHooks(f *testing.F) {
 			checks := map[event.Kind][]event.Check{
 				event.BeforeTool: {firewall.Check, tamper.Check, reads.Check, loops.Before}, event.AfterBatch: {pressure.Budget, loops.Rejected},
 				event.AfterTool:  {shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track},
-				event.ToolFailed: {hidden.LostEnd, loops.After, notes.Take}, event.Prompt: {notes.Take, loops.Prompted}, event.SessionStart: {notes.Take, compaction.Restore},
+				event.ToolFailed: {hidden.LostOutput, loops.After, notes.Take}, event.Prompt: {notes.Take, loops.Prompted}, event.SessionStart: {notes.Take, compaction.Restore},
 			}[hook.Kind]
 			if got := s.Send(hook.Name, strings.ReplaceAll(input, "/home/dev/shop", s.Root), checks...); got != "" && !gjson.Valid(string(got)) || got.Verdict() == "allow" {
 				t.Errorf("%s answered %q", hook.Name, got)

@@ -35,7 +35,7 @@ type Failure struct {
 	Began, At time.Time
 	Stale     bool // from before the current prompt
 	Looking   bool // the call only looked around
-	Cut       bool // the client cut the output short
+	Cut       bool // the agent may not have been shown the error
 	Rejected  bool // the client turned the call away without running it
 }
 

@@ -7,8 +7,9 @@ import (
 	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
 	"enforce/hooks/notes"
+	"enforce/hooks/shield"
 )
 
 func main() {
-	hooks.Main(event.ToolFailed, hidden.LostEnd, loops.After, notes.Take)
+	hooks.Main(event.ToolFailed, shield.Leaked, hidden.LostOutput, loops.After, notes.Take)
 }

@@ -140,7 +140,7 @@ type Result struct {
 	Output   string
 	ExitCode int
 	Duration time.Duration
-	// Cut means that the client dropped part of the output, and EndLost that its end is gone.
+	// Cut means that the agent sees only part of the output, and EndLost that its end is gone.
 	Cut, EndLost bool
 	// File is where the client keeps all of an output of which Output is only the start.
 	File string

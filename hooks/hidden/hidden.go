@@ -2,7 +2,6 @@
 package hidden
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -25,14 +24,21 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	script := env.Script(e)
-	if !script.Masks || !ranRunner(script) || showsOldText(script) {
+	if !script.Masks || !ranRunner(script) || showsOldLog(script) {
 		return event.Decision{}
 	}
 	output := e.Result.Output
 	if e.Result.File != "" {
 		output += "\n" + tail(env.Files, e.Result.File)
 	}
-	if !failure.Proven(output, len(script.Acts) == 1 && script.Acts[0].Name == "cargo") {
+	if slices.ContainsFunc(script.Printed, func(l shell.Look) bool { return l.Picked || l.Reshaped }) {
+		output = withoutNumbers(output)
+	}
+	outcome := failure.Outcome{
+		Strict: showsOtherText(script),
+		Terse:  !slices.ContainsFunc(script.Acts, func(c shell.Command) bool { return c.Name != "cargo" }),
+	}
+	if !outcome.Read(output) {
 		return event.Decision{}
 	}
 	e.Result.Hidden = true
@@ -50,14 +56,35 @@ func ranRunner(script *shell.Script) bool {
 	})
 }
 
-// showsOldText reports whether a failure in the output could have come from a log or a search.
-func showsOldText(script *shell.Script) bool {
+// showsOldLog reports whether a runner's verdict in the output could be from some other run.
+func showsOldLog(script *shell.Script) bool {
 	return slices.ContainsFunc(script.Shown, func(l shell.Look) bool {
-		return !l.Fresh && l.Kind != shell.Listing && (l.Picked || l.Kind == shell.Search || text.Listed(".log .txt .out .output .md .", cmp.Or(path.Ext(l.Path), ".")))
+		return !l.Fresh && (l.Kind == shell.Search && l.Bare || text.Listed(".log .txt .out .output .md", path.Ext(l.Path)))
 	}) || slices.ContainsFunc(script.Printed, func(l shell.Look) bool {
-		c := l.Command
-		return failure.RoleOf(c.Name, c.Args) == failure.Display || c.Name == "enforce" || c.Name == "git" && len(c.Args) > 0 && text.Listed("log show", c.Args[0])
+		return failure.RoleOf(l.Command.Name, l.Command.Args) == failure.Display || l.Command.Name == "enforce"
 	})
+}
+
+// showsOtherText reports source or history in the output, which may well hold a line like an error's.
+func showsOtherText(script *shell.Script) bool {
+	return slices.ContainsFunc(script.Shown, func(l shell.Look) bool { return !l.Fresh && l.Kind != shell.Listing }) ||
+		slices.ContainsFunc(script.Printed, func(l shell.Look) bool {
+			return l.Command.Name == "git" && len(l.Command.Args) > 0 && text.Listed("log show diff", l.Command.Args[0])
+		})
+}
+
+// withoutNumbers drops what "grep -n" and "uniq -c" put before each line.
+func withoutNumbers(output string) string {
+	var b strings.Builder
+	for line := range strings.Lines(output) {
+		number := strings.TrimLeft(line, " ")
+		rest := strings.TrimLeft(number, "0123456789")
+		if counted := len(line)-len(rest) == 7 && strings.HasPrefix(rest, " "); len(rest) < len(number) && (counted || number == line && strings.HasPrefix(rest, ":")) {
+			line = rest[1:]
+		}
+		b.WriteString(line)
+	}
+	return b.String()
 }
 
 func tail(files disk.FS, file string) string {
@@ -72,24 +99,31 @@ func tail(files disk.FS, file string) string {
 	return whole
 }
 
-// LostEnd says when the client has dropped the end of a failure's output, which no hook can restore.
-func LostEnd(e *event.Event, env *event.Env) event.Decision {
-	if !env.Project.Config.LostOutput || !e.Result.EndLost || e.Call.Action != event.Shell {
+// LostOutput says when the client has dropped what matters of a failure's output, which no hook can restore.
+func LostOutput(e *event.Event, env *event.Env) event.Decision {
+	c := env.Project.Config
+	if !c.LostOutput || !e.Result.Cut || e.Call.Action != event.Shell {
 		return event.Decision{}
 	}
-	// Unlike a wrapper, this pipe leaves the user's permission rules in force.
-	const pipe = "2>&1 | tail -n 80"
-	how := "run the step that failed again with `" + pipe + "` after it."
+	// Unlike a wrapper, either ending leaves the user's permission rules in force.
 	script := env.Script(e)
+	lost, ending := "its real end is lost, so what you see stops partway through the run. To see the end", "2>&1 | tail -n 80"
+	if !e.Result.EndLost {
+		if c.Shield == 0 || !ranRunner(script) || failure.Classify(failure.Telling(e.Result.Output)).Level >= failure.Case {
+			return event.Decision{}
+		}
+		lost, ending = "the error may be in the part that is lost. To get the errors from all of it", "|| true"
+	}
+	how := "run the step that failed again with `" + ending + "` after it."
 	rerun := script.Core
 	if script.Dir != e.Dir && script.Dir != "" {
 		rerun = "cd " + shell.Quote(script.Dir) + " && " + rerun
 	}
 	if !script.Masks && len(script.Acts) == 1 && strings.Contains(e.Call.Command, script.Core) && !strings.Contains(script.Core, ";") && redact.Line(rerun, 250) == rerun {
-		how = "run: " + rerun + " " + pipe
+		how = "run: " + rerun + " " + ending
 	}
 	return event.Decision{
-		Check: "hidden", Subject: env.Label(e), Summary: "the client dropped the end of the output",
-		Advice: "enforce: the client cut this output and its real end is lost, so what you see stops partway through the run. To see the end, " + how,
+		Check: "hidden", Subject: env.Label(e), Summary: "the client dropped part of the output",
+		Advice: "enforce: the client cut this output and " + lost + ", " + how,
 	}
 }

@@ -18,7 +18,7 @@ func TestRunners(t *testing.T) {
 		{"cargo install x", "error: could not find `x` in registry", "warning: unused variable"},
 		{"uv run pytest", "=== 1 failed, 2 passed in 0.1s ===", "ModuleNotFoundError: No module named 'optional'\n=== 2 passed, 1 xfailed in 0.1s ==="},
 		{"python3 -m pytest", "/usr/bin/python3: No module named pytest", "2 passed in 0.1s"},
-		{"python -m unittest", "FAILED (errors=1)", "Ran 2 tests in 0.1s\n\nOK"},
+		{"python -m unittest", "FAILED (errors=1)", "FAILED to connect, retrying\nFound 2 errors in the fixture\nFAIL once\nRan 2 tests in 0.1s\n\nOK"},
 		{"npx jest", "Tests:       1 failed, 4 passed, 5 total", "  ● Console\n    console.error\nTests:       5 passed, 5 total"},
 		{"pnpm vitest run", " Test Files  1 failed | 1 passed (2)", " Test Files  2 passed (2)"},
 		{"npx mocha", "  2 failing", "  9 passing (1s)"},
@@ -39,6 +39,8 @@ func TestRunners(t *testing.T) {
 		{"pnpm build", " ELIFECYCLE  Command failed with exit code 1.", "Done in 1s"},
 		{"yarn build", "error Command failed with exit code 1.", "Done in 1s."},
 		{"mise run ci", "[ci] ERROR task failed", "[ci] Finished in 1s"},
+		{"make opt", "sh: 1: foo: not found", "sh: 1: foo: not found\nbuilt"},
+		{"npm start", "Error: no port\n\nNode.js v20.1.0", "Error: no port, using 80"},
 		{"just", "error: Recipe `test` failed on line 2 with exit code 1", "all good"},
 	} {
 		for _, dress := range []func(string) string{
@@ -70,6 +72,8 @@ func TestWhichCommandsCanHideAFailure(t *testing.T) {
 		true: {
 			"go test; echo $?", "go test || true", "cd a && go test | grep FAIL", "go test > out.log 2>&1; tail out.log", "timeout 60 go test | head",
 			"bash -c 'go test | tail'", "./scripts/run-tests.sh | tail", "enforce shield -- go test | tail", "git stash; go test; git stash pop",
+			"go test | tail; git log -1", "cat Makefile && make | tail; grep -n x a.go", "go -C a test | tail", "cargo +nightly test | tail", "python -X dev -m pytest | tail",
+			"docker compose exec web pytest | tail", "npx -p typescript tsc | tail", "node node_modules/jest/bin/jest.js | tail", "coverage run -m pytest | tail",
 		},
 		false: {
 			"go test", "cat old.log | tail", "grep -r FAIL .", "go build && tail old.log; echo", "go vet; grep -h FAIL notes.md", "gh run view 1 --log | tail",
@@ -81,6 +85,14 @@ func TestWhichCommandsCanHideAFailure(t *testing.T) {
 				t.Errorf("%s: got %q", command, got)
 			}
 		}
+	}
+	for output, want := range map[string]bool{"12:--- FAIL: TestTotal": true, "      2 FAIL": true, "3:ok": false} {
+		if got := s.Fire("PostToolUse", hooktest.Bash("go test | grep -n . | grep x").Printed(output), hidden.Failure); (got != "") != want {
+			t.Errorf("%q: got %q", output, got)
+		}
+	}
+	if got := s.Fire("PostToolUse", hooktest.Bash("go test; git diff").Printed("ok  \tshop\n FAIL is a word here"), hidden.Failure); got != "" {
+		t.Errorf("a diff: %s", got)
 	}
 	s.Write(".enforce/config", "hidden-failures off")
 	if got := s.Fire("PostToolUse", hooktest.Bash("go test | tail").Printed(failing), hidden.Failure); got != "" {
@@ -108,7 +120,17 @@ func TestHiddenFailuresCountForTheLoopGuard(t *testing.T) {
 	}
 }
 
-func TestLostEnd(t *testing.T) {
+func TestAWiderLookAtAnErrorNotYetSeenPasses(t *testing.T) {
+	s := hooktest.New(t)
+	for range 3 {
+		s.Fire("PostToolUse", hooktest.Bash("go test | tail -1").Printed("FAIL\n"), hidden.Failure, loops.After)
+	}
+	if same, wider := s.Fire("PreToolUse", hooktest.Bash("go test | tail -1"), loops.Before), s.Fire("PreToolUse", hooktest.Bash("go test | tail -50"), loops.Before); same == "" || wider != "" {
+		t.Errorf("got %q and %q", same, wider)
+	}
+}
+
+func TestLostOutput(t *testing.T) {
 	s := hooktest.New(t)
 	const lost = "a\n\n... [20012 characters truncated] ...\n\nb"
 	for _, c := range []struct{ command, output, want string }{
@@ -116,10 +138,11 @@ func TestLostEnd(t *testing.T) {
 		{"cd web && npm test", lost, "run: cd '" + s.Root + "/web' && npm test 2>&1 | tail -n 80"},
 		{"make && make test", lost, "with `2>&1 | tail -n 80` after it."},
 		{"TOKEN=abcdef make test", lost, "with `2>&1 | tail -n 80` after it."},
-		{"make test", "a\n\n... [512 characters truncated] ...\n\nb", ""}, // only the middle is gone
+		{"make test", "a\n\n... [512 characters truncated] ...\n\nb", "run: make test || true"}, // only the middle is gone
+		{"make test", "a\n\n... [512 characters truncated] ...\n\nerror: the cause", ""},
 		{"make test", "FAIL", ""},
 	} {
-		if got := s.Fire("PostToolUseFailure", hooktest.Bash(c.command).Failed(c.output), hidden.LostEnd).Advice(); !strings.HasSuffix(got, c.want) || c.want == "" && got != "" {
+		if got := s.Fire("PostToolUseFailure", hooktest.Bash(c.command).Failed(c.output), hidden.LostOutput).Advice(); !strings.HasSuffix(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: got %q", c.command, got)
 		}
 	}

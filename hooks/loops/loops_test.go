@@ -125,7 +125,7 @@ func TestSequences(t *testing.T) {
 		"a changed tail": {func(a *agent) {
 			a.test(1)
 			a.fail("make test 2>&1", wrongTotal)
-			a.fail("make  test 2>&1 | tail -1", "make: *** [Makefile:2: test] Error 1")
+			a.fail("make  test 2>&1 | tail -3", "compiling\n"+wrongTotal)
 			a.fail("cd . && make test | tail -n 50; echo $?", wrongTotal)
 		}, "..AD", ""},
 		"another folder": {func(a *agent) {

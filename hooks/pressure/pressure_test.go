@@ -106,6 +106,7 @@ func TestAColdCache(t *testing.T) {
 		{100_000, nil, 59 * time.Minute, ""},
 		{100_000, fiveMinutes, 6 * time.Minute, "about $0.50"},
 		{100_000, fiveMinutes, 4 * time.Minute, ""},
+		{100_000, hooktest.Fields{"message.usage": hooktest.Fields{"cache_read_input_tokens": 100_000}}, 2 * time.Hour, "has expired"},
 		{20_000, nil, 5 * time.Hour, ""},
 		{200_000, nil, 5 * time.Hour, "expired after 5 hours"},
 	} {

@@ -1,10 +1,12 @@
 package reads
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 
 	"enforce/hooks/event"
+	"enforce/internal/disk"
 	"enforce/internal/text"
 	"enforce/policy/shell"
 	"enforce/state"
@@ -17,7 +19,8 @@ func guard(e *event.Event, env *event.Env) event.Decision {
 	if f == nil || f.Warned || f.Seen[0].To >= f.Lines {
 		return event.Decision{}
 	}
-	if info, err := env.Files.Stat(e.Call.Path); err != nil || info.Size() == 0 { // nothing is left to lose
+	data, _ := disk.Read(env.Files, e.Call.Path, maxFile)
+	if bytes.Count(data, []byte("\n")) <= f.Seen[0].To { // what it had not seen is gone already
 		return event.Decision{}
 	}
 	f.Warned = true

@@ -85,9 +85,9 @@ func readWhole(file string) bool {
 	case !text.Listed(".md .mdx .markdown .txt", ext):
 		return false
 	}
-	return text.ContainsAny(dir, "/skills/", "/plans/", "/.claude/rules/", "/.claude/commands/", "/.claude/agents/", "/.cursor/rules/") ||
+	return text.ContainsAny(dir, "/skills/", "/plans/", "/.claude/rules/", "/.claude/commands/", "/.claude/agents/", "/.claude/output-styles/", "/.cursor/rules/") ||
 		slices.ContainsFunc(strings.FieldsFunc(base, func(r rune) bool { return r < 'a' || r > 'z' }), func(word string) bool {
-			return text.Listed("claude agents gemini skill plan plans instructions", word)
+			return text.Listed("claude agents gemini skill plan plans instructions prompt", word)
 		})
 }
 

@@ -111,7 +111,7 @@ func TestOverwriteGuard(t *testing.T) {
 		"all of it":           {func(s shop) { s.got(1, 1201) }, ""},
 		"the rest, in pieces": {func(s shop) { s.got(700, 502); s.got(250, 450) }, ""},
 		"through the shell":   {shell("sed -n '200,$p' big.go"), ""},
-		"emptied":             {func(s shop) { s.Write("big.go", "") }, ""},
+		"emptied":             {func(s shop) { s.Write("big.go", "package big\n") }, ""},
 		"switched off":        {func(s shop) { s.Write(".enforce/config", "overwrite-guard off") }, ""},
 	} {
 		s := newShop(t)

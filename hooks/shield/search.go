@@ -16,29 +16,11 @@ const preview = 2 << 10
 
 // PrivateLines removes the lines of private files from the results of a recursive search.
 func PrivateLines(e *event.Event, env *event.Env) event.Decision {
-	if !env.Project.Config.PrivateLines || e.Result.Output == "" {
-		return event.Decision{}
-	}
-	var looks []shell.Look
-	if e.Call.Action == event.Shell {
-		looks = env.Script(e).Shown
-	} else if e.Call.Action == event.Search && !e.Call.NamesOnly {
-		looks = []shell.Look{{Kind: shell.Search, Path: e.Call.Path, Dir: e.Dir}}
-	}
-	filter := private.New(env.Project, env.Files, looks)
+	filter, shown, removed := sift(e, env)
 	if filter == nil {
 		return event.Decision{}
 	}
-	var kept strings.Builder
-	removed := 0
-	for line := range strings.Lines(e.Result.Output) {
-		if filter.Holds(text.Plain(line)) {
-			removed++
-		} else {
-			kept.WriteString(line)
-		}
-	}
-	shown, rest := kept.String(), ""
+	rest := ""
 	if e.Result.File != "" {
 		// The agent would go on to read the client's file, so it is sent to a clean copy.
 		if removed = max(removed, countPrivate(e, env, filter)); removed > 0 {
@@ -53,15 +35,58 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 	if removed == 0 {
 		return event.Decision{}
 	}
-	names := make([]string, min(len(filter.Files), 5))
-	for i := range names {
-		names[i] = env.Name(filter.Files[i])
-	}
-	what := text.Count(removed, "line") + " from private files (" + strings.Join(names, ", ") + ")"
+	what := describe(removed, filter, env)
 	return event.Decision{
 		Output: strings.TrimLeft(strings.TrimRight(shown, "\n")+"\n[enforce removed "+what+"."+strings.TrimRight(rest, " ")+"]", "\n"),
 		Check:  "private-lines", Subject: env.Label(e), Summary: "removed " + what,
 	}
+}
+
+// Leaked is for a search that failed, whose output no hook can change. All that is left is to say so.
+func Leaked(e *event.Event, env *event.Env) event.Decision {
+	filter, _, found := sift(e, env)
+	if found == 0 {
+		return event.Decision{}
+	}
+	what := describe(found, filter, env)
+	return event.Decision{
+		Advice: "enforce: this output has " + what + ". Do not use or repeat them.",
+		Notice: "enforce: a search that failed showed the agent " + what + ". The client lets no hook change a failure's output.",
+		Check:  "private-lines", Subject: env.Label(e), Summary: "could not remove " + what,
+	}
+}
+
+// sift returns a search's output without its private lines, and their number. The filter is nil if the call was no search.
+func sift(e *event.Event, env *event.Env) (filter *private.Filter, rest string, found int) {
+	var looks []shell.Look
+	switch {
+	case !env.Project.Config.PrivateLines || e.Result.Output == "":
+	case e.Call.Action == event.Shell:
+		looks = env.Script(e).Shown
+	case e.Call.Action == event.Search && !e.Call.NamesOnly:
+		looks = []shell.Look{{Kind: shell.Search, Path: e.Call.Path, Dir: e.Dir}}
+	}
+	if filter = private.New(env.Project, env.Files, looks); filter == nil {
+		return nil, "", 0
+	}
+	var kept strings.Builder
+	kept.Grow(len(e.Result.Output))
+	for line := range strings.Lines(e.Result.Output) {
+		if filter.Holds(text.Plain(line)) {
+			found++
+		} else {
+			kept.WriteString(line)
+		}
+	}
+	return filter, kept.String(), found
+}
+
+func describe(lines int, filter *private.Filter, env *event.Env) string {
+	names := make([]string, min(len(filter.Files), 5))
+	for i := range names {
+		names[i] = env.Name(filter.Files[i])
+	}
+	return text.Count(lines, "line") + " from private files (" + strings.Join(names, ", ") + ")"
 }
 
 func countPrivate(e *event.Event, env *event.Env, filter *private.Filter) (n int) {

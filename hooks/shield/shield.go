@@ -29,8 +29,14 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	}
 	script := env.Script(e)
 	need, ok := evidenceNeeded(script)
-	if !ok || isData(e.Result.Output) || logShare(e.Result.Output) < need {
+	if !ok || isData(e.Result.Output) {
 		return event.Decision{}
+	}
+	// A failed run's output is mostly traces and quoted source, and a log all the same.
+	if logLike, dataLike := shares(e.Result.Output); logLike < need || dataLike > max(logLike, 0.4) {
+		if outcome := (failure.Outcome{Strict: true}); len(script.Printed) == 0 || !outcome.Read(e.Result.Output) {
+			return event.Decision{}
+		}
 	}
 	var log summary.Log
 	output, err := save(e, env, limit, private.ForLog(env.Project, env.Files, script.Shown), log.Add, func(path string) (string, int) {
@@ -42,6 +48,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	if output.Summary == "" {
 		return event.Decision{}
 	}
+	e.Result.Cut = env.Live
 	return event.Decision{
 		Output: output.Summary, Check: "shield", Subject: output.Command,
 		Summary: strconv.FormatInt(log.Bytes, 10) + " bytes by " + strconv.Itoa(len(output.Summary)) + ", saved as " + strconv.Itoa(output.ID),
@@ -87,18 +94,21 @@ func isData(output string) bool {
 	return text.HasAnyPrefix(output, "{", "[{", "[\n", "[\r", `["`, "<?xml", "diff ", "Diff in ") || strings.HasPrefix(output, "--- ") && strings.Contains(output, "\n+++ ")
 }
 
-func logShare(output string) float64 {
-	// Lines from all over it, since a log may well open with a banner.
-	var lines, logLike, n int
-	stride := 1 + strings.Count(output, "\n")/50
+// shares samples lines from all over the output, since a log may well open with a banner.
+func shares(output string) (logLike, dataLike float64) {
+	var lines float64
+	n, stride := 0, 1+strings.Count(output, "\n")/50
 	for line := range strings.Lines(output) {
-		if n++; n%stride == 0 && strings.TrimSpace(line) != "" {
-			if lines++; failure.LogLike(line) {
-				logLike++
-			}
+		if n++; n%stride != 0 || strings.TrimSpace(line) == "" {
+			continue
+		}
+		if lines++; failure.LogLike(line) {
+			logLike++
+		} else if failure.DataLike(line) {
+			dataLike++
 		}
 	}
-	return float64(logLike) / float64(max(lines, 1))
+	return logLike / max(lines, 1), dataLike / max(lines, 1)
 }
 
 // save stores the call's whole output, unless that is at most limit bytes, and

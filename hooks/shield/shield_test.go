@@ -75,6 +75,14 @@ func TestOnlyLogsAreTouched(t *testing.T) {
 		{"go test ./...", log[:8000], false},
 		{"make export", data, false},
 		{"npm run dump", code, false},
+		{"python3 build_report.py", data, false},
+		{"make build-schema", code, false},
+		{"make build", data, false},
+		{"gcc -S -o - a.c", log, false},
+		{"docker compose -f a.yml logs web", log, true},
+		{"docker run --rm img npm test", log, true},
+		{"cargo nextest run -E 'all()'", log, true},
+		{"npm test || true", code + "Tests: 1 failed, 2 total\n", true},
 		{"cat a.txt", code, false},
 		{"seq 9000", data, false},
 		{"./unknown", log, false},
@@ -133,6 +141,8 @@ func TestPrivateLinesAreRemoved(t *testing.T) {
 		"grep -r MOTTO .": "./.env-notes.md:MOTTO is set", "grep -rn -B1 MOTTO": ".env.example:1:MOTTO=", "grep -r --color=always MOTTO .": "use(",
 		`grep -rn MOTTO "$PWD" | sort`: "a.ts:1:", "(cd web && grep -r MOTTO . ../src)": "a.ts", "grep -rh MOTTO .": "use(MOTTO)", "grep -R MOTTO src .": "a.ts",
 		"grep -r MOTTO . | cut -d= -f2": "a.ts", "find . -type f -not -path './.enforce/*' | xargs grep MOTTO": "a.ts", "grep -rno 'MOTTO=.*' .": ".env.example",
+		"grep -rn MOTTO . | cat -n": "a.ts", "grep -r MOTTO . > ../o.txt; cat ../o.txt": "a.ts", `grep -r MOTTO . | while read l; do echo "found $l"; done`: "a.ts",
+		"grep -rhn MOTTO . | cut -c1-26": "use(",
 	} {
 		out, err := s.Command("bash", "-c", command).Output()
 		s.Must(err)
@@ -148,6 +158,28 @@ func TestPrivateLinesAreRemoved(t *testing.T) {
 	}
 	if got := replaced(s, hooktest.Bash("grep -r x .").Printed("src/a.ts:1:see .env:2\nBinary file .env matches\nnotes.key: is missing")); got != "" {
 		t.Errorf("a mention: %q", got)
+	}
+}
+
+func TestLinesThatOnlyResembleAPrivateOneAreKept(t *testing.T) {
+	s := newShop(t)
+	s.Write(".env", "NODE_ENV=production\nMOTTO="+secret+"\n")
+	s.Write("Dockerfile", "ENV NODE_ENV=production\n")
+	got := replaced(s, hooktest.Bash("grep -r NODE_ENV . | sort").Printed("./.env:NODE_ENV=production\n./Dockerfile:ENV NODE_ENV=production\n"))
+	if want := "./Dockerfile:ENV NODE_ENV=production\n[enforce removed 1 line from private files (.env).]"; got != want {
+		t.Errorf("got %q", got)
+	}
+	got = replaced(s, hooktest.Bash("make").Printed(numbered("compiling %d", 900)+"ran {\"a\":\""+secret+"\"}\nError: no DSN when NODE_ENV=production\n"))
+	if kept := s.Read(saved.Dir + "/1.log"); !strings.Contains(got, "no DSN when NODE_ENV=production") || strings.Contains(got+kept, secret) {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheUserIsToldWhenAFailedSearchLeaks(t *testing.T) {
+	s := newShop(t)
+	got := s.Fire("PostToolUseFailure", hooktest.Bash("grep -r MOTTO . nope").Failed("./.env:MOTTO="+secret+"\ngrep: nope: No such file"), shield.Leaked)
+	if !strings.HasPrefix(string(got), `{"systemMessage"`) || !strings.Contains(got.Advice(), "(.env)") || strings.Contains(string(got), secret) {
+		t.Errorf("got %s", got)
 	}
 }
 

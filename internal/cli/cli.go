@@ -97,7 +97,11 @@ func (a *app) dispatch(ctx context.Context, cmd *ffcli.Command, args []string) (
 		return name, a.help(cmd)
 	}
 	if err != nil {
-		return name, usageError(strings.TrimPrefix(err.Error(), "error parsing commandline arguments: "))
+		message := strings.TrimPrefix(err.Error(), "error parsing commandline arguments: ")
+		if strings.HasPrefix(message, "bad flag syntax") {
+			message += "; put -- before text that starts with a dash"
+		}
+		return name, usageError(message)
 	}
 	dir, err := os.Getwd()
 	if err != nil {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,7 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	if _, err := exec.LookPath(argv[0]); err != nil {
 		fmt.Fprintln(a.Stderr, "enforce:", err)
-		if errors.Is(err, fs.ErrPermission) {
+		if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EISDIR) {
 			return exitCode(126)
 		}
 		return exitCode(127)
@@ -62,8 +63,11 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 	script, _ := shell.Analyze(command, shell.Context{Dir: a.dir, Root: project.Root, Home: project.User.Home}) // past a limit it is unknown
 	filter := private.ForLog(project, disk.OS{}, script.Shown)
 	output, file, err := saved.Create(project.Root, time.Now())
-	if err != nil {
-		return err
+	if err != nil { // what cannot be kept is not cut
+		fmt.Fprintf(a.Stderr, "enforce: %v; all of it is printed\n", err)
+		var printErr error
+		code, err := a.execute(cmd, func(r io.Reader) { printErr = saved.Copy(a.Stdout, r, filter, func(string) {}) })
+		return cmp.Or[error](err, printErr, exitCode(code))
 	}
 
 	var log summary.Log
@@ -107,7 +111,11 @@ func (a *app) execute(cmd *exec.Cmd, consume func(io.Reader)) (int, error) {
 	defer r.Close()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = a.Stdin, w, w
 	signals := make(chan os.Signal, 4)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+	for _, s := range passedSignals() {
+		if !signal.Ignored(s) { // under nohup, the command must go on ignoring it too
+			signal.Notify(signals, s)
+		}
+	}
 	defer signal.Stop(signals)
 	if err := errors.Join(cmd.Start(), w.Close()); err != nil {
 		return 0, err
@@ -133,7 +141,7 @@ func (a *app) execute(cmd *exec.Cmd, consume func(io.Reader)) (int, error) {
 			}
 		}
 	}()
-	consume(untilDeadline{r})
+	consume(untilDeadline{r, a.Stderr})
 	<-ended
 	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		return 128 + int(status.Signal()), nil
@@ -142,11 +150,15 @@ func (a *app) execute(cmd *exec.Cmd, consume func(io.Reader)) (int, error) {
 }
 
 // untilDeadline takes a read deadline for the end of the input.
-type untilDeadline struct{ io.Reader }
+type untilDeadline struct {
+	io.Reader
+	stderr io.Writer
+}
 
 func (u untilDeadline) Read(p []byte) (int, error) {
 	n, err := u.Reader.Read(p)
 	if errors.Is(err, os.ErrDeadlineExceeded) {
+		fmt.Fprintln(u.stderr, "enforce: the command left a process running; its output is no longer read, so it may fail when it next prints")
 		err = io.EOF
 	}
 	return n, err

@@ -59,7 +59,7 @@ func Passed(line string) bool { return passed(Body(line)) }
 func Classify(line string) Mark {
 	line = Body(line)
 	keys := keysIn(line)
-	if keys == 0 && !strings.Contains(line, ":") {
+	if keys == 0 && !strings.HasPrefix(line, "[") && !text.ContainsAny(line, ":", "| ") {
 		return Mark{Body: line}
 	}
 	mark := judge(line, keys)

@@ -20,113 +20,88 @@ const (
 )
 
 const (
-	runners = "pytest py.test tox nox unittest mypy pyright basedpyright ty ruff flake8 pylint black jest vitest mocha ava tsc tsgo vue-tsc eslint biome oxlint " +
-		"prettier stylelint playwright cypress webpack esbuild rollup tsup golangci-lint staticcheck gotestsum gcc g++ cc c++ clang clang++ rustc javac ninja cmake ctest " +
+	compilers = "gcc g++ cc c++ clang clang++"
+	runners   = compilers + " pytest py.test tox nox unittest mypy pyright basedpyright ty ruff flake8 pylint black jest vitest mocha ava tsc tsgo vue-tsc " +
+		"eslint biome oxlint stylelint playwright cypress webpack esbuild rollup tsup golangci-lint staticcheck gotestsum rustc javac ninja cmake ctest configure " +
 		"mvn mvnw gradle gradlew ant sbt msbuild xcodebuild rspec rubocop phpunit shellcheck pre-commit bats"
 	// tools are runners under one of the verbs.
-	tools = "go cargo dotnet bun deno swift mix bazel zig next vite docker podman pip pip3 gem bundle composer apt apt-get brew uv poetry rails"
-	tasks = "make gmake npm pnpm yarn just mise task turbo nx lerna rake hatch pdm"
-	verbs = "test tests t build check checks lint vet clippy nextest fmt typecheck compile install i ci add sync restore verify e2e spec"
-	// launchers run the program that follows them.
-	launchers = "npx bunx pnpx uvx"
+	tools = "go cargo dotnet bun deno swift mix bazel zig flutter dart next vite docker podman docker-compose " +
+		"pip pip3 conda gem bundle composer apt apt-get brew uv poetry rails manage.py"
+	verbs = "test tests t build check checks lint vet clippy nextest fmt typecheck compile install i ci add sync restore download verify e2e spec"
+	// launchers run a program that is named among their arguments, and tasks may also run a script of that name.
+	launchers = "npx bunx pnpx uvx node sh bash coverage pipenv docker podman docker-compose"
+	tasks     = "make gmake npm pnpm yarn bun deno just mise task turbo nx lerna rake hatch pdm uv poetry bundle"
 )
 
 // RoleOf judges a command by its name and arguments.
 func RoleOf(name string, args []string) Role {
-	name = path.Base(name)
+	script := strings.ContainsAny(name, "/.")
+	name = strings.TrimSuffix(strings.TrimSuffix(path.Base(name), "@latest"), ".js")
 	var words []string
 	for _, arg := range args {
-		if text.Listed("--help -h --version --list --listTests --collect-only --dry-run --showConfig --exit-zero -list -bench -E", strings.SplitN(arg, "=", 2)[0]) {
-			return Other // these print something that was asked for
-		}
-		if !strings.HasPrefix(arg, "-") && len(words) < 6 {
+		if !strings.HasPrefix(arg, "-") && len(words) < 8 {
 			words = append(words, arg)
 		}
 	}
+	has := func(list string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool {
+			flag, _, _ := strings.Cut(arg, "=")
+			return text.Listed(list, flag)
+		})
+	}
 	first := strings.Join(words[:min(len(words), 1)], "")
+	container := text.Listed("docker podman docker-compose kubectl", name)
 	switch {
-	case name == "gh" && first == "run", name == "journalctl", name == "glab" && first == "ci",
-		text.Listed("docker podman kubectl docker-compose", name) && strings.Contains(" "+strings.Join(words[:min(len(words), 2)], " "), " logs"):
+	// These print something that was asked for.
+	case has("--help -h --version --list --listTests --collect-only --dry-run --showConfig --exit-zero -list -bench -gcflags dependencies dependency:tree dependency:list help"),
+		text.Listed(compilers, name) && has("-E -S -M -MM"), name == "make" && has("-n -p -pn -np"):
+		return Other
+	case name == "gh" && (first == "run" || first == "api" && strings.HasSuffix(words[len(words)-1], "/logs")), name == "journalctl", name == "glab" && first == "ci", container && has("logs"):
 		return Display
-	case text.Listed(runners, strings.TrimRight(name, "-.0123456789")), name == "node" && len(args) > 0 && args[0] == "--test":
+	case text.Listed(runners, strings.TrimRight(name, "-.0123456789")), name == "node" && has("--test"), name == "prettier" && has("--check -c"),
+		text.Listed(tools, name) && !text.Listed("run exec", first) && slices.ContainsFunc(words[:min(len(words), 3)], func(word string) bool { return text.Listed(verbs, word) }):
 		return Runner
-	case strings.HasPrefix(name, "python"), text.Listed("sh bash node", name), text.Listed(launchers, name):
-		if first == "" {
-			return Other
+	case name == "go" && first == "run":
+		return Task
+	case text.Listed(tasks, name):
+		if role := launched(words); role == Runner || len(words) == 0 || slices.ContainsFunc(words, isVerb) {
+			return Runner
 		}
-		return RoleOf(strings.TrimSuffix(first, "@latest"), words[1:])
-	case text.Listed(tools, name) && (text.Listed(verbs, first) || first == "compose" && namesVerb(words)):
+		return Task
+	case text.Listed(launchers, name) && (!container || has("run exec")), strings.HasPrefix(name, "python"):
+		return launched(words)
+	case script && isVerb(name): // ./run-tests.sh
 		return Runner
-	case text.Listed(tasks, name) || text.Listed("bun uv poetry bundle deno", name):
-		return roleOfTask(name, words)
-	case namesVerb([]string{name}) && strings.Contains(name, "."), name == "manage.py" && first == "test": // ./run-tests.sh
-		return Runner
+	case script && slices.ContainsFunc(parts(name), isVerb): // build_report.py
+		return Task
 	}
 	return Other
 }
 
-func roleOfTask(name string, words []string) Role {
+// launched returns the role of the first of the words that has one.
+func launched(words []string) Role {
 	for i, word := range words {
-		if RoleOf(word, words[i+1:]) == Runner { // uv run pytest
-			return Runner
+		if role := RoleOf(word, words[i+1:]); role != Other {
+			return role
 		}
 	}
-	if namesVerb(words) || len(words) == 0 && name != "uv" {
-		return Runner
-	}
-	return Task
+	return Other
 }
 
-// namesVerb reports a word such as "test:unit" or "run-tests.sh".
-func namesVerb(words []string) bool {
-	for _, word := range words {
-		for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return strings.ContainsRune(":-_.", r) }) {
-			if len(part) > 1 && text.Listed(verbs, part) && !strings.Contains(word, "/") {
-				return true
-			}
+func parts(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' || r == '.' })
+}
+
+// isVerb reports a script's name such as "test:unit" or "run-tests.sh", but not "build-schema".
+func isVerb(name string) bool {
+	name, _, _ = strings.Cut(name, ":")
+	found := false
+	for _, part := range parts(name) {
+		if text.Listed(verbs, part) {
+			found = true
+		} else if !text.Listed("run all unit integration prod release type sh py", part) {
+			return false
 		}
 	}
-	return false
+	return found
 }
-
-// Proven reports whether output has a line that a runner prints only when it fails.
-// With terse, as for cargo, any line that starts "error: " is one.
-func Proven(output string, terse bool) bool {
-	previous, doubtful := "", false
-	for line := range strings.Lines(output) {
-		if line == previous {
-			continue
-		}
-		previous = line
-		switch mark := Classify(line); {
-		case mark.Proof && mark.Level != Case && text.ContainsAny(mark.Body, "not found", "No module", "panic: ", "fatal error", "Build failed", "ImportError"):
-			doubtful = true // a test that passes may print this too
-		case mark.Proof, terse && strings.HasPrefix(mark.Body, "error: "):
-			return true
-		case doubtful && allPassed(mark.Body):
-			doubtful = false
-		}
-	}
-	return doubtful
-}
-
-func allPassed(line string) bool {
-	return slices.ContainsFunc([]string{"ok *", "PASS", "OK*", "0 fail", "test result: ok*", "*% passed*", "% passing*", "*, 0 failures*"}, func(pattern string) bool {
-		return match(pattern, line)
-	})
-}
-
-// LogLike reports whether a line reads like part of a log: it has a time, a
-// level, a test's result, or opens with what is being done, as in "Compiling".
-func LogLike(line string) bool {
-	mark := Classify(line)
-	body := strings.TrimLeft(mark.Body, "[>=+# ")
-	word, _, more := strings.Cut(body, " ")
-	word = strings.TrimRight(word, "]:")
-	return mark.Level >= Verdict || mark.Level == Warning || passed(mark.Body) || len(withoutTimestamp(line)) < len(line) && !strings.Contains(line, ",") ||
-		more && (text.Listed("INFO DEBUG TRACE NOTICE info debug Task Step cc gcc g++ clang", word) || strings.Contains(line, "[INFO]") || strings.Contains(line, " INFO ") ||
-			len(word) > 5 && text.HasAnySuffix(word, "ing", "ed") && word != "string" && word != "protected" && word != "unsigned" && strings.Trim(word, letters) == "" ||
-			clockLen("", word) > 0 && !strings.Contains(line, ","))
-}
-
-const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -28,7 +28,7 @@ var groups = [...]group{
 		{"FAILED (*=%*", Verdict, true},                   // unittest
 		{"FAIL: *", Case, true},                           // unittest, automake
 		{"FAIL *", Case, true},                            // jest, vitest, nextest
-		{"FAILED *", Case, true},                          // pytest
+		{"FAILED *.py*", Case, true},                      // pytest
 		{"FAILED: *", Case, true},                         // ninja
 		{"(fail) *", Case, true},                          // bun
 		{"% fail", Verdict, true},                         // bun
@@ -101,10 +101,18 @@ var groups = [...]group{
 		{"*:#:# - error: *", Cause, true},               // pyright
 		{"*: error: l* exit*", Verdict, true},           // ld, through gcc or clang
 		{"*: error: linker command failed*", Verdict, true},
-		{"#:# * error  *", Cause, true},                         // eslint
-		{"*problem* (% error*", Verdict, true},                  // eslint
-		{"Found # error* fixed, 0 remaining*", None, false},     // ruff --fix
-		{"Found % error*", Verdict, true},                       // tsc, ruff, mypy, biome
+		{"#:# * error  *", Cause, true},                     // eslint
+		{"*problem* (% error*", Verdict, true},              // eslint
+		{"Found # error* fixed, 0 remaining*", None, false}, // ruff --fix
+		{"Found % error*.", Verdict, true},                  // tsc, ruff, biome
+		{"Found % error* in *:#", Verdict, true},            // tsc
+		{"Found % error* in % file*", Verdict, true},        // mypy
+		{"*: fatal error: *", Cause, true},                  // cc1
+		{"gcc: error: *", Cause, true},
+		{"clang: error: *", Cause, true},
+		{"ERROR: No matching distribution*", Cause, true},       // pip
+		{"ERROR: *not found: *", Verdict, true},                 // pytest
+		{"[ERROR] [Help #] *", Verdict, true},                   // Maven
 		{"Found # warning* and % error*", Verdict, true},        // oxlint
 		{"% error* generated.", Verdict, true},                  // clang
 		{"% error*, # warning*", Verdict, true},                 // pyright
@@ -209,6 +217,8 @@ var groups = [...]group{
 		{"*cannot find main module*", Cause, true},
 		{"*does not contain main module*", Cause, true},
 		{"*go.mod file not found*", Cause, true},
+		{"stat *: directory not found", Cause, true}, // go
+		{"Could not resolve *", Cause, false},
 		{"*annot *", Detail, false},
 		{"*ould not *", Detail, false},
 	}},
@@ -247,8 +257,14 @@ var groups = [...]group{
 		{"Diff in *.rs*", Cause, true}, // rustfmt
 	}},
 	{"exit", []sign{
+		{"No test* found, exiting with code %", Verdict, true}, // jest, vitest
 		{"exit status %", Verdict, false},
+		{"exit*=%", Verdict, false}, // as from "; echo exit=$?"
+		{"exit*: %", Verdict, false},
 		{"*exited with code %*", Verdict, false},
+	}},
+	{"e.js", []sign{
+		{"Node.js v#.#.#", Verdict, true}, // ends an uncaught exception
 	}},
 	{"race", []sign{
 		{"WARNING: DATA RACE", Cause, true},
@@ -269,6 +285,8 @@ var groups = [...]group{
 	{".py:", nil},
 	{".pyi", nil},
 	{"warn", []sign{
+		{"ESLint found too many warnings*", Verdict, true},
+		{"^-* SC# (warning): *", Cause, true}, // shellcheck
 		{"*warning: *", Warning, false},
 		{"*Warning: *", Warning, false},
 		{"*warning[*", Warning, false},

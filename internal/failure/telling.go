@@ -38,10 +38,16 @@ func Telling(output string) string {
 				cause = mark
 			}
 		case Detail:
-			detail, sinceDetail = mark, 0
+			if sinceDetail > 1 || detail.Level == None { // of several in a row, the first
+				detail = mark
+			}
+			sinceDetail = 0
 		case Verdict:
 			if verdict.Level == None {
-				verdict, beforeVerdict = mark, last
+				// "1 failed" says more than the line before it; "make: *** Error 1" says less.
+				if verdict = mark; !strings.Contains(strings.ToLower(mark.Body), "fail") {
+					beforeVerdict = last
+				}
 			}
 		case None, Warning:
 		}

@@ -38,13 +38,14 @@ func finder(ext string) landmark {
 		return func(string) (string, int, bool) { return "", 0, false }
 	}
 	braces := text.Listed(".c .h .cc .cpp .cxx .hpp .m .mm .cs .java .dart .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .sh .bash", ext)
+	afterType := false // C and C++ often put the return type on a line of its own
 	return func(line string) (string, int, bool) {
-		indent := indentOf(line)
-		if indent > 8 || ext == ".go" && indent > 0 {
+		indent, followsType := indentOf(line), afterType
+		line = strings.TrimLeft(line, " \t")
+		if afterType = braces && line != "" && line[0]|0x20-'a' < 26 && !strings.ContainsAny(line, "(){};,=") && line != "else" && !strings.HasPrefix(line, "return"); indent > 8 || ext == ".go" && indent > 0 {
 			return "", 0, false
 		}
-		line = strings.TrimLeft(line, " \t")
-		if !declares(line, indent) && (!braces || !looksLikeFunction(line, indent)) {
+		if !declares(line, indent) && (!braces || !looksLikeFunction(line, indent == 0 || followsType)) {
 			return "", 0, false
 		}
 		return strings.TrimRight(line, " {:("), indent, true
@@ -126,15 +127,15 @@ func declares(line string, indent int) bool {
 	}
 	word, rest, _ := strings.Cut(withoutModifiers(line), " ")
 	word, _, _ = strings.Cut(word, "<") // impl<T>
-	if rest == "" || strings.IndexByte("=:.,)", rest[0]) >= 0 {
+	if rest == "" || strings.IndexByte("=:.,)", rest[0]) >= 0 || rest == "(" {
 		return isTestBlock(line)
 	}
-	return text.Listed("func function function* def defp defmodule defmacro fn fun class interface enum trait impl module mod namespace protocol extension object record message service macro_rules!", word) ||
-		indent == 0 && text.Listed("type struct union typedef const let var val", word) || word == "struct" && strings.HasSuffix(line, "{") || isTestBlock(line)
+	return text.Listed("func function function* def sub defp defmodule defmacro fn fun class interface enum trait impl module mod namespace protocol extension object record message service macro_rules!", word) ||
+		indent == 0 && text.Listed("type struct union typedef const let var val", word) || word == "struct" && !strings.ContainsAny(line, ";*=(") || isTestBlock(line)
 }
 
 // looksLikeFunction reports the head of a function or method in a language with no keyword for it.
-func looksLikeFunction(line string, indent int) bool {
+func looksLikeFunction(line string, mustDeclare bool) bool {
 	head, _, ok := strings.Cut(line, "(")
 	if !ok || head == "" || head[0]|0x20-'a' >= 26 && head[0] != '_' || strings.ContainsAny(head, `=."'$`) || text.HasAnySuffix(line, ";", "=> {") || strings.Contains(line, "function") {
 		return false
@@ -143,5 +144,5 @@ func looksLikeFunction(line string, indent int) bool {
 	if text.Listed("if else for foreach while do switch case catch try return throw new await yield using lock synchronized import", words[0]) {
 		return false
 	}
-	return strings.HasSuffix(line, "{") && strings.Contains(line, ")") || len(words) > 1 && text.HasAnySuffix(line, ")", ",", "(") || indent == 0 && strings.HasSuffix(line, ")")
+	return strings.HasSuffix(line, "{") && strings.Contains(line, ")") || (len(words) > 1 && !strings.Contains(head, "<") || mustDeclare) && text.HasAnySuffix(line, ")", ",", "(", "const", "noexcept")
 }

@@ -48,26 +48,25 @@ func fit(entries []entry, room int) string {
 	for i := range entries {
 		entries[i].text = nameOnly(entries[i].text)
 	}
-	size := func() (bytes int) {
-		for _, e := range entries {
-			bytes += len(strconv.Itoa(e.line)) + min(len(e.text), width/2) + 2
-		}
-		return bytes + 40
+	// As many as fit: the shallower levels whole, and of the next an even spread.
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.depth - b.depth })
+	bytes := 0
+	for _, e := range entries {
+		bytes += len(strconv.Itoa(e.line)) + min(len(e.text), width/2) + 2
 	}
-	for size() > room {
-		deepest := slices.MaxFunc(entries, func(a, b entry) int { return a.depth - b.depth }).depth
-		shallower := slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return e.depth == deepest })
-		if len(shallower) < 20 { // too few to find one's way by
-			break
+	for keep := min(total, total*room/bytes*5/4); keep > 0; keep = keep * 19 / 20 {
+		depth := entries[keep-1].depth
+		from := slices.IndexFunc(entries, func(e entry) bool { return e.depth == depth })
+		to := keep
+		for to < total && entries[to].depth == depth {
+			to++
 		}
-		entries = shallower
-	}
-	for keep := min(len(entries), len(entries)*room/size()); keep > 1; keep = keep * 9 / 10 {
-		spread := make([]entry, keep)
-		for i := range spread {
-			spread[i] = entries[i*(len(entries)-1)/(keep-1)]
+		chosen := slices.Clone(entries[:from])
+		for i, n := 0, keep-from; i < n; i++ {
+			chosen = append(chosen, entries[from+i*(to-from-1)/max(n-1, 1)])
 		}
-		if out := render(spread, width/2, total); len(out) <= room {
+		slices.SortFunc(chosen, func(a, b entry) int { return a.line - b.line })
+		if out := render(chosen, width/2, total); len(out) <= room {
 			return out
 		}
 	}

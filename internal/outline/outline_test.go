@@ -16,6 +16,7 @@ func TestLandmarks(t *testing.T) {
 		"a.rs":   "»pub(crate) struct Cart {\n»impl<T> Cart<T> {\n»    pub async fn total(&self) {\n        let x = 1;",
 		"A.java": "»public final class Cart {\n»    public int total(int a) throws E {\n        for (int i : a) {\n        return sum(a);",
 		"a.c":    "»static int total(struct cart *c)\n{\n\twhile (c) {\n\tfree(c);\nint declared(void);",
+		"a.h":    "»  struct Cart\n  {\n    size_type\n»    size() const\n    { return n; }\n    run(a,",
 		"a.rb":   "»module Shop\n»  def total\n    x = 1",
 		"a.sh":   "»total() {\n  echo $(date)\n»function tax {",
 		"a.md":   "»# Cart\r\n```sh\r\n# a comment\r\n```\r\n#hashtag\r\n»## Total\r\n",

@@ -73,9 +73,9 @@ func withoutPrivate(s string, filter *private.Filter) string {
 		at += len(line)
 	}
 	if done == 0 {
-		return s
+		return filter.Mask(s)
 	}
-	return out.String() + s[done:]
+	return filter.Mask(out.String() + s[done:])
 }
 
 // split hands over the input in buffers that each end where no secret can be cut in two.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"enforce/internal/failure"
+	"enforce/internal/text"
 )
 
 const (
@@ -15,6 +16,7 @@ const (
 	// How many lines of the start and the end are remembered.
 	headLines, tailLines = 40, 64
 	// How many distinct errors, and warnings, are remembered: in all, and of one kind.
+	maxAlike                = 8
 	maxFindings, maxKin     = 100, 20
 	linesBefore, linesAfter = 3, 7
 	// near is how many lines after a sure sign of failure an unsure one still counts as part of it.
@@ -35,6 +37,8 @@ type finding struct {
 	shape         uint64
 	count         int
 	before, after []line
+	// logged is what a Go test printed while it ran.
+	logged []line
 	// sure means that it is, or follows closely on, a line that only a failed run prints.
 	sure bool
 }
@@ -43,8 +47,6 @@ type finding struct {
 type Log struct {
 	Lines int
 	Bytes int64
-	// Failed means that the output has a line that only a failed run prints.
-	Failed bool
 
 	errors, warnings         []*finding
 	errorLines, warningLines int
@@ -60,57 +62,72 @@ type Log struct {
 	}
 	kept       int // lines that have gone into tail
 	classifier failure.Memo
+	outcome    failure.Outcome
+	goTests    goTests
+	clipped    bool // some line was too long to keep whole
 }
 
 // Add takes the next line, or part of one. It keeps no reference to it.
-func (l *Log) Add(text string) {
+func (l *Log) Add(s string) {
 	continued := l.midLine
-	l.Bytes, l.midLine = l.Bytes+int64(len(text)), !strings.HasSuffix(text, "\n")
+	l.Bytes, l.midLine = l.Bytes+int64(len(s)), !strings.HasSuffix(s, "\n")
 	if continued {
 		return
 	}
 	l.Lines++
-	if len(text) > maxKept { // a progress bar's last state is what was on the screen
-		text = text[strings.LastIndexByte(strings.TrimRight(text, "\r\n"), '\r')+1:]
-		text = text[:min(len(text), maxKept)]
+	if len(s) > maxKept { // a progress bar's last state is what was on the screen
+		s = s[strings.LastIndexByte(strings.TrimRight(s, "\r\n"), '\r')+1:]
+		if l.clipped = true; l.midLine { // its end is yet to come
+			s = s[:min(len(s), width-10)] + "…"
+		}
+		s = text.Middle(s, maxKept-80)
 	}
-	if len(text) < 3 && strings.TrimSpace(text) == "" {
+	if len(s) < 3 && strings.TrimSpace(s) == "" {
 		return
 	}
 	if l.sample < sampled {
-		if l.sample++; failure.LogLike(text) {
+		if l.sample++; failure.LogLike(s) {
 			l.logLike++
 		}
 		if len(l.head) < headLines {
-			l.head = append(l.head, line{l.Lines, strings.Clone(text)})
+			l.head = append(l.head, line{l.Lines, strings.Clone(s)})
 		}
 	}
 	// What GitHub's runner does after a job is not the end that anyone wants.
-	if l.cleaningUp && strings.Contains(text, "##[group]Run ") || !l.cleaningUp && len(text) > 40 && strings.Contains(text[len(text)-22:], "Z Post job cleanup.") {
+	if l.cleaningUp && strings.Contains(s, "##[group]Run ") || !l.cleaningUp && len(s) > 40 && strings.Contains(s[len(s)-22:], "Z Post job cleanup.") {
 		l.cleaningUp, l.open = !l.cleaningUp, nil
 	}
 	if len(l.open) > 0 {
-		l.extend(text)
+		l.extend(s)
 	}
-	if mark, shape := l.classifier.Classify(text); mark.Level == failure.Warning {
+	logged := l.goTests.add(l.Lines, s)
+	mark, shape := l.classifier.Classify(s)
+	if !l.outcome.Sure() && (mark.Proof || l.outcome.Undecided()) {
+		l.outcome.Add(failure.Classify(s))
+	}
+	if mark.Level == failure.Warning {
 		l.warningLines++
-		l.warnings = l.note(l.warnings, text, mark, shape)
+		l.warnings = l.note(l.warnings, s, mark, shape)
 	} else if mark.Level >= failure.Verdict {
 		if l.errorLines++; mark.Proof {
-			l.Failed, l.lastProof = true, l.Lines
+			l.lastProof = l.Lines
 		}
-		l.errors = l.note(l.errors, text, mark, shape)
+		if l.errors = l.note(l.errors, s, mark, shape); logged != nil && l.errors[len(l.errors)-1].n == l.Lines {
+			l.errors[len(l.errors)-1].logged = logged
+		}
 	}
 	if l.cleaningUp {
 		return
 	}
 	slot := &l.tail[l.kept%tailLines]
-	slot.n, slot.text = l.Lines, append(slot.text[:0], text...)
+	slot.n, slot.text = l.Lines, append(slot.text[:0], s...)
 	l.kept++
 }
 
 // IsLog reports whether the output reads like a log, going by its first lines.
-func (l *Log) IsLog() bool { return l.Failed || l.logLike*10 >= l.sample*3 }
+func (l *Log) IsLog() bool {
+	return l.logLike*10 >= l.sample*3 || l.outcome.Failed() && l.logLike*10 >= l.sample
+}
 
 func (l *Log) extend(text string) {
 	if failure.Body(text) == "" {
@@ -126,12 +143,15 @@ func (l *Log) extend(text string) {
 // note counts a line under an earlier finding of the same shape, or makes it a new one if there is room for its kind.
 func (l *Log) note(list []*finding, text string, mark failure.Mark, shape uint64) []*finding {
 	sure := l.lastProof > 0 && l.Lines-l.lastProof <= near
-	kin, unsure := 0, -1
+	kin, alike, unsure := 0, 0, -1
 	for i, f := range list {
+		// TestV1 and TestV2 are two failures, so a few of one shape stay apart.
 		if f.shape == shape {
-			f.count++
-			f.sure = f.sure || sure
-			return list
+			if alike++; f.text == text || mark.Level < failure.Case || !sure || alike == maxAlike {
+				f.count++
+				f.sure = f.sure || sure
+				return list
+			}
 		}
 		if f.Kind == mark.Kind {
 			if kin++; !f.sure && unsure < 0 && kin > maxKin/2 {

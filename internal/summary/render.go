@@ -68,10 +68,13 @@ func (l *Log) Render(exitCode int, path string, isLog bool) string {
 	intro := "enforce: a summary of " + text.Count(l.Lines, "line") + " (" + strconv.FormatInt((l.Bytes+512)>>10, 10) + " KB) of output."
 	if exitCode != 0 {
 		intro += " The command FAILED with exit code " + strconv.Itoa(exitCode) + "."
-	} else if l.Failed && isLog {
+	} else if l.outcome.Failed() && isLog {
 		intro += " It shows a FAILURE."
 	}
 	outro := " left out. To see them, grep or read a range of: " + path
+	if l.clipped {
+		outro = " left out, and long lines cut. To see them, grep or read a range of: " + path
+	}
 	p := &page{room: MaxSize - len(intro) - len(outro) - titleRoom, shown: map[int]bool{}}
 	var errors, warnings, start, end []line
 	errorsShown, warningsShown := 0, 0
@@ -87,11 +90,7 @@ func (l *Log) Render(exitCode int, path string, isLog bool) string {
 			}
 		}
 		for _, f := range l.warnings {
-			w := f.line
-			if f.count > 1 {
-				w.text = text.Line(failure.Body(w.text), width-30) + " (" + strconv.Itoa(f.count) + " like it)"
-			}
-			if warningsShown >= 12 || !p.take(&warnings, w, endRoom) {
+			if warningsShown >= 12 || !p.take(&warnings, f.counted(), endRoom) {
 				break
 			}
 			warningsShown++
@@ -102,8 +101,11 @@ func (l *Log) Render(exitCode int, path string, isLog bool) string {
 	}
 	// A log's end says what it has to say in a few lines; filling the room would only cost tokens.
 	tail := l.last(tailLines)
-	if isLog {
+	if isLog && (exitCode == 0 || len(errors) > 0) {
 		tail = tail[max(len(tail)-10, 0):]
+	}
+	if len(errors) > 0 {
+		tail = slices.DeleteFunc(tail, func(l line) bool { return text.HasAnyPrefix(failure.Body(l.text), "--- PASS", "=== RUN") })
 	}
 	p.fill(&end, slices.Backward(tail), 0)
 
@@ -115,6 +117,14 @@ func (l *Log) Render(exitCode int, path string, isLog bool) string {
 	write(&b, "End", end)
 	b.WriteString(text.Count(l.Lines-len(p.shown), "line") + outro)
 	return b.String()
+}
+
+// counted returns the finding's line with the number of lines that it stands for.
+func (f *finding) counted() line {
+	if f.count == 1 {
+		return f.line
+	}
+	return line{f.n, failure.Body(text.Middle(f.text, 500)) + " (" + strconv.Itoa(f.count) + " like it)"}
 }
 
 // rank orders errors: what surely failed and why, then that it failed, then what only sounds bad.
@@ -143,6 +153,9 @@ func (l *Log) chooseErrors(p *page, section *[]line, reserve int) {
 			f.sure = true
 		}
 		kind := [2]int{f.Kind, f.rank()}
+		if len(f.logged) > 0 { // a subtest with a message does not wait behind its parent
+			kind[1] = -1
+		}
 		ranked = append(ranked, choice{f, turns[kind]})
 		turns[kind]++
 	}
@@ -155,19 +168,23 @@ func (l *Log) chooseErrors(p *page, section *[]line, reserve int) {
 	explained := ranked[0].rank() == 0
 	for _, round := range [...]struct{ turns, after int }{{1, 0}, {1, 2}, {3, 1}, {1, linesAfter}, {maxKin, 0}, {maxKin, 2}} {
 		for i, c := range ranked {
-			if c.turn < round.turns && (c.sure || !explained && i < 6) && p.take(section, c.line, reserve) && round.after > 0 {
+			if c.turn < round.turns && (c.sure || !explained && i < 6) && p.take(section, c.counted(), reserve) && round.after > 0 {
 				p.context(section, c.finding, round.after, explained, reserve)
 			}
 		}
 	}
 	for i := 0; i < len(ranked) && len(*section) < 12; i++ {
-		p.take(section, ranked[i].line, reserve)
+		p.take(section, ranked[i].counted(), reserve)
 	}
 }
 
 // context adds the lines around an error that help to understand it.
 func (p *page) context(section *[]line, f *finding, after int, explained bool, reserve int) {
 	if f.Level == failure.Verdict && explained {
+		return
+	}
+	if len(f.logged) > 0 {
+		p.fill(section, slices.All(f.logged[:min(after+1, len(f.logged))]), reserve)
 		return
 	}
 	// With no cause in sight, it is in the lines before the verdict. Go also logs before it says FAIL.
@@ -178,6 +195,9 @@ func (p *page) context(section *[]line, f *finding, after int, explained bool, r
 	}
 	frames := 0
 	for i, next := range f.after[:min(after, len(f.after))] {
+		if failure.Classify(next.text).Level == f.Level && f.Level == failure.Case {
+			return // which has its own turn
+		}
 		if strings.HasPrefix(failure.Body(next.text), "at ") {
 			if frames++; frames > 2 {
 				return

@@ -14,7 +14,7 @@ type Request struct {
 	Model string
 	// Context is the tokens that the next request will carry.
 	Context int
-	// CacheLife is how long they stay cached; 0 if that is not known.
+	// CacheLife is how long they stay cached, at most; 0 after a compaction.
 	CacheLife time.Duration
 	Fast      bool
 }
@@ -51,18 +51,16 @@ func ClaudeLastRequest(backward iter.Seq[string]) (Request, bool) {
 			last = Request{
 				Time: entry.Get("timestamp").Time(), Model: message.Get("model").Str,
 				Context: int(input + usage.Get("output_tokens").Int()), Fast: usage.Get("speed").Str == "fast",
+				CacheLife: time.Hour, // the longer, unless the other is seen
 			}
 		}
 		// A request that wrote nothing to the cache does not show its life, but an earlier one may.
 		switch {
 		case usage.Get("cache_creation.ephemeral_1h_input_tokens").Int() > 0:
-			last.CacheLife = time.Hour
 		case usage.Get("cache_creation_input_tokens").Int() > 0 || usage.Get("cache_creation.ephemeral_5m_input_tokens").Int() > 0:
 			last.CacheLife = 5 * time.Minute
 		case found < 5:
 			continue
-		case usage.Get("cache_read_input_tokens").Int() > 0:
-			last.CacheLife = time.Hour // the longer, so as not to cry wolf
 		}
 		return last, true
 	}

@@ -6,14 +6,16 @@ import (
 	"strings"
 
 	"enforce/internal/disk"
+	"enforce/internal/redact"
 	"enforce/policy"
 	"enforce/policy/shell"
 )
 
 const (
 	// minLine is the shortest line that is recognised by its content.
-	minLine = 6
-	maxFile = 256 << 10
+	minLine   = 6
+	maxFile   = 256 << 10
+	maxValues = 50
 	// How many folder entries are examined to find the private files under a search, and under the project.
 	searchEntries  = 20000
 	projectEntries = 1000
@@ -35,6 +37,8 @@ type Filter struct {
 	// parts means that output may hold only a part of a line.
 	parts bool
 	all   []line
+	// values are those of the private lines that could be secrets by themselves.
+	values []string
 }
 
 type line struct{ text, file string }
@@ -53,12 +57,12 @@ func New(project *policy.Project, files disk.FS, looks []shell.Look) *Filter {
 		if look.Dir != "" && !slices.Contains(f.dirs, look.Dir) {
 			f.dirs = slices.Insert(f.dirs, 0, look.Dir)
 		}
-		if dir := disk.Clean(look.Path); (look.Bare || look.Reshaped) && !slices.Contains(learnt, dir) && len(learnt) < 8 {
+		if dir := disk.Clean(look.Path); (look.Bare || look.Reshaped || look.Width > 0) && !slices.Contains(learnt, dir) && len(learnt) < 8 {
 			if learnt = append(learnt, dir); strings.ContainsAny(dir, "*?") {
 				dir = look.Dir
 			}
 			f.learn(dir, searchEntries)
-			f.parts = f.parts || look.Reshaped
+			f.parts = f.parts || look.Reshaped || look.Width > 0
 		}
 	}
 	return f
@@ -101,8 +105,30 @@ func (f *Filter) read(file string) {
 				f.lines = map[[minLine]byte][]line{}
 			}
 			f.lines[ending(text)], f.all = append(f.lines[ending(text)], line{text, file}), append(f.all, line{text, file})
+			if value := valueOf(text); value != "" && len(f.values) < maxValues {
+				f.values = append(f.values, value)
+			}
 		}
 	}
+}
+
+// valueOf returns the value in NAME=value or name: value, unless it is a plain word, a number or a local address.
+func valueOf(text string) string {
+	i := strings.IndexAny(text, "=:")
+	value := strings.Trim(text[i+1:], ` ,"'`)
+	if i < 0 || text[0] == '#' || len(value) < 10 || strings.Trim(value, "abcdefghijklmnopqrstuvwxyz_./") == "" || strings.Trim(value, "0123456789.") == "" ||
+		strings.Contains(value, "://localhost") {
+		return ""
+	}
+	return value
+}
+
+// Mask replaces the private files' values wherever they stand in the text.
+func (f *Filter) Mask(text string) string {
+	for _, value := range f.values {
+		text = strings.ReplaceAll(text, value, redact.Mark)
+	}
+	return text
 }
 
 func ending(s string) (end [minLine]byte) {
@@ -117,7 +143,9 @@ func (f *Filter) Holds(output string) bool {
 		file = f.named(output)
 	}
 	if file == "" && f.lines != nil {
-		file = f.quoted(strings.TrimSpace(output))
+		if file = f.quoted(strings.TrimSpace(output)); file != "" && f.namesOtherFile(output) {
+			return false
+		}
 	}
 	if file != "" && !slices.Contains(f.Files, file) {
 		f.Files = append(f.Files, strings.Clone(file))
@@ -148,6 +176,17 @@ func (f *Filter) named(output string) string {
 	return ""
 }
 
+// namesOtherFile reports a line that is only the same as a private one, such as a template's.
+func (f *Filter) namesOtherFile(output string) bool {
+	name, _, ok := strings.Cut(output, ":")
+	if !ok || len(f.dirs) == 0 {
+		return false
+	}
+	path := disk.Abs(f.dirs[0], name)
+	_, private := f.project.Private(f.project.Locate(path))
+	return !private && disk.Exists(f.disk, path)
+}
+
 // longerName reports whether the dash at i is part of another file's name, as in ".env-notes.md:1:".
 func (f *Filter) longerName(output string, i int) bool {
 	n := strings.IndexByte(output[i:], ':')
@@ -164,7 +203,7 @@ func (f *Filter) privateFile(name string) string {
 		}
 		if _, ok := f.project.Private(at); ok {
 			if info, err := f.disk.Stat(path); err == nil && !info.IsDir() {
-				return path
+				return at.Written
 			}
 		}
 	}
@@ -176,9 +215,13 @@ func (f *Filter) quoted(output string) string {
 		return ""
 	}
 	for _, l := range f.lines[ending(output)] {
-		if strings.HasSuffix(output, l.text) {
+		// In a log, a sentence that ends the same way is kept, with its value masked.
+		if before, ok := strings.CutSuffix(output, l.text); ok && (len(f.dirs) > 0 || !strings.Contains(before, " ")) {
 			return l.file
 		}
+	}
+	if rest := strings.TrimLeft(output, "0123456789"); len(rest) > minLine && rest[0] == ':' { // a line's number
+		output = rest[1:]
 	}
 	for i := 0; f.parts && i < len(f.all); i++ {
 		// A bare name may be shown, since that is what "grep -o" is mostly asked for.

@@ -37,6 +37,8 @@ func (a *analysis) copy(name string, args []string, in stream) stream {
 	out := a.open(o.operands, in)
 	if text.Listed(converters, name) {
 		out = out.reshaped()
+	} else if name != "cat" || len(o.flags) > 0 {
+		out = out.each(func(l *Look) { l.Bare = l.Kind == Search }) // each line gets a number, or the like
 	}
 	if file, ok := o.value("-o --output"); ok && file != "" {
 		return a.write(file, out, true)

@@ -20,7 +20,7 @@ const (
 		"basename dirname realpath readlink seq cmp md5 md5sum sha1sum sha256sum sha512sum shasum cksum nproc uptime set exit return"
 	wrappers = "env sudo doas nice ionice nohup time timeout gtimeout stdbuf command builtin exec busybox caffeinate rtk"
 	shells   = "sh bash dash zsh ksh"
-	searches = "grep egrep fgrep zgrep rg ag ack"
+	searches = "grep egrep fgrep rgrep zgrep rg ag ack"
 	editors  = "rm rmdir unlink mv cp ln install rsync touch mkdir chmod chown truncate shred patch"
 )
 

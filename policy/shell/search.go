@@ -43,7 +43,7 @@ func (a *analysis) grep(name string, args []string, in stream) stream {
 	onlyNames := o.has("-l -c --files-with-matches --files-without-match --count --count-matches") || isGrep && o.has("-L")
 	piped := len(o.operands) == 0 && (in.text != "" || len(in.looks) > 0)
 	directories, _ := o.value("-d --directories")
-	recursive := isGrep && (o.has("-r -R --recursive --dereference-recursive") || directories == "recurse") || !isGrep && !piped
+	recursive := isGrep && (o.has("-r -R --recursive --dereference-recursive") || directories == "recurse" || name == "rgrep") || !isGrep && !piped
 
 	var out stream
 	switch {

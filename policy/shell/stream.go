@@ -163,7 +163,8 @@ func (a *analysis) open(operands []string, in stream) stream {
 			out = out.plus(in)
 		} else if path := a.path(word); path != "" {
 			fresh := slices.ContainsFunc(a.Writes, func(w Write) bool { return w.Whole && w.Path == path })
-			out.looks = append(out.looks, Look{Path: path, Glob: a.globbed[word], Fresh: fresh})
+			out.looks = append(append(out.looks, Look{Path: path, Glob: a.globbed[word], Fresh: fresh}), a.searched[path]...)
+			a.spend(len(a.searched[path]))
 		}
 		for _, ref := range a.referenced(word) {
 			for _, l := range ref.looks {
@@ -226,6 +227,14 @@ func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 		a.show(s)
 	case "/dev/null":
 	default:
+		for _, l := range s.looks {
+			if l.Kind == Search && a.spend(1) {
+				if l.Picked = true; a.searched == nil {
+					a.searched = map[string][]Look{}
+				}
+				a.searched[a.path(word)] = append(a.searched[a.path(word)], l)
+			}
+		}
 		if len(a.Writes) < maxWords {
 			a.Writes = append(a.Writes, Write{Path: a.path(word), Output: s.foreign && a.isLog(word), Whole: whole})
 		}

@@ -13,7 +13,9 @@ type analysis struct {
 	ctx        Context
 	references []reference
 	// globbed has the folder in which a wildcard found each word.
-	globbed      map[string]string
+	globbed map[string]string
+	// searched has the searches whose results were written to each file.
+	searched     map[string][]Look
 	functions    map[string]*syntax.Stmt
 	steps, depth int
 	err          error
@@ -212,7 +214,7 @@ func (a *analysis) while(c *syntax.WhileClause, in stream) stream {
 	if len(c.Do) == 1 {
 		if _, simple := c.Do[0].Cmd.(*syntax.CallExpr); simple {
 			for i := first; i < len(a.references); i++ {
-				a.references[i].stream = in
+				a.references[i].stream = in.each(func(l *Look) { l.Bare = l.Kind == Search })
 			}
 		}
 	}

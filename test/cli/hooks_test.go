@@ -109,7 +109,7 @@ func TestAStateWhosePagesFormACircleIsRebuilt(t *testing.T) {
 
 func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 	checks := map[string]string{
-		"PreToolUse": "firewall loops reads tamper", "PostToolUse": "hidden loops notes reads shield", "PostToolUseFailure": "hidden loops notes", "PostToolBatch": "loops pressure",
+		"PreToolUse": "firewall loops reads tamper", "PostToolUse": "hidden loops notes reads shield", "PostToolUseFailure": "hidden loops notes shield", "PostToolBatch": "loops pressure",
 		"UserPromptSubmit": "loops notes pressure", "PreCompact": "compaction notes", "SessionStart": "compaction notes",
 	}
 	for _, hook := range (agent.Claude{}).Hooks() {
