@@ -104,7 +104,7 @@ type Gauge struct {
 }
 
 // Snapshot is the text to restore after a compaction.
-type Snapshot struct{ Text string }
+type Snapshot Fact
 
 // Entry is one decision of a hook, or with Action "error" one of its faults.
 type Entry struct {
@@ -184,7 +184,7 @@ func (g *Gauge) fields(c *codec) {
 	c.time(&g.Cold)
 }
 
-func (s *Snapshot) fields(c *codec) { c.text(&s.Text) }
+func (s *Snapshot) fields(c *codec) { (*Fact)(s).fields(c) }
 
 func (e *Entry) fields(c *codec) {
 	c.time(&e.Time)

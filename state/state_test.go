@@ -46,7 +46,7 @@ func writeSample(t *testing.T, dir string) {
 	t.Helper()
 	loops, notes, entry := sample()
 	must(t, update(dir, noon, func(s *Store) {
-		*s.Loops(thread), *s.Notes(thread), s.Snapshot(thread).Text, *s.LastEdit() = loops, notes, "snapshot", Edit{noon, 9}
+		*s.Loops(thread), *s.Notes(thread), *s.Snapshot(thread), *s.LastEdit() = loops, notes, Snapshot{"snapshot", noon}, Edit{noon, 9}
 		*s.Reads(thread), *s.Gauge(thread) = reads, gauge
 		s.Log(entry)
 	}))
@@ -58,8 +58,8 @@ func checkSample(t *testing.T, dir string) {
 	entries, err := Decisions(dir, 0)
 	must(t, err)
 	must(t, update(dir, noon, func(s *Store) {
-		got := []any{*s.Loops(thread), *s.Notes(thread), s.Snapshot(thread).Text, *s.LastEdit(), entries, *s.Reads(thread), *s.Gauge(thread)}
-		if want := []any{loops, notes, "snapshot", Edit{noon, 9}, []Entry{entry}, reads, gauge}; !reflect.DeepEqual(got, want) {
+		got := []any{*s.Loops(thread), *s.Notes(thread), *s.Snapshot(thread), *s.LastEdit(), entries, *s.Reads(thread), *s.Gauge(thread)}
+		if want := []any{loops, notes, Snapshot{"snapshot", noon}, Edit{noon, 9}, []Entry{entry}, reads, gauge}; !reflect.DeepEqual(got, want) {
 			t.Errorf("\n got %+v\nwant %+v", got, want)
 		}
 	}))
@@ -170,7 +170,7 @@ func TestPruning(t *testing.T) {
 		}))
 		return threads, len(log)
 	}
-	if threads, entries := count(); threads > MaxThreads || threads < MaxThreads-20 || entries != MaxEntries {
+	if threads, entries := count(); threads > MaxThreads || threads < MaxThreads-20 || entries > MaxEntries || entries < MaxEntries-logBatch {
 		t.Errorf("by size: %d threads, %d entries", threads, entries)
 	}
 	now = now.Add(MaxAge + time.Hour)

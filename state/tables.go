@@ -17,6 +17,7 @@ const (
 	MaxAge     = 30 * 24 * time.Hour
 	MaxThreads = 500
 	MaxEntries = 10000
+	logBatch   = 200
 )
 
 var (
@@ -85,8 +86,9 @@ func (t tables) append(entry []byte) error {
 	log := t.tx.Bucket(logBucket)
 	log.FillPercent = 1
 	n, err := log.NextSequence()
-	if n > MaxEntries {
-		err = errors.Join(err, log.Delete(toBytes(n-MaxEntries)))
+	// A batch at a time, so that most appends write only one end of the tree.
+	for i := uint64(0); n%logBatch == 0 && n >= MaxEntries && i < logBatch; i++ {
+		err = errors.Join(err, log.Delete(toBytes(n-MaxEntries+logBatch-i)))
 	}
 	return errors.Join(err, log.Put(toBytes(n), entry))
 }

@@ -4,6 +4,7 @@ package compaction
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"enforce/hooks/event"
 	"enforce/hooks/notes"
@@ -15,12 +16,15 @@ import (
 
 const name = "compaction"
 
+const longestCompaction = 10 * time.Minute
+
 // Save stores the thread's snapshot and tells the summariser what to keep.
 func Save(e *event.Event, env *event.Env) event.Decision {
 	if !env.Project.Config.Compaction || e.Thread.Session == "" {
 		return event.Decision{}
 	}
-	env.State.Snapshot(e.Thread).Text = render(gather(e, env))
+	snapshot := render(gather(e, env))
+	*env.State.Snapshot(e.Thread) = state.Snapshot{Text: snapshot, At: e.Time}
 	return event.Decision{ // the log gets one line for a compaction, from Restore
 		Advice: "Keep word for word: the user's requests and constraints, paths of changed files, and errors that are not fixed yet. " +
 			"Say which approaches failed. Leave out file contents and logs.",
@@ -34,7 +38,8 @@ func Restore(e *event.Event, env *event.Env) event.Decision {
 	}
 	saved := env.State.Snapshot(e.Thread)
 	snapshot := saved.Text
-	if saved.Text = ""; snapshot == "" { // used once, so that it cannot go stale
+	// If Save has failed, what is there is from an earlier compaction.
+	if snapshot == "" || e.Time.Sub(saved.At) > longestCompaction || env.State.FaultSince(saved.At) {
 		snapshot = render(gather(e, env))
 	}
 	return event.Decision{Check: name, Summary: "restored a snapshot of " + text.Count(len(snapshot), "byte"), Advice: snapshot}

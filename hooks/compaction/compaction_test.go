@@ -122,6 +122,15 @@ func TestWhatStillFailsAndWhatChanged(t *testing.T) {
 	expect(t, s.compact(), []string{strings.Repeat("word ", 500), "FAIL total", "- web/a.ts\n- web/package.json\n- src/old.ts (removed)\n- child.ts"}, []string{"unused"})
 }
 
+func TestAnOldSnapshotIsNotRestored(t *testing.T) {
+	s := start(t)
+	s.prompt("Fix it.")
+	s.compact()
+	s.Now = s.Now.Add(time.Hour)
+	s.prompt("Now the docs.")
+	expect(t, s.Fire("SessionStart", hooktest.Fields{"source": "compact"}, compaction.Restore).Advice(), []string{"Now the docs."}, nil)
+}
+
 func TestSilenceUnlessCompacted(t *testing.T) {
 	s := start(t)
 	if got := s.compact(); got != "" {
