@@ -52,8 +52,12 @@ func Before(e *event.Event, env *event.Env) event.Decision {
 
 // Prompted starts the counts afresh, because the user may have changed anything.
 func Prompted(e *event.Event, env *event.Env) event.Decision {
-	if e.Thread.Session != "" {
-		restart(env.State.Loops(e.Thread), e)
+	if e.Thread.Session == "" {
+		return event.Decision{}
+	}
+	// The next call will see a new id by itself, which saves a write. A prompt in mid-turn keeps the old one.
+	if history := env.State.Loops(e.Thread); history.Prompt == "" || !newPrompt(history, e) {
+		restart(history, e)
 	}
 	return event.Decision{}
 }

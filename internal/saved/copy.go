@@ -25,12 +25,12 @@ const (
 // which only the last ends in a line feed. It reads to the end even if w fails,
 // so that the command is not held up.
 func Copy(w io.Writer, r io.Reader, filter *private.Filter, see func(line string)) error {
-	// Redacting takes about as long as all the rest, so it runs alongside.
+	// Redacting, writing and seeing take about as long as each other, so they run side by side.
 	type chunk struct {
 		text   string
 		buffer []byte
 	}
-	chunks, free := make(chan chunk, 2), make(chan []byte, 4)
+	chunks, written, free := make(chan chunk, 2), make(chan chunk, 2), make(chan []byte, 8)
 	var readErr, writeErr error
 	go func() {
 		defer close(chunks)
@@ -43,12 +43,18 @@ func Copy(w io.Writer, r io.Reader, filter *private.Filter, see func(line string
 			chunks <- chunk{redact.String(withoutPrivate(s, filter)), buffer}
 		})
 	}()
-	for c := range chunks {
+	go func() {
+		defer close(written)
+		for c := range chunks {
+			if writeErr == nil {
+				_, writeErr = io.WriteString(w, c.text)
+			}
+			written <- c
+		}
+	}()
+	for c := range written {
 		for line := range strings.Lines(c.text) {
 			see(line)
-		}
-		if writeErr == nil {
-			_, writeErr = io.WriteString(w, c.text)
 		}
 		select {
 		case free <- c.buffer:

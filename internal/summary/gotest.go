@@ -19,8 +19,11 @@ type goTests struct {
 
 // add returns, for a line that says a test failed, what that test logged.
 func (g *goTests) add(n int, text string) []line {
-	if g.verbose = g.verbose || strings.Contains(text, "=== RUN "); !g.verbose {
-		return nil
+	if !g.verbose {
+		if i := strings.IndexByte(text, '='); i < 0 || !strings.HasPrefix(text[i:], "=== RUN ") {
+			return nil
+		}
+		g.verbose = true
 	}
 	body := failure.Body(text)
 	if !strings.HasPrefix(body, "=== ") && !strings.HasPrefix(body, "--- ") {

@@ -30,6 +30,7 @@ func (r rig) everydayCalls() []call {
 	r.Write("src/shop/cart.ts", "export const total = 1\n")
 	r.Write("package-lock.json", hooktest.Big())
 	r.Write("~/session.jsonl", r.recorded())
+	r.Common["prompt_id"] = "prompt{n}"
 	r.spawn(r.Payload("SessionStart", fields{"source": "startup"}), r.program("enforce-sessionstart"))
 	return []call{
 		{"read passed", "PreToolUse", r.read("src/shop/cart.ts"), ""},
@@ -39,10 +40,11 @@ func (r rig) everydayCalls() []call {
 		{"command", "PostToolUse", hooktest.Bash("make t{n}").Printed(strings.Repeat("ok  \tshop/cart\t0.01s\n", 40)), ""},
 		{"piped test run", "PostToolUse", hooktest.Bash("go test ./p{n} 2>&1 | tail -40").Printed(strings.Repeat("--- PASS: TestTotal{n} (0.00s)\nok  \tshop/cart\t0.01s\n", 20)), ""},
 		{"search", "PostToolUse", hooktest.Bash("grep -rn total{n} src").Printed(strings.Repeat("src/shop/cart.ts:1:export const total = 1\nsrc/tax-rates.ts:9:total\n", 10)), ""},
+		{"a 10 KB read", "PostToolUse", r.read("src/r{n}.ts").With("tool_response", fields{"file": fields{"content": hooktest.Big()[:10<<10], "numLines": 200}}), ""},
 		{"edit", "PostToolUse", hooktest.Tool("Edit", fields{"file_path": r.Path("src/f{n}.ts"), "old_string": "a", "new_string": "b"}), ""},
 		{"command", "PostToolUseFailure", hooktest.Bash("make f{n}").Failed("--- FAIL: Test{n} (0.00s)\n" + strings.Repeat("    cart_test.go:9: want 3\n", 20)), ""},
 		{"batch", "PostToolBatch", fields{"tool_calls": []fields{hooktest.Bash("ls").With("tool_response", "src")}}, ""},
-		{"prompt", "UserPromptSubmit", fields{"prompt": "Fix total {n}. Never touch billing/rates.ts."}, ""},
+		{"prompt", "UserPromptSubmit", fields{"prompt": "Fix total {n}. Never touch billing/rates.ts.", "prompt_id": "after{n}"}, ""},
 		{"snapshot", "PreCompact", nil, "Keep"},
 		{"restore", "SessionStart", fields{"source": "compact"}, "Never touch"},
 	}
