@@ -120,16 +120,19 @@ func (r *run) answer(checks []event.Check) error {
 	r.store.Store(state.Open(project.StateDir, e.Time, patience))
 	env := &event.Env{Project: project, Files: r.Files, Client: r.client, State: r.store.Load(), Live: project.Config.Mode == policy.On}
 	decision := Decide(e, env, checks...)
-	// The answer goes out first if it can, in case the state is what hangs.
-	if decision.NeedsState {
-		if err := env.State.Save(); err != nil || project.StateDir == "" {
-			return errors.Join(errors.Join(env.Faults...), err)
+	send := func() (err error) {
+		if reply := r.client.Encode(e, decision); len(reply) > 0 && env.Live {
+			_, err = r.Stdout.Write(reply)
 		}
+		return err
 	}
-	if reply := r.client.Encode(e, decision); len(reply) > 0 && env.Live {
-		_, err = r.Stdout.Write(reply)
+	// The answer goes out first if it can, in case the state is what hangs.
+	if !decision.NeedsState {
+		err = errors.Join(send(), env.State.Save())
+	} else if err = env.State.Save(); err == nil && project.StateDir != "" {
+		err = send()
 	}
-	return errors.Join(err, errors.Join(env.Faults...), env.State.Save())
+	return errors.Join(errors.Join(env.Faults...), err)
 }
 
 // Decide runs the checks in order, up to the first denial, logs what each

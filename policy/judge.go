@@ -128,3 +128,9 @@ func (s spot) match(rules Rules) (hit Rule, ok bool) {
 	}
 	return hit, ok
 }
+
+// NoisyFolder reports whether what a folder holds is noise, whatever its name.
+func (p *Project) NoisyFolder(folder Location) bool {
+	rule, ok := p.Noise(folder.Inside(""))
+	return ok && !rule.Exception()
+}

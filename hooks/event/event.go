@@ -57,6 +57,9 @@ type Event struct {
 	script *shell.Script
 }
 
+// Failed reports whether the call failed, openly or behind an exit code of 0.
+func (e *Event) Failed() bool { return e.Kind == ToolFailed || e.Result.Hidden }
+
 // Action is what a tool does.
 type Action int
 

@@ -72,7 +72,7 @@ func judge(look shell.Look, e *event.Event, env *event.Env) (Finding, bool) {
 		return f, ok
 	}
 	// "grep -r x *" is no more aimed at the noise among its operands than "grep -r x ." is.
-	if look.Glob != "" && (look.Kind != shell.File || look.Picked) && !noisy(project.Locate(look.Glob), project) {
+	if look.Glob != "" && (look.Kind != shell.File || look.Picked) && !project.NoisyFolder(project.Locate(look.Glob)) {
 		return Finding{}, false
 	}
 	if look.Kind == shell.File {
@@ -80,20 +80,15 @@ func judge(look shell.Look, e *event.Event, env *event.Env) (Finding, bool) {
 		return f, true
 	}
 	// A name can excuse a walk through a noisy folder, but does not make a folder noisy.
-	if !noisy(at, project) {
+	if !project.NoisyFolder(at) {
 		return Finding{}, false
 	}
 	f.Denied = !bounded(look, project.Config)
 	// The client's cap, or one line for each file that matches, will do for one package, though not for all of node_modules.
 	if f.Denied && (e.Call.Capped || look.Matching) {
-		f.Denied = !noisy(project.Locate(disk.Parent(at.Written)), project)
+		f.Denied = !project.NoisyFolder(project.Locate(disk.Parent(at.Written)))
 	}
 	return f, true
-}
-
-func noisy(folder policy.Location, project *policy.Project) bool {
-	rule, ok := project.Noise(folder.Inside(""))
-	return ok && !rule.Exception()
 }
 
 // sample returns a file name that the glob matches.
@@ -133,8 +128,7 @@ func floods(look shell.Look, rule policy.Rule, file string, e *event.Event, env 
 	if size.lines > c.LookLines || size.bytes > c.LookBytes {
 		return true, size.lines <= c.LookLines
 	}
-	whole := look.Count == 0 && look.Skip == 0 && look.Bytes == 0
-	return whole && !rule.SparesSmall, false
+	return !look.Ranged() && !rule.SparesSmall, false
 }
 
 func isMedia(file string) bool {

@@ -46,7 +46,7 @@ func after(e *event.Event, env *event.Env, rejected bool) event.Decision {
 	// All that takes time comes before the state is locked.
 	call := describe(e, env)
 	var now state.Failure
-	failed := (e.Kind == event.ToolFailed || e.Result.Hidden) && !e.Result.Unfinished
+	failed := e.Failed() && !e.Result.Unfinished
 	if failed {
 		now = failureOf(call, e, env)
 		now.Rejected = rejected

@@ -89,13 +89,12 @@ type call struct {
 }
 
 func describe(e *event.Event, env *event.Env) call {
-	failed := e.Kind == event.ToolFailed || e.Result.Hidden
 	c := call{id: hash(e.Call.Tool, e.Call.Input), waits: e.Call.Action == event.Wait}
 	switch e.Call.Action {
 	case event.Shell:
 		script := env.Script(e)
 		c.id, c.trim, c.trimmed = hash(script.Dir, script.Core, e.Call.Input), hash(script.Trim), script.Trim != ""
-		c.acts, c.edits, c.waits = len(script.Acts), script.Edits(failed), script.Waits
+		c.acts, c.edits, c.waits = len(script.Acts), script.Edits(e.Failed()), script.Waits
 		if c.steps = []uint64{hash(script.Dir, script.Core)}; !script.Masks {
 			for step := range strings.SplitSeq(script.Core, " && ") {
 				c.steps = append(c.steps, hash(script.Dir, step))

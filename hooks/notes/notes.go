@@ -67,13 +67,16 @@ func takeWrites(e *event.Event, env *event.Env) {
 		if w.Path == "" || w.Folder || w.Output || w.Effect && e.Kind == event.ToolFailed {
 			continue
 		}
+		name := env.Name(w.Path)
+		if disk.IsAbs(name) {
+			continue
+		}
 		// The command may have failed before it got this far.
 		switch info, err := env.Files.Stat(w.Path); {
-		case disk.IsAbs(env.Name(w.Path)):
 		case err == nil && !info.IsDir():
-			takeFile(env.Name(w.Path), e, env)
+			takeFile(name, e, env)
 		case err != nil && removes && !strings.Contains(w.Path, "*"):
-			takeFile(env.Name(w.Path)+removed, e, env)
+			takeFile(name+removed, e, env)
 		}
 	}
 }

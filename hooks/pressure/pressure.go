@@ -117,10 +117,11 @@ func spend(gauge *state.Gauge, last transcript.Request, budget int) event.Decisi
 func tokens(n int) string { return strconv.Itoa((n+500)/1000) + "k" }
 
 func dollars(tokens int, rate float64) string {
-	if amount := float64(tokens) * rate; amount >= 0.01 {
-		return "$" + strconv.FormatFloat(amount, 'f', 2, 64)
+	amount, decimals := float64(tokens)*rate, 2
+	if amount < 0.01 {
+		decimals = 4
 	}
-	return "$" + strconv.FormatFloat(float64(tokens)*rate, 'f', 4, 64)
+	return "$" + strconv.FormatFloat(amount, 'f', decimals, 64)
 }
 
 func span(d time.Duration) string {

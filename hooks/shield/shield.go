@@ -69,13 +69,12 @@ func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
 		}
 	}
 	for _, look := range script.Shown {
-		ranged := look.Count > 0 || look.Skip > 0 || look.Bytes > 0
 		switch {
 		case look.Kind != shell.File || look.Picked || look.Reshaped || strings.Contains(look.Path, saved.Dir):
 			return 0, false
 		case look.Fresh: // make > out.log; cat out.log
 			share = max(share, 0.4)
-		case ranged || !text.Listed(".log .txt .out .output", path.Ext(look.Path)):
+		case look.Ranged() || !text.Listed(".log .txt .out .output", path.Ext(look.Path)):
 			return 0, false
 		default:
 			share = max(share, 0.6)

@@ -87,7 +87,7 @@ func (f *Filter) learn(dir string, budget int) {
 			path := disk.Abs(queue[0], entry.Name())
 			at := f.project.Assume(path)
 			if entry.IsDir() {
-				if rule, ok := f.project.Noise(at.Inside("")); entry.Name() != ".git" && (!ok || rule.Exception()) {
+				if entry.Name() != ".git" && !f.project.NoisyFolder(at) {
 					queue = append(queue, path)
 				}
 			} else if _, ok := f.project.Private(at); ok {

@@ -73,6 +73,9 @@ type Look struct {
 	Fresh bool
 }
 
+// Ranged reports whether the look is cut to a range of lines or bytes.
+func (l Look) Ranged() bool { return l.Count != 0 || l.Skip != 0 || l.Bytes != 0 }
+
 // Write is a file that a command line changes.
 type Write struct {
 	Path string // absolute; "" if it is not known which
