@@ -146,6 +146,7 @@ func Decide(e *event.Event, env *event.Env, checks ...event.Check) event.Decisio
 				Time: e.Time, Session: e.Thread.Session, Agent: e.Thread.Agent, Event: string(e.Kind),
 				Check: d.Check, Action: d.Action(), Audit: env.Project.Config.Mode == policy.Audit,
 				Subject: d.Subject, Detail: redact.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240),
+				Spared: d.Spared, Added: d.Added(), Source: redact.String(d.Source),
 			})
 		}
 		if all.Merge(d); d.Verdict == event.Deny {

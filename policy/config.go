@@ -58,7 +58,9 @@ type Config struct {
 	HiddenFailures bool
 	FailedEdits    bool
 
-	ContextWarn, ContextStep, ColdCache, Budget int
+	ContextWarn, ContextStep, ColdCache int
+	// A session's budget is in tokens or in cents, and the other is 0.
+	Budget, BudgetCents int
 }
 
 // DefaultConfig returns what holds when nothing is configured.
@@ -127,11 +129,30 @@ func (c *Config) set(key, value, from string) (err error) {
 	case "cold-cache":
 		err = setThreshold(&c.ColdCache, value, defaults.ColdCache, 1000, 1000)
 	case "budget":
-		err = setThreshold(&c.Budget, value, 0, 1000, 1000)
+		err = c.setBudget(value)
 	default:
 		err = errors.New("no such setting")
 	}
 	return err
+}
+
+// setBudget reads tokens, or dollars written "$5" or, where a shell would expand that, "5usd".
+func (c *Config) setBudget(value string) error {
+	amount := strings.Trim(strings.ReplaceAll(strings.ToLower(value), "usd", "$"), "$ ")
+	if len(amount) == len(value) {
+		if err := setThreshold(&c.Budget, value, 0, 1000, 1000); err != nil {
+			return fmt.Errorf("%w; or dollars, as $5 or 5usd", err)
+		}
+		c.BudgetCents = 0
+		return nil
+	}
+	_, decimals, _ := strings.Cut(amount, ".")
+	dollars, err := strconv.ParseFloat(amount, 64)
+	if err != nil || len(decimals) > 2 || !(0.01 <= dollars && dollars <= 1e6) {
+		return errors.New("want dollars such as $5 or $7.50, without separators")
+	}
+	c.Budget, c.BudgetCents = 0, int(dollars*100+0.5)
+	return nil
 }
 
 func setSwitch(to *bool, value string) error {

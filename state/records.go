@@ -101,6 +101,20 @@ type Gauge struct {
 	Context, Dropped int
 	// Percent of Budget has been reported.
 	Budget, Percent int
+	// Spent is the cost, in billionths of a dollar, of the requests before the Marks.
+	Spent int
+	Marks []Mark
+	// Unpriced means that the user was told of a model with no price.
+	Unpriced bool
+}
+
+// Mark is how far one of a session's logs has been read.
+type Mark struct {
+	Path   uint64 // hashed
+	Offset int
+	// Request is the last one before Offset, and Output its tokens so far. A later line may give more.
+	Request uint64
+	Output  int
 }
 
 // Snapshot is the text to restore after a compaction.
@@ -118,6 +132,11 @@ type Entry struct {
 	Audit   bool   `json:"audit,omitempty"`
 	Subject string `json:"subject,omitempty"`
 	Detail  string `json:"detail"`
+	// Spared is how many bytes were kept from the agent, if known, and Added how many it was
+	// told. Source is the file in which it can still get them.
+	Spared int    `json:"spared_bytes,omitempty"`
+	Added  int    `json:"added_bytes,omitempty"`
+	Source string `json:"source,omitempty"`
 }
 
 // The order of the fields below is the stored format. A field added at the end
@@ -182,6 +201,12 @@ func (f *CutFile) fields(c *codec) {
 func (g *Gauge) fields(c *codec) {
 	c.int(&g.Step, &g.Context, &g.Dropped, &g.Budget, &g.Percent)
 	c.time(&g.Cold)
+	c.int(&g.Spent)
+	list(c, &g.Marks, func(m *Mark, c *codec) {
+		c.hash(&m.Path, &m.Request)
+		c.int(&m.Offset, &m.Output)
+	})
+	c.bool(&g.Unpriced)
 }
 
 func (s *Snapshot) fields(c *codec) { (*Fact)(s).fields(c) }
@@ -190,4 +215,6 @@ func (e *Entry) fields(c *codec) {
 	c.time(&e.Time)
 	c.text(&e.Session, &e.Agent, &e.Event, &e.Check, &e.Action, &e.Subject, &e.Detail)
 	c.bool(&e.Audit)
+	c.int(&e.Spared, &e.Added)
+	c.text(&e.Source)
 }

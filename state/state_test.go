@@ -16,7 +16,7 @@ var (
 	noon   = time.Unix(1798891200, 0)
 	thread = Thread{"session", "agent"}
 	reads  = Reads{[]CutFile{{1, 900, []Range{{0, 200}}, true}}}
-	gauge  = Gauge{1, noon, 2, 3, 4, 80}
+	gauge  = Gauge{Step: 1, Cold: noon, Context: 2, Dropped: 3, Budget: 4, Percent: 80}
 )
 
 func must(t *testing.T, err error) {
@@ -39,7 +39,7 @@ func sample() (Loops, Notes, Entry) {
 			Failures: []Failure{{Call: 1, Step: 8, Label: "make", Line: "é", Error: 2, Gist: 3, End: 4, Trim: 5, Streak: 6, Rounds: 7, Began: noon, At: noon.Add(1), Stale: true, Cut: true, Rejected: true}},
 		},
 		Notes{FromStart: true, Requests: fact, Constraints: fact, Files: fact, Todos: []Todo{{"1", "todo", true}}, Planned: true},
-		Entry{noon, "session", "agent", "before-tool", "firewall", "deny", true, ".env", "private"}
+		Entry{noon, "session", "agent", "before-tool", "firewall", "deny", true, ".env", "private", 0, 0, ""}
 }
 
 func writeSample(t *testing.T, dir string) {
@@ -63,6 +63,22 @@ func checkSample(t *testing.T, dir string) {
 			t.Errorf("\n got %+v\nwant %+v", got, want)
 		}
 	}))
+}
+
+// These fields are not in every stored record, so the sample leaves them zero.
+func TestSpendAndSavingsRoundTrip(t *testing.T) {
+	dir := t.TempDir()
+	spent, entry := Gauge{Spent: 5e9, Marks: []Mark{{1, 2, 3, 4}}, Unpriced: true}, Entry{Time: noon, Spared: 9000, Added: 200, Source: "/shop/big.log"}
+	must(t, update(dir, noon, func(s *Store) {
+		*s.Gauge(thread) = spent
+		s.Log(entry)
+	}))
+	entries, err := Decisions(dir, 0)
+	must(t, errors.Join(err, update(dir, noon, func(s *Store) {
+		if got := []any{*s.Gauge(thread), entries}; !reflect.DeepEqual(got, []any{spent, []Entry{entry}}) {
+			t.Errorf("got %+v", got)
+		}
+	})))
 }
 
 func TestRoundTripIsPrivate(t *testing.T) {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,6 +13,8 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/text"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
 )
 
 // Claude is Claude Code's side of the hooks.
@@ -74,7 +75,7 @@ func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.E
 		return nil, fmt.Errorf("the event is not a JSON object (%d bytes)", len(input))
 	}
 	e := &event.Event{Kind: kind}
-	var name, tool, failure string
+	var name, toolName, failure string
 	var toolInput, response, batch gjson.Result
 	gjson.Parse(input).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
@@ -91,7 +92,7 @@ func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.E
 		case "transcript_path":
 			e.Transcript = value.Str
 		case "tool_name":
-			tool = value.Str
+			toolName = value.Str
 		case "tool_input":
 			toolInput = value
 		case "tool_response":
@@ -105,13 +106,13 @@ func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.E
 		case "duration_ms":
 			e.Result.Duration = time.Duration(max(value.Int(), 0)) * time.Millisecond
 		case "prompt":
-			e.Text = claudeUserText(value.Str)
+			e.Text = transcript.ClaudeUserText(value.Str)
 		case "source":
 			e.Start = claudeStart(value.Str)
 		}
 		return true
 	})
-	if name != claudeName(kind) && (name != "" || tool == "") {
+	if name != claudeName(kind) && (name != "" || toolName == "") {
 		return nil, fmt.Errorf("the event is %q, not %s", text.Clip(name, 40), claudeName(kind))
 	}
 	if !disk.IsAbs(e.Dir) {
@@ -119,10 +120,10 @@ func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.E
 	}
 	e.Dir = disk.Clean(e.Dir)
 	if kind == event.BeforeTool || kind == event.AfterTool || kind == event.ToolFailed {
-		if tool == "" || !toolInput.IsObject() {
+		if toolName == "" || !toolInput.IsObject() {
 			return nil, errors.New("the event has no tool_name or tool_input")
 		}
-		e.Call = claudeCall(tool, toolInput, e.Dir)
+		e.Call = tool.Claude(toolName, toolInput, e.Dir)
 		claudeResult(e, response, failure)
 	}
 	claudeRejected(e, batch)
@@ -131,19 +132,17 @@ func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.E
 
 // claudeRejected finds the edits that failed the client's own validation. A batch has no error flag, only the text.
 func claudeRejected(e *event.Event, batch gjson.Result) {
-	const tag = "<tool_use_error>"
 	if !strings.Contains(batch.Raw, "tool_use_error") {
 		return
 	}
 	for _, item := range batch.Array() {
-		message, ok := strings.CutPrefix(item.Get("tool_response").Str, tag)
-		if !ok || text.HasAnyPrefix(message, "Cancelled", "Sibling") {
+		message, cancelled := tool.ClaudeRejection(item.Get("tool_response").Str)
+		if message == "" || cancelled {
 			continue
 		}
-		if call := claudeCall(item.Get("tool_name").Str, item.Get("tool_input"), e.Dir); call.Action == event.Write {
-			message, _, _ = strings.Cut(strings.TrimSuffix(message, "</tool_use_error>"), "\n") // the rest repeats the input
+		if call := tool.Claude(item.Get("tool_name").Str, item.Get("tool_input"), e.Dir); call.Action == tool.Write {
 			e.Rejected = append(e.Rejected, event.Event{
-				Kind: event.ToolFailed, Thread: e.Thread, PromptID: e.PromptID, Dir: e.Dir, Call: call, Result: event.Result{Output: message},
+				Kind: event.ToolFailed, Thread: e.Thread, PromptID: e.PromptID, Dir: e.Dir, Call: call, Result: tool.Result{Output: message},
 			})
 		}
 	}
@@ -159,35 +158,15 @@ func claudeStart(source string) event.Start {
 	return event.Resumed
 }
 
-// claudeUserText returns what the user wrote in a prompt, which may be nothing.
-func claudeUserText(prompt string) string {
-	prompt = strings.TrimSpace(prompt)
-	if _, rest, ok := strings.Cut(prompt, "<command-name>"); ok && strings.HasPrefix(prompt, "<command-") {
-		name, rest, _ := strings.Cut(rest, "<")
-		_, args, _ := strings.Cut(rest, "<command-args>")
-		if args, _, _ = strings.Cut(args, "</command-args>"); strings.TrimSpace(args) == "" || text.Listed("/compact /model /effort", name) {
-			return ""
-		}
-		return name + " " + args
-	}
-	if text.HasAnyPrefix(prompt, "<task-notification>", "<local-command-", "<bash-", "<system-reminder>", "<ide_", "[Request interrupted") {
-		return ""
-	}
-	return prompt
-}
-
 func claudeResult(e *event.Event, response gjson.Result, failure string) {
 	r := &e.Result
 	e.Reply = response.Raw
 	switch {
 	case e.Kind == event.ToolFailed:
-		r.Output = failure
-		first, rest, _ := strings.Cut(failure, "\n")
-		if code, err := strconv.Atoi(strings.TrimPrefix(first, "Exit code ")); err == nil && strings.HasPrefix(first, "Exit") {
-			r.ExitCode, r.Output = code, rest
-			r.Cut, r.EndLost = claudeCut(rest)
-		}
-	case e.Call.Action == event.Shell:
+		failed := tool.ClaudeFailure(failure)
+		failed.Duration, failed.Unfinished = r.Duration, r.Unfinished
+		*r = failed
+	case e.Call.Action == tool.Shell:
 		response.ForEach(func(key, value gjson.Result) bool {
 			switch key.Str {
 			case "stdout":
@@ -205,11 +184,11 @@ func claudeResult(e *event.Event, response gjson.Result, failure string) {
 			}
 			return true
 		})
-	case e.Call.Action == event.Search || e.Call.Action == event.List:
+	case e.Call.Action == tool.Search || e.Call.Action == tool.List:
 		r.Output = cmp.Or(response.Get("content").Str, response.Get("filenames").Raw)
 	case e.Call.Tool == "TaskCreate":
 		e.Call.Todos.Items[0].ID = response.Get("task.id").String()
-	case e.Call.Action == event.Read:
+	case e.Call.Action == tool.Read:
 		r.Output = response.Raw
 		// The counts follow the content, which is not worth decoding.
 		if i := strings.LastIndex(response.Raw, `"numLines"`); i > 0 {
@@ -219,12 +198,4 @@ func claudeResult(e *event.Event, response gjson.Result, failure string) {
 	default:
 		r.Output = response.Raw
 	}
-}
-
-// claudeCut reads the mark in a failure's output. The client keeps the two ends
-// of the first 30,000 characters, so the true end is gone if there were that many.
-func claudeCut(output string) (cut, endLost bool) {
-	before, _, cut := strings.Cut(output, " characters truncated] ...")
-	dropped, _ := strconv.Atoi(before[strings.LastIndexByte(before, '[')+1:])
-	return cut, cut && dropped >= 19_900
 }

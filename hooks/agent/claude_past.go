@@ -1,57 +1,45 @@
 package agent
 
 import (
-	"cmp"
 	"iter"
 	"strings"
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
-	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/internal/transcript"
+	"enforce/state"
 )
 
-// How much of a transcript Past reads, whatever its size.
-const (
-	pastHead = 2 << 20
-	pastTail = 8 << 20
-)
-
-// claudeTranscript returns the thread's own transcript. A subagent's events name its parent's.
-func claudeTranscript(e *event.Event) string {
-	if e.Thread.Agent == "" {
-		return e.Transcript
-	}
-	return strings.TrimSuffix(e.Transcript, ".jsonl") + "/subagents/agent-" + e.Thread.Agent + ".jsonl"
+func claudeSubagents(e *event.Event) string {
+	return strings.TrimSuffix(e.Transcript, ".jsonl") + "/subagents"
 }
 
 // Past implements [event.Client].
-func (Claude) Past(files disk.FS, now *event.Event) iter.Seq[*event.Event] {
-	wanted := func(tool string) bool {
-		return text.Listed("Bash Write Edit MultiEdit NotebookEdit TodoWrite TaskCreate TaskUpdate", tool)
+func (Claude) Past(files disk.FS, e *event.Event) iter.Seq[*event.Event] {
+	if e.Thread.Agent != "" { // a subagent's events name its parent's transcript
+		return past(files, claudeSubagents(e)+"/agent-"+e.Thread.Agent+".jsonl", transcript.Claude, e)
 	}
-	return func(yield func(*event.Event) bool) {
-		var e event.Event
-		for step := range transcript.Claude(transcript.Ends(files, claudeTranscript(now), pastHead, pastTail), wanted) {
-			if step.Sidechain && now.Thread.Agent == "" {
-				continue
-			}
-			e = event.Event{Kind: event.Prompt, Time: step.Time, Thread: now.Thread, Dir: cmp.Or(step.Dir, now.Dir), Text: claudeUserText(step.Prompt)}
-			if step.Tool != "" {
-				if e.Kind = event.AfterTool; step.Failed {
-					e.Kind = event.ToolFailed
-				}
-				e.Call = claudeCall(step.Tool, step.Input, e.Dir)
-				claudeResult(&e, step.Response, step.Error)
-			}
-			if !yield(&e) {
-				return
-			}
-		}
-	}
+	return past(files, e.Transcript, transcript.Claude, e)
 }
 
 // LastRequest implements [event.Client].
-func (Claude) LastRequest(files disk.FS, e *event.Event) (transcript.Request, bool) {
-	return transcript.ClaudeLastRequest(transcript.Backward(files, e.Transcript, pastTail))
+func (Claude) LastRequest(files disk.FS, e *event.Event) (transcript.Latest, bool) {
+	return transcript.ClaudeLatest(transcript.Backward(files, e.Transcript, pastTail))
+}
+
+// NewRequests implements [event.Client].
+func (Claude) NewRequests(files disk.FS, e *event.Event, marks *[]state.Mark, each func(now, before transcript.Request)) {
+	newRequests(files, append([]string{e.Transcript}, transcript.Logs(files, claudeSubagents(e))...), transcript.Claude, marks, each)
+}
+
+// Sends implements [event.Client].
+func (Claude) Sends(action tool.Action, size int) int {
+	switch {
+	case action == tool.Shell && size > 30_000: // saved in a file, with a preview
+		return 2 << 10
+	case action == tool.Read && size > 256<<10: // refused
+		return 0
+	}
+	return min(size, 3*25_000) // a read stops at 25,000 tokens
 }

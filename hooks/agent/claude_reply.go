@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"enforce/hooks/event"
+	"enforce/internal/tool"
 )
 
 // Encode returns the hook's output for a decision; nothing for silence.
@@ -43,7 +44,7 @@ func (Claude) Encode(e *event.Event, d event.Decision) []byte {
 // appendResponse writes the tool's own response with other text in it. The
 // client ignores a response of another shape, and wraps one that names a persisted file.
 func appendResponse(out []byte, e *event.Event, output string) []byte {
-	if e.Call.Action == event.Shell {
+	if e.Call.Action == tool.Shell {
 		out = append(out, `{"stderr":"","interrupted":false,"stdout":`...)
 	} else {
 		out = append(out, `{"content":`...)

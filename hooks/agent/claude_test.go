@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"enforce/hooks/event"
+	"enforce/internal/tool"
 )
 
 func recorded(t *testing.T, name string) *event.Event {
@@ -31,17 +32,17 @@ func recorded(t *testing.T, name string) *event.Event {
 
 func TestDecodeCalls(t *testing.T) {
 	const shop = "/home/dev/shop"
-	for name, want := range map[string]event.Call{
-		"PreToolUse.Bash":         {Action: event.Shell, Command: "ls src"},
-		"PreToolUse.Read":         {Action: event.Read, Path: shop + "/src/cart.py"},
-		"PreToolUse.Read.range":   {Action: event.Read, Path: shop + "/README.md", Limit: 1, Ranged: true},
-		"PreToolUse.Grep":         {Action: event.Search, Path: shop + "/src", Pattern: "total", Capped: true},
-		"PreToolUse.Glob":         {Action: event.List, Path: shop + "/.", Globs: []string{"**/*.py"}, Capped: true},
-		"PreToolUse.Edit":         {Action: event.Write, Path: shop + "/src/cart.py"},
-		"PreToolUse.Write":        {Action: event.Write, Path: shop + "/NOTES.md", Overwrites: true},
-		"PreToolUse.NotebookEdit": {Action: event.Write, Path: shop + "/n.ipynb"},
-		"PreToolUse.mcp":          {Action: event.Unknown},
-		"PreToolUse.Agent":        {Action: event.Unknown},
+	for name, want := range map[string]tool.Call{
+		"PreToolUse.Bash":         {Action: tool.Shell, Command: "ls src"},
+		"PreToolUse.Read":         {Action: tool.Read, Path: shop + "/src/cart.py"},
+		"PreToolUse.Read.range":   {Action: tool.Read, Path: shop + "/README.md", Limit: 1, Ranged: true},
+		"PreToolUse.Grep":         {Action: tool.Search, Path: shop + "/src", Pattern: "total", Capped: true},
+		"PreToolUse.Glob":         {Action: tool.List, Path: shop + "/.", Globs: []string{"**/*.py"}, Capped: true},
+		"PreToolUse.Edit":         {Action: tool.Write, Path: shop + "/src/cart.py"},
+		"PreToolUse.Write":        {Action: tool.Write, Path: shop + "/NOTES.md", Overwrites: true},
+		"PreToolUse.NotebookEdit": {Action: tool.Write, Path: shop + "/n.ipynb"},
+		"PreToolUse.mcp":          {Action: tool.Unknown},
+		"PreToolUse.Agent":        {Action: tool.Unknown},
 	} {
 		got := recorded(t, name).Call
 		if got.Tool, got.Input, got.Edits = "", "", nil; !reflect.DeepEqual(got, want) {
@@ -51,7 +52,7 @@ func TestDecodeCalls(t *testing.T) {
 }
 
 func TestDecodeEdits(t *testing.T) {
-	for name, want := range map[string]event.Edit{"Edit": {Old: "i.price", New: "i.price * i.qty"}, "Write": {New: "one\ntwo\n", Whole: true}} {
+	for name, want := range map[string]tool.Edit{"Edit": {Old: "i.price", New: "i.price * i.qty"}, "Write": {New: "one\ntwo\n", Whole: true}} {
 		if got := recorded(t, "PreToolUse."+name).Call.Edits(); len(got) != 1 || got[0] != want {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -60,7 +61,7 @@ func TestDecodeEdits(t *testing.T) {
 
 func TestDecodeResults(t *testing.T) {
 	const ms = time.Millisecond
-	for name, want := range map[string]event.Result{
+	for name, want := range map[string]tool.Result{
 		"PostToolUse.Bash":                      {Output: "cart.py", Duration: 24 * ms},
 		"PostToolUse.Bash.timeout-backgrounded": {Unfinished: true, Duration: 2008 * ms},
 		"PostToolUse.Grep":                      {Output: "src/cart.py:1:def total(items):", Duration: 11 * ms},

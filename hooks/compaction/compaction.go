@@ -3,7 +3,6 @@ package compaction
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"enforce/hooks/event"
@@ -11,6 +10,7 @@ import (
 	"enforce/internal/failure"
 	"enforce/internal/redact"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/state"
 )
 
@@ -104,18 +104,18 @@ func replay(e *event.Event, env *event.Env) facts {
 	type run struct{ command, output string }
 	var failed []run
 	for past := range env.Client.Past(env.Files, e) {
-		if past.Call.Action != event.Shell {
+		if past.Call.Action != tool.Shell {
 			notes.Take(past, &scratch)
 			continue
 		}
 		failed = slices.DeleteFunc(failed, func(r run) bool { return r.command == past.Call.Command })
 		if past.Result.ExitCode != 0 {
-			failed = append(failed[max(len(failed)-maxFailing+1, 0):], run{strings.Clone(past.Call.Command), strings.Clone(past.Result.Output)})
+			failed = append(failed[max(len(failed)-maxFailing+1, 0):], run{past.Call.Command, past.Result.Output})
 		}
 	}
 	f := facts{Notes: *scratch.State.Notes(e.Thread)}
 	for _, r := range failed {
-		call := &event.Event{Dir: e.Dir, Call: event.Call{Action: event.Shell, Command: r.command}}
+		call := &event.Event{Dir: e.Dir, Call: tool.Call{Action: tool.Shell, Command: r.command}}
 		if len(scratch.Script(call).Acts) > 0 {
 			f.failing = append(f.failing, describe(env.Label(call), redact.Line(failure.Telling(r.output), 160), false))
 		}

@@ -35,6 +35,11 @@ type Decision struct {
 	// NeedsState withdraws the decision if the state cannot be saved: it would otherwise be repeated for ever.
 	NeedsState bool
 
+	// Spared is how many bytes the client would have sent of what is denied, cut or
+	// replaced, where that is known. Source is the file in which the agent can still get them.
+	Spared int
+	Source string
+
 	// Check, Subject and Summary describe the decision in the log. Summary
 	// defaults to its text. Without a Check it is not logged.
 	Check, Subject, Summary string
@@ -55,6 +60,14 @@ func (d Decision) Action() string {
 		return "notify"
 	}
 	return ""
+}
+
+// Added is how many bytes the decision puts into the agent's context.
+func (d Decision) Added() int {
+	if d.Verdict == Deny {
+		return len(d.Reason) + len(d.Advice)
+	}
+	return len(d.Output) + len(d.Advice)
 }
 
 // Merge adds another check's decision to d.

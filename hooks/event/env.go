@@ -8,6 +8,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/redact"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/policy"
 	"enforce/policy/shell"
@@ -37,13 +38,18 @@ type Client interface {
 	// Armed scores a settings file's text. It falls when any of our hooks is removed, narrowed or disabled.
 	Armed(settings string) int
 	// Past yields the prompts and finished calls from both ends of the thread's
-	// transcript. An event's strings are valid only until the next.
+	// transcript.
 	Past(disk.FS, *Event) iter.Seq[*Event]
 	// LastRequest returns the size and cost of the session's context, from the end of its transcript.
-	LastRequest(disk.FS, *Event) (transcript.Request, bool)
+	LastRequest(disk.FS, *Event) (transcript.Latest, bool)
+	// NewRequests gives the requests that the session and its subagents have logged since the
+	// marks, and moves those on. A request that was given in part before comes with that part.
+	NewRequests(files disk.FS, e *Event, marks *[]state.Mark, each func(now, before transcript.Request))
+	// Sends returns how many bytes of a result of this size the client would give the model.
+	Sends(action tool.Action, size int) int
 }
 
-// Script returns the analysis of a [Shell] call, which is made once for all checks.
+// Script returns the analysis of a [tool.Shell] call, which is made once for all checks.
 func (env *Env) Script(e *Event) *shell.Script {
 	if e.script != nil {
 		return e.script
@@ -80,9 +86,9 @@ func (env *Env) IsDir(p string) bool {
 func (env *Env) Label(e *Event) string {
 	const width = 120
 	switch e.Call.Action {
-	case Shell:
+	case tool.Shell:
 		return redact.Line(e.Call.Command, width)
-	case Read, Write:
+	case tool.Read, tool.Write:
 		return redact.Line(e.Call.Tool+" "+env.Name(e.Call.Path), width)
 	}
 	return redact.Line(e.Call.Tool+" "+e.Call.Input, width)

@@ -9,6 +9,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/policy"
 	"enforce/policy/shell"
 )
@@ -113,7 +114,7 @@ func bounded(look shell.Look, c policy.Config) bool {
 func floods(look shell.Look, rule policy.Rule, file string, e *event.Event, env *event.Env) (denied, long bool) {
 	c := env.Project.Config
 	switch {
-	case look.Fresh, 0 < look.Bytes && look.Bytes <= c.LookBytes, e.Call.Action == event.Read && isMedia(file):
+	case look.Fresh, 0 < look.Bytes && look.Bytes <= c.LookBytes, e.Call.Action == tool.Read && isMedia(file):
 		return false, false
 	case look.Reshaped:
 		return !bounded(look, c), false

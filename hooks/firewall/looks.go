@@ -7,6 +7,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/policy"
 	"enforce/policy/shell"
 )
@@ -15,18 +16,18 @@ import (
 func looks(e *event.Event, env *event.Env) []shell.Look {
 	c := &e.Call
 	switch c.Action {
-	case event.Shell:
+	case tool.Shell:
 		return env.Script(e).Shown
-	case event.Read:
+	case tool.Read:
 		return []shell.Look{{Path: c.Path, Skip: c.Skip, Count: c.Limit}}
-	case event.Search:
+	case tool.Search:
 		if env.IsDir(c.Path) {
 			return walks(c)
 		}
 		if !c.NamesOnly { // the tool leaves out long lines itself
 			return []shell.Look{{Path: c.Path, Count: c.Limit, Picked: !shell.MatchesAll(c.Pattern) || c.Capped, Reshaped: true}}
 		}
-	case event.List:
+	case tool.List:
 		return walks(c)
 	default:
 	}
@@ -34,9 +35,9 @@ func looks(e *event.Event, env *event.Env) []shell.Look {
 }
 
 // walks returns a look for each glob of a search or listing, aimed at the folder that the glob names.
-func walks(c *event.Call) []shell.Look {
+func walks(c *tool.Call) []shell.Look {
 	kind := shell.Search
-	if c.Action == event.List || c.NamesOnly {
+	if c.Action == tool.List || c.NamesOnly {
 		kind = shell.Listing
 	}
 	if len(c.Globs) == 0 {
@@ -46,7 +47,7 @@ func walks(c *event.Call) []shell.Look {
 	for _, glob := range c.Globs {
 		dir, name := path.Split(disk.Abs(c.Path, glob))
 		look := shell.Look{Kind: kind, Name: name, Count: c.Limit}
-		if c.Action == event.List {
+		if c.Action == tool.List {
 			// Listing one folder, or looking for a file by name, is a bounded look.
 			look.Picked = !strings.Contains(glob, "**") || !strings.HasPrefix(name, "*.") && strings.Trim(name, "*") != ""
 		}

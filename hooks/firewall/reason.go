@@ -9,6 +9,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/policy/shell"
 )
 
@@ -29,7 +30,14 @@ func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
 			instead = " You can count matches in it with grep -c."
 		}
 	}
-	return event.Decision{Verdict: event.Deny, Reason: reason + instead, Check: "firewall", Subject: name, Summary: string(f.Class) + ", " + rule}
+	d := event.Decision{Verdict: event.Deny, Reason: reason + instead, Check: "firewall", Subject: name, Summary: string(f.Class) + ", " + rule}
+	// Only a whole file's size is known without running the call.
+	if look := f.Look; f.Class == Noise && look.Kind == shell.File && !look.Ranged() && !look.Picked && !look.Reshaped && look.Width == 0 {
+		if info, err := env.Files.Stat(look.Path); err == nil {
+			d.Spared, d.Source = env.Client.Sends(e.Call.Action, int(info.Size())), look.Path
+		}
+	}
+	return d
 }
 
 // explain returns why the look is denied, and a call that would pass.
@@ -51,12 +59,12 @@ func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 			return why, " To test whether a name is set: grep -c '^NAME=' " + arg
 		}
 		return why, " To test that it is there: wc -c " + arg
-	case f.Look.Kind != shell.File && e.Call.Action == event.Search:
+	case f.Look.Kind != shell.File && e.Call.Action == tool.Search:
 		return "so it is not searched whole.", " Repeat the search with head_limit " + lines + ", or aim it at one package or file."
 	case f.Look.Kind == shell.Search:
 		return "so it is not searched whole.", " Add `| head -n " + lines + " | cut -c1-300` to the search, or aim it at one file."
 	case f.Look.Kind == shell.Listing:
-		if e.Call.Action == event.Shell {
+		if e.Call.Action == tool.Shell {
 			return "so it is not walked whole.", " Add `| head -n " + lines + "`, or list one level: ls " + arg
 		}
 		return "so it is not listed whole.", " Take a bounded look: find " + arg + " | head -n " + lines

@@ -11,6 +11,7 @@ import (
 	"enforce/internal/failure"
 	"enforce/internal/redact"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/policy/shell"
 )
 
@@ -20,7 +21,7 @@ const tailSize = 32 << 10
 // Failure tells the agent that a runner failed though the call exited 0, and
 // marks the event so that the loop guard counts it.
 func Failure(e *event.Event, env *event.Env) event.Decision {
-	if !env.Project.Config.HiddenFailures || e.Call.Action != event.Shell || e.Result.Unfinished {
+	if !env.Project.Config.HiddenFailures || e.Call.Action != tool.Shell || e.Result.Unfinished {
 		return event.Decision{}
 	}
 	script := env.Script(e)
@@ -102,7 +103,7 @@ func tail(files disk.FS, file string) string {
 // LostOutput says when the client has dropped what matters of a failure's output, which no hook can restore.
 func LostOutput(e *event.Event, env *event.Env) event.Decision {
 	c := env.Project.Config
-	if !c.LostOutput || !e.Result.Cut || e.Call.Action != event.Shell {
+	if !c.LostOutput || !e.Result.Cut || e.Call.Action != tool.Shell {
 		return event.Decision{}
 	}
 	// Unlike a wrapper, either ending leaves the user's permission rules in force.

@@ -9,6 +9,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/failure"
 	"enforce/internal/redact"
+	"enforce/internal/tool"
 	"enforce/state"
 )
 
@@ -40,7 +41,7 @@ func Rejected(e *event.Event, env *event.Env) event.Decision {
 }
 
 func after(e *event.Event, env *event.Env, rejected bool) event.Decision {
-	if e.Thread.Session == "" || e.Call.Action == event.Plan {
+	if e.Thread.Session == "" || e.Call.Action == tool.Plan {
 		return event.Decision{}
 	}
 	// All that takes time comes before the state is locked.

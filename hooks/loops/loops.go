@@ -13,6 +13,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/hooks/event"
+	"enforce/internal/tool"
 	"enforce/policy/shell"
 	"enforce/state"
 )
@@ -25,7 +26,7 @@ const overtaking = 10 * time.Second
 // Before denies a call that has kept failing in the same way while nothing changed.
 func Before(e *event.Event, env *event.Env) event.Decision {
 	c := env.Project.Config
-	if !c.Loops || c.LoopDeny == 0 || e.Thread.Session == "" || e.Call.Background || e.Call.Action == event.Wait || e.Call.Action == event.Plan {
+	if !c.Loops || c.LoopDeny == 0 || e.Thread.Session == "" || e.Call.Background || e.Call.Action == tool.Wait || e.Call.Action == tool.Plan {
 		return event.Decision{}
 	}
 	history := env.State.Loops(e.Thread)
@@ -89,9 +90,9 @@ type call struct {
 }
 
 func describe(e *event.Event, env *event.Env) call {
-	c := call{id: hash(e.Call.Tool, e.Call.Input), waits: e.Call.Action == event.Wait}
+	c := call{id: hash(e.Call.Tool, e.Call.Input), waits: e.Call.Action == tool.Wait}
 	switch e.Call.Action {
-	case event.Shell:
+	case tool.Shell:
 		script := env.Script(e)
 		c.id, c.trim, c.trimmed = hash(script.Dir, script.Core, e.Call.Input), hash(script.Trim), script.Trim != ""
 		c.acts, c.edits, c.waits = len(script.Acts), script.Edits(e.Failed()), script.Waits
@@ -100,9 +101,9 @@ func describe(e *event.Event, env *event.Env) call {
 				c.steps = append(c.steps, hash(script.Dir, step))
 			}
 		}
-	case event.Write:
+	case tool.Write:
 		c.acts, c.edits = 1, e.Kind == event.AfterTool
-	case event.Unknown:
+	case tool.Unknown:
 		c.acts = 1
 	default:
 	}
@@ -137,7 +138,7 @@ func edited(f *state.Failure, e *event.Event, env *event.Env) bool {
 // touched reports whether a file that the call reads has been written, by anything, since t.
 func touched(e *event.Event, env *event.Env, t time.Time) bool {
 	looks := []shell.Look{{Path: e.Call.Path}}
-	if e.Call.Action == event.Shell {
+	if e.Call.Action == tool.Shell {
 		looks = env.Script(e).Shown
 	}
 	return slices.ContainsFunc(looks, func(l shell.Look) bool {

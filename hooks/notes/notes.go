@@ -10,6 +10,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/redact"
+	"enforce/internal/tool"
 	"enforce/state"
 )
 
@@ -33,11 +34,11 @@ func Take(e *event.Event, env *event.Env) event.Decision {
 		env.State.Notes(e.Thread).FromStart = e.Start == event.Fresh
 	case e.Kind == event.Prompt && e.Text != "" && env.Project.Config.Compaction:
 		takePrompt(e, env)
-	case e.Kind == event.AfterTool && e.Call.Action == event.Write:
+	case e.Kind == event.AfterTool && e.Call.Action == tool.Write:
 		takeFile(env.Name(e.Call.Path), e, env)
-	case e.Kind == event.AfterTool && e.Call.Action == event.Plan:
+	case e.Kind == event.AfterTool && e.Call.Action == tool.Plan:
 		takeTodos(env.State.Notes(e.Thread), e.Call.Todos)
-	case e.Call.Action == event.Shell:
+	case e.Call.Action == tool.Shell:
 		takeWrites(e, env)
 	}
 	return event.Decision{}
@@ -62,7 +63,6 @@ func takeFile(name string, e *event.Event, env *event.Env) {
 
 func takeWrites(e *event.Event, env *event.Env) {
 	script := env.Script(e)
-	removes := e.Kind == event.AfterTool && len(script.Acts) == 1 && script.Acts[0].Name == "rm"
 	for _, w := range script.Writes[:min(len(script.Writes), 2*MaxFiles)] {
 		if w.Path == "" || w.Folder || w.Output || w.Effect && e.Kind == event.ToolFailed {
 			continue
@@ -75,13 +75,13 @@ func takeWrites(e *event.Event, env *event.Env) {
 		switch info, err := env.Files.Stat(w.Path); {
 		case err == nil && !info.IsDir():
 			takeFile(name, e, env)
-		case err != nil && removes && !strings.Contains(w.Path, "*"):
+		case err != nil && w.Removes && len(script.Acts) == 1 && !strings.Contains(w.Path, "*"):
 			takeFile(name+removed, e, env)
 		}
 	}
 }
 
-func takeTodos(notes *state.Notes, change event.Todos) {
+func takeTodos(notes *state.Notes, change tool.Todos) {
 	if change.Replace {
 		notes.Todos = nil
 	}
@@ -89,16 +89,16 @@ func takeTodos(notes *state.Notes, change event.Todos) {
 	for _, item := range change.Items {
 		i := slices.IndexFunc(notes.Todos, func(t state.Todo) bool { return t.ID == item.ID })
 		if i < 0 {
-			i, notes.Todos = len(notes.Todos), append(notes.Todos, state.Todo{ID: strings.Clone(item.ID)})
+			i, notes.Todos = len(notes.Todos), append(notes.Todos, state.Todo{ID: item.ID})
 		}
 		todo := &notes.Todos[i]
 		if item.Text != "" {
-			todo.Text = strings.Clone(redact.Line(item.Text, 140))
+			todo.Text = redact.Line(item.Text, 140)
 		}
-		if item.Status != event.Unchanged {
-			todo.Started = item.Status == event.Started
+		if item.Status != tool.Unchanged {
+			todo.Started = item.Status == tool.Started
 		}
-		if item.Status == event.Closed || todo.Text == "" {
+		if item.Status == tool.Closed || todo.Text == "" {
 			notes.Todos = slices.Delete(notes.Todos, i, i+1)
 		}
 	}

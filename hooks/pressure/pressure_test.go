@@ -144,3 +144,52 @@ func TestBudget(t *testing.T) {
 		s.expect("") // it is not said again on the next prompt
 	}
 }
+
+func TestBudgetInDollars(t *testing.T) {
+	s := newSession(t)
+	s.Write(".enforce/config", "budget $2.50\ncontext-warn off\n")
+	// At this price each request below costs its output tokens, in tenths of a cent.
+	s.Write("~/.config/enforce/prices.tsv", "model\tinput\toutput\nclaude-opus-5-6\t0\t1000\n")
+	request := func(id string, output int) hooktest.Fields {
+		return hooktest.Fields{"message.id": id, "message.usage.output_tokens": output}
+	}
+	expect := func(want string) {
+		t.Helper()
+		if reply := s.Fire("PostToolBatch", nil, pressure.Budget); !strings.Contains(string(reply), want) || want == "" && reply != "" {
+			t.Errorf("got %q, want %q", reply, want)
+		}
+	}
+	s.respond(1000, request("copied", 9000).With("requestSessionId", "the parent"))
+	s.respond(1000, request("a", 1))
+	expect("")
+	s.respond(1000, request("a", 1000)) // the same request, finished
+	s.respond(1000, request("a", 1000))
+	s.respond(1000, request("b", 990))
+	expect("")
+
+	whole := s.transcript
+	s.respond(1000, request("c", 10))
+	s.Write("~/session.jsonl", s.transcript[:len(whole)+200]) // half written
+	expect("")
+	s.add("")
+	expect("about $2.00, over 80% of its budget of $2.50")
+
+	s.respond(1000, request("d", 5000).With("message.model", "newer"))
+	expect("newer is unpriced")
+	expect("")
+
+	main := s.transcript
+	s.respond(1000, request("e", 500).With("isSidechain", true))
+	s.Write("~/session/subagents/agent-1.jsonl", s.transcript[len(main):]) // and repeated in the main log
+	expect("about $2.50, 100%")
+}
+
+func TestBudgetsAsTheyAreTyped(t *testing.T) {
+	for value, want := range map[string][2]int{"$5": {0, 500}, "5usd": {0, 500}, "7.50 USD": {0, 750}, "5$": {0, 500}, "600k": {600_000, 0}, "off": {}, "5": {9000}, "$1,000": {9000}, "$1.000": {9000}, "$": {9000}} {
+		s := hooktest.New(t)
+		s.Write(".enforce/config", "budget 9k\nbudget "+value+"\n")
+		if p := s.Project(); [2]int{p.Config.Budget, p.Config.BudgetCents} != want || (len(p.Problems) > 0) != (want[0] == 9000) {
+			t.Errorf("%s: got %+v, %v", value, p.Config, p.Problems)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/policy/shell"
 	"enforce/state"
 )
@@ -42,7 +43,7 @@ func Track(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	switch {
-	case e.Call.Action == event.Read:
+	case e.Call.Action == tool.Read:
 		if f := lookUp(e.Call.Path, e, env); f != nil && e.Result.TotalLines > 0 {
 			f.Lines = e.Result.TotalLines - 1 // which counts what follows the last line end
 			saw(f, e.Result.Skip, e.Result.Lines)
@@ -53,7 +54,7 @@ func Track(e *event.Event, env *event.Env) event.Decision {
 		if f := lookUp(e.Call.Path, e, env); f != nil {
 			f.Warned = true // it is all the agent's own now
 		}
-	case e.Call.Action == event.Shell && e.Result.File == "":
+	case e.Call.Action == tool.Shell && e.Result.File == "":
 		for _, look := range env.Script(e).Shown {
 			if look.Kind != shell.File || look.Picked || look.Bytes > 0 {
 				continue

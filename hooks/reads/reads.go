@@ -15,6 +15,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/outline"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/state"
 )
 
@@ -32,7 +33,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	c := env.Project.Config
 	switch {
 	case e.Thread.Session == "" || c.CutReads == 0:
-	case e.Call.Action == event.Read && !e.Call.Ranged:
+	case e.Call.Action == tool.Read && !e.Call.Ranged:
 		return cut(e, env, c.CutReads)
 	case e.Call.Overwrites && c.OverwriteGuard:
 		return guard(e, env)
@@ -71,6 +72,7 @@ func cut(e *event.Event, env *event.Env, threshold int) event.Decision {
 	record.Files = append(record.Files[max(len(record.Files)+1-maxFiles, 0):], state.CutFile{Path: id, Lines: total, Seen: []state.Range{{To: shown}}})
 	return event.Decision{
 		Limit: shown, Advice: note, NeedsState: true, Check: name, Subject: file,
+		Spared: max(env.Client.Sends(tool.Read, len(content))-len(head), 0), Source: disk.Clean(e.Call.Path),
 		Summary: "to " + strconv.Itoa(shown) + " of " + strconv.Itoa(total) + " lines, " + strconv.Itoa(len(head)) + " of " + text.Count(len(content), "byte"),
 	}
 }

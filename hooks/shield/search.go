@@ -7,6 +7,7 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/policy/private"
 	"enforce/policy/shell"
 )
@@ -39,6 +40,7 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 	return event.Decision{
 		Output: strings.TrimLeft(strings.TrimRight(shown, "\n")+"\n[enforce removed "+what+"."+strings.TrimRight(rest, " ")+"]", "\n"),
 		Check:  "private-lines", Subject: env.Label(e), Summary: "removed " + what,
+		Spared: env.Client.Sends(e.Call.Action, len(e.Result.Output)),
 	}
 }
 
@@ -61,9 +63,9 @@ func sift(e *event.Event, env *event.Env) (filter *private.Filter, rest string, 
 	var looks []shell.Look
 	switch {
 	case !env.Project.Config.PrivateLines || e.Result.Output == "":
-	case e.Call.Action == event.Shell:
+	case e.Call.Action == tool.Shell:
 		looks = env.Script(e).Shown
-	case e.Call.Action == event.Search && !e.Call.NamesOnly:
+	case e.Call.Action == tool.Search && !e.Call.NamesOnly:
 		looks = []shell.Look{{Kind: shell.Search, Path: e.Call.Path, Dir: e.Dir}}
 	}
 	if filter = private.New(env.Project, env.Files, looks); filter == nil {

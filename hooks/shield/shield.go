@@ -14,6 +14,7 @@ import (
 	"enforce/internal/saved"
 	"enforce/internal/summary"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/policy/private"
 	"enforce/policy/shell"
 )
@@ -24,7 +25,7 @@ const maxOutput = 128 << 20
 // Check summarises the output of a command if that is long and known to be a log.
 func Check(e *event.Event, env *event.Env) event.Decision {
 	limit := env.Project.Config.Shield
-	if limit == 0 || e.Call.Action != event.Shell || e.Result.Unfinished || len(e.Result.Output) <= limit && e.Result.File == "" {
+	if limit == 0 || e.Call.Action != tool.Shell || e.Result.Unfinished || len(e.Result.Output) <= limit && e.Result.File == "" {
 		return event.Decision{}
 	}
 	script := env.Script(e)
@@ -51,6 +52,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	e.Result.Cut = env.Live
 	return event.Decision{
 		Output: output.Summary, Check: "shield", Subject: output.Command,
+		Spared: env.Client.Sends(tool.Shell, max(int(log.Bytes), len(e.Result.Output))), Source: output.Path,
 		Summary: strconv.FormatInt(log.Bytes, 10) + " bytes by " + strconv.Itoa(len(output.Summary)) + ", saved as " + strconv.Itoa(output.ID),
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/text"
+	"enforce/internal/tool"
 	"enforce/policy"
 	"enforce/policy/shell"
 )
@@ -19,9 +20,9 @@ const maxSettings = 4 << 20
 // Check asks before a call that would change what enforce does.
 func Check(e *event.Event, env *event.Env) event.Decision {
 	switch e.Call.Action {
-	case event.Write:
+	case tool.Write:
 		return write(e.Call.Path, e.Call.Edits, env)
-	case event.Shell:
+	case tool.Shell:
 		script := env.Script(e)
 		for _, c := range script.Acts {
 			if verb := switchingVerb(c); verb != "" {
@@ -62,7 +63,7 @@ func switchingVerb(c shell.Command) string {
 }
 
 // write judges a change to a file; edits is nil when it is not known what the change is.
-func write(file string, edits func() []event.Edit, env *event.Env) event.Decision {
+func write(file string, edits func() []tool.Edit, env *event.Env) event.Decision {
 	name := env.Name(file)
 	for _, p := range slices.Compact([]string{disk.Clean(file), disk.Real(env.Files, file)}) {
 		if ours(p, env.Project) {
@@ -93,7 +94,7 @@ func ours(file string, p *policy.Project) bool {
 	return p.IsCheckout(root)
 }
 
-func disarms(file string, edits func() []event.Edit, env *event.Env) bool {
+func disarms(file string, edits func() []tool.Edit, env *event.Env) bool {
 	if !env.Client.IsSettings(file) {
 		// Removing or moving the folder takes the settings with it.
 		inner := file + "/settings.json"

@@ -13,6 +13,7 @@ import (
 	"enforce/hooks/firewall"
 	"enforce/hooks/tamper"
 	"enforce/internal/disk"
+	"enforce/internal/tool"
 	"enforce/policy"
 	"enforce/state"
 )
@@ -40,10 +41,10 @@ func (a *app) check() *ffcli.Command {
 			if (len(args) == 1) == (*command != "") || len(args) > 1 {
 				return usageError("give one path, or --command with the command in quotes")
 			}
-			call := event.Call{Action: event.Shell, Command: *command}
+			call := tool.Call{Action: tool.Shell, Command: *command}
 			if len(args) == 1 {
-				if call = (event.Call{Action: event.Read, Path: disk.Abs(a.dir, args[0])}); disk.IsDir(disk.OS{}, call.Path) || disk.Clean(call.Path)+"/" == call.Path {
-					call.Action, call.Pattern = event.Search, "pattern"
+				if call = (tool.Call{Action: tool.Read, Path: disk.Abs(a.dir, args[0])}); disk.IsDir(disk.OS{}, call.Path) || disk.Clean(call.Path)+"/" == call.Path {
+					call.Action, call.Pattern = tool.Search, "pattern"
 				}
 			}
 			v := a.judge(call)
@@ -56,7 +57,7 @@ func (a *app) check() *ffcli.Command {
 	}
 }
 
-func (a *app) judge(call event.Call) verdict {
+func (a *app) judge(call tool.Call) verdict {
 	project := a.project()
 	e := &event.Event{Kind: event.BeforeTool, Time: time.Now(), Dir: a.dir, Call: call}
 	env := &event.Env{Project: project, Files: disk.OS{}, Client: agent.Claude{}, State: state.Open("", e.Time, 0)}

@@ -6,50 +6,131 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"enforce/internal/transcript"
 )
 
 //go:embed prices.tsv
-var table string
+var builtIn string
+
+// The columns of a price list, after the model's name and before the date.
+const (
+	longAbove      = 4
+	fastMultiplier = 9
+	numbers        = 10
+)
+
+const (
+	flexMultiplier = 0.5
+	perSearch      = 0.01
+)
+
+// row is a model's prices from a day on.
+type row struct {
+	cells [numbers]float64
+	from  time.Time
+}
+
+// List is the built-in prices under the user's own. It is not safe for concurrent use.
+type List struct {
+	// Own is the text of the user's file.
+	Own  string
+	user map[string][]row
+	// found has the rows of each model that was asked for.
+	found map[string][]row
+}
 
 // Rates are in US dollars for one token.
-type Rates struct{ Input, Output, CacheRead, cacheWrite float64 }
+type Rates struct{ Input, Output, CacheRead, CacheWrite float64 }
 
-// CacheWrite returns the rate for caching a token for the given time.
-func (r Rates) CacheWrite(life time.Duration) float64 {
+// Writing returns the rate for caching a token for the given time.
+func (r Rates) Writing(life time.Duration) float64 {
 	if life >= time.Hour {
 		return 2 * r.Input
 	}
-	return r.cacheWrite
+	return r.CacheWrite
 }
 
-// For returns the rates for a request with this many tokens of input. A model
+// Fresh returns what the request paid for the tokens that were not read from the cache.
+func (r Rates) Fresh(t transcript.Tokens) float64 {
+	return float64(t.Input)*r.Input + float64(t.CacheWrite-t.CacheWriteHour)*r.CacheWrite + float64(t.CacheWriteHour)*r.Writing(time.Hour)
+}
+
+// Answer returns what the request paid for the model's work.
+func (r Rates) Answer(request transcript.Request) float64 {
+	return float64(request.Output)*r.Output + float64(request.Searches)*perSearch
+}
+
+// Cost returns all that the request paid.
+func (r Rates) Cost(request transcript.Request) float64 {
+	return r.Fresh(request.Tokens) + float64(request.CacheRead)*r.CacheRead + r.Answer(request)
+}
+
+// Rates returns the rates for a request made at the given time. A model or tier
 // that is not listed is unpriced, which is not the same as free.
-func For(model string, input int, fast bool) (Rates, bool) {
-	_, row, ok := strings.Cut(table, "\n"+family(model)+"\t")
-	if !ok || model == "" {
+func (l *List) Rates(request transcript.Request, at time.Time) (Rates, bool) {
+	var best *row
+	rows := l.rows(request.Model)
+	for i := range rows {
+		if r := &rows[i]; !r.from.After(at) && (best == nil || !r.from.Before(best.from)) {
+			best = r
+		}
+	}
+	if best == nil {
 		return Rates{}, false
 	}
-	row, _, _ = strings.Cut(row, "\n")
-	var cells [10]float64 // four rates, where the long ones begin, four long rates, the fast multiplier
-	for i, cell := range strings.SplitN(row, "\t", len(cells)) {
-		cells[i], _ = strconv.ParseFloat(cell, 64) // an empty cell is 0
+	scale := 1e-6 * [...]float64{transcript.Standard: 1, transcript.Fast: best.cells[fastMultiplier], transcript.Flex: flexMultiplier, transcript.OtherTier: 0}[request.Tier]
+	cells := best.cells[:longAbove]
+	if limit := best.cells[longAbove]; limit > 0 && float64(request.Context()) > limit {
+		cells = best.cells[longAbove+1:]
 	}
-	rates, scale := cells[:4], 1e-6
-	if cells[4] > 0 && float64(input) > cells[4] {
-		rates = cells[5:9]
+	return Rates{cells[0] * scale, cells[1] * scale, cells[2] * scale, cells[3] * scale}, scale > 0
+}
+
+func (l *List) rows(model string) []row {
+	rows, ok := l.found[model]
+	if ok {
+		return rows
 	}
-	if fast {
-		scale *= cells[9]
+	name := family(model)
+	if rows = l.user[strings.ToLower(model)]; rows == nil {
+		rows = l.user[name]
 	}
-	return Rates{rates[0] * scale, rates[1] * scale, rates[2] * scale, rates[3] * scale}, rates[0]*scale > 0
+	if rows == nil && name != "model" {
+		for _, rest := range strings.Split(builtIn, "\n"+name+"\t")[1:] {
+			line, _, _ := strings.Cut(rest, "\n")
+			r, _ := parseRow(strings.Split(line, "\t")) // a test reads them all
+			rows = append(rows, r)
+		}
+	}
+	if l.found == nil {
+		l.found = map[string][]row{}
+	}
+	l.found[model] = rows
+	return rows
 }
 
 // family drops what a gateway or a release date adds to a model's name, as in
-// "us.anthropic.claude-haiku-4-5-20251001-v1:0".
+// "us.anthropic.claude-haiku-4-5-20251001-v1:0" or "openai/gpt-5.4".
 func family(model string) string {
-	model = model[max(strings.Index(model, "claude-"), 0):]
+	model = strings.ToLower(model[strings.LastIndexByte(model, '/')+1:])
+	if i := strings.Index(model, "claude-"); i >= 0 {
+		model = strings.ReplaceAll(model[i:], ".", "-")
+	}
 	for _, suffix := range [...]string{"-202", "@", "[", "-v1"} {
 		model, _, _ = strings.Cut(model, suffix)
 	}
 	return model
+}
+
+// Dollars writes an amount, with more decimals if it is under a cent.
+func Dollars(amount float64) string {
+	if amount < 0 {
+		return "-" + Dollars(-amount)
+	}
+	decimals := 2
+	if 0 < amount && amount < 0.01 {
+		decimals = 4
+	}
+	return "$" + strconv.FormatFloat(amount, 'f', decimals, 64)
 }

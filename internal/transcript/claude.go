@@ -1,121 +1,177 @@
 package transcript
 
 import (
-	"iter"
+	"cmp"
+	"path"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
+	"github.com/cespare/xxhash/v2"
+	"github.com/valyala/fastjson"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
 )
 
-// Step is a prompt, or a tool call with its result, from Claude Code's transcript.
-type Step struct {
-	Time      time.Time
-	Dir       string
-	Sidechain bool // a subagent's
-	Prompt    string
-
-	Tool   string
-	Input  gjson.Result
-	Failed bool
-	// Error is the text of a failure, and Response the structured result of a success.
-	Error    string
-	Response gjson.Result
+// ClaudeFolders returns where Claude Code keeps its logs.
+func ClaudeFolders(getenv func(string) string, home string) []string {
+	return []string{cmp.Or(getenv("CLAUDE_CONFIG_DIR"), home+"/.claude") + "/projects"}
 }
 
-// Claude yields the prompts and the calls of the wanted tools in a transcript's
-// lines. Calls that were denied never ran and are left out. A step's strings
-// are valid only until the next.
-func Claude(lines iter.Seq[string], wanted func(tool string) bool) iter.Seq[Step] {
-	return func(yield func(Step) bool) {
-		pending := map[string]Step{}
-		for line := range lines {
-			if !strings.Contains(line, `"user"`) && !strings.Contains(line, `"tool_use"`) && !strings.Contains(line, `"queued_command"`) {
-				continue
-			}
-			l := parseClaudeLine(line)
-			step := l.Step
-			if l.content.Type == gjson.String {
-				step.Prompt = l.content.Str
-			}
-			more := true
-			l.content.ForEach(func(_, block gjson.Result) bool {
-				switch block.Get("type").Str {
-				case "text":
-					if text := block.Get("text").Str; !strings.HasPrefix(text, "<system-reminder>") && !strings.HasPrefix(text, "<ide_") {
-						step.Prompt += text + "\n"
-					}
-				case "tool_use":
-					if tool := block.Get("name").Str; wanted(tool) {
-						input := gjson.Parse(strings.Clone(block.Get("input").Raw))
-						pending[strings.Clone(block.Get("id").Str)] = Step{Tool: strings.Clone(tool), Input: input}
-					}
-				case "tool_result":
-					id := block.Get("tool_use_id").Str
-					if call, ok := pending[id]; ok && !l.denied {
-						more = yield(l.result(call, block))
-					}
-					delete(pending, id)
-				}
-				return more
-			})
-			if !more || l.fromUser && step.Prompt != "" && !yield(step) {
-				return
-			}
+// Claude returns a decoder for one of Claude Code's logs: a session's, a
+// subagent's, or the record of the requests that are part of neither.
+func Claude(file string, detail Detail, yield func(*Record) bool) *Decoder {
+	c := &claude{Decoder: Decoder{detail: detail, yield: yield}}
+	c.format = c
+	// A resumed session could begin with lines that name an earlier one, so the file's own name comes first.
+	session, _, _ := strings.Cut(file, "/subagents/")
+	if name := strings.TrimSuffix(path.Base(session), ".jsonl"); len(name) == 36 && strings.Count(name, "-") == 4 {
+		c.Head.ID = name
+	}
+	return &c.Decoder
+}
+
+type claude struct {
+	Decoder
+	now                time.Time
+	dir, model, thread string
+	last               Request
+	pending            map[string]claudeUse
+}
+
+// mayBill looks for "input_tokens" or "preTokens" by their rarest letter, which is quickest.
+func (*claude) mayBill(line string) bool { return strings.Contains(line, `kens"`) }
+
+func (*claude) end() {}
+
+func (c *claude) decode(line *fastjson.Value) {
+	at := Record{Time: stamp(&c.now, peek(line, "timestamp")), Dir: c.dir}
+	if dir := peek(line, "cwd"); dir != c.dir && disk.IsAbs(dir) {
+		at.Dir = keep(&c.dir, disk.Clean(dir))
+	}
+	if line.GetBool("isSidechain") {
+		at.Thread = keep(&c.thread, cmp.Or(peek(line, "agentId"), "subagent"))
+	}
+	kind := peek(line, "type")
+	if c.Head.Dir == "" && (c.dir != "" || kind == "user" || kind == "assistant") {
+		c.Head = Head{ID: cmp.Or(c.Head.ID, str(line, "sessionId")), Subagent: at.Thread != "", Dir: c.dir, Start: cmp.Or(c.Head.Start, c.now)}
+	}
+	if kind == "progress" { // a subagent's line, inside its parent's
+		if at.Thread, line = keep(&c.thread, peek(line, "data", "agentId")), line.Get("data", "message"); line == nil {
+			return
+		}
+		kind, at.Thread = peek(line, "type"), cmp.Or(at.Thread, "subagent")
+	}
+	switch {
+	case kind == "assistant":
+		c.assistant(line, at)
+	case kind == "user" && c.detail > Usage:
+		c.user(line, at)
+	case kind == "attachment":
+		c.attachment(line.Get("attachment"), at)
+	case kind == "system" && peek(line, "subtype") == "compact_boundary":
+		at.Kind, at.Request.Input = Compacted, count(line, "compactMetadata", "postTokens")
+		c.emit(at)
+	}
+}
+
+func (c *claude) assistant(line *fastjson.Value, at Record) {
+	message := line.Get("message")
+	if peek(message, "model") == "<synthetic>" { // an error that the client made up
+		return
+	}
+	keep(&c.model, peek(message, "model"))
+	maker := peek(line, "requestSessionId")
+	at.Request.Copied = maker != "" && maker != peek(line, "sessionId")
+	c.request(cmp.Or(peek(message, "id"), peek(line, "requestId"), peek(line, "uuid")), message.Get("usage"), at)
+	if c.detail == Usage {
+		return
+	}
+	for _, block := range message.GetArray("content") {
+		switch peek(block, "type") {
+		case "text":
+			reply := at
+			reply.Kind, reply.Text = Replied, str(block, "text")
+			reply.Shown = len(reply.Text)
+			c.emit(reply)
+		case "tool_use":
+			c.use(block, at)
 		}
 	}
 }
 
-type claudeLine struct {
-	Step
-	content          gjson.Result
-	fromUser, denied bool
+// request emits a request unless the line before has told as much: each block of a message repeats its usage.
+func (c *claude) request(id string, usage *fastjson.Value, at Record) {
+	r := &at.Request
+	r.ID, r.Model, r.Searches = xxhash.Sum64String(id), c.model, count(usage, "server_tool_use", "web_search_requests")
+	if id == "" {
+		r.ID = uint64(at.Time.UnixNano())
+	}
+	r.Tokens = Tokens{
+		Input: count(usage, "input_tokens"), Output: count(usage, "output_tokens"), CacheRead: count(usage, "cache_read_input_tokens"),
+		CacheWrite: count(usage, "cache_creation_input_tokens"), CacheWriteHour: count(usage, "cache_creation", "ephemeral_1h_input_tokens"),
+	}
+	if r.CacheWriteHour = min(r.CacheWriteHour, r.CacheWrite); peek(usage, "speed") == "fast" {
+		r.Tier = Fast
+	}
+	if r.Total() > 0 && *r != c.last {
+		at.Kind, c.last = Requested, *r
+		c.emit(at)
+	}
 }
 
-func parseClaudeLine(line string) claudeLine {
-	var l claudeLine
-	var kind string
-	generated := false
-	gjson.Parse(strings.TrimPrefix(line, "\ufeff")).ForEach(func(key, value gjson.Result) bool {
-		switch key.Str {
-		case "type":
-			kind = value.Str
-			return kind == "user" || kind == "assistant" || kind == "attachment"
-		case "message":
-			l.content = value.Get("content")
-		case "attachment": // a prompt typed while the agent was working
-			if value.Get("type").Str == "queued_command" {
-				l.content = value.Get("prompt")
+func (c *claude) attachment(attachment *fastjson.Value, at Record) {
+	switch peek(attachment, "type") {
+	case "queued_command": // a prompt typed while the agent was working
+		c.prompt(attachment.Get("prompt"), false, at)
+	case "model_call": // two lines, what was sent and what came
+		keep(&c.model, peek(attachment, "sent", "model"))
+		at.Request.Aside = true
+		c.request(peek(attachment, "came", "requestId"), attachment.Get("came", "usage"), at)
+	}
+}
+
+func (c *claude) user(line *fastjson.Value, at Record) {
+	blocks, results := line.Get("message", "content"), false
+	for _, block := range blocks.GetArray() {
+		if peek(block, "type") == "tool_result" {
+			c.result(line, block, at)
+			results = true
+		}
+	}
+	if !results && at.Thread != "model-calls" {
+		c.prompt(blocks, line.GetBool("isMeta") || line.GetBool("isCompactSummary"), at)
+	}
+}
+
+func (c *claude) prompt(blocks *fastjson.Value, generated bool, at Record) {
+	at.Kind = Prompted
+	if _, at.Shown = content(blocks); !generated {
+		said := []string{ClaudeUserText(peek(blocks))}
+		for _, block := range blocks.GetArray() {
+			if s := ClaudeUserText(peek(block, "text")); s != "" {
+				said = append(said, s)
 			}
-		case "timestamp":
-			l.Time = value.Time()
-		case "cwd":
-			l.Dir = value.Str
-		case "isSidechain":
-			l.Sidechain = value.Bool()
-		case "isMeta", "isCompactSummary":
-			generated = generated || value.Bool()
-		case "toolDenialKind":
-			l.denied = true
-		case "toolUseResult":
-			l.Response = value
 		}
-		return true
-	})
-	if l.fromUser = (kind == "user" || kind == "attachment") && !generated; !l.fromUser && kind != "assistant" {
-		l.content = gjson.Result{}
+		at.Text = strings.Clone(strings.TrimSpace(strings.Join(said, "\n")))
 	}
-	return l
+	c.emit(at)
 }
 
-func (l claudeLine) result(call Step, block gjson.Result) Step {
-	step := l.Step
-	step.Tool, step.Input = call.Tool, call.Input
-	if step.Failed = block.Get("is_error").Bool(); step.Failed {
-		content := block.Get("content")
-		if step.Error = content.Str; content.IsArray() {
-			step.Error = content.Get("0.text").Str
+// ClaudeUserText returns what the user wrote in a prompt, which may be nothing.
+func ClaudeUserText(prompt string) string {
+	prompt = strings.TrimSpace(prompt)
+	if _, rest, ok := strings.Cut(prompt, "<command-name>"); ok && strings.HasPrefix(prompt, "<command-") {
+		name, rest, _ := strings.Cut(rest, "<")
+		_, args, _ := strings.Cut(rest, "<command-args>")
+		if args, _, _ = strings.Cut(args, "</command-args>"); text.Listed("/compact /model /effort /plugin /copy", name) ||
+			strings.TrimSpace(args) == "" && !strings.HasPrefix(prompt, "<command-message>") { // the client's own commands begin with their name
+			return ""
 		}
+		return strings.TrimSpace(name + " " + args)
 	}
-	return step
+	if text.HasAnyPrefix(prompt, "<task-notification>", "<local-command-", "<bash-", "<system-reminder>", "<ide_", "[Request interrupted") {
+		return ""
+	}
+	return prompt
 }

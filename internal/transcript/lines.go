@@ -1,15 +1,15 @@
-// Package transcript reads the logs that agents keep of their sessions.
 package transcript
 
 import (
 	"bufio"
 	"errors"
 	"io"
+	"io/fs"
 	"iter"
 	"strings"
-	"unsafe"
 
 	"enforce/internal/disk"
+	"enforce/internal/text"
 )
 
 // maxLine is the longest line that [Ends] yields. Longer ones hold images or whole files.
@@ -41,7 +41,7 @@ func Ends(files disk.FS, path string, head, tail int64) iter.Seq[string] {
 func lines(r *bufio.Reader, midLine, atEnd bool, yield func(string) bool) bool {
 	for {
 		line, err := r.ReadSlice('\n')
-		if !midLine && len(line) > 0 && (err == nil || atEnd && errors.Is(err, io.EOF)) && !yield(unsafe.String(&line[0], len(line))) {
+		if !midLine && len(line) > 0 && (err == nil || atEnd && errors.Is(err, io.EOF)) && !yield(view(line)) {
 			return false
 		}
 		if midLine = errors.Is(err, bufio.ErrBufferFull); err != nil && !midLine {
@@ -66,7 +66,7 @@ func Backward(files disk.FS, path string, tail int64) iter.Seq[string] {
 			if _, err := file.ReadAt(block, start); err != nil && !errors.Is(err, io.EOF) {
 				return
 			}
-			for rest := unsafe.String(&block[0], len(block)); rest != ""; {
+			for rest := view(block); rest != ""; {
 				i := strings.LastIndexByte(rest[:len(rest)-1], '\n') + 1
 				if i == 0 && start > 0 { // it began in an earlier block
 					break
@@ -78,4 +78,20 @@ func Backward(files disk.FS, path string, tail int64) iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// Logs lists the logs in a folder and those below it.
+func Logs(files disk.FS, dir string) []string {
+	var logs []string
+	entries, _ := files.ReadDir(dir) // an agent that was never run has no folder
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case text.HasAnySuffix(name, ".jsonl", ".jsonl.record"):
+			logs = append(logs, dir+"/"+name)
+		// A link to a folder is followed unless the path is so deep that it must lead in a circle.
+		case entry.IsDir() && name != "tool-results", entry.Type()&fs.ModeSymlink != 0 && strings.Count(dir, "/") < 16:
+			logs = append(logs, Logs(files, dir+"/"+name)...)
+		}
+	}
+	return logs
 }

@@ -30,13 +30,15 @@ func (a *analysis) editor(name string, args []string) stream {
 			return a.write(target, a.open(files, stream{}), false)
 		}
 		if name == "mv" {
-			a.effect(files...)
+			a.undo(false, files...)
 		}
 		a.copyTo(target, files, given)
 	case name == "mkdir" || name == "touch":
 		for _, dir := range files {
 			a.Writes = append(a.Writes, Write{Path: a.path(dir), Folder: true, Effect: true})
 		}
+	case name == "rm" || name == "unlink":
+		a.undo(false, files...)
 	default:
 		a.effect(files...)
 	}

@@ -47,8 +47,12 @@ func (a *analysis) git(args []string) stream {
 			if i := slices.Index(args, "--"); i >= 0 {
 				o.operands = args[i+1:]
 			}
-			if !o.has("--staged --cached") {
+			switch {
+			case o.has("--staged --cached"):
+			case verb == "mv":
 				a.effect(o.operands...)
+			default:
+				a.undo(verb != "rm", o.operands...)
 			}
 			return a.act(Command{"git", global.operands})
 		case text.Listed(gitEdits, verb):

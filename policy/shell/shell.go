@@ -87,6 +87,10 @@ type Write struct {
 	Effect bool
 	// Folder marks a folder that is only created or added to, or a file that is only touched.
 	Folder bool
+	// Removes marks a file that is deleted or moved away, and Restores one that git puts back.
+	Removes, Restores bool
+	// Text is what is written, if the command line says; "" otherwise.
+	Text string
 }
 
 // Command is one program that is run, without wrappers such as env or timeout.

@@ -236,7 +236,11 @@ func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 			}
 		}
 		if len(a.Writes) < maxWords {
-			a.Writes = append(a.Writes, Write{Path: a.path(word), Output: s.foreign && a.isLog(word), Whole: whole})
+			w := Write{Path: a.path(word), Output: s.foreign && a.isLog(word), Whole: whole}
+			if !strings.Contains(s.text, unknown) && !strings.Contains(s.text, refOpen) {
+				w.Text = s.text
+			}
+			a.Writes = append(a.Writes, w)
 		}
 	}
 	return stream{foreign: s.foreign}
@@ -252,12 +256,21 @@ func (a *analysis) edit(words ...string) {
 	}
 }
 
-// effect is edit for the work of a program that may fail to do it.
-func (a *analysis) effect(words ...string) {
+// effect is edit for the work of a program that may fail to do it. It returns the writes that it adds.
+func (a *analysis) effect(words ...string) []Write {
 	first := len(a.Writes)
 	a.edit(words...)
 	for i := first; i < len(a.Writes); i++ {
 		a.Writes[i].Effect = true
+	}
+	return a.Writes[first:]
+}
+
+// undo is effect for files that are restored, or else removed.
+func (a *analysis) undo(restores bool, words ...string) {
+	writes := a.effect(words...)
+	for i := range writes {
+		writes[i].Restores, writes[i].Removes = restores, !restores
 	}
 }
 

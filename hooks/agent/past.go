@@ -1,0 +1,80 @@
+package agent
+
+import (
+	"cmp"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/transcript"
+	"enforce/state"
+)
+
+// How much of a transcript a hook reads, whatever its size.
+const (
+	pastHead = 2 << 20
+	pastTail = 8 << 20
+	// catchUp is the most that one hook reads of what is new. The next goes on from there.
+	catchUp = 64 << 20
+)
+
+// past yields the prompts and the calls that ran, from both ends of a thread's log.
+func past(files disk.FS, file string, reader transcript.Reader, now *event.Event) iter.Seq[*event.Event] {
+	return func(yield func(*event.Event) bool) {
+		d := reader(file, transcript.Outcomes, func(r *transcript.Record) bool {
+			e, ok := event.FromRecord(r, now.Thread)
+			e.Dir = cmp.Or(e.Dir, now.Dir)
+			return !ok || r.Thread != "" && now.Thread.Agent == "" || yield(&e)
+		})
+		for line := range transcript.Ends(files, file, pastHead, pastTail) {
+			if !d.Line(line) {
+				return
+			}
+		}
+		d.End()
+	}
+}
+
+// newRequests implements [event.Client] for a session's logs, of which the main conversation's comes first.
+func newRequests(files disk.FS, logs []string, reader transcript.Reader, marks *[]state.Mark, each func(now, before transcript.Request)) {
+	allowance := int64(catchUp)
+	for n, log := range logs {
+		file, closer, err := files.Open(log)
+		if err != nil {
+			continue
+		}
+		id := xxhash.Sum64String(log[strings.LastIndexByte(log, '/')+1:]) // a log can be moved to another folder
+		i := slices.IndexFunc(*marks, func(m state.Mark) bool { return m.Path == id })
+		if i < 0 {
+			i, *marks = len(*marks), append(*marks, state.Mark{Path: id})
+		}
+		mark := &(*marks)[i]
+		d := reader(log, transcript.Usage, func(r *transcript.Record) bool {
+			// What the main log repeats of a subagent's is counted from that.
+			if r.Kind != transcript.Requested || r.Request.Copied || n == 0 && r.Thread != "" {
+				return true
+			}
+			var before transcript.Request
+			if r.Request.ID == mark.Request {
+				before = r.Request
+				before.Output, r.Request.Output = mark.Output, max(r.Request.Output, mark.Output)
+			}
+			each(r.Request, before)
+			mark.Request, mark.Output = r.Request.ID, r.Request.Output
+			return true
+		})
+		if size := min(file.Size()-int64(mark.Offset), allowance); size > 0 {
+			_ = d.Read(io.NewSectionReader(file, int64(mark.Offset), size)) // what was not read is tried again
+			if d.Offset == 0 && size == catchUp {                           // one line, which is no request's
+				d.Offset = catchUp
+			}
+			mark.Offset, allowance = mark.Offset+d.Offset, allowance-size
+		}
+		closer.Close()
+	}
+}

@@ -1,0 +1,138 @@
+package tool
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+)
+
+// Claude translates one of Claude Code's tools. One that is not named here may change anything.
+func Claude(name string, input gjson.Result, dir string) Call {
+	c := Call{Tool: name, Input: input.Raw}
+	path := func(key string) string { return disk.Abs(dir, cmp.Or(input.Get(key).Str, ".")) }
+	count := func(key string) int { return int(min(max(input.Get(key).Int(), 0), 1<<30)) }
+	switch name {
+	case "Bash":
+		c.Action, c.Command, c.Background = Shell, input.Get("command").Str, input.Get("run_in_background").Bool()
+		c.Input = input.Get("timeout").Raw + "\x00" + input.Get("dangerouslyDisableSandbox").Raw
+	case "Read":
+		c.Action, c.Path = Read, path("file_path")
+		c.Ranged = input.Get("offset").Exists() || input.Get("limit").Exists() || input.Get("allow_large").Bool()
+		if !strings.HasSuffix(c.Path, ".ipynb") { // a notebook is always read whole
+			c.Skip, c.Limit = max(count("offset")-1, 0), count("limit")
+		}
+	case "NotebookRead":
+		c.Action, c.Path = Read, path("notebook_path")
+	case "Grep":
+		c.Action, c.Path, c.Pattern = Search, path("path"), input.Get("pattern").Str
+		c.Globs, c.Limit = splitGlobs(input.Get("glob").Str), count("head_limit")
+		c.Capped = !input.Get("head_limit").Exists() // at 250
+		c.NamesOnly = input.Get("output_mode").Str != "content"
+	case "Glob":
+		c.Action, c.Path, c.Globs, c.Capped = List, path("path"), []string{input.Get("pattern").Str}, true
+	case "Write":
+		c.Action, c.Path, c.Overwrites = Write, path("file_path"), true
+		c.Edits = func() []Edit { return []Edit{{New: input.Get("content").Str, Whole: true}} }
+	case "Edit":
+		c.Action, c.Path = Write, path("file_path")
+		c.Edits = func() []Edit { return claudeEdits(input) }
+	case "MultiEdit":
+		c.Action, c.Path = Write, path("file_path")
+		c.Edits = func() []Edit { return claudeEdits(input.Get("edits").Array()...) }
+	case "NotebookEdit":
+		c.Action, c.Path = Write, path("notebook_path")
+	case "TodoWrite":
+		c.Action, c.Todos.Replace = Plan, true
+		for i, todo := range input.Get("todos").Array() {
+			c.Todos.Items = append(c.Todos.Items, Todo{ID: strconv.Itoa(i), Text: todo.Get("content").Str, Status: status(todo)})
+		}
+	case "TaskCreate", "TaskUpdate":
+		c.Action = Plan
+		c.Todos.Items = []Todo{{ID: input.Get("taskId").String(), Text: input.Get("subject").Str, Status: status(input)}}
+	case "TaskOutput", "BashOutput", "Monitor", "ScheduleWakeup", "Sleep":
+		c.Action = Wait
+	default:
+		if text.Listed("LS LSP WebFetch WebSearch ToolSearch TaskList TaskGet ListAgents ListMcpResourcesTool ReadMcpResourceTool", name) {
+			c.Action = Inert
+		}
+		// A filesystem server's tools name what they do.
+		if strings.HasPrefix(name, "mcp__") && text.HasAnySuffix(name, "write_file", "edit_file", "create_file") && input.Get("path").Exists() {
+			c.Action, c.Path = Write, path("path")
+		}
+	}
+	return c
+}
+
+func claudeEdits(inputs ...gjson.Result) []Edit {
+	var edits []Edit
+	for _, edit := range inputs {
+		old := edit.Get("old_string").Str
+		edits = append(edits, Edit{Old: old, New: edit.Get("new_string").Str, All: edit.Get("replace_all").Bool(), Whole: old == ""})
+	}
+	return edits
+}
+
+func status(todo gjson.Result) Status {
+	switch todo.Get("status").Str {
+	case "pending":
+		return Pending
+	case "in_progress":
+		return Started
+	case "completed", "deleted":
+		return Closed
+	}
+	return Unchanged
+}
+
+// splitGlobs splits at spaces and at commas outside braces, and leaves out exclusions.
+func splitGlobs(s string) []string {
+	var globs []string
+	for field := range strings.FieldsSeq(s) {
+		parts := []string{field}
+		if !strings.Contains(field, "{") {
+			parts = strings.Split(field, ",")
+		}
+		for _, glob := range parts {
+			if glob != "" && glob[0] != '!' {
+				globs = append(globs, glob)
+			}
+		}
+	}
+	return globs
+}
+
+// ClaudeFailure reads the text of a call that failed.
+func ClaudeFailure(message string) Result {
+	first, rest, _ := strings.Cut(message, "\n")
+	code, err := strconv.Atoi(strings.TrimPrefix(first, "Exit code "))
+	if err != nil || !strings.HasPrefix(first, "Exit") {
+		return Result{Output: message}
+	}
+	r := Result{Output: rest, ExitCode: code}
+	r.Cut, r.EndLost = claudeCut(rest)
+	return r
+}
+
+// ClaudeRejection returns why the client turned a call away without running it, or "" if it did not.
+// A call that was only cancelled along with another has no fault of its own.
+func ClaudeRejection(message string) (why string, cancelled bool) {
+	message, ok := strings.CutPrefix(message, "<tool_use_error>")
+	if !ok {
+		return "", false
+	}
+	why, _, _ = strings.Cut(strings.TrimSuffix(message, "</tool_use_error>"), "\n") // the rest repeats the input
+	return why, text.HasAnyPrefix(why, "Cancelled", "Sibling")
+}
+
+// claudeCut reads the mark in a failure's output. The client keeps the two ends
+// of the first 30,000 characters, so the true end is gone if there were that many.
+func claudeCut(output string) (cut, endLost bool) {
+	before, _, cut := strings.Cut(output, " characters truncated] ...")
+	dropped, _ := strconv.Atoi(before[strings.LastIndexByte(before, '[')+1:])
+	return cut, cut && dropped >= 19_900
+}

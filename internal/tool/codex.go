@@ -1,0 +1,71 @@
+package tool
+
+import (
+	"cmp"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+)
+
+// Codex translates a call as the model made it, and returns the folder that it runs in.
+// The input is JSON, or for apply_patch the patch.
+func Codex(name, input, dir string) (Call, string) {
+	c := Call{Tool: name, Input: input}
+	args := gjson.Parse(input)
+	switch name {
+	case "exec_command", "shell", "shell_command", "local_shell", "container.exec":
+		if workdir := cmp.Or(args.Get("workdir").Str, args.Get("working_directory").Str); workdir != "" {
+			dir = disk.Clean(disk.Abs(dir, workdir))
+		}
+		c.Action, c.Input, c.Command = Shell, "", cmp.Or(args.Get("cmd").Str, args.Get("command").Str)
+		if c.Command == "" {
+			var argv []string
+			for _, arg := range args.Get("command").Array() {
+				argv = append(argv, arg.Str)
+			}
+			if len(argv) == 2 && argv[0] == "apply_patch" {
+				return Codex(argv[0], argv[1], dir)
+			}
+			c.Command = CommandLine(argv)
+		}
+		if at := strings.Index(c.Command, "*** Begin Patch"); at >= 0 && strings.HasPrefix(c.Command, "apply_patch") {
+			return Codex("apply_patch", c.Command[at:], dir)
+		}
+	case "apply_patch":
+		if c.Action = Write; strings.HasPrefix(input, "{") {
+			c.Input = args.Get("input").Str
+		}
+		if files := Patch(c.Input, dir); len(files) > 0 {
+			c.Path, c.Edits = files[0].Path, func() []Edit { return files[0].Edits }
+		}
+	case "update_plan":
+		c.Action, c.Todos.Replace = Plan, true
+		for i, step := range args.Get("plan").Array() {
+			c.Todos.Items = append(c.Todos.Items, Todo{ID: strconv.Itoa(i), Text: step.Get("step").Str, Status: status(step)})
+		}
+	case "write_stdin", "wait", "wait_agent":
+		c.Action = Wait
+	case "view_image", "web_search", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource":
+		c.Action = Inert
+	}
+	return c, dir
+}
+
+// CommandLine returns the script of `bash -lc SCRIPT`, and any other program with its arguments quoted.
+func CommandLine(argv []string) string {
+	if len(argv) == 3 && text.Listed("sh bash zsh dash", path.Base(argv[0])) && text.Listed("-c -lc", argv[1]) {
+		return argv[2]
+	}
+	words := make([]string, len(argv))
+	for i, word := range argv {
+		if words[i] = word; word == "" || strings.ContainsAny(word, " \t\n\"'\\$`&|;<>()*?[]{}#~") {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,247 @@
+package transcript
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"github.com/valyala/fastjson"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+	"enforce/internal/tool"
+)
+
+// codexCall is a call whose outcome comes in parts: the client's own event, then what the model was shown.
+type codexCall struct {
+	Record
+	// known means that an event has given the outcome.
+	known bool
+	// steps has the calls that a script made.
+	steps []Record
+}
+
+func (c *codex) call(kind string, payload *fastjson.Value) {
+	if len(c.held) > 0 { // the last request was never counted
+		c.end()
+	}
+	name, input := str(payload, "name"), cmp.Or(str(payload, "arguments"), str(payload, "input"))
+	if action := payload.Get("action"); kind == "local_shell_call" && action != nil {
+		name, input = "local_shell", action.String()
+	}
+	call := &codexCall{Record: c.begin(str(payload, "call_id"), name, input)}
+	if c.pending[call.CallID], c.unbilled = call, true; name == "exec" {
+		c.script = call
+	}
+}
+
+func (c *codex) begin(id, name, input string) Record {
+	r := c.at
+	r.Kind, r.CallID, r.Began, r.Asked = Called, id, r.Time, len(input)
+	r.Call, r.Dir = tool.Codex(name, input, r.Dir)
+	return r
+}
+
+func (c *codex) finish(r Record) {
+	if r.Time = c.at.Time; r.Result.ExitCode != 0 && r.Outcome == Succeeded {
+		r.Outcome = Failed
+	}
+	if r.Result.Duration = max(r.Time.Sub(r.Began), 0); r.Outcome != Succeeded {
+		r.Changes = nil
+	}
+	if c.unbilled {
+		c.held = append(c.held, r)
+	} else {
+		c.emit(r)
+	}
+}
+
+// executed takes the client's account of a command.
+func (c *codex) executed(event *fastjson.Value) {
+	id := cmp.Or(str(event, "call_id"), str(event, "id"))
+	result := tool.Result{ExitCode: event.GetInt("exit_code"), Output: str(event, "aggregated_output")}
+	outcome := codexStatus(event)
+	if call := c.running[id]; call != nil && !call.known {
+		call.Result, call.Outcome, call.known, call.Shown, call.Asked, call.Resumed = result, outcome, true, 0, 0, true
+		c.finish(call.Record)
+	} else if call := c.pending[id]; call != nil {
+		call.Result, call.Outcome, call.known = result, outcome, true
+	} else if strings.HasPrefix(id, "exec-") {
+		var argv []string
+		for _, arg := range event.GetArray("command") {
+			argv = append(argv, str(arg))
+		}
+		step := c.begin(id, "exec_command", "{}")
+		step.Began = step.Began.Add(-time.Duration(count(event, "duration", "secs")) * time.Second)
+		step.Call.Command, step.Result, step.Outcome = tool.CommandLine(argv), result, outcome
+		// net/url would slow the start of every hook, and %20 is only another way to write \x20.
+		if dir, err := strconv.Unquote(`"` + strings.ReplaceAll(strings.TrimPrefix(str(event, "cwd"), "file://"), "%", `\x`) + `"`); err == nil && disk.IsAbs(dir) {
+			step.Dir = disk.Clean(dir)
+		}
+		c.step(step)
+	}
+}
+
+func codexStatus(event *fastjson.Value) Outcome {
+	switch peek(event, "status") {
+	case "declined":
+		return Denied
+	case "failed":
+		return Failed
+	}
+	return Succeeded
+}
+
+// patched takes the client's account of a patch, which has the positions that the patch lacks.
+func (c *codex) patched(event *fastjson.Value) {
+	var changes []Change
+	event.GetObject("changes").Visit(func(file []byte, v *fastjson.Value) {
+		change := Change{Path: disk.Clean(disk.Abs(c.at.Dir, string(file))), Hunks: tool.Hunks(str(v, "unified_diff"))}
+		if to := str(v, "move_path"); to != "" {
+			change.MovedTo = disk.Clean(disk.Abs(c.at.Dir, to))
+		}
+		switch whole := str(v, "content"); peek(v, "type") {
+		case "add":
+			change.Created, change.Edits = true, []tool.Edit{{New: whole, Whole: true}}
+		case "delete":
+			change.Deleted, change.Before = true, func() (string, bool) { return whole, whole != "" }
+		}
+		changes = append(changes, change)
+	})
+	id := cmp.Or(str(event, "call_id"), str(event, "id"))
+	if call := c.pending[id]; call != nil {
+		call.Changes, call.Outcome, call.known = changes, codexStatus(event), true
+	} else if strings.HasPrefix(id, "exec-") && len(changes) > 0 {
+		step := c.begin(id, "apply_patch", "")
+		step.Call.Path, step.Call.Input, step.Changes, step.Outcome = changes[0].Path, id, changes, codexStatus(event)
+		c.step(step)
+	}
+}
+
+// step takes a call that a script made, which may have outlived the script.
+func (c *codex) step(r Record) {
+	if c.script != nil {
+		c.script.steps = append(c.script.steps, r)
+	} else {
+		c.finish(r)
+	}
+}
+
+// output takes what the model was shown.
+func (c *codex) output(payload *fastjson.Value) {
+	call := c.pending[peek(payload, "call_id")]
+	if call == nil {
+		return
+	}
+	delete(c.pending, call.CallID)
+	shown, size := content(payload.Get("output"))
+	if call.Shown, shown = size, strings.Clone(shown); call.Call.Tool == "exec" {
+		c.scriptEnded(call, shown)
+		return
+	}
+	result, process, framed := codexResult(shown)
+	switch waited := c.running[gjson.Get(call.Call.Input, "session_id").Raw]; {
+	case call.Call.Tool == "write_stdin":
+		if waited != nil && !waited.known && framed {
+			if waited.Result.Output += result.Output; process == "" {
+				waited.Result.ExitCode, waited.Result.Unfinished, waited.known = result.ExitCode, false, true
+				waited.Shown, waited.Asked, waited.Resumed = size, call.Asked, true
+				call = waited
+			}
+		}
+	case process != "" && !call.known:
+		call.Result = result
+		c.running[process], c.running[call.CallID] = call, call
+	case framed:
+		call.Result = result
+	case !call.known:
+		call.Outcome, call.Result = codexRefusal(call.Call, shown), result
+	}
+	if call.Call.Action == tool.Write && call.Changes == nil {
+		for _, f := range tool.Patch(call.Call.Input, call.Dir) {
+			change := Change{Path: f.Path, MovedTo: f.MovedTo, Created: f.Created, Deleted: f.Deleted, Hunks: f.Edits}
+			if f.Created {
+				change.Edits, change.Hunks = f.Edits, nil
+			}
+			call.Changes = append(call.Changes, change)
+		}
+	}
+	c.finish(call.Record)
+}
+
+// codexResult takes the frame off a process's output. If that still runs, it also returns its id.
+func codexResult(shown string) (r tool.Result, process string, framed bool) {
+	if strings.HasPrefix(shown, `{"output":`) {
+		return tool.Result{Output: gjson.Get(shown, "output").Str, ExitCode: int(gjson.Get(shown, "metadata.exit_code").Int())}, "", true
+	}
+	frame, output, framed := strings.Cut(shown, "\nOutput:")
+	if !framed || !text.HasAnyPrefix(frame, "Chunk ID: ", "Command: ", "Exit code: ", "Wall time") {
+		return tool.Result{Output: shown}, "", false
+	}
+	r.Output = strings.TrimPrefix(output, "\n")
+	r.Cut = strings.Contains(r.Output, " truncated…")
+	for line := range strings.SplitSeq(frame, "\n") {
+		number := line[strings.LastIndexByte(line, ' ')+1:]
+		if text.HasAnyPrefix(line, "Process exited with code ", "Exit code: ") {
+			r.ExitCode, _ = strconv.Atoi(number)
+		} else if strings.HasPrefix(line, "Process running with session ID ") {
+			r.Unfinished, process = true, number
+		}
+	}
+	return r, process, true
+}
+
+// codexRefusal judges a call for which the client has only a message.
+func codexRefusal(call tool.Call, message string) Outcome {
+	switch first := text.Line(message, 200); {
+	case strings.Contains(first, "blocked by PreToolUse hook"), call.Action != tool.Unknown && text.ContainsAny(first, " rejected", "Rejected("):
+		return Denied
+	case strings.HasPrefix(first, "aborted") || strings.Contains(first, "aborted by user"):
+		return Cancelled
+	case text.HasAnyPrefix(first, "apply_patch verification failed", "failed to parse function arguments", "unsupported call"):
+		return Rejected
+	case text.HasAnyPrefix(first, call.Tool+" failed", "collab spawn failed", "execution error", "failed in sandbox"):
+		return Failed
+	}
+	return Succeeded
+}
+
+// scriptEnded shares a script's output among the calls that it made. One that
+// was refused has no event, and is known only from the script's text.
+func (c *codex) scriptEnded(script *codexCall, shown string) {
+	c.script = nil
+	total := 0
+	for _, step := range script.steps {
+		total += len(step.Result.Output) + 1
+	}
+	for _, step := range script.steps {
+		step.Shown, step.Asked = script.Shown*(len(step.Result.Output)+1)/total, script.Asked/len(script.steps)
+		c.finish(step)
+	}
+	_, message, failed := strings.Cut(shown, "Script error:\n")
+	if failed = failed && strings.HasPrefix(shown, "Script failed"); !failed {
+		if len(script.steps) == 0 {
+			c.finish(script.Record)
+		}
+		return
+	}
+	r := script.Record
+	if at := strings.LastIndex(r.Call.Input, "tools."); at >= 0 {
+		name, args, _ := strings.Cut(r.Call.Input[at+len("tools."):], "(")
+		if args = strings.Replace(args, "{cmd:", `{"cmd":`, 1); name == "apply_patch" {
+			args = gjson.Parse(args).Str
+		}
+		if call, dir := tool.Codex(name, args, r.Dir); call.Command != "" || call.Path != "" {
+			r.Call, r.Dir = call, dir
+		}
+	}
+	if r.Result.Output, r.Outcome = message, codexRefusal(r.Call, message); r.Outcome == Succeeded {
+		r.Call, r.Outcome = script.Call, Failed
+	}
+	if len(script.steps) > 0 {
+		r.Shown, r.Asked = 0, 0
+	}
+	c.finish(r)
+}

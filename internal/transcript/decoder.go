@@ -1,0 +1,184 @@
+package transcript
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"strings"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/valyala/fastjson"
+)
+
+// MaxLine is the longest line that [Decoder.Read] accepts.
+const MaxLine = 512 << 20
+
+// Detail is how much of a log is wanted.
+type Detail int
+
+// The levels of detail.
+const (
+	Usage      Detail = iota // requests and compactions, at close to the speed of reading
+	Outcomes                 // all but the output of calls that succeeded
+	Everything               // all
+)
+
+// format is one agent's way of writing a log.
+type format interface {
+	// mayBill reports, without parsing, whether a line can bear on usage.
+	mayBill(line string) bool
+	decode(line *fastjson.Value)
+	// end emits what was waiting for a later line.
+	end()
+}
+
+// Reader makes the decoder for one of an agent's logs, which calls yield until that returns false.
+type Reader func(file string, detail Detail, yield func(*Record) bool) *Decoder
+
+// Decoder turns the lines of one log into records.
+type Decoder struct {
+	Head Head
+	// Malformed counts the lines that were skipped. A last line that is still being written is not one.
+	Malformed int
+	// Offset counts the bytes of the lines that had an end.
+	Offset int
+
+	format  format
+	detail  Detail
+	parser  *fastjson.Parser
+	record  Record
+	yield   func(*Record) bool
+	stopped bool
+}
+
+// Line decodes a line, given with its line end, and reports whether more are wanted.
+func (d *Decoder) Line(line string) bool {
+	ended := strings.HasSuffix(line, "\n")
+	if ended {
+		d.Offset += len(line)
+	}
+	body := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+	if body == "" {
+		return true
+	}
+	if body[0] == '{' && body[len(body)-1] == '}' {
+		if d.detail == Usage && d.Head.Dir != "" && !d.format.mayBill(body) {
+			return true
+		}
+		if d.parser == nil {
+			d.parser = new(fastjson.Parser)
+		}
+		if value, err := d.parser.Parse(body); err == nil {
+			d.format.decode(value)
+			return !d.stopped
+		}
+	}
+	if ended {
+		d.Malformed++
+	}
+	return true
+}
+
+// End tells the decoder that there are no more lines.
+func (d *Decoder) End() { d.format.end() }
+
+// workspace is the memory that reading takes, which is worth keeping from one log to the next.
+type workspace struct {
+	buffer [256 << 10]byte
+	parser fastjson.Parser
+}
+
+var workspaces sync.Pool
+
+// Read decodes all that r holds, or until a record is refused.
+func (d *Decoder) Read(r io.Reader) error {
+	return d.scan(r, len(workspace{}.buffer), func() bool { return true })
+}
+
+// ReadHead decodes only as much as fills in the Head.
+func (d *Decoder) ReadHead(r io.Reader) error {
+	return d.scan(r, 8<<10, func() bool { return d.Head.Dir == "" })
+}
+
+func (d *Decoder) scan(r io.Reader, chunk int, more func() bool) error {
+	w, ok := workspaces.Get().(*workspace)
+	if !ok {
+		w = new(workspace)
+	}
+	defer workspaces.Put(w)
+	d.parser = &w.parser
+	scanner := bufio.NewScanner(r)
+	scanner.Buffer(w.buffer[:chunk:chunk], MaxLine)
+	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) { // keeps the line's end
+		n := bytes.IndexByte(data, '\n') + 1
+		if n == 0 && atEOF {
+			n = len(data)
+		}
+		if n == 0 {
+			return 0, nil, nil
+		}
+		return n, data[:n], nil
+	})
+	for more() && scanner.Scan() && d.Line(view(scanner.Bytes())) { //nolint:revive // the condition does the work
+	}
+	d.End()
+	d.parser = nil
+	return scanner.Err()
+}
+
+func (d *Decoder) emit(r Record) {
+	if !d.stopped && (d.detail > Usage || r.Kind == Requested || r.Kind == Compacted) {
+		d.record = r
+		d.stopped = !d.yield(&d.record)
+	}
+}
+
+// view returns b as a string that is valid only until b changes.
+func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
+
+// peek returns a string that is valid only until the next line, and str one that can be kept.
+func peek(v *fastjson.Value, keys ...string) string { return view(v.GetStringBytes(keys...)) }
+
+func str(v *fastjson.Value, keys ...string) string { return string(v.GetStringBytes(keys...)) }
+
+// keep makes *held equal to a string that was peeked at, and returns it. It copies only one that differs.
+func keep(held *string, s string) string {
+	if *held != s && s != "" {
+		*held = strings.Clone(s)
+	}
+	return *held
+}
+
+// count reads a number of tokens or lines. No real one is negative or near the limit.
+func count(v *fastjson.Value, keys ...string) int { return min(max(v.GetInt(keys...), 0), 1<<40) }
+
+// stamp reads a time, and if there is none returns the previous one.
+func stamp(previous *time.Time, s string) time.Time {
+	if t, err := time.Parse(time.RFC3339, s); err == nil {
+		*previous = t
+	}
+	return *previous
+}
+
+// imageSize is as many bytes of text as a screenshot costs, whatever its encoding takes.
+const imageSize = 5000
+
+// content returns the text of a string or of a list of parts, valid until the next line, and its size in the context.
+func content(v *fastjson.Value) (text string, size int) {
+	if v == nil || v.Type() == fastjson.TypeString {
+		text = peek(v)
+		return text, len(text)
+	}
+	var parts []string
+	for _, part := range v.GetArray() {
+		if strings.Contains(peek(part, "type"), "image") {
+			size += imageSize
+		} else if s := peek(part, "text"); s != "" {
+			parts = append(parts, s)
+		}
+	}
+	text = strings.Join(parts, "\n")
+	return text, size + len(text)
+}
