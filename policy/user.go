@@ -35,17 +35,23 @@ func FindUser(getenv func(string) string) User {
 		u.Home = disk.Clean(home)
 		u.Bin = disk.Abs(u.Home, BinDir)
 	}
-	xdg := func(name, fallback string) string {
-		if dir := getenv(name); disk.IsAbs(dir) {
-			return disk.Clean(dir + "/enforce")
-		}
-		if u.Home == "" {
-			return ""
-		}
-		return disk.Abs(u.Home, fallback+"/enforce")
-	}
-	u.Config, u.State = xdg("XDG_CONFIG_HOME", ".config"), xdg("XDG_STATE_HOME", ".local/state")
+	u.Config, u.State = u.folder(getenv("XDG_CONFIG_HOME"), ".config"), u.folder(getenv("XDG_STATE_HOME"), ".local/state")
 	return u
+}
+
+// Cache returns the folder for what reports can work out again.
+func (u User) Cache(getenv func(string) string) string {
+	return u.folder(getenv("XDG_CACHE_HOME"), ".cache")
+}
+
+func (u User) folder(dir, fallback string) string {
+	if disk.IsAbs(dir) {
+		return disk.Clean(dir + "/enforce")
+	}
+	if u.Home == "" {
+		return ""
+	}
+	return disk.Abs(u.Home, fallback+"/enforce")
 }
 
 // Short writes a path under the home folder with "~".

@@ -5,6 +5,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -52,11 +53,14 @@ func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
 func Run(ctx context.Context, args []string, system System) int {
 	a := &app{System: system}
 	root := &ffcli.Command{
-		Name:        "enforce",
-		ShortUsage:  "enforce VERB [flags]",
-		LongHelp:    "Keeps a coding agent from wasting its context. `enforce VERB --help` has an example of each.",
-		FlagSet:     flags(),
-		Subcommands: []*ffcli.Command{a.install(), a.uninstall(), a.importRules(), a.status(), a.check(), a.log(), a.shield(), a.mode(), a.demo()},
+		Name:       "enforce",
+		ShortUsage: "enforce VERB [flags]",
+		LongHelp:   "Keeps a coding agent from wasting its context. `enforce VERB --help` has an example of each.",
+		FlagSet:    flags(),
+		Subcommands: []*ffcli.Command{
+			a.install(), a.uninstall(), a.importRules(), a.status(), a.check(), a.log(), a.shield(), a.mode(), a.demo(),
+			a.sessions(), a.usage(), a.rca(), a.changes(), a.blame(), a.friction(), a.receipt(), a.backtest(), a.digest(),
+		},
 	}
 	name, err := a.dispatch(ctx, root, args)
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
@@ -166,11 +170,12 @@ func (a *app) printf(format string, args ...any) {
 }
 
 func (a *app) table(rows [][]string) error {
-	w := tabwriter.NewWriter(a.Stdout, 0, 0, 2, ' ', 0)
+	out := bufio.NewWriter(a.Stdout) // a tabwriter writes each cell by itself
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		fmt.Fprintln(w, text.Plain(strings.Join(row, "\t")))
 	}
-	return w.Flush()
+	return errors.Join(w.Flush(), out.Flush())
 }
 
 func (a *app) json(report any) error {

@@ -96,6 +96,23 @@ func Count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
+// Size writes a number of bytes in the unit that suits it.
+func Size(bytes int) string { return scaled(bytes, 1024, " B", " KB", " MB", " GB") }
+
+// Tokens writes a number of tokens as 950, 9.5k or 950M.
+func Tokens(n int) string { return scaled(n, 1000, "", "k", "M", "B") }
+
+func scaled(n int, step float64, units ...string) string {
+	value, unit, decimals := float64(n), 0, 0
+	for ; unit < len(units)-1 && max(value, -value) >= 999.5; unit++ {
+		value /= step
+	}
+	if unit > 0 && max(value, -value) < 9.95 {
+		decimals = 1
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64) + units[unit]
+}
+
 // ContainsAny reports whether s holds one of the parts.
 func ContainsAny(s string, parts ...string) bool {
 	for _, part := range parts {

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"iter"
 	"time"
 )
@@ -33,9 +34,7 @@ func ClaudeLatest(backward iter.Seq[string]) (last Latest, ok bool) {
 		if found++; found == 1 { // the longer life, unless the other is seen
 			last = Latest{Time: r.Time, Model: r.Request.Model, Tier: r.Request.Tier, Context: r.Request.Total(), CacheLife: time.Hour}
 		}
-		if r.Request.CacheWrite > 0 && r.Request.CacheWriteHour == 0 {
-			last.CacheLife = 5 * time.Minute
-		}
+		last.CacheLife = cmp.Or(r.Request.CacheLife(), last.CacheLife)
 		// A request that wrote nothing to the cache does not show its life, but an earlier one may.
 		return r.Request.CacheWrite == 0 && found < 5
 	})

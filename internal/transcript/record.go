@@ -101,6 +101,17 @@ func (t Tokens) Context() int { return t.Input + t.CacheRead + t.CacheWrite }
 // Total is the context and the output.
 func (t Tokens) Total() int { return t.Context() + t.Output }
 
+// CacheLife is how long what the request wrote stays cached; 0 if it wrote nothing.
+func (t Tokens) CacheLife() time.Duration {
+	switch {
+	case t.CacheWriteHour > 0:
+		return time.Hour
+	case t.CacheWrite > 0:
+		return 5 * time.Minute
+	}
+	return 0
+}
+
 // Add adds other to t.
 func (t *Tokens) Add(other Tokens) {
 	*t = Tokens{t.Input + other.Input, t.CacheRead + other.CacheRead, t.CacheWrite + other.CacheWrite, t.CacheWriteHour + other.CacheWriteHour, t.Output + other.Output}

@@ -1,0 +1,15 @@
+package loops
+
+import (
+	"enforce/hooks/event"
+	"enforce/state"
+)
+
+// Identify returns what is equal for two calls that the guard takes for the same.
+func Identify(e *event.Event, env *event.Env) uint64 { return describe(e, env).id }
+
+// FailureOf returns what the guard would keep of a call that failed.
+func FailureOf(e *event.Event, env *event.Env) state.Failure { return failureOf(describe(e, env), e, env) }
+
+// SameError reports whether the guard takes two failures of one call for the same.
+func SameError(a, b *state.Failure) bool { return sameError(a, b) }

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+func (a *app) backtest() *ffcli.Command {
+	fs, r := reportFlags("")
+	return &ffcli.Command{
+		Name: "backtest", ShortUsage: "enforce backtest [flags]", FlagSet: fs,
+		ShortHelp: "show what the hooks would have done to past sessions",
+		LongHelp: "Plays your past sessions to the checks that the hooks run, under today's policy, or before you\n" +
+			"install under the default one. It changes nothing.\n\nExample: enforce backtest --all --since 30d",
+		Exec: wholeReport(a, r, report.Query.Backtest, a.printBacktest),
+	}
+}
+
+func (a *app) printBacktest(b report.Backtest) error {
+	policy := "today's policy"
+	if b.OnDefaults == b.Sessions {
+		policy = "the default policy"
+	} else if b.OnDefaults > 0 {
+		policy += " (the default one for " + strconv.Itoa(b.OnDefaults) + ")"
+	}
+	a.printf("%s in %s, under %s\n", text.Count(b.Calls, "call"), text.Count(b.Sessions, "session"), policy)
+	var verdicts, tallies, unjudged [][]string
+	for _, v := range b.Verdicts {
+		what := strings.TrimPrefix(text.Clip(v.Call, 80)+": "+strings.TrimPrefix(v.Detail, "enforce: "), ": ")
+		verdicts = append(verdicts, []string{minute(v.Time), v.Short, v.Action, v.Check, what})
+	}
+	a.section("What the hooks would have done", verdicts)
+	for _, t := range b.Tallies {
+		tallies = append(tallies, []string{t.Name(), strconv.Itoa(t.Count), text.Size(t.KeptOut)})
+	}
+	a.section("In all (how often, and the bytes kept out less the hooks' own text)", alignRight(tallies, 1, 2))
+	if len(b.Verdicts) == 0 && b.Calls > 0 {
+		a.printf("\nThe hooks would have done nothing.\n")
+	} else if b.Calls > 0 {
+		a.printf("\nKept out: %s of %s of results.", text.Size(b.KeptOut), text.Size(b.Bytes))
+		if b.EditedLater > 0 {
+			a.printf(" %s of that is from files that were edited later.", text.Size(b.EditedLater))
+		}
+		a.printf("\n")
+	}
+	for _, u := range b.Unjudged {
+		unjudged = append(unjudged, []string{text.Count(u.Calls, "call"), u.Reason})
+	}
+	a.section("Could not be judged in full", unjudged)
+	return a.footer(b.Footer)
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+func (a *app) changes() *ffcli.Command {
+	fs, r := reportFlags("")
+	draft := fs.Bool("pr", false, "print only the drafted description")
+	return &ffcli.Command{
+		Name: "changes", ShortUsage: "enforce changes [ID] [--pr] [flags]", FlagSet: fs,
+		ShortHelp: "show what a session changed, and draft a pull request",
+		LongHelp: "Shows one diff for each file that the session or its subagents wrote, the commands that it ran,\n" +
+			"and a drafted description. The default ID is this project's latest session.\n\nExample: enforce changes --pr",
+		Exec: sessionReport(a, r, report.Query.Changes, func(c report.Changes) error {
+			if *draft {
+				a.printf("%s", c.Description)
+				return nil
+			}
+			return a.printChanges(c)
+		}),
+	}
+}
+
+func (a *app) printChanges(c report.Changes) error {
+	a.sessionHeading(c.Session)
+	a.printf("%s, +%d -%d\n", text.Count(len(c.Files), "file"), c.Added, c.Removed)
+	for _, f := range c.Files {
+		facts := []string{f.Status}
+		if f.From != "" {
+			facts = append(facts, "moved from "+f.From)
+		}
+		a.printf("\n%s  %s  (%s)\n%s", f.Path, f.Stat(), strings.Join(slices.Concat(facts, means(f.Shell, f.Subagent), f.Notes), "; "), f.Diff)
+	}
+	a.section("Commands", callRows(c.Commands, false))
+	a.printf("\nDraft of a pull request\n\n%s", c.Description)
+	return a.footer(c.Footer)
+}
+
+// means says how a file was written, where that is not the usual way.
+func means(shell, subagent bool) []string {
+	var facts []string
+	if shell {
+		facts = append(facts, "through the shell")
+	}
+	if subagent {
+		facts = append(facts, "by a subagent")
+	}
+	return facts
+}

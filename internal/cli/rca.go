@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+func (a *app) rca() *ffcli.Command {
+	fs, r := reportFlags("")
+	prompt := fs.Bool("prompt", false, "print only a recovery prompt for a fresh session")
+	return &ffcli.Command{
+		Name: "rca", ShortUsage: "enforce rca [ID] [--prompt] [flags]", FlagSet: fs,
+		ShortHelp: "find where a session went wrong",
+		LongHelp: "Shows the first failure and what led to it, retry loops, edits that were undone and failures that a\n" +
+			"pipe hid. ID is the start of a session's id; the default is this project's latest.\n\nExample: enforce rca 3f2a --prompt",
+		Exec: sessionReport(a, r, report.Query.RCA, func(rca report.RCA) error {
+			if *prompt {
+				a.printf("%s", rca.Recovery)
+				return nil
+			}
+			return a.printRCA(rca)
+		}),
+	}
+}
+
+func (a *app) printRCA(r report.RCA) error {
+	a.sessionHeading(r.Session)
+	a.printf("%s: %d failed, %d more behind exit code 0, %d denied\n", text.Count(r.Calls, "call"), r.Failures, len(r.Hidden), r.Denials)
+	a.printf("\nIncident: %s. %s\n", r.Incident, r.Summary)
+	if first := r.FirstFailure; first != nil {
+		a.section("First failure ("+first.Kind+"), with the calls before it", callRows(append(r.Before, *first), true))
+		if r.Asked != "" {
+			a.printf("  It had been asked: %s\n", text.Clip(r.Asked, 160))
+		}
+	}
+	for _, l := range r.Loops {
+		end := "It never passed."
+		if l.Resolved {
+			end = "It passed later."
+		}
+		a.section(fmt.Sprintf("Loop: %d attempts, %s", l.Attempts, l.Kind), append(callRows([]report.Call{l.First}, false), callRows([]report.Call{l.Last}, true)...))
+		a.printf("  It took %s and %s, which cost %s. %s\n", l.Last.Time.Sub(l.First.Time).Round(time.Second), text.Count(l.Requests, "request"), l.Cost, end)
+	}
+	var reverts [][]string
+	for _, revert := range r.Reverts {
+		reverts = append(reverts, []string{revert.File, fmt.Sprintf("edited at #%d, undone at #%d: %s", revert.Edit.Number, revert.Undone.Number, revert.Undone.Label)})
+	}
+	a.section("Edits that were undone", reverts)
+	a.section("Failures hidden by a pipe or a later command", callRows(r.Hidden, true))
+	a.section("Still failing when last run", callRows(r.Unresolved, true))
+	return a.footer(r.Footer)
+}
+
+func callRows(calls []report.Call, withErrors bool) [][]string {
+	var rows [][]string
+	for _, c := range calls {
+		if c.Subagent {
+			c.Label = "(subagent) " + c.Label
+		}
+		if rows = append(rows, []string{"#" + strconv.Itoa(c.Number), clock(c.Time), c.Outcome, c.Label}); withErrors && c.Error != "" {
+			rows = append(rows, []string{"", "", "", "> " + c.Error})
+		}
+	}
+	return rows
+}

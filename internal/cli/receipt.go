@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/history"
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+// chartWidth is the width of the bar and of the growth chart.
+const chartWidth = 60
+
+func (a *app) receipt() *ffcli.Command {
+	fs, r := reportFlags("")
+	timeline := fs.Bool("timeline", false, "also list the prompts, calls, compactions and cold caches in order")
+	return &ffcli.Command{
+		Name: "receipt", ShortUsage: "enforce receipt [ID] [--timeline] [flags]", FlagSet: fs,
+		ShortHelp: "show where a session's money went",
+		LongHelp: "Charges each result for every request that carried it, and groups the cost by cause. The default ID\n" +
+			"is this project's latest session.\n\nExample: enforce receipt 3f2a --timeline",
+		Exec: sessionReport(a, r, func(q report.Query, ctx context.Context, s *history.Session) report.Receipt { //nolint:revive // the order is that of a method
+			return q.Receipt(ctx, s, *timeline)
+		}, a.printReceipt),
+	}
+}
+
+func (a *app) printReceipt(r report.Receipt) error {
+	a.sessionHeading(r.Session)
+	a.printf("%s for %s and %s tokens. The split is an estimate; the total is not.\n", r.Totals.Cost, text.Count(r.Totals.Requests, "request"), text.Tokens(r.Totals.Total()))
+	var causes [][]string
+	for _, c := range r.Causes {
+		note := ""
+		if c.Waste {
+			note = "avoidable: " + text.Count(c.Count, "result")
+		}
+		if slices.Contains([]report.Cause{report.Looping, report.BuildUp, report.ColdCache}, c.Cause) {
+			note = "avoidable: " + text.Count(c.Count, "request")
+		}
+		causes = append(causes, []string{string(c.Cause), c.Cost.String(), fmt.Sprintf("%.0f%%", 100*c.Share), note})
+	}
+	a.section("By cause", alignRight(causes, 1, 2))
+	var costliest [][]string
+	for _, m := range r.Costliest {
+		costliest = append(costliest, []string{m.Cost.String(), text.Tokens(m.Tokens), "x " + strconv.Itoa(m.Requests), describeMoment(m)})
+	}
+	a.section("Costliest results (tokens x the requests that carried them)", alignRight(costliest, 0, 1))
+	a.printContext(r)
+	var timeline [][]string
+	for _, m := range r.Timeline {
+		timeline = append(timeline, []string{m.Time.Local().Format("01-02 15:04:05"), text.Tokens(m.Context), text.Tokens(m.Tokens), m.Cost.String(), describeMoment(m)})
+	}
+	a.section("Timeline (the context afterwards, the event's tokens, its cost)", alignRight(timeline, 1, 2, 3))
+	return a.footer(r.Footer)
+}
+
+func describeMoment(m report.Moment) string {
+	line := text.Clip(m.Text, 100)
+	switch {
+	case m.Kind == "prompt":
+		line = "> " + line
+	case m.Kind != "call":
+		line = strings.TrimSpace("-- " + m.Kind + " " + line)
+	case m.Cause.Waste():
+		line += "  [" + string(m.Cause) + "]"
+	}
+	if m.Outcome != "" && m.Outcome != "ok" {
+		line += "  [" + m.Outcome + "]"
+	}
+	if m.Subagent {
+		return "(subagent) " + line
+	}
+	return line
+}
+
+func (a *app) printContext(r report.Receipt) {
+	if len(r.Growth) == 0 {
+		return
+	}
+	peak := max(slices.Max(r.Growth), 1)
+	fills := []rune("█░▓▒▚═▞·")
+	var bar strings.Builder
+	var legend [][]string
+	sum := 0
+	for i, s := range r.MakeUp {
+		bar.WriteString(strings.Repeat(string(fills[i]), (sum+s.Tokens)*chartWidth/peak-sum*chartWidth/peak))
+		sum += s.Tokens
+		legend = append(legend, []string{string(fills[i]) + " " + s.Part, text.Tokens(s.Tokens), fmt.Sprintf("%.0f%%", 100*float64(s.Tokens)/float64(peak))})
+	}
+	a.section("The context at its largest, "+text.Tokens(peak)+" tokens\n  "+bar.String(), alignRight(legend, 1, 2))
+
+	levels, columns := []rune("▁▂▃▄▅▆▇█"), min(len(r.Growth), chartWidth)
+	var chart []rune
+	for i := range columns {
+		size := slices.Max(r.Growth[i*len(r.Growth)/columns : (i+1)*len(r.Growth)/columns])
+		chart = append(chart, levels[max(size*len(levels)-1, 0)/peak])
+	}
+	a.printf("\nIts growth over %s, with %s\n  %s %s %s\n", text.Count(len(r.Growth), "request"), text.Count(r.Compactions, "compaction"),
+		text.Tokens(r.Growth[0]), string(chart), text.Tokens(r.Growth[len(r.Growth)-1]))
+}

@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/prices"
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+// reporting is the flags that every report takes.
+type reporting struct {
+	all, asJSON bool
+	from        since
+	agent       string
+}
+
+// reportFlags registers them. span is the default of --since, or "" for all time.
+func reportFlags(span string) (*flag.FlagSet, *reporting) {
+	fs, r, usage := flags(), &reporting{}, "only the last `SPAN`, such as 7d, or from a date"
+	if span != "" {
+		_, usage = r.from.Set(span), usage+" (default "+span+")"
+	}
+	fs.Var(&r.from, "since", usage)
+	fs.BoolVar(&r.all, "all", false, "cover every project")
+	fs.BoolVar(&r.asJSON, "json", false, "print JSON")
+	fs.StringVar(&r.agent, "agent", "", "only the sessions of this `AGENT`: "+strings.Join(agentNames(), ", "))
+	return fs, r
+}
+
+func agentNames() []string {
+	var names []string
+	for _, agent := range history.Agents() {
+		names = append(names, agent.Name)
+	}
+	return names
+}
+
+// runReport makes a report and prints it as JSON, or else through show.
+func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error), show func(T) error) error {
+	if r.agent = strings.ToLower(r.agent); r.agent == "all" {
+		r.agent = ""
+	}
+	if r.agent != "" && !slices.Contains(agentNames(), r.agent) {
+		return usageError(fmt.Sprintf("there is no agent %q; want one of %s", r.agent, strings.Join(agentNames(), ", ")))
+	}
+	h, err := history.Open(a.Getenv)
+	if err != nil {
+		return err
+	}
+	list, err := prices.Load(disk.OS{}, h.User.Config)
+	if err != nil {
+		return err
+	}
+	finish := a.showProgress(h)
+	made, err := build(report.Query{History: h, Prices: list, Project: h.Tree(a.dir), All: r.all, Since: r.from.Time, Agent: r.agent})
+	finish()
+	for _, problem := range h.Problems() {
+		fmt.Fprintln(a.Stderr, "enforce:", text.Plain(problem.Error()))
+	}
+	switch {
+	case err != nil:
+		return err
+	case r.asJSON:
+		return a.json(made)
+	}
+	return show(made)
+}
+
+// wholeReport is the Exec of a report on all the sessions that the flags cover.
+func wholeReport[T any](a *app, r *reporting, build func(report.Query, context.Context) T, show func(T) error) func(context.Context, []string) error {
+	return func(ctx context.Context, args []string) error {
+		if err := noOperands(args); err != nil {
+			return err
+		}
+		return runReport(a, r, func(q report.Query) (T, error) { return build(q, ctx), nil }, show)
+	}
+}
+
+// sessionReport is the Exec of a report on the session that its operand names.
+func sessionReport[T any](a *app, r *reporting, build func(report.Query, context.Context, *history.Session) T, show func(T) error) func(context.Context, []string) error {
+	return func(ctx context.Context, args []string) error {
+		if err := noOperands(args[min(len(args), 1):]); err != nil {
+			return err
+		}
+		return runReport(a, r, func(q report.Query) (made T, err error) {
+			s, err := q.Session(strings.TrimSpace(strings.Join(args, "")))
+			if err != nil {
+				return made, err
+			}
+			return build(q, ctx, s), nil
+		}, show)
+	}
+}
+
+// showProgress has a slow read say how far it is, on a terminal. It returns the function that wipes that out.
+func (a *app) showProgress(h *history.History) (finish func()) {
+	if file, ok := a.Stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return func() {}
+	}
+	due, width := time.Now().Add(200*time.Millisecond), 0
+	h.Progress = func(done, total int64) {
+		if time.Now().After(due) {
+			line := fmt.Sprintf("Reading logs: %d%% of %s", 100*done/total, text.Size(int(total)))
+			due, width = time.Now().Add(100*time.Millisecond), max(width, len(line))
+			fmt.Fprintf(a.Stderr, "\r%-*s", width, line)
+		}
+	}
+	return func() {
+		if width > 0 {
+			fmt.Fprintf(a.Stderr, "\r%*s\r", width, "")
+		}
+	}
+}
+
+// caveats returns what a reader should know of a report's gaps.
+func caveats(f report.Footer) []string {
+	if f.Malformed > 0 {
+		return append(slices.Clone(f.Notes), "Skipped as malformed: "+text.Count(f.Malformed, "line")+" of the logs.")
+	}
+	return f.Notes
+}
+
+func (a *app) footer(f report.Footer) error {
+	a.printf("\n")
+	for _, note := range caveats(f) {
+		a.printf("%s\n", note)
+	}
+	a.printf("Next: %s\n", f.Next)
+	return nil
+}
+
+// asideFooter is for output that is to be pasted or piped, and so has nothing but the result.
+func (a *app) asideFooter(f report.Footer) {
+	for _, note := range caveats(f) {
+		fmt.Fprintln(a.Stderr, "enforce:", note)
+	}
+}
+
+func (a *app) sessionHeading(s report.Ref) {
+	a.printf("Session %s (%s) in %s, started %s\n", s.Short, s.Agent, s.Project, minute(s.Start))
+}
+
+// section prints rows under a title, if there are any.
+func (a *app) section(title string, rows [][]string) {
+	if len(rows) == 0 {
+		return
+	}
+	a.printf("\n%s\n", title)
+	for _, row := range rows {
+		row[0] = "  " + row[0]
+	}
+	_ = a.table(rows) // like printf, it has nowhere to report that output is closed
+}
+
+// alignRight pads the cells of some columns on the left.
+func alignRight(rows [][]string, columns ...int) [][]string {
+	for _, column := range columns {
+		width := 0
+		for _, row := range rows {
+			width = max(width, len(row[column]))
+		}
+		for _, row := range rows {
+			row[column] = fmt.Sprintf("%*s", width, row[column])
+		}
+	}
+	return rows
+}
+
+func minute(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
+
+func clock(t time.Time) string { return t.Local().Format(time.TimeOnly) }
+
+// onlyOne refuses a command line that asks for two forms of output.
+func onlyOne(r *reporting, other *bool, name string, exec func(context.Context, []string) error) func(context.Context, []string) error {
+	return func(ctx context.Context, args []string) error {
+		if r.asJSON && *other {
+			return usageError("give --json or --" + name + ", not both")
+		}
+		return exec(ctx, args)
+	}
+}

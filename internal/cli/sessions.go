@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strconv"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+func (a *app) sessions() *ffcli.Command {
+	fs, r := reportFlags("")
+	return &ffcli.Command{
+		Name: "sessions", ShortUsage: "enforce sessions [flags]", FlagSet: fs,
+		ShortHelp: "list the agents' sessions",
+		LongHelp:  "Lists this project's sessions, the latest last, from the agents' own logs.\n\nExample: enforce sessions --all --since 7d",
+		Exec: wholeReport(a, r, func(q report.Query, _ context.Context) report.Sessions { return q.Sessions() }, func(list report.Sessions) error {
+			if len(list.Sessions) == 0 {
+				a.printf("There are no sessions.\n")
+				return a.footer(list.Footer)
+			}
+			rows := [][]string{{"ID", "AGENT", "STARTED", "CALLS", "FAILED", "COST", "PROJECT", "FIRST PROMPT"}}
+			for _, s := range slices.Backward(list.Sessions) {
+				rows = append(rows, []string{
+					s.Short, s.Agent, minute(s.Start), strconv.Itoa(s.Calls), strconv.Itoa(s.Failures), s.Cost.String(), path.Base(s.Project), text.Clip(s.FirstPrompt, 60),
+				})
+			}
+			for i := range rows {
+				if !r.all {
+					rows[i] = slices.Delete(rows[i], 6, 7)
+				}
+			}
+			if err := a.table(alignRight(rows, 3, 4, 5)); err != nil {
+				return err
+			}
+			return a.footer(list.Footer)
+		}),
+	}
+}

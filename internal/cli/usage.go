@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"context"
+	"encoding/csv"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+func (a *app) usage() *ffcli.Command {
+	fs, r := reportFlags("")
+	by := "day"
+	fs.Func("by", "add up by `KEY`: "+strings.ReplaceAll(report.Groupings, " ", ", ")+" (default day)", func(value string) error {
+		if by = strings.ToLower(value); !text.Listed(report.Groupings, by) {
+			return fmt.Errorf("want one of %s", strings.ReplaceAll(report.Groupings, " ", ", "))
+		}
+		return nil
+	})
+	asCSV := fs.Bool("csv", false, "print CSV")
+	return &ffcli.Command{
+		Name: "usage", ShortUsage: "enforce usage [--by day|session|model|project|agent] [flags]", FlagSet: fs,
+		ShortHelp: "add up tokens and dollars",
+		LongHelp: "Counts each request once, with those of subagents and compaction. Dollars are at the API's list\n" +
+			"prices, whatever your plan.\n\nExample: enforce usage --all --by model --since 30d",
+		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query, _ context.Context) report.Usage { return q.Usage(by) }, func(u report.Usage) error {
+			if *asCSV {
+				return a.usageCSV(u)
+			}
+			return a.printUsage(u)
+		})),
+	}
+}
+
+func (a *app) printUsage(u report.Usage) error {
+	if len(u.Rows) == 0 {
+		a.printf("No request was made.\n")
+		return a.footer(u.Footer)
+	}
+	u.Totals.Key = "Total"
+	rows := [][]string{{strings.ToUpper(u.By), "REQUESTS", "INPUT", "CACHE READ", "CACHE WRITE", "OUTPUT", "COST", "CACHING SAVED"}}
+	for _, s := range append(u.Rows, u.Totals) {
+		rows = append(rows, []string{
+			s.Key, strconv.Itoa(s.Requests), text.Tokens(s.Input), text.Tokens(s.CacheRead), text.Tokens(s.CacheWrite), text.Tokens(s.Output), s.Cost.String(), s.Saved.String(),
+		})
+	}
+	if err := a.table(alignRight(rows, 1, 2, 3, 4, 5, 6, 7)); err != nil {
+		return err
+	}
+	return a.footer(u.Footer)
+}
+
+func (a *app) usageCSV(u report.Usage) error {
+	rows := [][]string{{u.By, "requests", "input", "cache_read", "cache_write", "output", "cost_usd", "cache_saved_usd", "unpriced_requests"}}
+	for _, s := range u.Rows {
+		row := []string{cell(s.Key)}
+		for _, n := range [...]int{s.Requests, s.Input, s.CacheRead, s.CacheWrite, s.Output} {
+			row = append(row, strconv.Itoa(n))
+		}
+		rows = append(rows, append(row, s.Cost.Number(), s.Saved.Number(), strconv.Itoa(s.Unpriced)))
+	}
+	a.asideFooter(u.Footer)
+	return csv.NewWriter(a.Stdout).WriteAll(rows)
+}
+
+// cell keeps a spreadsheet from taking text for a formula.
+func cell(s string) string {
+	if text.HasAnyPrefix(s, "=", "+", "-", "@") {
+		return "'" + s
+	}
+	return s
+}

@@ -1,0 +1,60 @@
+package diff
+
+import "github.com/aymanbagabas/go-udiff/lcs"
+
+// compare returns the ranges in which two lists of lines differ. The library's
+// search gives up after a hundred differences, which a session's work often has.
+// So it is spared the lines that only one side has, and asked again about what it leaves.
+func compare(before, after []string) []lcs.Diff {
+	a, atA := shared(before, after)
+	b, atB := shared(after, before)
+	var diffs []lcs.Diff
+	i, j := 0, 0 // the first lines that are not accounted for
+	match := func(x, y int) {
+		if x > i || y > j {
+			diffs = append(diffs, lcs.Diff{Start: i, End: x, ReplStart: j, ReplEnd: y})
+		}
+		i, j = x+1, y+1
+	}
+	var search func(x, endX, y, endY, depth int)
+	search = func(x, endX, y, endY, depth int) {
+		fromX, fromY := x, y
+		for _, d := range append(lcs.DiffLines(a[x:endX], b[y:endY]), lcs.Diff{Start: endX - x, End: endX - x}) {
+			for ; x < fromX+d.Start; x, y = x+1, y+1 {
+				match(atA[x], atB[y])
+			}
+			if gone, come := d.End-d.Start, d.ReplEnd-d.ReplStart; min(gone, come) > 0 && gone < endX-fromX && depth < 200 {
+				search(x, fromX+d.End, y, fromY+d.ReplEnd, depth+1)
+			}
+			x, y = fromX+d.End, fromY+d.ReplEnd
+		}
+	}
+	search(0, len(a), 0, len(b), 0)
+	match(len(before), len(after))
+	return diffs
+}
+
+// shared returns the lines that are also among the others, and where they stand.
+func shared(lines, others []string) (both []string, at []int) {
+	set := make(map[string]bool, len(others))
+	for _, line := range others {
+		set[line] = true
+	}
+	for i, line := range lines {
+		if set[line] {
+			both, at = append(both, line), append(at, i)
+		}
+	}
+	return both, at
+}
+
+// Added reports, for each line after a change, whether the change wrote it.
+func Added(before, after []string) []bool {
+	added := make([]bool, len(after))
+	for _, d := range compare(before, after) {
+		for i := d.ReplStart; i < d.ReplEnd; i++ {
+			added[i] = true
+		}
+	}
+	return added
+}

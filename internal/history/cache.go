@@ -1,0 +1,158 @@
+package history
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"encoding/gob"
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/internal/disk"
+)
+
+// cacheFormat is the version of the cache's files. Each is also good only for the build that wrote it.
+const cacheFormat = 1
+
+// job is one thing to work out. Its stamp changes when the answer may have.
+type job struct {
+	name  string
+	stamp uint64
+	size  int64
+}
+
+type entry[T any] struct {
+	Stamp uint64
+	Value T
+}
+
+func (l Log) stamp() uint64 {
+	return xxhash.Sum64String(l.Path) ^ uint64(l.Size)*0x9e3779b97f4a7c15 + uint64(l.Updated.UnixNano())
+}
+
+// Gather returns what work makes of each session. It runs them side by side,
+// and only those that have changed since the last report of this kind. salt,
+// unless nil, stands for whatever else the answer depends on. What work returns
+// is stored, so it must be redacted.
+func Gather[T any](h *History, kind string, sessions []*Session, salt func(*Session) string, work func(*Session) T) []T {
+	type result struct {
+		Value     T
+		Malformed int
+	}
+	jobs, names := make([]job, len(sessions)), make(map[string]bool, len(h.Sessions))
+	for _, s := range h.Sessions {
+		names[s.name()] = true
+	}
+	for i, s := range sessions {
+		if jobs[i] = (job{name: s.name(), size: s.Size}); salt != nil {
+			jobs[i].stamp = xxhash.Sum64String(salt(s))
+		}
+		for _, log := range s.Logs {
+			jobs[i].stamp += log.stamp()
+		}
+	}
+	values := make([]T, len(sessions))
+	for i, r := range cached(h, kind, jobs, names, func(i int) (result, bool) {
+		value := work(sessions[i])
+		return result{value, sessions[i].Malformed}, !sessions[i].failed
+	}) {
+		values[i], sessions[i].Malformed = r.Value, r.Malformed
+	}
+	return values
+}
+
+// cached does the jobs whose answers are not in the cache, and stores those that
+// work says are whole. Answers under a name that is not live are dropped.
+func cached[T any](h *History, kind string, jobs []job, live map[string]bool, work func(int) (T, bool)) []T {
+	if len(jobs) == 0 {
+		return nil
+	}
+	file := h.cache + "/" + kind + ".gob"
+	entries := load[T](file)
+	before := len(entries)
+	maps.DeleteFunc(entries, func(name string, _ entry[T]) bool { return !live[name] })
+
+	values := make([]T, len(jobs))
+	var todo []int
+	var done, total int64
+	for i, j := range jobs {
+		if e, ok := entries[j.name]; ok && e.Stamp == j.stamp {
+			values[i] = e.Value
+		} else {
+			todo, total = append(todo, i), total+j.size
+		}
+	}
+	slices.SortFunc(todo, func(a, b int) int { return cmp.Compare(jobs[b].size, jobs[a].size) }) // so that none is left to run alone
+	var mutex sync.Mutex
+	InParallel(len(todo), func(n int) {
+		i := todo[n]
+		value, whole := work(i)
+		mutex.Lock()
+		defer mutex.Unlock()
+		if values[i] = value; whole {
+			entries[jobs[i].name] = entry[T]{jobs[i].stamp, value}
+		}
+		if done += jobs[i].size; h.Progress != nil && total > 0 {
+			h.Progress(done, total)
+		}
+	})
+	if len(todo) > 0 || len(entries) != before {
+		_ = store(file, entries) // without a cache, reports are only slower
+	}
+	return values
+}
+
+// InParallel calls work with each number below n, on every core.
+func InParallel(n int, work func(int)) {
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func header() []byte {
+	build := "unknown"
+	if program, err := os.Executable(); err == nil {
+		if info, err := os.Stat(program); err == nil {
+			build = fmt.Sprint(info.Size(), ".", info.ModTime().UnixNano())
+		}
+	}
+	return fmt.Appendf(nil, "enforce cache, format %d, build %s\n", cacheFormat, build)
+}
+
+// load returns no entries for a file that is missing, damaged or another build's.
+func load[T any](file string) map[string]entry[T] {
+	entries := map[string]entry[T]{}
+	data, _ := disk.Read(disk.OS{}, file, 1<<30)
+	data, ok := bytes.CutPrefix(data, header())
+	end := len(data) - 8
+	if !ok || end < 0 || binary.BigEndian.Uint64(data[end:]) != xxhash.Sum64(data[:end]) || gob.NewDecoder(bytes.NewReader(data[:end])).Decode(&entries) != nil {
+		clear(entries)
+	}
+	return entries
+}
+
+func store[T any](file string, entries map[string]entry[T]) error {
+	out := bytes.NewBuffer(header())
+	start := out.Len()
+	if err := gob.NewEncoder(out).Encode(entries); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(disk.Parent(file), 0o700); err != nil {
+		return err
+	}
+	return disk.ReplaceUnsynced(file, binary.BigEndian.AppendUint64(out.Bytes(), xxhash.Sum64(out.Bytes()[start:])))
+}

@@ -1,0 +1,195 @@
+// Package history finds the sessions in the agents' logs, says which project
+// each belongs to, and keeps what has been worked out from them.
+package history
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"enforce/internal/text"
+	"enforce/internal/transcript"
+	"enforce/policy"
+)
+
+// Log is one file of a session.
+type Log struct {
+	transcript.Head
+	Path    string
+	Size    int64
+	Updated time.Time
+	agent   *Agent
+}
+
+// History is every session of one user.
+type History struct {
+	// Sessions are in the order in which they began.
+	Sessions []*Session
+	User     policy.User
+	Getenv   func(string) string
+	// Progress, if set, is told how many bytes of how many have been read.
+	Progress func(done, total int64)
+
+	cache string
+	mutex sync.Mutex
+	trees map[string]policy.Tree
+	// problems has why each log that could not be read was not.
+	problems map[string]error
+}
+
+// Open finds the sessions of every agent.
+func Open(getenv func(string) string) (*History, error) {
+	h := &History{User: policy.FindUser(getenv), Getenv: getenv, trees: map[string]policy.Tree{}, problems: map[string]error{}}
+	if h.User.Home == "" {
+		return nil, policy.ErrNoHome
+	}
+	h.cache = h.User.Cache(getenv)
+	var logs []Log
+	for _, agent := range Agents() {
+		for _, log := range agent.find(getenv, h.User.Home) {
+			log.agent = &agent
+			logs = append(logs, log)
+		}
+	}
+	jobs, paths := make([]job, len(logs)), make(map[string]bool, len(logs))
+	for i, log := range logs {
+		jobs[i], paths[log.Path] = job{name: log.Path, stamp: log.stamp()}, true
+	}
+	heads := cached(h, "heads", jobs, paths, func(i int) (transcript.Head, bool) {
+		head, err := logs[i].agent.head(logs[i])
+		h.complain(logs[i], err)
+		return head, err == nil
+	})
+	for i := range logs {
+		logs[i].Head = heads[i]
+	}
+	h.group(slices.DeleteFunc(logs, func(log Log) bool { return log.Start.IsZero() && log.Dir == "" })) // nothing happened in these
+	return h, nil
+}
+
+// group puts each log with the session at the top of its line of parents. A
+// subagent whose parent's log is gone stands as a session of its own.
+func (h *History) group(logs []Log) {
+	parents := map[string]string{}
+	for i := range logs {
+		log := &logs[i]
+		log.ID = cmp.Or(text.Line(log.ID, 128), text.Line(log.name(), 128))
+		parents[log.agent.Name+" "+log.ID] = log.Parent
+	}
+	// The main conversation comes first, and of two copies the longer.
+	slices.SortStableFunc(logs, func(a, b Log) int {
+		return cmp.Or(compareBools(a.Subagent, b.Subagent), a.Start.Compare(b.Start), cmp.Compare(b.Size, a.Size))
+	})
+	byName := map[string]*Session{}
+	for _, log := range logs {
+		id := log.ID
+		for range 64 {
+			parent := parents[log.agent.Name+" "+id]
+			if _, found := parents[log.agent.Name+" "+parent]; !found {
+				break
+			}
+			id = parent
+		}
+		s := byName[log.agent.Name+" "+id]
+		if s == nil {
+			s = &Session{ID: id, Agent: log.agent, Dir: log.Dir, Start: log.Start, history: h}
+			byName[s.name()], h.Sessions = s, append(h.Sessions, s)
+		}
+		if s.Logs, s.Size = append(s.Logs, log), s.Size+log.Size; log.Updated.After(s.Updated) {
+			s.Updated = log.Updated
+		}
+	}
+	h.abbreviate()
+	// A fork may begin with a copy of its parent's first line, and has usually been written since.
+	slices.SortStableFunc(h.Sessions, func(a, b *Session) int { return cmp.Or(a.Start.Compare(b.Start), a.Updated.Compare(b.Updated)) })
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
+
+// abbreviate gives each session the shortest start of its id that is no other's.
+func (h *History) abbreviate() {
+	slices.SortFunc(h.Sessions, func(a, b *Session) int { return strings.Compare(a.ID, b.ID) })
+	for i, s := range h.Sessions {
+		n := 8
+		for _, other := range h.Sessions[max(i-1, 0):min(i+2, len(h.Sessions))] {
+			for other != s && n < len(s.ID) && (strings.HasPrefix(other.ID, s.ID[:n]) || s.ID[n-1] == '-') {
+				n++
+			}
+		}
+		s.Short = s.ID[:min(n, len(s.ID))]
+	}
+}
+
+// name is the log's file name without its endings.
+func (l Log) name() string {
+	name, _, _ := strings.Cut(path.Base(l.Path), ".json")
+	return name
+}
+
+// Find returns the session whose id starts with the prefix, or else whose log has that name.
+func (h *History) Find(prefix string) (*Session, error) {
+	var found []*Session
+	for _, matches := range []func(*Session) bool{
+		func(s *Session) bool { return s.ID == prefix },
+		func(s *Session) bool { return strings.HasPrefix(strings.ToLower(s.ID), strings.ToLower(prefix)) },
+		func(s *Session) bool {
+			return slices.ContainsFunc(s.Logs, func(log Log) bool { return log.name() == prefix || log.ID == prefix })
+		},
+	} {
+		if found == nil && prefix != "" {
+			found = Filter(h.Sessions, matches)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return nil, fmt.Errorf("no session's id starts with %q; `enforce sessions --all` lists them", prefix)
+	case 1:
+		return found[0], nil
+	}
+	var names []string
+	for _, s := range found[:min(len(found), 5)] {
+		names = append(names, s.Short)
+	}
+	return nil, fmt.Errorf("%d sessions' ids start with %q, such as %s; give more of one", len(found), prefix, strings.Join(names, ", "))
+}
+
+// Filter returns the sessions that are to be kept, in order.
+func Filter(sessions []*Session, keep func(*Session) bool) []*Session {
+	var kept []*Session
+	for _, s := range sessions {
+		if keep(s) {
+			kept = append(kept, s)
+		}
+	}
+	return kept
+}
+
+func (h *History) complain(log Log, err error) {
+	if err != nil {
+		h.mutex.Lock()
+		defer h.mutex.Unlock()
+		h.problems[log.Path] = fmt.Errorf("%s was not read to its end: %w", h.User.Short(log.Path), err)
+	}
+}
+
+// Problems lists the logs that could not be read so far.
+func (h *History) Problems() []error {
+	var problems []error
+	for _, log := range slices.Sorted(maps.Keys(h.problems)) {
+		problems = append(problems, h.problems[log])
+	}
+	return problems
+}

@@ -1,0 +1,88 @@
+package history
+
+import (
+	"slices"
+	"time"
+
+	"enforce/internal/redact"
+	"enforce/internal/transcript"
+)
+
+// Billed is a request and when it was made.
+type Billed struct {
+	transcript.Request
+	UnixMilli int64
+}
+
+// Time returns when the request was made.
+func (b Billed) Time() time.Time { return time.UnixMilli(b.UnixMilli) }
+
+// Bill collects a session's requests, each once.
+type Bill struct {
+	Requests []Billed
+	index    map[uint64]int
+	model    [2]string // the last, as it was logged and as it is shown
+}
+
+// Add takes the record of a request. It returns its place in the list, and whether it is new there.
+func (b *Bill) Add(r *transcript.Record) (int, bool) {
+	i, seen := b.index[r.Request.ID]
+	if !seen {
+		if b.index == nil {
+			b.index = map[uint64]int{}
+		}
+		i, b.Requests = len(b.Requests), append(b.Requests, Billed{UnixMilli: r.Time.UnixMilli()})
+		b.index[r.Request.ID] = i
+	}
+	if r.Request.Model != b.model[0] {
+		b.model = [2]string{r.Request.Model, redact.Line(r.Request.Model, 200)}
+	}
+	if have := &b.Requests[i]; r.Request.Total() > have.Total() {
+		have.Request, have.Model = r.Request, b.model[1]
+	}
+	return i, !seen
+}
+
+// Ledger returns the requests that each of the sessions made.
+func (h *History) Ledger(sessions []*Session) [][]Billed {
+	return Settle(Gather(h, "usage", sessions, nil, func(s *Session) []Billed {
+		var bill Bill
+		for r := range s.Records(transcript.Usage) {
+			if r.Kind == transcript.Requested {
+				bill.Add(r)
+			}
+		}
+		return bill.Requests
+	}))
+}
+
+// Settle leaves each request only in the list of the session that made it, with
+// the largest counts that any copy has. The lists are in the order in which the sessions began.
+func Settle(lists [][]Billed) [][]Billed {
+	n := 0
+	for _, list := range lists {
+		n += len(list)
+	}
+	owners := make(map[uint64]*Billed, n)
+	for _, list := range lists {
+		for i := range list {
+			this := &list[i]
+			owner := owners[this.ID]
+			if owner == nil {
+				owners[this.ID] = this
+				continue
+			}
+			if owner.Copied && !this.Copied {
+				owners[this.ID], owner, this = this, this, owner
+			}
+			if this.Total() > owner.Total() {
+				owner.Tokens = this.Tokens
+			}
+			this.Tokens = transcript.Tokens{}
+		}
+	}
+	for i, list := range lists {
+		lists[i] = slices.DeleteFunc(list, func(b Billed) bool { return b.Total() == 0 })
+	}
+	return lists
+}

@@ -1,0 +1,67 @@
+package history
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"enforce/internal/disk"
+	"enforce/policy"
+)
+
+// Tree returns the checkout that holds a folder, which may no longer exist.
+func (h *History) Tree(dir string) policy.Tree {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	tree, ok := h.trees[dir]
+	if !ok && dir != "" {
+		tree = findTree(disk.Real(disk.OS{}, dir), disk.Real(disk.OS{}, h.User.Home))
+		h.trees[dir] = tree
+	}
+	return tree
+}
+
+func findTree(dir, home string) policy.Tree {
+	tree := policy.FindTree(disk.OS{}, dir, home)
+	// A worktree that was removed is known by the folder that such are kept in.
+	for _, folder := range [...]string{"/.claude/worktrees/", "/.worktrees/"} {
+		if main, inside, ok := strings.Cut(dir, folder); ok && (tree.Root == main || tree.Root == dir && tree.Main == dir && !disk.Exists(disk.OS{}, dir)) {
+			name, _, _ := strings.Cut(inside, "/")
+			if tree.Main = main; tree.Root == main {
+				tree.Root = main + folder + name
+			}
+		}
+	}
+	return tree
+}
+
+// Project returns the main checkout of the session's project.
+func (s *Session) Project() string { return s.Tree().Main }
+
+// Tree returns the checkout that the session was started in.
+func (s *Session) Tree() policy.Tree { return s.history.Tree(s.Dir) }
+
+// Within returns a test for the sessions that were started in a project, its subfolders or its worktrees.
+func Within(project policy.Tree) func(*Session) bool {
+	roots := Checkouts(project)
+	return func(s *Session) bool {
+		tree := s.Tree()
+		return tree.Main == project.Main || slices.ContainsFunc(roots, func(root string) bool {
+			_, inside := disk.Rel(root, tree.Root)
+			return inside
+		})
+	}
+}
+
+// Checkouts lists a project's checkouts, with the worktrees that are gone but that git still knows of.
+func Checkouts(project policy.Tree) []string {
+	roots := []string{project.Root, project.Main}
+	folder := project.Main + "/.git/worktrees/"
+	entries, _ := os.ReadDir(folder) // most have none
+	for _, entry := range entries {
+		if link, err := disk.ReadText(disk.OS{}, folder+entry.Name()+"/gitdir", 8<<10); err == nil && strings.HasSuffix(strings.TrimSpace(link), "/.git") {
+			roots = append(roots, disk.Parent(disk.Real(disk.OS{}, disk.Abs(folder+entry.Name(), strings.TrimSpace(link)))))
+		}
+	}
+	return roots
+}

@@ -1,0 +1,115 @@
+package history
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"enforce/internal/transcript"
+)
+
+// Session is a conversation with its subagents.
+type Session struct {
+	ID string
+	// Short is as much of the ID as names it.
+	Short string
+	Agent *Agent
+	// Dir is where it was started.
+	Dir            string
+	Start, Updated time.Time
+	// Logs has the main conversation's first.
+	Logs []Log
+	Size int64
+	// Malformed counts the lines that were skipped when it was last read.
+	Malformed int
+
+	history *History
+	failed  bool
+}
+
+func (s *Session) name() string { return s.Agent.Name + " " + s.ID }
+
+// Records yields what happened in the order of time, and each thing once, though
+// several logs may tell of it. A request still comes again if its counts differ.
+func (s *Session) Records(detail transcript.Detail) iter.Seq[*transcript.Record] {
+	return func(yield func(*transcript.Record) bool) {
+		s.Malformed = 0
+		if len(s.Logs) == 1 {
+			s.log(0, detail)(yield)
+			return
+		}
+		type identity struct {
+			kind          transcript.Kind
+			thread, which string
+			when          int64
+			resumed       bool
+		}
+		first := map[identity]int{} // the log that had it
+		for i, r := range s.merged(detail) {
+			id := identity{r.Kind, r.Thread, r.CallID, 0, r.Resumed}
+			if r.CallID == "" {
+				id.when = r.Time.UnixMilli()
+			}
+			if log, seen := first[id]; seen && log != i {
+				continue
+			} else if r.Kind != transcript.Requested {
+				first[id] = i
+			}
+			if !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Session) log(i int, detail transcript.Detail) iter.Seq[*transcript.Record] {
+	return func(yield func(*transcript.Record) bool) {
+		malformed, err := s.Agent.read(s.Logs[i], detail, func(r *transcript.Record) bool {
+			if r.Thread == s.ID { // a subagent that stands alone
+				r.Thread = ""
+			}
+			return yield(r)
+		})
+		s.Malformed, s.failed = s.Malformed+malformed, s.failed || err != nil
+		s.history.complain(s.Logs[i], err)
+	}
+}
+
+// merged interleaves the logs by time. It opens each only when its time has come, since there can be hundreds.
+func (s *Session) merged(detail transcript.Detail) iter.Seq2[int, *transcript.Record] {
+	type stream struct {
+		log  int
+		at   time.Time
+		head *transcript.Record
+		next func() (*transcript.Record, bool)
+		stop func()
+	}
+	return func(yield func(int, *transcript.Record) bool) {
+		var streams []*stream // the one that is due comes last
+		queue := func(st *stream) {
+			i, _ := slices.BinarySearchFunc(streams, st, func(a, b *stream) int {
+				if order := b.at.Compare(a.at); order != 0 {
+					return order
+				}
+				return b.log - a.log
+			})
+			streams = slices.Insert(streams, i, st)
+		}
+		for i, log := range s.Logs {
+			queue(&stream{log: i, at: log.Start})
+		}
+		for len(streams) > 0 {
+			st := streams[len(streams)-1]
+			if streams = streams[:len(streams)-1]; st.next == nil {
+				st.next, st.stop = iter.Pull(s.log(st.log, detail))
+				defer st.stop() //nolint:gocritic // each must stay open until the end
+			} else if !yield(st.log, st.head) {
+				return
+			}
+			if r, ok := st.next(); ok {
+				st.head, st.at = r, r.Time
+				queue(st)
+			}
+		}
+	}
+}

@@ -1,0 +1,51 @@
+package replay
+
+import (
+	"cmp"
+	"time"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/transcript"
+	"enforce/state"
+)
+
+// pastClient answers from the part of the log that has been played.
+type pastClient struct {
+	event.Client
+	latest transcript.Latest
+	// fresh has the requests since the budget last asked, each with what was known of it before.
+	fresh [][2]transcript.Request
+	last  map[string]transcript.Request // of each thread
+}
+
+func (c *pastClient) see(r *transcript.Record) {
+	if r.Kind == transcript.Compacted && r.Thread == "" {
+		c.latest = transcript.Latest{Context: r.Request.Input}
+	}
+	if r.Kind != transcript.Requested || r.Request.Copied {
+		return
+	}
+	if c.last == nil {
+		c.last = map[string]transcript.Request{}
+	}
+	before := c.last[r.Thread]
+	if before.ID != r.Request.ID {
+		before = transcript.Request{}
+	}
+	if c.fresh, c.last[r.Thread] = append(c.fresh, [2]transcript.Request{r.Request, before}), r.Request; r.Thread == "" && !r.Request.Aside {
+		life := cmp.Or(r.Request.CacheLife(), c.latest.CacheLife, time.Hour)
+		c.latest = transcript.Latest{Time: r.Time, Model: r.Request.Model, Tier: r.Request.Tier, Context: r.Request.Total(), CacheLife: life}
+	}
+}
+
+func (c *pastClient) LastRequest(disk.FS, *event.Event) (transcript.Latest, bool) {
+	return c.latest, c.latest != transcript.Latest{}
+}
+
+func (c *pastClient) NewRequests(_ disk.FS, _ *event.Event, _ *[]state.Mark, each func(now, before transcript.Request)) {
+	for _, pair := range c.fresh {
+		each(pair[0], pair[1])
+	}
+	c.fresh = c.fresh[:0]
+}

@@ -1,0 +1,84 @@
+package replay
+
+import (
+	"context"
+	"fmt"
+	"path"
+
+	"enforce/installer"
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/prices"
+	"enforce/policy"
+)
+
+// Policy is the rules and the config under which a session is replayed.
+type Policy struct {
+	// Defaults means that none is installed, so it is what `enforce install` would write.
+	Defaults bool
+	// Stamp changes when the policy does.
+	Stamp string
+
+	root   string
+	getenv func(string) string
+	// files has the content of each policy file, by its path.
+	files map[string]string
+}
+
+// Policies returns today's policy for the checkout of each session. With
+// exact, default rules get the exceptions for tracked source, which takes a run of git.
+func Policies(ctx context.Context, h *history.History, sessions []*history.Session, exact bool) map[*history.Session]*Policy {
+	var trees []policy.Tree
+	index := map[policy.Tree]int{}
+	for _, s := range sessions {
+		if _, ok := index[s.Tree()]; !ok {
+			index[s.Tree()], trees = len(trees), append(trees, s.Tree())
+		}
+	}
+	found := make([]*Policy, len(trees))
+	history.InParallel(len(trees), func(i int) { found[i] = findPolicy(ctx, h, trees[i], exact) })
+	policies := map[*history.Session]*Policy{}
+	for _, s := range sessions {
+		policies[s] = found[index[s.Tree()]]
+	}
+	return policies
+}
+
+func findPolicy(ctx context.Context, h *history.History, tree policy.Tree, exact bool) *Policy {
+	p := &Policy{root: tree.Root, getenv: h.Getenv, files: map[string]string{}, Defaults: true}
+	if p.root == "" {
+		p.root = "/"
+	}
+	own := disk.Abs(p.root, policy.Dir)
+	for _, folder := range [...][2]string{{h.User.Config, h.User.Config}, {tree.Policy, own}} {
+		for _, name := range [...]string{policy.NoiseFile, policy.PrivateFile, policy.ConfigFile, prices.File} {
+			if content, err := disk.ReadText(disk.OS{}, folder[0]+"/"+name, policy.MaxFileSize); err == nil && folder[0] != "" {
+				p.files[folder[1]+"/"+name], p.Defaults = content, p.Defaults && name != policy.NoiseFile && name != policy.PrivateFile
+			}
+		}
+	}
+	if p.Defaults {
+		p.files[own+"/"+policy.NoiseFile], p.files[own+"/"+policy.PrivateFile] = policy.DefaultUserNoise(), policy.DefaultPrivate()
+		if exact && disk.Exists(disk.OS{}, p.root+"/.git") {
+			planned, _ := installer.Target{Root: p.root, User: h.User, Getenv: h.Getenv}.WritePolicy(ctx) // with an error, the rules above stand
+			for _, change := range planned {
+				p.files[own+"/"+path.Base(change.Name)] = string(change.After)
+			}
+		}
+	}
+	p.Stamp = fmt.Sprint(p.root, p.files, policy.Open(p.disk(), p.root, h.Getenv).Config)
+	return p
+}
+
+func (p *Policy) disk() *pastFiles { return &pastFiles{policy: p, shown: map[string]string{}} }
+
+// NoPolicy is for a report that judges no paths.
+func NoPolicy() *Policy { return &Policy{root: "/", getenv: func(string) string { return "" }} }
+
+// IsPrivate reports whether today's policy for a file's checkout, or the default one, calls it private.
+func IsPrivate(ctx context.Context, h *history.History, file string) bool {
+	p := findPolicy(ctx, h, h.Tree(disk.Parent(file)), false)
+	project := policy.Open(p.disk(), p.root, p.getenv)
+	_, private := project.Private(project.Assume(file))
+	return private
+}

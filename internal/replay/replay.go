@@ -1,0 +1,133 @@
+// Package replay sets a logged session before the checks as if it were happening now.
+package replay
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"enforce/hooks/agent"
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/failure"
+	"enforce/internal/history"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+	"enforce/policy"
+	"enforce/policy/shell"
+	"enforce/state"
+)
+
+// Step is a record with the event that a hook would have got for it.
+type Step struct {
+	*transcript.Record
+	Event event.Event
+	// Ran means that it is a prompt, or a call that was neither denied nor cancelled.
+	Ran bool
+	Env *event.Env
+
+	files *pastFiles
+}
+
+// Steps yields a session's records. The step is reused, and has one Env throughout.
+func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		files := p.disk()
+		step := Step{files: files, Env: &event.Env{
+			Project: policy.Open(files, p.root, p.getenv), Files: files, State: state.Open("", s.Start, 0), Client: agent.Claude{},
+		}}
+		prompts := 0
+		for r := range s.Records(detail) {
+			if r.Kind == transcript.Prompted && r.Thread == "" {
+				prompts++
+			}
+			if r.Dir == "" {
+				r.Dir = p.root
+			}
+			step.Record, step.Env.Faults = r, nil
+			step.Event, step.Ran = event.FromRecord(r, state.Thread{Session: s.ID, Agent: r.Thread})
+			if step.Event.PromptID = strconv.Itoa(prompts); step.answeredNo() {
+				r.Outcome, step.Event.Kind = transcript.Succeeded, event.AfterTool
+			}
+			if !yield(&step) {
+				return
+			}
+		}
+	}
+}
+
+// answeredNo reports a search or a test whose exit code 1 is its answer, not a failure.
+func (s *Step) answeredNo() bool {
+	if s.Outcome != transcript.Failed || s.Result.ExitCode != 1 || len(s.Script().Acts) > 0 {
+		return false
+	}
+	output := strings.TrimSpace(s.Result.Output)
+	last := output[strings.LastIndexByte(output, '\n')+1:]
+	return failure.Classify(last).Level < failure.Verdict && !strings.Contains(output, ": No such file") && !strings.Contains(output, "no matches found")
+}
+
+// Script returns what the call's command does, which for any other call is nothing.
+func (s *Step) Script() *shell.Script {
+	if s.Call.Action != tool.Shell {
+		return &shell.Script{}
+	}
+	// The log has the folder in which the command began, as a hook has before the call.
+	kind := s.Event.Kind
+	s.Event.Kind = event.BeforeTool
+	defer func() { s.Event.Kind = kind }()
+	return s.Env.Script(&s.Event)
+}
+
+// Private reports whether a private rule covers the file.
+func (s *Step) Private(file string) bool {
+	_, private := s.Env.Project.Private(s.Env.Project.Assume(file))
+	return private
+}
+
+// Label describes the call in one line, without secrets or what it puts into a private file.
+func (s *Step) Label() string {
+	if file := s.PrivateWrite(); file != "" {
+		return "(a command that writes " + s.Env.Name(file) + ")"
+	}
+	return s.Env.Label(&s.Event)
+}
+
+// PrivateWrite returns a private file into which the call's command puts text of its own, or "".
+func (s *Step) PrivateWrite() string {
+	for _, w := range s.Script().Writes {
+		if w.Path != "" && !w.Effect && s.Private(w.Path) {
+			return w.Path
+		}
+	}
+	return ""
+}
+
+// Written returns what the call did to files, through the shell too.
+func (s *Step) Written() []transcript.Change {
+	if s.Kind != transcript.Called || !s.Ran || s.Call.Action != tool.Shell || s.Resumed {
+		return s.Changes
+	}
+	var changes []transcript.Change
+	for _, w := range s.Script().Writes {
+		// Of a command that failed, only a redirection is known to have happened, and not if it came after "&&".
+		if w.Path == "" || w.Folder || w.Output || w.Restores || strings.ContainsAny(w.Path, "*?") || s.Outcome != transcript.Succeeded && (w.Effect || s.failedBefore(w)) {
+			continue
+		}
+		change := transcript.Change{Path: disk.Clean(w.Path), Shell: true, Deleted: w.Removes}
+		if w.Text != "" {
+			change.Edits = []tool.Edit{{New: w.Text, Whole: w.Whole, Append: !w.Whole}}
+		}
+		// A copy is listed both as a file and as put into a folder, since it could be either.
+		if !w.Effect || !slices.ContainsFunc(changes, func(c transcript.Change) bool { return !c.Deleted && c.Path == disk.Parent(change.Path) }) {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+// failedBefore reports whether a failed command may have stopped short of the write.
+func (s *Step) failedBefore(w shell.Write) bool {
+	before, _, _ := strings.Cut(s.Script().Core, w.Path[strings.LastIndexByte(w.Path, '/')+1:])
+	return strings.Contains(before, "&&") && !strings.HasPrefix(before, "mkdir ")
+}

@@ -1,0 +1,183 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/redact"
+	"enforce/internal/replay"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+)
+
+// Verdict is one thing that a check would have done.
+type Verdict struct {
+	Session string    `json:"session"`
+	Short   string    `json:"short_id"`
+	Time    time.Time `json:"time"`
+	Check   string    `json:"check"`
+	Action  string    `json:"action"`
+	Call    string    `json:"call,omitempty"`
+	Detail  string    `json:"detail"`
+	// KeptOut is the bytes that the agent got and would not have, less what it would have been told.
+	KeptOut int `json:"bytes_kept_out"`
+	// Edited means that the file that would have been cut was edited later, so more of it was probably needed.
+	Edited bool `json:"edited_later,omitempty"`
+}
+
+// Tally counts the decisions of one kind.
+type Tally struct {
+	Check   string `json:"check"`
+	Action  string `json:"action"`
+	Count   int    `json:"count"`
+	KeptOut int    `json:"bytes_kept_out"`
+}
+
+// Unjudged counts the calls that could not be judged in full, for one reason.
+type Unjudged struct {
+	Reason string `json:"reason"`
+	Calls  int    `json:"calls"`
+}
+
+// Backtest is what today's policy would have done to past sessions.
+type Backtest struct {
+	Sessions int `json:"sessions"`
+	// OnDefaults counts those whose project has no policy, and so was judged by the one that would be installed.
+	OnDefaults int       `json:"sessions_on_defaults"`
+	Calls      int       `json:"calls"`
+	Bytes      int       `json:"result_bytes"`
+	KeptOut    int       `json:"bytes_kept_out"`
+	Tallies    []Tally   `json:"totals"`
+	Verdicts   []Verdict `json:"decisions"`
+	// EditedLater is the part of KeptOut that is from files that were edited afterwards.
+	EditedLater int        `json:"bytes_of_files_edited_later"`
+	Unjudged    []Unjudged `json:"unjudged"`
+	Footer
+}
+
+// trial is a session's replay. The first three lists have an entry for each call.
+type trial struct {
+	Keys      []uint64
+	UnixMilli []int64
+	Shown     []int
+	Verdicts  []keyed[Verdict]
+	Unjudged  []keyed[string]
+}
+
+type keyed[T any] struct {
+	Key       uint64
+	UnixMilli int64
+	Value     T
+}
+
+func try(s *history.Session, p *replay.Policy) trial {
+	var t trial
+	cuts := map[string][]int{}
+	replay.Hooks(s, p, func(step *replay.Step, judged replay.Judged) {
+		key, when := step.Key(), step.Time.UnixMilli()
+		if step.Kind == transcript.Called && !step.Resumed {
+			t.Keys, t.UnixMilli, t.Shown = append(t.Keys, key), append(t.UnixMilli, when), append(t.Shown, step.Shown)
+		} else if n := len(t.Shown); step.Resumed && n > 0 {
+			t.Shown[n-1] += step.Shown
+		}
+		for _, change := range step.Changes {
+			for _, i := range cuts[disk.Clean(change.Path)] {
+				t.Verdicts[i].Value.Edited = true
+			}
+		}
+		if judged.Unjudged != "" {
+			t.Unjudged = append(t.Unjudged, keyed[string]{key, when, judged.Unjudged})
+		}
+		for _, d := range judged.Decisions {
+			v := Verdict{Time: step.Time, Check: d.Check, Action: d.Action(), Detail: redact.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240), KeptOut: -d.Added()}
+			if step.Kind == transcript.Called {
+				v.Call = step.Label()
+			}
+			switch {
+			case d.Verdict == event.Deny, d.Output != "":
+				v.KeptOut += step.Shown
+			case d.Limit > 0 && step.Call.Action == tool.Read:
+				v.KeptOut += step.Shown - step.Shown*len(firstLines(step.Result.Output, d.Limit))/max(len(step.Result.Output), 1)
+				cuts[disk.Clean(step.Call.Path)] = append(cuts[disk.Clean(step.Call.Path)], len(t.Verdicts))
+			}
+			t.Verdicts = append(t.Verdicts, keyed[Verdict]{key, when, v})
+		}
+	})
+	return t
+}
+
+func firstLines(s string, n int) string {
+	for i := range len(s) {
+		if s[i] == '\n' {
+			if n--; n == 0 {
+				return s[:i+1]
+			}
+		}
+	}
+	return s
+}
+
+// Backtest plays the sessions to the hooks' checks.
+func (q Query) Backtest(ctx context.Context) Backtest {
+	sessions := q.sessions()
+	policies := replay.Policies(ctx, q.History, sessions, true)
+	stamp := func(s *history.Session) string { return policies[s].Stamp }
+	b, tallies, unjudged, calls := Backtest{Verdicts: []Verdict{}}, map[string]*Tally{}, map[string]*Unjudged{}, seen{}
+	for i, t := range history.Gather(q.History, "backtest", sessions, stamp, func(s *history.Session) trial { return try(s, policies[s]) }) {
+		s, before := sessions[i], b.Calls
+		counts := func(key uint64, when int64) bool { return !calls.before(key, s) && q.covers(when) }
+		for n, key := range t.Keys {
+			if counts(key, t.UnixMilli[n]) {
+				b.Calls, b.Bytes = b.Calls+1, b.Bytes+t.Shown[n]
+			}
+		}
+		for _, u := range t.Unjudged {
+			if counts(u.Key, u.UnixMilli) {
+				reason := entry(unjudged, u.Value)
+				reason.Reason, reason.Calls = u.Value, reason.Calls+1
+			}
+		}
+		for _, found := range t.Verdicts {
+			if v := found.Value; counts(found.Key, found.UnixMilli) {
+				v.Session, v.Short = s.ID, s.Short
+				b.add(v, entry(tallies, v.Check+" "+v.Action))
+			}
+		}
+		if b.Calls > before || !s.Start.Before(q.Since) {
+			if b.Sessions++; policies[s].Defaults {
+				b.OnDefaults++
+			}
+		}
+	}
+	slices.SortStableFunc(b.Verdicts, func(a, b Verdict) int { return a.Time.Compare(b.Time) })
+	b.Tallies, b.Unjudged = sorted(tallies, byKeptOut), sorted(unjudged, func(a, b *Unjudged) int { return b.Calls - a.Calls })
+	switch b.Footer = footer(q.nothing(), sessions...); {
+	case b.Sessions == 0:
+		return b
+	case slices.ContainsFunc(b.Verdicts, func(v Verdict) bool { return v.Check == "firewall" }) && b.OnDefaults < b.Sessions:
+		b.Next = "if a denial above is wrong, add an exception to the rule's file and run this again"
+	case b.OnDefaults > 0:
+		b.Next = "run `enforce install` in the project to have this done from now on"
+	default:
+		b.Next = "see what the hooks really did with `enforce digest" + q.flags() + "`"
+	}
+	b.Notes = []string{
+		"The bytes are an upper bound: the log cannot show what the agent would have fetched instead.",
+		"Files are known only as far as the log shows them, so links, and private lines that a search printed without their file's name, are not seen.",
+	}
+	return b
+}
+
+func (b *Backtest) add(v Verdict, t *Tally) {
+	*t = Tally{v.Check, v.Action, t.Count + 1, t.KeptOut + v.KeptOut}
+	if b.Verdicts, b.KeptOut = append(b.Verdicts, v), b.KeptOut+v.KeptOut; v.Edited {
+		b.EditedLater += v.KeptOut
+	}
+}
+
+func byKeptOut(a, b *Tally) int { return cmp.Or(b.KeptOut-a.KeptOut, b.Count-a.Count) }

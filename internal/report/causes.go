@@ -1,0 +1,109 @@
+package report
+
+import (
+	"slices"
+
+	"enforce/internal/replay"
+	"enforce/internal/text"
+	"enforce/internal/tool"
+	"enforce/policy/shell"
+)
+
+// Cause is what money was spent on.
+type Cause string
+
+// The causes. Those up to ColdCache can be avoided.
+const (
+	LargeRead Cause = "large reads"
+	Repeated  Cause = "repeated reads"
+	Flood     Cause = "output floods"
+	Generated Cause = "generated files"
+	Looping   Cause = "loops"
+	BuildUp   Cause = "long-session build-up"
+	ColdCache Cause = "cold cache"
+
+	Setup        Cause = "system prompt and tools"
+	Results      Cause = "other results"
+	Conversation Cause = "conversation"
+	Output       Cause = "output"
+	Aside        Cause = "compaction and side requests"
+)
+
+// Waste reports whether the cause can be avoided.
+func (c Cause) Waste() bool {
+	return slices.Contains([]Cause{LargeRead, Repeated, Flood, Generated, Looping, BuildUp, ColdCache}, c)
+}
+
+// Part is a kind of content in the context.
+type Part int
+
+// The parts.
+const (
+	System Part = iota
+	Prompts
+	Model
+	Files
+	Commands
+	Searches
+	Tools
+	Unexplained
+	parts
+)
+
+func (p Part) String() string {
+	return [...]string{"system prompt and tools", "prompts and summaries", "the model's own text", "files", "command output", "searches", "other tools", "reminders and unexplained"}[p]
+}
+
+// The sizes, in bytes, from which a result has a cause of its own.
+const (
+	minLargeRead = 16 << 10
+	minFlood     = 8 << 10
+	minRepeat    = 500
+)
+
+// classify says what a call's result is, and whether it is waste by its size or its source.
+func classify(step *replay.Step, b *beat) {
+	script, project := step.Script(), step.Env.Project
+	b.part, b.cause = Tools, Results
+	looks, source := script.Shown, false
+	switch step.Call.Action {
+	case tool.Read:
+		b.part, looks = Files, []shell.Look{{Path: step.Call.Path}}
+	case tool.Search, tool.List:
+		b.part, looks = Searches, []shell.Look{{Kind: shell.Search, Path: step.Call.Path}}
+	case tool.Wait:
+		b.part = Commands
+	case tool.Shell:
+		switch {
+		case len(script.Printed) > 0 || len(looks) == 0:
+			b.part = Commands
+			source = slices.ContainsFunc(script.Printed, func(l shell.Look) bool { // a diff is read, as a file is
+				return text.Listed("git gh", l.Command.Name) && slices.ContainsFunc(l.Command.Args, func(arg string) bool { return arg == "diff" || arg == "show" })
+			})
+		case slices.ContainsFunc(looks, func(l shell.Look) bool { return l.Kind != shell.File || l.Picked }):
+			b.part = Searches
+		default:
+			b.part, b.subject = Files, step.Env.Name(looks[0].Path)
+		}
+	default:
+	}
+	noise := func(l shell.Look) bool {
+		at := project.Assume(l.Path)
+		if l.Kind != shell.File {
+			at = at.Inside("")
+		}
+		rule, ok := project.Noise(at)
+		return ok && !rule.Exception() && !l.Fresh
+	}
+	switch {
+	case b.shown <= minRepeat:
+	case b.part != Commands && len(looks) > 0 && !slices.ContainsFunc(looks, func(l shell.Look) bool { return !noise(l) }):
+		b.cause, b.subject = Generated, step.Env.Name(looks[0].Path)
+	case b.part == Files || source:
+		if b.shown > minLargeRead {
+			b.cause = LargeRead
+		}
+	case b.shown > minFlood && (b.part != Tools || b.shown > 2*minLargeRead):
+		b.cause = Flood
+	}
+}

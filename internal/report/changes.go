@@ -1,0 +1,196 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"enforce/internal/diff"
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/replay"
+	"enforce/internal/text"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+)
+
+// FileChange is what a session did to one file, all told.
+type FileChange struct {
+	Path string `json:"path"`
+	// From is its earlier name.
+	From string `json:"from,omitempty"`
+	// Status is created, changed, written (whether it was there before is not logged) or deleted.
+	Status   string `json:"status"`
+	Edits    int    `json:"edits"`
+	Added    int    `json:"added"`
+	Removed  int    `json:"removed"`
+	Shell    bool   `json:"through_shell,omitempty"`
+	Subagent bool   `json:"by_subagent,omitempty"`
+	// Outside means that it is not in the project.
+	Outside bool     `json:"outside_project,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+	Diff    string   `json:"diff"`
+}
+
+// Changes is what a session changed.
+type Changes struct {
+	Session  Ref          `json:"session"`
+	Files    []FileChange `json:"files"`
+	Added    int          `json:"added"`
+	Removed  int          `json:"removed"`
+	Commands []Call       `json:"commands"`
+	// Description is a draft for a pull request, in Markdown.
+	Description string `json:"pr_description"`
+	Footer
+}
+
+// changing is a file while the session is read.
+type changing struct {
+	FileChange
+	diff                                diff.File
+	created, deleted, private, restored bool
+}
+
+type changeLog map[string]*changing
+
+func (l changeLog) watch(step *replay.Step, _ *beat) {
+	if r := step.Result; step.Kind == transcript.Called && step.Call.Action == tool.Read && step.Outcome == transcript.Succeeded && r.Output != "" {
+		entry(l, disk.Clean(step.Call.Path)).diff.Saw(r.Output, r.Skip, r.Skip == 0 && r.TotalLines > 0 && r.Lines >= r.TotalLines)
+	}
+	for _, change := range step.Written() {
+		path := disk.Clean(change.Path)
+		f := entry(l, path)
+		if f.Edits++; f.Edits == 1 {
+			f.created = change.Created
+		}
+		f.diff.Apply(change)
+		f.deleted, f.restored = change.Deleted, false
+		f.Shell, f.Subagent, f.private = f.Shell || change.Shell, f.Subagent || step.Thread != "", f.private || step.Private(path)
+		if f.Path = step.Env.Name(path); change.MovedTo != "" {
+			delete(l, path)
+			l[change.MovedTo], f.From, f.Path = f, cmp.Or(f.From, f.Path), step.Env.Name(change.MovedTo)
+			f.private = f.private || step.Private(change.MovedTo)
+		}
+	}
+	for _, w := range step.Script().Writes {
+		if f := l[disk.Clean(w.Path)]; f != nil && w.Restores && step.Outcome == transcript.Succeeded {
+			f.restored = true
+		}
+	}
+}
+
+// Changes adds up what a session and its subagents wrote.
+func (q Query) Changes(ctx context.Context, s *history.Session) Changes {
+	p := replay.Policies(ctx, q.History, []*history.Session{s}, false)[s]
+	c := single(q, "changes", s, p.Stamp, func(s *history.Session) Changes {
+		files := changeLog{}
+		st := tell(s, p, files.watch)
+		c := Changes{Session: q.ref(s)}
+		for _, f := range sorted(files, func(a, b *changing) int { return strings.Compare(a.Path, b.Path) }) {
+			// What was made and removed again, as a scratch file is, is no change.
+			if f.Edits > 0 && (!f.deleted || !f.created && !f.diff.Replaced) {
+				change := f.finish()
+				c.Files, c.Added, c.Removed = append(c.Files, change), c.Added+change.Added, c.Removed+change.Removed
+			}
+		}
+		for i := range st.beats {
+			if b := &st.beats[i]; b.kind == transcript.Called && b.action == tool.Shell && b.outcome < transcript.Denied {
+				c.Commands = append(c.Commands, b.call())
+			}
+		}
+		c.Description = describe(st, c.Files)
+		return c
+	})
+	c.Files, c.Commands, c.Footer = list(c.Files), list(c.Commands), footer("see what went wrong on the way with `enforce rca "+s.Short+"`", s)
+	if len(c.Files) > 0 {
+		c.Next = "get the description alone with `enforce changes " + s.Short + " --pr`"
+	}
+	return c
+}
+
+func (f *changing) finish() FileChange {
+	c, unified := f.FileChange, f.diff.Unified()
+	c.Status, c.Added, c.Removed, c.Outside = "changed", unified.Plus, unified.Minus, disk.IsAbs(c.Path) || strings.HasPrefix(c.Path, "~/")
+	from, to := "a/"+strings.TrimPrefix(cmp.Or(c.From, c.Path), "/"), "b/"+strings.TrimPrefix(c.Path, "/")
+	switch {
+	case f.deleted:
+		c.Status, to = "deleted", "/dev/null"
+	case f.created:
+		c.Status, from = "created", "/dev/null"
+	case f.diff.Replaced:
+		c.Status, c.Notes = "written", append(c.Notes, "the log does not show what it held before, if anything")
+	}
+	if f.diff.Unlogged > 0 && !f.deleted {
+		c.Notes = append(c.Notes, "the log does not show the content of "+text.Count(f.diff.Unlogged, "change"))
+	} else if unified.Body == "" && c.Status == "changed" && c.From == "" {
+		c.Notes = append(c.Notes, "its edits undo each other")
+	}
+	if f.restored {
+		c.Notes = append(c.Notes, "git restored it afterwards")
+	}
+	if f.private {
+		c.Notes = append(c.Notes, "it is private, so its content is not shown")
+	} else if unified.Body != "" {
+		c.Diff = "--- " + from + "\n+++ " + to + "\n" + unified.Body
+	}
+	return c
+}
+
+// Stat returns "+N -M".
+func (c FileChange) Stat() string { return fmt.Sprintf("+%d -%d", c.Added, c.Removed) }
+
+// describe drafts a pull request from what was asked, what was changed and how the last test runs ended.
+func describe(st *story, files []FileChange) string {
+	var out strings.Builder
+	prompts := slices.DeleteFunc(st.prompts(), func(prompt string) bool { return len(prompt) < minRequest })
+	if len(prompts) == 0 {
+		prompts = st.prompts()
+	}
+	title := "Changes from a session"
+	if len(prompts) > 0 {
+		title = strings.TrimLeft(strings.TrimPrefix(prompts[0], "Implement the following plan:"), "# ")
+		for _, end := range [...]string{". ", " #", "? "} {
+			title, _, _ = strings.Cut(title, end)
+		}
+	}
+	fmt.Fprintf(&out, "# %s\n\n## What was asked\n\n", prose(text.Clip(strings.TrimSuffix(title, "."), 72)))
+	for _, prompt := range ends(prompts, 10) {
+		fmt.Fprintf(&out, "- %s\n", prose(text.Clip(prompt, maxPrompt)))
+	}
+	out.WriteString("\n## Changes\n\n")
+	files = slices.DeleteFunc(slices.Clone(files), func(f FileChange) bool { return f.Outside })
+	for _, f := range files {
+		fmt.Fprintf(&out, "- %s: %s", code(f.Path), f.Status)
+		if f.Added+f.Removed > 0 {
+			out.WriteString(", " + f.Stat())
+		}
+		out.WriteString("\n")
+	}
+	if len(files) == 0 {
+		out.WriteString("No file was changed.\n")
+	}
+	out.WriteString("\n## Testing\n\n")
+	var runs []string
+	done, edited := map[string]bool{}, false
+	for i := range slices.Backward(st.beats) {
+		b := &st.beats[i]
+		if b.runner && !done[b.family] && (b.worked() || b.failure != nil) {
+			line := "- " + code(b.core) + ": passed"
+			if b.failure != nil {
+				line = "- " + code(b.core) + ": failed with " + code(b.failure.Line)
+			}
+			if edited {
+				line += " (files were edited after this run)"
+			}
+			done[b.family], runs = true, append(runs, line+"\n")
+		}
+		edited = edited || b.edits && b.action == tool.Write
+	}
+	slices.Reverse(runs)
+	return out.String() + cmp.Or(strings.Join(runs, ""), "No test or build was run.\n")
+}
+
+// minRequest is the length below which a prompt is taken for an answer, such as "yes, go ahead".
+const minRequest = 16

@@ -1,0 +1,106 @@
+package report
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"enforce/internal/failure"
+	"enforce/internal/redact"
+	"enforce/internal/text"
+	"enforce/policy/shell"
+)
+
+const (
+	// verbed programs do different jobs by their first operand.
+	verbed = "git gh glab go cargo npm pnpm yarn bun deno make gmake just task mise turbo nx uv poetry pipenv pdm hatch pip pip3 bundle rake gem composer " +
+		"docker podman kubectl helm terraform dotnet swift mix mvn mvnw gradle gradlew bazel brew apt apt-get npx bunx pnpx uvx ruff golangci-lint"
+	// leadOn are the verbs after which another word says what is done.
+	leadOn = "run run-script exec dlx x compose mod tool pip"
+	// valued are the options of those programs whose value is a word of its own.
+	valued = "-C -f -F -w -R --file --prefix --filter --workspace --dir --directory --cwd --project --package --with --repo"
+)
+
+// family names the command that a command line is about, without what varies
+// from run to run, and reports whether that is a runner. An error can point to one.
+func family(script *shell.Script, errorLine string) (name string, runner bool) {
+	commands := slices.DeleteFunc(slices.Clone(script.Acts), func(c shell.Command) bool {
+		return c.Name == "" || text.Listed("export local declare source . mkdir", c.Name)
+	})
+	if len(commands) == 0 {
+		for _, look := range script.Printed {
+			commands = append(commands, *look.Command)
+		}
+	}
+	missing := missingCommand(errorLine)
+	best, most := shell.Command{Name: missing}, 0
+	for _, c := range commands {
+		role := failure.RoleOf(c.Name, c.Args)
+		score := [...]int{failure.Other: 1, failure.Display: 1, failure.Task: 2, failure.Runner: 3}[role]
+		if base := path.Base(c.Name); base == missing || text.HasAnyPrefix(errorLine, base+": ", c.Name+": ") {
+			score = 4
+		}
+		if score >= most && (missing == "" || score > 1) {
+			best, most, runner = c, score, role == failure.Runner
+		}
+	}
+	if best.Name == "" { // it only looks at files
+		words := strings.Fields(script.Core)
+		if i := slices.IndexFunc(words, func(word string) bool { return !strings.Contains(word, "=") }); i >= 0 {
+			best.Name = words[i]
+		}
+	}
+	return redact.Line(cmp.Or(strings.Join(familyWords(best.Name, best.Args), " "), "a command"), 80), runner
+}
+
+func familyWords(name string, args []string) []string {
+	if !isWord(strings.TrimLeft(name, "./")) {
+		return nil
+	}
+	base := path.Base(name)
+	words := []string{name}
+	if strings.HasPrefix(name, "/") {
+		words[0] = base
+	}
+	interpreter := text.Listed("python node ruby perl php sh bash zsh", strings.TrimRight(base, ".0123456789"))
+	for i := 0; i < len(args) && (interpreter || text.Listed(verbed, base)); i++ {
+		switch arg := args[i]; {
+		case interpreter && arg == "-m" && i+1 < len(args):
+			return slices.Concat(words, []string{arg}, familyWords(args[i+1], args[i+2:]))
+		case interpreter && text.Listed("-c -e -", arg):
+			return words
+		case text.Listed(valued, arg):
+			i++
+		case strings.HasPrefix(arg, "-") || strings.Contains(arg, "="):
+		case !isWord(strings.TrimLeft(arg, "./@")):
+			return words
+		case len(words) == 1 && (text.Listed(leadOn, arg) || base == "gh" && arg != "api"):
+			words = append(words, arg)
+		case len(words) > 1 && text.Listed("uv poetry pipenv pdm bundle", base): // these run another program
+			return append(words, familyWords(arg, args[i+1:])...)
+		default:
+			return append(words, arg)
+		}
+	}
+	return words
+}
+
+func isWord(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
+		return r <= ' ' || 0xe000 <= r && r <= 0xf8ff || strings.ContainsRune("*?{}()$\"'`;|&", r)
+	})
+}
+
+// missingCommand returns the name in a shell's report that there is no such command, or "".
+func missingCommand(line string) string {
+	if _, name, ok := strings.Cut(line, "command not found: "); ok { // zsh
+		return strings.TrimSpace(name)
+	}
+	for _, ending := range [...]string{": command not found", ": not found"} {
+		if before, ok := strings.CutSuffix(line, ending); ok && strings.Contains(before, ": ") {
+			return before[strings.LastIndex(before, ": ")+2:]
+		}
+	}
+	return ""
+}

@@ -1,0 +1,251 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"enforce/internal/history"
+	"enforce/internal/replay"
+	"enforce/internal/text"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+)
+
+// Snag is a failure or a waste that recurs.
+type Snag struct {
+	// Subject is the command, the tool or the file.
+	Subject string `json:"subject"`
+	// Kind is a kind of error, a cause of waste, or "hidden failure".
+	Kind  string `json:"kind"`
+	Error string `json:"error,omitempty"`
+	// Worked is the command that worked in its place, and First one after which the same command did.
+	Worked   string    `json:"worked,omitempty"`
+	First    string    `json:"worked_after,omitempty"`
+	Count    int       `json:"count"`
+	Bytes    int       `json:"bytes,omitempty"`
+	Sessions []string  `json:"sessions"`
+	Last     time.Time `json:"last"`
+	// Line says it for AGENTS.md.
+	Line string `json:"line,omitempty"`
+}
+
+// Friction is what keeps getting in the agents' way.
+type Friction struct {
+	Since    time.Time `json:"since"`
+	Sessions int       `json:"sessions"`
+	Failures []Snag    `json:"failures"`
+	Waste    []Snag    `json:"waste"`
+	// Varying has the commands that failed in several sessions, but not in the same way.
+	Varying []Snag `json:"varying_failures"`
+	Footer
+}
+
+// mishap is one failure or waste in a session.
+type mishap struct {
+	Key                                 uint64
+	UnixMilli                           int64
+	Subject, Kind, Error, Worked, First string
+	Bytes                               int
+	Shell                               bool
+}
+
+// Friction finds the failures and the waste that recur in two or more sessions.
+func (q Query) Friction(ctx context.Context) Friction {
+	sessions := q.sessions()
+	policies := replay.Policies(ctx, q.History, sessions, false)
+	stamp := func(s *history.Session) string { return policies[s].Stamp }
+	failures, waste, commands, calls := tally{}, tally{}, tally{}, seen{}
+	for i, mishaps := range history.Gather(q.History, "friction", sessions, stamp, func(s *history.Session) []mishap { return tell(s, policies[s], nil).mishaps() }) {
+		for _, m := range mishaps {
+			switch s := sessions[i]; {
+			case calls.before(m.Key, s) || !q.covers(m.UnixMilli):
+			case m.Error == "":
+				waste.add(m.Subject+"\n"+m.Kind, m, s)
+			default:
+				failures.add(m.Subject+"\n"+gist(m.Error), m, s)
+				if m.Shell {
+					commands.add(m.Subject, mishap{Subject: m.Subject, Kind: OtherError, UnixMilli: m.UnixMilli}, s)
+				}
+			}
+		}
+	}
+	f := Friction{Since: q.Since, Sessions: len(sessions), Failures: failures.recurring(), Waste: waste.recurring(), Footer: footer(q.nothing(), sessions...)}
+	for i := range f.Failures {
+		f.Failures[i].Line = failureLine(f.Failures[i])
+		delete(commands, f.Failures[i].Subject)
+	}
+	for i := range f.Waste {
+		f.Waste[i].Line = wasteLine(f.Waste[i])
+	}
+	if f.Varying = commands.recurring(); len(f.Failures)+len(f.Waste) > 0 {
+		f.Next = "copy the lines that still hold into AGENTS.md or CLAUDE.md"
+	} else if len(sessions) > 0 {
+		f.Next = "look further back with `enforce friction" + q.flags() + " --since 90d`"
+	}
+	return f
+}
+
+// tally gathers mishaps of the same kind.
+type tally map[string]*gathering
+
+type gathering struct {
+	Snag
+	shell bool
+	fixes map[[2]string]int
+}
+
+func (t tally) add(key string, m mishap, s *history.Session) {
+	g := entry(t, key)
+	if g.Count, g.Bytes = g.Count+1, g.Bytes+m.Bytes; m.UnixMilli >= g.Last.UnixMilli() {
+		g.Subject, g.Kind, g.Error, g.Last, g.shell = m.Subject, m.Kind, m.Error, time.UnixMilli(m.UnixMilli), m.Shell
+	}
+	if n := len(g.Sessions); n == 0 || g.Sessions[n-1] != s.ID {
+		g.Sessions = append(g.Sessions, s.ID)
+	}
+	if fix := [2]string{m.Worked, m.First}; m.Worked+m.First != "" {
+		if g.fixes == nil {
+			g.fixes = map[[2]string]int{}
+		}
+		// The one that worked most often stands, and of those the latest.
+		if g.fixes[fix]++; g.fixes[fix] >= g.fixes[[2]string{g.Worked, g.First}] {
+			g.Worked, g.First = m.Worked, m.First
+		}
+	}
+}
+
+func (t tally) recurring() []Snag {
+	maps.DeleteFunc(t, func(_ string, g *gathering) bool { return len(g.Sessions) < 2 })
+	snags := []Snag{}
+	for _, g := range sorted(t, func(a, b *gathering) int {
+		if a.shell != b.shell && a.Error != "" { // a command says more about a project than the client's own tools do
+			return map[bool]int{true: -1, false: 1}[a.shell]
+		}
+		return cmp.Or(len(b.Sessions)-len(a.Sessions), b.Bytes-a.Bytes, b.Count-a.Count)
+	}) {
+		snags = append(snags, g.Snag)
+	}
+	return snags
+}
+
+// gist leaves out of an error what differs between machines and runs: numbers, the folders of a path, the shell's name.
+func gist(line string) string {
+	if name := missingCommand(line); name != "" {
+		return name + " is missing"
+	}
+	words := strings.Fields(line)
+	for i, word := range words {
+		if text.HasAnyPrefix(strings.TrimLeft(word, `"'(`), "/", "~/") {
+			word = word[strings.LastIndexByte(word, '/'):]
+		}
+		words[i] = strings.Join(strings.FieldsFunc(word, func(r rune) bool { return '0' <= r && r <= '9' }), "#")
+	}
+	return strings.Join(words, " ")
+}
+
+func (s *story) mishaps() []mishap {
+	var mishaps []mishap
+	for i := range s.beats {
+		b := &s.beats[i]
+		m := mishap{Key: b.key, UnixMilli: b.time.UnixMilli(), Subject: cmp.Or(b.family, b.tool), Shell: b.action == tool.Shell}
+		if b.hidden() {
+			m.Kind = HiddenFailure
+			mishaps = append(mishaps, m)
+		}
+		switch {
+		case b.failure != nil && !b.waits:
+			if m.Kind, m.Error = errorKind(b), b.failure.Line; m.Shell {
+				m.Worked, m.First = s.fix(i)
+			} else if m.Kind == MissingFile {
+				m.Subject = b.text
+			}
+		case b.cause == Flood && b.part == Commands && m.Shell:
+			m.Kind, m.Bytes = string(b.cause), b.shown
+		case b.cause.Waste() && b.cause != Flood && b.subject != "":
+			m.Subject, m.Kind, m.Bytes = b.subject, string(b.cause), b.shown
+		default:
+			continue
+		}
+		mishaps = append(mishaps, m)
+	}
+	return mishaps
+}
+
+// fix looks at what followed the failure at i for a like command that worked, or
+// for the step after which the same one did. After an edit, the fix was in the code.
+func (s *story) fix(i int) (worked, first string) {
+	failed := &s.beats[i]
+	for j := i + 1; j < len(s.beats); j++ {
+		switch b := &s.beats[j]; {
+		case b.kind != transcript.Called || b.thread != failed.thread || b.request == failed.request && b.request >= 0:
+		case b.number-failed.number > maxGap || b.edits && b.action == tool.Write:
+			return "", ""
+		case !b.worked() || b.action != tool.Shell || b.echoes:
+		case b.id == failed.id:
+			return "", first
+		case (b.acts || !failed.acts) && !installs(b.family) && errorKind(failed) != FailingCheck && alike(failed, b):
+			return b.core, ""
+		case b.acts && !b.runner || installs(b.family):
+			first = b.core
+		}
+	}
+	return "", ""
+}
+
+func installs(family string) bool {
+	return text.HasAnySuffix(family, " install", " add", " sync", " ci", " i", " get", " download") && !strings.HasPrefix(family, "git ")
+}
+
+// alike reports whether the second command is another way to do what the first was for.
+func alike(failed, b *beat) bool {
+	job := func(family string) string { return family[strings.LastIndexAny(family, " /")+1:] }
+	if strings.TrimRight(job(failed.family), ".0123456789") == strings.TrimRight(job(b.family), ".0123456789") && strings.Contains(failed.family+b.family, " ") {
+		return true
+	}
+	// Otherwise most of what it was given must be there again.
+	words, shared := strings.Fields(failed.core), 0
+	others := strings.Fields(b.core)
+	for _, word := range words {
+		if slices.Contains(others, word) {
+			shared++
+		}
+	}
+	return 2*shared >= len(words) && 4*shared >= len(others)
+}
+
+func failureLine(s Snag) string {
+	line := fmt.Sprintf("- %s fails with %s (%s).", code(s.Subject), code(s.Error), s.often())
+	switch {
+	case s.Worked != "":
+		line += " What worked: " + code(s.Worked)
+	case s.First != "":
+		line += " It worked after " + code(s.First)
+	case s.Kind == RejectedEdit:
+		line += " Read the part of the file just before you edit it."
+	}
+	return line
+}
+
+func wasteLine(s Snag) string {
+	subject, size := code(s.Subject), text.Size(s.Bytes/s.Count)
+	switch Cause(s.Kind) {
+	case LargeRead:
+		return fmt.Sprintf("- %s is large: search it or read a range (about %s was read at once %s).", subject, size, s.often())
+	case Generated:
+		return fmt.Sprintf("- %s is generated or a dependency: search it, do not read it (about %s was read %s).", subject, size, s.often())
+	case Repeated:
+		return fmt.Sprintf("- Do not read %s again while it is unchanged (%s).", subject, s.often())
+	case Flood:
+		return fmt.Sprintf("- %s prints a lot: narrow it, or save its output and search that (about %s, %s).", subject, size, s.often())
+	default:
+		return fmt.Sprintf("- A pipe after %s hides its exit code: read the output for failures (hidden %s).", subject, s.often())
+	}
+}
+
+func (s Snag) often() string {
+	return text.Count(s.Count, "time") + " in " + text.Count(len(s.Sessions), "session")
+}

@@ -1,0 +1,55 @@
+package report
+
+import (
+	"context"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"enforce/internal/redact"
+)
+
+// Commit is the commit that last changed a file or a line.
+type Commit struct {
+	Hash    string    `json:"hash"`
+	Time    time.Time `json:"time"`
+	Subject string    `json:"subject"`
+}
+
+// gitPatience bounds the search of a long history for a file's earlier names.
+const gitPatience = 2 * time.Second
+
+// git returns what a command printed, which is nothing without git or outside a repository.
+func git(ctx context.Context, root string, args ...string) string {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "log.showSignature=false"}, args...)...)
+	cmd.Dir = root
+	out, _ := cmd.Output()
+	return string(out)
+}
+
+// askGit returns the commit of a file or of a line, if it has one, and the names that the file has had.
+func askGit(ctx context.Context, root, file string, line int) (commit *Commit, names []string) {
+	revision := []string{"--", file}
+	if n := strconv.Itoa(line); line > 0 {
+		blamed := git(ctx, root, "blame", "--porcelain", "--no-textconv", "-w", "-M", "-C", "-L", n+","+n, "--", file)
+		hash, _, _ := strings.Cut(blamed, " ")
+		if revision = nil; strings.Trim(hash, "0") != "" {
+			revision = []string{hash, "--"}
+		}
+	}
+	if revision != nil {
+		if fields := strings.SplitN(git(ctx, root, append([]string{"log", "-1", "--format=%H %ct %s"}, revision...)...), " ", 3); len(fields) == 3 {
+			seconds, _ := strconv.ParseInt(fields[1], 10, 64)
+			commit = &Commit{fields[0], time.Unix(seconds, 0), redact.Line(fields[2], 200)}
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, gitPatience)
+	defer cancel()
+	// Each rename is three fields: its score, the old name and the new.
+	fields := strings.Split(git(ctx, root, "log", "--follow", "--diff-filter=R", "--name-status", "-z", "--format=", "--", file), "\x00")
+	for i := 1; i+1 < len(fields); i += 3 {
+		names = append(names, fields[i])
+	}
+	return commit, names
+}

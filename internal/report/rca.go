@@ -1,0 +1,236 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"enforce/internal/history"
+	"enforce/internal/replay"
+	"enforce/internal/text"
+	"enforce/internal/transcript"
+)
+
+// Call is one tool call, as reports show it.
+type Call struct {
+	Number   int       `json:"number"`
+	Time     time.Time `json:"time"`
+	Subagent bool      `json:"subagent,omitempty"`
+	Label    string    `json:"call"`
+	// Outcome is ok, failed, hidden failure, rejected, denied, cancelled or unfinished.
+	Outcome string `json:"outcome"`
+	Error   string `json:"error,omitempty"`
+	Kind    string `json:"error_kind,omitempty"`
+}
+
+func (b *beat) call() Call {
+	c := Call{Number: b.number, Time: b.time, Subagent: b.thread != "", Label: b.text, Outcome: outcome(b.outcome, b.hidden(), b.unfinished)}
+	if b.failure != nil {
+		c.Error, c.Kind = b.failure.Line, errorKind(b)
+	}
+	return c
+}
+
+func outcome(o transcript.Outcome, hidden, unfinished bool) string {
+	switch {
+	case hidden:
+		return "hidden failure"
+	case unfinished:
+		return "unfinished"
+	}
+	return [...]string{"ok", "failed", "rejected", "denied", "cancelled"}[o]
+}
+
+// Loop is an error that came again and again.
+type Loop struct {
+	Kind     string `json:"kind"`
+	Attempts int    `json:"attempts"`
+	First    Call   `json:"first"`
+	Last     Call   `json:"last"`
+	// Requests were made from the first failure to the last, and cost this much.
+	Requests int  `json:"requests"`
+	Cost     Cost `json:"cost_usd"`
+	Resolved bool `json:"resolved"`
+}
+
+// The kinds of incident, from the gravest.
+const (
+	RetryLoop     = "retry loop"
+	Unresolved    = "unresolved failure"
+	HiddenFailure = "hidden failure"
+	Reverted      = "reverted edits"
+	Recovered     = "passing failures"
+	NoIncident    = "none"
+)
+
+// RCA is what went wrong in a session.
+type RCA struct {
+	Session  Ref    `json:"session"`
+	Incident string `json:"incident"`
+	Summary  string `json:"summary"`
+	Calls    int    `json:"calls"`
+	// Failures leaves out the Hidden ones.
+	Failures     int   `json:"failures"`
+	Denials      int   `json:"denials"`
+	FirstFailure *Call `json:"first_failure"`
+	// Before has the three calls that led up to it, and Asked the prompt.
+	Before  []Call   `json:"calls_before"`
+	Asked   string   `json:"asked"`
+	Loops   []Loop   `json:"loops"`
+	Reverts []Revert `json:"reverted_edits"`
+	Hidden  []Call   `json:"hidden_failures"`
+	// Unresolved has the tests and builds that failed when last run.
+	Unresolved []Call `json:"unresolved"`
+	// Recovery is a prompt for a fresh session.
+	Recovery string `json:"recovery_prompt"`
+	Footer
+}
+
+// RCA finds the root cause of a session's trouble.
+func (q Query) RCA(ctx context.Context, s *history.Session) RCA {
+	p, own := replay.Policies(ctx, q.History, []*history.Session{s}, false)[s], q.own(s)
+	r := single(q, "rca", s, fmt.Sprint(p.Stamp, len(own)), func(s *history.Session) RCA {
+		var edits editLog
+		st := tell(s, p, edits.watch)
+		r := RCA{Session: q.ref(s), Calls: st.calls, Reverts: edits.reverts}
+		r.failures(st)
+		for _, l := range st.loops {
+			first, last := l.attempts[0], l.attempts[len(l.attempts)-1]
+			found := Loop{Kind: l.kind, Attempts: len(l.attempts), First: st.beats[first].call(), Last: st.beats[last].call(), Resolved: st.resolved(last)}
+			for _, i := range l.requests(st.beats) {
+				if b, ok := own[st.bill.Requests[i].ID]; ok {
+					found.Requests++
+					found.Cost.add(q.cost(b))
+				}
+			}
+			r.Loops = append(r.Loops, found)
+		}
+		r.judge()
+		r.Recovery = r.recovery(st.prompts(), edits.files)
+		return r
+	})
+	r.Before, r.Loops, r.Reverts, r.Hidden, r.Unresolved = list(r.Before), list(r.Loops), list(r.Reverts), list(r.Hidden), list(r.Unresolved)
+	r.Footer = footer("see where its money went with `enforce receipt "+s.Short+"`", s)
+	if len(r.Unresolved) > 0 || slices.ContainsFunc(r.Loops, func(l Loop) bool { return !l.Resolved }) {
+		r.Next = "start a fresh session with the prompt from `enforce rca " + s.Short + " --prompt`"
+	}
+	return r
+}
+
+func (r *RCA) failures(st *story) {
+	asked, recent, lastRun := "", map[string][]Call{}, map[string]int{}
+	for i := range st.beats {
+		b := &st.beats[i]
+		if b.kind == transcript.Prompted && b.thread == "" && b.text != "" {
+			asked = b.text
+		}
+		if b.kind != transcript.Called {
+			continue
+		}
+		switch {
+		case b.hidden():
+			r.Hidden = append(r.Hidden, b.call())
+		case b.failure != nil:
+			r.Failures++
+		case b.outcome == transcript.Denied:
+			r.Denials++
+		}
+		if b.runner && b.failure != nil {
+			lastRun[b.family] = i
+		}
+		if c := b.call(); r.FirstFailure == nil && b.failure != nil {
+			r.FirstFailure, r.Before, r.Asked = &c, recent[b.thread], text.Clip(asked, maxPrompt)
+		} else if before := recent[b.thread]; r.FirstFailure == nil {
+			recent[b.thread] = append(before[max(len(before)-2, 0):], c)
+		}
+	}
+	for _, i := range lastRun {
+		if !st.resolved(i) {
+			r.Unresolved = append(r.Unresolved, st.beats[i].call())
+		}
+	}
+	slices.SortFunc(r.Unresolved, func(a, b Call) int { return a.Number - b.Number })
+}
+
+// resolved reports whether the log shows a way past the failure at i: the same
+// kind of call worked later, or something was edited and a test or build then passed.
+func (s *story) resolved(i int) bool {
+	failed, edited := &s.beats[i], false
+	for j := i + 1; j < len(s.beats); j++ {
+		b := &s.beats[j]
+		if edited = edited || b.edits; b.worked() && !b.echoes && (b.id == failed.id || b.family == failed.family && b.tool == failed.tool && b.subject == failed.subject ||
+			b.runner && (edited || errorKind(failed) != FailingCheck)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *RCA) judge() {
+	switch {
+	case len(r.Loops) > 0:
+		l := slices.MaxFunc(r.Loops, func(a, b Loop) int { return a.Attempts - b.Attempts })
+		r.Incident, r.Summary = RetryLoop, fmt.Sprintf("%s failed %d times with one error (%s), over %s.", code(l.Last.Label), l.Attempts, l.Last.Kind, l.Kind)
+	case len(r.Unresolved) > 0:
+		last := r.Unresolved[len(r.Unresolved)-1]
+		r.Incident, r.Summary = Unresolved, fmt.Sprintf("%s failed when it was last run (%s).", code(last.Label), last.Kind)
+		if last.Outcome == HiddenFailure {
+			r.Incident, r.Summary = HiddenFailure, code(last.Label)+" failed when it was last run, though it exited 0."
+		}
+	case len(r.Hidden) > 0:
+		r.Incident, r.Summary = HiddenFailure, text.Count(len(r.Hidden), "run")+" failed behind an exit code of 0. Later runs passed."
+	case len(r.Reverts) > 0:
+		r.Incident, r.Summary = Reverted, "Work was undone "+text.Count(len(r.Reverts), "time")+"."
+	case r.Failures > 0:
+		r.Incident, r.Summary = Recovered, text.Count(r.Failures, "call")+" failed. There was no loop, and no test or build was left failing."
+	default:
+		r.Incident, r.Summary = NoIncident, "No call failed."
+	}
+}
+
+func (r *RCA) recovery(prompts, files []string) string {
+	var out strings.Builder
+	section := func(title string, lines []string) {
+		if len(lines) > 0 {
+			out.WriteString("\n" + title + "\n- " + strings.Join(ends(lines, 12), "\n- ") + "\n")
+		}
+	}
+	out.WriteString("You are taking over from an earlier session. What follows is from its log.\n")
+	section("What the user asked for, in order:", ends(prompts, 6))
+	var failing, tried []string
+	for _, c := range r.Unresolved {
+		failing = append(failing, code(c.Label)+": "+code(c.Error))
+	}
+	for _, l := range r.Loops {
+		line := fmt.Sprintf("%s failed %d times with %s", code(l.Last.Label), l.Attempts, code(l.Last.Error))
+		if l.Resolved {
+			line += " (it passed later)"
+		}
+		tried = append(tried, line)
+	}
+	for _, revert := range r.Reverts {
+		tried = append(tried, "an edit to "+code(revert.File)+" was made and then undone")
+	}
+	names := make([]string, len(files))
+	for i, file := range files {
+		names[i] = code(file)
+	}
+	section("Files that it changed:", names)
+	section("Still failing when last run:", failing)
+	section("What did not work:", slices.Compact(tried))
+	out.WriteString("\nLook at the current state first (git status, git diff). Find the cause of a failure before running it again.\n")
+	if len(r.Hidden) > 0 {
+		out.WriteString("A pipe hid failures from the earlier session, so read a run's output and do not trust its exit code.\n")
+	}
+	return out.String()
+}
+
+// ends keeps at most n lines, the first and the latest, and says how many it leaves out.
+func ends(lines []string, n int) []string {
+	if len(lines) <= n {
+		return lines
+	}
+	return slices.Concat(lines[:1], []string{fmt.Sprintf("(%d more)", len(lines)-n+1)}, lines[len(lines)-n+2:])
+}

@@ -1,0 +1,153 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"enforce/internal/history"
+	"enforce/internal/replay"
+	"enforce/internal/text"
+	"enforce/internal/transcript"
+)
+
+// Charge is what one cause cost.
+type Charge struct {
+	Cause Cause `json:"cause"`
+	Waste bool  `json:"avoidable"`
+	// Count is how many results, or for a cause that is no result, how many requests.
+	Count int `json:"count"`
+	// Carried counts each token once for every request that carried it.
+	Carried int     `json:"tokens_carried"`
+	Cost    Cost    `json:"cost_usd"`
+	Share   float64 `json:"share"`
+}
+
+// Moment is something that entered the context or happened to it.
+type Moment struct {
+	Time time.Time `json:"time"`
+	// Kind is prompt, call, compaction or cold cache.
+	Kind     string `json:"kind"`
+	Subagent bool   `json:"subagent,omitempty"`
+	Text     string `json:"text"`
+	Outcome  string `json:"outcome,omitempty"`
+	Cause    Cause  `json:"cause,omitempty"`
+	Tokens   int    `json:"tokens"`
+	// Requests carried it.
+	Requests int  `json:"requests"`
+	Cost     Cost `json:"cost_usd"`
+	// Context is the size of the request that followed.
+	Context int `json:"context"`
+}
+
+// Share is one part of the context.
+type Share struct {
+	Part   string `json:"part"`
+	Tokens int    `json:"tokens"`
+}
+
+// Receipt is where a session's money went.
+type Receipt struct {
+	Session Ref      `json:"session"`
+	Totals  Spend    `json:"totals"`
+	Causes  []Charge `json:"causes"`
+	// Costliest has the results that cost most.
+	Costliest []Moment `json:"costliest"`
+	// MakeUp is of the main conversation's context when it was largest.
+	MakeUp []Share `json:"context_make_up"`
+	// Growth has the size of each of the main conversation's requests.
+	Growth      []int    `json:"context_growth"`
+	Compactions int      `json:"compactions"`
+	Timeline    []Moment `json:"timeline,omitempty"`
+	Footer
+}
+
+// Receipt charges each result for every request that carried it.
+func (q Query) Receipt(ctx context.Context, s *history.Session, timeline bool) Receipt {
+	p, own := replay.Policies(ctx, q.History, []*history.Session{s}, false)[s], q.own(s)
+	r := single(q, "receipt", s, fmt.Sprint(p.Stamp, len(own), timeline), func(s *history.Session) Receipt {
+		st := tell(s, p, nil)
+		t := q.reckon(st, own)
+		spent := Query{History: q.History, Prices: q.Prices}.usage("model", []*history.Session{s}, [][]history.Billed{slices.Collect(maps.Values(own))})
+		r := Receipt{Session: q.ref(s), Totals: spent.Totals, Growth: t.growth, Compactions: t.compactions, Footer: Footer{Notes: spent.Notes}}
+		if copied := len(st.bill.Requests) - len(own); copied > 0 {
+			r.Notes = append(r.Notes, "Not charged here: "+text.Count(copied, "request")+" copied from the session that this one forks.")
+		}
+		r.add(t)
+		if timeline {
+			r.Timeline = t.moments()
+		}
+		return r
+	})
+	r.Causes, r.Costliest, r.MakeUp, r.Growth, r.Malformed = list(r.Causes), list(r.Costliest), list(r.MakeUp), list(r.Growth), s.Malformed
+	r.Next = "compare it with your other sessions with `enforce usage --by session`"
+	if i := slices.IndexFunc(r.Causes, func(c Charge) bool { return c.Waste && c.Share >= 0.02 }); i >= 0 {
+		r.Next = remedy(r.Causes[i].Cause, s.Short)
+	}
+	return r
+}
+
+func (r *Receipt) add(t *till) {
+	carried := 0
+	for _, c := range t.charges {
+		carried += c.Carried
+	}
+	for cause, c := range t.charges {
+		c.Cause, c.Waste, c.Cost.Priced, c.Cost.Unpriced = cause, cause.Waste(), r.Totals.Cost.Priced, r.Totals.Cost.Unpriced
+		if c.Share = float64(c.Carried) / float64(max(carried, 1)); r.Totals.Cost.USD > 0 {
+			c.Share = c.Cost.USD / r.Totals.Cost.USD
+		}
+	}
+	r.Causes = slices.DeleteFunc(sorted(t.charges, func(a, b *Charge) int { return cmp.Compare(b.Share, a.Share) }), func(c Charge) bool { return c.Carried == 0 && c.Cost.USD == 0 })
+	for part, tokens := range t.peak {
+		if tokens > 0 {
+			r.MakeUp = append(r.MakeUp, Share{Part(part).String(), tokens})
+		}
+	}
+	for _, item := range t.items {
+		item.Cost.Priced, item.Cost.Unpriced = r.Totals.Cost.Priced, r.Totals.Cost.Unpriced
+		if item.Kind == "call" && item.Tokens*item.Requests > 0 {
+			r.Costliest = append(r.Costliest, item.Moment)
+		}
+	}
+	slices.SortStableFunc(r.Costliest, func(a, b Moment) int {
+		return cmp.Or(cmp.Compare(b.Cost.USD, a.Cost.USD), cmp.Compare(b.Tokens*b.Requests, a.Tokens*a.Requests))
+	})
+	r.Costliest = r.Costliest[:min(len(r.Costliest), 8)]
+}
+
+func (t *till) moments() []Moment {
+	var moments []Moment
+	for _, item := range t.items {
+		if item.Kind != "" {
+			moments = append(moments, item.Moment)
+		}
+	}
+	return moments
+}
+
+func remedy(cause Cause, session string) string {
+	switch cause {
+	case BuildUp:
+		return "/compact sooner, or /clear between tasks; `enforce receipt " + session + " --timeline` shows where the context grew"
+	case ColdCache:
+		return "/compact before a break or start afresh after one, since the whole context is paid for again once its cache has expired"
+	case Looping:
+		return "look at the loops with `enforce rca " + session + "`"
+	case Repeated:
+		return "see which files were read again with `enforce receipt " + session + " --timeline`"
+	default:
+		return "see how much of the " + string(cause) + " the hooks would keep out with `enforce backtest`"
+	}
+}
+
+// toTokens estimates the tokens in some text where the log has no count to go by.
+func toTokens(bytes int) int { return (bytes + 3) / 4 }
+
+// isRequest reports a beat that is a step of its thread's conversation.
+func (s *story) isRequest(b *beat) bool {
+	return b.kind == transcript.Requested && !s.bill.Requests[b.request].Aside
+}

@@ -1,0 +1,235 @@
+// Package report explains sessions from the agents' logs, one file to a report.
+// Each is a plain struct, whose text is redacted and free of terminal escapes.
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/prices"
+	"enforce/internal/redact"
+	"enforce/policy"
+)
+
+// Query says which sessions a report covers.
+type Query struct {
+	History *history.History
+	Prices  *prices.List
+	// Project is where the user is. With All, every other is covered too.
+	Project policy.Tree
+	All     bool
+	Since   time.Time
+	// Agent, unless "", is the only one that is covered.
+	Agent string
+}
+
+// sessions returns those that the query covers and that may have something in its span.
+func (q Query) sessions() []*history.Session { return q.among(history.Within(q.Project)) }
+
+func (q Query) among(near func(*history.Session) bool) []*history.Session {
+	return history.Filter(q.History.Sessions, func(s *history.Session) bool {
+		return (q.Agent == "" || s.Agent.Name == q.Agent) && (!s.Updated.Before(q.Since) || !s.Start.Before(q.Since)) && (q.All || near(s))
+	})
+}
+
+func (q Query) covers(unixMilli int64) bool {
+	return q.Since.IsZero() || unixMilli >= q.Since.UnixMilli()
+}
+
+// Session returns the one that the id names, in any project, or with "" the latest that the query covers.
+func (q Query) Session(id string) (*history.Session, error) {
+	if id != "" {
+		return q.History.Find(id)
+	}
+	// A file's time changes when it is copied, so the requests' own are used.
+	sessions := q.sessions()
+	var latest *history.Session
+	var when int64
+	for i, requests := range q.History.Ledger(sessions) {
+		last := sessions[i].Start.UnixMilli()
+		for _, r := range requests {
+			last = max(last, r.UnixMilli)
+		}
+		if len(requests) == 0 { // nothing was asked in it, so it is the last choice
+			last -= 1 << 50
+		}
+		if latest == nil || last >= when {
+			latest, when = sessions[i], last
+		}
+	}
+	if latest != nil {
+		return latest, nil
+	}
+	if q.All {
+		return nil, errors.New("there is no session in the agents' logs")
+	}
+	return nil, fmt.Errorf("there is no session in %s; `enforce sessions --all` lists those of other projects", q.name(q.Project.Main))
+}
+
+// name is how a folder or file is called in reports.
+func (q Query) name(path string) string {
+	return cmp.Or(redact.Line(q.History.User.Short(path), 400), "unknown")
+}
+
+// Footer ends every report.
+type Footer struct {
+	// Malformed counts the lines of the logs that were skipped.
+	Malformed int `json:"malformed_lines"`
+	// Notes say what the report lacks.
+	Notes []string `json:"notes,omitempty"`
+	// Next is the most useful next step.
+	Next string `json:"next"`
+}
+
+func footer(next string, sessions ...*history.Session) Footer {
+	f := Footer{Next: next}
+	for _, s := range sessions {
+		f.Malformed += s.Malformed
+	}
+	return f
+}
+
+// nothing is the next step after a report that found no sessions.
+func (q Query) nothing() string {
+	switch {
+	case len(q.History.Sessions) == 0:
+		return "run an agent first; its logs are looked for under your home folder, CLAUDE_CONFIG_DIR and CODEX_HOME"
+	case !q.All:
+		return "pass --all for every project, or --since for another span"
+	}
+	return "pass --since for another span"
+}
+
+// flags repeats the query's scope in a suggested command.
+func (q Query) flags() string {
+	if q.All {
+		return " --all"
+	}
+	return ""
+}
+
+// Ref names a session.
+type Ref struct {
+	ID      string    `json:"id"`
+	Short   string    `json:"short_id"`
+	Agent   string    `json:"agent"`
+	Project string    `json:"project"`
+	Start   time.Time `json:"start"`
+}
+
+func (q Query) ref(s *history.Session) Ref {
+	return Ref{s.ID, s.Short, s.Agent.Name, q.name(s.Project()), s.Start}
+}
+
+// Cost is an amount at list prices. In JSON it is a number, or null if all of it is unpriced.
+type Cost struct {
+	USD float64
+	// Priced and Unpriced count the requests behind it.
+	Priced, Unpriced int
+}
+
+func (c *Cost) add(other Cost) {
+	*c = Cost{c.USD + other.USD, c.Priced + other.Priced, c.Unpriced + other.Unpriced}
+}
+
+func charge(usd float64, priced bool) Cost {
+	if priced {
+		return Cost{USD: usd, Priced: 1}
+	}
+	return Cost{Unpriced: 1}
+}
+
+// Known reports whether any of it has a price.
+func (c Cost) Known() bool { return c.Priced > 0 || c.Unpriced == 0 }
+
+// String marks with "+" an amount that leaves out unpriced requests.
+func (c Cost) String() string {
+	switch {
+	case !c.Known():
+		return "unpriced"
+	case c.Unpriced > 0:
+		return prices.Dollars(c.USD) + "+"
+	}
+	return prices.Dollars(c.USD)
+}
+
+// Number returns the amount in digits, or "" if it is not known.
+func (c Cost) Number() string {
+	if !c.Known() {
+		return ""
+	}
+	return strconv.FormatFloat(math.Round(c.USD*1e9)/1e9+0, 'f', -1, 64)
+}
+
+// MarshalJSON implements [json.Marshaler].
+func (c Cost) MarshalJSON() ([]byte, error) { return json.RawMessage(cmp.Or(c.Number(), "null")), nil }
+
+func (q Query) cost(b history.Billed) Cost {
+	rates, ok := q.Prices.Rates(b.Request, b.Time())
+	return charge(rates.Cost(b.Request), ok)
+}
+
+// largeSession is the size from which a report on one session is worth keeping.
+const largeSession = 16 << 20
+
+// single returns a report on one session, whose other inputs salt stands for.
+func single[T any](q Query, kind string, s *history.Session, salt string, work func(*history.Session) T) T {
+	if s.Size < largeSession {
+		return work(s)
+	}
+	return history.Gather(q.History, kind, []*history.Session{s}, func(*history.Session) string { return salt + q.Prices.Own + s.Short }, work)[0]
+}
+
+// relative returns a path as seen from a root, if it lies inside.
+func (q Query) relative(root, path string) string {
+	if rel, ok := disk.Rel(root, path); ok && rel != "" {
+		return redact.Line(rel, 400)
+	}
+	return q.name(path)
+}
+
+// list makes a slice that is [] in JSON, not null.
+func list[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
+
+// sorted returns a map's values in the given order, and where that ties, in the order of their keys.
+func sorted[K cmp.Ordered, V any](m map[K]*V, order func(a, b *V) int) []V {
+	keys := slices.Sorted(maps.Keys(m))
+	slices.SortStableFunc(keys, func(a, b K) int { return order(m[a], m[b]) })
+	values := make([]V, len(keys))
+	for i, key := range keys {
+		values[i] = *m[key]
+	}
+	return values
+}
+
+// entry returns the map's value for a key, which it makes if there is none.
+func entry[K comparable, V any](m map[K]*V, key K) *V {
+	if m[key] == nil {
+		m[key] = new(V)
+	}
+	return m[key]
+}
+
+// seen tells a call from its copies in forked sessions, which must be gone through in the order in which they began.
+type seen map[uint64]*history.Session
+
+func (c seen) before(key uint64, s *history.Session) bool {
+	if c[key] == nil {
+		c[key] = s
+	}
+	return c[key] != s
+}

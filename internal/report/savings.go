@@ -1,0 +1,157 @@
+package report
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/redact"
+	"enforce/internal/replay"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+	"enforce/state"
+)
+
+// Savings is what the hooks kept out of the agents' contexts, in bytes.
+type Savings struct {
+	// Spared is what the client would have sent, Fetched what the agent then got
+	// of it anyway, and Added what the hooks told it.
+	Spared  int `json:"bytes_spared"`
+	Fetched int `json:"bytes_fetched_anyway"`
+	Added   int `json:"bytes_added"`
+	Net     int `json:"bytes_kept_out"`
+	// Estimate prices Net at four bytes to a token, for each request that would have carried it.
+	Estimate Cost `json:"estimate_usd"`
+	// Unmeasured counts the denials of calls whose output's size is not known.
+	Unmeasured int `json:"unmeasured_denials"`
+	// Unlogged counts the decisions that are left out because their session's log is missing.
+	Unlogged int `json:"decisions_without_log"`
+}
+
+// trail is what a thread did, as far as it bears on savings.
+type trail struct {
+	Requests    []history.Billed
+	Compactions []int64
+	Fetches     []fetch
+}
+
+// fetch is a call that may have got what was kept out.
+type fetch struct {
+	Began int64
+	Shown int
+	// Of hashes the files that it shows and its own command line, or is anySaved.
+	Of    []uint64
+	Edits bool
+}
+
+// anySaved stands for a command of our own that shows saved output.
+const anySaved = 1
+
+func follow(s *history.Session) map[string]trail {
+	trails, bills := map[string]trail{}, map[string]*history.Bill{}
+	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
+		t := trails[step.Thread]
+		switch {
+		case step.Kind == transcript.Requested && !step.Request.Aside:
+			entry(bills, step.Thread).Add(step.Record)
+			t.Requests = bills[step.Thread].Requests
+		case step.Kind == transcript.Compacted:
+			t.Compactions = append(t.Compactions, step.Time.UnixMilli())
+		case step.Kind == transcript.Called && step.Ran:
+			script := step.Script()
+			f := fetch{Began: step.Began.UnixMilli(), Shown: step.Shown, Edits: len(step.Changes) > 0 || script.Edits(false)}
+			if step.Call.Action == tool.Read || step.Call.Action == tool.Search {
+				f.Of = append(f.Of, hashPath(step.Call.Path))
+			}
+			for _, look := range script.Shown {
+				f.Of = append(f.Of, hashPath(look.Path))
+			}
+			for _, look := range script.Printed {
+				if c := look.Command; c.Name == "enforce" && slices.Contains(c.Args, "shield") {
+					f.Of = append(f.Of, anySaved)
+				}
+			}
+			if step.Call.Action == tool.Shell {
+				f.Of = append(f.Of, xxhash.Sum64String(step.Env.Label(&step.Event)), xxhash.Sum64String(script.Core))
+			}
+			t.Fetches = append(t.Fetches, f)
+		}
+		trails[step.Thread] = t
+	}
+	return trails
+}
+
+func hashPath(path string) uint64 { return xxhash.Sum64String(redact.String(disk.Clean(path))) }
+
+func (q Query) savings(decisions []state.Entry) Savings {
+	var total Savings
+	bySession := map[string][]state.Entry{}
+	for _, e := range decisions {
+		bySession[e.Session] = append(bySession[e.Session], e)
+	}
+	sessions := history.Filter(q.History.Sessions, func(s *history.Session) bool { return bySession[s.ID] != nil })
+	total.Unlogged = len(decisions)
+	for i, trails := range history.Gather(q.History, "savings", sessions, nil, follow) {
+		// From the latest, so that a fetch is set against the last thing that it could have been for.
+		for _, e := range slices.Backward(bySession[sessions[i].ID]) {
+			if total.Unlogged--; e.Action == "deny" && e.Spared == 0 {
+				total.Unmeasured++
+			}
+			t := trails[e.Agent]
+			fetched := t.fetched(e)
+			total.Spared, total.Added, total.Fetched = total.Spared+e.Spared, total.Added+e.Added, total.Fetched+fetched
+			total.Estimate.add(q.carrying(t, e.Time.UnixMilli(), e.Spared-e.Added-fetched))
+		}
+	}
+	total.Net = total.Spared - total.Added - total.Fetched
+	return total
+}
+
+// end returns when what entered the context at the given time left it.
+func (t trail) end(unixMilli int64) int64 {
+	if i, _ := slices.BinarySearch(t.Compactions, unixMilli+1); i < len(t.Compactions) {
+		return t.Compactions[i]
+	}
+	return 1 << 62
+}
+
+// fetched returns how much the agent went on to get of what a decision kept out, and marks that as counted.
+func (t trail) fetched(e state.Entry) (bytes int) {
+	if e.Source == "" {
+		return 0
+	}
+	from, source, command := e.Time.UnixMilli(), hashPath(e.Source), xxhash.Sum64String(e.Subject)
+	end, edited := t.end(from), false
+	for i := range t.Fetches {
+		f := &t.Fetches[i]
+		if f.Began <= from || f.Began >= end {
+			continue
+		}
+		// Running a summarised command again, with nothing changed, is another way to ask for the rest.
+		if edited = edited || f.Edits; slices.Contains(f.Of, source) || e.Action == "replace" && (slices.Contains(f.Of, anySaved) || !edited && slices.Contains(f.Of, command)) {
+			bytes, f.Shown = bytes+f.Shown, 0
+		}
+	}
+	return bytes
+}
+
+// carrying returns what the requests from a time to the next compaction would have paid for these bytes.
+func (q Query) carrying(t trail, from int64, bytes int) Cost {
+	var cost Cost
+	first, end := sort.Search(len(t.Requests), func(i int) bool { return t.Requests[i].UnixMilli > from }), t.end(from)
+	for i, b := range t.Requests[first:] {
+		if b.UnixMilli >= end || bytes == 0 {
+			break
+		}
+		rates, ok := q.Prices.Rates(b.Request, b.Time())
+		rate := rates.CacheRead
+		if fresh := b.Context() - b.CacheRead; i == 0 && fresh > 0 {
+			rate = rates.Fresh(b.Tokens) / float64(fresh)
+		}
+		cost.add(charge(float64(bytes)/4*rate, ok))
+	}
+	return cost
+}

@@ -1,0 +1,112 @@
+package report
+
+import (
+	"slices"
+	"time"
+
+	"enforce/internal/history"
+	"enforce/internal/redact"
+	"enforce/internal/replay"
+	"enforce/internal/transcript"
+)
+
+// maxPrompt is how much of a prompt reports quote.
+const maxPrompt = 300
+
+// Summary is one session in brief. What a fork has copied is counted with its parent.
+type Summary struct {
+	Ref
+	End         time.Time `json:"end"`
+	FirstPrompt string    `json:"first_prompt"`
+	Calls       int       `json:"calls"`
+	Failures    int       `json:"failures"`
+	Denials     int       `json:"denials"`
+	Requests    int       `json:"requests"`
+	Cost        Cost      `json:"cost_usd"`
+}
+
+// Sessions lists sessions, the latest first.
+type Sessions struct {
+	Sessions []Summary `json:"sessions"`
+	Footer
+}
+
+type outline struct {
+	FirstPrompt string
+	End         time.Time
+	Requests    []history.Billed
+	// Calls has the key of each, and Outcomes how it ended.
+	Calls    []uint64
+	Outcomes []uint8
+}
+
+// Sessions lists the sessions that were active in the query's span.
+func (q Query) Sessions() Sessions {
+	sessions := q.sessions()
+	outlines := history.Gather(q.History, "sessions", sessions, nil, func(s *history.Session) outline {
+		var o outline
+		var bill history.Bill
+		for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
+			if step.Time.After(o.End) {
+				o.End = step.Time
+			}
+			switch {
+			case step.Kind == transcript.Requested:
+				bill.Add(step.Record)
+			case step.Kind == transcript.Prompted && step.Thread == "" && o.FirstPrompt == "":
+				o.FirstPrompt = redact.Line(step.Text, maxPrompt)
+			case step.Kind == transcript.Called && (!step.Resumed || step.Outcome != transcript.Succeeded):
+				outcome := uint8(step.Outcome)
+				if step.Resumed {
+					outcome |= resumed
+				}
+				o.Calls, o.Outcomes = append(o.Calls, step.Key()), append(o.Outcomes, outcome)
+			}
+		}
+		o.Requests = bill.Requests
+		return o
+	})
+	ledger, calls := make([][]history.Billed, len(outlines)), seen{}
+	for i, o := range outlines {
+		ledger[i] = o.Requests
+	}
+	r := Sessions{Sessions: []Summary{}, Footer: footer(q.nothing(), sessions...)}
+	for i, requests := range history.Settle(ledger) {
+		o := outlines[i]
+		s := Summary{Ref: q.ref(sessions[i]), End: o.End, FirstPrompt: o.FirstPrompt, Requests: len(requests)}
+		for _, b := range requests {
+			s.Cost.add(q.cost(b))
+		}
+		for n, key := range o.Calls {
+			if !calls.before(key, sessions[i]) {
+				s.count(o.Outcomes[n])
+			}
+		}
+		if !s.End.IsZero() && !s.End.Before(q.Since) {
+			r.Sessions = append(r.Sessions, s)
+		}
+	}
+	if slices.Reverse(r.Sessions); len(r.Sessions) > 0 {
+		r.Next = "see what the latest changed with `enforce changes " + r.Sessions[0].Short + "`"
+		if worst := slices.MaxFunc(r.Sessions, func(a, b Summary) int { return a.Failures - b.Failures }); worst.Failures > 0 {
+			r.Next = "see what went wrong in the one with most failures with `enforce rca " + worst.Short + "`"
+		}
+	}
+	return r
+}
+
+// resumed marks the outcome of a call that was counted while it still ran.
+const resumed = 0x80
+
+func (s *Summary) count(outcome uint8) {
+	if outcome&resumed == 0 {
+		s.Calls++
+	}
+	switch transcript.Outcome(outcome &^ resumed) {
+	case transcript.Failed, transcript.Rejected:
+		s.Failures++
+	case transcript.Denied:
+		s.Denials++
+	default:
+	}
+}

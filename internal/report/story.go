@@ -1,0 +1,231 @@
+package report
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/hooks/hidden"
+	"enforce/hooks/loops"
+	"enforce/internal/failure"
+	"enforce/internal/history"
+	"enforce/internal/redact"
+	"enforce/internal/replay"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+	"enforce/policy"
+	"enforce/state"
+)
+
+// beat is one record of a session, less its text and with what the checks make of it.
+type beat struct {
+	kind   transcript.Kind
+	time   time.Time
+	thread string
+	// text is a prompt's, or a call's label.
+	text         string
+	shown, asked int
+	// request is the place in the bill of this request, or of the one that made this call; -1 if none.
+	request int
+	// turn counts the user's prompts so far.
+	turn int
+
+	number  int // of the call
+	key, id uint64
+	tool    string
+	action  tool.Action
+	outcome transcript.Outcome
+	// failure is set for a call that failed, openly or not.
+	failure *state.Failure
+	// family names the command, and core is all of it but the trimming of its output.
+	family, core string
+	// runner means that it runs tests, a build or the like.
+	runner, acts, edits, waits, unfinished bool
+	// echoes means that its output has the error of the thread's last failure.
+	echoes bool
+	part   Part
+	cause  Cause
+	// subject is the file that it reads or writes.
+	subject string
+}
+
+func (b *beat) hidden() bool { return b.failure != nil && b.outcome == transcript.Succeeded }
+
+func (b *beat) worked() bool {
+	return b.kind == transcript.Called && b.outcome == transcript.Succeeded && b.failure == nil && !b.unfinished
+}
+
+// story is a session as rca, receipt and friction need it.
+type story struct {
+	beats []beat
+	bill  history.Bill
+	loops []loop
+	calls int
+}
+
+// teller follows a session to write its story.
+type teller struct {
+	story
+	turn    int
+	threads map[string]*thread
+}
+
+type thread struct {
+	request     int
+	lastFailure *state.Failure
+	// read hashes the results of the reads that are still in its context.
+	read map[uint64]bool
+}
+
+// tell reads a session. watch, unless nil, sees each step that became a beat.
+func tell(s *history.Session, p *replay.Policy, watch func(*replay.Step, *beat)) *story {
+	t := teller{threads: map[string]*thread{}}
+	for step := range replay.Steps(s, p, transcript.Everything) {
+		step.Env.Project.Config = policy.DefaultConfig() // what happened does not depend on what is switched on
+		th := t.threads[step.Thread]
+		if th == nil {
+			th = &thread{request: -1, read: map[uint64]bool{}}
+			t.threads[step.Thread] = th
+		}
+		b := beat{kind: step.Kind, time: step.Time, thread: step.Thread, shown: step.Shown, asked: step.Asked, request: th.request}
+		switch step.Kind {
+		case transcript.Requested:
+			var fresh bool
+			if b.request, fresh = t.bill.Add(step.Record); !fresh {
+				continue
+			}
+			if !step.Request.Aside {
+				th.request = b.request
+			}
+		case transcript.Prompted:
+			if b.text = redact.Line(step.Text, 2*maxPrompt); b.text != "" && b.thread == "" {
+				t.turn++
+			}
+		case transcript.Compacted:
+			clear(th.read)
+		case transcript.Called:
+			t.call(step, &b, th)
+		case transcript.Replied:
+		}
+		if b.turn = t.turn; watch != nil {
+			watch(step, &b)
+		}
+		t.beats = append(t.beats, b)
+	}
+	t.loops = findLoops(t.beats)
+	return &t.story
+}
+
+func (t *teller) call(step *replay.Step, b *beat, th *thread) {
+	e, env, script := &step.Event, step.Env, step.Script()
+	if !step.Resumed {
+		t.calls++
+	}
+	b.number, b.key, b.id, b.text = t.calls, step.Key(), loops.Identify(e, env), step.Label()
+	b.tool, b.action, b.outcome, b.unfinished = redact.Line(step.Call.Tool, 80), step.Call.Action, step.Outcome, step.Result.Unfinished
+	b.acts, b.waits = len(script.Acts) > 0, script.Waits || step.Call.Action == tool.Wait
+	b.edits = step.Ran && (len(step.Changes) > 0 || script.Edits(step.Outcome != transcript.Succeeded))
+	if step.Call.Path != "" {
+		b.subject = env.Name(step.Call.Path)
+	}
+	if step.Ran && !b.unfinished {
+		if step.Outcome == transcript.Succeeded && step.Call.Action == tool.Shell {
+			hidden.Failure(e, env)
+			// An error that is known already needs no runner's wording to be seen behind a pipe.
+			last := th.lastFailure
+			b.echoes = last != nil && script.Masks && len(last.Line) > 10 && strings.Contains(step.Result.Output, strings.TrimSuffix(last.Line, "…"))
+			e.Result.Hidden = e.Result.Hidden || b.echoes && last.Call == b.id
+		}
+		if e.Failed() {
+			f := loops.FailureOf(e, env)
+			b.failure, th.lastFailure = &f, &f
+		}
+	}
+	if step.Call.Action == tool.Shell {
+		line := ""
+		if b.failure != nil {
+			line = b.failure.Line
+		}
+		b.family, b.runner = family(script, line)
+		if b.core = b.text; step.PrivateWrite() == "" {
+			b.core = redact.Line(script.Core, 200)
+		}
+	}
+	if classify(step, b); b.part == Files && b.outcome == transcript.Succeeded && b.shown > minRepeat {
+		content := xxhash.Sum64String(step.Result.Output) + xxhash.Sum64String(b.subject)
+		if th.read[content] && b.cause != Generated {
+			b.cause = Repeated
+		}
+		th.read[content] = true
+	}
+}
+
+// prompts returns what the user wrote.
+func (s *story) prompts() []string {
+	var prompts []string
+	for _, b := range s.beats {
+		if b.kind == transcript.Prompted && b.thread == "" && b.text != "" {
+			prompts = append(prompts, b.text)
+		}
+	}
+	return slices.Compact(prompts)
+}
+
+// own returns the session's requests with their tokens as the ledger has them.
+// One that it only copied from the session that it forks is missing.
+func (q Query) own(s *history.Session) map[uint64]history.Billed {
+	relatives := history.Filter(q.History.Sessions, func(other *history.Session) bool {
+		return other == s || other.Agent == s.Agent && other.Project() == s.Project() && !other.Start.After(s.Updated) && !other.Updated.Before(s.Start)
+	})
+	own := map[uint64]history.Billed{}
+	for _, b := range q.History.Ledger(relatives)[slices.Index(relatives, s)] {
+		own[b.ID] = b
+	}
+	return own
+}
+
+// Kinds of error, by what it takes to get past them.
+const (
+	MissingCommand = "missing command"
+	MissingPackage = "missing dependency"
+	MissingFile    = "missing file"
+	Permission     = "permission"
+	Network        = "network"
+	Timeout        = "timeout"
+	BadArguments   = "wrong arguments"
+	RejectedEdit   = "rejected edit"
+	FailingCheck   = "failing test or build"
+	OtherError     = "error"
+)
+
+func errorKind(b *beat) string {
+	line := strings.ToLower(b.failure.Line)
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
+	}
+	switch {
+	case b.action == tool.Write:
+		return RejectedEdit
+	case b.runner && failure.Classify(b.failure.Line).Level == failure.Case: // a test's own message may say anything
+		return FailingCheck
+	case missingCommand(b.failure.Line) != "", has("executable file not found"):
+		return MissingCommand
+	case has("no module named", "cannot find module", "no required module", "cannot find package", "missing go.sum"):
+		return MissingPackage
+	case has("permission denied", "operation not permitted", "eacces", "read-only file system"):
+		return Permission
+	case has("could not resolve host", "connection refused", "econnrefused", "enotfound", "error connecting", "no such host", "network is unreachable"):
+		return Network
+	case has("timed out", "deadline exceeded"):
+		return Timeout
+	case has("no such file", "does not exist", "enoent", "did not match any file", "no matches found"):
+		return MissingFile
+	case has("unknown flag", "unknown option", "unrecognized ", "invalid option", "illegal option", "unknown command", "missing script", "usage: ", "inputvalidationerror"):
+		return BadArguments
+	case b.runner:
+		return FailingCheck
+	}
+	return OtherError
+}

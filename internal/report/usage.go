@@ -1,0 +1,110 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"enforce/internal/history"
+	"enforce/internal/prices"
+	"enforce/internal/text"
+	"enforce/internal/transcript"
+)
+
+// Groupings lists what [Query.Usage] can add up by.
+const Groupings = "day session model project agent"
+
+// Spend is the tokens and dollars of some requests.
+type Spend struct {
+	Key      string `json:"key,omitempty"`
+	Requests int    `json:"requests"`
+	transcript.Tokens
+	Cost     Cost `json:"cost_usd"`
+	Unpriced int  `json:"unpriced_requests"`
+	// Saved is what the same tokens would have cost without a cache, less what they did cost.
+	Saved Cost `json:"cache_saved_usd"`
+}
+
+func (s *Spend) add(other Spend) {
+	s.Requests, s.Unpriced = s.Requests+other.Requests, s.Unpriced+other.Unpriced
+	s.Add(other.Tokens)
+	s.Cost.add(other.Cost)
+	s.Saved.add(other.Saved)
+}
+
+// Usage is what was spent.
+type Usage struct {
+	By     string  `json:"by"`
+	Rows   []Spend `json:"rows"`
+	Totals Spend   `json:"totals"`
+	// Unpriced names the models whose tokens are counted but not their cost.
+	Unpriced []string `json:"unpriced_models"`
+	Footer
+}
+
+// Usage adds up the requests by one of the [Groupings].
+func (q Query) Usage(by string) Usage {
+	sessions := q.sessions()
+	return q.usage(by, sessions, q.History.Ledger(sessions))
+}
+
+func (q Query) usage(by string, sessions []*history.Session, ledger [][]history.Billed) Usage {
+	u, rows, unpriced := Usage{By: by}, map[string]*Spend{}, map[string]bool{}
+	var costliest *history.Session
+	var most Spend
+	for i, requests := range ledger {
+		key, quarter := sessions[i].ID, int64(-1)
+		switch by {
+		case "project":
+			key = q.name(sessions[i].Project())
+		case "agent":
+			key = sessions[i].Agent.Name
+		}
+		var whole Spend
+		for _, b := range requests {
+			if !q.covers(b.UnixMilli) {
+				continue
+			}
+			if by == "model" {
+				key = cmp.Or(b.Model, "unknown")
+			} else if now := b.UnixMilli / (15 * 60_000); by == "day" && now != quarter { // every zone's midnight is on a quarter hour
+				key, quarter = b.Time().Format(time.DateOnly), now
+			}
+			rates, ok := q.Prices.Rates(b.Request, b.Time())
+			saved := float64(b.Context())*rates.Input - rates.Fresh(b.Tokens) - float64(b.CacheRead)*rates.CacheRead
+			one := Spend{Requests: 1, Tokens: b.Tokens, Cost: charge(rates.Cost(b.Request), ok), Saved: charge(saved, ok)}
+			if !ok {
+				one.Unpriced, unpriced[cmp.Or(b.Model, "unknown")+[...]string{"", " (fast)", " (flex)", " (other tier)"}[b.Tier]] = 1, true
+			}
+			row := entry(rows, key)
+			row.Key = key
+			row.add(one)
+			whole.add(one)
+		}
+		if u.Totals.add(whole); byCost(&whole, &most) < 0 {
+			costliest, most = sessions[i], whole
+		}
+	}
+	if u.Rows = sorted(rows, byCost); by == "day" {
+		slices.SortFunc(u.Rows, func(a, b Spend) int { return strings.Compare(a.Key, b.Key) })
+	}
+	u.Unpriced, u.Footer = list(slices.Sorted(maps.Keys(unpriced))), footer(q.nothing(), sessions...)
+	if costliest != nil {
+		u.Next = "see where the costliest session's money went with `enforce receipt " + costliest.Short + "`"
+	}
+	if len(u.Unpriced) > 0 {
+		u.Notes = append(u.Notes, q.unpricedNote(u.Totals.Unpriced, u.Unpriced))
+	}
+	return u
+}
+
+func byCost(a, b *Spend) int {
+	return cmp.Or(cmp.Compare(b.Cost.USD, a.Cost.USD), cmp.Compare(b.Total(), a.Total()))
+}
+
+func (q Query) unpricedNote(requests int, models []string) string {
+	return "Unpriced, and so not in the cost: " + text.Count(requests, "request") + " to " + strings.Join(models, ", ") +
+		". Prices can be added in " + q.name(q.History.User.Config+"/"+prices.File) + "."
+}

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/internal/diff"
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/redact"
+	"enforce/internal/replay"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+)
+
+// authorship is what a session wrote. It holds hashes of the lines, not their text.
+type authorship struct {
+	Prompts []string
+	Writes  []write
+}
+
+type write struct {
+	Key           uint64
+	UnixMilli     int64
+	Path, MovedTo string
+	// Prompt is the place of the latest one; -1 if there was none.
+	Prompt          int
+	Shell, Subagent bool
+	Deleted         bool
+	// Rewrite means that it replaced the file with content of which some may have been there before.
+	Rewrite bool
+	// Lines has the mark of each line in what it left, with 0 between its hunks.
+	Lines []mark
+	// Scraps are what it put within lines that the log does not show whole.
+	Scraps []scrap
+}
+
+// mark is the hash of a line without its white space, which a formatter may change. It is odd if the write added the line.
+type mark uint32
+
+const addedLine mark = 1
+
+type scrap struct {
+	Mark mark
+	Size int
+}
+
+// squeeze appends a line without its white space.
+func squeeze(buffer []byte, line string) []byte {
+	for i := range len(line) {
+		if line[i] > ' ' {
+			buffer = append(buffer, line[i])
+		}
+	}
+	return buffer
+}
+
+func markOf(squeezed []byte) mark { return mark(xxhash.Sum64(squeezed))&^addedLine | 2 }
+
+func findWrites(s *history.Session) authorship {
+	var a authorship
+	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
+		if step.Kind == transcript.Prompted && step.Thread == "" && step.Text != "" {
+			a.Prompts = append(a.Prompts, redact.Line(step.Text, maxPrompt))
+		}
+		// Analysing a command takes far longer than seeing that it cannot write.
+		if step.Kind != transcript.Called || step.Call.Action == tool.Shell && !mayWrite(step.Call.Command) {
+			continue
+		}
+		for _, change := range step.Written() {
+			w := write{
+				Key: step.Key(), UnixMilli: step.Time.UnixMilli(), Path: disk.Clean(change.Path), MovedTo: change.MovedTo, Prompt: len(a.Prompts) - 1,
+				Shell: change.Shell, Subagent: step.Thread != "", Deleted: change.Deleted,
+			}
+			w.take(change)
+			a.Writes = append(a.Writes, w)
+		}
+	}
+	return a
+}
+
+func mayWrite(command string) bool {
+	for _, sign := range [...]string{"tee", " -i", " -pi", "--in-place", "cp ", "mv ", "rm ", "install ", "rsync ", "truncate ", "of="} {
+		if strings.Contains(command, sign) {
+			return true
+		}
+	}
+	return strings.Count(command, ">") > strings.Count(command, "2>&1")+strings.Count(command, ">/dev/null")
+}
+
+func (w *write) take(change transcript.Change) {
+	for _, hunk := range change.Hunks {
+		w.add(hunk.Old, hunk.New, false)
+	}
+	if len(change.Hunks) > 0 {
+		return
+	}
+	for _, e := range change.Edits {
+		if known := change.Created; e.Whole {
+			if change.Before != nil {
+				e.Old, known = change.Before()
+			}
+			w.Rewrite = !known
+		}
+		w.add(e.Old, e.New, !e.Whole && !e.Append)
+	}
+}
+
+// add notes the lines of a replacement. If it is ragged, the first and last may be only parts of lines.
+func (w *write) add(before, after string, ragged bool) {
+	old, lines := squeezed(before), squeezed(after)
+	for i, added := range diff.Added(old, lines) {
+		m := markOf([]byte(lines[i]))
+		if added {
+			if m |= addedLine; ragged && (i == 0 || i == len(lines)-1) {
+				w.Scraps = append(w.Scraps, scrap{m &^ addedLine, len(lines[i])})
+			}
+		}
+		w.Lines = append(w.Lines, m)
+	}
+	w.Lines = append(w.Lines, 0)
+}
+
+// squeezed returns the lines that are not blank, without their white space.
+func squeezed(content string) []string {
+	var lines []string
+	buffer := make([]byte, 0, len(content))
+	var ends []int
+	for line := range strings.Lines(content) {
+		n := len(buffer)
+		if buffer = squeeze(buffer, line); len(buffer) > n {
+			ends = append(ends, len(buffer))
+		}
+	}
+	all, start := string(buffer), 0
+	for _, end := range ends {
+		lines, start = append(lines, all[start:end]), end
+	}
+	return lines
+}
