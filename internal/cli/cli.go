@@ -5,7 +5,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
@@ -170,12 +169,18 @@ func (a *app) printf(format string, args ...any) {
 }
 
 func (a *app) table(rows [][]string) error {
-	out := bufio.NewWriter(a.Stdout) // a tabwriter writes each cell by itself
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	var out strings.Builder
+	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		fmt.Fprintln(w, text.Plain(strings.Join(row, "\t")))
 	}
-	return errors.Join(w.Flush(), out.Flush())
+	err := w.Flush()
+	var trimmed []byte // of the padding before an empty last cell
+	for line := range strings.Lines(out.String()) {
+		trimmed = append(append(trimmed, strings.TrimRight(line, " \n")...), '\n')
+	}
+	_, writeErr := a.Stdout.Write(trimmed)
+	return errors.Join(err, writeErr)
 }
 
 func (a *app) json(report any) error {

@@ -54,7 +54,11 @@ func (a *app) printReceipt(r report.Receipt) error {
 	a.printContext(r)
 	var timeline [][]string
 	for _, m := range r.Timeline {
-		timeline = append(timeline, []string{m.Time.Local().Format("01-02 15:04:05"), text.Tokens(m.Context), text.Tokens(m.Tokens), m.Cost.String(), describeMoment(m)})
+		row := []string{m.Time.Local().Format("01-02 15:04:05"), text.Tokens(m.Context), text.Tokens(m.Tokens), m.Cost.String(), describeMoment(m)}
+		if m.Context == 0 { // no request carried it
+			row[1], row[3] = "", ""
+		}
+		timeline = append(timeline, row)
 	}
 	a.section("Timeline (the context afterwards, the event's tokens, its cost)", alignRight(timeline, 1, 2, 3))
 	return a.footer(r.Footer)

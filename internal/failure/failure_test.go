@@ -54,9 +54,11 @@ func TestTelling(t *testing.T) {
 		"Traceback (most recent call last):\n  File \"a.py\", line 1\nKeyError: 'price'":              "KeyError: 'price'",
 		"cc -c a.c\nthe cart is empty\nmake: *** [Makefile:2: test] Error 1":                          "the cart is empty",
 		"[lint] $ run\n[lint] \x1b[1ma.go:1:2: x is unused (unused)\x1b[0m\n[lint] ERROR task failed": "a.go:1:2: x is unused (unused)",
-		"sh: 1: vitest: not found\n": "sh: 1: vitest: not found",
-		"one\ntwo\n\n":               "two",
-		"":                           "",
+		"sh: 1: vitest: not found\n":                                                          "sh: 1: vitest: not found",
+		"These paths are ignored:\ndocs\nhint: Use -f to add them.":                           "These paths are ignored:",
+		"error: logged by a test\n 0 fail\na.ts:1:2 lint/style/useConst ━━━━\nFound 1 error.": "a.ts:1:2 lint/style/useConst",
+		"one\ntwo\n\n": "two",
+		"":             "",
 	} {
 		if got := Telling(output); got != want {
 			t.Errorf("%q:\n got %q\nwant %q", output, got, want)

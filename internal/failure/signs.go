@@ -280,6 +280,11 @@ var groups = [...]group{
 	{"✕ ", []sign{{"✕ *", Case, false}}},
 	{"✘ ", []sign{{"✘ *", Case, false}}},
 	{"✖ ", []sign{{"✖ # problem*", None, false}, {"✖ *", Case, false}}},
+	{" ━", []sign{ // biome
+		{"*:#:# lint/* ━*", Cause, false},
+		{"*:#:# assist/* ━*", Cause, false},
+		{"*.* format ━*", Cause, false},
+	}},
 	// These keys only lead to [diagnostic].
 	{".go:", nil},
 	{".py:", nil},

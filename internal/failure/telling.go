@@ -4,7 +4,9 @@ import "strings"
 
 // Telling returns the line of a failed command's output that best says what
 // went wrong. A failing test is joined with the message next to it.
-func Telling(output string) string {
+func Telling(output string) string { return strings.TrimRight(telling(output), " ━") }
+
+func telling(output string) string {
 	var (
 		failing, cause, detail, beforeVerdict, verdict, last Mark
 		sinceCase, sinceDetail                               int
@@ -16,8 +18,11 @@ func Telling(output string) string {
 		}
 		previous = line
 		mark := Classify(line)
-		if mark.Body == "" {
+		if mark.Body == "" || strings.HasPrefix(mark.Body, "hint: ") && last.Body != "" {
 			continue
+		}
+		if mark.Body == "0 fail" && !cause.Proof { // what passing tests logged is no error
+			cause, detail = Mark{}, Mark{}
 		}
 		if failing.Level == Case {
 			if mark.Level == Cause || mark.Level == Detail {
@@ -51,7 +56,7 @@ func Telling(output string) string {
 			}
 		case None, Warning:
 		}
-		if mark.Level != Warning && strings.ContainsAny(mark.Body, letters) || last.Body == "" {
+		if mark.Level != Warning && strings.ContainsAny(mark.Body, letters) && !listed(last.Body, mark.Body) || last.Body == "" {
 			last = mark
 		}
 	}
@@ -64,4 +69,9 @@ func Telling(output string) string {
 		}
 	}
 	return last.Body
+}
+
+// listed reports a bare name under a line that introduces a list, and says more than it does.
+func listed(before, line string) bool {
+	return strings.HasSuffix(before, ":") && !strings.Contains(line, " ")
 }

@@ -7,11 +7,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/failure"
 	"enforce/internal/history"
+	"enforce/internal/redact"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/policy"
@@ -90,7 +93,22 @@ func (s *Step) Label() string {
 	if file := s.PrivateWrite(); file != "" {
 		return "(a command that writes " + s.Env.Name(file) + ")"
 	}
-	return s.Env.Label(&s.Event)
+	about := ""
+	switch c := &s.Call; c.Action {
+	case tool.Shell, tool.Read, tool.Write:
+		return s.Env.Label(&s.Event)
+	case tool.Search, tool.List:
+		about = strings.Join(append([]string{c.Pattern}, c.Globs...), " ")
+		if path := disk.Clean(c.Path); path != s.Env.Project.Root {
+			about += " in " + s.Env.Name(path)
+		}
+	default: // its first words mostly say what it is for
+		gjson.Parse(c.Input).ForEach(func(_, value gjson.Result) bool {
+			about += " " + value.Str
+			return len(about) < 16
+		})
+	}
+	return redact.Line(s.Call.Tool+" "+about, 120)
 }
 
 // PrivateWrite returns a private file into which the call's command puts text of its own, or "".

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"enforce/hooks/event"
@@ -95,7 +96,7 @@ func try(s *history.Session, p *replay.Policy) trial {
 		}
 		for _, d := range judged.Decisions {
 			v := Verdict{Time: step.Time, Check: d.Check, Action: d.Action(), Detail: redact.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240), KeptOut: -d.Added()}
-			if step.Kind == transcript.Called {
+			if v.Detail = strings.TrimSuffix(v.Detail, ", saved as 0"); step.Kind == transcript.Called { // nothing is saved in a replay
 				v.Call = step.Label()
 			}
 			switch {

@@ -95,11 +95,13 @@ func (q Query) Changes(ctx context.Context, s *history.Session) Changes {
 				c.Files, c.Added, c.Removed = append(c.Files, change), c.Added+change.Added, c.Removed+change.Removed
 			}
 		}
+		commands := map[int]*Call{} // of one that was left running, how it ended
 		for i := range st.beats {
 			if b := &st.beats[i]; b.kind == transcript.Called && b.action == tool.Shell && b.outcome < transcript.Denied {
-				c.Commands = append(c.Commands, b.call())
+				*entry(commands, b.number) = b.call()
 			}
 		}
+		c.Commands = sorted(commands, func(a, b *Call) int { return a.Number - b.Number })
 		c.Description = describe(st, c.Files)
 		return c
 	})

@@ -40,6 +40,8 @@ func family(script *shell.Script, errorLine string) (name string, runner bool) {
 		score := [...]int{failure.Other: 1, failure.Display: 1, failure.Task: 2, failure.Runner: 3}[role]
 		if base := path.Base(c.Name); base == missing || text.HasAnyPrefix(errorLine, base+": ", c.Name+": ") {
 			score = 4
+		} else if base == "git" && fromGit(errorLine) { // the first of them stops a chain
+			score = 4 + min(max(4-most, 0), 1)
 		}
 		if score >= most && (missing == "" || score > 1) {
 			best, most, runner = c, score, role == failure.Runner
@@ -72,10 +74,10 @@ func familyWords(name string, args []string) []string {
 			return words
 		case text.Listed(valued, arg):
 			i++
-		case strings.HasPrefix(arg, "-") || strings.Contains(arg, "="):
+		case text.HasAnyPrefix(arg, "-", "+") || strings.Contains(arg, "="):
 		case !isWord(strings.TrimLeft(arg, "./@")):
 			return words
-		case len(words) == 1 && (text.Listed(leadOn, arg) || base == "gh" && arg != "api"):
+		case len(words) == 1 && (text.Listed(leadOn, arg) && base != "golangci-lint" || base == "gh" && arg != "api"):
 			words = append(words, arg)
 		case len(words) > 1 && text.Listed("uv poetry pipenv pdm bundle", base): // these run another program
 			return append(words, familyWords(arg, args[i+1:])...)
@@ -90,6 +92,10 @@ func isWord(s string) bool {
 	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
 		return r <= ' ' || 0xe000 <= r && r <= 0xf8ff || strings.ContainsRune("*?{}()$\"'`;|&", r)
 	})
+}
+
+func fromGit(line string) bool {
+	return strings.HasPrefix(line, "fatal: ") || text.ContainsAny(line, "Your local changes", ".gitignore files", "pathspec ")
 }
 
 // missingCommand returns the name in a shell's report that there is no such command, or "".

@@ -9,11 +9,14 @@ import (
 	"strings"
 	"time"
 
+	"enforce/internal/disk"
+	"enforce/internal/failure"
 	"enforce/internal/history"
 	"enforce/internal/replay"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
+	"enforce/policy/shell"
 )
 
 // Snag is a failure or a waste that recurs.
@@ -23,6 +26,8 @@ type Snag struct {
 	// Kind is a kind of error, a cause of waste, or "hidden failure".
 	Kind  string `json:"kind"`
 	Error string `json:"error,omitempty"`
+	// Example is the latest command that failed so.
+	Example string `json:"example,omitempty"`
 	// Worked is the command that worked in its place, and First one after which the same command did.
 	Worked   string    `json:"worked,omitempty"`
 	First    string    `json:"worked_after,omitempty"`
@@ -47,11 +52,12 @@ type Friction struct {
 
 // mishap is one failure or waste in a session.
 type mishap struct {
-	Key                                 uint64
-	UnixMilli                           int64
-	Subject, Kind, Error, Worked, First string
-	Bytes                               int
-	Shell                               bool
+	Key                    uint64
+	UnixMilli              int64
+	Subject, Kind, Error   string
+	Example, Worked, First string
+	Bytes                  int
+	Shell                  bool
 }
 
 // Friction finds the failures and the waste that recur in two or more sessions.
@@ -67,7 +73,10 @@ func (q Query) Friction(ctx context.Context) Friction {
 			case m.Error == "":
 				waste.add(m.Subject+"\n"+m.Kind, m, s)
 			default:
-				failures.add(m.Subject+"\n"+gist(m.Error), m, s)
+				// "FAIL" is the same line for any cause.
+				if failure.Classify(m.Error).Level != failure.Verdict || m.Kind != FailingCheck || m.Worked+m.First != "" {
+					failures.add(m.Subject+"\n"+gist(m.Error), m, s)
+				}
 				if m.Shell {
 					commands.add(m.Subject, mishap{Subject: m.Subject, Kind: OtherError, UnixMilli: m.UnixMilli}, s)
 				}
@@ -102,7 +111,7 @@ type gathering struct {
 func (t tally) add(key string, m mishap, s *history.Session) {
 	g := entry(t, key)
 	if g.Count, g.Bytes = g.Count+1, g.Bytes+m.Bytes; m.UnixMilli >= g.Last.UnixMilli() {
-		g.Subject, g.Kind, g.Error, g.Last, g.shell = m.Subject, m.Kind, m.Error, time.UnixMilli(m.UnixMilli), m.Shell
+		g.Subject, g.Kind, g.Error, g.Example, g.Last, g.shell = m.Subject, m.Kind, m.Error, m.Example, time.UnixMilli(m.UnixMilli), m.Shell
 	}
 	if n := len(g.Sessions); n == 0 || g.Sessions[n-1] != s.ID {
 		g.Sessions = append(g.Sessions, s.ID)
@@ -122,10 +131,8 @@ func (t tally) recurring() []Snag {
 	maps.DeleteFunc(t, func(_ string, g *gathering) bool { return len(g.Sessions) < 2 })
 	snags := []Snag{}
 	for _, g := range sorted(t, func(a, b *gathering) int {
-		if a.shell != b.shell && a.Error != "" { // a command says more about a project than the client's own tools do
-			return map[bool]int{true: -1, false: 1}[a.shell]
-		}
-		return cmp.Or(len(b.Sessions)-len(a.Sessions), b.Bytes-a.Bytes, b.Count-a.Count)
+		// A failing command says more about a project than the client's own tools do.
+		return cmp.Or(rank(b.shell && b.Error != "")-rank(a.shell && a.Error != ""), len(b.Sessions)-len(a.Sessions), b.Bytes-a.Bytes, b.Count-a.Count)
 	}) {
 		snags = append(snags, g.Snag)
 	}
@@ -158,14 +165,14 @@ func (s *story) mishaps() []mishap {
 		}
 		switch {
 		case b.failure != nil && !b.waits:
-			if m.Kind, m.Error = errorKind(b), b.failure.Line; m.Shell {
+			if m.Kind, m.Error, m.Example = errorKind(b), b.failure.Line, b.core; m.Shell {
 				m.Worked, m.First = s.fix(i)
 			} else if m.Kind == MissingFile {
 				m.Subject = b.text
 			}
 		case b.cause == Flood && b.part == Commands && m.Shell:
 			m.Kind, m.Bytes = string(b.cause), b.shown
-		case b.cause.Waste() && b.cause != Flood && b.subject != "":
+		case b.cause.Waste() && b.cause != Flood && b.subject != "" && !disk.IsAbs(b.subject):
 			m.Subject, m.Kind, m.Bytes = b.subject, string(b.cause), b.shown
 		default:
 			continue
@@ -182,12 +189,17 @@ func (s *story) fix(i int) (worked, first string) {
 	for j := i + 1; j < len(s.beats); j++ {
 		switch b := &s.beats[j]; {
 		case b.kind != transcript.Called || b.thread != failed.thread || b.request == failed.request && b.request >= 0:
-		case b.number-failed.number > maxGap || b.edits && b.action == tool.Write:
+		case b.number-failed.number > maxGap || b.edits && (b.action == tool.Write || errorKind(failed) == FailingCheck):
 			return "", ""
-		case !b.worked() || b.action != tool.Shell || b.echoes:
+		case !b.worked() || b.action != tool.Shell || b.echoes || b.sifted && b.acts:
 		case b.id == failed.id:
 			return "", first
-		case (b.acts || !failed.acts) && !installs(b.family) && errorKind(failed) != FailingCheck && alike(failed, b):
+		case !b.exact: // it could not be run as it is shown
+			first = ""
+		case b.core == failed.core, (b.acts || !failed.acts) && !installs(b.family) && alike(failed, b) && (errorKind(failed) != FailingCheck || strings.Contains(b.core, failed.core)):
+			if b.folder != failed.folder {
+				return "cd " + shell.Quote(b.folder) + " && " + b.core, ""
+			}
 			return b.core, ""
 		case b.acts && !b.runner || installs(b.family):
 			first = b.core
@@ -203,7 +215,8 @@ func installs(family string) bool {
 // alike reports whether the second command is another way to do what the first was for.
 func alike(failed, b *beat) bool {
 	job := func(family string) string { return family[strings.LastIndexAny(family, " /")+1:] }
-	if strings.TrimRight(job(failed.family), ".0123456789") == strings.TrimRight(job(b.family), ".0123456789") && strings.Contains(failed.family+b.family, " ") {
+	if strings.TrimRight(job(failed.family), ".0123456789") == strings.TrimRight(job(b.family), ".0123456789") &&
+		strings.Contains(failed.family+b.family, " ") && (failed.family != b.family || failed.runner || errorKind(failed) == BadArguments) {
 		return true
 	}
 	// Otherwise most of what it was given must be there again.
@@ -218,13 +231,16 @@ func alike(failed, b *beat) bool {
 }
 
 func failureLine(s Snag) string {
+	if s.Worked == s.Subject { // the fault is in what was around it
+		s.Subject = s.Example
+	}
 	line := fmt.Sprintf("- %s fails with %s (%s).", code(s.Subject), code(s.Error), s.often())
 	switch {
 	case s.Worked != "":
 		line += " What worked: " + code(s.Worked)
 	case s.First != "":
 		line += " It worked after " + code(s.First)
-	case s.Kind == RejectedEdit:
+	case s.Kind == RejectedEdit && text.ContainsAny(s.Error, "not found", "to find"):
 		line += " Read the part of the file just before you edit it."
 	}
 	return line

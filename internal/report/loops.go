@@ -17,7 +17,7 @@ const (
 
 // The kinds of loop.
 const (
-	Unchanged = "the same call with nothing changed"
+	Unchanged = "the same call with no edit between"
 	Edited    = "the same call after edits"
 	Varied    = "different calls"
 )

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -61,7 +62,7 @@ const (
 	Unresolved    = "unresolved failure"
 	HiddenFailure = "hidden failure"
 	Reverted      = "reverted edits"
-	Recovered     = "passing failures"
+	Recovered     = "minor failures"
 	NoIncident    = "none"
 )
 
@@ -113,18 +114,18 @@ func (q Query) RCA(ctx context.Context, s *history.Session) RCA {
 	})
 	r.Before, r.Loops, r.Reverts, r.Hidden, r.Unresolved = list(r.Before), list(r.Loops), list(r.Reverts), list(r.Hidden), list(r.Unresolved)
 	r.Footer = footer("see where its money went with `enforce receipt "+s.Short+"`", s)
-	if len(r.Unresolved) > 0 || slices.ContainsFunc(r.Loops, func(l Loop) bool { return !l.Resolved }) {
+	if len(r.Unresolved) > 0 || r.stuck() {
 		r.Next = "start a fresh session with the prompt from `enforce rca " + s.Short + " --prompt`"
 	}
 	return r
 }
 
 func (r *RCA) failures(st *story) {
-	asked, recent, lastRun := "", map[string][]Call{}, map[string]int{}
+	asked, recent, lastRun := map[string]string{}, map[string][]Call{}, map[string]int{}
 	for i := range st.beats {
 		b := &st.beats[i]
-		if b.kind == transcript.Prompted && b.thread == "" && b.text != "" {
-			asked = b.text
+		if b.kind == transcript.Prompted && (len(b.text) >= minRequest || asked[b.thread] == "") {
+			asked[b.thread] = b.text
 		}
 		if b.kind != transcript.Called {
 			continue
@@ -141,7 +142,7 @@ func (r *RCA) failures(st *story) {
 			lastRun[b.family] = i
 		}
 		if c := b.call(); r.FirstFailure == nil && b.failure != nil {
-			r.FirstFailure, r.Before, r.Asked = &c, recent[b.thread], text.Clip(asked, maxPrompt)
+			r.FirstFailure, r.Before, r.Asked = &c, recent[b.thread], text.Clip(cmp.Or(asked[b.thread], asked[""]), maxPrompt)
 		} else if before := recent[b.thread]; r.FirstFailure == nil {
 			recent[b.thread] = append(before[max(len(before)-2, 0):], c)
 		}
@@ -168,11 +169,15 @@ func (s *story) resolved(i int) bool {
 	return false
 }
 
+func (r *RCA) stuck() bool {
+	return slices.ContainsFunc(r.Loops, func(l Loop) bool { return !l.Resolved })
+}
+
 func (r *RCA) judge() {
 	switch {
-	case len(r.Loops) > 0:
-		l := slices.MaxFunc(r.Loops, func(a, b Loop) int { return a.Attempts - b.Attempts })
-		r.Incident, r.Summary = RetryLoop, fmt.Sprintf("%s failed %d times with one error (%s), over %s.", code(l.Last.Label), l.Attempts, l.Last.Kind, l.Kind)
+	case len(r.Loops) > 0 && len(r.Unresolved) == 0, r.stuck():
+		l := slices.MaxFunc(r.Loops, func(a, b Loop) int { return cmp.Or(rank(b.Resolved)-rank(a.Resolved), a.Attempts-b.Attempts) })
+		r.Incident, r.Summary = RetryLoop, fmt.Sprintf("One error (%s) came %d times from %s: %s", l.Last.Kind, l.Attempts, l.Kind, code(l.Last.Label))
 	case len(r.Unresolved) > 0:
 		last := r.Unresolved[len(r.Unresolved)-1]
 		r.Incident, r.Summary = Unresolved, fmt.Sprintf("%s failed when it was last run (%s).", code(last.Label), last.Kind)

@@ -197,6 +197,14 @@ func (q Query) relative(root, path string) string {
 	return q.name(path)
 }
 
+// rank orders false before true.
+func rank(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
 // list makes a slice that is [] in JSON, not null.
 func list[T any](items []T) []T {
 	if items == nil {

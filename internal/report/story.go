@@ -16,6 +16,7 @@ import (
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/policy"
+	"enforce/policy/shell"
 	"enforce/state"
 )
 
@@ -41,6 +42,10 @@ type beat struct {
 	failure *state.Failure
 	// family names the command, and core is all of it but the trimming of its output.
 	family, core string
+	// exact means that core is neither cut nor joined from several lines, and sifted that only some of its output was kept.
+	exact, sifted bool
+	// folder is where it ran, from the project's root.
+	folder string
 	// runner means that it runs tests, a build or the like.
 	runner, acts, edits, waits, unfinished bool
 	// echoes means that its output has the error of the thread's last failure.
@@ -70,6 +75,8 @@ type teller struct {
 	story
 	turn    int
 	threads map[string]*thread
+	// running has the number of each call that was unfinished.
+	running map[string]int
 }
 
 type thread struct {
@@ -81,7 +88,7 @@ type thread struct {
 
 // tell reads a session. watch, unless nil, sees each step that became a beat.
 func tell(s *history.Session, p *replay.Policy, watch func(*replay.Step, *beat)) *story {
-	t := teller{threads: map[string]*thread{}}
+	t := teller{threads: map[string]*thread{}, running: map[string]int{}}
 	for step := range replay.Steps(s, p, transcript.Everything) {
 		step.Env.Project.Config = policy.DefaultConfig() // what happened does not depend on what is switched on
 		th := t.threads[step.Thread]
@@ -120,13 +127,18 @@ func tell(s *history.Session, p *replay.Policy, watch func(*replay.Step, *beat))
 
 func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 	e, env, script := &step.Event, step.Env, step.Script()
-	if !step.Resumed {
+	if b.number = t.running[step.CallID]; b.number == 0 {
 		t.calls++
+		b.number = t.calls
 	}
-	b.number, b.key, b.id, b.text = t.calls, step.Key(), loops.Identify(e, env), step.Label()
+	if step.Result.Unfinished {
+		t.running[step.CallID] = b.number
+	}
+	b.key, b.id, b.text = step.Key(), loops.Identify(e, env), step.Label()
 	b.tool, b.action, b.outcome, b.unfinished = redact.Line(step.Call.Tool, 80), step.Call.Action, step.Outcome, step.Result.Unfinished
 	b.acts, b.waits = len(script.Acts) > 0, script.Waits || step.Call.Action == tool.Wait
 	b.edits = step.Ran && (len(step.Changes) > 0 || script.Edits(step.Outcome != transcript.Succeeded))
+	b.sifted = slices.ContainsFunc(script.Printed, func(l shell.Look) bool { return l.Picked || l.Reshaped })
 	if step.Call.Path != "" {
 		b.subject = env.Name(step.Call.Path)
 	}
@@ -149,8 +161,12 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 			line = b.failure.Line
 		}
 		b.family, b.runner = family(script, line)
+		if b.folder = env.Name(script.Dir); script.Dir == env.Project.Root || script.Dir == "" {
+			b.folder = "."
+		}
 		if b.core = b.text; step.PrivateWrite() == "" {
 			b.core = redact.Line(script.Core, 200)
+			b.exact = !strings.HasSuffix(b.core, "…") && !strings.Contains(script.Core, "\n")
 		}
 	}
 	if classify(step, b); b.part == Files && b.outcome == transcript.Succeeded && b.shown > minRepeat {
