@@ -25,7 +25,7 @@ func (a *app) receipt() *ffcli.Command {
 		ShortHelp: "show where a session's money went",
 		LongHelp: "Charges each result for every request that carried it, and groups the cost by cause. The default ID\n" +
 			"is this project's latest session.\n\nExample: enforce receipt 3f2a --timeline",
-		Exec: sessionReport(a, r, func(q report.Query, ctx context.Context, s *history.Session) report.Receipt { //nolint:revive // the order is that of a method
+		Exec: sessionReport(a, r, func(q report.Query, ctx context.Context, s *history.Session) report.Receipt {
 			return q.Receipt(ctx, s, *timeline)
 		}, a.printReceipt),
 	}
@@ -33,7 +33,7 @@ func (a *app) receipt() *ffcli.Command {
 
 func (a *app) printReceipt(r report.Receipt) error {
 	a.sessionHeading(r.Session)
-	a.printf("%s for %s and %s tokens. The split is an estimate; the total is not.\n", r.Totals.Cost, text.Count(r.Totals.Requests, "request"), text.Tokens(r.Totals.Total()))
+	a.printf("%s for %s and %s tokens, at list prices. The split is an estimate.\n", r.Totals.Cost, text.Count(r.Totals.Requests, "request"), text.Tokens(r.Totals.Total()))
 	var causes [][]string
 	for _, c := range r.Causes {
 		note := ""

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -54,6 +55,8 @@ func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error),
 	if r.agent != "" && !slices.Contains(agentNames(), r.agent) {
 		return usageError(fmt.Sprintf("there is no agent %q; want one of %s", r.agent, strings.Join(agentNames(), ", ")))
 	}
+	// Reading keeps little, so the collector would run all the time. Untouched, this takes no memory, and makes it wait.
+	defer runtime.KeepAlive(make([]byte, 24<<20))
 	h, err := history.Open(a.Getenv)
 	if err != nil {
 		return err

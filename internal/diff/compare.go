@@ -6,16 +6,23 @@ import "github.com/aymanbagabas/go-udiff/lcs"
 // search gives up after a hundred differences, which a session's work often has.
 // So it is spared the lines that only one side has, and asked again about what it leaves.
 func compare(before, after []string) []lcs.Diff {
-	a, atA := shared(before, after)
-	b, atB := shared(after, before)
+	same := 0
+	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
+		before, after, same = before[1:], after[1:], same+1
+	}
+	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
+		before, after = before[:len(before)-1], after[:len(after)-1]
+	}
 	var diffs []lcs.Diff
 	i, j := 0, 0 // the first lines that are not accounted for
 	match := func(x, y int) {
 		if x > i || y > j {
-			diffs = append(diffs, lcs.Diff{Start: i, End: x, ReplStart: j, ReplEnd: y})
+			diffs = append(diffs, lcs.Diff{Start: same + i, End: same + x, ReplStart: same + j, ReplEnd: same + y})
 		}
 		i, j = x+1, y+1
 	}
+	a, atA := shared(before, after)
+	b, atB := shared(after, a)
 	var search func(x, endX, y, endY, depth int)
 	search = func(x, endX, y, endY, depth int) {
 		fromX, fromY := x, y
@@ -29,13 +36,18 @@ func compare(before, after []string) []lcs.Diff {
 			x, y = fromX+d.End, fromY+d.ReplEnd
 		}
 	}
-	search(0, len(a), 0, len(b), 0)
+	if len(a) > 0 {
+		search(0, len(a), 0, len(b), 0)
+	}
 	match(len(before), len(after))
 	return diffs
 }
 
 // shared returns the lines that are also among the others, and where they stand.
 func shared(lines, others []string) (both []string, at []int) {
+	if len(lines) == 0 || len(others) == 0 {
+		return nil, nil
+	}
 	set := make(map[string]bool, len(others))
 	for _, line := range others {
 		set[line] = true

@@ -222,42 +222,33 @@ func (s *sheet) replace(e tool.Edit, wholeLines bool) (found bool) {
 // splice replaces a range of the lines as they stand. A change that is not our
 // own becomes part of the earlier content, unless it reworks our lines, as a formatter does.
 func (s *sheet) splice(from, to int, with []string, own bool) {
-	old := s.now()[from:to]
-	for len(old) > 0 && len(with) > 0 && old[0] == with[0] {
-		from, old, with = from+1, old[1:], with[1:]
-	}
-	for len(old) > 0 && len(with) > 0 && old[len(old)-1] == with[len(with)-1] {
-		old, with = old[:len(old)-1], with[:len(with)-1]
-	}
-	if len(old)+len(with) == 0 {
+	diffs := compare(s.now()[from:to], with)
+	if len(diffs) == 0 {
 		return
 	}
 	rest, out, at := s.lines, make([]line, 0, len(s.lines)+len(with)), 0
-	// next takes the following line that stands, and passes on the removed ones before it.
-	next := func() line {
-		for ; rest[0].origin == removed; rest = rest[1:] {
-			out = append(out, rest[0])
-		}
-		l := rest[0]
-		rest, at = rest[1:], at+1
-		return l
-	}
-	for _, d := range compare(old, with) {
-		for at < from+d.Start {
-			l := next()
-			out = append(out, l)
-		}
-		var gone []line
-		ours := own
-		for at < from+d.End {
-			l := next()
-			if ours = ours || l.origin == added; l.origin == kept {
-				gone = append(gone, line{l.text, removed})
+	// take returns the lines up to the nth of those that stand, with the removed ones among them.
+	take := func(n int) []line {
+		i := 0
+		for ; at < n; i++ {
+			if rest[i].origin != removed {
+				at++
 			}
 		}
-		mark := kept
-		if ours {
-			mark, out = added, append(out, gone...)
+		taken := rest[:i]
+		rest = rest[i:]
+		return taken
+	}
+	for _, d := range diffs {
+		out = append(out, take(from+d.Start)...)
+		gone, mark := take(from+d.End), kept
+		if own || slices.ContainsFunc(gone, func(l line) bool { return l.origin == added }) {
+			mark = added
+		}
+		for _, l := range gone {
+			if l.origin == removed || l.origin == kept && mark == added {
+				out = append(out, line{l.text, removed})
+			}
 		}
 		for _, text := range with[d.ReplStart:d.ReplEnd] {
 			out = append(out, line{text, mark})

@@ -102,7 +102,7 @@ func (s *Session) merged(detail transcript.Detail) iter.Seq2[int, *transcript.Re
 			st := streams[len(streams)-1]
 			if streams = streams[:len(streams)-1]; st.next == nil {
 				st.next, st.stop = iter.Pull(s.log(st.log, detail))
-				defer st.stop() //nolint:gocritic // each must stay open until the end
+				defer st.stop()
 			} else if !yield(st.log, st.head) {
 				return
 			}

@@ -65,6 +65,8 @@ func secretAt(s string, start, end int) (from, to int) {
 			start++
 		} else if start > 0 && s[start-1] == '%' { // or "%3Dghp_..."
 			start += 2
+		} else if rest := strings.TrimLeft(word, "0123456789"); start > 0 && (s[start-1] == '[' || s[start-1] == ';') && strings.HasPrefix(rest, "m") {
+			start = end - len(rest) + 1 // or a colour that is spelled out, "\033[31mghp_..."
 		}
 		if n := tokenLen(s[start:end], rest); n > 0 {
 			return start, start + n

@@ -75,6 +75,9 @@ func (q Query) Receipt(ctx context.Context, s *history.Session, timeline bool) R
 		r := Receipt{Session: q.ref(s), Totals: spent.Totals, Growth: t.growth, Compactions: t.compactions, Footer: Footer{Notes: spent.Notes}}
 		if copied := len(st.bill.Requests) - len(own); copied > 0 {
 			r.Notes = append(r.Notes, "Not charged here: "+text.Count(copied, "request")+" copied from the session that this one forks.")
+		} else if t.written > 2*r.Totals.Output+1000 {
+			r.Notes = append(r.Notes, fmt.Sprintf("This version of the client logged %s tokens of output for about %s that were written, so the true cost is higher.",
+				text.Tokens(r.Totals.Output), text.Tokens(t.written)))
 		}
 		r.add(t)
 		if timeline {

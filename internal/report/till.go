@@ -53,6 +53,8 @@ type till struct {
 	peak        [parts]int
 	peakSize    int
 	compactions int
+	// written estimates the tokens of all that the model wrote.
+	written int
 }
 
 func (q Query) reckon(st *story, own map[uint64]history.Billed) *till {
@@ -64,6 +66,9 @@ func (q Query) reckon(st *story, own map[uint64]history.Billed) *till {
 	}
 	for i := range st.beats {
 		b := &st.beats[i]
+		if t.written += toTokens(b.asked); b.kind == transcript.Replied {
+			t.written += toTokens(b.shown)
+		}
 		w, moment := entry(windows, b.thread), Moment{Time: b.time, Subagent: b.thread != "", Text: b.text, Tokens: toTokens(b.shown), Cause: Conversation}
 		switch b.kind {
 		case transcript.Replied:

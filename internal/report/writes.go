@@ -60,7 +60,7 @@ func markOf(squeezed []byte) mark { return mark(xxhash.Sum64(squeezed))&^addedLi
 
 func findWrites(s *history.Session) authorship {
 	var a authorship
-	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
+	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Writes) {
 		if step.Kind == transcript.Prompted && step.Thread == "" && step.Text != "" {
 			a.Prompts = append(a.Prompts, redact.Line(step.Text, maxPrompt))
 		}

@@ -37,6 +37,7 @@ type claude struct {
 	dir, model, thread string
 	last               Request
 	pending            map[string]claudeUse
+	early              []claudeEarly
 }
 
 // mayBill looks for "input_tokens" or "preTokens" by their rarest letter, which is quickest.
@@ -83,13 +84,18 @@ func (c *claude) assistant(line *fastjson.Value, at Record) {
 	keep(&c.model, peek(message, "model"))
 	maker := peek(line, "requestSessionId")
 	at.Request.Copied = maker != "" && maker != peek(line, "sessionId")
-	c.request(cmp.Or(peek(message, "id"), peek(line, "requestId"), peek(line, "uuid")), message.Get("usage"), at)
+	if c.detail != Writes {
+		c.request(claudeRequestID(line), message.Get("usage"), at)
+	}
 	if c.detail == Usage {
 		return
 	}
 	for _, block := range message.GetArray("content") {
 		switch peek(block, "type") {
 		case "text":
+			if c.detail == Writes {
+				continue
+			}
 			reply := at
 			reply.Kind, reply.Text = Replied, str(block, "text")
 			reply.Shown = len(reply.Text)
@@ -98,6 +104,13 @@ func (c *claude) assistant(line *fastjson.Value, at Record) {
 			c.use(block, at)
 		}
 	}
+}
+
+func claudeRequestID(line *fastjson.Value) string {
+	if id := peek(line, "message", "id"); id != "" {
+		return id
+	}
+	return cmp.Or(peek(line, "requestId"), peek(line, "uuid"))
 }
 
 // request emits a request unless the line before has told as much: each block of a message repeats its usage.

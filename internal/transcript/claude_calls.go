@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,6 +21,15 @@ type claudeUse struct {
 	began   time.Time
 }
 
+// claudeEarly is a result that was logged before its call, as a quick tool's can be.
+type claudeEarly struct {
+	id   string
+	line []byte
+	at   Record
+}
+
+const maxEarly = 32
+
 func (c *claude) use(block *fastjson.Value, at Record) {
 	input := "{}"
 	if given := block.Get("input"); given != nil {
@@ -28,16 +38,29 @@ func (c *claude) use(block *fastjson.Value, at Record) {
 	if c.pending == nil {
 		c.pending = map[string]claudeUse{}
 	}
-	id := str(block, "id")
-	c.pending[id] = claudeUse{id, at.Dir, tool.Claude(str(block, "name"), gjson.Parse(input), at.Dir), len(input), at.Time}
+	id, call := str(block, "id"), tool.Claude(str(block, "name"), gjson.Parse(input), at.Dir)
+	c.pending[id] = claudeUse{id, at.Dir, call, len(input), at.Time}
+	if i := slices.IndexFunc(c.early, func(e claudeEarly) bool { return e.id == id }); i >= 0 {
+		early := c.early[i]
+		c.early = slices.Delete(c.early, i, i+1)
+		line, _ := fastjson.ParseBytes(early.line) // it was parsed before
+		for _, block := range line.GetArray("message", "content") {
+			if peek(block, "tool_use_id") == id {
+				c.result(line, block, early.at)
+			}
+		}
+	}
 }
 
 func (c *claude) result(line, block *fastjson.Value, r Record) {
 	use, ok := c.pending[peek(block, "tool_use_id")]
 	if !ok {
+		c.early = append(c.early[max(len(c.early)-maxEarly, 0):], claudeEarly{str(block, "tool_use_id"), line.MarshalTo(nil), r})
 		return
 	}
-	delete(c.pending, use.id)
+	if delete(c.pending, use.id); c.detail == Writes && use.call.Action != tool.Write && use.call.Action != tool.Shell {
+		return
+	}
 	r.Kind, r.CallID, r.Call, r.Began, r.Dir, r.Asked = Called, use.id, use.call, use.began, use.dir, use.size
 	shown, size := content(block.Get("content"))
 	if r.Shown = size; block.GetBool("is_error") {

@@ -238,6 +238,9 @@ func (c *codex) scriptEnded(script *codexCall, shown string) {
 		}
 	}
 	if r.Result.Output, r.Outcome = message, codexRefusal(r.Call, message); r.Outcome == Succeeded {
+		if len(script.steps) > 0 && !strings.Contains(message, "Error") { // a hook replaced what a call returned
+			return
+		}
 		r.Call, r.Outcome = script.Call, Failed
 	}
 	if len(script.steps) > 0 {

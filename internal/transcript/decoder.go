@@ -21,6 +21,7 @@ type Detail int
 // The levels of detail.
 const (
 	Usage      Detail = iota // requests and compactions, at close to the speed of reading
+	Writes                   // prompts, and the calls that can write a file, without their output
 	Outcomes                 // all but the output of calls that succeeded
 	Everything               // all
 )

@@ -18,6 +18,7 @@ import (
 	_ "enforce/hooks/shield"
 	_ "enforce/internal/cli"
 	"enforce/internal/hooktest"
+	"enforce/internal/logtest"
 )
 
 var bin string
@@ -38,6 +39,7 @@ func TestScripts(t *testing.T) {
 			home := filepath.Join(env.WorkDir, "home dir")
 			env.Setenv("HOME", home)
 			env.Setenv("BIN", bin)
+			env.Setenv("RECORDED", logtest.Recorded(""))
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Cd = filepath.Join(env.WorkDir, "shop")

@@ -1,0 +1,217 @@
+package report_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/hooktest"
+	"enforce/internal/logtest"
+	"enforce/internal/prices"
+	"enforce/internal/report"
+	"enforce/state"
+)
+
+// ask finds the sessions that have been saved so far, as a run of the command in the shop's root would.
+func ask(shop *hooktest.Shop) report.Query {
+	shop.T.Helper()
+	h, err := history.Open(shop.Getenv)
+	shop.Must(err)
+	list, err := prices.Load(disk.OS{}, h.User.Config)
+	shop.Must(err)
+	return report.Query{History: h, Prices: list, Project: h.Tree(shop.Root)}
+}
+
+func only(s *logtest.Session) (report.Query, *history.Session) {
+	s.Shop.T.Helper()
+	s.Save()
+	q := ask(s.Shop)
+	found, err := q.Session(s.ID[:8])
+	s.Shop.Must(err)
+	return q, found
+}
+
+func near(a, b float64) bool { return math.Abs(a-b) < 1e-9 }
+
+func TestRecordedTotals(t *testing.T) {
+	for logs, want := range map[string][4]int{ // requests, input with the cache's, cached, output
+		"claude-code/transcripts":        {23, 214176, 207000, 920},
+		"codex/logs/direct-tools":        {10, 55000, 18000, 555},
+		"codex/logs/code-mode":           {11, 66000, 22000, 616},
+		"codex/logs/compact-resume-fork": {9, 79000, 4800, 471},
+		"codex/logs/subagent":            {6, 21000, 6000, 321},
+		"codex/logs/background-command":  {4, 10000, 2400, 210},
+		"codex/logs/legacy-0.118-fork":   {9, 31000, 8800, 481},
+	} {
+		shop := hooktest.New(t)
+		shop.Env["CLAUDE_CONFIG_DIR"], shop.Env["CODEX_HOME"] = shop.Path("~/claude-code"), shop.Path("~/codex")
+		for _, folder := range map[string][]string{"claude-code": {"projects/a", "projects/a copy"}, "codex": {"sessions/2027", "archived_sessions"}}[strings.Split(logs, "/")[0]] {
+			shop.Must(os.CopyFS(shop.Path("~/"+strings.Split(logs, "/")[0]+"/"+folder), os.DirFS(logtest.Recorded(logs))))
+		}
+		q := ask(shop)
+		q.All = true
+		for range 2 { // the second comes from the cache
+			if s := q.Usage("day").Totals; [4]int{s.Requests, s.Context(), s.CacheRead, s.Output} != want {
+				t.Errorf("%s: got %+v", logs, s)
+			}
+		}
+		for _, summary := range q.Sessions().Sessions {
+			s, err := q.Session(summary.Short)
+			shop.Must(err)
+			receipt, sum := q.Receipt(t.Context(), s, false), 0.0
+			for _, c := range receipt.Causes {
+				sum += c.Cost.USD
+			}
+			if !near(sum, summary.Cost.USD) || !near(receipt.Totals.Cost.USD, sum) {
+				t.Errorf("%s: the causes of %s come to %v, not %v", logs, s.Short, sum, summary.Cost.USD)
+			}
+		}
+	}
+}
+
+func TestAForkIsChargedOnlyForItsOwn(t *testing.T) {
+	shop := hooktest.New(t)
+	parent := logtest.New(shop, "b").Prompt("Fix it.").Fail("make", "no rule")
+	fork := parent.Fork("a").Run("ls", "")
+	parent.Save()
+	q, s := only(fork)
+	list, receipt := q.Sessions().Sessions, q.Receipt(t.Context(), s, false)
+	if got := fmt.Sprint(list[0].Short, list[0].Calls, list[0].Failures, list[1].Calls, list[1].Failures, receipt.Totals.Requests, len(receipt.Notes)); got != "a00000001 0 1 1 1 1" {
+		t.Error(got)
+	}
+	if friction := q.Friction(t.Context()); len(friction.Failures) > 0 || q.Backtest(t.Context()).Calls != 2 {
+		t.Errorf("the copy counts again: %+v", friction)
+	}
+}
+
+func TestAnUnknownModelIsUnpricedUntilTheUserPricesIt(t *testing.T) {
+	shop := hooktest.New(t)
+	s := logtest.New(shop, "a")
+	s.Next = logtest.Fields{"message.model": "newer"}
+	s.Run("ls", "").Save()
+	usage := ask(shop).Usage("model")
+	if text, _ := json.Marshal(usage); !strings.Contains(string(text), `"cost_usd":null,"unpriced_requests":1`) || usage.Totals.Cost.String() != "unpriced" || usage.Totals.Output != 100 {
+		t.Error(string(text))
+	}
+	shop.Write("~/.config/enforce/prices.tsv", "model\tinput\toutput\nnewer\t1\t100\n")
+	if got := ask(shop).Usage("model").Totals.Cost; !near(got.USD, 0.02) {
+		t.Error(got)
+	}
+}
+
+func TestAProjectHasItsSubfoldersAndWorktrees(t *testing.T) {
+	shop := hooktest.New(t)
+	shop.Git("init", "-q")
+	shop.Git("commit", "-q", "--allow-empty", "-m", "start")
+	outside := filepath.Dir(shop.Root)
+	shop.Git("worktree", "add", "-q", outside+"/beside")
+	shop.Git("worktree", "add", "-q", outside+"/gone")
+	shop.Must(os.RemoveAll(outside + "/gone"))
+	for name, dir := range map[string]string{
+		"a": shop.Root + "/web", "b": outside + "/beside", "c": outside + "/gone/src", "d": shop.Root + "/.claude/worktrees/old", "e": shop.Root + "-2", "f": outside,
+	} {
+		s := logtest.New(shop, name)
+		s.Dir = dir
+		s.Run("ls", "").Save()
+	}
+	for _, from := range []string{shop.Root, outside + "/beside"} {
+		q, got := ask(shop), ""
+		q.Project = q.History.Tree(from)
+		for _, row := range q.Usage("session").Rows {
+			got += row.Key[:1]
+		}
+		if got != "abcd" {
+			t.Errorf("from %s: %s", from, got)
+		}
+	}
+}
+
+func TestTheCacheFollowsTheLogsAndSurvivesDamage(t *testing.T) {
+	shop := hooktest.New(t)
+	s := logtest.New(shop, "a").Run("ls", "")
+	expect := func(requests, malformed int) {
+		t.Helper()
+		for range 2 {
+			if u := ask(shop).Usage("day"); u.Totals.Requests != requests || u.Malformed != malformed {
+				t.Errorf("got %d requests and %d malformed lines", u.Totals.Requests, u.Malformed)
+			}
+		}
+	}
+	s.Save()
+	expect(1, 0)
+	log := s.Run("pwd", "").Save()
+	shop.Write(log, shop.Read(log)+"not JSON\n")
+	expect(2, 1)
+	cache := shop.Read("~/.cache/enforce/usage.gob")
+	shop.Write("~/.cache/enforce/usage.gob", cache[:len(cache)-20]+strings.Repeat("\x01", 20))
+	expect(2, 1)
+	shop.Must(os.RemoveAll(shop.Path("~/.cache")))
+	shop.Write("~/.cache", "a file, so that nothing can be stored")
+	expect(2, 1)
+}
+
+func TestNoReportShowsASecretOrAnEscape(t *testing.T) {
+	shop := hooktest.New(t)
+	token := "ghp_" + strings.Repeat("aB3", 12)
+	bad := "\x1b]0;title\a\x1b[31m" + token
+	var q report.Query
+	var found *history.Session
+	for _, name := range []string{"a", "b"} {
+		s := logtest.New(shop, name).Prompt("Use "+bad).Create("src/a.go", "x := \""+bad+"\"\n").Create(".env", "COLOUR=plainwords\n").Run("echo SHAPE=plainwords >> .env", "")
+		s.Next = logtest.Fields{"message.model": bad}
+		for range 4 {
+			s.Fail("go test -run '"+bad+"'", "--- FAIL: "+bad).Call(bad, logtest.Fields{"x": bad}, bad, logtest.Fields{"message.content.0.is_error": true})
+		}
+		q, found = only(s)
+	}
+	shop.Write("src/a.go", "x := \""+bad+"\"\n")
+	shop.Write(".env", "COLOUR=plainwords\n")
+	ctx := t.Context()
+	source, err := q.Blame(ctx, shop.Path("src/a.go"), 1)
+	shop.Must(err)
+	private, err := q.Blame(ctx, shop.Path(".env"), 1)
+	shop.Must(err)
+	all, err := json.Marshal([]any{
+		q.Sessions(), q.Usage("model"), q.RCA(ctx, found), q.Changes(ctx, found), q.Receipt(ctx, found, true), q.Friction(ctx), q.Backtest(ctx), q.Digest(nil, time.Now()), source, private,
+	})
+	shop.Must(err)
+	all = []byte(strings.ReplaceAll(strings.ReplaceAll(string(all), `\\u001b`, "spelled out"), `\u001b`, "\x1b"))
+	caches, _ := filepath.Glob(shop.Path("~/.cache/enforce/*"))
+	for _, cache := range caches {
+		all = append(all, shop.Read(cache)...)
+	}
+	for _, leak := range []string{token, "\x1b]0;", "\x1b[31m", "plainwords"} {
+		if i := strings.Index(string(all), leak); i >= 0 || len(caches) < 5 {
+			t.Errorf("with %d caches: %q", len(caches), all[max(i-80, 0):i+40])
+		}
+	}
+}
+
+func TestDigestTakesOffWhatWasFetchedAnyway(t *testing.T) {
+	shop := hooktest.New(t)
+	s := logtest.New(shop, "a").Prompt("Look.").Read("big.go", strings.Repeat("x", 12_000))
+	cut := s.Now.Add(-time.Second) // between the call and its result
+	s.Run("sed -n 300,400p big.go", strings.Repeat("x", 3000)).Run("cat other.go", strings.Repeat("x", 5000)).Save()
+	q := ask(shop)
+	q.Since = time.Now().AddDate(0, 0, -7)
+	d := q.Digest([]state.Entry{
+		{Time: cut, Session: s.ID, Check: "reads", Action: "cut", Spared: 44_000, Added: 1000, Source: shop.Path("big.go")},
+		{Time: cut, Session: s.ID, Check: "firewall", Action: "deny"},
+		{Time: cut, Session: s.ID, Check: "shield", Action: "replace", Spared: 9000, Audit: true},
+		{Time: cut, Session: "gone", Check: "shield", Action: "replace", Spared: 9000},
+		{Time: cut.AddDate(0, 0, -8), Session: s.ID, Check: "shield", Action: "replace", Spared: 9000},
+	}, time.Now())
+	// 10,000 tokens, written to the cache once at $5 a million and read from it once at $0.20.
+	got := d.Savings
+	if got.Net != 40_000 || got.Fetched != 3000 || !near(got.Estimate.USD, 0.052) || got.Unmeasured != 1 || got.Unlogged != 1 || d.Audited != 1 ||
+		!strings.Contains(d.Markdown, "Estimate of what that saved: about $0.05") {
+		t.Errorf("%+v\n%s", got, d.Markdown)
+	}
+}

@@ -1,0 +1,154 @@
+package report_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"enforce/internal/hooktest"
+	"enforce/internal/logtest"
+	"enforce/internal/report"
+)
+
+const failing = "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: want 3\nFAIL\n"
+
+func TestIncidents(t *testing.T) {
+	for want, play := range map[string]func(*logtest.Session){
+		"none: 0 failures, 1 denied": func(s *logtest.Session) {
+			s.Fail("grep -n tax cart.go", "").Call("Bash", logtest.Fields{"command": "rm x"}, "no", logtest.Fields{"message.content.0.is_error": true, "toolDenialKind": "permission-rule"})
+		},
+		"minor failures: 1 failures, 0 denied":     func(s *logtest.Session) { s.Fail("cat x", "cat: x: No such file or directory") },
+		"unresolved failure: 1 failures, 0 denied": func(s *logtest.Session) { s.Run("go test ./...", "ok").Fail("go test ./...", failing).Run("ls", "") },
+		"hidden failure: 0 failures, 0 denied":     func(s *logtest.Session) { s.Run("go test ./... | tail", failing) },
+		"reverted edits: 0 failures, 0 denied; a.go #1 #3; b.go #2 #4": func(s *logtest.Session) {
+			s.Edit("a.go", "one", "two").Edit("b.go", "one", "two").Edit("a.go", "two", "one").Run("git checkout -- b.go", "")
+		},
+		"none: 0 failures, 0 denied": func(s *logtest.Session) {
+			s.Edit("a.go", "one", "two").Run("git commit -am two", "").Run("git checkout .", "")
+		},
+		"retry loop: 2 failures, 0 denied; the same call with no edit between x3 #1 #4 in 3 requests": func(s *logtest.Session) {
+			s.Fail("go test", failing).Run("ls", "").Fail("go test 2>&1", failing).Run("go test | tail", failing)
+		},
+		"retry loop: 3 failures, 0 denied; the same call after edits x3 #1 #4 in 3 requests": func(s *logtest.Session) {
+			s.Fail("go test", failing).Edit("a.go", "one", "two").Fail("go test", failing).Fail("go test", failing).Run("go test", "ok")
+		},
+		"retry loop: 3 failures, 0 denied; different calls x3 #1 #3 in 2 requests": func(s *logtest.Session) {
+			for _, flag := range []string{"-a", "-b", "-c"} {
+				s.Fail("deploy "+flag, "fatal: no token")
+			}
+		},
+		"minor failures: 3 failures, 0 denied": func(s *logtest.Session) { // each error is another
+			s.Fail("go test", "a.go:1:2: undefined: x").Fail("go test", "a.go:5:2: undefined: y").Fail("go test", failing).Run("go test", "ok")
+		},
+	} {
+		s := logtest.New(hooktest.New(t), "a").Prompt("Fix the cart.")
+		play(s)
+		q, found := only(s)
+		r := q.RCA(t.Context(), found)
+		got := fmt.Sprintf("%s: %d failures, %d denied", r.Incident, r.Failures, r.Denials)
+		for _, l := range r.Loops {
+			got += fmt.Sprintf("; %s x%d #%d #%d in %d requests", l.Kind, l.Attempts, l.First.Number, l.Last.Number, l.Requests)
+		}
+		for _, revert := range r.Reverts {
+			got += fmt.Sprintf("; %s #%d #%d", revert.File, revert.Edit.Number, revert.Undone.Number)
+		}
+		if got != want {
+			t.Errorf("\n got %s\nwant %s", got, want)
+		}
+	}
+}
+
+func TestTheFirstFailureComesWithThreeCalls(t *testing.T) {
+	s := logtest.New(hooktest.New(t), "a").Prompt("Fix the cart's total.").Run("a", "").Prompt("yes").Run("b", "").Run("c", "").Run("d", "").Fail("go test", failing).Fail("e", "")
+	q, found := only(s)
+	r := q.RCA(t.Context(), found)
+	if len(r.Before) != 3 || r.Before[0].Label != "b" || r.FirstFailure.Label != "go test" || r.Asked != "Fix the cart's total." || !strings.Contains(r.Recovery, "cart_test.go:9: want 3") {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestChanges(t *testing.T) {
+	s := logtest.New(hooktest.New(t), "a").Prompt("Add <b>tax</b> for @billing. Be quick.").
+		Read("cart.go", "one\ntwo\n").Edit("cart.go", "two", "three").Create("scratch.py", "x\n").Run("rm scratch.py", "").
+		Run("cd docs && cat > tax.md <<'EOF'\n# Tax\nEOF", "").Run("echo more | tee -a docs/tax.md", "more").Run("sed -i s/a/b/ go.mod", "").
+		Run("go test ./... > /tmp/test.log", "").Fail("make check && echo done > DONE", "no rule").Edit("cart.go", "one", "zero")
+	q, found := only(s)
+	c, got := q.Changes(t.Context(), found), ""
+	for _, f := range c.Files {
+		got += fmt.Sprintln(f.Path, f.Stat(), f.Status, f.Shell) + f.Diff
+	}
+	want := "cart.go +2 -2 changed false\n--- a/cart.go\n+++ b/cart.go\n@@ -1,2 +1,2 @@\n-one\n-two\n+zero\n+three\n" +
+		"docs/tax.md +2 -0 written true\n--- a/docs/tax.md\n+++ b/docs/tax.md\n@@ -0,0 +1,2 @@\n+# Tax\n+more\ngo.mod +0 -0 changed true\n"
+	if got != want || len(c.Commands) != 6 {
+		t.Errorf("%d commands\n%s", len(c.Commands), got)
+	}
+	for _, part := range []string{`# Add \<b\>tax\</b\> for @&#8203;billing` + "\n", "- `cart.go`: changed, +2 -2", "passed (files were edited after this run)", ": failed with `no rule`"} {
+		if !strings.Contains(c.Description, part) {
+			t.Errorf("no %q in\n%s", part, c.Description)
+		}
+	}
+}
+
+func TestAResultIsChargedForEveryRequestThatCarriedIt(t *testing.T) {
+	s := logtest.New(hooktest.New(t), "a").Read("big.go", strings.Repeat("x", 40_000))
+	for range 10 {
+		s.Run("true", "")
+	}
+	q, found := only(s)
+	// 10,000 tokens, written to the cache at $5 a million and read nine times at $0.20.
+	if m := q.Receipt(t.Context(), found, false).Costliest[0]; m.Tokens != 10_000 || m.Requests != 10 || !near(m.Cost.USD, 0.068) || m.Cause != report.LargeRead {
+		t.Errorf("%+v", m)
+	}
+}
+
+func TestCauses(t *testing.T) {
+	s := logtest.New(hooktest.New(t), "a").Prompt("Go.")
+	source := strings.Repeat("a line\n", 200)
+	s.Read("a.go", source).Read("a.go", source).Read("a.go", source+"changed").Run("cat go.sum", source).Run("npm test", strings.Repeat(source, 10))
+	s.Fail("make", "no rule").Fail("make", "no rule").Fail("make", "no rule").Run("cat big.go", strings.Repeat(source, 500)).Run("true", "")
+	s.Now, s.Next = s.Now.Add(time.Hour), logtest.Fields{"message.usage.cache_read_input_tokens": 0, "message.usage.input_tokens": s.Context}
+	q, found := only(s.Run("true", ""))
+	r, got := q.Receipt(t.Context(), found, true), map[report.Cause]int{}
+	for _, c := range r.Causes {
+		if c.Waste && c.Cost.USD > 0 {
+			got[c.Cause] = c.Count
+		}
+	}
+	if want := "map[cold cache:1 generated files:1 large reads:1 long-session build-up:2 loops:2 output floods:1 repeated reads:1]"; fmt.Sprint(got) != want || len(r.Timeline) != 13 {
+		t.Errorf("%v, with %d moments", got, len(r.Timeline))
+	}
+}
+
+func TestAReceiptAlwaysAddsUp(t *testing.T) {
+	shop := hooktest.New(t)
+	rapid.Check(t, func(rt *rapid.T) {
+		s, size := logtest.New(shop, "a").Prompt("Go."), rapid.SampledFrom([]int{0, 1, 900, 20_000, 200_000})
+		for range rapid.IntRange(1, 8).Draw(rt, "calls") {
+			s.Next = logtest.Fields{}
+			for _, kind := range []string{"input", "output", "cache_read_input", "cache_creation_input"} {
+				s.Next["message.usage."+kind+"_tokens"] = size.Draw(rt, kind)
+			}
+			s.Fail("make", strings.Repeat("x", size.Draw(rt, "output")/10))
+		}
+		shop.Env["XDG_CACHE_HOME"] = t.TempDir()
+		q, found := only(s)
+		r, usd, tokens, peak := q.Receipt(t.Context(), found, false), 0.0, 0, 0
+		for _, c := range r.Causes {
+			if usd += c.Cost.USD; c.Cost.USD < -1e-12 {
+				rt.Errorf("%+v", c)
+			}
+		}
+		for _, part := range r.MakeUp {
+			tokens += part.Tokens
+		}
+		for _, size := range r.Growth {
+			peak = max(peak, size)
+		}
+		if !near(usd, r.Totals.Cost.USD) || tokens != peak {
+			rt.Errorf("$%v of $%v, and %d tokens of %d", usd, r.Totals.Cost.USD, tokens, peak)
+		}
+	})
+}
