@@ -57,7 +57,7 @@ func New(shop *hooktest.Shop, name string) *Session {
 
 func (s *Session) add(line string, changes ...Fields) {
 	s.Now = s.Now.Add(5 * time.Second)
-	for _, fields := range append([]Fields{{"sessionId": s.ID, "cwd": s.Dir, "timestamp": s.Now.UTC().Format(time.RFC3339Nano)}}, changes...) {
+	for _, fields := range append([]Fields{{"sessionId": s.ID, "cwd": s.Dir, "timestamp": s.Now.UTC().Format("2006-01-02T15:04:05.000Z")}}, changes...) {
 		for path, value := range fields {
 			var err error
 			line, err = sjson.Set(line, path, value)
