@@ -36,7 +36,7 @@ func TestDecodeCalls(t *testing.T) {
 		"PreToolUse.Bash":         {Action: tool.Shell, Command: "ls src"},
 		"PreToolUse.Read":         {Action: tool.Read, Path: shop + "/src/cart.py"},
 		"PreToolUse.Read.range":   {Action: tool.Read, Path: shop + "/README.md", Limit: 1, Ranged: true},
-		"PreToolUse.Grep":         {Action: tool.Search, Path: shop + "/src", Pattern: "total", Capped: true},
+		"PreToolUse.Grep":         {Action: tool.Search, Path: shop + "/src", Pattern: "total", Capped: true, LimitName: "head_limit"},
 		"PreToolUse.Glob":         {Action: tool.List, Path: shop + "/.", Globs: []string{"**/*.py"}, Capped: true},
 		"PreToolUse.Edit":         {Action: tool.Write, Path: shop + "/src/cart.py"},
 		"PreToolUse.Write":        {Action: tool.Write, Path: shop + "/NOTES.md", Overwrites: true},

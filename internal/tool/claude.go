@@ -1,56 +1,49 @@
 package tool
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"enforce/internal/disk"
 	"enforce/internal/text"
 )
 
 // Claude translates one of Claude Code's tools. One that is not named here may change anything.
 func Claude(name string, input gjson.Result, dir string) Call {
 	c := Call{Tool: name, Input: input.Raw}
-	path := func(key string) string { return disk.Abs(dir, cmp.Or(input.Get(key).Str, ".")) }
-	count := func(key string) int { return int(min(max(input.Get(key).Int(), 0), 1<<30)) }
+	in := arguments{input, dir}
 	switch name {
 	case "Bash":
 		c.Action, c.Command, c.Background = Shell, input.Get("command").Str, input.Get("run_in_background").Bool()
 		c.Input = input.Get("timeout").Raw + "\x00" + input.Get("dangerouslyDisableSandbox").Raw
 	case "Read":
-		c.Action, c.Path = Read, path("file_path")
+		c.Action, c.Path = Read, in.path("file_path")
 		c.Ranged = input.Get("offset").Exists() || input.Get("limit").Exists() || input.Get("allow_large").Bool()
 		if !strings.HasSuffix(c.Path, ".ipynb") { // a notebook is always read whole
-			c.Skip, c.Limit = max(count("offset")-1, 0), count("limit")
+			c.Skip, c.Limit = max(in.count("offset")-1, 0), in.count("limit")
 		}
 	case "NotebookRead":
-		c.Action, c.Path = Read, path("notebook_path")
+		c.Action, c.Path = Read, in.path("notebook_path")
 	case "Grep":
-		c.Action, c.Path, c.Pattern = Search, path("path"), input.Get("pattern").Str
-		c.Globs, c.Limit = splitGlobs(input.Get("glob").Str), count("head_limit")
-		c.Capped = !input.Get("head_limit").Exists() // at 250
+		c.Action, c.Path, c.Pattern = Search, in.path("path"), input.Get("pattern").Str
+		c.Globs, c.Limit = splitGlobs(input.Get("glob").Str), in.count("head_limit")
+		c.Capped, c.LimitName = !input.Get("head_limit").Exists(), "head_limit" // at 250
 		c.NamesOnly = input.Get("output_mode").Str != "content"
 	case "Glob":
-		c.Action, c.Path, c.Globs, c.Capped = List, path("path"), []string{input.Get("pattern").Str}, true
+		c.Action, c.Path, c.Globs, c.Capped = List, in.path("path"), []string{input.Get("pattern").Str}, true
 	case "Write":
-		c.Action, c.Path, c.Overwrites = Write, path("file_path"), true
-		c.Edits = func() []Edit { return []Edit{{New: input.Get("content").Str, Whole: true}} }
+		c.overwrite(in.path("file_path"), input, "content")
 	case "Edit":
-		c.Action, c.Path = Write, path("file_path")
+		c.Action, c.Path = Write, in.path("file_path")
 		c.Edits = func() []Edit { return claudeEdits(input) }
 	case "MultiEdit":
-		c.Action, c.Path = Write, path("file_path")
+		c.Action, c.Path = Write, in.path("file_path")
 		c.Edits = func() []Edit { return claudeEdits(input.Get("edits").Array()...) }
 	case "NotebookEdit":
-		c.Action, c.Path = Write, path("notebook_path")
+		c.Action, c.Path = Write, in.path("notebook_path")
 	case "TodoWrite":
-		c.Action, c.Todos.Replace = Plan, true
-		for i, todo := range input.Get("todos").Array() {
-			c.Todos.Items = append(c.Todos.Items, Todo{ID: strconv.Itoa(i), Text: todo.Get("content").Str, Status: status(todo)})
-		}
+		c.plan(input.Get("todos"), "content")
 	case "TaskCreate", "TaskUpdate":
 		c.Action = Plan
 		c.Todos.Items = []Todo{{ID: input.Get("taskId").String(), Text: input.Get("subject").Str, Status: status(input)}}
@@ -62,7 +55,7 @@ func Claude(name string, input gjson.Result, dir string) Call {
 		}
 		// A filesystem server's tools name what they do.
 		if strings.HasPrefix(name, "mcp__") && text.HasAnySuffix(name, "write_file", "edit_file", "create_file") && input.Get("path").Exists() {
-			c.Action, c.Path = Write, path("path")
+			c.Action, c.Path = Write, in.path("path")
 		}
 	}
 	return c
@@ -71,39 +64,9 @@ func Claude(name string, input gjson.Result, dir string) Call {
 func claudeEdits(inputs ...gjson.Result) []Edit {
 	var edits []Edit
 	for _, edit := range inputs {
-		old := edit.Get("old_string").Str
-		edits = append(edits, Edit{Old: old, New: edit.Get("new_string").Str, All: edit.Get("replace_all").Bool(), Whole: old == ""})
+		edits = append(edits, replacement(edit, "old_string", "new_string", "replace_all"))
 	}
 	return edits
-}
-
-func status(todo gjson.Result) Status {
-	switch todo.Get("status").Str {
-	case "pending":
-		return Pending
-	case "in_progress":
-		return Started
-	case "completed", "deleted":
-		return Closed
-	}
-	return Unchanged
-}
-
-// splitGlobs splits at spaces and at commas outside braces, and leaves out exclusions.
-func splitGlobs(s string) []string {
-	var globs []string
-	for field := range strings.FieldsSeq(s) {
-		parts := []string{field}
-		if !strings.Contains(field, "{") {
-			parts = strings.Split(field, ",")
-		}
-		for _, glob := range parts {
-			if glob != "" && glob[0] != '!' {
-				globs = append(globs, glob)
-			}
-		}
-	}
-	return globs
 }
 
 // ClaudeFailure reads the text of a call that failed.

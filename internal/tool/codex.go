@@ -3,7 +3,6 @@ package tool
 import (
 	"cmp"
 	"path"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,13 +11,13 @@ import (
 	"enforce/internal/text"
 )
 
-// Codex translates a call as the model made it, and returns the folder that it runs in.
+// Codex translates a call as the model made it or as a hook gets it, and returns the folder that it runs in.
 // The input is JSON, or for apply_patch the patch.
 func Codex(name, input, dir string) (Call, string) {
 	c := Call{Tool: name, Input: input}
 	args := gjson.Parse(input)
 	switch name {
-	case "exec_command", "shell", "shell_command", "local_shell", "container.exec":
+	case "Bash", "exec_command", "shell", "shell_command", "local_shell", "container.exec":
 		if workdir := cmp.Or(args.Get("workdir").Str, args.Get("working_directory").Str); workdir != "" {
 			dir = disk.Clean(disk.Abs(dir, workdir))
 		}
@@ -37,18 +36,13 @@ func Codex(name, input, dir string) (Call, string) {
 			return Codex("apply_patch", c.Command[at:], dir)
 		}
 	case "apply_patch":
-		if c.Action = Write; strings.HasPrefix(input, "{") {
-			c.Input = args.Get("input").Str
+		if strings.HasPrefix(input, "{") {
+			c.Input = cmp.Or(args.Get("input").Str, args.Get("command").Str)
 		}
-		if files := Patch(c.Input, dir); len(files) > 0 {
-			c.Path, c.Edits = files[0].Path, func() []Edit { return files[0].Edits }
-		}
+		c.patch(Patch(c.Input, dir))
 	case "update_plan":
-		c.Action, c.Todos.Replace = Plan, true
-		for i, step := range args.Get("plan").Array() {
-			c.Todos.Items = append(c.Todos.Items, Todo{ID: strconv.Itoa(i), Text: step.Get("step").Str, Status: status(step)})
-		}
-	case "write_stdin", "wait", "wait_agent":
+		c.plan(args.Get("plan"), "step")
+	case "write_stdin", "wait", "wait_agent", "collaborationwait_agent":
 		c.Action = Wait
 	case "view_image", "web_search", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource":
 		c.Action = Inert

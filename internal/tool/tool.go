@@ -38,6 +38,8 @@ type Call struct {
 	Ranged bool
 	// Capped means that the client puts its own limit on the results.
 	Capped bool
+	// LimitName is the input with which the agent can set the Limit of a Search; "" if there is none.
+	LimitName string
 
 	Pattern string // of a Search
 	Globs   []string
@@ -48,6 +50,8 @@ type Call struct {
 	Overwrites bool
 	// Edits decodes the changes of a Write, which may be large and are seldom needed. It is nil if they are unknown.
 	Edits func() []Edit
+	// Patch has every file of a Write that can change, move or delete several. Path and Edits are the first's.
+	Patch []Patched
 	Todos Todos
 }
 
@@ -94,7 +98,7 @@ type Result struct {
 	Duration time.Duration
 	// Cut means that the agent sees only part of the output, and EndLost that its end is gone.
 	Cut, EndLost bool
-	// File is where the client keeps all of an output of which Output is only the start.
+	// File is where the client keeps all of an output of which Output is only a part.
 	File string
 	// Hidden is set by the check that finds a failure in the output of a call that succeeded.
 	Hidden bool

@@ -1,0 +1,104 @@
+package tool
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+)
+
+// Gemini translates one of Gemini CLI's tools, and returns the folder that it runs in.
+func Gemini(name string, input gjson.Result, dir string) (Call, string) {
+	c, in := Call{Tool: name, Input: input.Raw}, arguments{input, dir}
+	switch name {
+	case "run_shell_command":
+		c.Action, c.Command, c.Background = Shell, in.text("command"), input.Get("is_background").Bool()
+		c.Input, dir = input.Get("additional_permissions").Raw, disk.Clean(in.path("dir_path", "directory"))
+	case "read_file":
+		c.Action, c.Path = Read, in.path("file_path", "absolute_path")
+		c.Ranged = input.Get("start_line").Exists() || input.Get("end_line").Exists() || input.Get("limit").Exists()
+		c.Skip, c.Limit = max(in.count("start_line")-1, in.count("offset")), in.count("limit") // older versions count an offset from 0
+		if end := in.count("end_line"); end > 0 {
+			c.Limit = max(end-c.Skip, 1)
+		}
+	case "read_many_files":
+		c.Action, c.Path = Search, dir
+		for _, glob := range input.Get("include").Array() {
+			c.Globs = append(c.Globs, glob.Str)
+		}
+	case "grep_search", "search_file_content":
+		c.Action, c.Path, c.Pattern = Search, in.path("dir_path", "path"), in.text("pattern")
+		c.Globs, c.NamesOnly = splitGlobs(in.text("include_pattern", "include")), input.Get("names_only").Bool()
+		c.Limit, c.LimitName = in.count("total_max_matches"), "total_max_matches"
+		c.Capped = c.Limit == 0 // at 100
+	case "glob":
+		c.Action, c.Path, c.Globs = List, in.path("dir_path", "path"), []string{in.text("pattern")}
+	case "list_directory":
+		c.Action, c.Path, c.Globs = List, in.path("dir_path", "path"), []string{"*"}
+	case "write_file":
+		c.overwrite(in.path("file_path"), input, "content")
+	case "replace":
+		c.Action, c.Path = Write, in.path("file_path")
+		c.Edits = func() []Edit { return []Edit{replacement(input, "old_string", "new_string", "allow_multiple")} }
+	case "write_todos":
+		c.plan(input.Get("todos"), "description")
+	case "read_background_output", "list_background_processes":
+		c.Action = Wait
+	default:
+		if text.Listed("google_web_search web_fetch get_internal_docs activate_skill update_topic complete_task read_mcp_resource list_mcp_resources "+
+			"tracker_get_task tracker_list_tasks tracker_visualize", name) {
+			c.Action = Inert
+		}
+	}
+	return c, dir
+}
+
+// GeminiOutput takes the client's frame off a command's output, with the process ids that differ in every run.
+func GeminiOutput(shown string) Result {
+	var r Result
+	if at := strings.LastIndex(shown, "\n\n<hook_context>"); at >= 0 && strings.HasSuffix(shown, "</hook_context>") {
+		shown = shown[:at]
+	}
+	if strings.HasPrefix(shown, "Output too large.") {
+		_, shown, r.Cut = strings.Cut(shown, "\n")
+	}
+	shown = GeminiText(shown)
+	output, framed := strings.CutPrefix(shown, "Output: ")
+	if !framed {
+		r.Output, r.Unfinished = shown, text.HasAnyPrefix(shown, "Command was cancelled", "Command moved to background", "Command is running in background")
+		if strings.HasPrefix(shown, "Command was automatically cancelled") {
+			r.ExitCode = timedOut
+		}
+		return r
+	}
+	// Each of these is there only if it has a value, and they are taken from the end.
+	for _, label := range [...]string{"Process Group PGID: ", "Background PIDs: ", "Signal: ", "Exit Code: "} {
+		at := strings.LastIndexByte(output, '\n')
+		value, found := strings.CutPrefix(output[at+1:], label)
+		if !found || at < 0 {
+			continue
+		}
+		output = output[:at]
+		if code, err := strconv.Atoi(value); label == "Exit Code: " && err == nil {
+			r.ExitCode = code
+		} else if label == "Signal: " && value != "(none)" && value != "0" {
+			r.ExitCode = 128 + code
+		}
+	}
+	if output != "(empty)" {
+		r.Output = output
+	}
+	return r
+}
+
+// GeminiText takes off the tags that mark a result as untrusted.
+func GeminiText(shown string) string {
+	if strings.HasPrefix(shown, "<untrusted_context") {
+		_, shown, _ = strings.Cut(shown, "\n")
+		return strings.TrimSuffix(shown, "\n</untrusted_context>")
+	}
+	return shown
+}
