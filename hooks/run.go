@@ -31,6 +31,8 @@ const (
 
 // Process is what a hook gets from the operating system.
 type Process struct {
+	// Agent is the hook's argument, which names the client; "" is Claude Code.
+	Agent  string
 	Stdin  io.Reader
 	Stdout io.Writer
 	Getenv func(string) string
@@ -41,7 +43,10 @@ type Process struct {
 
 // Main runs the checks as a hook for one kind of event, and exits 0 whatever happens.
 func Main(kind event.Kind, checks ...event.Check) {
-	r := &run{kind: kind, Process: Process{os.Stdin, os.Stdout, os.Getenv, os.Getwd, disk.OS{}, time.Now}}
+	r := &run{kind: kind, Process: Process{"", os.Stdin, os.Stdout, os.Getenv, os.Getwd, disk.OS{}, time.Now}}
+	if len(os.Args) > 1 {
+		r.Agent = os.Args[1]
+	}
 	time.AfterFunc(tick, func() {
 		fault := r.watch()
 		time.AfterFunc(time.Second, func() { os.Exit(0) }) // in case logging hangs too
@@ -80,8 +85,7 @@ func Run(p Process, kind event.Kind, checks ...event.Check) {
 
 type run struct {
 	Process
-	kind   event.Kind
-	client agent.Claude
+	kind event.Kind
 	// These are also read by the watchdog.
 	store    atomic.Pointer[state.Store]
 	stateDir atomic.Pointer[string]
@@ -103,12 +107,13 @@ func (r *run) answer(checks []event.Check) error {
 	if err != nil {
 		return err
 	}
-	e, err := r.client.Decode(input, r.kind, r.dir)
-	if err != nil {
+	client, e, err := agent.Decode(r.Agent, input, r.kind, r.host())
+	if err != nil || e == nil {
 		return err
 	}
 	e.Time = r.Now()
-	project := r.open(e.Dir)
+	// The folder that the client started in comes first, so that a session keeps one state and one policy wherever it moves.
+	project := r.open(cmp.Or(e.Project, e.Dir))
 	if project.Config.Mode == policy.Off {
 		return nil
 	}
@@ -118,10 +123,14 @@ func (r *run) answer(checks []event.Check) error {
 		patience = 100 * time.Millisecond
 	}
 	r.store.Store(state.Open(project.StateDir, e.Time, patience))
-	env := &event.Env{Project: project, Files: r.Files, Client: r.client, State: r.store.Load(), Live: project.Config.Mode == policy.On}
+	env := &event.Env{Project: project, Files: r.Files, Client: client, State: r.store.Load(), Live: project.Config.Mode == policy.On}
+	// Each copy of a call that has yet to run gets its verdict.
+	if r.kind != event.BeforeTool && env.Repeated(e) {
+		return env.State.Save()
+	}
 	decision := Decide(e, env, checks...)
 	send := func() (err error) {
-		if reply := r.client.Encode(e, decision); len(reply) > 0 && env.Live {
+		if reply := client.Encode(e, decision); len(reply) > 0 && env.Live {
 			_, err = r.Stdout.Write(reply)
 		}
 		return err
@@ -141,7 +150,7 @@ func Decide(e *event.Event, env *event.Env, checks ...event.Check) event.Decisio
 	var all event.Decision
 	for _, check := range checks {
 		d := guarded(check, e, env)
-		if d.Action() != "" && d.Check != "" {
+		if d.Action() != "" && d.Check != "" && !env.Repeated(e) {
 			env.State.Log(state.Entry{
 				Time: e.Time, Session: e.Thread.Session, Agent: e.Thread.Agent, Event: string(e.Kind),
 				Check: d.Check, Action: d.Action(), Audit: env.Project.Config.Mode == policy.Audit,
@@ -181,22 +190,17 @@ func readAll(stdin io.Reader) (string, error) {
 	return "", fmt.Errorf("the event is over the limit of %d MB", MaxInput>>20)
 }
 
-// open finds the project. The folder that the client started in comes first, so
-// that a session keeps one state and one policy wherever it moves.
 func (r *run) open(dir string) *policy.Project {
-	project := policy.Open(r.Files, cmp.Or(r.client.ProjectDir(r.Getenv), dir), r.Getenv)
+	project := policy.Open(r.Files, dir, r.Getenv)
 	r.stateDir.Store(&project.StateDir)
 	return project
 }
 
-func (r *run) dir() string {
-	dir, _ := r.Getwd()
-	return cmp.Or(dir, "/")
-}
+func (r *run) host() agent.Host { return agent.Host{Getenv: r.Getenv, Getwd: r.Getwd, Files: r.Files} }
 
 func (r *run) logFault(fault error) {
 	defer func() { _ = recover() }()
-	if r.stateDir.Load() == nil && r.open(r.dir()).Config.Mode == policy.Off {
+	if r.stateDir.Load() == nil && r.open(r.host().StartDir(r.Agent)).Config.Mode == policy.Off {
 		return
 	}
 	_ = state.LogFault(*r.stateDir.Load(), r.Now(), string(r.kind), fault) // there is nowhere left to report to

@@ -1,8 +1,10 @@
-// Command enforce-posttooluse is the hook that runs after a tool call succeeds.
+// Command enforce-posttooluse is the hook that runs after a tool call succeeds,
+// and after one fails if the client has one event for both.
 package main
 
 import (
 	"enforce/hooks"
+	"enforce/hooks/compaction"
 	"enforce/hooks/event"
 	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
@@ -13,5 +15,5 @@ import (
 
 func main() {
 	// The checks that read files come before those that lock the state.
-	hooks.Main(event.AfterTool, shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track)
+	hooks.Main(event.AfterTool, shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume)
 }

@@ -3,12 +3,14 @@ package main
 
 import (
 	"enforce/hooks"
+	"enforce/hooks/compaction"
 	"enforce/hooks/event"
 	"enforce/hooks/loops"
 	"enforce/hooks/notes"
 	"enforce/hooks/pressure"
+	"enforce/hooks/tamper"
 )
 
 func main() {
-	hooks.Main(event.Prompt, pressure.Check, notes.Take, loops.Prompted)
+	hooks.Main(event.Prompt, pressure.Check, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted)
 }

@@ -1,10 +1,7 @@
-// Package agent holds the agents' wire formats. They translate and never decide.
 package agent
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"strings"
 	"time"
 
@@ -18,63 +15,43 @@ import (
 )
 
 // Claude is Claude Code's side of the hooks.
-type Claude struct{}
-
-// Hook is one of a client's events that we handle.
-type Hook struct {
-	Name string
-	Kind event.Kind
-}
-
-// Program is the name of the hook's executable.
-func (h Hook) Program() string { return "enforce-" + strings.ToLower(h.Name) }
+type Claude struct{ settings }
 
 var claudeHooks = [...]Hook{
-	{"PreToolUse", event.BeforeTool},
-	{"PostToolUse", event.AfterTool},
-	{"PostToolUseFailure", event.ToolFailed},
-	{"PostToolBatch", event.AfterBatch},
-	{"UserPromptSubmit", event.Prompt},
-	{"PreCompact", event.BeforeCompact},
-	{"SessionStart", event.SessionStart},
+	{"PreToolUse", event.BeforeTool, ""},
+	{"PostToolUse", event.AfterTool, ""},
+	{"PostToolUseFailure", event.ToolFailed, ""},
+	{"PostToolBatch", event.AfterBatch, ""},
+	{"UserPromptSubmit", event.Prompt, ""},
+	{"PreCompact", event.BeforeCompact, ""},
+	{"SessionStart", event.SessionStart, ""},
 }
 
-// Hooks lists the events that we handle.
+// Hooks implements [Wire].
 func (Claude) Hooks() []Hook { return claudeHooks[:] }
 
-func claudeName(kind event.Kind) string {
-	for _, h := range claudeHooks {
-		if h.Kind == kind {
-			return h.Name
-		}
-	}
-	return ""
+func claudeName(kind event.Kind) string { return nameOf(claudeHooks[:], kind) }
+
+// Can implements [event.Client]. No hook can change a failure's output.
+func (Claude) Can(ability event.Ability, e *event.Event) bool {
+	return ability != event.Replace && ability != event.Withhold || e.Kind != event.ToolFailed
 }
 
-// ProjectDir returns the folder that the client was started in, or "".
-func (Claude) ProjectDir(getenv func(string) string) string {
-	if dir := getenv("CLAUDE_PROJECT_DIR"); disk.IsAbs(dir) {
+// IsSettings implements [event.Client].
+func (Claude) IsSettings(file string) bool {
+	return isFile(file, "claude", "settings.json settings.local.json")
+}
+
+func claudeProject(host Host) string {
+	if dir := host.Getenv("CLAUDE_PROJECT_DIR"); disk.IsAbs(dir) {
 		return dir
 	}
 	return ""
 }
 
-// isObject reports whether s is a JSON object. gjson's validator recurses, so
-// text with enough brackets to go deep is only checked to be closed. Nothing
-// else that reads an event recurses, and so nesting needs no limit.
-func isObject(s string) bool {
-	if s = strings.TrimSpace(s); !strings.HasPrefix(s, "{") || !strings.HasSuffix(s, "}") {
-		return false
-	}
-	return strings.Count(s, "[")+strings.Count(s, "{") > 10000 || gjson.Valid(s)
-}
-
-// Decode reads the event that a hook of the given kind gets. dir stands in for a missing cwd.
-func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.Event, error) {
-	if input = strings.TrimPrefix(input, "\ufeff"); !isObject(input) {
-		return nil, fmt.Errorf("the event is not a JSON object (%d bytes)", len(input))
-	}
-	e := &event.Event{Kind: kind}
+// Decode implements [Wire].
+func (Claude) Decode(input string, kind event.Kind, host Host) (*event.Event, error) {
+	e := &event.Event{Kind: kind, Project: claudeProject(host)}
 	var name, toolName, failure string
 	var toolInput, response, batch gjson.Result
 	gjson.Parse(input).ForEach(func(key, value gjson.Result) bool {
@@ -82,11 +59,11 @@ func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.E
 		case "hook_event_name":
 			name = value.Str
 		case "session_id":
-			e.Thread.Session = text.Clip(value.Str, 128)
+			e.Thread.Session = text.Clip(value.Str, maxID)
 		case "agent_id":
-			e.Thread.Agent = text.Clip(value.Str, 128)
+			e.Thread.Agent = text.Clip(value.Str, maxID)
 		case "prompt_id":
-			e.PromptID = text.Clip(value.Str, 128)
+			e.PromptID = text.Clip(value.Str, maxID)
 		case "cwd":
 			e.Dir = value.Str
 		case "transcript_path":
@@ -113,15 +90,12 @@ func (Claude) Decode(input string, kind event.Kind, dir func() string) (*event.E
 		return true
 	})
 	if name != claudeName(kind) && (name != "" || toolName == "") {
-		return nil, fmt.Errorf("the event is %q, not %s", text.Clip(name, 40), claudeName(kind))
+		return nil, wrongEvent(name, claudeName(kind))
 	}
-	if !disk.IsAbs(e.Dir) {
-		e.Dir = dir()
-	}
-	e.Dir = disk.Clean(e.Dir)
+	e.Dir = host.dir(e.Dir)
 	if kind == event.BeforeTool || kind == event.AfterTool || kind == event.ToolFailed {
 		if toolName == "" || !toolInput.IsObject() {
-			return nil, errors.New("the event has no tool_name or tool_input")
+			return nil, errNoCall
 		}
 		e.Call = tool.Claude(toolName, toolInput, e.Dir)
 		claudeResult(e, response, failure)

@@ -33,6 +33,9 @@ func (Claude) NewRequests(files disk.FS, e *event.Event, marks *[]state.Mark, ea
 	newRequests(files, append([]string{e.Transcript}, transcript.Logs(files, claudeSubagents(e))...), transcript.Claude, marks, each)
 }
 
+// Compacted implements [event.Client]. A hook runs for each.
+func (Claude) Compacted(disk.FS, *event.Event, *[]state.Mark) bool { return false }
+
 // Sends implements [event.Client].
 func (Claude) Sends(action tool.Action, size int) int {
 	switch {

@@ -19,7 +19,7 @@ func recorded(t *testing.T, name string) *event.Event {
 	}
 	for _, hook := range claudeHooks {
 		if strings.HasPrefix(name+".", hook.Name+".") {
-			e, err := Claude{}.Decode(string(data), hook.Kind, nil)
+			e, err := Claude{}.Decode(string(data), hook.Kind, Host{Getenv: func(string) string { return "" }})
 			if err != nil {
 				t.Fatal(err)
 			}

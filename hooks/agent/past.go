@@ -48,12 +48,7 @@ func newRequests(files disk.FS, logs []string, reader transcript.Reader, marks *
 		if err != nil {
 			continue
 		}
-		id := xxhash.Sum64String(log[strings.LastIndexByte(log, '/')+1:]) // a log can be moved to another folder
-		i := slices.IndexFunc(*marks, func(m state.Mark) bool { return m.Path == id })
-		if i < 0 {
-			i, *marks = len(*marks), append(*marks, state.Mark{Path: id})
-		}
-		mark := &(*marks)[i]
+		mark := markOf(marks, xxhash.Sum64String(log[strings.LastIndexByte(log, '/')+1:])) // a log can be moved to another folder
 		d := reader(log, transcript.Usage, func(r *transcript.Record) bool {
 			// What the main log repeats of a subagent's is counted from that.
 			if r.Kind != transcript.Requested || r.Request.Copied || n == 0 && r.Thread != "" {
@@ -77,4 +72,29 @@ func newRequests(files disk.FS, logs []string, reader transcript.Reader, marks *
 		}
 		closer.Close()
 	}
+}
+
+// unlogged is a client whose logs the hooks do not read.
+type unlogged struct{}
+
+func (unlogged) Past(disk.FS, *event.Event) iter.Seq[*event.Event] {
+	return func(func(*event.Event) bool) {}
+}
+
+func (unlogged) LastRequest(disk.FS, *event.Event) (transcript.Latest, bool) {
+	return transcript.Latest{}, false
+}
+
+func (unlogged) NewRequests(disk.FS, *event.Event, *[]state.Mark, func(now, before transcript.Request)) {
+}
+
+func (unlogged) Compacted(disk.FS, *event.Event, *[]state.Mark) bool { return false }
+
+// markOf returns the mark with the given id, which it adds if need be.
+func markOf(marks *[]state.Mark, id uint64) *state.Mark {
+	i := slices.IndexFunc(*marks, func(m state.Mark) bool { return m.Path == id })
+	if i < 0 {
+		i, *marks = len(*marks), append(*marks, state.Mark{Path: id})
+	}
+	return &(*marks)[i]
 }

@@ -42,6 +42,28 @@ func Restore(e *event.Event, env *event.Env) event.Decision {
 	if snapshot == "" || e.Time.Sub(saved.At) > longestCompaction || env.State.FaultSince(saved.At) {
 		snapshot = render(gather(e, env))
 	}
+	return restored(snapshot)
+}
+
+// Resume is [Restore] for a client that runs no hook after a compaction. The snapshot goes with the next result or prompt.
+func Resume(e *event.Event, env *event.Env) event.Decision {
+	if env.Client.Can(event.Restore, e) || e.Kind == event.Prompt && !env.Client.Can(event.Preface, e) || !env.Project.Config.Compaction || e.Thread.Session == "" {
+		return event.Decision{}
+	}
+	saved := env.State.Snapshot(e.Thread)
+	snapshot := saved.Text
+	if *saved = (state.Snapshot{}); env.Client.Compacted(env.Files, e, &env.State.Gauge(e.Thread).Marks) {
+		snapshot = render(recorded(e, env))
+	}
+	if snapshot == "" {
+		return event.Decision{}
+	}
+	d := restored(snapshot)
+	d.NeedsState = true
+	return d
+}
+
+func restored(snapshot string) event.Decision {
 	return event.Decision{Check: name, Summary: "restored a snapshot of " + text.Count(len(snapshot), "byte"), Advice: snapshot}
 }
 
@@ -51,11 +73,9 @@ type facts struct {
 	failing, looped []string
 }
 
-// gather takes the hooks' own record, and fills in from the transcript what they may have missed:
-// the time before they were installed, the session that this one forks, a subagent's instructions.
-func gather(e *event.Event, env *event.Env) facts {
-	own, history := *env.State.Notes(e.Thread), env.State.Loops(e.Thread)
-	f := facts{Notes: own}
+// recorded returns what the hooks themselves have noted.
+func recorded(e *event.Event, env *event.Env) facts {
+	f, history := facts{Notes: *env.State.Notes(e.Thread)}, env.State.Loops(e.Thread)
 	for _, failed := range slices.Backward(history.Failures) {
 		if !failed.Looking && !failed.Rejected && len(f.failing) < maxFailing {
 			f.failing = slices.Insert(f.failing, 0, describe(failed.Label, failed.Line, env.State.LastEdit().At.After(failed.At)))
@@ -64,6 +84,14 @@ func gather(e *event.Event, env *event.Env) facts {
 	for _, loop := range history.Looped {
 		f.looped = append(f.looped, loop.Text)
 	}
+	return f
+}
+
+// gather takes the hooks' own record, and fills in from the transcript what they may have missed:
+// the time before they were installed, the session that this one forks, a subagent's instructions.
+func gather(e *event.Event, env *event.Env) facts {
+	f := recorded(e, env)
+	own, history := f.Notes, env.State.Loops(e.Thread)
 	if own.FromStart && len(own.Requests) > 0 {
 		return f
 	}

@@ -31,11 +31,34 @@ type Env struct {
 	Faults []error
 }
 
+// Ability is something that only some clients let a hook do.
+type Ability int
+
+// The abilities. Every client can deny a call, and take advice after one.
+const (
+	// Confirm is to put a call to the user.
+	Confirm Ability = iota
+	// Cut is to limit a read, and tell the agent so.
+	Cut
+	// Replace is to change a result, at no other cost.
+	Replace
+	// Withhold is to change a result, even if that ends the script that made the call.
+	Withhold
+	// Restore is to add to the context as soon as it has been compacted.
+	Restore
+	// Preface is to add to the context along with a prompt.
+	Preface
+)
+
 // Client answers the questions that depend on which agent is running.
 type Client interface {
-	// IsSettings reports whether hooks are configured in the file.
+	// Can reports whether the client would carry out such a decision on the event.
+	Can(Ability, *Event) bool
+	// IsSettings reports whether this client's hooks are configured in the file.
 	IsSettings(path string) bool
-	// Armed scores a settings file's text. It falls when any of our hooks is removed, narrowed or disabled.
+	// SettingsAt lists the files in which any agent's hooks could be configured: the path itself, or those in such a folder.
+	SettingsAt(path string) []string
+	// Armed scores the text of any agent's settings file. It falls when any of our hooks is removed, narrowed or disabled.
 	Armed(settings string) int
 	// Past yields the prompts and finished calls from both ends of the thread's
 	// transcript.
@@ -45,6 +68,8 @@ type Client interface {
 	// NewRequests gives the requests that the session and its subagents have logged since the
 	// marks, and moves those on. A request that was given in part before comes with that part.
 	NewRequests(files disk.FS, e *Event, marks *[]state.Mark, each func(now, before transcript.Request))
+	// Compacted reports a compaction for which no hook has run, from what was logged since the marks, and moves those on.
+	Compacted(files disk.FS, e *Event, marks *[]state.Mark) bool
 	// Sends returns how many bytes of a result of this size the client would give the model.
 	Sends(action tool.Action, size int) int
 }

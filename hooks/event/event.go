@@ -42,11 +42,19 @@ type Event struct {
 	// PromptID changes with each prompt; "" if the agent has no such thing.
 	PromptID string
 	// Dir is the working directory. After a shell command that succeeded, it is where that ended.
-	Dir        string
+	Dir string
+	// Project is the folder that the client was started in; "" if that is not known.
+	Project    string
 	Transcript string
+	// Delivery is equal for the copies of one event that a client sends when the
+	// hooks are installed in two places; 0 if it sends only one.
+	Delivery uint64
 
+	CallID string
 	Call   tool.Call
 	Result tool.Result
+	// Shown is how many bytes of the result the client is about to give the model; 0 if that is not known.
+	Shown int
 	// Rejected has the edits of an [AfterBatch] that the client turned away, for which nothing else fires.
 	Rejected []Event
 	// Text is what the user wrote; "" for a [Prompt] that the client made up.
@@ -57,6 +65,8 @@ type Event struct {
 	Reply string
 
 	script *shell.Script
+	// claimed means that repeated has been worked out.
+	claimed, repeated bool
 }
 
 // Failed reports whether the call failed, openly or behind an exit code of 0.
@@ -64,7 +74,7 @@ func (e *Event) Failed() bool { return e.Kind == ToolFailed || e.Result.Hidden }
 
 // FromRecord returns the event that a hook got for a logged prompt, or after a logged call that ran.
 func FromRecord(r *transcript.Record, thread state.Thread) (Event, bool) {
-	e := Event{Kind: AfterTool, Time: r.Time, Thread: thread, Dir: r.Dir, Call: r.Call, Result: r.Result}
+	e := Event{Kind: AfterTool, Time: r.Time, Thread: thread, Dir: r.Dir, CallID: r.CallID, Call: r.Call, Result: r.Result}
 	switch {
 	case r.Kind == transcript.Prompted:
 		e.Kind, e.Text = Prompt, r.Text

@@ -60,7 +60,10 @@ func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 		}
 		return why, " To test that it is there: wc -c " + arg
 	case f.Look.Kind != shell.File && e.Call.Action == tool.Search:
-		return "so it is not searched whole.", " Repeat the search with head_limit " + lines + ", or aim it at one package or file."
+		if e.Call.LimitName == "" {
+			return "so it is not searched whole.", " Aim the search at one package or file."
+		}
+		return "so it is not searched whole.", " Repeat the search with " + e.Call.LimitName + " " + lines + ", or aim it at one package or file."
 	case f.Look.Kind == shell.Search:
 		return "so it is not searched whole.", " Add `| head -n " + lines + " | cut -c1-300` to the search, or aim it at one file."
 	case f.Look.Kind == shell.Listing:

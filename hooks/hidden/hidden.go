@@ -21,7 +21,7 @@ const tailSize = 32 << 10
 // Failure tells the agent that a runner failed though the call exited 0, and
 // marks the event so that the loop guard counts it.
 func Failure(e *event.Event, env *event.Env) event.Decision {
-	if !env.Project.Config.HiddenFailures || e.Call.Action != tool.Shell || e.Result.Unfinished {
+	if !env.Project.Config.HiddenFailures || e.Call.Action != tool.Shell || e.Kind == event.ToolFailed || e.Result.ExitCode != 0 || e.Result.Unfinished {
 		return event.Decision{}
 	}
 	script := env.Script(e)

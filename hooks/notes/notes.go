@@ -4,6 +4,7 @@
 package notes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,7 +36,7 @@ func Take(e *event.Event, env *event.Env) event.Decision {
 	case e.Kind == event.Prompt && e.Text != "" && env.Project.Config.Compaction:
 		takePrompt(e, env)
 	case e.Kind == event.AfterTool && e.Call.Action == tool.Write:
-		takeFile(env.Name(e.Call.Path), e, env)
+		takeEdits(e, env)
 	case e.Kind == event.AfterTool && e.Call.Action == tool.Plan:
 		takeTodos(env.State.Notes(e.Thread), e.Call.Todos)
 	case e.Call.Action == tool.Shell:
@@ -58,6 +59,20 @@ func takeFile(name string, e *event.Event, env *event.Env) {
 			return strings.TrimSuffix(f.Text, removed) == strings.TrimSuffix(name, removed)
 		})
 		notes.Files = Add(notes.Files, state.Fact{Text: name, At: e.Time}, MaxFiles)
+	}
+}
+
+func takeEdits(e *event.Event, env *event.Env) {
+	if e.Call.Patch == nil && e.Call.Path != "" {
+		takeFile(env.Name(e.Call.Path), e, env)
+	}
+	for _, f := range e.Call.Patch[:min(len(e.Call.Patch), MaxFiles)] {
+		if f.Deleted || f.MovedTo != "" {
+			takeFile(env.Name(f.Path)+removed, e, env)
+		}
+		if !f.Deleted {
+			takeFile(env.Name(cmp.Or(f.MovedTo, f.Path)), e, env)
+		}
 	}
 }
 

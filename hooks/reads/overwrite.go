@@ -39,7 +39,7 @@ func guard(e *event.Event, env *event.Env) event.Decision {
 
 // Track notes which parts of a cut file the agent has seen since.
 func Track(e *event.Event, env *event.Env) event.Decision {
-	if e.Thread.Session == "" || env.Project.Config.CutReads == 0 {
+	if e.Thread.Session == "" || env.Project.Config.CutReads == 0 || e.Kind != event.AfterTool || !env.Client.Can(event.Cut, e) {
 		return event.Decision{}
 	}
 	switch {

@@ -32,7 +32,7 @@ const (
 func Check(e *event.Event, env *event.Env) event.Decision {
 	c := env.Project.Config
 	switch {
-	case e.Thread.Session == "" || c.CutReads == 0:
+	case e.Thread.Session == "" || c.CutReads == 0 || !env.Client.Can(event.Cut, e):
 	case e.Call.Action == tool.Read && !e.Call.Ranged:
 		return cut(e, env, c.CutReads)
 	case e.Call.Overwrites && c.OverwriteGuard:

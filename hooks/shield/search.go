@@ -17,6 +17,9 @@ const preview = 2 << 10
 
 // PrivateLines removes the lines of private files from the results of a recursive search.
 func PrivateLines(e *event.Event, env *event.Env) event.Decision {
+	if !env.Client.Can(event.Withhold, e) {
+		return Leaked(e, env)
+	}
 	filter, shown, removed := sift(e, env)
 	if filter == nil {
 		return event.Decision{}
@@ -25,7 +28,7 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 	if e.Result.File != "" {
 		// The agent would go on to read the client's file, so it is sent to a clean copy.
 		if removed = max(removed, countPrivate(e, env, filter)); removed > 0 {
-			shown, rest = text.Clip(shown, preview), " The output is long; this is its start."
+			shown, rest = text.Clip(shown, preview), " The output is long; this is a part."
 			lines := 0
 			output, err := save(e, env, 0, filter, func(string) { lines++ }, func(path string) (string, int) { return "All of it is in: " + path, lines })
 			if rest += " " + output.Summary; err != nil {
@@ -44,7 +47,7 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 	}
 }
 
-// Leaked is for a search that failed, whose output no hook can change. All that is left is to say so.
+// Leaked is for a search whose output no hook can change. All that is left is to say so.
 func Leaked(e *event.Event, env *event.Env) event.Decision {
 	filter, _, found := sift(e, env)
 	if found == 0 {
@@ -53,7 +56,7 @@ func Leaked(e *event.Event, env *event.Env) event.Decision {
 	what := describe(found, filter, env)
 	return event.Decision{
 		Advice: "enforce: this output has " + what + ". Do not use or repeat them.",
-		Notice: "enforce: a search that failed showed the agent " + what + ". The client lets no hook change a failure's output.",
+		Notice: "enforce: a search showed the agent " + what + ". The client let no hook change this output.",
 		Check:  "private-lines", Subject: env.Label(e), Summary: "could not remove " + what,
 	}
 }

@@ -2,6 +2,7 @@
 package shield
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"path"
@@ -25,7 +26,7 @@ const maxOutput = 128 << 20
 // Check summarises the output of a command if that is long and known to be a log.
 func Check(e *event.Event, env *event.Env) event.Decision {
 	limit := env.Project.Config.Shield
-	if limit == 0 || e.Call.Action != tool.Shell || e.Result.Unfinished || len(e.Result.Output) <= limit && e.Result.File == "" {
+	if limit == 0 || e.Call.Action != tool.Shell || e.Result.Unfinished || len(e.Result.Output) <= limit && e.Result.File == "" || !env.Client.Can(event.Replace, e) {
 		return event.Decision{}
 	}
 	script := env.Script(e)
@@ -41,7 +42,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	}
 	var log summary.Log
 	output, err := save(e, env, limit, private.ForLog(env.Project, env.Files, script.Shown), log.Add, func(path string) (string, int) {
-		return log.Render(0, path, true), log.Lines
+		return log.Render(e.Result.ExitCode, path, true), log.Lines
 	})
 	if err != nil {
 		env.Faults = append(env.Faults, err)
@@ -52,7 +53,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	e.Result.Cut = env.Live
 	return event.Decision{
 		Output: output.Summary, Check: "shield", Subject: output.Command,
-		Spared: env.Client.Sends(tool.Shell, max(int(log.Bytes), len(e.Result.Output))), Source: output.Path,
+		Spared: cmp.Or(e.Shown, env.Client.Sends(tool.Shell, max(int(log.Bytes), len(e.Result.Output)))), Source: output.Path,
 		Summary: strconv.FormatInt(log.Bytes, 10) + " bytes by " + strconv.Itoa(len(output.Summary)) + ", saved as " + strconv.Itoa(output.ID),
 	}
 }

@@ -19,8 +19,19 @@ const maxSettings = 4 << 20
 
 // Check asks before a call that would change what enforce does.
 func Check(e *event.Event, env *event.Env) event.Decision {
+	d := judge(e, env)
+	if d.Verdict == event.Ask && !env.Client.Can(event.Confirm, e) {
+		return throughAgent(d, e, env)
+	}
+	return d
+}
+
+func judge(e *event.Event, env *event.Env) event.Decision {
 	switch e.Call.Action {
 	case tool.Write:
+		if e.Call.Patch != nil {
+			return patch(e.Call.Patch, env)
+		}
 		return write(e.Call.Path, e.Call.Edits, env)
 	case tool.Shell:
 		script := env.Script(e)
@@ -62,6 +73,22 @@ func switchingVerb(c shell.Command) string {
 	return ""
 }
 
+func patch(files []tool.Patched, env *event.Env) (d event.Decision) {
+	for _, f := range files {
+		var edits func() []tool.Edit
+		if !f.Deleted && f.MovedTo == "" {
+			edits = func() []tool.Edit { return f.Edits }
+		}
+		if d = write(f.Path, edits, env); d.Verdict == event.Pass && f.MovedTo != "" {
+			d = write(f.MovedTo, nil, env)
+		}
+		if d.Verdict != event.Pass {
+			break
+		}
+	}
+	return d
+}
+
 // write judges a change to a file; edits is nil when it is not known what the change is.
 func write(file string, edits func() []tool.Edit, env *event.Env) event.Decision {
 	name := env.Name(file)
@@ -69,8 +96,11 @@ func write(file string, edits func() []tool.Edit, env *event.Env) event.Decision
 		if ours(p, env.Project) {
 			return ask(name, "this changes "+name+", which is part of enforce's policy or installation")
 		}
-		if disarms(p, edits, env) {
-			return ask(name, "this change to "+name+" may switch enforce's hooks off")
+		for _, settings := range env.Client.SettingsAt(p) {
+			// Removing or moving a folder takes the settings with it.
+			if (settings == p || edits == nil) && disarms(settings, edits, env) {
+				return ask(name, "this change to "+name+" may switch enforce's hooks off")
+			}
 		}
 	}
 	return event.Decision{}
@@ -95,17 +125,14 @@ func ours(file string, p *policy.Project) bool {
 }
 
 func disarms(file string, edits func() []tool.Edit, env *event.Env) bool {
-	if !env.Client.IsSettings(file) {
-		// Removing or moving the folder takes the settings with it.
-		inner := file + "/settings.json"
-		return edits == nil && env.Client.IsSettings(inner) && disarms(inner, nil, env)
-	}
 	before, _ := disk.ReadText(env.Files, file, maxSettings)
 	if edits == nil {
+		// One of the running client's files can switch off the hooks in another.
 		owner := disk.Parent(disk.Parent(file))
-		return env.Client.Armed(before) > 0 || owner == env.Project.User.Home || env.Project.IsCheckout(owner)
+		return env.Client.Armed(before) > 0 || env.Client.IsSettings(file) && (owner == env.Project.User.Home || env.Project.IsCheckout(owner))
 	}
-	after := strings.ReplaceAll(before, "\r\n", "\n") // as the client shows it to the agent
+	// As the client shows it to the agent. A patch takes the last line to have an end.
+	after := strings.TrimSuffix(strings.ReplaceAll(before, "\r\n", "\n"), "\n") + "\n"
 	for _, edit := range edits() {
 		switch {
 		case edit.Whole:

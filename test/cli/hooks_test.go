@@ -109,8 +109,8 @@ func TestAStateWhosePagesFormACircleIsRebuilt(t *testing.T) {
 
 func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 	checks := map[string]string{
-		"PreToolUse": "firewall loops reads tamper", "PostToolUse": "hidden loops notes reads shield", "PostToolUseFailure": "hidden loops notes shield", "PostToolBatch": "loops pressure",
-		"UserPromptSubmit": "loops notes pressure", "PreCompact": "compaction notes", "SessionStart": "compaction notes",
+		"PreToolUse": "firewall loops reads tamper", "PostToolUse": "compaction hidden loops notes reads shield", "PostToolUseFailure": "hidden loops notes shield", "PostToolBatch": "loops pressure",
+		"UserPromptSubmit": "compaction loops notes pressure tamper", "PreCompact": "compaction notes", "SessionStart": "compaction notes",
 	}
 	for _, hook := range (agent.Claude{}).Hooks() {
 		out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "enforce/cmd/"+hook.Program()).Output()

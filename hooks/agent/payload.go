@@ -1,0 +1,150 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/tidwall/gjson"
+
+	"enforce/hooks/event"
+	"enforce/internal/text"
+	"enforce/internal/tool"
+)
+
+// maxID is the limit on the length of an id that is stored.
+const maxID = 128
+
+var errNoCall = errors.New("the event has no tool_name or tool_input")
+
+func wrongEvent(got, want string) error {
+	return fmt.Errorf("the event is %q, not %s", text.Clip(got, 40), want)
+}
+
+// payload is the members of an event, found in one pass because some are large.
+type payload []member
+
+type member struct {
+	key   string
+	value gjson.Result
+}
+
+// readPayload also checks that the event, whose name is under key, is the one of this kind.
+func readPayload(input, key string, hooks []Hook, kind event.Kind) (payload, error) {
+	p := make(payload, 0, 16)
+	gjson.Parse(input).ForEach(func(key, value gjson.Result) bool {
+		p = append(p, member{key.Str, value})
+		return true
+	})
+	if name := nameOf(hooks, kind); name == "" || p.get(key).Str != name {
+		return nil, wrongEvent(p.get(key).Str, "one for the "+string(kind)+" hook")
+	}
+	return p, nil
+}
+
+func (p payload) get(key string) gjson.Result {
+	for i := range p {
+		if p[i].key == key {
+			return p[i].value
+		}
+	}
+	return gjson.Result{}
+}
+
+func (p payload) id(key string) string { return text.Clip(p.get(key).Str, maxID) }
+
+func isCall(kind event.Kind) bool {
+	return kind == event.BeforeTool || kind == event.AfterTool || kind == event.ToolFailed
+}
+
+// vocabulary is one agent's translation of its tools.
+type vocabulary func(name string, input gjson.Result, dir string) (tool.Call, string)
+
+func (v vocabulary) translate(e *event.Event, name string, input gjson.Result) error {
+	if name == "" || !input.Exists() {
+		return errNoCall
+	}
+	e.Call, e.Dir = v(name, input, e.Dir)
+	return nil
+}
+
+// ended sets the result of a call, for a client that has one event for success
+// and failure. failed is the client's word, which a command's exit code overrules.
+func ended(e *event.Event, r tool.Result, failed bool) {
+	if r.ExitCode != 0 {
+		failed = tool.Failed(e.Call.Command, r.ExitCode)
+	}
+	if e.Result, e.Kind = r, event.AfterTool; failed {
+		e.Kind = event.ToolFailed
+	}
+}
+
+// delivery returns the [event.Event.Delivery] of an event that the client knows by id; 0 without one.
+func delivery(e *event.Event, id string) uint64 {
+	if id == "" {
+		return 0
+	}
+	sum := xxhash.New()
+	for _, part := range [...]string{string(e.Kind), e.Thread.Session, e.Thread.Agent, e.PromptID, id, e.Call.Tool, e.Call.Command, e.Call.Path, e.Text} {
+		_, _ = sum.WriteString(part) // it cannot fail
+	}
+	return sum.Sum64() | 1
+}
+
+// withFileNames rewrites the results of a search that puts a heading over each
+// file's matches, so that every line starts with its file, as grep's do.
+func withFileNames(results string, heading func(line string) (file string, ok bool), isMatch func(line string) bool) string {
+	var b strings.Builder
+	file := ""
+	for line := range strings.Lines(results) {
+		if file != "" && isMatch(line) {
+			b.WriteString(file + ":" + line)
+		} else if name, ok := heading(strings.TrimRight(line, "\r\n")); ok {
+			file = name
+		} else {
+			b.WriteString(line)
+		}
+	}
+	return b.String()
+}
+
+// object builds a JSON object.
+type object []byte
+
+// with adds a member whose value is JSON already, unless that is empty.
+func (o object) with(key string, value []byte) object {
+	if len(value) == 0 {
+		return o
+	}
+	separator := `{"`
+	if len(o) > 0 {
+		o, separator = o[:len(o)-1], `,"`
+	}
+	return append(append(append(o, separator+key+`":`...), value...), '}')
+}
+
+// text adds a string, unless it is empty.
+func (o object) text(key, value string) object {
+	if value == "" {
+		return o
+	}
+	return o.with(key, gjson.AppendJSONString(nil, value))
+}
+
+// advice adds context in the form that Codex and Gemini CLI have from Claude Code.
+func (o object) advice(eventName, advice string) object {
+	if advice == "" {
+		return o
+	}
+	return o.with("hookSpecificOutput", object{}.text("hookEventName", eventName).text("additionalContext", advice))
+}
+
+// preface goes before a replaced result that the client presents as an error.
+func preface(e *event.Event) string {
+	if e.Call.Action != tool.Shell || e.Result.Unfinished {
+		return "enforce: the call ran, and this stands for its result.\n"
+	}
+	return "enforce: the command ran and exited " + strconv.Itoa(e.Result.ExitCode) + ". This stands for its output.\n"
+}

@@ -1,0 +1,55 @@
+package agent
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/hooks/event"
+	"enforce/internal/tool"
+)
+
+// ShimFile is the name of the script that runs the hooks for a client that has no command hooks.
+const ShimFile = "enforce.js"
+
+const shimMark = "// enforce shim, format "
+
+// SealShim puts a first line on a shim's code, by which it is known to be ours and unchanged.
+func SealShim(code string) string { return shimMark + "1, checksum " + checksum(code) + "\n" + code }
+
+// IsShim reports whether some build of enforce wrote the script.
+func IsShim(script string) bool {
+	return strings.HasPrefix(strings.TrimPrefix(script, "\ufeff"), shimMark)
+}
+
+// IsIntactShim reports whether nothing but its line ends has changed since.
+func IsIntactShim(script string) bool {
+	first, code, _ := strings.Cut(script, "\n")
+	return IsShim(first) && strings.HasSuffix(strings.TrimSpace(first), " "+checksum(code))
+}
+
+func checksum(code string) string {
+	return strconv.FormatUint(xxhash.Sum64String(strings.ReplaceAll(code, "\r\n", "\n")), 16)
+}
+
+// shimmed is what the clients with a shim have in common.
+type shimmed struct {
+	settings
+	unlogged
+}
+
+// Encode implements [Wire]. The shim carries the decision out.
+func (shimmed) Encode(_ *event.Event, d event.Decision) []byte {
+	if d.Verdict == event.Deny {
+		return object{}.text("deny", d.Reason)
+	}
+	reply := object{}.text("output", d.Output).text("advice", d.Advice)
+	if d.Limit > 0 {
+		return reply.with("limit", strconv.AppendInt(nil, int64(d.Limit), 10))
+	}
+	return reply
+}
+
+// Sends implements [event.Client].
+func (shimmed) Sends(_ tool.Action, size int) int { return min(size, 50<<10) }

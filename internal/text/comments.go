@@ -1,0 +1,32 @@
+package text
+
+import "strings"
+
+// BlankComments returns JSON with spaces in place of its // and /* */ comments,
+// so that every line and offset stays where it was.
+func BlankComments(json string) string {
+	out := []byte(json)
+	for i, quoted := 0, false; i < len(json); i++ {
+		length := 0
+		switch rest := json[i:]; {
+		case rest[0] == '"':
+			quoted = !quoted
+		case quoted && rest[0] == '\\':
+			i++
+		case quoted:
+		case strings.HasPrefix(rest, "//"):
+			if length = strings.IndexAny(rest, "\r\n"); length < 0 {
+				length = len(rest)
+			}
+		case strings.HasPrefix(rest, "/*") && strings.Contains(rest[2:], "*/"):
+			length = strings.Index(rest[2:], "*/") + len("/**/")
+		}
+		for at := i; at < i+length; at++ {
+			if out[at] != '\n' && out[at] != '\r' {
+				out[at] = ' '
+			}
+		}
+		i += max(length-1, 0)
+	}
+	return string(out)
+}
