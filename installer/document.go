@@ -5,11 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+
+	"enforce/internal/text"
 )
 
 const bom = "\ufeff"
@@ -20,11 +23,14 @@ type document struct {
 	bom, text string
 	newline   string
 	indent    string // one level; "" in a file on one line
+	// plain is the text with spaces for its comments, if it may have any.
+	plain    string
+	comments bool
 }
 
 // parseDocument reads a JSON object. A missing or blank file is an empty one.
-func parseDocument(name string, data []byte) (*document, error) {
-	d := &document{newline: "\n", indent: "  "}
+func parseDocument(name string, data []byte, comments bool) (*document, error) {
+	d := &document{newline: "\n", indent: "  ", comments: comments}
 	var hasBOM bool
 	if d.text, hasBOM = strings.CutPrefix(string(data), bom); hasBOM {
 		d.bom = bom
@@ -35,7 +41,8 @@ func parseDocument(name string, data []byte) (*document, error) {
 	if strings.TrimSpace(d.text) == "" {
 		d.text = "{}" + d.newline
 	}
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(d.text), new(json.RawMessage))); ok {
+	d.splice(0, 0, "")
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(d.plain), new(json.RawMessage))); ok {
 		at := max(int(syntax.Offset)-1, 0)
 		return nil, d.errorAt(name, at, d.cause(at, syntax))
 	}
@@ -52,12 +59,12 @@ func parseDocument(name string, data []byte) (*document, error) {
 }
 
 func (d *document) cause(at int, syntax error) string {
-	switch c := d.text[at]; {
+	switch c := d.plain[at]; {
 	case strings.Contains(d.text, "\x00"):
 		return "it is saved as UTF-16, or is not text; save it as UTF-8"
-	case c == '/' || c == '#':
+	case (c == '/' || c == '#') && !d.comments:
 		return "JSON has no comments"
-	case (c == '}' || c == ']') && strings.HasSuffix(strings.TrimSpace(d.text[:at]), ","):
+	case (c == '}' || c == ']') && strings.HasSuffix(strings.TrimSpace(d.plain[:at]), ","):
 		return "JSON allows no trailing comma before " + string(c)
 	case strings.HasPrefix(d.text[at:], "<<<<<<<"):
 		return "it holds a merge conflict"
@@ -71,11 +78,26 @@ func (d *document) errorAt(name string, offset int, cause string) error {
 
 func (d *document) bytes() []byte { return []byte(d.bom + d.text) }
 
+func (d *document) splice(from, to int, with string) {
+	d.text = d.text[:from] + with + d.text[to:]
+	if d.plain = d.text; d.comments {
+		d.plain = text.BlankComments(d.text)
+	}
+}
+
+func (d *document) hasComment(from, to int) bool { return d.text[from:to] != d.plain[from:to] }
+
+// isEmpty reports whether the array or object at path holds nothing, not even a comment.
+func (d *document) isEmpty(path string) bool {
+	parent := d.get(path)
+	return len(d.members(path)) == 0 && !d.hasComment(parent.Index, parent.Index+len(parent.Raw))
+}
+
 func (d *document) get(path string) gjson.Result {
 	if path != "" {
-		return gjson.Get(d.text, path)
+		return gjson.Get(d.plain, path)
 	}
-	root := gjson.Parse(d.text)
+	root := gjson.Parse(d.plain)
 	root.Raw = strings.TrimSpace(root.Raw)
 	return root
 }
@@ -109,7 +131,8 @@ func lastLine(s string) string { return s[strings.LastIndexByte(s, '\n')+1:] }
 // add appends a value to the array at path, or under key to the object there, laid out like its neighbours.
 func (d *document) add(path, key, value string) {
 	parent, members := d.get(path), d.members(path)
-	from, to := parent.Index+1, parent.Index+len(parent.Raw)-1
+	end := parent.Index + len(parent.Raw) - 1
+	from, to := parent.Index+1, end
 	var comma, gap, closing string
 	if len(members) > 0 {
 		last := members[len(members)-1]
@@ -118,6 +141,13 @@ func (d *document) add(path, key, value string) {
 		line := lastLine(d.text[:parent.Index])
 		closing = d.newline + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 		gap = closing + d.indent
+	}
+	last := from
+	if d.hasComment(from, end) { // which stays with what it follows
+		from = end - len(d.gapBefore(end))
+		if to, closing = from, ""; !strings.Contains(gap, "\n") {
+			gap = d.newline
+		}
 	}
 	colon := ":"
 	if strings.Contains(gap, "\n") {
@@ -128,34 +158,61 @@ func (d *document) add(path, key, value string) {
 	if key != "" {
 		value = quote(key) + colon + value
 	}
-	d.text = d.text[:from] + comma + gap + value + closing + d.text[to:]
+	d.splice(from, to, gap+value+closing)
+	d.splice(last, last, comma)
 }
 
 // remove deletes a member of the array or object at path, undoing what add would have written.
 func (d *document) remove(path, key string) {
 	parent, members := d.get(path), d.members(path)
-	for i, m := range members {
-		switch {
-		case m.key != key:
-			continue
-		case i > 0:
-			m.start = members[i-1].end
-		case len(members) > 1:
-			m.end = members[1].start
-		default:
-			m.start, m.end = parent.Index+1, parent.Index+len(parent.Raw)-1
-		}
-		d.text = d.text[:m.start] + d.text[m.end:]
+	i := slices.IndexFunc(members, func(m member) bool { return m.key == key })
+	if i < 0 {
 		return
+	}
+	m := members[i]
+	from, to := m.start, m.end
+	switch {
+	case i > 0:
+		from = members[i-1].end
+	case len(members) > 1:
+		to = members[1].start
+	default:
+		from, to = parent.Index+1, parent.Index+len(parent.Raw)-1
+	}
+	if !d.hasComment(from, m.start) && !d.hasComment(m.end, to) {
+		d.splice(from, to, "")
+		return
+	}
+	// The comments around it stay, and so does the line end that closes one.
+	if rest, _, _ := strings.Cut(d.text[m.end:], "\n"); strings.Trim(rest, ", \t\r") == "" {
+		m.start -= len(d.gapBefore(m.start))
+	}
+	to -= m.end - m.start
+	d.splice(m.start, m.end, "")
+	if comma := strings.IndexByte(d.plain[from:to], ','); comma >= 0 {
+		d.splice(from+comma, from+comma+1, "")
 	}
 }
 
 // set replaces the value at path, or adds it.
-func (d *document) set(path, value string) (err error) {
-	if d.get(path).Raw != value {
-		d.text, err = sjson.SetRaw(d.text, path, value)
+func (d *document) set(path, value string) error {
+	if d.get(path).Raw == value {
+		return nil
 	}
-	return err
+	edited, err := sjson.SetRaw(d.plain, path, value)
+	if err != nil {
+		return err
+	}
+	// Only what differs is taken over, so that the comments stay.
+	from, kept, shorter := 0, 0, min(len(edited), len(d.plain))
+	for from < shorter && edited[from] == d.plain[from] {
+		from++
+	}
+	for from+kept < shorter && edited[len(edited)-1-kept] == d.plain[len(d.plain)-1-kept] {
+		kept++
+	}
+	d.splice(from, len(d.plain)-kept, edited[from:len(edited)-kept])
+	return nil
 }
 
 // quote returns a JSON string in which shell operators stay readable.

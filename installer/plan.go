@@ -31,6 +31,8 @@ const (
 
 // Target is where to install.
 type Target struct {
+	// Agent is whose hooks are meant. The policy is the same for all.
+	Agent Agent
 	Scope Scope
 	Root  string // of the project, with its symlinks resolved
 	User  policy.User
@@ -142,12 +144,20 @@ func (t Target) Apply(c *Change) (backup string, err error) {
 	if backup, err = t.backUp(c); err != nil {
 		return "", fmt.Errorf("back up %s: %w", c.Name, err)
 	}
-	if now, err := readIfThere(c.path); err != nil || !bytes.Equal(now, c.Before) {
+	if now, err := readIfThere(c.path); err == nil && (&Change{Before: now, After: c.After}).Empty() {
+		return backup, nil // it was changed under another name
+	} else if err != nil || !bytes.Equal(now, c.Before) {
 		return backup, errors.Join(err, fmt.Errorf("%s changed while enforce was working on it; run the command again", c.Name))
 	}
 	if c.After == nil {
 		err := os.Remove(c.path)
-		_ = os.Remove(filepath.Dir(c.path)) // which fails, as it should, unless the folder is empty
+		// This fails, as it should, at the first folder that is not empty.
+		for dir := disk.Parent(c.path); os.Remove(dir) == nil; {
+			dir = disk.Parent(dir)
+			if rel, _ := disk.Rel(t.Root, dir); rel == "" || t.Scope == User {
+				break
+			}
+		}
 		return backup, err
 	}
 	if err := os.MkdirAll(filepath.Dir(c.path), 0o755); err != nil {

@@ -25,7 +25,7 @@ func newShop(t *testing.T) shop {
 	t.Helper()
 	s := hooktest.New(t)
 	s.Must(os.RemoveAll(s.Path(".enforce")))
-	return shop{s, Target{Root: s.Root, User: s.Project().User, Getenv: s.Getenv}}
+	return shop{s, Target{Agent: Claude(), Root: s.Root, User: s.Project().User, Getenv: s.Getenv}}
 }
 
 func (s shop) do(c *Change, err error) {
@@ -100,12 +100,12 @@ func TestInstallOnlyAddsAndUninstallRestores(t *testing.T) {
 func TestNewEntriesFollowTheFilesIndentation(t *testing.T) {
 	for _, indent := range []string{"\t", "    "} {
 		before, _ := json.MarshalIndent(json.RawMessage(strings.ReplaceAll(own, "a && b >x", "")), "", indent)
-		after, err := merge("settings", before, agent.Claude{}.Hooks())
+		after, err := Claude().form.merge("settings", before, agent.Claude{}.Hooks())
 		want, _ := json.MarshalIndent(json.RawMessage(after), "", indent)
 		if err != nil || string(after) != strings.ReplaceAll(string(want), `\u003e`, ">") {
 			t.Errorf("%v\n%s", err, after)
 		}
-		if stripped, _ := merge("settings", after, nil); string(stripped) != string(before) {
+		if stripped, _ := Claude().form.merge("settings", after, nil); string(stripped) != string(before) {
 			t.Errorf("without a backup, uninstalled to\n%s", stripped)
 		}
 	}
@@ -118,7 +118,7 @@ func TestUpgradeTouchesOnlyOurHandlers(t *testing.T) {
 	const mine = `{"type":"command","command":"./mine.sh"}`
 	before := `{"hooks":{"PreToolUse":[{"hooks":[` + old("PreToolUse") + `,` + mine + `]},{"hooks":[` + mine + `]}],"Stop":[{"hooks":[` + old("Stop") + `]}],` +
 		`"PostToolUse":[{"matcher":"Bash","hooks":[` + mine + `,` + old("PostToolUse") + `]}]}}`
-	after, err := merge("settings", []byte(before), agent.Claude{}.Hooks())
+	after, err := Claude().form.merge("settings", []byte(before), agent.Claude{}.Hooks())
 	pre, post := agent.Hook{Name: "PreToolUse"}.Command(), agent.Hook{Name: "PostToolUse"}.Command()
 	for path, want := range map[string]any{
 		"hooks.PreToolUse.#.hooks.#.command":  []any{[]any{pre, "./mine.sh"}, []any{"./mine.sh"}},
@@ -129,7 +129,7 @@ func TestUpgradeTouchesOnlyOurHandlers(t *testing.T) {
 			t.Errorf("%s: got %v, %v", path, got, err)
 		}
 	}
-	stripped, _ := merge("settings", after, nil)
+	stripped, _ := Claude().form.merge("settings", after, nil)
 	if want := `{"hooks":{"PreToolUse":[{"hooks":[` + mine + `]},{"hooks":[` + mine + `]}],"PostToolUse":[{"matcher":"Bash","hooks":[` + mine + `]}]}}`; string(stripped) != want {
 		t.Errorf("uninstalled to %s", stripped)
 	}
@@ -148,7 +148,7 @@ func TestRefusals(t *testing.T) {
 		"{\"hooks\":{},\n\"hooks\":{}}":  `settings:2: "hooks" appears twice`,
 		"{\n<<<<<<< HEAD\n\"a\":1\n====": "settings:2: it holds a merge conflict",
 	} {
-		if _, err := merge("settings", []byte(text), agent.Claude{}.Hooks()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Claude().form.merge("settings", []byte(text), agent.Claude{}.Hooks()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
@@ -17,11 +19,11 @@ func (a *app) install() *ffcli.Command {
 	fs := flags()
 	s.register(fs, true)
 	return &ffcli.Command{
-		Name: "install", ShortUsage: "enforce install [--local | --user] [--dry-run]", FlagSet: fs,
+		Name: "install", ShortUsage: "enforce install [--agent NAME] [--local | --user] [--dry-run]", FlagSet: fs,
 		ShortHelp: "add the hooks and a default policy to this project",
-		LongHelp: "Merges the hooks into .claude/settings.json after a backup, writes the default policy where\n" +
-			"there is none, and copies the executables under your home folder. It is safe to run again.\n\n" +
-			"Example: enforce install --dry-run",
+		LongHelp: "Merges the hooks into the agent's settings after a backup, writes the default policy where\n" +
+			"there is none, and copies the executables under your home folder. It is safe to run again.\n" +
+			"Without --agent it is for Claude Code.\n\nExample: enforce install --agent codex --dry-run",
 		Exec: func(ctx context.Context, args []string) error {
 			if err := noOperands(args); err != nil {
 				return err
@@ -37,7 +39,7 @@ func (a *app) runInstall(ctx context.Context, s scope) error {
 		return err
 	}
 	// Everything is planned before anything is written, so a refusal leaves no trace.
-	settings, err := t.AddHooks()
+	targets, settings, err := planHooks(t, s.agents, installer.Target.AddHooks)
 	if err != nil {
 		return err
 	}
@@ -57,24 +59,63 @@ func (a *app) runInstall(ctx context.Context, s scope) error {
 		}
 		a.printf("Copied %s to %s\n", text.Count(n, "executable"), t.User.Short(programs.Dir))
 	}
-	changed, err := a.apply(t, s.dryRun, append(rules, settings)...)
+	changed, err := a.apply(t, s.dryRun, append(rules, settings...)...)
 	if err != nil {
 		return err
 	}
-	if !changed {
-		a.printf("The hooks in %s and the policy are up to date.\n", settings.Name)
+	var notes []string
+	for i, t := range targets {
+		if !changed {
+			a.printf("The hooks in %s and the policy are up to date.\n", settings[i].Name)
+		}
+		notes = append(notes, installNotes(t, settings[i])...)
 	}
-	_, traps := a.readSettings(t)
-	if s.local && settings.Before == nil {
-		traps = append(traps, settings.Name+" is for you alone; add it to .gitignore if git does not ignore it yet")
-	}
-	for _, note := range append(traps, unimported(t)...) {
+	for _, note := range slices.Concat(notes, unimported(t), otherAgents(t, targets)) {
 		a.printf("Note: %s\n", note)
 	}
 	if !s.dryRun {
 		a.printf("Next: enforce status\n")
 	}
 	return nil
+}
+
+// planHooks plans a change to the settings of each of the named agents.
+func planHooks(t installer.Target, agents string, plan func(installer.Target) (*installer.Change, error)) ([]installer.Target, []*installer.Change, error) {
+	targets, err := forAgents(t, agents)
+	changes := make([]*installer.Change, len(targets))
+	for i := 0; i < len(targets) && err == nil; i++ {
+		changes[i], err = plan(targets[i])
+	}
+	return targets, changes, err
+}
+
+func installNotes(t installer.Target, change *installer.Change) []string {
+	notes := readSettings(t).traps
+	if t.Scope == installer.Local && change.Before == nil {
+		notes = append(notes, change.Name+" is for you alone; add it to .gitignore if git does not ignore it yet")
+	}
+	if approval := t.Approval(); approval != "" && !change.Empty() {
+		notes = append(notes, approval)
+	}
+	return notes
+}
+
+// otherAgents mentions those that are in use here, have none of the hooks and were not asked for.
+func otherAgents(t installer.Target, asked []installer.Target) []string {
+	var titles, names []string
+	for _, t.Agent = range installer.Agents() {
+		if t.Found() && t.Installed() == nil && !slices.ContainsFunc(asked, func(o installer.Target) bool { return o.Agent.Name == t.Agent.Name }) {
+			titles, names = append(titles, t.Agent.Title), append(names, t.Agent.Name)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	command := "enforce install --agent " + strings.Join(names, ",")
+	if t.Scope == installer.User {
+		command += " --user"
+	}
+	return []string{"also found " + strings.Join(titles, ", ") + ". To add the hooks there: " + command}
 }
 
 // planPrograms compares the executables next to this one with those in dir.

@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"flag"
+	"fmt"
+	"slices"
 	"strings"
 
 	"enforce/installer"
@@ -12,10 +15,15 @@ import (
 )
 
 // scope is the flags of the verbs that change a user's files.
-type scope struct{ local, user, dryRun, followLinks bool }
+type scope struct {
+	local, user, dryRun, followLinks bool
+	agents                           string
+}
 
-func (s *scope) register(fs *flag.FlagSet, withLocal bool) {
-	if withLocal {
+// register adds the flags that choose a settings file only if withHooks.
+func (s *scope) register(fs *flag.FlagSet, withHooks bool) {
+	if withHooks {
+		fs.StringVar(&s.agents, "agent", installer.Claude().Name, "the agent's `NAME`: "+agentUsage())
 		fs.BoolVar(&s.local, "local", false, "use .claude/settings.local.json, which is not committed")
 	}
 	fs.BoolVar(&s.user, "user", false, "use your own settings and policy, for every project")
@@ -41,6 +49,45 @@ func (a *app) target(s scope) (installer.Target, error) {
 		t.Scope = installer.Local
 	}
 	return t, nil
+}
+
+func agentUsage() string {
+	var names []string
+	for _, agent := range installer.Agents() {
+		names = append(names, agent.Name)
+	}
+	return strings.Join(names, ", ") + ", several with commas, or all"
+}
+
+// forAgents returns the target for each agent that a value of --agent names. A
+// variant, as Prism is of pi, comes along with its agent where it is found.
+func forAgents(t installer.Target, value string) ([]installer.Target, error) {
+	names, agents := strings.Split(strings.ToLower(strings.ReplaceAll(value, " ", "")), ","), installer.Agents()
+	for _, name := range names {
+		if name != "all" && !slices.ContainsFunc(agents, func(a installer.Agent) bool { return a.Name == name }) {
+			return nil, usageError(fmt.Sprintf("there is no agent %q; give %s", name, agentUsage()))
+		}
+	}
+	named := func(name string) bool { return slices.Contains(names, name) || slices.Contains(names, "all") }
+	var targets []installer.Target
+	for _, t.Agent = range agents {
+		if a := t.Agent; !slices.Contains(names, a.Name) && (!named(cmp.Or(a.Variant, a.Name)) || a.Variant != "" && !t.Found()) {
+			continue
+		}
+		if !slices.Contains(t.Agent.Scopes(), t.Scope) {
+			return nil, usageError(t.Agent.Title + " has no local settings; for yourself alone, pass --user")
+		}
+		targets = append(targets, t)
+	}
+	return targets, nil
+}
+
+// commandFor returns the command line that applies a verb to the target.
+func commandFor(verb string, t installer.Target) string {
+	if t.Agent.Name != installer.Claude().Name {
+		verb += " --agent " + t.Agent.Name
+	}
+	return "enforce " + verb + [...]string{installer.Project: "", installer.Local: " --local", installer.User: " --user"}[t.Scope]
 }
 
 // apply makes the changes, or shows them, and reports whether there were any.

@@ -10,9 +10,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/hooks/agent"
 	"enforce/installer"
-	"enforce/internal/disk"
 	"enforce/internal/rehearsal"
 	"enforce/internal/text"
 	"enforce/policy"
@@ -35,6 +33,7 @@ type statusReport struct {
 }
 
 type hookStatus struct {
+	Agent  string `json:"agent"`
 	Event  string `json:"event"`
 	OK     bool   `json:"ok"`
 	Detail string `json:"detail"`
@@ -48,16 +47,18 @@ type ruleCount struct {
 func (a *app) status() *ffcli.Command {
 	fs := flags()
 	asJSON := fs.Bool("json", false, "print JSON")
+	agents := fs.String("agent", "", "test only the agent of this `NAME`: "+agentUsage())
 	return &ffcli.Command{
-		Name: "status", ShortUsage: "enforce status [--json]", FlagSet: fs,
+		Name: "status", ShortUsage: "enforce status [--agent NAME] [--json]", FlagSet: fs,
 		ShortHelp: "test the installed hooks and show the policy in force",
 		LongHelp: "Runs each installed command as the client would, in a scratch project, and reports the rules,\n" +
-			"recent hook errors and known traps. Exits 1 if a hook is missing, disabled or broken.\n\nExample: enforce status",
+			"recent hook errors and known traps. Exits 1 if a hook is missing, disabled or broken.\n" +
+			"Without --agent it covers each agent that has the hooks, or else Claude Code.\n\nExample: enforce status",
 		Exec: func(ctx context.Context, args []string) error {
 			if err := noOperands(args); err != nil {
 				return err
 			}
-			r, err := a.examine(ctx)
+			r, err := a.examine(ctx, *agents)
 			if err != nil {
 				return err
 			}
@@ -74,111 +75,49 @@ func (a *app) status() *ffcli.Command {
 	}
 }
 
-// clientSettings is the three settings files taken together.
-type clientSettings struct {
-	commands map[string]string
-	// files names those that hold our hooks, by scope.
-	files    map[installer.Scope]string
-	disabled bool
-}
-
-// readSettings also returns the traps in them.
-func (a *app) readSettings(t installer.Target) (clientSettings, []string) {
-	all := clientSettings{commands: map[string]string{}, files: map[installer.Scope]string{}}
-	var traps []string
-	disabledBy := ""
-	for _, t.Scope = range []installer.Scope{installer.User, installer.Project, installer.Local} { // in rising precedence
-		s, err := t.ReadSettings()
-		if err != nil {
-			traps = append(traps, fmt.Sprintf("%v; the client runs none of this file's hooks", err))
-		}
-		traps = append(traps, s.Traps...)
-		if s.DisableAll != nil {
-			all.disabled, disabledBy = *s.DisableAll, s.Name
-		}
-		for event, command := range s.Commands {
-			if all.files[t.Scope] = s.Name; all.commands[event] != (agent.Hook{Name: event}).Command() {
-				all.commands[event] = command
-			}
-		}
-	}
-	if all.disabled {
-		traps = append(traps, disabledBy+": disableAllHooks is true, so the client runs no hook")
-	}
-	return all, traps
-}
-
-func (a *app) examine(ctx context.Context) (*statusReport, error) {
+func (a *app) examine(ctx context.Context, agents string) (*statusReport, error) {
 	project := a.project()
 	if project.User.Home == "" {
 		return nil, policy.ErrNoHome
 	}
 	t := installer.Target{Root: project.Root, User: project.User, Getenv: a.Getenv}
-	settings, traps := a.readSettings(t)
-	r := &statusReport{
-		Project: project.Root, Mode: project.Config.Mode, State: project.User.Short(project.StateDir), OK: !settings.disabled,
-		Settings: []string{}, Errors: []state.Entry{}, Warnings: append([]string{}, traps...), Notes: append([]string{}, unimported(t)...),
-	}
-	for _, scope := range []installer.Scope{installer.Project, installer.Local, installer.User} {
-		if name := settings.files[scope]; name != "" {
-			r.Settings = append(r.Settings, name)
-		}
-	}
-	if err := a.testHooks(ctx, r, settings, project.User); err != nil {
+	targets, err := forAgents(t, cmp.Or(agents, installedAgents(t), installer.Claude().Name))
+	if err != nil {
 		return nil, err
 	}
-	if len(settings.files) == 1 && settings.files[installer.Project] != "" {
-		r.Notes = append(r.Notes, "a client started in a subfolder skips the root's .claude/settings.json and runs no hook; "+
-			"start it in the root, or add `enforce install --local`, which holds in subfolders too")
+	stage, err := rehearsal.New(project.User.Home, a.Getenv("PATH"))
+	if err != nil {
+		return nil, err
+	}
+	defer stage.Close()
+	r := &statusReport{
+		Project: project.Root, Mode: project.Config.Mode, State: project.User.Short(project.StateDir), OK: true,
+		Settings: []string{}, Errors: []state.Entry{}, Warnings: []string{}, Notes: append([]string{}, unimported(t)...),
+	}
+	var titles []string
+	for _, t := range targets {
+		if agents == "" && t.Agent.Variant != "" && t.Installed() == nil { // it only came along
+			continue
+		}
+		cure := examineAgent(ctx, r, t, stage)
+		r.Next, titles = cmp.Or(r.Next, cure), append(titles, t.Agent.Title)
 	}
 	drifted := examineRules(ctx, r, project)
-	if err := examineState(r, project); err != nil {
+	if err := cmp.Or(stage.Err, examineState(r, project)); err != nil {
 		return nil, err
 	}
 	switch {
-	case settings.disabled:
-		r.Next = "remove disableAllHooks from the settings"
-	case !r.OK || drifted || len(r.Rules) == 0:
-		r.Next = "enforce install"
-		if settings.files[installer.Project] == "" && settings.files[installer.Local] != "" {
-			r.Next += " --local"
-		} else if len(settings.files) == 1 && settings.files[installer.User] != "" {
-			r.Next += " --user"
-		}
+	case r.Next != "":
+	case drifted || len(r.Rules) == 0:
+		r.Next = reinstall(targets[0])
 	case r.Mode != policy.On:
 		r.Next = "enforce mode on"
 	case len(r.Warnings) > 0:
 		r.Next = "deal with the first warning"
 	default:
-		r.Next = "start Claude Code here; `enforce log` shows what the hooks did"
+		r.Next = "start " + strings.Join(titles, " or ") + " here; `enforce log` shows what the hooks did"
 	}
 	return r, nil
-}
-
-func (a *app) testHooks(ctx context.Context, r *statusReport, settings clientSettings, user policy.User) error {
-	stage, err := rehearsal.New(user.Home, a.Getenv("PATH"))
-	if err != nil {
-		return err
-	}
-	defer stage.Close()
-	for _, hook := range (agent.Claude{}).Hooks() {
-		h := hookStatus{Event: hook.Name}
-		program := installer.Executable(user.Bin, hook.Program())
-		switch command := settings.commands[hook.Name]; {
-		case command == "":
-			h.Detail = "not installed"
-		case command != hook.Command(): // a repository's settings could hold anything, so it is not run
-			h.Detail = "its command was edited or is from another build"
-		case !disk.Exists(disk.OS{}, program):
-			h.Detail = user.Short(program) + " is missing"
-		default:
-			if h.Detail, h.OK = stage.Probe(ctx, hook.Name); !h.OK {
-				h.Detail = "did not pass the test that it " + h.Detail
-			}
-		}
-		r.Hooks, r.OK = append(r.Hooks, h), r.OK && h.OK
-	}
-	return stage.Err
 }
 
 // examineRules reports whether tracked source has drifted under a noise rule.
@@ -232,6 +171,9 @@ func (a *app) printStatus(r *statusReport) error {
 	}
 	rows = append(rows, []string{"State", r.State}, nil)
 	for _, h := range r.Hooks {
+		if h.Agent != installer.Claude().Name || r.Hooks[len(r.Hooks)-1].Agent != h.Agent {
+			h.Event = h.Agent + " " + h.Event
+		}
 		rows = append(rows, []string{map[bool]string{true: "ok", false: "FAILED"}[h.OK], h.Event, h.Detail})
 	}
 	if err := a.table(append(rows, nil)); err != nil {

@@ -13,10 +13,10 @@ func (a *app) uninstall() *ffcli.Command {
 	fs := flags()
 	s.register(fs, true)
 	return &ffcli.Command{
-		Name: "uninstall", ShortUsage: "enforce uninstall [--local | --user] [--dry-run]", FlagSet: fs,
+		Name: "uninstall", ShortUsage: "enforce uninstall [--agent NAME] [--local | --user] [--dry-run]", FlagSet: fs,
 		ShortHelp: "remove the hooks, and nothing else",
-		LongHelp: "Removes enforce's handlers from the settings, after a backup. The policy files stay, and so do\n" +
-			"the executables, which other projects may use.\n\nExample: enforce uninstall --local",
+		LongHelp: "Removes enforce's handlers from an agent's settings, after a backup. The policy files stay, and\n" +
+			"so do the executables, which other projects may use.\n\nExample: enforce uninstall --local",
 		Exec: func(_ context.Context, args []string) error {
 			if err := noOperands(args); err != nil {
 				return err
@@ -31,22 +31,25 @@ func (a *app) runUninstall(s scope) error {
 	if err != nil {
 		return err
 	}
-	change, err := t.RemoveHooks()
+	targets, changes, err := planHooks(t, s.agents, installer.Target.RemoveHooks)
 	if err != nil {
 		return err
 	}
-	changed, err := a.apply(t, s.dryRun, change)
-	if err != nil {
-		return err
+	removed := map[string]bool{}
+	for i, change := range changes {
+		changed, err := a.apply(t, s.dryRun, change)
+		if err != nil {
+			return err
+		}
+		if removed[targets[i].SettingsPath()] = true; !changed {
+			a.printf("%s has no hooks of enforce's.\n", change.Name)
+		}
 	}
-	if !changed {
-		a.printf("%s has no hooks of enforce's.\n", change.Name)
-	}
-	for scope, flag := range [...]string{installer.Project: "", installer.Local: " --local", installer.User: " --user"} {
-		other := t
-		other.Scope = installer.Scope(scope)
-		if settings, _ := other.ReadSettings(); other.SettingsPath() != t.SettingsPath() && len(settings.Commands) > 0 {
-			a.printf("The hooks are still in %s. To remove them: enforce uninstall%s\n", settings.Name, flag)
+	for _, t.Agent = range installer.Agents() {
+		for _, t.Scope = range t.Installed() {
+			if !removed[t.SettingsPath()] {
+				a.printf("The hooks are still in %s. To remove them: %s\n", t.Short(t.SettingsPath()), commandFor("uninstall", t))
+			}
 		}
 	}
 	return nil

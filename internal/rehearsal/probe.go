@@ -3,15 +3,20 @@ package rehearsal
 import (
 	"context"
 	"strings"
+
+	"enforce/hooks/agent"
+	"enforce/installer"
 )
 
 // Probe runs an event's installed command on a case that it must react to,
 // because a silent hook and a broken one look alike. It returns what the case
 // shows and whether the hook got it right.
-func (s *Stage) Probe(ctx context.Context, event string) (shows string, ok bool) {
-	s.NewSession()
+func (s *Stage) Probe(ctx context.Context, a installer.Agent, hook agent.Hook) (shows string, ok bool) {
+	if s.NewSession(); hook.Agent != "" {
+		return (&player{Stage: s, agent: a}).probe(ctx, hook.Kind)
+	}
 	var reply Reply
-	switch event {
+	switch hook.Name {
 	case "PreToolUse":
 		return "denies a read of .env, passes source", s.Before(ctx, Bash("cat .env")).Verdict == "deny" && s.Before(ctx, s.File("Read", "src/cart.ts")) == Reply{}
 	case "PostToolUse":

@@ -1,4 +1,4 @@
-// Package rehearsal plays Claude Code's part against the real hooks, in a
+// Package rehearsal plays an agent's part against the real hooks, in a
 // scratch project: it sends the events that the client would and runs each
 // command the way the client does.
 package rehearsal
@@ -62,6 +62,8 @@ func (s *Stage) Write(name, content string) {
 
 // NewSession makes the following events belong to another session.
 func (s *Stage) NewSession() { s.sessions++ }
+
+func (s *Stage) session() string { return "rehearsal-" + strconv.Itoa(s.sessions) }
 
 // Call is a tool and its input.
 type Call struct {
@@ -152,24 +154,13 @@ func (s *Stage) Compact(ctx context.Context) (instructions, restored Reply) {
 }
 
 func (s *Stage) fire(ctx context.Context, p payload) Reply {
-	p.Session, p.Dir = "rehearsal-"+strconv.Itoa(s.sessions), s.Root
+	p.Session, p.Dir = s.session(), s.Root
 	p.Transcript = filepath.Join(s.Root, transcript)
 	input, err := json.Marshal(p)
 	if s.Err = cmp.Or(s.Err, err); s.Err != nil {
 		return Reply{}
 	}
-	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "sh", "-c", agent.Hook{Name: p.Event}.Command())
-	cmd.Dir, cmd.Stdin, cmd.WaitDelay = s.Root, bytes.NewReader(input), time.Second
-	cmd.Env = []string{
-		"HOME=" + s.Home, "PATH=" + s.path, "CLAUDE_PROJECT_DIR=" + s.Root,
-		"XDG_STATE_HOME=" + filepath.Join(s.dir, "state"), "XDG_CONFIG_HOME=" + filepath.Join(s.dir, "config"),
-	}
-	out, err := cmd.Output()
-	if err != nil {
-		s.Err = fmt.Errorf("run the %s hook with sh: %w", p.Event, err)
-	}
+	out := s.run(ctx, agent.Hook{Name: p.Event}, input)
 	if !gjson.ValidBytes(out) {
 		return Reply{Text: strings.TrimSpace(string(out))}
 	}
@@ -184,4 +175,21 @@ func (s *Stage) fire(ctx context.Context, p payload) Reply {
 		r.Verdict = "replace"
 	}
 	return r
+}
+
+// run gives a hook's command its input, and returns its output.
+func (s *Stage) run(ctx context.Context, hook agent.Hook, input []byte) []byte {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "sh", "-c", hook.Command())
+	cmd.Dir, cmd.Stdin, cmd.WaitDelay = s.Root, bytes.NewReader(input), time.Second
+	cmd.Env = []string{
+		"HOME=" + s.Home, "PATH=" + s.path, "CLAUDE_PROJECT_DIR=" + s.Root,
+		"XDG_STATE_HOME=" + filepath.Join(s.dir, "state"), "XDG_CONFIG_HOME=" + filepath.Join(s.dir, "config"),
+	}
+	out, err := cmd.Output()
+	if err != nil {
+		s.Err = fmt.Errorf("run the %s hook with sh: %w", hook.Name, err)
+	}
+	return out
 }

@@ -1,0 +1,102 @@
+package installer
+
+import (
+	"strings"
+
+	"enforce/hooks/agent"
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+)
+
+// Agent is where and how one client's hooks are installed.
+type Agent struct {
+	// Name is the value of --agent.
+	Name, Title string
+	Hooks       []agent.Hook
+	// Subfolder is the cure, if a client started in a subfolder skips the project's file.
+	Subfolder string
+	// Variant names the agent whose install covers this one too, where it is found.
+	Variant string
+
+	// file lies in the project's folder or in the user's home for the agent. localFile is "" if there is no [Local] scope.
+	folder, file, localFile string
+	home                    func(Target) string
+	form                    form
+	// approval is what the user has to do before the client runs a project's hooks, and userApproval their own.
+	approval, userApproval string
+
+	// envelope is the start of each of the sample events. logged has what the client writes to its log before one.
+	envelope        string
+	samples, logged map[event.Kind]string
+}
+
+// Agents returns every agent, Claude Code first.
+func Agents() []Agent {
+	return []Agent{Claude(), codex(), gemini(), cursor(), opencode(), pi(), prism()}
+}
+
+// userFolder returns the folder that a variable names, or else the one under the home folder.
+func userFolder(variable, fallback string) func(Target) string {
+	return func(t Target) string {
+		dir := t.Getenv(variable)
+		if rest, ok := strings.CutPrefix(dir, "~/"); ok {
+			fallback = rest
+		}
+		if !disk.IsAbs(dir) {
+			dir = disk.Abs(t.User.Home, fallback)
+		}
+		return disk.Clean(dir)
+	}
+}
+
+// Scopes returns those that the agent has, in rising precedence.
+func (a Agent) Scopes() []Scope {
+	if a.localFile == "" {
+		return []Scope{User, Project}
+	}
+	return []Scope{User, Project, Local}
+}
+
+// SettingsPath returns the file that holds the agent's hooks in the scope.
+func (t Target) SettingsPath() string {
+	switch a := t.Agent; t.Scope {
+	case Local:
+		return disk.Abs(t.Root, a.folder+"/"+a.localFile)
+	case User:
+		return disk.Abs(a.home(t), a.file)
+	default:
+		return disk.Abs(t.Root, a.folder+"/"+a.file)
+	}
+}
+
+// Approval says what the user has to do before the client runs the scope's hooks; "" if nothing.
+func (t Target) Approval() string {
+	if t.Scope == User {
+		return t.Agent.userApproval
+	}
+	return t.Agent.approval
+}
+
+// Found reports whether the agent has a folder of the user's or in the project.
+func (t Target) Found() bool {
+	return disk.IsDir(disk.OS{}, t.Agent.home(t)) || disk.IsDir(disk.OS{}, disk.Abs(t.Root, t.Agent.folder))
+}
+
+// Scene is what a sample event is about. Text is a prompt, or the output of a command that exited 2.
+type Scene struct{ Session, Call, Dir, Log, Command, Text string }
+
+// Sample returns an event as the client would send it, and what it would have logged first. They serve to test the hooks.
+func (a Agent) Sample(kind event.Kind, s Scene) (input, logged string) {
+	name := ""
+	for _, hook := range a.Hooks {
+		if hook.Kind == kind {
+			name = hook.Name
+		}
+	}
+	fill := strings.NewReplacer("$EVENT", quote(name), "$SESSION", quote(s.Session), "$CALL", quote(s.Call), "$DIR", quote(s.Dir), "$LOG", quote(s.Log),
+		"$COMMAND", quote(s.Command), "$TEXT", strings.TrimSuffix(quote(s.Text)[1:], `"`))
+	if logged = a.logged[kind]; logged != "" {
+		logged += "\n"
+	}
+	return fill.Replace("{" + a.envelope + "," + a.samples[kind] + "}"), fill.Replace(logged)
+}

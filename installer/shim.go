@@ -1,0 +1,47 @@
+package installer
+
+import (
+	_ "embed" // for the scripts
+	"fmt"
+	"strings"
+
+	"enforce/hooks/agent"
+)
+
+//go:embed shims/run.js
+var shimRunner string
+
+// shim is a script, all of it ours, that runs the hooks for a client without command hooks. It holds the client's part.
+type shim string
+
+func (s shim) script() string { return agent.SealShim(lineFeeds(shimRunner + "\n" + string(s))) }
+
+// lineFeeds undoes what git may do to line ends.
+func lineFeeds(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") }
+
+func (s shim) isCurrent(data []byte) bool { return lineFeeds(string(data)) == s.script() }
+
+// merge implements [form].
+func (s shim) merge(name string, data []byte, wanted []agent.Hook) ([]byte, error) {
+	switch ours := agent.IsShim(string(data)); {
+	case len(wanted) == 0 && ours:
+		return nil, nil
+	case len(wanted) == 0, s.isCurrent(data):
+		return data, nil
+	case len(data) > 0 && !ours:
+		return nil, fmt.Errorf("%s was not written by enforce, so it was not changed; rename it and run the command again", name)
+	}
+	return []byte(s.script()), nil
+}
+
+// read implements [form]. Only this build's script is known to run the hooks' commands.
+func (s shim) read(t Target, data []byte, settings *Settings) error {
+	for _, hook := range t.Agent.Hooks {
+		if s.isCurrent(data) {
+			settings.Commands[hook.Name] = hook.Command()
+		} else if agent.IsShim(string(data)) {
+			settings.Commands[hook.Name] = agent.ShimFile
+		}
+	}
+	return nil
+}

@@ -1,0 +1,62 @@
+async function server(context) {
+  const directory = context?.directory;
+  const send = (program, hook, input, output) => run(program, "opencode", directory, { hook, directory, input, output });
+  const running = new Map(); // by call: the note for its result, or ""
+  const advised = new Map(); // by the part of a call that failed
+  const compacting = new Set(); // sessions
+
+  const before = safely(async (input, output) => {
+    const reply = await send("pretooluse", "tool.execute.before", input, output);
+    if (reply.deny) return reply.deny;
+    if (reply.limit) output.args.limit = reply.limit;
+    remember(running, input.sessionID + input.callID, reply.advice ?? "");
+  });
+
+  return {
+    "tool.execute.before": async (input, output) => {
+      const denial = await before(input, output);
+      if (denial) throw new Error(denial); // the only way to deny
+    },
+
+    "tool.execute.after": safely(async (input, output) => {
+      const note = take(running, input.sessionID + input.callID);
+      const { exit, truncated, outputPath } = output.metadata ?? {};
+      const content = output.content?.filter((block) => block.type === "text"); // an MCP tool's
+      const reply = await send("posttooluse", "tool.execute.after", input, { output: output.output, content, metadata: { exit, truncated, outputPath } });
+      if (content && reply.advice) output.content.push({ type: "text", text: reply.advice });
+      else if (reply.output || note || reply.advice) output.output = paragraphs(reply.output ?? output.output, note, reply.advice);
+    }),
+
+    // A tool's error skips the hook above. This one sees it before the model does, and again for every later request.
+    "experimental.chat.messages.transform": safely(async (_, output) => {
+      for (const part of output.messages.flatMap((message) => message.parts)) {
+        if (part.type !== "tool" || part.state.status !== "error") continue;
+        if (take(running, part.sessionID + part.callID) !== undefined) {
+          const { advice } = await send("posttoolusefailure", "experimental.chat.messages.transform", part);
+          if (advice) remember(advised, part.id, paragraphs(part.state.error, advice));
+        }
+        if (advised.has(part.id)) part.state.error = advised.get(part.id);
+      }
+    }),
+
+    "chat.message": safely(async (input, output) => {
+      compacting.delete(input.sessionID);
+      await send("userpromptsubmit", "chat.message", input, { parts: output.parts.filter((part) => part.type === "text") });
+    }),
+
+    "experimental.session.compacting": safely(async (input, output) => {
+      compacting.add(input.sessionID);
+      const { advice } = await send("precompact", "experimental.session.compacting", input);
+      if (advice) output.context.push(advice);
+    }),
+
+    // The next text of a session that is compacting is its summary, with which the snapshot is kept word for word.
+    "experimental.text.complete": safely(async (input, output) => {
+      if (!compacting.delete(input.sessionID)) return;
+      const { advice } = await send("sessionstart", "experimental.text.complete", input);
+      output.text = paragraphs(output.text, advice);
+    }),
+  };
+}
+
+export default { id: "enforce", server };

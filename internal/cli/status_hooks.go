@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"enforce/installer"
+	"enforce/internal/disk"
+	"enforce/internal/rehearsal"
+)
+
+// clientSettings is an agent's settings files taken together.
+type clientSettings struct {
+	commands map[string]string
+	// off is the setting that keeps the client from running any hook, or nil.
+	off   *installer.Switch
+	traps []string
+}
+
+func readSettings(t installer.Target) clientSettings {
+	all := clientSettings{commands: map[string]string{}}
+	for _, t.Scope = range t.Agent.Scopes() {
+		s, err := t.ReadSettings()
+		if err != nil {
+			all.traps = append(all.traps, fmt.Sprintf("%v; the client runs none of this file's hooks", err))
+		}
+		if all.traps = append(all.traps, s.Traps...); s.Switch != nil {
+			all.off = s.Switch
+		}
+		for _, hook := range t.Agent.Hooks {
+			if command := s.Commands[hook.Name]; command != "" && all.commands[hook.Name] != hook.Command() {
+				all.commands[hook.Name] = command
+			}
+		}
+	}
+	if all.off != nil && all.off.Off {
+		all.traps = append(all.traps, all.off.File+": "+all.off.Key+" is set so that the client runs no hook")
+	} else {
+		all.off = nil
+	}
+	return all
+}
+
+// installedAgents names those that have any of the hooks, as --agent would.
+func installedAgents(t installer.Target) string {
+	var names []string
+	for _, t.Agent = range installer.Agents() {
+		if t.Installed() != nil {
+			names = append(names, t.Agent.Name)
+		}
+	}
+	return strings.Join(names, ",")
+}
+
+// reinstall returns the command that repairs the agent's hooks where they are.
+func reinstall(t installer.Target) string {
+	if scopes := t.Installed(); scopes != nil && !slices.Contains(scopes, installer.Project) {
+		t.Scope = scopes[len(scopes)-1]
+	}
+	return commandFor("install", t)
+}
+
+// examineAgent tests one agent's hooks. If any would not work, it returns what to do.
+func examineAgent(ctx context.Context, r *statusReport, t installer.Target, stage *rehearsal.Stage) (cure string) {
+	settings, scopes := readSettings(t), t.Installed()
+	r.Warnings = append(r.Warnings, settings.traps...)
+	for _, scope := range []installer.Scope{installer.Project, installer.Local, installer.User} {
+		at := t
+		if at.Scope = scope; !slices.Contains(scopes, scope) {
+			continue
+		}
+		name := at.Short(at.SettingsPath())
+		if r.Settings = append(r.Settings, name); at.Approval() != "" && !slices.Contains(r.Notes, at.Approval()) {
+			r.Notes = append(r.Notes, at.Approval())
+		}
+		if scope == installer.Project && len(scopes) == 1 && t.Agent.Subfolder != "" {
+			r.Notes = append(r.Notes, t.Agent.Title+", if started in a subfolder, skips the root's "+name+" and runs no hook; "+t.Agent.Subfolder)
+		}
+	}
+	for _, hook := range t.Agent.Hooks {
+		h := hookStatus{Agent: t.Agent.Name, Event: hook.Name}
+		program := installer.Executable(t.User.Bin, hook.Program())
+		switch command := settings.commands[hook.Name]; {
+		case command == "":
+			h.Detail = "not installed"
+		case command != hook.Command(): // a repository's settings could hold anything, so it is not run
+			h.Detail = "its command was edited or is from another build"
+		case !disk.Exists(disk.OS{}, program):
+			h.Detail = t.User.Short(program) + " is missing"
+		default:
+			if h.Detail, h.OK = stage.Probe(ctx, t.Agent, hook); !h.OK {
+				h.Detail = "did not pass the test that it " + h.Detail
+			}
+		}
+		if r.Hooks = append(r.Hooks, h); !h.OK {
+			cure = reinstall(t)
+		}
+	}
+	if settings.off != nil {
+		cure = "remove " + settings.off.Key + " from " + settings.off.File
+	}
+	r.OK = r.OK && cure == ""
+	return cure
+}
