@@ -1,9 +1,16 @@
 CLAUDE_VERSION := 2.1.358
+CODEX_VERSION := 0.177.4
+GEMINI_VERSION := 0.72.0
+OPENCODE_VERSION := 1.19.5
+PI_VERSION := 1.11.0
+NODE_VERSION := 22.21.1
 LINT_VERSION := v2.15.0
 # Where `make install` links the enforce command. The hooks do not need it on PATH.
 BINDIR ?= $(HOME)/.local/bin
 
 CLAUDE := .cache/claude-$(CLAUDE_VERSION)
+AGENTS := .cache/agents-$(CODEX_VERSION)-$(GEMINI_VERSION)-$(OPENCODE_VERSION)-$(PI_VERSION)
+NODE := .cache/node-$(NODE_VERSION)
 LINT := .cache/golangci-lint-$(LINT_VERSION)
 
 export CGO_ENABLED := 0
@@ -33,12 +40,20 @@ export RAPID_SEED
 test:
 	go test ./...
 
-e2e: $(CLAUDE)/installed
-	CLAUDE_PREFIX="$$PWD/$(CLAUDE)" go test -tags e2e -count=1 ./test/e2e
+e2e: $(CLAUDE)/installed $(AGENTS)/installed
+	CLAUDE_PREFIX="$$PWD/$(CLAUDE)" AGENTS_PREFIX="$$PWD/$(AGENTS)" PATH="$$PWD/$(NODE)/bin:$$PATH" go test -tags e2e -count=1 ./test/e2e
 
 $(CLAUDE)/installed:
 	npm install --no-audit --no-fund --ignore-scripts --prefix $(CLAUDE) @anthropic-ai/claude-code@$(CLAUDE_VERSION)
 	touch $@
+
+$(AGENTS)/installed: | $(NODE)/bin/node
+	PATH="$$PWD/$(NODE)/bin:$$PATH" npm install --no-audit --no-fund --ignore-scripts --prefix $(AGENTS) \
+		@openai/codex@$(CODEX_VERSION) @google/gemini-cli@$(GEMINI_VERSION) opencode-ai@$(OPENCODE_VERSION) @earendil-works/pi-coding-agent@$(PI_VERSION)
+	touch $@
+
+$(NODE)/bin/node:
+	.ci/node $(NODE_VERSION) $(NODE)
 
 bench:
 	go test -run '^$$' -bench . -benchtime 1x -v ./test/bench

@@ -78,7 +78,8 @@ func (Codex) Decode(input string, kind event.Kind, host Host) (*event.Event, err
 		if e.Call.Action == tool.Shell {
 			r = codexEnding(host.Files, e)
 		}
-		r.Output = p.get("tool_response").String()
+		r.Output = p.get("tool_response").String() // as the model would see it
+		r.Cut, e.Shown = strings.HasPrefix(r.Output, "Warning: truncated output"), len(r.Output)
 		ended(e, r, false)
 	}
 	return e, err

@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package e2e runs the installed hooks inside the real Claude Code, against a
+// Package e2e runs the installed hooks inside the real clients, against a
 // scripted API on 127.0.0.1, with a scratch home folder and a dummy key.
 package e2e
 

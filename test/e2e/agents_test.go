@@ -1,0 +1,114 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"enforce/internal/hooktest"
+)
+
+// The hooks are installed twice over, and each call must still count once.
+func TestOtherAgentsAreGuarded(t *testing.T) {
+	eachClient(t, func(s seat) {
+		s.enforce("install", "--agent", s.agent, "--user")
+		s.Write("Makefile", s.Read("Makefile")+"check:\n\t@echo '--- FAIL: TestTax (0.00s)'; echo FAIL; exit 1\n")
+		test := func() *step { return s.shell("make test") }
+		look := func(word string) *step { return s.shell("grep " + word + " src/cart.ts") }
+		steps := []*step{
+			s.client.read("package-lock.json"), s.client.read("src/cart.ts"), s.shell("cd src && cat ../.env"),
+			test(), test(), test(), test(),
+			look("tax"), look("tax"), look("tax"), look("tax"), s.shell("make check 2>&1 | tail -5"),
+			s.client.write(".enforce/config", "loops off"),
+		}
+		s.run(false, "Fix the total.", steps...)
+		s.told(steps, "package-lock.json is noise", "", ".env is private",
+			"", "", "has failed 3 times", "loop guard",
+			"", "", "", "", "this run failed",
+			"Stop and ask them")
+		s.contains(steps[1].result, "export const total")
+		if log := s.enforce("log"); strings.Count(log, " deny ") != 4 || strings.Count(log, " advise ") != 2 {
+			s.T.Error(log)
+		}
+
+		agreed := s.client.write(".enforce/config", "loops off")
+		s.run(true, "Yes, do.", agreed)
+		s.contains(s.Read(".enforce/config"), "loops off")
+	})
+}
+
+func TestOtherAgentsAreShielded(t *testing.T) {
+	eachClient(t, func(s seat) {
+		// opencode drops what it has not read when a command exits, hence the pause.
+		const build = "\t@seq -f 'compiling module %%g' %d; sleep 1; "
+		s.Write("Makefile", fmt.Sprintf("build:\n"+build+"echo built\nall:\n"+build+"echo 'error: no rates'; exit 1\n", 900, 6000))
+		s.Write("deploy/id_rsa", "KEY=placeholder-value-5678\n")
+		s.Write("README.md", "Set KEY first.\n")
+		built, broken, searches := s.shell("make build"), s.shell("make all"), []*step{s.shell("grep -r KEY= . missing")}
+		if s.search != nil {
+			within := s.search("KEY")
+			within.input["path"], within.input["dir_path"] = "deploy", "deploy"
+			searches = append(searches, s.search("KEY"), within)
+		}
+		s.run(false, "Build it.", append(searches, built, broken)...)
+		for _, search := range searches {
+			s.contains(search.result, "enforce removed")
+			s.lacks(search.result, "placeholder-value")
+		}
+		if s.name == "codex-code-mode" { // the output belongs to the script
+			s.told([]*step{built, broken}, "", "")
+			s.lacks(s.enforce("log"), "shield")
+			return
+		}
+		s.told([]*step{built, broken}, "a summary of 901 lines", "FAILED with exit code 2")
+		s.contains(broken.result, "error: no rates")
+		s.lacks(built.result+broken.result, "module 450\n")
+		if s.agent != "codex" { // which drops the middle of a long output before any hook sees it
+			s.contains(s.enforce("shield", "search", "module 3000"), "compiling module 3000")
+		}
+	})
+}
+
+func TestOtherAgentsKeepTheirSnapshot(t *testing.T) {
+	eachClient(t, func(s seat) {
+		full := s.shell("ls")
+		full.tokens = s.full
+		// Gemini CLI compresses only whole turns, and only if they are most of the conversation.
+		s.run(false, "Fix the total. Never touch billing/rates.ts.", s.client.write("src/tax.ts", "export {}"), s.shell("seq 1500"), s.shell("make test"))
+		m := s.run(true, "Go on.", full, s.shell("pwd"), s.shell("ls src"))
+		_, restored, _ := strings.Cut(m.conversation, "enforce recorded")
+		s.contains(restored, "Never touch billing/rates.ts.", "- src/tax.ts", "want 3, got 1")
+		s.lacks(restored, "enforce recorded")
+		if s.agent == "opencode" {
+			s.contains(strings.Join(m.asides, ""), "Keep word for word")
+		}
+	})
+}
+
+func TestOtherAgentsWorkWithoutTheExecutables(t *testing.T) {
+	eachClient(t, func(s seat) {
+		s.Must(os.RemoveAll(s.Path("~/.local/share/enforce")))
+		steps := []*step{s.shell("cat .env"), s.shell("make test")}
+		s.run(false, "Go on.", steps...)
+		s.told(steps, "", "")
+		s.contains(steps[0].result, "placeholder-value")
+	})
+}
+
+func TestShimsCutReadsAndAdviseOnToolErrors(t *testing.T) {
+	t.Parallel()
+	for _, c := range []client{opencode, pi} {
+		t.Run(c.name, func(t *testing.T) {
+			s := seat{newShop(t, "--agent", c.agent), c}
+			s.Write("src/rates.ts", hooktest.Big()[:45<<10]+"\nexport function last() {}\n")
+			steps := []*step{c.read("src/rates.ts"), c.write("src/rates.ts", ""), c.read("gone.ts"), c.read("gone.ts"), c.read("gone.ts")}
+			s.run(false, "Go on.", steps...)
+			s.told(steps, "this read was cut", "overwrite guard", "", "", "has failed 3 times")
+			s.contains(steps[0].result, "entry-1\"", "function last")
+			s.lacks(steps[0].result, "entry-700\"")
+		})
+	}
+}
