@@ -9,16 +9,9 @@ import (
 
 	"enforce/hooks"
 	"enforce/hooks/agent"
-	"enforce/hooks/compaction"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
-	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
-	"enforce/hooks/notes"
-	"enforce/hooks/pressure"
-	"enforce/hooks/reads"
-	"enforce/hooks/shield"
-	"enforce/hooks/tamper"
 	"enforce/internal/hooktest"
 	"enforce/policy"
 	"enforce/state"
@@ -109,12 +102,10 @@ func FuzzHooks(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		s := hooktest.New(t)
 		for _, hook := range (agent.Claude{}).Hooks() {
-			checks := map[event.Kind][]event.Check{
-				event.BeforeTool: {firewall.Check, tamper.Check, reads.Check, loops.Before}, event.AfterBatch: {pressure.Budget, loops.Rejected},
-				event.AfterTool:  {shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track},
-				event.ToolFailed: {hidden.LostOutput, loops.After, notes.Take}, event.Prompt: {notes.Take, loops.Prompted}, event.SessionStart: {notes.Take, compaction.Restore},
-			}[hook.Kind]
-			if got := s.Send(hook.Name, strings.ReplaceAll(input, "/home/dev/shop", s.Root), checks...); got != "" && !gjson.Valid(string(got)) || got.Verdict() == "allow" {
+			if hook.Kind == event.BeforeCompact { // which answers in plain text
+				continue
+			}
+			if got := s.Send(hook.Name, strings.ReplaceAll(input, "/home/dev/shop", s.Root), checksOf(hook.Kind)...); got != "" && !gjson.Valid(string(got)) || got.Verdict() == "allow" {
 				t.Errorf("%s answered %q", hook.Name, got)
 			}
 		}

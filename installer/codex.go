@@ -18,7 +18,7 @@ func codex() Agent {
 	return Agent{
 		Name: "codex", Title: "Codex", Hooks: hooks,
 		folder: ".codex", file: "hooks.json", home: userFolder("CODEX_HOME", ".codex"),
-		form:     hookFile{hooks: hooks, timeout: "10", examine: examineCodex},
+		form:     hookFile{hooks: hooks, timeout: "10", noBOM: true, examine: examineCodex},
 		approval: "Codex reads a project's hooks only once you trust the project, and runs each only once you approve it in /hooks",
 
 		envelope: `"hook_event_name":$EVENT,"session_id":$SESSION,"cwd":$DIR,"transcript_path":$LOG`,

@@ -16,7 +16,7 @@ func gemini() Agent {
 	return Agent{
 		Name: "gemini", Title: "Gemini CLI", Hooks: hooks,
 		folder: ".gemini", file: "settings.json", home: func(t Target) string { return userFolder("GEMINI_CLI_HOME", "")(t) + "/.gemini" },
-		form:     hookFile{hooks: hooks, timeout: "10000", named: true, comments: true, examine: examineGemini},
+		form:     hookFile{hooks: hooks, timeout: "10000", named: true, comments: true, noBOM: true, examine: examineGemini},
 		approval: trust, userApproval: trust, Subfolder: "start it in the root, or add `enforce install --agent gemini --user`",
 
 		envelope: `"hook_event_name":$EVENT,"session_id":$SESSION,"cwd":$DIR,"transcript_path":$LOG`,

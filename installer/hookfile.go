@@ -20,7 +20,8 @@ type hookFile struct {
 	version string
 	// flat means that handlers are not in groups, and named that the client shows a handler's name.
 	flat, named bool
-	comments    bool
+	// comments means that the client allows them, and noBOM that it cannot read a file that has one.
+	comments, noBOM bool
 	// examine, unless nil, adds what is particular to the client.
 	examine func(Target, *document, []handler, *Settings)
 }
@@ -180,6 +181,9 @@ func (f hookFile) read(t Target, data []byte, s *Settings) error {
 	d, err := f.parse(s.Name, data)
 	if err != nil {
 		return err
+	}
+	if f.noBOM && d.bom != "" {
+		s.trap("it starts with a byte order mark, so the client runs none of its hooks; save it as plain UTF-8")
 	}
 	handlers := f.handlers(d)
 	for _, h := range handlers {

@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"reflect"
@@ -75,26 +76,83 @@ func layouts() *rapid.Generator[string] {
 	})
 }
 
+// withComments puts comments between the tokens of a settings file.
+func withComments(t *rapid.T, file string) string {
+	var out strings.Builder
+	quoted := false
+	for i, c := range file {
+		if c == '"' && (i == 0 || file[i-1] != '\\') {
+			quoted = !quoted
+		}
+		comment := ""
+		if !quoted && strings.ContainsRune("{[]},", c) {
+			comment = rapid.SampledFrom([]string{"", "", "", `/*note"}*/`, " //note,]\n"}).Draw(t, "comment")
+		}
+		if strings.Contains(file, "\r\n") {
+			comment = strings.ReplaceAll(comment, "\n", "\r\n")
+		}
+		out.WriteString(string(c) + comment)
+	}
+	return out.String()
+}
+
 func TestInstallOnlyAddsAndUninstallRestores(t *testing.T) {
 	s := newShop(t)
-	rapid.Check(t, func(t *rapid.T) {
-		before := layouts().Draw(t, "file")
-		s.Write(settings, before)
-		s.do(s.AddHooks())
-		after := s.Read(settings)
-		if !isSubsequence(strings.Join(strings.Fields(before), ""), after) || (agent.Claude{}).Armed(strings.TrimPrefix(after, bom)) != 2*len(agent.Claude{}.Hooks()) {
-			t.Fatalf("got %s", after)
+	for _, s.Agent = range []Agent{Claude(), codex(), gemini(), cursor()} {
+		settings := s.SettingsPath()
+		rapid.Check(t, func(t *rapid.T) {
+			before := layouts().Draw(t, "file")
+			if s.Agent.form.(hookFile).comments {
+				before = withComments(t, before)
+			}
+			s.Write(settings, before)
+			s.do(s.AddHooks())
+			after := s.Read(settings)
+			if !isSubsequence(strings.Join(strings.Fields(before), ""), after) || (agent.Claude{}).Armed(strings.TrimPrefix(after, bom)) != 2*len(s.Agent.Hooks) {
+				t.Fatalf("got %s", after)
+			}
+			if strings.Contains(before, "\r\n") && strings.Count(after, "\n") != strings.Count(after, "\r\n") {
+				t.Fatalf("mixed line ends in %q", after)
+			}
+			if again, err := s.AddHooks(); err != nil || !again.Empty() {
+				t.Fatalf("a second install: %v\n%s", err, again.Diff())
+			}
+			stripped, err := s.Agent.form.merge("settings", []byte(after), nil)
+			if err != nil || bytes.Contains(stripped, []byte("enforce/bin")) || bytes.Count(stripped, []byte("note")) != strings.Count(before, "note") {
+				t.Fatalf("without a backup, uninstalled to %s: %v", stripped, err)
+			}
+			if s.do(s.RemoveHooks()); s.Read(settings) != before {
+				t.Fatalf("uninstalled to %q", s.Read(settings))
+			}
+		})
+	}
+}
+
+func TestACommentStaysWithItsLine(t *testing.T) {
+	const before = "// mine\n{\n  \"theme\": \"a//b\" // dark\n}\n"
+	form := gemini().form
+	after, err := form.merge("settings", []byte(before), gemini().Hooks)
+	if err != nil || !strings.HasPrefix(string(after), "// mine\n{\n  \"theme\": \"a//b\", // dark\n  \"hooks\": {\n") {
+		t.Fatalf("%v\n%s", err, after)
+	}
+	if mended, err := form.merge("settings", bytes.ReplaceAll(after, []byte("10000"), []byte("10")), gemini().Hooks); !bytes.Equal(mended, after) {
+		t.Errorf("%v\n%s", err, mended)
+	}
+	if stripped, err := form.merge("settings", after, nil); string(stripped) != before {
+		t.Errorf("%v\n%s", err, stripped)
+	}
+}
+
+// Codex has the user approve a hook again if its text or its place changes.
+func TestCodexEntriesGoLastAndNeverChange(t *testing.T) {
+	const theirs = `{"hooks":[{"type":"command","command":"theirs"}]}`
+	const ours = `{"hooks":[{"type":"command","command":"\"$HOME/.local/share/enforce/bin/enforce-pretooluse\" codex 2>/dev/null || true","timeout":10}]}`
+	for before, want := range map[string]string{theirs: theirs + "," + ours, ours + "," + theirs: ours + "," + theirs} {
+		after, err := codex().form.merge("hooks", []byte(`{"hooks":{"PreToolUse":[`+before+`]}}`), codex().Hooks[:1])
+		if err != nil || string(after) != `{"hooks":{"PreToolUse":[`+want+`]}}` {
+			t.Errorf("%v\n%s", err, after)
 		}
-		if strings.Contains(before, "\r\n") && strings.Count(after, "\n") != strings.Count(after, "\r\n") {
-			t.Fatalf("mixed line ends in %q", after)
-		}
-		if again, err := s.AddHooks(); err != nil || !again.Empty() {
-			t.Fatalf("a second install: %v\n%s", err, again.Diff())
-		}
-		if s.do(s.RemoveHooks()); s.Read(settings) != before {
-			t.Fatalf("uninstalled to %q", s.Read(settings))
-		}
-	})
+	}
 }
 
 func TestNewEntriesFollowTheFilesIndentation(t *testing.T) {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"iter"
 	"strconv"
 	"strings"
@@ -67,10 +68,10 @@ func (Codex) Decode(input string, kind event.Kind, host Host) (*event.Event, err
 		Project: host.dir(""), Dir: host.dir(p.get("cwd").Str), Transcript: p.get("transcript_path").Str,
 		Text: strings.TrimSpace(p.get("prompt").Str), Start: claudeStart(p.get("source").Str),
 	}
-	id := e.CallID
+	id := cmp.Or(e.CallID, e.PromptID)
 	if isCall(kind) {
 		err = vocabulary(codexCall).translate(e, p.get("tool_name").Str, p.get("tool_input"))
-	} else if log, err := host.Files.Stat(e.Transcript); err == nil {
+	} else if log, err := host.Files.Stat(e.Transcript); err == nil && kind != event.Prompt { // one turn can have several compactions
 		id = strconv.FormatInt(log.Size(), 10) + p.get("source").Str
 	}
 	if e.Delivery = delivery(e, id); kind == event.AfterTool {

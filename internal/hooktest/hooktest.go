@@ -174,17 +174,35 @@ func (s *Shop) Fire(name string, fields Fields, checks ...event.Check) Reply {
 
 // Send runs the checks on raw input, as the hook for the named event.
 func (s *Shop) Send(name, input string, checks ...event.Check) Reply {
-	s.Now = s.Now.Add(time.Millisecond)
-	var out bytes.Buffer
 	for _, hook := range (agent.Claude{}).Hooks() {
 		if hook.Name == name {
-			hooks.Run(hooks.Process{
-				Stdin: strings.NewReader(input), Stdout: &out, Getenv: s.Getenv, Files: disk.OS{},
-				Getwd: func() (string, error) { return s.Root, nil }, Now: func() time.Time { return s.Now },
-			}, hook.Kind, checks...)
+			return s.SendAs("", hook.Kind, input, checks...)
 		}
 	}
+	return ""
+}
+
+// SendAs runs the checks on raw input, as a hook whose argument names a client.
+func (s *Shop) SendAs(client string, kind event.Kind, input string, checks ...event.Check) Reply {
+	s.Now = s.Now.Add(time.Millisecond)
+	var out bytes.Buffer
+	hooks.Run(hooks.Process{
+		Agent: client, Stdin: strings.NewReader(input), Stdout: &out, Getenv: s.Getenv, Files: disk.OS{},
+		Getwd: func() (string, error) { return s.Root, nil }, Now: func() time.Time { return s.Now },
+	}, kind, checks...)
 	return Reply(out.String())
+}
+
+// Decisions returns the log, as "check action" for each entry.
+func (s *Shop) Decisions() string {
+	s.T.Helper()
+	entries, err := state.Decisions(s.Project().StateDir, time.Second)
+	s.Must(err)
+	var lines []string
+	for _, e := range entries {
+		lines = append(lines, e.Check+" "+e.Action)
+	}
+	return strings.Join(lines, ", ")
 }
 
 // Tool returns the fields of a call.

@@ -18,8 +18,11 @@ func BlankComments(json string) string {
 			if length = strings.IndexAny(rest, "\r\n"); length < 0 {
 				length = len(rest)
 			}
-		case strings.HasPrefix(rest, "/*") && strings.Contains(rest[2:], "*/"):
-			length = strings.Index(rest[2:], "*/") + len("/**/")
+		case strings.HasPrefix(rest, "/*"):
+			inside, _, closed := strings.Cut(rest[2:], "*/")
+			if length = len(inside) + len("/**/"); !closed {
+				return string(out)
+			}
 		}
 		for at := i; at < i+length; at++ {
 			if out[at] != '\n' && out[at] != '\r' {

@@ -75,22 +75,33 @@ type call struct {
 	answer string
 }
 
+// entrant is a call as it is run.
+type entrant struct {
+	name, answer, input string
+	hook                agent.Hook
+}
+
+func (r rig) forClaude(calls []call) (entrants []entrant) {
+	for _, c := range calls {
+		entrants = append(entrants, entrant{c.event + ": " + c.name, c.answer, r.Payload(c.event, c.fields), agent.Hook{Name: c.event}})
+	}
+	return entrants
+}
+
 func median(times []time.Duration) time.Duration {
 	slices.Sort(times)
 	return times[len(times)/2]
 }
 
 // race runs the calls and the empty program in turn, and prints their medians.
-func (r rig) race(rounds int, calls []call) {
+func (r rig) race(rounds int, calls []entrant) {
 	times := make([][]time.Duration, len(calls)+1)
-	input := func(c call, n int) string {
-		return strings.ReplaceAll(r.Payload(c.event, c.fields), "{n}", strconv.Itoa(n))
-	}
+	input := func(c entrant, n int) string { return strings.ReplaceAll(c.input, "{n}", strconv.Itoa(n)) }
 	for n := range rounds {
 		_, took := r.spawn(input(calls[0], n), r.program("empty"))
 		times[len(calls)] = append(times[len(calls)], took)
 		for i, c := range calls {
-			out, took := r.spawn(input(c, n), r.program(agent.Hook{Name: c.event}.Program()))
+			out, took := r.spawn(input(c, n), r.program(c.hook.Program()), strings.Fields(c.hook.Agent)...)
 			if times[i] = append(times[i], took); !strings.Contains(out, c.answer) || c.answer == "" && out != "" {
 				r.T.Fatalf("%s answered %.300q", c.name, out)
 			}
@@ -104,7 +115,7 @@ func (r rig) race(rounds int, calls []call) {
 	}
 	row("empty Go program", floor, r.peakMB("", r.program("empty")))
 	for i, c := range calls {
-		row(c.event+": "+c.name, median(times[i]), r.peakMB(input(c, rounds), r.program(agent.Hook{Name: c.event}.Program())))
+		row(c.name, median(times[i]), r.peakMB(input(c, rounds), r.program(c.hook.Program()), strings.Fields(c.hook.Agent)...))
 	}
 	r.Must(w.Flush())
 	if faults := r.Faults(); len(faults) > 0 {

@@ -5,13 +5,17 @@ package bench
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"enforce/hooks/agent"
+	"enforce/hooks/event"
 	"enforce/hooks/firewall"
 	"enforce/hooks/loops"
 	"enforce/hooks/notes"
+	"enforce/installer"
 	"enforce/internal/hooktest"
 	"enforce/policy"
 )
@@ -52,7 +56,32 @@ func (r rig) everydayCalls() []call {
 
 func BenchmarkHooks(b *testing.B) {
 	r := newRig(b)
-	r.race(400, r.everydayCalls())
+	r.race(400, r.forClaude(r.everydayCalls()))
+}
+
+func BenchmarkOtherAgents(b *testing.B) {
+	r := newRig(b)
+	r.Write("package-lock.json", hooktest.Big())
+	var calls []entrant
+	for _, a := range installer.Agents()[1:] {
+		add := func(name, answer string, kind event.Kind, command, text string) {
+			scene := installer.Scene{Session: a.Name, Call: "call{n}.", Dir: r.Root, Log: r.Path("~/" + a.Name + ".jsonl"), Command: command, Text: text}
+			input, logged := a.Sample(kind, scene)
+			if logged != "" { // every round finds its line at the log's end
+				input = strings.ReplaceAll(input, scene.Call, "call")
+				r.Write(scene.Log, r.recorded()+strings.ReplaceAll(logged, scene.Call, "call"))
+			}
+			i := slices.IndexFunc(a.Hooks, func(h agent.Hook) bool { return h.Kind == kind })
+			calls = append(calls, entrant{a.Name + ": " + name, answer, input, a.Hooks[i]})
+		}
+		if a.Variant == "" {
+			add("shell passed", "", event.BeforeTool, "cd src && npm test -- t{n} 2>&1 | tail -40", "")
+			add("shell denied", "deny", event.BeforeTool, "cat package-lock.json", "")
+			add("failing command", "", event.AfterTool, "make f{n}", "--- FAIL: Test{n}"+strings.Repeat(" cart_test.go:9: want 3", 20))
+			add("prompt", "", event.Prompt, "", "Fix total {n}. Never touch billing/rates.ts.")
+		}
+	}
+	r.race(400, calls)
 }
 
 func BenchmarkHooksWith500MoreRulesAnd100000Calls(b *testing.B) {
@@ -76,7 +105,7 @@ func BenchmarkHooksWith500MoreRulesAnd100000Calls(b *testing.B) {
 			r.Fire("PostToolUse", call.Printed("ok"), loops.After)
 		}
 	}
-	r.race(400, r.everydayCalls())
+	r.race(400, r.forClaude(r.everydayCalls()))
 	info, err := os.Stat(r.Project().StateDir + "/state.db")
 	r.Must(err)
 	fmt.Printf("state.db: %.1f MB\n", float64(info.Size())/(1<<20))
@@ -93,7 +122,7 @@ func BenchmarkLargeInputs(b *testing.B) {
 	r.Write("large.go", strings.Repeat("func Step() {\n"+code[:2000]+"\n}\n", 50))
 	r.Write("~/persisted.txt", buildLog(10<<20))
 	persisted := fields{"stdout": buildLog(30_000), "persistedOutputPath": r.Path("~/persisted.txt")}
-	r.race(20, []call{
+	r.race(20, r.forClaude([]call{
 		{"cutting a 100 KB read", "PreToolUse", r.read("large.go").With("session_id", "s{n}"), "Outline"},
 		{"shielding a 20 KB log", "PostToolUse", hooktest.Bash("make build N={n}").Printed(buildLog(20 << 10)), "a summary of"},
 		{"shielding a 10 MB log", "PostToolUse", hooktest.Bash("make build N={n}").With("tool_response", persisted), "a summary of"},
@@ -103,5 +132,5 @@ func BenchmarkLargeInputs(b *testing.B) {
 		{"a 10 MB Write", "PostToolUse", write.With("session_id", "s{n}"), ""},
 		{"a 500 MB transcript", "UserPromptSubmit", fields{"prompt": "Go on."}, ""},
 		{"a 500 MB transcript", "PreCompact", fields{"session_id": "resumed{n}"}, "Keep"},
-	})
+	}))
 }

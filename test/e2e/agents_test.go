@@ -3,10 +3,14 @@
 package e2e
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 
 	"enforce/internal/hooktest"
 )
@@ -111,4 +115,58 @@ func TestShimsCutReadsAndAdviseOnToolErrors(t *testing.T) {
 			s.lacks(steps[0].result, "entry-700\"")
 		})
 	}
+}
+
+func TestCodexScriptsRunCallsAtOnce(t *testing.T) {
+	c := codex(true)
+	s := seat{newShop(t, "--agent", c.agent), c}
+	const call = `tools.exec_command({cmd:"make test"})`
+	steps := []*step{{tool: "exec", input: fields{"raw": "await Promise.all([" + strings.Repeat(call+",", 3) + "])"}}, c.shell("make test")}
+	s.run(false, "Go on.", steps...)
+	s.told(steps, "has failed 3 times", "loop guard")
+}
+
+// Codex is asked for the keys and hashes that /hooks would record.
+func TestCodexWaitsForApproval(t *testing.T) {
+	c := codex(false)
+	s := seat{newShop(t, "--agent", c.agent), c}
+	approvals := ""
+	s.configure = func(s *shop, url string) []string {
+		c.configure(s, url)
+		s.Write("~/.codex/config.toml", s.Read("~/.codex/config.toml")+approvals)
+		return []string{"exec"}
+	}
+	before, after := c.read(".env"), c.read(".env")
+	s.run(false, "Go on.", before)
+	s.contains(s.enforce("status"), "Codex skips 5 hooks")
+
+	server := s.Command(s.installed(c.program), "app-server")
+	requests, err := server.StdinPipe()
+	s.Must(err)
+	replies, err := server.StdoutPipe()
+	s.Must(errors.Join(err, server.Start()))
+	fmt.Fprintln(requests, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`+"\n"+`{"id":2,"method":"hooks/list","params":{}}`)
+	for lines := bufio.NewScanner(replies); lines.Scan() && approvals == ""; {
+		for _, hook := range gjson.Get(lines.Text(), "result.data.0.hooks").Array() {
+			approvals += fmt.Sprintf("[hooks.state.%s]\ntrusted_hash = %s\n", hook.Get("key").Raw, hook.Get("currentHash").Raw)
+		}
+		if gjson.Get(lines.Text(), "id").Int() == 2 {
+			s.Must(requests.Close())
+		}
+	}
+	s.Must(server.Wait())
+
+	s.enforce("install", "--agent", "codex")
+	s.run(false, "Go on.", after)
+	s.told([]*step{before, after}, "", ".env is private")
+	s.lacks(s.enforce("status"), "Warning")
+}
+
+func TestGeminiReadsSettingsThatKeptTheirComments(t *testing.T) {
+	s := seat{newShop(t), gemini}
+	s.Write(".gemini/settings.json", "{\n  \"general\": {} // the team's\n}\n")
+	s.enforce("install", "--agent", "gemini")
+	leak := gemini.shell("cat .env")
+	s.run(false, "Go on.", leak)
+	s.contains(leak.result, ".env is private")
 }

@@ -1,0 +1,261 @@
+package hooks_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"enforce/hooks/compaction"
+	"enforce/hooks/event"
+	"enforce/hooks/firewall"
+	"enforce/hooks/hidden"
+	"enforce/hooks/loops"
+	"enforce/hooks/notes"
+	"enforce/hooks/pressure"
+	"enforce/hooks/reads"
+	"enforce/hooks/shield"
+	"enforce/hooks/tamper"
+	"enforce/installer"
+	"enforce/internal/hooktest"
+)
+
+type fields = hooktest.Fields
+
+func checksOf(kind event.Kind) []event.Check {
+	return map[event.Kind][]event.Check{
+		event.BeforeTool:    {firewall.Check, tamper.Check, reads.Check, loops.Before},
+		event.AfterTool:     {shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume},
+		event.ToolFailed:    {shield.Leaked, hidden.LostOutput, loops.After, notes.Take},
+		event.AfterBatch:    {pressure.Budget, loops.Rejected},
+		event.Prompt:        {compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted},
+		event.BeforeCompact: {compaction.Save},
+		event.SessionStart:  {notes.Take, compaction.Restore},
+	}[kind]
+}
+
+// client sends one agent's events, each call under a new id.
+type client struct {
+	*hooktest.Shop
+	name  string
+	calls int
+}
+
+func newClient(t *testing.T, name string) *client {
+	t.Helper()
+	c := &client{Shop: hooktest.New(t), name: name}
+	c.Write("package-lock.json", hooktest.Big())
+	c.Write("src/rates.ts", hooktest.Big())
+	c.Write(".env", "KEY=placeholder-value-1234\n")
+	t.Cleanup(func() {
+		if faults := c.Faults(); len(faults) > 0 {
+			t.Error(faults)
+		}
+	})
+	return c
+}
+
+func (c *client) send(kind event.Kind, name string, f fields) string {
+	c.calls++
+	return string(c.SendAs(c.name, kind, c.Payload(name, fields{"tool_use_id": fmt.Sprint("call", c.calls)}, f), checksOf(kind)...))
+}
+
+func (c *client) want(got string, parts ...string) {
+	c.T.Helper()
+	if len(parts) == 0 && got != "" {
+		c.T.Errorf("want silence, got %s", got)
+	}
+	for _, part := range parts {
+		if !strings.Contains(got, part) {
+			c.T.Errorf("want %s in %q", part, got)
+		}
+	}
+}
+
+// newCursor has the fields that Cursor's documentation gives every event. No real Cursor was run.
+func newCursor(t *testing.T, name string) *client {
+	t.Helper()
+	c := newClient(t, name)
+	c.Common = fields{"conversation_id": "one", "generation_id": "first", "cursor_version": "3.0.0", "workspace_roots": []string{c.Root}, "cwd": "", "transcript_path": nil}
+	delete(c.Env, "CLAUDE_PROJECT_DIR")
+	return c
+}
+
+func cursorShell(command string) fields {
+	return hooktest.Tool("Shell", fields{"command": command, "cwd": ""})
+}
+
+func cursorRan(command, output string, code int) fields {
+	result, _ := json.Marshal(fields{"exitCode": code, "stdout": output})
+	return cursorShell(command).With("tool_output", string(result))
+}
+
+func TestCursorThroughEitherEntry(t *testing.T) {
+	for _, name := range []string{"", "cursor"} {
+		c := newCursor(t, name)
+		denial := c.send(event.BeforeTool, "preToolUse", hooktest.Tool("Read", fields{"file_path": c.Path("package-lock.json")}))
+		if keys := gjson.Get(denial, "@keys").Raw; keys != `["permission","user_message","agent_message"]` || gjson.Get(denial, "permission").Str != "deny" {
+			t.Errorf("got %s", denial)
+		}
+		c.want(string(c.SendAs(name, event.BeforeTool, "\ufeff"+c.Payload("preToolUse", cursorShell("cat .env")), firewall.Check)), ".env is private")
+		c.want(c.send(event.SessionStart, "sessionStart", nil))
+
+		// What Cursor cannot carry out is neither asked of it nor logged.
+		c.want(c.send(event.BeforeTool, "preToolUse", hooktest.Tool("Read", fields{"file_path": c.Path("src/rates.ts")})))
+		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("make build", strings.Repeat("compiling module\n", 2000), 0)))
+		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("grep -r KEY .", "./.env:KEY=placeholder-value-1234\n", 0)), `{"additional_context":"enforce: this output has 1 line`)
+		if got := c.Decisions(); got != "firewall deny, firewall deny, private-lines advise" {
+			t.Errorf("logged %s", got)
+		}
+
+		c.want(c.send(event.Prompt, "beforeSubmitPrompt", fields{"prompt": "Never touch billing."}))
+		c.want(c.send(event.BeforeCompact, "preCompact", nil))
+		c.want(c.send(event.Prompt, "beforeSubmitPrompt", fields{"prompt": "Go on."}))
+		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("ls", "src", 0)), "Never touch billing.")
+		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("pwd", "/", 0)))
+	}
+}
+
+func TestCursorCountsACallOnce(t *testing.T) {
+	c := newCursor(t, "")
+	both := func(kind event.Kind, name string, f fields) (replies string) {
+		for _, c.name = range []string{"", "cursor"} {
+			replies += c.send(kind, name, f)
+		}
+		return replies
+	}
+	failure := func(id, kind string) fields {
+		return cursorRan("make test", "FAIL total", 2).With("tool_use_id", id).With("error_message", "FAIL total").With("failure_type", kind)
+	}
+	c.want(both(event.AfterTool, "postToolUse", failure("1", "")) + both(event.ToolFailed, "postToolUseFailure", failure("1", "error")))
+	c.want(both(event.ToolFailed, "postToolUseFailure", failure("2", "permission_denied")))
+	c.want(both(event.ToolFailed, "postToolUseFailure", failure("3", "error")))
+	c.want(both(event.AfterTool, "postToolUse", failure("4", "")), "failed 3 times")
+	if got := both(event.BeforeTool, "preToolUse", cursorShell("make test").With("tool_use_id", "5")); strings.Count(got, `"deny"`) != 2 || c.Decisions() != "loops advise, loops deny" {
+		t.Errorf("got %s, and logged %s", got, c.Decisions())
+	}
+}
+
+func TestCodexWithoutAnExitCodeDeniesNothing(t *testing.T) {
+	c := newClient(t, "codex")
+	for range 4 {
+		c.want(c.send(event.BeforeTool, "PreToolUse", hooktest.Bash("make test")))
+		c.want(c.send(event.AfterTool, "PostToolUse", hooktest.Bash("make test").With("tool_response", "FAIL total")))
+	}
+}
+
+func TestAPatchIsJudgedAndNotedByEveryFile(t *testing.T) {
+	c := newClient(t, "codex")
+	patch := func(body string) fields {
+		return hooktest.Tool("apply_patch", fields{"command": "*** Begin Patch\n*** Add File: a.ts\n+cat .env\n" + body + "*** End Patch\n"})
+	}
+	for _, body := range []string{"*** Delete File: .enforce/private.ignore\n", "*** Update File: b\n*** Move to: .enforce/config\n@@\n-x\n+y\n"} {
+		c.want(c.send(event.BeforeTool, "PreToolUse", patch(body)), `"permissionDecision":"deny"`, "Stop and ask")
+	}
+	harmless := patch("*** Delete File: b.ts\n*** Update File: c.ts\n*** Move to: d.ts\n@@\n-x\n+y\n")
+	c.want(c.send(event.BeforeTool, "PreToolUse", harmless) + c.send(event.AfterTool, "PostToolUse", harmless))
+	c.want(c.send(event.SessionStart, "SessionStart", fields{"source": "compact"}), `- a.ts\n- b.ts (removed)\n- c.ts (removed)\n- d.ts`)
+}
+
+func TestAQuestionIsPutThroughTheAgent(t *testing.T) {
+	c := newClient(t, "gemini")
+	try := func(command string) string {
+		return c.send(event.BeforeTool, "BeforeTool", hooktest.Tool("run_shell_command", fields{"command": command}))
+	}
+	for range 2 {
+		c.want(try("enforce mode off"), `{"decision":"deny","reason":"enforce: this runs`)
+	}
+	c.send(event.Prompt, "BeforeAgent", fields{"prompt": "Yes."})
+	c.want(try("enforce mode off"))
+	c.want(try("rm -r .enforce"), "deny")
+	c.send(event.Prompt, "BeforeAgent", fields{"prompt": "No."})
+	c.want(try("enforce mode off"), "deny")
+}
+
+func TestEveryAgentsFileIsGuardedFromEveryOther(t *testing.T) {
+	c := newClient(t, "")
+	ask := func(call fields) string { return c.Fire("PreToolUse", call, tamper.Check).Verdict() }
+	if got := ask(hooktest.Bash("rm -rf .cursor .pi; echo {} > .gemini/settings.json")); got != "pass" {
+		t.Errorf("with no hooks there: %s", got)
+	}
+	target := installer.Target{Root: c.Root, User: c.Project().User, Getenv: c.Getenv}
+	write := func(file, content string) fields {
+		return hooktest.Tool("Write", fields{"file_path": c.Path(file), "content": content})
+	}
+	for _, target.Agent = range installer.Agents() {
+		for _, target.Scope = range target.Agent.Scopes() {
+			change, err := target.AddHooks()
+			c.Must(err)
+			file, content := target.SettingsPath(), string(change.After)
+			c.Write(file, content)
+			got := ask(write(file, content)) + ask(write(file, strings.ReplaceAll(content, "pretooluse", "x"))) + ask(hooktest.Bash("rm '"+file+"'"))
+			if got != "passaskask" {
+				t.Errorf("%s: got %s", file, got)
+			}
+		}
+		target.Scope = installer.Project
+		if folder, _, _ := strings.Cut(target.Short(target.SettingsPath()), "/"); ask(hooktest.Bash("rm -r "+folder)) != "ask" {
+			t.Errorf("%s can be removed", folder)
+		}
+	}
+	gemini := c.Read(".gemini/settings.json")
+	got := ask(write(".gemini/settings.json", "// mine\n"+gemini)) + ask(write(".gemini/settings.json", `{"hooksConfig":{"enabled":false},`+gemini[1:])) +
+		ask(write(".codex/config.toml", "[tui]\nhooks = false\n")) + ask(write(".codex/config.toml", "[features]\nhooks = false # off\n"))
+	if got != "passaskpassask" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestGeminiGetsItsSnapshotOnceAndOnlyAfterACompression(t *testing.T) {
+	c := newClient(t, "gemini")
+	prompt := func() string { return c.send(event.Prompt, "BeforeAgent", fields{"prompt": "Never touch billing."}) }
+	log := `{"type":"user","content":[{"functionResponse":{"response":{"output":"<state_snapshot>"}}}]}` + "\n"
+	c.Write("~/session.jsonl", log)
+	c.want(prompt() + prompt())
+	c.Write("~/session.jsonl", log+`{"type":"user","content":[{"text":"<state_snapshot>x</state_snapshot>"}]}`+"\n")
+	c.want(prompt(), `"hookEventName":"BeforeAgent"`, "Never touch billing.")
+	c.want(prompt())
+}
+
+func TestPi(t *testing.T) {
+	c := newClient(t, "pi")
+	read := func(id, path string) string {
+		return c.send(event.BeforeTool, "", fields{"type": "tool_call", "session": "one", "toolCallId": id, "toolName": "read", "input": fields{"path": path}})
+	}
+	c.want(read("a", "~/.aws/credentials"), `{"deny":"enforce: ~/.aws/credentials is private`)
+	c.want(read("b/1", "src/rates.ts")) // by a script
+	c.want(read("c", "src/rates.ts"), `"limit":`, `"advice":`)
+}
+
+func FuzzOtherAgents(f *testing.F) {
+	files, _ := filepath.Glob("../testdata/*/payloads/*.json")
+	for _, file := range files {
+		data, err := os.ReadFile(file)
+		if err != nil {
+			f.Fatal(err)
+		}
+		if !strings.Contains(file, "claude") {
+			f.Add(string(data))
+		}
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		s := hooktest.New(t)
+		for _, a := range installer.Agents()[1:] {
+			for _, hook := range a.Hooks {
+				got := string(s.SendAs(hook.Agent, hook.Kind, strings.ReplaceAll(input, "/home/dev/shop", s.Root), checksOf(hook.Kind)...))
+				if got != "" && !gjson.Valid(got) || strings.Contains(got, `:"allow"`) || strings.Contains(got, `:"ask"`) {
+					t.Errorf("%s answered %q", hook.Name, got)
+				}
+			}
+		}
+		for _, fault := range s.Faults() {
+			if strings.Contains(fault.Detail, "panic") {
+				t.Error(fault.Detail)
+			}
+		}
+	})
+}
