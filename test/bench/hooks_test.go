@@ -25,7 +25,11 @@ func (r rig) read(name string) fields {
 }
 
 func (r rig) recorded() string {
-	data, err := os.ReadFile("../../testdata/claude-code/transcripts/11111111-1111-4111-8111-111111111111.jsonl")
+	return r.fixture("claude-code/transcripts/11111111-1111-4111-8111-111111111111.jsonl")
+}
+
+func (r rig) fixture(name string) string {
+	data, err := os.ReadFile("../../testdata/" + name)
 	r.Must(err)
 	return string(data)
 }
@@ -67,9 +71,9 @@ func BenchmarkOtherAgents(b *testing.B) {
 		add := func(name, answer string, kind event.Kind, command, text string) {
 			scene := installer.Scene{Session: a.Name, Call: "call{n}.", Dir: r.Root, Log: r.Path("~/" + a.Name + ".jsonl"), Command: command, Text: text}
 			input, logged := a.Sample(kind, scene)
-			if logged != "" { // every round finds its line at the log's end
+			if logged != "" { // Codex's exit code; every round finds its line at the log's end
 				input = strings.ReplaceAll(input, scene.Call, "call")
-				r.Write(scene.Log, r.recorded()+strings.ReplaceAll(logged, scene.Call, "call"))
+				r.Write(scene.Log, strings.Repeat(r.fixture("codex/payloads/rollout.jsonl"), 100)+strings.ReplaceAll(logged, scene.Call, "call"))
 			}
 			i := slices.IndexFunc(a.Hooks, func(h agent.Hook) bool { return h.Kind == kind })
 			calls = append(calls, entrant{a.Name + ": " + name, answer, input, a.Hooks[i]})
