@@ -4,6 +4,7 @@ GEMINI_VERSION := 0.72.0
 OPENCODE_VERSION := 1.19.5
 PI_VERSION := 1.11.0
 NODE_VERSION := 22.21.1
+CCUSAGE_VERSION := 20.0.24
 LINT_VERSION := v2.15.0
 # Where `make install` links the enforce command. The hooks do not need it on PATH.
 BINDIR ?= $(HOME)/.local/bin
@@ -11,6 +12,7 @@ BINDIR ?= $(HOME)/.local/bin
 CLAUDE := .cache/claude-$(CLAUDE_VERSION)
 AGENTS := .cache/agents-$(CODEX_VERSION)-$(GEMINI_VERSION)-$(OPENCODE_VERSION)-$(PI_VERSION)
 NODE := .cache/node-$(NODE_VERSION)
+CCUSAGE := .cache/ccusage-$(CCUSAGE_VERSION)
 LINT := .cache/golangci-lint-$(LINT_VERSION)
 
 export CGO_ENABLED := 0
@@ -55,8 +57,16 @@ $(AGENTS)/installed: | $(NODE)/bin/node
 $(NODE)/bin/node:
 	.ci/node $(NODE_VERSION) $(NODE)
 
-bench:
-	go test -run '^$$' -bench . -benchtime 1x -v ./test/bench
+# BENCH=Reports runs only the benchmarks whose names match.
+BENCH ?= .
+
+bench: $(CCUSAGE)/installed
+	CCUSAGE="$$(echo "$$PWD/$(CCUSAGE)"/node_modules/@ccusage/ccusage-*/bin/ccusage)" go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m -v ./test/bench
+
+$(CCUSAGE)/installed:
+	npm install --no-audit --no-fund --ignore-scripts --prefix $(CCUSAGE) ccusage@$(CCUSAGE_VERSION)
+	chmod +x $(CCUSAGE)/node_modules/@ccusage/ccusage-*/bin/ccusage
+	touch $@
 
 lint: $(LINT)/golangci-lint
 	go vet -tags e2e ./...

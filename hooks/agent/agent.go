@@ -41,9 +41,6 @@ func For(name string) Wire {
 	return nil
 }
 
-// ClientFor returns what checks know of the named agent, or nil.
-func ClientFor(name string) event.Client { return For(name) }
-
 // Host is the process that a hook runs in.
 type Host struct {
 	Getenv func(string) string

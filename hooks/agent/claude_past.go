@@ -30,7 +30,7 @@ func (Claude) LastRequest(files disk.FS, e *event.Event) (transcript.Latest, boo
 
 // NewRequests implements [event.Client].
 func (Claude) NewRequests(files disk.FS, e *event.Event, marks *[]state.Mark, each func(now, before transcript.Request)) {
-	newRequests(files, append([]string{e.Transcript}, transcript.Logs(files, claudeSubagents(e))...), transcript.Claude, marks, each)
+	newRequests(files, append([]string{e.Transcript}, transcript.ClaudeLogsIn(files, claudeSubagents(e))...), transcript.Claude, marks, each)
 }
 
 // Compacted implements [event.Client]. A hook runs for each.

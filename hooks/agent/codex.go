@@ -36,7 +36,7 @@ func (Codex) Hooks() []Hook { return codexHooks[:] }
 
 // Can implements [event.Client]. In code mode a result goes to the model's script, in which replacing it throws.
 func (Codex) Can(ability event.Ability, e *event.Event) bool {
-	return ability != event.Confirm && ability != event.Cut && (ability != event.Replace || !strings.HasPrefix(e.CallID, "exec-"))
+	return ability != event.Confirm && ability != event.Cut && ability != event.Expire && (ability != event.Replace || !strings.HasPrefix(e.CallID, "exec-"))
 }
 
 // IsSettings implements [event.Client].

@@ -12,6 +12,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/tool"
+	"enforce/internal/transcript"
 	"enforce/state"
 )
 
@@ -49,10 +50,7 @@ func (Gemini) Decode(input string, kind event.Kind, host Host) (*event.Event, er
 	dir := host.dir(p.get("cwd").Str)
 	e := &event.Event{Kind: kind, Thread: state.Thread{Session: p.id("session_id")}, Project: dir, Dir: dir, Transcript: p.get("transcript_path").Str}
 	if kind == event.Prompt {
-		if e.Text = p.get("prompt").Str; strings.HasPrefix(e.Text, "<hook_context>") { // another hook's
-			_, e.Text, _ = strings.Cut(e.Text, "</hook_context>")
-		}
-		e.Text = strings.TrimSpace(e.Text)
+		e.Text = transcript.GeminiUserText(p.get("prompt").Str)
 		return e, nil
 	}
 	if err = vocabulary(tool.Gemini).translate(e, p.get("tool_name").Str, p.get("tool_input")); kind == event.AfterTool {

@@ -30,7 +30,7 @@ func (Opencode) Hooks() []Hook { return opencodeHooks[:] }
 
 // Can implements [event.Client].
 func (Opencode) Can(ability event.Ability, _ *event.Event) bool {
-	return ability != event.Confirm && ability != event.Preface
+	return ability == event.Cut || ability == event.Replace || ability == event.Withhold || ability == event.Restore
 }
 
 // IsSettings implements [event.Client].

@@ -48,6 +48,9 @@ const (
 	Restore
 	// Preface is to add to the context along with a prompt.
 	Preface
+	// Weigh is to learn the size and cost of the context, and Expire how long it stays cached.
+	Weigh
+	Expire
 )
 
 // Client answers the questions that depend on which agent is running.

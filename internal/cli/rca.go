@@ -31,8 +31,10 @@ func (a *app) rca() *ffcli.Command {
 
 func (a *app) printRCA(r report.RCA) error {
 	a.sessionHeading(r.Session)
-	a.printf("%s: %d failed, %d more behind exit code 0, %d denied\n", text.Count(r.Calls, "call"), r.Failures, len(r.Hidden), r.Denials)
-	a.printf("\nIncident: %s. %s\n", r.Incident, r.Summary)
+	if a.printf("%s", text.Count(r.Calls, "call")); !r.Session.Bare {
+		a.printf(": %d failed, %d more behind exit code 0, %d denied", r.Failures, len(r.Hidden), r.Denials)
+	}
+	a.printf("\n\nIncident: %s. %s\n", r.Incident, r.Summary)
 	if first := r.FirstFailure; first != nil {
 		a.section("First failure ("+first.Kind+"), with the calls before it", callRows(append(r.Before, *first), true))
 		if r.Asked != "" {

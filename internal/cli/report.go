@@ -28,6 +28,13 @@ type reporting struct {
 
 // reportFlags registers them. span is the default of --since, or "" for all time.
 func reportFlags(span string) (*flag.FlagSet, *reporting) {
+	fs, r := scopeFlags(span)
+	fs.StringVar(&r.agent, "agent", "", "only the sessions of this `AGENT`: "+strings.Join(agentNames(), ", "))
+	return fs, r
+}
+
+// scopeFlags registers all but --agent.
+func scopeFlags(span string) (*flag.FlagSet, *reporting) {
 	fs, r, usage := flags(), &reporting{}, "only the last `SPAN`, such as 7d, or from a date"
 	if span != "" {
 		_, usage = r.from.Set(span), usage+" (default "+span+")"
@@ -35,7 +42,6 @@ func reportFlags(span string) (*flag.FlagSet, *reporting) {
 	fs.Var(&r.from, "since", usage)
 	fs.BoolVar(&r.all, "all", false, "cover every project")
 	fs.BoolVar(&r.asJSON, "json", false, "print JSON")
-	fs.StringVar(&r.agent, "agent", "", "only the sessions of this `AGENT`: "+strings.Join(agentNames(), ", "))
 	return fs, r
 }
 
@@ -47,13 +53,24 @@ func agentNames() []string {
 	return names
 }
 
+// agents reads --agent, which is one name or several with commas. Prism's sessions count as pi's.
+func (r *reporting) agents() ([]string, error) {
+	names := strings.Fields(strings.NewReplacer(",", " ", "prism", "pi").Replace(strings.ToLower(r.agent)))
+	for _, name := range names {
+		if name == "all" {
+			return nil, nil
+		} else if !slices.Contains(agentNames(), name) {
+			return nil, usageError(fmt.Sprintf("there is no agent %q; want one of %s", name, strings.Join(agentNames(), ", ")))
+		}
+	}
+	return names, nil
+}
+
 // runReport makes a report and prints it as JSON, or else through show.
 func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error), show func(T) error) error {
-	if r.agent = strings.ToLower(r.agent); r.agent == "all" {
-		r.agent = ""
-	}
-	if r.agent != "" && !slices.Contains(agentNames(), r.agent) {
-		return usageError(fmt.Sprintf("there is no agent %q; want one of %s", r.agent, strings.Join(agentNames(), ", ")))
+	agents, err := r.agents()
+	if err != nil {
+		return err
 	}
 	// Reading keeps little, so the collector would run all the time. Untouched, this takes no memory, and makes it wait.
 	defer runtime.KeepAlive(make([]byte, 24<<20))
@@ -66,7 +83,7 @@ func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error),
 		return err
 	}
 	finish := a.showProgress(h)
-	made, err := build(report.Query{History: h, Prices: list, Project: h.Tree(a.dir), All: r.all, Since: r.from.Time, Agent: r.agent})
+	made, err := build(report.Query{History: h, Prices: list, Project: h.Tree(a.dir), All: r.all, Since: r.from.Time, Agents: agents})
 	finish()
 	for _, problem := range h.Problems() {
 		fmt.Fprintln(a.Stderr, "enforce:", text.Plain(problem.Error()))
@@ -180,7 +197,12 @@ func alignRight(rows [][]string, columns ...int) [][]string {
 	return rows
 }
 
-func minute(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
+func minute(t time.Time) string {
+	if t.IsZero() {
+		return "undated"
+	}
+	return t.Local().Format("2006-01-02 15:04")
+}
 
 func clock(t time.Time) string { return t.Local().Format(time.TimeOnly) }
 

@@ -1,16 +1,19 @@
 package history
 
 import (
+	"io"
 	"os"
+	"strings"
 
-	"enforce/internal/disk"
+	"github.com/klauspost/compress/zstd"
+
 	"enforce/internal/transcript"
 )
 
 // source is where one agent keeps its logs, and how they are read.
 type source interface {
-	// find lists the logs, without their heads.
-	find(getenv func(string) string, home string) []Log
+	// find lists the logs, with their heads if it has those at hand.
+	find(getenv func(string) string, home string, complain func(Log, error)) []Log
 	head(Log) (transcript.Head, error)
 	// read returns how many lines were malformed.
 	read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error)
@@ -19,53 +22,64 @@ type source interface {
 // Agent is one of the programs whose logs are read.
 type Agent struct {
 	Name string
+	// Bare means that its logs have prompts and calls, but no results and no tokens.
+	Bare bool
 	source
 }
 
 // Agents lists them.
 func Agents() []Agent {
 	return []Agent{
-		{Name: "claude", source: lineLogs{transcript.ClaudeFolders, transcript.Claude}},
-		{Name: "codex", source: lineLogs{transcript.CodexFolders, transcript.Codex}},
+		{Name: "claude", source: logFiles{transcript.ClaudeLogs, transcript.Claude}},
+		{Name: "codex", source: logFiles{transcript.CodexLogs, transcript.Codex}},
+		{Name: "gemini", source: logFiles{transcript.GeminiLogs, transcript.Gemini}},
+		{Name: "cursor", source: logFiles{transcript.CursorLogs, transcript.Cursor}, Bare: true},
+		{Name: "opencode", source: opencodeStore{}},
+		{Name: "pi", source: logFiles{transcript.PiLogs, transcript.Pi}},
 	}
 }
 
-// lineLogs is the source for an agent that writes a file of JSON lines for each conversation.
-type lineLogs struct {
-	folders func(getenv func(string) string, home string) []string
-	reader  transcript.Reader
+// logFiles is the source for an agent that writes a file for each conversation.
+type logFiles struct {
+	list   func(getenv func(string) string, home string) []string
+	reader transcript.Reader
 }
 
-func (l lineLogs) find(getenv func(string) string, home string) []Log {
+func (l logFiles) find(getenv func(string) string, home string, _ func(Log, error)) []Log {
 	var logs []Log
-	for _, folder := range l.folders(getenv, home) {
-		for _, file := range transcript.Logs(disk.OS{}, folder) {
-			if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
-				logs = append(logs, Log{Path: file, Size: info.Size(), Updated: info.ModTime()})
-			}
+	for _, file := range l.list(getenv, home) {
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+			logs = append(logs, Log{Path: file, Size: info.Size(), Updated: info.ModTime()})
 		}
 	}
 	return logs
 }
 
-func (l lineLogs) head(log Log) (transcript.Head, error) {
-	file, err := os.Open(log.Path)
-	if err != nil {
-		return transcript.Head{}, err
-	}
-	defer file.Close()
+func (l logFiles) head(log Log) (transcript.Head, error) {
 	d := l.reader(log.Path, transcript.Usage, func(*transcript.Record) bool { return true })
-	err = d.ReadHead(file)
+	err := withContent(log.Path, d.ReadHead)
 	return d.Head, err
 }
 
-func (l lineLogs) read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
-	file, err := os.Open(log.Path)
+func (l logFiles) read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
+	d := l.reader(log.Path, detail, yield)
+	err := withContent(log.Path, d.Read)
+	return d.Malformed, err
+}
+
+func withContent(path string, read func(io.Reader) error) error {
+	file, err := os.Open(path)
 	if err != nil {
-		return 0, err
+		return err
 	}
 	defer file.Close()
-	d := l.reader(log.Path, detail, yield)
-	err = d.Read(file)
-	return d.Malformed, err
+	if !strings.HasSuffix(path, ".zst") {
+		return read(file)
+	}
+	content, err := zstd.NewReader(file, zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return err
+	}
+	defer content.Close()
+	return read(content)
 }

@@ -51,7 +51,7 @@ func Open(getenv func(string) string) (*History, error) {
 	h.cache = h.User.Cache(getenv)
 	var logs []Log
 	for _, agent := range Agents() {
-		for _, log := range agent.find(getenv, h.User.Home) {
+		for _, log := range agent.find(getenv, h.User.Home, h.complain) {
 			log.agent = &agent
 			logs = append(logs, log)
 		}
@@ -181,7 +181,7 @@ func (h *History) complain(log Log, err error) {
 	if err != nil {
 		h.mutex.Lock()
 		defer h.mutex.Unlock()
-		h.problems[log.Path] = fmt.Errorf("%s was not read to its end: %w", h.User.Short(log.Path), err)
+		h.problems[log.Path] = fmt.Errorf("%s could not be read in full: %w", h.User.Short(log.Path), err)
 	}
 }
 

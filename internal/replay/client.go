@@ -2,8 +2,10 @@ package replay
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
+	"enforce/hooks/agent"
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/transcript"
@@ -12,8 +14,10 @@ import (
 
 // pastClient answers from the part of the log that has been played.
 type pastClient struct {
-	event.Client
-	latest transcript.Latest
+	agent.Wire
+	// compacted means that the checks have not asked since a compaction.
+	compacted bool
+	latest    transcript.Latest
 	// fresh has the requests since the budget last asked, each with what was known of it before.
 	fresh [][2]transcript.Request
 	last  map[string]transcript.Request // of each thread
@@ -21,7 +25,7 @@ type pastClient struct {
 
 func (c *pastClient) see(r *transcript.Record) {
 	if r.Kind == transcript.Compacted && r.Thread == "" {
-		c.latest = transcript.Latest{Context: r.Request.Input}
+		c.latest, c.compacted = transcript.Latest{Context: r.Request.Input}, !c.hears(event.BeforeCompact)
 	}
 	if r.Kind != transcript.Requested || r.Request.Copied {
 		return
@@ -39,8 +43,22 @@ func (c *pastClient) see(r *transcript.Record) {
 	}
 }
 
-func (c *pastClient) LastRequest(disk.FS, *event.Event) (transcript.Latest, bool) {
-	return c.latest, c.latest != transcript.Latest{}
+// hears reports whether the client runs a hook for a kind of event.
+func (c *pastClient) hears(kind event.Kind) bool {
+	return slices.ContainsFunc(c.Hooks(), func(h agent.Hook) bool { return h.Kind == kind })
+}
+
+func (c *pastClient) LastRequest(_ disk.FS, e *event.Event) (transcript.Latest, bool) {
+	latest := c.latest
+	if !c.Can(event.Expire, e) {
+		latest.CacheLife = 0
+	}
+	return latest, latest != transcript.Latest{} && c.Can(event.Weigh, e)
+}
+
+func (c *pastClient) Compacted(disk.FS, *event.Event, *[]state.Mark) (compacted bool) {
+	compacted, c.compacted = c.compacted, false
+	return compacted
 }
 
 func (c *pastClient) NewRequests(_ disk.FS, _ *event.Event, _ *[]state.Mark, each func(now, before transcript.Request)) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"enforce/hooks"
+	"enforce/hooks/agent"
 	"enforce/hooks/compaction"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
@@ -30,13 +31,13 @@ func Checks(kind event.Kind) []event.Check {
 	case event.BeforeTool:
 		return []event.Check{firewall.Check, tamper.Check, reads.Check, loops.Before}
 	case event.AfterTool:
-		return []event.Check{shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track}
+		return []event.Check{shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume}
 	case event.ToolFailed:
 		return []event.Check{shield.Leaked, hidden.LostOutput, loops.After, notes.Take}
 	case event.AfterBatch:
 		return []event.Check{pressure.Budget, loops.Rejected}
 	case event.Prompt:
-		return []event.Check{pressure.Check, notes.Take, loops.Prompted}
+		return []event.Check{pressure.Check, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted}
 	case event.BeforeCompact:
 		return []event.Check{compaction.Save}
 	case event.SessionStart:
@@ -52,7 +53,7 @@ const (
 	Wildcard    = "a wildcard names files that the log does not list"
 	OutputGone  = "the client kept its output in a file that is gone"
 	TooInvolved = "the command is past a limit of the analysis"
-	NoResult    = "the agent's log has no results"
+	NoResult    = "the agent's log has no results, so only the call itself was judged"
 )
 
 // Judged is what the hooks would have made of one step.
@@ -67,7 +68,7 @@ func Hooks(s *history.Session, p *Policy, each func(*Step, Judged)) {
 	var h player
 	for step := range Steps(s, p, transcript.Everything) {
 		if h.Step == nil {
-			h.Step, h.client.Client, step.Env.Client = step, step.Env.Client, &h.client
+			h.Step, h.client.Wire, step.Env.Client = step, agent.For(s.Agent.Name), &h.client
 			h.fire(&event.Event{Kind: event.SessionStart, Start: event.Fresh, Time: step.Time, Thread: state.Thread{Session: s.ID}})
 		}
 		h.Judged = Judged{}
@@ -95,7 +96,15 @@ type player struct {
 }
 
 func (h *player) fire(e *event.Event) event.Decision {
-	checks := Checks(e.Kind)
+	kind := e.Kind
+	// Some clients have one event for success and failure, or for commands that end either way.
+	if kind == event.ToolFailed && (!h.client.hears(kind) || e.Call.Action == tool.Shell && h.client.Can(event.Replace, e)) {
+		kind = event.AfterTool
+	}
+	if !h.client.hears(kind) {
+		return event.Decision{}
+	}
+	checks := Checks(kind)
 	for i, check := range checks {
 		checks[i] = func(e *event.Event, env *event.Env) event.Decision {
 			d := check(e, env)
@@ -131,12 +140,15 @@ func (h *player) call(s *history.Session) {
 		case d.Verdict == event.Deny && h.unmeasured(unknown):
 			h.Decisions, h.Unjudged = nil, UnknownSize
 		case d.Verdict == event.Deny:
+			h.Unjudged = ""
 			return
 		case d.Limit > 0:
 			e.Result.Lines = d.Limit
 		}
 	}
-	if h.fire(e); len(h.Env.Faults) > 0 && h.Unjudged == "" {
+	if h.NoResult {
+		h.Unjudged = NoResult
+	} else if h.fire(e); len(h.Env.Faults) > 0 && h.Unjudged == "" {
 		h.Unjudged = TooInvolved
 	}
 }
@@ -144,7 +156,10 @@ func (h *player) call(s *history.Session) {
 // unmeasured reports whether a denial rests on the size of one of these files.
 func (h *player) unmeasured(unknown []string) bool {
 	found := firewall.Findings(&h.Event, h.Env)
-	return len(found) > 0 && found[0].Denied && found[0].Class == firewall.Noise && slices.Contains(unknown, found[0].Look.Path)
+	if len(found) == 0 || !found[0].Denied || found[0].Class != firewall.Noise || !slices.Contains(unknown, found[0].Look.Path) {
+		return false
+	}
+	return found[0].Rule.SparesSmall || found[0].Look.Ranged() // a lockfile is denied whatever its size
 }
 
 // showFiles puts what the call displayed where the checks will look for it. It
@@ -162,7 +177,7 @@ func (h *player) showFiles(s *history.Session) (unknown []string) {
 		}
 	}
 	if h.Call.Action == tool.Read {
-		if h.Outcome != transcript.Succeeded {
+		if h.Outcome != transcript.Succeeded || h.NoResult {
 			if !h.Call.Ranged && strings.Contains(result.Output, "exceeds maximum") {
 				h.Unjudged = UnknownSize
 			}
@@ -174,7 +189,7 @@ func (h *player) showFiles(s *history.Session) (unknown []string) {
 	}
 	script := h.Script()
 	// The output is one look's own, or else an upper bound for each, which will do if it is small.
-	known := h.Outcome == transcript.Succeeded && h.Unjudged == "" && (len(script.Shown)+len(script.Printed) == 1 ||
+	known := h.Outcome == transcript.Succeeded && !h.NoResult && h.Unjudged == "" && (len(script.Shown)+len(script.Printed) == 1 ||
 		len(result.Output) <= limits.LookBytes && strings.Count(result.Output, "\n") <= limits.LookLines)
 	for _, look := range script.Shown {
 		switch file := disk.Clean(look.Path); {

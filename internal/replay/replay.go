@@ -12,7 +12,6 @@ import (
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
 	"enforce/internal/disk"
-	"enforce/internal/failure"
 	"enforce/internal/history"
 	"enforce/internal/redact"
 	"enforce/internal/tool"
@@ -38,7 +37,7 @@ func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*St
 	return func(yield func(*Step) bool) {
 		files := p.disk()
 		step := Step{files: files, Env: &event.Env{
-			Project: policy.Open(files, p.root, p.getenv), Files: files, State: state.Open("", s.Start, 0), Client: agent.Claude{},
+			Project: policy.Open(files, p.root, p.getenv), Files: files, State: state.Open("", s.Start, 0), Client: agent.For(s.Agent.Name),
 		}}
 		prompts := 0
 		for r := range s.Records(detail) {
@@ -50,7 +49,7 @@ func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*St
 			}
 			step.Record, step.Env.Faults = r, nil
 			step.Event, step.Ran = event.FromRecord(r, state.Thread{Session: s.ID, Agent: r.Thread})
-			if step.Event.PromptID = strconv.Itoa(prompts); step.answeredNo() {
+			if step.Event.PromptID = strconv.Itoa(prompts); r.Outcome == transcript.Failed && r.Result.ExitCode == 1 && !tool.Failed(r.Call.Command, 1) {
 				r.Outcome, step.Event.Kind = transcript.Succeeded, event.AfterTool
 			}
 			if !yield(&step) {
@@ -58,16 +57,6 @@ func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*St
 			}
 		}
 	}
-}
-
-// answeredNo reports a search or a test whose exit code 1 is its answer, not a failure.
-func (s *Step) answeredNo() bool {
-	if s.Outcome != transcript.Failed || s.Result.ExitCode != 1 || len(s.Script().Acts) > 0 {
-		return false
-	}
-	output := strings.TrimSpace(s.Result.Output)
-	last := output[strings.LastIndexByte(output, '\n')+1:]
-	return failure.Classify(last).Level < failure.Verdict && !strings.Contains(output, ": No such file") && !strings.Contains(output, "no matches found")
 }
 
 // Script returns what the call's command does, which for any other call is nothing.

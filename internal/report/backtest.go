@@ -167,10 +167,10 @@ func (q Query) Backtest(ctx context.Context) Backtest {
 	default:
 		b.Next = "see what the hooks really did with `enforce digest" + q.flags() + "`"
 	}
-	b.Notes = []string{
+	b.Notes = append(b.Notes,
 		"The bytes are an upper bound: the log cannot show what the agent would have fetched instead.",
 		"Files are known only as far as the log shows them, so links, and private lines that a search printed without their file's name, are not seen.",
-	}
+	)
 	return b
 }
 

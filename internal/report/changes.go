@@ -178,10 +178,12 @@ func describe(st *story, files []FileChange) string {
 	done, edited := map[string]bool{}, false
 	for i := range slices.Backward(st.beats) {
 		b := &st.beats[i]
-		if b.runner && !done[b.family] && (b.worked() || b.failure != nil) {
+		if b.runner && !done[b.family] && (b.worked() || b.failure != nil || b.noResult) {
 			line := "- " + code(b.core) + ": passed"
 			if b.failure != nil {
 				line = "- " + code(b.core) + ": failed with " + code(b.failure.Line)
+			} else if b.noResult {
+				line = "- " + code(b.core) + ": run; the log does not say how it ended"
 			}
 			if edited {
 				line += " (files were edited after this run)"

@@ -38,8 +38,8 @@ func (q Query) Digest(decisions []state.Entry, now time.Time) Digest {
 	if q.All {
 		d.Scope = "all projects"
 	}
-	for _, requests := range ledger {
-		if slices.ContainsFunc(requests, func(b history.Billed) bool { return q.covers(b.UnixMilli) }) {
+	for i, requests := range ledger {
+		if sessions[i].Agent.Bare || slices.ContainsFunc(requests, func(b history.Billed) bool { return q.covers(b.UnixMilli) }) {
 			d.Sessions++
 		}
 	}
@@ -50,7 +50,7 @@ func (q Query) Digest(decisions []state.Entry, now time.Time) Digest {
 	var acted []state.Entry
 	for _, e := range decisions {
 		switch {
-		case e.Time.Before(q.Since) || e.Action == "error" || q.Agent != "" && !covered[e.Session]:
+		case e.Time.Before(q.Since) || e.Action == "error" || len(q.Agents) > 0 && !covered[e.Session]:
 		case e.Audit:
 			d.Audited++
 		default:

@@ -22,8 +22,12 @@ const gitPatience = 2 * time.Second
 
 // git returns what a command printed, which is nothing without git or outside a repository.
 func git(ctx context.Context, root string, args ...string) string {
+	return gitWith(ctx, root, "", args...)
+}
+
+func gitWith(ctx context.Context, root, input string, args ...string) string {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "log.showSignature=false"}, args...)...)
-	cmd.Dir = root
+	cmd.Dir, cmd.Stdin = root, strings.NewReader(input)
 	out, _ := cmd.Output()
 	return string(out)
 }

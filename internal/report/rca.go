@@ -20,28 +20,30 @@ type Call struct {
 	Time     time.Time `json:"time"`
 	Subagent bool      `json:"subagent,omitempty"`
 	Label    string    `json:"call"`
-	// Outcome is ok, failed, hidden failure, rejected, denied, cancelled or unfinished.
+	// Outcome is ok, failed, hidden failure, rejected, denied, cancelled, unfinished or unknown.
 	Outcome string `json:"outcome"`
 	Error   string `json:"error,omitempty"`
 	Kind    string `json:"error_kind,omitempty"`
 }
 
 func (b *beat) call() Call {
-	c := Call{Number: b.number, Time: b.time, Subagent: b.thread != "", Label: b.text, Outcome: outcome(b.outcome, b.hidden(), b.unfinished)}
+	c := Call{Number: b.number, Time: b.time, Subagent: b.thread != "", Label: b.text, Outcome: b.ending()}
 	if b.failure != nil {
 		c.Error, c.Kind = b.failure.Line, errorKind(b)
 	}
 	return c
 }
 
-func outcome(o transcript.Outcome, hidden, unfinished bool) string {
+func (b *beat) ending() string {
 	switch {
-	case hidden:
-		return "hidden failure"
-	case unfinished:
+	case b.hidden():
+		return HiddenFailure
+	case b.unfinished:
 		return "unfinished"
+	case b.noResult && b.failure == nil:
+		return Unknown
 	}
-	return [...]string{"ok", "failed", "rejected", "denied", "cancelled"}[o]
+	return [...]string{"ok", "failed", "rejected", "denied", "cancelled"}[b.outcome]
 }
 
 // Loop is an error that came again and again.
@@ -64,6 +66,7 @@ const (
 	Reverted      = "reverted edits"
 	Recovered     = "minor failures"
 	NoIncident    = "none"
+	Unknown       = "unknown"
 )
 
 // RCA is what went wrong in a session.
@@ -188,6 +191,8 @@ func (r *RCA) judge() {
 		r.Incident, r.Summary = HiddenFailure, text.Count(len(r.Hidden), "run")+" failed behind an exit code of 0. Later runs passed."
 	case len(r.Reverts) > 0:
 		r.Incident, r.Summary = Reverted, "Work was undone "+text.Count(len(r.Reverts), "time")+"."
+	case r.Session.Bare:
+		r.Incident, r.Summary = Unknown, "The log does not say how any call ended."
 	case r.Failures > 0:
 		r.Incident, r.Summary = Recovered, text.Count(r.Failures, "call")+" failed. There was no loop, and no test or build was left failing."
 	default:

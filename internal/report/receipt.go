@@ -73,6 +73,10 @@ func (q Query) Receipt(ctx context.Context, s *history.Session, timeline bool) R
 		t := q.reckon(st, own)
 		spent := Query{History: q.History, Prices: q.Prices}.usage("model", []*history.Session{s}, [][]history.Billed{slices.Collect(maps.Values(own))})
 		r := Receipt{Session: q.ref(s), Totals: spent.Totals, Growth: t.growth, Compactions: t.compactions, Footer: Footer{Notes: spent.Notes}}
+		if s.Agent.Bare {
+			r.Totals.Cost.Unpriced = 1
+			return r
+		}
 		if copied := len(st.bill.Requests) - len(own); copied > 0 {
 			r.Notes = append(r.Notes, "Not charged here: "+text.Count(copied, "request")+" copied from the session that this one forks.")
 		} else if t.written > 2*r.Totals.Output+1000 {
@@ -89,6 +93,8 @@ func (q Query) Receipt(ctx context.Context, s *history.Session, timeline bool) R
 	r.Next = "compare it with your other sessions with `enforce usage --by session`"
 	if i := slices.IndexFunc(r.Causes, func(c Charge) bool { return c.Waste && c.Share >= 0.02 }); i >= 0 {
 		r.Next = remedy(r.Causes[i].Cause, s.Short)
+	} else if s.Agent.Bare {
+		r.Next = "see what it changed with `enforce changes " + s.Short + "`"
 	}
 	return r
 }

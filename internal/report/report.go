@@ -17,6 +17,7 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/prices"
 	"enforce/internal/redact"
+	"enforce/internal/text"
 	"enforce/policy"
 )
 
@@ -28,8 +29,8 @@ type Query struct {
 	Project policy.Tree
 	All     bool
 	Since   time.Time
-	// Agent, unless "", is the only one that is covered.
-	Agent string
+	// Agents, unless empty, are the only ones that are covered.
+	Agents []string
 }
 
 // sessions returns those that the query covers and that may have something in its span.
@@ -37,7 +38,7 @@ func (q Query) sessions() []*history.Session { return q.among(history.Within(q.P
 
 func (q Query) among(near func(*history.Session) bool) []*history.Session {
 	return history.Filter(q.History.Sessions, func(s *history.Session) bool {
-		return (q.Agent == "" || s.Agent.Name == q.Agent) && (!s.Updated.Before(q.Since) || !s.Start.Before(q.Since)) && (q.All || near(s))
+		return (len(q.Agents) == 0 || slices.Contains(q.Agents, s.Agent.Name)) && (!s.Updated.Before(q.Since) || !s.Start.Before(q.Since)) && (q.All || near(s))
 	})
 }
 
@@ -59,7 +60,9 @@ func (q Query) Session(id string) (*history.Session, error) {
 		for _, r := range requests {
 			last = max(last, r.UnixMilli)
 		}
-		if len(requests) == 0 { // nothing was asked in it, so it is the last choice
+		if len(requests) == 0 && sessions[i].Agent.Bare {
+			last = max(last, sessions[i].Updated.UnixMilli())
+		} else if len(requests) == 0 { // nothing was asked in it, so it is the last choice
 			last -= 1 << 50
 		}
 		if latest == nil || last >= when {
@@ -92,8 +95,15 @@ type Footer struct {
 
 func footer(next string, sessions ...*history.Session) Footer {
 	f := Footer{Next: next}
+	bare := map[string]int{}
 	for _, s := range sessions {
-		f.Malformed += s.Malformed
+		if f.Malformed += s.Malformed; s.Agent.Bare {
+			bare[s.Agent.Name]++
+		}
+	}
+	for _, agent := range slices.Sorted(maps.Keys(bare)) {
+		f.Notes = append(f.Notes, "The logs of "+agent+" have no results and no tokens, so for "+text.Count(bare[agent], "session")+
+			" failures and cost are unknown, and every edit is taken to have worked.")
 	}
 	return f
 }
@@ -102,7 +112,7 @@ func footer(next string, sessions ...*history.Session) Footer {
 func (q Query) nothing() string {
 	switch {
 	case len(q.History.Sessions) == 0:
-		return "run an agent first; its logs are looked for under your home folder, CLAUDE_CONFIG_DIR and CODEX_HOME"
+		return "run an agent first; its logs are looked for where it keeps them, going by your home folder and its own variables"
 	case !q.All:
 		return "pass --all for every project, or --since for another span"
 	}
@@ -124,10 +134,12 @@ type Ref struct {
 	Agent   string    `json:"agent"`
 	Project string    `json:"project"`
 	Start   time.Time `json:"start"`
+	// Bare means that its log has no results and no tokens.
+	Bare bool `json:"no_results_or_tokens,omitempty"`
 }
 
 func (q Query) ref(s *history.Session) Ref {
-	return Ref{s.ID, s.Short, s.Agent.Name, q.name(s.Project()), s.Start}
+	return Ref{s.ID, s.Short, s.Agent.Name, q.name(s.Project()), s.Start, s.Agent.Bare}
 }
 
 // Cost is an amount at list prices. In JSON it is a number, or null if all of it is unpriced.

@@ -74,6 +74,7 @@ func (q Query) Sessions() Sessions {
 	for i, requests := range history.Settle(ledger) {
 		o := outlines[i]
 		s := Summary{Ref: q.ref(sessions[i]), End: o.End, FirstPrompt: o.FirstPrompt, Requests: len(requests)}
+		s.Cost.Unpriced = rank(s.Bare)
 		for _, b := range requests {
 			s.Cost.add(q.cost(b))
 		}

@@ -47,7 +47,7 @@ type beat struct {
 	// folder is where it ran, from the project's root.
 	folder string
 	// runner means that it runs tests, a build or the like.
-	runner, acts, edits, waits, unfinished bool
+	runner, acts, edits, waits, unfinished, noResult bool
 	// echoes means that its output has the error of the thread's last failure.
 	echoes bool
 	part   Part
@@ -59,7 +59,7 @@ type beat struct {
 func (b *beat) hidden() bool { return b.failure != nil && b.outcome == transcript.Succeeded }
 
 func (b *beat) worked() bool {
-	return b.kind == transcript.Called && b.outcome == transcript.Succeeded && b.failure == nil && !b.unfinished
+	return b.kind == transcript.Called && b.outcome == transcript.Succeeded && b.failure == nil && !b.unfinished && !b.noResult
 }
 
 // story is a session as rca, receipt and friction need it.
@@ -136,6 +136,7 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 	}
 	b.key, b.id, b.text = step.Key(), loops.Identify(e, env), step.Label()
 	b.tool, b.action, b.outcome, b.unfinished = redact.Line(step.Call.Tool, 80), step.Call.Action, step.Outcome, step.Result.Unfinished
+	b.noResult = step.NoResult
 	b.acts, b.waits = len(script.Acts) > 0, script.Waits || step.Call.Action == tool.Wait
 	b.edits = step.Ran && (len(step.Changes) > 0 || script.Edits(step.Outcome != transcript.Succeeded))
 	b.sifted = slices.ContainsFunc(script.Printed, func(l shell.Look) bool { return l.Picked || l.Reshaped })

@@ -79,7 +79,7 @@ func (q Query) reckon(st *story, own map[uint64]history.Billed) *till {
 			}
 			t.arrive(w, moment, Prompts)
 		case transcript.Called:
-			moment.Kind, moment.Cause, moment.Outcome, w.said = "call", b.cause, outcome(b.outcome, b.hidden(), b.unfinished), w.said+b.asked
+			moment.Kind, moment.Cause, moment.Outcome, w.said = "call", b.cause, b.ending(), w.said+b.asked
 			entry(t.charges, b.cause).Count++
 			t.arrive(w, moment, b.part)
 		case transcript.Compacted:

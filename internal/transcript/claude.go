@@ -13,9 +13,14 @@ import (
 	"enforce/internal/text"
 )
 
-// ClaudeFolders returns where Claude Code keeps its logs.
-func ClaudeFolders(getenv func(string) string, home string) []string {
-	return []string{cmp.Or(getenv("CLAUDE_CONFIG_DIR"), home+"/.claude") + "/projects"}
+// ClaudeLogs lists Claude Code's logs.
+func ClaudeLogs(getenv func(string) string, home string) []string {
+	return ClaudeLogsIn(disk.OS{}, Folder(getenv("CLAUDE_CONFIG_DIR"), home, ".claude")+"/projects")
+}
+
+// ClaudeLogsIn lists those under one folder.
+func ClaudeLogsIn(files disk.FS, dir string) []string {
+	return Logs(files, dir, ".jsonl", ".jsonl.record")
 }
 
 // Claude returns a decoder for one of Claude Code's logs: a session's, a

@@ -31,10 +31,7 @@ type claudeEarly struct {
 const maxEarly = 32
 
 func (c *claude) use(block *fastjson.Value, at Record) {
-	input := "{}"
-	if given := block.Get("input"); given != nil {
-		input = view(given.MarshalTo(make([]byte, 0, 256)))
-	}
+	input := raw(block.Get("input"))
 	if c.pending == nil {
 		c.pending = map[string]claudeUse{}
 	}

@@ -6,31 +6,34 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/valyala/fastjson"
 
 	"enforce/internal/disk"
 	"enforce/internal/text"
 )
 
-// CodexFolders returns where Codex keeps its logs.
-func CodexFolders(getenv func(string) string, home string) []string {
-	root := cmp.Or(getenv("CODEX_HOME"), home+"/.codex")
-	return []string{root + "/sessions", root + "/archived_sessions"}
+// CodexLogs lists Codex's logs. Of a compressed one that is also there as plain text, it lists that.
+func CodexLogs(getenv func(string) string, home string) []string {
+	var logs []string
+	for _, folder := range [...]string{"/sessions", "/archived_sessions"} {
+		for _, log := range Logs(disk.OS{}, Folder(getenv("CODEX_HOME"), home, ".codex")+folder, ".jsonl", ".jsonl.zst") {
+			if plain, compressed := strings.CutSuffix(log, ".zst"); !compressed || !disk.Exists(disk.OS{}, plain) {
+				logs = append(logs, log)
+			}
+		}
+	}
+	return logs
 }
 
 // Codex returns a decoder for one thread's log. What a fork or a subagent has copied from its parent is left out.
 func Codex(_ string, detail Detail, yield func(*Record) bool) *Decoder {
-	c := &codex{Decoder: Decoder{detail: detail, yield: yield}, pending: map[string]*codexCall{}, running: map[string]*codexCall{}}
+	c := &codex{dialogue: dialogue{Decoder: Decoder{detail: detail, yield: yield}}, pending: map[string]*codexCall{}, running: map[string]*codexCall{}}
 	c.format = c
 	return &c.Decoder
 }
 
 type codex struct {
-	Decoder
-	at         Record // the time, thread and folder of the line
-	now        time.Time
-	model      string
+	dialogue
 	tier       Tier
 	lastPrompt string
 
@@ -57,7 +60,7 @@ func (*codex) mayBill(line string) bool {
 }
 
 func (c *codex) decode(line *fastjson.Value) {
-	c.at.Time = stamp(&c.now, peek(line, "timestamp"))
+	stamp(&c.at.Time, peek(line, "timestamp"))
 	kind, payload := peek(line, "type"), line.Get("payload")
 	if kind == "event_msg" || kind == "response_item" {
 		kind = peek(payload, "type")
@@ -99,7 +102,7 @@ func (c *codex) copied(kind string, payload *fastjson.Value) bool {
 	// Threads and turns have UUIDs that sort by time. Where turns have none, the copy is known by its speed.
 	if turn := peek(payload, "turn_id"); kind == "task_started" && len(turn) == len(c.Head.ID) {
 		c.turnIDs, c.replaying = true, turn < c.Head.ID
-	} else if !c.turnIDs && c.now.Sub(c.Head.Start) > time.Second {
+	} else if !c.turnIDs && c.at.Time.Sub(c.Head.Start) > time.Second {
 		c.replaying = false
 	}
 	return c.replaying
@@ -112,7 +115,7 @@ func (c *codex) meta(payload *fastjson.Value, ordinals bool) {
 		return
 	}
 	c.settings(payload)
-	c.Head = Head{ID: id, Dir: c.at.Dir, Start: c.now, Parent: cmp.Or(str(payload, "parent_thread_id"), str(payload, "source", "subagent", "thread_spawn", "parent_thread_id"))}
+	c.Head = Head{ID: id, Dir: c.at.Dir, Start: c.at.Time, Parent: cmp.Or(str(payload, "parent_thread_id"), str(payload, "source", "subagent", "thread_spawn", "parent_thread_id"))}
 	if c.firstOwn = count(payload, "subagent_history_start_ordinal"); c.Head.Parent != "" {
 		c.Head.Subagent, c.at.Thread = true, id
 	}
@@ -161,13 +164,9 @@ func (c *codex) counted(info *fastjson.Value) {
 
 func (c *codex) request(id, model string, tokens Tokens) {
 	if id == "" {
-		id = c.Head.ID + strconv.Itoa(c.total.Total()) + strconv.FormatInt(c.now.UnixMilli(), 10)
+		id = c.Head.ID + strconv.Itoa(c.total.Total()) + strconv.FormatInt(c.at.Time.UnixMilli(), 10)
 	}
-	r := c.at
-	r.Kind, r.Request = Requested, Request{Tokens: tokens, ID: xxhash.Sum64String(id), Model: keep(&c.model, model), Tier: c.tier}
-	if tokens.Total() > 0 {
-		c.emit(r)
-	}
+	c.bill(id, model, Request{Tokens: tokens, Tier: c.tier})
 	c.end()
 }
 
@@ -177,12 +176,6 @@ func (c *codex) end() {
 		c.emit(r)
 	}
 	c.held, c.unbilled = c.held[:0], false
-}
-
-func (c *codex) say(kind Kind, said string, size int) {
-	r := c.at
-	r.Kind, r.Text, r.Shown = kind, strings.Clone(said), size
-	c.emit(r)
 }
 
 func (c *codex) conversation(kind string, payload *fastjson.Value) {

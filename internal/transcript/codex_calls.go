@@ -160,13 +160,7 @@ func (c *codex) output(payload *fastjson.Value) {
 		call.Outcome, call.Result = codexRefusal(call.Call, shown), result
 	}
 	if call.Call.Action == tool.Write && call.Changes == nil {
-		for _, f := range tool.Patch(call.Call.Input, call.Dir) {
-			change := Change{Path: f.Path, MovedTo: f.MovedTo, Created: f.Created, Deleted: f.Deleted, Hunks: f.Edits}
-			if f.Created {
-				change.Edits, change.Hunks = f.Edits, nil
-			}
-			call.Changes = append(call.Changes, change)
-		}
+		call.Changes = changesOf(call.Call)
 	}
 	c.finish(call.Record)
 }

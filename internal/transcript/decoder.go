@@ -46,12 +46,15 @@ type Decoder struct {
 	// Offset counts the bytes of the lines that had an end.
 	Offset int
 
-	format  format
-	detail  Detail
-	parser  *fastjson.Parser
-	record  Record
-	yield   func(*Record) bool
-	stopped bool
+	format format
+	// document means that the log is one JSON value, and plain, unless nil, takes the lines of one that is not JSON.
+	document bool
+	plain    func(line string)
+	detail   Detail
+	parser   *fastjson.Parser
+	record   Record
+	yield    func(*Record) bool
+	stopped  bool
 }
 
 // Line decodes a line, given with its line end, and reports whether more are wanted.
@@ -59,6 +62,10 @@ func (d *Decoder) Line(line string) bool {
 	ended := strings.HasSuffix(line, "\n")
 	if ended {
 		d.Offset += len(line)
+	}
+	if d.plain != nil {
+		d.plain(line)
+		return !d.stopped
 	}
 	body := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
 	if body == "" {
@@ -76,7 +83,7 @@ func (d *Decoder) Line(line string) bool {
 			return !d.stopped
 		}
 	}
-	if ended {
+	if ended || d.document {
 		d.Malformed++
 	}
 	return true
@@ -114,6 +121,9 @@ func (d *Decoder) scan(r io.Reader, chunk int, more func() bool) error {
 	scanner.Buffer(w.buffer[:chunk:chunk], MaxLine)
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) { // keeps the line's end
 		n := bytes.IndexByte(data, '\n') + 1
+		if d.document {
+			n = 0
+		}
 		if n == 0 && atEOF {
 			n = len(data)
 		}
@@ -143,6 +153,14 @@ func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 func peek(v *fastjson.Value, keys ...string) string { return view(v.GetStringBytes(keys...)) }
 
 func str(v *fastjson.Value, keys ...string) string { return string(v.GetStringBytes(keys...)) }
+
+// raw returns a value as JSON.
+func raw(v *fastjson.Value) string {
+	if v == nil {
+		return "{}"
+	}
+	return view(v.MarshalTo(make([]byte, 0, 256)))
+}
 
 // keep makes *held equal to a string that was peeked at, and returns it. It copies only one that differs.
 func keep(held *string, s string) string {

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -80,18 +81,36 @@ func Backward(files disk.FS, path string, tail int64) iter.Seq[string] {
 	}
 }
 
-// Logs lists the logs in a folder and those below it.
-func Logs(files disk.FS, dir string) []string {
+// Logs lists the files with one of the endings in a folder and those below it.
+func Logs(files disk.FS, dir string, endings ...string) []string {
 	var logs []string
 	entries, _ := files.ReadDir(dir) // an agent that was never run has no folder
 	for _, entry := range entries {
 		switch name := entry.Name(); {
-		case text.HasAnySuffix(name, ".jsonl", ".jsonl.record"):
+		case text.HasAnySuffix(name, endings...):
 			logs = append(logs, dir+"/"+name)
 		// A link to a folder is followed unless the path is so deep that it must lead in a circle.
 		case entry.IsDir() && name != "tool-results", entry.Type()&fs.ModeSymlink != 0 && strings.Count(dir, "/") < 16:
-			logs = append(logs, Logs(files, dir+"/"+name)...)
+			logs = append(logs, Logs(files, dir+"/"+name, endings...)...)
 		}
 	}
 	return logs
+}
+
+// logsOfProjects is [Logs] for an agent that has a folder for each project, and its logs in a subfolder of that.
+func logsOfProjects(dir, subfolder string, endings ...string) []string {
+	var logs []string
+	projects, _ := disk.OS{}.ReadDir(dir) // an agent that was never run has no folder
+	for _, project := range projects {
+		logs = append(logs, Logs(disk.OS{}, dir+"/"+project.Name()+"/"+subfolder, endings...)...)
+	}
+	return logs
+}
+
+// Folder returns the one that a variable of the environment names, or else the usual one under the home folder.
+func Folder(named, home, usual string) string {
+	if rest, ok := strings.CutPrefix(named, "~/"); ok || named == "" {
+		return disk.Abs(home, cmp.Or(rest, usual))
+	}
+	return named
 }

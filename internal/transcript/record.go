@@ -60,7 +60,9 @@ type Record struct {
 	Asked int
 	// Resumed means that the call was recorded before, while it was still running.
 	Resumed bool
-	Changes []Change
+	// NoResult means that the log has only the call, so its Outcome is assumed.
+	NoResult bool
+	Changes  []Change
 }
 
 // Key is equal for a call and its copies in the logs of forked sessions.

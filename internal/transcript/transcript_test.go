@@ -156,15 +156,19 @@ func TestOlderVersionsNestASubagentAndNameDenialsInWords(t *testing.T) {
 	expect(t, transcript.Claude, log+s.Text(), "a44e failed Bash make\ndenied Bash ls\ncancelled Bash ls")
 }
 
+func opencode(_ string, detail transcript.Detail, yield func(*transcript.Record) bool) *transcript.Decoder {
+	return transcript.Opencode(transcript.Head{}, detail, yield)
+}
+
 func FuzzReaders(f *testing.F) {
-	for _, pattern := range []string{"claude-code/transcripts/2*.jsonl", "codex/logs/code-mode/*", "codex/logs/legacy-0.118-fork/*"} {
+	for _, pattern := range []string{"claude-code/transcripts/2*.jsonl", "codex/logs/code-mode/*", "codex/logs/legacy-0.118-fork/*", "gemini/logs/basic/tmp/*/chats/*", "pi/logs/*/*/*/*"} {
 		lines := slices.Collect(strings.Lines(recorded(f, pattern)))
 		for chunk := range slices.Chunk(lines, 6) {
 			f.Add(strings.Join(chunk, ""))
 		}
 	}
 	f.Fuzz(func(t *testing.T, log string) {
-		for _, reader := range []transcript.Reader{transcript.Claude, transcript.Codex} {
+		for _, reader := range []transcript.Reader{transcript.Claude, transcript.Codex, transcript.Gemini, transcript.Pi, transcript.Cursor, opencode} {
 			if _, malformed := story(t, reader, log); malformed > strings.Count(log, "\n") {
 				t.Errorf("%d malformed lines", malformed)
 			}

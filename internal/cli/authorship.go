@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/internal/history"
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+func (a *app) authorship() *ffcli.Command {
+	fs, r := scopeFlags("")
+	return &ffcli.Command{
+		Name: "authorship", ShortUsage: "enforce authorship [flags]", FlagSet: fs,
+		ShortHelp: "split commits into agent, tab and human lines, by Cursor's record",
+		LongHelp: "Shows who wrote the lines of each commit, and the files that the agent wrote and deleted, from\n" +
+			"Cursor's tracking database.\n\nExample: enforce authorship --since 30d",
+		Exec: func(ctx context.Context, args []string) error {
+			if err := noOperands(args); err != nil {
+				return err
+			}
+			return runReport(a, r, func(q report.Query) (report.Authorship, error) { return q.Authorship(ctx) }, a.printAuthorship)
+		},
+	}
+}
+
+func (a *app) printAuthorship(r report.Authorship) error {
+	row := func(name, when string, s report.Split, subject string) []string {
+		cells := []string{name, when}
+		for _, lines := range [...]history.Lines{s.Agent, s.Tab, s.Human} {
+			cells = append(cells, fmt.Sprintf("+%d -%d", lines.Added, lines.Deleted))
+		}
+		share := ""
+		if added := s.Agent.Added + s.Tab.Added + s.Human.Added; added > 0 {
+			share = fmt.Sprintf("%.0f%%", 100*float64(s.Agent.Added+s.Tab.Added)/float64(added))
+		}
+		return append(cells, share, subject)
+	}
+	rows := [][]string{{"COMMIT", "DATE", "AGENT", "TAB", "HUMAN", "ADDED BY AI", "SUBJECT"}}
+	for _, c := range r.Commits {
+		rows = append(rows, row(c.Hash[:min(len(c.Hash), 10)], minute(c.Time), c.Split, text.Clip(c.Subject, 60)))
+	}
+	if len(r.Commits) == 0 {
+		a.printf("Cursor has scored no commit.\n")
+	} else if err := a.table(alignRight(append(rows, row("Total", "", r.Totals, "")), 2, 3, 4, 5)); err != nil {
+		return err
+	}
+	files := func(touched []report.Touched) (rows [][]string) {
+		for _, f := range touched {
+			rows = append(rows, []string{minute(f.Time), f.Path, f.Model})
+		}
+		return rows
+	}
+	a.section("Files that the agent wrote", files(r.Written))
+	a.section("Files that it deleted", files(r.Deleted))
+	return a.footer(r.Footer)
+}

@@ -1,0 +1,225 @@
+package report_test
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/klauspost/compress/zstd"
+	"github.com/tidwall/gjson"
+
+	"enforce/internal/hooktest"
+	"enforce/internal/logtest"
+	"enforce/internal/report"
+)
+
+func database(shop *hooktest.Shop, name, statements string) *sql.DB {
+	shop.T.Helper()
+	shop.Must(os.MkdirAll(filepath.Dir(shop.Path(name)), 0o755))
+	db, err := sql.Open("sqlite", shop.Path(name))
+	shop.Must(err)
+	shop.T.Cleanup(func() { shop.Must(db.Close()) })
+	_, err = db.ExecContext(shop.T.Context(), statements)
+	shop.Must(err)
+	return db
+}
+
+// recorded puts one agent's recorded logs where it keeps them.
+func recorded(t *testing.T, logs string) (*hooktest.Shop, report.Query) {
+	t.Helper()
+	shop := hooktest.New(t)
+	if agent, name, _ := strings.Cut(logs, "/"); agent == "opencode" {
+		shop.Must(database(shop, "~/.local/share/opencode/opencode.db", "PRAGMA journal_mode=WAL;"+shop.Read(logtest.Recorded("opencode/logs/opencode.sql"))).Close())
+	} else {
+		home := map[string]string{"gemini": ".gemini", "pi": ".pi/agent", "prism": ".prism/agent"}[agent]
+		shop.Must(os.CopyFS(shop.Path("~/"+home), os.DirFS(logtest.Recorded(strings.Replace(agent, "prism", "pi", 1)+"/logs/"+name))))
+	}
+	q := ask(shop)
+	q.All = true
+	return shop, q
+}
+
+// brief returns the totals, and a line for each session, oldest first.
+func brief(q report.Query) string {
+	s := q.Usage("day").Totals
+	got := fmt.Sprint(s.Requests, s.Context(), s.CacheRead, s.Output)
+	list := q.Sessions().Sessions
+	for i := range list {
+		s := list[len(list)-1-i]
+		got += fmt.Sprintf("; %s %q %d/%d/%d", filepath.Base(s.Project), s.FirstPrompt, s.Calls, s.Failures, s.Denials)
+	}
+	return got
+}
+
+func TestEachAgentsRecordedLogs(t *testing.T) {
+	const pi = `16 282000 28800 888; shop "Fix the cart total" 11/3/2; shop "Fix the cart total" 2/0/0`
+	for logs, want := range map[string]string{ // requests, input with the cache's, cached, output; calls/failures/denials
+		"gemini/basic":             `11 66000 22000 726; shop "Fix the cart total" 12/4/1`,
+		"gemini/resume-compress":   `6 915000 4400 377; shop "Count" 4/0/0`,
+		"gemini/subagent":          `4 10000 2400 250; shop "Use a subagent" 3/0/0`,
+		"opencode":                 `18 339000 54800 1055; shop "Fix the cart total" 13/3/1; shop "Branch off" 1/0/0`,
+		"pi/basic-fork-compact":    pi,
+		"prism/basic-fork-compact": pi,
+	} {
+		if _, q := recorded(t, logs); brief(q) != want {
+			t.Errorf("%s:\n got %s\nwant %s", logs, brief(q), want)
+		}
+	}
+}
+
+// The same scripted work was recorded in each client, and reads the same.
+func TestEachAgentTellsTheSameStory(t *testing.T) {
+	for _, logs := range []string{"gemini/basic", "opencode", "pi/basic-fork-compact"} {
+		_, q := recorded(t, logs)
+		s, got := q.History.Sessions[0], ""
+		for _, f := range q.Changes(t.Context(), s).Files {
+			got += f.Path + " " + f.Diff[strings.Index(f.Diff, "@@"):]
+		}
+		first := q.RCA(t.Context(), s).FirstFailure
+		if want := "NOTES.md @@ -0,0 +1,1 @@\n+Fixed Total.\nsrc/cart.go @@ -1,3 +1,3 @@\n package shop\n \n-func Total(a, b int) int { return a - b }\n+func Total(a, b int) int { return a + b }\n"; got != want ||
+			first.Label != "read missing.go" && first.Label != "read_file missing.go" || q.Backtest(t.Context()).Calls == 0 || q.Receipt(t.Context(), s, true).Totals.Requests == 0 {
+			t.Errorf("%s: %+v\n%s", logs, first, got)
+		}
+	}
+}
+
+func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
+	shop, q := recorded(t, "gemini/resume-compress")
+	prompts := ""
+	for _, m := range q.Receipt(t.Context(), q.History.Sessions[0], true).Timeline {
+		if m.Kind == "prompt" || m.Kind == "compaction" {
+			prompts += m.Kind + " " + m.Text + ";"
+		}
+	}
+	if prompts != "prompt Count;prompt Read the cart;compaction ;" {
+		t.Error(prompts)
+	}
+	// One document has the last state of each message. Resuming leaves it beside its copy.
+	shop, q = recorded(t, "gemini/basic")
+	log, want := q.History.Sessions[0].Logs[0].Path, brief(q)
+	head, rest, _ := strings.Cut(shop.Read(log), "\n")
+	var messages []json.RawMessage
+	for line := range strings.Lines(rest) {
+		if id := gjson.Get(line, "id").Str; id != "" && len(messages) > 0 && gjson.GetBytes(messages[len(messages)-1], "id").Str == id {
+			messages[len(messages)-1] = json.RawMessage(line)
+		} else if id != "" {
+			messages = append(messages, json.RawMessage(line))
+		}
+	}
+	list, err := json.MarshalIndent(messages, "", "  ")
+	shop.Must(err)
+	shop.Write(strings.TrimSuffix(log, "l"), strings.TrimSuffix(head, "}")+",\n\"messages\": "+string(list)+"\n}")
+	shop.Must(os.Remove(shop.Path("~/.gemini/tmp/shop/.project_root"))) // projects.json says as much
+	for range 2 {
+		q = ask(shop)
+		if q.All = true; brief(q) != want {
+			t.Errorf("%d logs: %s", len(q.History.Sessions[0].Logs), brief(q))
+		}
+		shop.Must(os.RemoveAll(log))
+	}
+}
+
+func TestOpencodesDatabaseIsOnlyRead(t *testing.T) {
+	shop, q := recorded(t, "opencode")
+	const folder = "~/.local/share/opencode/"
+	before, want := shop.Read(folder+"opencode.db"), brief(q)
+	if entries, _ := os.ReadDir(shop.Path(folder)); len(entries) != 1 || shop.Read(folder+"opencode.db") != before {
+		t.Errorf("the folder now has %v", entries)
+	}
+	// While opencode runs, what is new is in the write-ahead log.
+	database(shop, folder+"opencode.db", `INSERT INTO message SELECT 'msg_z', id, 1898893742787, 1898893742787,
+		'{"role":"assistant","time":{"created":1898893742787},"tokens":{"input":1000}}' FROM session WHERE parent_id IS NULL LIMIT 1`)
+	shop.Write(folder+"opencode-dev.db", "not a database, but long enough to be looked at as one")
+	q = ask(shop)
+	if q.All = true; brief(q) != strings.Replace(want, "18 339000", "19 340000", 1) || len(q.History.Problems()) != 1 {
+		t.Error(brief(q), q.History.Problems())
+	}
+}
+
+func TestACompressedCodexLog(t *testing.T) {
+	shop := hooktest.New(t)
+	logs, _ := filepath.Glob(logtest.Recorded("codex/logs/direct-tools/*"))
+	encoder, err := zstd.NewWriter(nil)
+	shop.Must(err)
+	plain := shop.Read(logs[0])
+	shop.Write("~/.codex/archived_sessions/a.jsonl.zst", string(encoder.EncodeAll([]byte(plain), nil)))
+	for _, want := range []int{10, 1} {
+		q := ask(shop)
+		if q.All = true; q.Usage("day").Totals.Requests != want {
+			t.Error(brief(q))
+		}
+		shop.Write("~/.codex/archived_sessions/a.jsonl", plain[:strings.Index(plain, "function_call_output")]) // which comes first
+	}
+}
+
+// Cursor cannot be run here. These follow the shapes that are documented for it.
+func TestCursor(t *testing.T) {
+	shop := hooktest.New(t)
+	folder := "~/.cursor/projects/" + strings.NewReplacer("/", "-", " ", "-").Replace(shop.Root[1:]) + "/agent-transcripts/"
+	shop.Write(folder+"aaaa/aaaa.jsonl", `{"role":"user","message":{"content":[{"type":"text","text":"<timestamp>Tuesday, May 12, 2026, 2:57 PM (UTC+5:30)</timestamp>\n<user_query>\nFix the cart total\n</user_query>"}]}}
+{"role":"assistant","message":{"content":[{"type":"text","text":"Looking."},{"type":"tool_use","name":"Read","input":{"path":"yarn.lock"}},{"type":"tool_use","name":"Shell","input":{"command":"npm test"}}]}}
+{"type":"turn_ended","status":"success"}
+`)
+	shop.Write(folder+"aaaa/subagents/cccc.jsonl", `{"role":"assistant","message":{"content":[{"type":"tool_use","name":"StrReplace","input":{"path":"cart.ts","old_string":"a - b","new_string":"price + shipping"}}]}}`)
+	shop.Write(folder+"bbbb.txt", "user:\r\n<user_query>\r\nAdd notes\r\n</user_query>\r\n\r\nassistant:\r\n[Tool call] Write\r\n  path: NOTES.md\r\n  contents: one\r\n  note: two\r\n\r\n[Tool result] Write\r\n")
+	shop.Write("cart.ts", "return price + shipping\n")
+	q := ask(shop)
+	s := q.History.Sessions[0]
+	if got := brief(q); got != `0 0 0 0; my shop "Fix the cart total" 3/0/0; my shop "Add notes" 1/0/0` || s.Start.UTC().Format(time.DateTime) != "2026-05-12 09:27:00" {
+		t.Fatal(got, s.Start)
+	}
+	blame, err := q.Blame(t.Context(), shop.Path("cart.ts"), 1)
+	shop.Must(err)
+	rca, changes, backtest := q.RCA(t.Context(), s), q.Changes(t.Context(), s), q.Backtest(t.Context())
+	if rca.Incident != "unknown" || !strings.Contains(changes.Description, "does not say how it ended") || len(blame.Authors) != 1 || !blame.Authors[0].Subagent ||
+		len(backtest.Verdicts) != 1 || backtest.Unjudged[0].Calls != 3 || !strings.HasSuffix(q.Changes(t.Context(), q.History.Sessions[1]).Files[0].Diff, "+one\n+  note: two\n\\ No newline at end of file\n") {
+		t.Errorf("%+v\n%+v\n%+v\n%+v", rca, changes, blame, backtest)
+	}
+	for _, f := range []report.Footer{
+		rca.Footer, changes.Footer, blame.Footer, backtest.Footer, q.Usage("day").Footer, q.Sessions().Footer, q.Friction(t.Context()).Footer,
+		q.Receipt(t.Context(), s, false).Footer, q.Digest(nil, time.Now()).Footer,
+	} {
+		if !strings.Contains(fmt.Sprint(f.Notes), "no results and no tokens") {
+			t.Errorf("%+v does not say what the log lacks", f)
+		}
+	}
+}
+
+func TestAuthorship(t *testing.T) {
+	shop := hooktest.New(t)
+	if _, err := ask(shop).Authorship(t.Context()); err == nil || !strings.Contains(err.Error(), "there is no ~/.cursor/ai-tracking") {
+		t.Error(err)
+	}
+	shop.Write("old.ts", "")
+	shop.Write("cart.ts", "")
+	shop.Git("init", "-q")
+	shop.Git("add", ".")
+	shop.Git("commit", "-qm", "start")
+	shop.Git("rm", "-q", "old.ts")
+	shop.Git("commit", "-qm", "remove")
+	head, err := shop.Command("git", "rev-parse", "HEAD").Output()
+	shop.Must(err)
+	database(shop, "~/.cursor/ai-tracking/ai-code-tracking.db", strings.ReplaceAll(`
+		CREATE TABLE scored_commits (commitHash TEXT, branchName TEXT, scoredAt INTEGER, linesAdded INTEGER, tabLinesAdded INTEGER, composerLinesAdded INTEGER,
+			composerLinesDeleted INTEGER, humanLinesAdded INTEGER, commitMessage TEXT, commitDate TEXT);
+		INSERT INTO scored_commits VALUES ('HEAD', 'main', 1, 20, 2, 10, 3, 5, 'remove', 'Wed Mar 4 14:52:36 2026 +0530'), ('HEAD', 'next', 1, 20, 2, 10, 3, 5, 'remove', 'Wed Mar 4 14:52:36 2026 +0530'),
+			('abc123', 'main', 1775000000000, 7, 0, 7, 0, 0, 'elsewhere', NULL), ('def456', 'main', 1775000000000, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
+		CREATE TABLE ai_code_hashes (hash TEXT, source TEXT, fileName TEXT, conversationId TEXT, model TEXT, createdAt INTEGER);
+		INSERT INTO ai_code_hashes VALUES ('1', 'composer', 'cart.ts', 'x', 'auto', 5), ('2', 'tab', '.enforce', NULL, NULL, 6), ('3', 'composer', '/elsewhere/a.ts', 'y', 'auto', 7);
+		CREATE TABLE ai_deleted_files (gitPath TEXT, conversationId TEXT, deletedAt INTEGER);
+		INSERT INTO ai_deleted_files VALUES ('old.ts', 'x', 8), ('other.ts', 'y', 9);`, "HEAD", strings.TrimSpace(string(head))))
+	for all, want := range map[bool]string{false: "1 {{10 3} {2 0} {5 0} {20 0}} 1 1 cart.ts old.ts 2026-03-04", true: "2 {{17 3} {2 0} {5 0} {27 0}} 2 2 /elsewhere/a.ts other.ts 2026-03-31"} {
+		q := ask(shop)
+		q.All = all
+		a, err := q.Authorship(t.Context())
+		shop.Must(err)
+		if got := fmt.Sprintln(len(a.Commits), a.Totals, len(a.Written), len(a.Deleted), a.Written[0].Path, a.Deleted[0].Path, a.Commits[0].Time.UTC().Format(time.DateOnly)); got != want+"\n" {
+			t.Errorf("\n got %swant %s", got, want)
+		}
+	}
+}

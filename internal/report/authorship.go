@@ -1,0 +1,126 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/redact"
+)
+
+// Split is who wrote some lines: Cursor's agent, its tab completion, or a person.
+type Split struct {
+	Agent history.Lines `json:"agent"`
+	Tab   history.Lines `json:"tab"`
+	Human history.Lines `json:"human"`
+	// All also has the blank lines, which are no one's.
+	All history.Lines `json:"all"`
+}
+
+// SplitCommit is a commit with its [Split].
+type SplitCommit struct {
+	Commit
+	Branch string `json:"branch"`
+	Split
+}
+
+// Touched is a file that the agent wrote or deleted.
+type Touched struct {
+	Path    string    `json:"path"`
+	Time    time.Time `json:"time,omitzero"`
+	Session string    `json:"session,omitempty"`
+	Model   string    `json:"model,omitempty"`
+}
+
+// Authorship is who wrote the commits, by Cursor's own record. Each list has the latest first.
+type Authorship struct {
+	Commits []SplitCommit `json:"commits"`
+	Totals  Split         `json:"totals"`
+	Written []Touched     `json:"agent_files"`
+	Deleted []Touched     `json:"deleted_files"`
+	Footer
+}
+
+// Authorship reads Cursor's tracking database. That names no project, so git is asked which commits and files are this one's.
+func (q Query) Authorship(ctx context.Context) (Authorship, error) {
+	t, err := q.History.Tracking()
+	if err != nil {
+		return Authorship{}, err
+	}
+	ours := q.knownToGit(ctx, t)
+	commits, files := map[string]*SplitCommit{}, [2]map[string]*Touched{{}, {}}
+	for _, c := range t.Commits { // one that is on several branches is listed for each
+		if !c.Time.Before(q.Since) && (q.All || ours[c.Hash]) {
+			subject, _, _ := strings.Cut(c.Message, "\n")
+			commits[c.Hash] = &SplitCommit{Commit{redact.Line(c.Hash, 64), c.Time, redact.Line(subject, 200)}, redact.Line(c.Branch, 200), Split{c.Agent, c.Tab, c.Human, c.All}}
+		}
+	}
+	within, sessions := history.Within(q.Project), map[string]bool{}
+	for _, s := range q.History.Sessions {
+		sessions[s.ID] = within(s)
+	}
+	for _, f := range t.Files {
+		here, known := sessions[f.Session]
+		if _, inside := disk.Rel(q.Project.Root, f.Path); disk.IsAbs(f.Path) {
+			here = inside
+		} else if !known {
+			here = ours[f.Path]
+		}
+		if name := redact.Line(f.Path, 400); !f.Time.Before(q.Since) && (q.All || here) {
+			if disk.IsAbs(f.Path) {
+				name = q.relative(q.Project.Root, f.Path)
+			}
+			if have := entry(files[rank(f.Deleted)], name); !f.Time.Before(have.Time) {
+				*have = Touched{name, f.Time, redact.Line(f.Session, 128), cmp.Or(redact.Line(f.Model, 80), have.Model)}
+			}
+		}
+	}
+	latest := func(a, b *Touched) int { return b.Time.Compare(a.Time) }
+	a := Authorship{
+		Commits: sorted(commits, func(a, b *SplitCommit) int { return b.Time.Compare(a.Time) }), Written: sorted(files[0], latest), Deleted: sorted(files[1], latest),
+		Footer: Footer{Notes: []string{"This is Cursor's own count. It takes what any other agent wrote for a person's."}, Next: "pass --all for every project, or --since for another span"},
+	}
+	for _, c := range a.Commits {
+		for i, sum := range [...]*history.Lines{&a.Totals.Agent, &a.Totals.Tab, &a.Totals.Human, &a.Totals.All} {
+			lines := [...]history.Lines{c.Agent, c.Tab, c.Human, c.All}[i]
+			sum.Added, sum.Deleted = sum.Added+lines.Added, sum.Deleted+lines.Deleted
+		}
+	}
+	if len(a.Commits)+len(a.Written) > 0 {
+		a.Next = "see what a file's author had been asked with `enforce blame PATH`"
+	}
+	return a, nil
+}
+
+// knownToGit returns those of the commits' hashes that the project has, and the names of the files that it has or had.
+func (q Query) knownToGit(ctx context.Context, t history.Tracking) map[string]bool {
+	known := map[string]bool{}
+	if q.All {
+		return known
+	}
+	var hashes []string
+	for _, c := range t.Commits {
+		if c.Hash != "" && strings.Trim(c.Hash, "0123456789abcdef") == "" {
+			hashes = append(hashes, c.Hash)
+		}
+	}
+	kinds := strings.Split(gitWith(ctx, q.Project.Root, strings.Join(hashes, "\n")+"\n", "cat-file", "--batch-check=%(objecttype)"), "\n")
+	for i, hash := range hashes {
+		known[hash] = i < len(kinds) && kinds[i] == "commit"
+	}
+	if slices.ContainsFunc(t.Files, func(f history.TrackedFile) bool { return f.Deleted }) {
+		for name := range strings.SplitSeq(git(ctx, q.Project.Root, "log", "--all", "--no-renames", "--diff-filter=D", "--name-only", "-z", "--format="), "\x00") {
+			known[name] = true
+		}
+	}
+	for _, f := range t.Files {
+		if _, asked := known[f.Path]; !asked {
+			known[f.Path] = disk.Exists(disk.OS{}, disk.Abs(q.Project.Root, f.Path))
+		}
+	}
+	return known
+}
