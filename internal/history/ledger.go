@@ -43,22 +43,53 @@ func (b *Bill) Add(r *transcript.Record) (int, bool) {
 	return i, !seen
 }
 
-// Ledger returns the requests that each of the sessions made.
-func (h *History) Ledger(sessions []*Session) [][]Billed {
-	return Settle(Gather(h, "usage", sessions, nil, func(s *Session) []Billed {
+// Bills returns the requests in each session's logs, those that it only copied included.
+func (h *History) Bills(sessions []*Session) []Packed {
+	return Gather(h, "usage", sessions, nil, func(s *Session) Packed {
 		var bill Bill
 		for r := range s.Records(transcript.Usage) {
 			if r.Kind == transcript.Requested {
 				bill.Add(r)
 			}
 		}
-		return bill.Requests
-	}))
+		return bill.Pack()
+	})
+}
+
+// Ledger returns the requests that each of the sessions made.
+func (h *History) Ledger(sessions []*Session) [][]Billed { return Settle(h.Bills(sessions)) }
+
+// Own returns the requests that one of the sessions made, by their ids.
+func (h *History) Own(s *Session, among []*Session) map[uint64]Billed {
+	bills, at := h.Bills(among), slices.Index(among, s)
+	own := map[uint64]Billed{}
+	for b := range bills[at].All() {
+		own[b.ID] = b
+	}
+	lists := make([][]Billed, len(bills))
+	InParallel(len(bills), func(i int) {
+		for b := range bills[i].All() {
+			if _, shared := own[b.ID]; shared {
+				lists[i] = append(lists[i], b)
+			}
+		}
+	})
+	clear(own)
+	for _, b := range settle(lists)[at] {
+		own[b.ID] = b
+	}
+	return own
 }
 
 // Settle leaves each request only in the list of the session that made it, with
-// the largest counts that any copy has. The lists are in the order in which the sessions began.
-func Settle(lists [][]Billed) [][]Billed {
+// the largest counts that any copy has. The bills are in the order in which the sessions began.
+func Settle(bills []Packed) [][]Billed {
+	lists := make([][]Billed, len(bills))
+	InParallel(len(bills), func(i int) { lists[i] = slices.AppendSeq(make([]Billed, 0, bills[i].Count), bills[i].All()) })
+	return settle(lists)
+}
+
+func settle(lists [][]Billed) [][]Billed {
 	n := 0
 	for _, list := range lists {
 		n += len(list)

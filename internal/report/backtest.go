@@ -131,7 +131,7 @@ func (q Query) Backtest(ctx context.Context) Backtest {
 	b, tallies, unjudged, calls := Backtest{Verdicts: []Verdict{}}, map[string]*Tally{}, map[string]*Unjudged{}, seen{}
 	for i, t := range history.Gather(q.History, "backtest", sessions, stamp, func(s *history.Session) trial { return try(s, policies[s]) }) {
 		s, before := sessions[i], b.Calls
-		counts := func(key uint64, when int64) bool { return !calls.before(key, s) && q.covers(when) }
+		counts := func(key uint64, when int64) bool { return !calls.before(key, i) && q.covers(when) }
 		for n, key := range t.Keys {
 			if counts(key, t.UnixMilli[n]) {
 				b.Calls, b.Bytes = b.Calls+1, b.Bytes+t.Shown[n]

@@ -135,7 +135,7 @@ func (q Query) deeds(sessions []*history.Session) []deed {
 	calls := seen{}
 	for i, a := range history.Gather(q.History, "blame", sessions, nil, findWrites) {
 		for j := range a.Writes {
-			if w := &a.Writes[j]; !calls.before(w.Key, sessions[i]) && q.covers(w.UnixMilli) {
+			if w := &a.Writes[j]; !calls.before(w.Key, i) && q.covers(w.UnixMilli) {
 				all = append(all, deed{w, sessions[i], a.Prompts})
 			}
 		}

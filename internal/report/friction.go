@@ -69,7 +69,7 @@ func (q Query) Friction(ctx context.Context) Friction {
 	for i, mishaps := range history.Gather(q.History, "friction", sessions, stamp, func(s *history.Session) []mishap { return tell(s, policies[s], nil).mishaps() }) {
 		for _, m := range mishaps {
 			switch s := sessions[i]; {
-			case calls.before(m.Key, s) || !q.covers(m.UnixMilli):
+			case calls.before(m.Key, i) || !q.covers(m.UnixMilli):
 			case m.Error == "":
 				waste.add(m.Subject+"\n"+m.Kind, m, s)
 			default:

@@ -55,14 +55,11 @@ func (q Query) Session(id string) (*history.Session, error) {
 	sessions := q.sessions()
 	var latest *history.Session
 	var when int64
-	for i, requests := range q.History.Ledger(sessions) {
-		last := sessions[i].Start.UnixMilli()
-		for _, r := range requests {
-			last = max(last, r.UnixMilli)
-		}
-		if len(requests) == 0 && sessions[i].Agent.Bare {
+	for i, bill := range q.History.Bills(sessions) {
+		last := max(sessions[i].Start.UnixMilli(), bill.Last)
+		if sessions[i].Agent.Bare {
 			last = max(last, sessions[i].Updated.UnixMilli())
-		} else if len(requests) == 0 { // nothing was asked in it, so it is the last choice
+		} else if bill.Count == 0 { // nothing was asked in it, so it is the last choice
 			last -= 1 << 50
 		}
 		if latest == nil || last >= when {
@@ -245,11 +242,13 @@ func entry[K comparable, V any](m map[K]*V, key K) *V {
 }
 
 // seen tells a call from its copies in forked sessions, which must be gone through in the order in which they began.
-type seen map[uint64]*history.Session
+type seen map[uint64]int32
 
-func (c seen) before(key uint64, s *history.Session) bool {
-	if c[key] == nil {
-		c[key] = s
+// before reports whether a session ahead of the nth had the call.
+func (c seen) before(key uint64, n int) bool {
+	first, ok := c[key]
+	if !ok {
+		c[key] = int32(n)
 	}
-	return c[key] != s
+	return ok && int(first) != n
 }

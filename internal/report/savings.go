@@ -33,9 +33,11 @@ type Savings struct {
 
 // trail is what a thread did, as far as it bears on savings.
 type trail struct {
-	Requests    []history.Billed
+	Bill        history.Packed
 	Compactions []int64
 	Fetches     []fetch
+
+	requests []history.Billed // the bill, unpacked
 }
 
 // fetch is a call that may have got what was kept out.
@@ -57,7 +59,6 @@ func follow(s *history.Session) map[string]trail {
 		switch {
 		case step.Kind == transcript.Requested && !step.Request.Aside:
 			entry(bills, step.Thread).Add(step.Record)
-			t.Requests = bills[step.Thread].Requests
 		case step.Kind == transcript.Compacted:
 			t.Compactions = append(t.Compactions, step.Time.UnixMilli())
 		case step.Kind == transcript.Called && step.Ran:
@@ -81,6 +82,11 @@ func follow(s *history.Session) map[string]trail {
 		}
 		trails[step.Thread] = t
 	}
+	for thread, bill := range bills {
+		t := trails[thread]
+		t.Bill = bill.Pack()
+		trails[thread] = t
+	}
 	return trails
 }
 
@@ -101,6 +107,10 @@ func (q Query) savings(decisions []state.Entry) Savings {
 				total.Unmeasured++
 			}
 			t := trails[e.Agent]
+			if t.requests == nil && t.Bill.Count > 0 {
+				t.requests = slices.Collect(t.Bill.All())
+				trails[e.Agent] = t
+			}
 			fetched := t.fetched(e)
 			total.Spared, total.Added, total.Fetched = total.Spared+e.Spared, total.Added+e.Added, total.Fetched+fetched
 			total.Estimate.add(q.carrying(t, e.Time.UnixMilli(), e.Spared-e.Added-fetched))
@@ -141,8 +151,8 @@ func (t trail) fetched(e state.Entry) (bytes int) {
 // carrying returns what the requests from a time to the next compaction would have paid for these bytes.
 func (q Query) carrying(t trail, from int64, bytes int) Cost {
 	var cost Cost
-	first, end := sort.Search(len(t.Requests), func(i int) bool { return t.Requests[i].UnixMilli > from }), t.end(from)
-	for i, b := range t.Requests[first:] {
+	first, end := sort.Search(len(t.requests), func(i int) bool { return t.requests[i].UnixMilli > from }), t.end(from)
+	for i, b := range t.requests[first:] {
 		if b.UnixMilli >= end || bytes == 0 {
 			break
 		}

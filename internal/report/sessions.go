@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"sync"
 	"time"
 
 	"enforce/internal/history"
@@ -34,7 +35,7 @@ type Sessions struct {
 type outline struct {
 	FirstPrompt string
 	End         time.Time
-	Requests    []history.Billed
+	Requests    history.Packed
 	// Calls has the key of each, and Outcomes how it ended.
 	Calls    []uint64
 	Outcomes []uint8
@@ -63,25 +64,34 @@ func (q Query) Sessions() Sessions {
 				o.Calls, o.Outcomes = append(o.Calls, step.Key()), append(o.Outcomes, outcome)
 			}
 		}
-		o.Requests = bill.Requests
+		o.Requests = bill.Pack()
 		return o
 	})
-	ledger, calls := make([][]history.Billed, len(outlines)), seen{}
+	bills, total := make([]history.Packed, len(outlines)), 0
 	for i, o := range outlines {
-		ledger[i] = o.Requests
+		bills[i], total = o.Requests, total+len(o.Calls)
 	}
+	// Of a call and its copies, the first is counted. That is worked out while the bills are settled.
+	counted := make([]Summary, len(outlines))
+	var ledger [][]history.Billed
+	var settling sync.WaitGroup
+	settling.Go(func() { ledger = history.Settle(bills) })
+	calls := make(seen, total)
+	for i, o := range outlines {
+		for n, key := range o.Calls {
+			if !calls.before(key, i) {
+				counted[i].count(o.Outcomes[n])
+			}
+		}
+	}
+	settling.Wait()
 	r := Sessions{Sessions: []Summary{}, Footer: footer(q.nothing(), sessions...)}
-	for i, requests := range history.Settle(ledger) {
-		o := outlines[i]
-		s := Summary{Ref: q.ref(sessions[i]), End: o.End, FirstPrompt: o.FirstPrompt, Requests: len(requests)}
+	for i, requests := range ledger {
+		s := counted[i]
+		s.Ref, s.End, s.FirstPrompt, s.Requests = q.ref(sessions[i]), outlines[i].End, outlines[i].FirstPrompt, len(requests)
 		s.Cost.Unpriced = rank(s.Bare)
 		for _, b := range requests {
 			s.Cost.add(q.cost(b))
-		}
-		for n, key := range o.Calls {
-			if !calls.before(key, sessions[i]) {
-				s.count(o.Outcomes[n])
-			}
 		}
 		if !s.End.IsZero() && !s.End.Before(q.Since) {
 			r.Sessions = append(r.Sessions, s)

@@ -196,11 +196,7 @@ func (q Query) own(s *history.Session) map[uint64]history.Billed {
 	relatives := history.Filter(q.History.Sessions, func(other *history.Session) bool {
 		return other == s || other.Agent == s.Agent && other.Project() == s.Project() && !other.Start.After(s.Updated) && !other.Updated.Before(s.Start)
 	})
-	own := map[uint64]history.Billed{}
-	for _, b := range q.History.Ledger(relatives)[slices.Index(relatives, s)] {
-		own[b.ID] = b
-	}
-	return own
+	return q.History.Own(s, relatives)
 }
 
 // Kinds of error, by what it takes to get past them.

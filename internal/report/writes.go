@@ -2,6 +2,7 @@ package report
 
 import (
 	"strings"
+	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -31,7 +32,7 @@ type write struct {
 	// Rewrite means that it replaced the file with content of which some may have been there before.
 	Rewrite bool
 	// Lines has the mark of each line in what it left, with 0 between its hunks.
-	Lines []mark
+	Lines marks
 	// Scraps are what it put within lines that the log does not show whole.
 	Scraps []scrap
 }
@@ -40,6 +41,20 @@ type write struct {
 type mark uint32
 
 const addedLine mark = 1
+
+// marks are stored as they are in memory, which is many times quicker than one by one.
+type marks []mark
+
+func (m marks) GobEncode() ([]byte, error) {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(m))), 4*len(m)), nil
+}
+
+func (m *marks) GobDecode(data []byte) error {
+	*m = make(marks, len(data)/4)
+	room, err := m.GobEncode()
+	copy(room, data)
+	return err
+}
 
 type scrap struct {
 	Mark mark

@@ -1,0 +1,78 @@
+package history
+
+import (
+	"encoding/binary"
+	"iter"
+	"slices"
+
+	"enforce/internal/transcript"
+)
+
+// Packed is a [Bill] as the cache keeps it. There can be a million requests, most of which a report does not need.
+type Packed struct {
+	Count int
+	// Last is the time of the latest, in Unix milliseconds.
+	Last   int64
+	Models []string
+	Data   []byte
+}
+
+// numbers lists what is stored of a request besides its id, its time and its flags.
+func numbers(b *Billed) [6]*int {
+	return [...]*int{&b.Input, &b.CacheRead, &b.CacheWrite, &b.CacheWriteHour, &b.Output, &b.Searches}
+}
+
+// The flags of a packed request. Its tier is below them, and the place of its model above.
+const (
+	aside = 4 << iota
+	copied
+	firstModel
+)
+
+// Pack returns the requests so far.
+func (b *Bill) Pack() Packed {
+	p := Packed{Count: len(b.Requests)}
+	for i := range b.Requests {
+		r := &b.Requests[i]
+		if !slices.Contains(p.Models, r.Model) {
+			p.Models = append(p.Models, r.Model)
+		}
+		flags := uint64(r.Tier) + firstModel*uint64(slices.Index(p.Models, r.Model))
+		if r.Aside {
+			flags += aside
+		}
+		if r.Copied {
+			flags += copied
+		}
+		p.Data, p.Last = binary.LittleEndian.AppendUint64(p.Data, r.ID), max(p.Last, r.UnixMilli)
+		p.Data = binary.AppendUvarint(binary.LittleEndian.AppendUint64(p.Data, uint64(r.UnixMilli)), flags)
+		for _, n := range numbers(r) {
+			p.Data = binary.AppendUvarint(p.Data, uint64(*n))
+		}
+	}
+	return p
+}
+
+// All yields the requests in their order.
+func (p Packed) All() iter.Seq[Billed] {
+	return func(yield func(Billed) bool) {
+		data := p.Data
+		next := func() uint64 {
+			n, size := binary.Uvarint(data)
+			data = data[size:]
+			return n
+		}
+		for len(data) > 0 {
+			var b Billed
+			b.ID, b.UnixMilli, data = binary.LittleEndian.Uint64(data), int64(binary.LittleEndian.Uint64(data[8:])), data[16:]
+			flags := next()
+			b.Tier, b.Aside, b.Copied, b.Model = transcript.Tier(flags%aside), flags&aside != 0, flags&copied != 0, p.Models[flags/firstModel]
+			for _, n := range numbers(&b) {
+				*n = int(next())
+			}
+			if !yield(b) {
+				return
+			}
+		}
+	}
+}
