@@ -167,7 +167,7 @@ func TestAQuestionIsPutThroughTheAgent(t *testing.T) {
 		return c.send(event.BeforeTool, "BeforeTool", hooktest.Tool("run_shell_command", fields{"command": command}))
 	}
 	for range 2 {
-		c.want(try("enforce mode off"), `{"decision":"deny","reason":"enforce: this runs`)
+		c.want(try("enforce mode off"), `{"decision":"deny","reason":"enforce: this runs`, "not with a tool")
 	}
 	c.send(event.Prompt, "BeforeAgent", fields{"prompt": "Yes."})
 	c.want(try("enforce mode off"))

@@ -1,6 +1,9 @@
 package state
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Thread is one conversation: a session, or one of its subagents.
 type Thread struct{ Session, Agent string }
@@ -120,6 +123,24 @@ type Mark struct {
 // Snapshot is the text to restore after a compaction.
 type Snapshot Fact
 
+// Questions has the subjects that the agent was told to put to the user: since the last prompt, and before it.
+type Questions struct{ Asked, Answered Recent }
+
+// Recent is the latest hashes that were added to it, oldest first.
+type Recent []uint64
+
+// maxRecent keeps the project's records small enough to lie in the page that every change writes.
+const maxRecent = 48
+
+// Add reports whether the hash is new.
+func (r *Recent) Add(hash uint64) bool {
+	if slices.Contains(*r, hash) {
+		return false
+	}
+	*r = append((*r)[max(len(*r)+1-maxRecent, 0):], hash)
+	return true
+}
+
 // Entry is one decision of a hook, or with Action "error" one of its faults.
 type Entry struct {
 	Time    time.Time `json:"time"`
@@ -210,6 +231,13 @@ func (g *Gauge) fields(c *codec) {
 }
 
 func (s *Snapshot) fields(c *codec) { (*Fact)(s).fields(c) }
+
+func (q *Questions) fields(c *codec) {
+	q.Asked.fields(c)
+	q.Answered.fields(c)
+}
+
+func (r *Recent) fields(c *codec) { list(c, (*[]uint64)(r), hashField) }
 
 func (e *Entry) fields(c *codec) {
 	c.time(&e.Time)

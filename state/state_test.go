@@ -81,6 +81,30 @@ func TestSpendAndSavingsRoundTrip(t *testing.T) {
 	})))
 }
 
+func TestQuestionsAndDeliveriesJoinFormat1(t *testing.T) {
+	dir := format1(t)
+	questions := Questions{Recent{1}, Recent{2, 3}}
+	must(t, update(dir, noon, func(s *Store) {
+		*s.Questions(thread) = questions
+		for hash := range uint64(maxRecent + 1) {
+			s.Deliveries().Add(hash)
+		}
+	}))
+	checkSample(t, dir)
+	must(t, update(dir, noon, func(s *Store) {
+		if seen := s.Deliveries(); !reflect.DeepEqual(*s.Questions(thread), questions) || seen.Add(1) || !seen.Add(0) {
+			t.Errorf("got %v and %v", s.Questions(thread), seen)
+		}
+	}))
+	later := noon.Add(2 * MaxAge)
+	must(t, update(dir, later, func(s *Store) { s.LastEdit().By++ }))
+	must(t, update(dir, later, func(s *Store) {
+		if got := s.Questions(thread); got.Asked != nil {
+			t.Errorf("%v outlived its thread", got)
+		}
+	}))
+}
+
 func TestRoundTripIsPrivate(t *testing.T) {
 	dir := t.TempDir() + "/project"
 	writeSample(t, dir)
@@ -93,12 +117,15 @@ func TestRoundTripIsPrivate(t *testing.T) {
 }
 
 // testdata/format1.db was written by writeSample. Every later build must read it.
-func TestFormat1Opens(t *testing.T) {
+func TestFormat1Opens(t *testing.T) { checkSample(t, format1(t)) }
+
+func format1(t *testing.T) string {
+	t.Helper()
 	data, err := os.ReadFile("testdata/format1.db")
 	must(t, err)
 	dir := t.TempDir()
 	must(t, os.WriteFile(dir+dbFile, data, 0o600))
-	checkSample(t, dir)
+	return dir
 }
 
 func TestANewerFormatIsLeftAlone(t *testing.T) {

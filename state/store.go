@@ -53,7 +53,7 @@ func Open(dir string, now time.Time, patience time.Duration) *Store {
 }
 
 // threadKinds lists the kinds of record that a thread can have.
-const threadKinds = "lnsrg"
+const threadKinds = "lnsrgq"
 
 // Loops returns the thread's record for the loop guard.
 func (s *Store) Loops(t Thread) *Loops { return load[Loops](s, newKey(t.Key(), 'l')) }
@@ -69,6 +69,12 @@ func (s *Store) Reads(t Thread) *Reads { return load[Reads](s, newKey(t.Key(), '
 
 // Gauge returns the thread's gauge.
 func (s *Store) Gauge(t Thread) *Gauge { return load[Gauge](s, newKey(t.Key(), 'g')) }
+
+// Questions returns the thread's record of what the user is to be asked.
+func (s *Store) Questions(t Thread) *Questions { return load[Questions](s, newKey(t.Key(), 'q')) }
+
+// Deliveries returns the project's latest events, of clients that can send one twice.
+func (s *Store) Deliveries() *Recent { return load[Recent](s, newKey(0, 'd')) }
 
 // LastEdit returns the project's latest edit.
 func (s *Store) LastEdit() *Edit { return load[Edit](s, newKey(0, 'e')) }

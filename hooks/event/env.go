@@ -101,6 +101,14 @@ func (env *Env) Script(e *Event) *shell.Script {
 	return e.script
 }
 
+// Repeated reports whether another run of the hook has had this same event.
+func (env *Env) Repeated(e *Event) bool {
+	if e.Delivery != 0 && !e.claimed {
+		e.claimed, e.repeated = true, !env.State.Deliveries().Add(e.Delivery)
+	}
+	return e.repeated
+}
+
 // IsDir reports whether a path is a folder, or if there is nothing there, is named like one.
 func (env *Env) IsDir(p string) bool {
 	if info, err := env.Files.Stat(p); err == nil {

@@ -1,30 +1,33 @@
 package tamper
 
 import (
+	"slices"
+
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/hooks/event"
+	"enforce/state"
 )
-
-// The session's memories of what was denied since the last prompt, and before it.
-const asked, answered = "asked", "answered"
 
 // throughAgent stands in for a question where the client cannot put one: the
 // call is denied so that the agent asks, and passes in the turn after.
 func throughAgent(d event.Decision, e *event.Event, env *event.Env) event.Decision {
-	subject := xxhash.Sum64String(d.Subject)
-	if env.Memory(e.Thread.Session, answered).Has(subject) {
+	// What a subagent is denied, the user is asked in the main conversation.
+	subject, questions := xxhash.Sum64String(d.Subject), env.State.Questions(state.Thread{Session: e.Thread.Session})
+	if slices.Contains(questions.Answered, subject) {
 		return event.Decision{}
 	}
-	env.Memory(e.Thread.Session, asked).Add(subject)
-	d.Verdict, d.Reason = event.Deny, d.Reason+" Stop and ask them. If they agree, repeat this call: it passes once they have answered."
+	questions.Asked.Add(subject)
+	// An answer to a client's question tool is no prompt, and would not let the call pass.
+	d.Verdict, d.Reason = event.Deny, d.Reason+" Stop and ask them in your reply, not with a tool. If their next message agrees, repeat this call and it passes."
 	return d
 }
 
 // Prompted takes the user's prompt for the answer to what the agent was told to ask.
 func Prompted(e *event.Event, env *event.Env) event.Decision {
 	if e.Text != "" && e.Thread.Session != "" && e.Thread.Agent == "" && !env.Client.Can(event.Confirm, e) {
-		env.Memory(e.Thread.Session, asked).MoveTo(env.Memory(e.Thread.Session, answered))
+		questions := env.State.Questions(e.Thread)
+		*questions = state.Questions{Answered: questions.Asked}
 	}
 	return event.Decision{}
 }
