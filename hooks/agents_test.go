@@ -210,6 +210,18 @@ func TestEveryAgentsFileIsGuardedFromEveryOther(t *testing.T) {
 	}
 }
 
+func TestSourceThatIsNamedLikeSettingsIsNotGuarded(t *testing.T) {
+	for _, a := range installer.Agents()[1:] {
+		c := newClient(t, a.Hooks[0].Agent)
+		for _, command := range []string{"rm -rf plugins", "mv extensions old", "rm -r codex-rs", "echo > codex-cli/config.toml"} {
+			input, _ := a.Sample(event.BeforeTool, installer.Scene{Session: "one", Dir: c.Root, Command: command})
+			c.want(string(c.SendAs(c.name, event.BeforeTool, input, tamper.Check)))
+		}
+	}
+	c := newClient(t, "codex")
+	c.want(c.send(event.BeforeTool, "PreToolUse", hooktest.Bash("echo x >> ~/.codex/config.toml")), "deny")
+}
+
 func TestGeminiGetsItsSnapshotOnceAndOnlyAfterACompression(t *testing.T) {
 	c := newClient(t, "gemini")
 	prompt := func() string { return c.send(event.Prompt, "BeforeAgent", fields{"prompt": "Never touch billing."}) }

@@ -124,12 +124,18 @@ func ours(file string, p *policy.Project) bool {
 	return p.IsCheckout(root)
 }
 
+// isRead reports whether the running client takes settings from the file, with which it could switch off
+// the hooks in another. Its folder is a hidden one: codex-rs/ and plugins/ are the project's own source.
+func isRead(file string, env *event.Env) bool {
+	folder := disk.Parent(file)
+	owner := disk.Parent(folder)
+	return env.Client.IsSettings(file) && strings.HasPrefix(path.Base(folder), ".") && (owner == env.Project.User.Home || env.Project.IsCheckout(owner))
+}
+
 func disarms(file string, edits func() []tool.Edit, env *event.Env) bool {
 	before, _ := disk.ReadText(env.Files, file, maxSettings)
 	if edits == nil {
-		// One of the running client's files can switch off the hooks in another.
-		owner := disk.Parent(disk.Parent(file))
-		return env.Client.Armed(before) > 0 || env.Client.IsSettings(file) && (owner == env.Project.User.Home || env.Project.IsCheckout(owner))
+		return env.Client.Armed(before) > 0 || isRead(file, env)
 	}
 	// As the client shows it to the agent. A patch takes the last line to have an end.
 	after := strings.TrimSuffix(strings.ReplaceAll(before, "\r\n", "\n"), "\n") + "\n"

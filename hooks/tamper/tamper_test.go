@@ -40,7 +40,7 @@ func TestCheck(t *testing.T) {
 			write(".claude/settings.json", settings+"\n"), write(".claude/settings.local.json", `{"model":"b"}`), edit(`"a"`, `"b"`),
 			bash("cat .enforce/noise.ignore"), bash("git add .enforce .claude"), bash("cp .enforce/noise.ignore /tmp/copy"), bash("cp notes.md .claude/"),
 			bash("mkdir -p .claude .enforce"), bash(`git commit -m "enforce mode off"`), bash("enforce mode"), bash("enforce mode on"),
-			bash("touch .claude/settings.local.json"), bash("enforce status"), bash("enforce uninstall --dry-run"),
+			bash("touch .claude/settings.local.json"), bash("enforce status"), bash("enforce uninstall --dry-run"), bash("rm -r claude-docs"),
 		},
 	} {
 		for _, call := range calls {
