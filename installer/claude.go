@@ -28,12 +28,12 @@ func examineClaude(_ Target, d *document, handlers []handler, s *Settings) {
 		case strings.Contains(command, "prismo") && strings.Contains(command, " hook p"):
 			s.trap("getprismo's hook is still installed and will deny calls too; remove it with: npx getprismo enforce uninstall")
 		case h.event == "PreToolUse" && (!h.Get("type").Exists() || h.Get("type").Str == "command" && h.Get("command").Type != gjson.String):
-			s.trap("a PreToolUse handler lacks its type or command, so the client runs none of this file's hooks")
+			s.reject("a PreToolUse handler lacks its type or command")
 		}
 	}
 	for _, group := range elements(d.get("hooks.PreToolUse")) {
 		if !group.Get("hooks").IsArray() {
-			s.trap(`a PreToolUse group has no "hooks" list, so the client runs none of this file's hooks`)
+			s.reject(`a PreToolUse group has no "hooks" list`)
 		}
 	}
 	for _, rule := range elements(d.get("permissions.allow")) {

@@ -1,6 +1,7 @@
 package installer
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"path"
 	"strings"
@@ -33,25 +34,43 @@ func codex() Agent {
 }
 
 // examineCodex looks in config.toml, where Codex records approvals. That file is the user's word, and is never written.
-func examineCodex(t Target, _ *document, handlers []handler, s *Settings) {
+func examineCodex(t Target, d *document, handlers []handler, s *Settings) {
 	read := func(dir string) string {
 		config, _ := disk.ReadText(disk.OS{}, dir+"/config.toml", maxFile) // without one, nothing is approved
 		return config
 	}
-	if dir := path.Dir(t.SettingsPath()); agent.CodexDisables(read(dir)) {
-		s.Switch = &Switch{t.Short(dir + "/config.toml"), "features.hooks", true}
+	dir := path.Dir(t.SettingsPath())
+	if on, set := agent.CodexFeature(read(dir)); set {
+		s.Switch = &Switch{t.Short(dir + "/config.toml"), "features.hooks", !on}
 	}
 	config, waiting := strings.ReplaceAll(read(t.Agent.home(t)), `\`, "/"), 0
 	for _, h := range handlers {
 		_, table, _ := strings.Cut(config, fmt.Sprintf("%s:%s:%d:%d", t.SettingsPath(), snakeCase(h.event), h.group, h.index))
 		table, _, _ = strings.Cut(strings.ReplaceAll(table, " ", ""), "\n[")
-		if agent.IsOurs(h.command()) && (!strings.Contains(table, "trusted_hash=") || strings.Contains(table, "enabled=false")) {
+		switch {
+		case !agent.IsOurs(h.command()):
+		case strings.Contains(table, "enabled=false"):
+			s.trap("enforce's %s hook is disabled; start Codex and run /hooks", h.event)
+			s.Skipped = append(s.Skipped, h.event)
+		case !strings.Contains(table, codexHash(d, h)):
 			waiting++
 		}
 	}
 	if waiting > 0 {
-		s.trap("Codex skips %s of enforce's that you have not approved and enabled; start Codex and run /hooks", text.Count(waiting, "hook"))
+		s.trap("Codex skips %s of enforce's that you have not approved; start Codex and run /hooks", text.Count(waiting, "hook"))
 	}
+}
+
+// codexHash returns what Codex records when the handler is approved. An approval of the hook
+// that stood in its place before has another. Of a handler with more fields, only the start is known.
+func codexHash(d *document, h handler) string {
+	const start = "sha256:"
+	if len(h.Map()) != 3 || d.get(h.groupPath()+".matcher").Exists() {
+		return start
+	}
+	definition := fmt.Sprintf(`{"event_name":%q,"hooks":[{"async":false,"command":%s,"timeout":%d,"type":"command"}]}`,
+		snakeCase(h.event), quote(h.command()), h.Get("timeout").Int())
+	return fmt.Sprintf("%s%x", start, sha256.Sum256([]byte(definition)))
 }
 
 func snakeCase(name string) string {

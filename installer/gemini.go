@@ -1,8 +1,6 @@
 package installer
 
 import (
-	"strings"
-
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
 )
@@ -28,13 +26,16 @@ func gemini() Agent {
 	}
 }
 
-func examineGemini(_ Target, d *document, _ []handler, s *Settings) {
+func examineGemini(t Target, d *document, _ []handler, s *Settings) {
 	if enabled := d.get("hooksConfig.enabled"); enabled.IsBool() {
 		s.Switch = &Switch{s.Name, "hooksConfig.enabled", !enabled.Bool()}
 	}
 	for _, name := range elements(d.get("hooksConfig.disabled")) {
-		if strings.HasPrefix(name.Str, "enforce-") {
-			s.trap("hooksConfig.disabled lists %s, so the client skips it; run /hooks enable %[1]s", name.Str)
+		for _, hook := range t.Agent.Hooks {
+			if name.Str == hook.Program() {
+				s.trap("hooksConfig.disabled lists %s, so the client skips it; run /hooks enable %[1]s", name.Str)
+				s.Skipped = append(s.Skipped, hook.Name)
+			}
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -177,13 +178,11 @@ func (f hookFile) parse(name string, data []byte) (*document, error) {
 }
 
 // read implements [form].
-func (f hookFile) read(t Target, data []byte, s *Settings) error {
+func (f hookFile) read(t Target, data []byte, s *Settings) {
 	d, err := f.parse(s.Name, data)
 	if err != nil {
-		return err
-	}
-	if f.noBOM && d.bom != "" {
-		s.trap("it starts with a byte order mark, so the client runs none of its hooks; save it as plain UTF-8")
+		f.readBroken(data, err, s)
+		return
 	}
 	handlers := f.handlers(d)
 	for _, h := range handlers {
@@ -194,8 +193,21 @@ func (f hookFile) read(t Target, data []byte, s *Settings) error {
 			s.trap("enforce's %s handler has a matcher, an if or async, so it misses calls", h.event)
 		}
 	}
+	if f.noBOM && d.bom != "" {
+		s.reject("it is saved with a byte order mark instead of as plain UTF-8")
+	}
 	if f.examine != nil {
 		f.examine(t, d, handlers, s)
 	}
-	return nil
+}
+
+// readBroken takes each of our programs that the text names, even in UTF-16, for a handler.
+func (f hookFile) readBroken(data []byte, cause error, s *Settings) {
+	s.Traps = append(s.Traps, cause.Error()+"; the client runs none of this file's hooks")
+	narrow := strings.ReplaceAll(string(data), "\x00", "")
+	for _, hook := range f.hooks {
+		if strings.Contains(narrow, hook.Program()) {
+			s.Commands[hook.Name], s.Skipped = hook.Command(), append(s.Skipped, hook.Name)
+		}
+	}
 }

@@ -3,7 +3,6 @@ package installer
 import (
 	"bytes"
 	"fmt"
-	"slices"
 
 	"enforce/hooks/agent"
 )
@@ -13,29 +12,33 @@ type form interface {
 	// merge returns the file with exactly the wanted hooks of ours; nil for no file.
 	merge(name string, data []byte, wanted []agent.Hook) ([]byte, error)
 	// read fills in what the file means for our hooks.
-	read(t Target, data []byte, s *Settings) error
+	read(t Target, data []byte, s *Settings)
 }
 
-// openHooks refuses a file that a link makes another agent's too, since each client would run the other's commands.
-func (t Target) openHooks() (*Change, error) {
-	c, err := t.open(t.SettingsPath())
+// owner returns the first agent whose settings are in the target's file, which a link can make another than its own.
+func (t Target) owner() Target {
+	path, _ := follow(t.SettingsPath()) // opening it will say what is wrong
 	other := t
 	for _, other.Agent = range Agents() {
-		if err != nil || other.Agent.Hooks[0] == t.Agent.Hooks[0] {
+		if other.Agent.Hooks[0] == t.Agent.Hooks[0] {
 			break
 		}
-		if path, _ := follow(other.SettingsPath()); path == c.path {
-			err = fmt.Errorf("%s is the same file as %s; %s needs one of its own", c.Name, other.Short(other.SettingsPath()), t.Agent.Title)
+		if theirs, err := follow(other.SettingsPath()); err == nil && theirs == path {
+			return other
 		}
 	}
-	return c, err
+	return t
 }
 
-// AddHooks plans the merge of our handlers into the settings.
+// AddHooks plans the merge of our handlers into the settings. It refuses a file
+// that is another agent's, since each client would run the other's commands.
 func (t Target) AddHooks() (*Change, error) {
-	c, err := t.openHooks()
+	c, err := t.open(t.SettingsPath())
 	if err != nil {
 		return nil, err
+	}
+	if owner := t.owner(); owner.Agent.Name != t.Agent.Name {
+		return nil, fmt.Errorf("%s is the same file as %s; %s needs one of its own", c.Name, t.Short(owner.SettingsPath()), t.Agent.Title)
 	}
 	c.After, err = t.Agent.form.merge(c.Name, c.Before, t.Agent.Hooks)
 	return c, err
@@ -44,7 +47,10 @@ func (t Target) AddHooks() (*Change, error) {
 // RemoveHooks plans the removal of our handlers. If nothing else has changed
 // since they were added, the file gets back its bytes from then.
 func (t Target) RemoveHooks() (*Change, error) {
-	c, err := t.openHooks()
+	if s, err := t.ReadSettings(); err == nil && len(s.Commands) == 0 { // so it is no matter what else is wrong with it
+		return &Change{Name: s.Name}, nil
+	}
+	c, err := t.open(t.SettingsPath())
 	if err != nil {
 		return nil, err
 	}
@@ -62,47 +68,4 @@ func (t Target) RemoveHooks() (*Change, error) {
 		break
 	}
 	return c, nil
-}
-
-// Settings is what one settings file means for our hooks.
-type Settings struct {
-	Name string
-	// Commands has our handlers' commands by event.
-	Commands map[string]string
-	// Switch is the scope's setting for all hooks, if it has one.
-	Switch *Switch
-	// Traps are the things in the file that the user should know about.
-	Traps []string
-}
-
-// Switch is a setting that turns all of a client's hooks off or on.
-type Switch struct {
-	File, Key string
-	Off       bool
-}
-
-func (s *Settings) trap(format string, args ...any) {
-	if trap := s.Name + ": " + fmt.Sprintf(format, args...); !slices.Contains(s.Traps, trap) {
-		s.Traps = append(s.Traps, trap)
-	}
-}
-
-// ReadSettings examines the scope's settings without changing them.
-func (t Target) ReadSettings() (Settings, error) {
-	s := Settings{Name: t.Short(t.SettingsPath()), Commands: map[string]string{}}
-	data, err := readIfThere(t.SettingsPath())
-	if err == nil {
-		err = t.Agent.form.read(t, data, &s)
-	}
-	return s, err
-}
-
-// Installed returns the scopes that hold any of our hooks.
-func (t Target) Installed() (scopes []Scope) {
-	for _, t.Scope = range t.Agent.Scopes() {
-		if s, _ := t.ReadSettings(); len(s.Commands) > 0 {
-			scopes = append(scopes, t.Scope)
-		}
-	}
-	return scopes
 }

@@ -35,7 +35,7 @@ func (s shim) merge(name string, data []byte, wanted []agent.Hook) ([]byte, erro
 }
 
 // read implements [form]. Only this build's script is known to run the hooks' commands.
-func (s shim) read(t Target, data []byte, settings *Settings) error {
+func (s shim) read(t Target, data []byte, settings *Settings) {
 	for _, hook := range t.Agent.Hooks {
 		if s.isCurrent(data) {
 			settings.Commands[hook.Name] = hook.Command()
@@ -43,5 +43,4 @@ func (s shim) read(t Target, data []byte, settings *Settings) error {
 			settings.Commands[hook.Name] = agent.ShimFile
 		}
 	}
-	return nil
 }

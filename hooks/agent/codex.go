@@ -11,7 +11,6 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
-	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/state"
@@ -42,18 +41,22 @@ func (Codex) Can(ability event.Ability, e *event.Event) bool {
 // IsSettings implements [event.Client].
 func (Codex) IsSettings(file string) bool { return isFile(file, "codex", "hooks.json config.toml") }
 
-// CodexDisables reports whether a config.toml switches the hooks feature off.
-func CodexDisables(config string) bool {
+// CodexFeature reports what a config.toml sets the hooks feature to, if it does.
+func CodexFeature(config string) (on, set bool) {
 	table := ""
 	for line := range strings.Lines(config) {
 		line, _, _ = strings.Cut(line, "#")
 		if line = strings.Join(strings.Fields(line), ""); strings.HasPrefix(line, "[") {
 			table = strings.Trim(line, "[]") + "."
-		} else if text.Listed("features.hooks=false features.codex_hooks=false", table+line) {
-			return true
+		} else if name, features, _ := strings.Cut(strings.Replace(table+line, "={", ".", 1), "."); name == "features" {
+			for feature := range strings.SplitSeq(strings.TrimSuffix(features, "}"), ",") {
+				if key, value, _ := strings.Cut(feature, "="); key == "hooks" || key == "codex_hooks" {
+					return value != "false", true
+				}
+			}
 		}
 	}
-	return false
+	return false, false
 }
 
 // Decode implements [Wire].

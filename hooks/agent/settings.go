@@ -64,7 +64,7 @@ func (settings) Armed(file string) int {
 	if IsIntactShim(file) {
 		return 1
 	}
-	if CodexDisables(file) {
+	if on, set := CodexFeature(file); set && !on {
 		return allOff
 	}
 	return 0

@@ -83,8 +83,12 @@ func (a *app) runInstall(ctx context.Context, s scope) error {
 func planHooks(t installer.Target, agents string, plan func(installer.Target) (*installer.Change, error)) ([]installer.Target, []*installer.Change, error) {
 	targets, err := forAgents(t, agents)
 	changes := make([]*installer.Change, len(targets))
-	for i := 0; i < len(targets) && err == nil; i++ {
-		changes[i], err = plan(targets[i])
+	for i, t := range targets {
+		if changes[i], err = plan(t); err != nil && len(targets) > 1 {
+			return nil, nil, fmt.Errorf("%w. Nothing was done for any agent; to go on without %s, leave it out of --agent", err, t.Agent.Name)
+		} else if err != nil {
+			break
+		}
 	}
 	return targets, changes, err
 }

@@ -19,7 +19,7 @@ import (
 
 type statusReport struct {
 	Project string `json:"project"`
-	// OK means that the client will run every hook and that each one works.
+	// OK means that the client will run every hook, once the user trusts it, and that each one works.
 	OK       bool          `json:"ok"`
 	Mode     policy.Mode   `json:"mode"`
 	Settings []string      `json:"settings"`

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,12 +17,16 @@ import (
 type clientSettings struct {
 	commands map[string]string
 	// off is the setting that keeps the client from running any hook, or nil.
-	off   *installer.Switch
-	traps []string
+	off *installer.Switch
+	// skipped has, by event, the file that keeps the client from running our hook.
+	skipped map[string]string
+	traps   []string
 }
 
 func readSettings(t installer.Target) clientSettings {
-	all := clientSettings{commands: map[string]string{}}
+	all := clientSettings{commands: map[string]string{}, skipped: map[string]string{}}
+	// Another file's handler stands in for one that is skipped, unless the hook is barred wherever it stands.
+	spare, barred := map[string]bool{}, map[string]bool{}
 	for _, t.Scope = range t.Agent.Scopes() {
 		s, err := t.ReadSettings()
 		if err != nil {
@@ -29,12 +35,20 @@ func readSettings(t installer.Target) clientSettings {
 		if all.traps = append(all.traps, s.Traps...); s.Switch != nil {
 			all.off = s.Switch
 		}
+		for _, event := range s.Skipped {
+			all.skipped[event] = s.Name
+			barred[event] = barred[event] || s.Commands[event] == ""
+		}
+		for event := range s.Commands {
+			spare[event] = spare[event] || !slices.Contains(s.Skipped, event)
+		}
 		for _, hook := range t.Agent.Hooks {
 			if command := s.Commands[hook.Name]; command != "" && all.commands[hook.Name] != hook.Command() {
 				all.commands[hook.Name] = command
 			}
 		}
 	}
+	maps.DeleteFunc(all.skipped, func(event, _ string) bool { return spare[event] && !barred[event] })
 	if all.off != nil && all.off.Off {
 		all.traps = append(all.traps, all.off.File+": "+all.off.Key+" is set so that the client runs no hook")
 	} else {
@@ -79,10 +93,13 @@ func examineAgent(ctx context.Context, r *statusReport, t installer.Target, stag
 			r.Notes = append(r.Notes, t.Agent.Title+", if started in a subfolder, skips the root's "+name+" and runs no hook; "+t.Agent.Subfolder)
 		}
 	}
+	mend := ""
 	for _, hook := range t.Agent.Hooks {
 		h := hookStatus{Agent: t.Agent.Name, Event: hook.Name}
 		program := installer.Executable(t.User.Bin, hook.Program())
 		switch command := settings.commands[hook.Name]; {
+		case settings.skipped[hook.Name] != "":
+			h.Detail, mend = "the client skips it", "deal with the warning about "+settings.skipped[hook.Name]
 		case command == "":
 			h.Detail = "not installed"
 		case command != hook.Command(): // a repository's settings could hold anything, so it is not run
@@ -95,7 +112,7 @@ func examineAgent(ctx context.Context, r *statusReport, t installer.Target, stag
 			}
 		}
 		if r.Hooks = append(r.Hooks, h); !h.OK {
-			cure = reinstall(t)
+			cure = cmp.Or(mend, reinstall(t))
 		}
 	}
 	if settings.off != nil {
