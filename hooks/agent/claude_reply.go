@@ -2,7 +2,6 @@ package agent
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -18,36 +17,24 @@ func (Claude) Encode(e *event.Event, d event.Decision) []byte {
 	if e.Kind == event.BeforeCompact { // this event takes plain text and rejects JSON
 		return []byte(d.Advice + "\n")
 	}
-	out := []byte("{")
-	if d.Notice != "" {
-		if out = gjson.AppendJSONString(append(out, `"systemMessage":`...), d.Notice); d.Action() == "notify" {
-			return append(out, "}\n"...)
-		}
-		out = append(out, ',')
-	}
-	out = append(out, `"hookSpecificOutput":{"hookEventName":"`+claudeName(e.Kind)+`"`...)
+	var fields object
 	switch {
 	case d.Verdict != event.Pass:
-		out = append(out, `,"permissionDecision":"`+d.Verdict.String()+`","permissionDecisionReason":`...)
-		out = gjson.AppendJSONString(out, d.Reason)
+		fields = permission(d)
 	case d.Limit > 0: // this replaces the whole input, which has no limit of its own
-		out = append(out, `,"updatedInput":`+strings.TrimSuffix(e.Call.Input, "}")+`,"limit":`+strconv.Itoa(d.Limit)+"}"...)
+		fields = fields.with("updatedInput", object(e.Call.Input).with("limit", strconv.AppendInt(nil, int64(d.Limit), 10)))
 	case d.Output != "":
-		out = appendResponse(append(out, `,"updatedToolOutput":`...), e, d.Output)
+		fields = fields.with("updatedToolOutput", claudeResponse(e, d.Output))
 	}
-	if d.Advice != "" {
-		out = gjson.AppendJSONString(append(out, `,"additionalContext":`...), d.Advice)
-	}
-	return append(out, "}}\n"...)
+	return append(object{}.text("systemMessage", d.Notice).specific(claudeName(e.Kind), fields.text("additionalContext", d.Advice)), '\n')
 }
 
-// appendResponse writes the tool's own response with other text in it. The
+// claudeResponse returns the tool's own response with other text in it. The
 // client ignores a response of another shape, and wraps one that names a persisted file.
-func appendResponse(out []byte, e *event.Event, output string) []byte {
+func claudeResponse(e *event.Event, output string) []byte {
+	out := []byte(`{"content":`)
 	if e.Call.Action == tool.Shell {
-		out = append(out, `{"stderr":"","interrupted":false,"stdout":`...)
-	} else {
-		out = append(out, `{"content":`...)
+		out = []byte(`{"stderr":"","interrupted":false,"stdout":`)
 	}
 	out = gjson.AppendJSONString(out, output)
 	gjson.Parse(e.Reply).ForEach(func(key, value gjson.Result) bool {

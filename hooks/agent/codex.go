@@ -115,7 +115,7 @@ func (Codex) Encode(e *event.Event, d event.Decision) []byte {
 	case e.Kind == event.BeforeCompact:
 		return reply
 	case d.Verdict == event.Deny:
-		return reply.with("hookSpecificOutput", object{}.text("hookEventName", name).text("permissionDecision", "deny").text("permissionDecisionReason", d.Reason))
+		return reply.specific(name, permission(d))
 	case d.Output != "":
 		reply = reply.text("decision", "block").text("reason", preface(e)+d.Output)
 	}

@@ -3,7 +3,6 @@ package agent
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -108,43 +107,4 @@ func withFileNames(results string, heading func(line string) (file string, ok bo
 		}
 	}
 	return b.String()
-}
-
-// object builds a JSON object.
-type object []byte
-
-// with adds a member whose value is JSON already, unless that is empty.
-func (o object) with(key string, value []byte) object {
-	if len(value) == 0 {
-		return o
-	}
-	separator := `{"`
-	if len(o) > 0 {
-		o, separator = o[:len(o)-1], `,"`
-	}
-	return append(append(append(o, separator+key+`":`...), value...), '}')
-}
-
-// text adds a string, unless it is empty.
-func (o object) text(key, value string) object {
-	if value == "" {
-		return o
-	}
-	return o.with(key, gjson.AppendJSONString(nil, value))
-}
-
-// advice adds context in the form that Codex and Gemini CLI have from Claude Code.
-func (o object) advice(eventName, advice string) object {
-	if advice == "" {
-		return o
-	}
-	return o.with("hookSpecificOutput", object{}.text("hookEventName", eventName).text("additionalContext", advice))
-}
-
-// preface goes before a replaced result that the client presents as an error.
-func preface(e *event.Event) string {
-	if e.Call.Action != tool.Shell || e.Result.Unfinished {
-		return "enforce: the call ran, and this stands for its result.\n"
-	}
-	return "enforce: the command ran and exited " + strconv.Itoa(e.Result.ExitCode) + ". This stands for its output.\n"
 }
