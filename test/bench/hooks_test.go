@@ -66,7 +66,14 @@ func BenchmarkHooks(b *testing.B) {
 func BenchmarkOtherAgents(b *testing.B) {
 	r := newRig(b)
 	r.Write("package-lock.json", hooktest.Big())
-	var calls []entrant
+	// Claude Code gets the same calls, which shows what is owed to an adapter.
+	const passed, denied, failing = "cd src && npm test -- t{n} 2>&1 | tail -40", "cat package-lock.json", "make f{n}"
+	failure := "--- FAIL: Test{n}" + strings.Repeat(" cart_test.go:9: want 3", 20)
+	calls := r.forClaude([]call{
+		{"shell passed", "PreToolUse", hooktest.Bash(passed), ""},
+		{"shell denied", "PreToolUse", hooktest.Bash(denied), "deny"},
+		{"failing command", "PostToolUseFailure", hooktest.Bash(failing).Failed(failure), ""},
+	})
 	for _, a := range installer.Agents()[1:] {
 		add := func(name, answer string, kind event.Kind, command, text string) {
 			scene := installer.Scene{Session: a.Name, Call: "call{n}.", Dir: r.Root, Log: r.Path("~/" + a.Name + ".jsonl"), Command: command, Text: text}
@@ -79,9 +86,9 @@ func BenchmarkOtherAgents(b *testing.B) {
 			calls = append(calls, entrant{a.Name + ": " + name, answer, input, a.Hooks[i]})
 		}
 		if a.Variant == "" {
-			add("shell passed", "", event.BeforeTool, "cd src && npm test -- t{n} 2>&1 | tail -40", "")
-			add("shell denied", "deny", event.BeforeTool, "cat package-lock.json", "")
-			add("failing command", "", event.AfterTool, "make f{n}", "--- FAIL: Test{n}"+strings.Repeat(" cart_test.go:9: want 3", 20))
+			add("shell passed", "", event.BeforeTool, passed, "")
+			add("shell denied", "deny", event.BeforeTool, denied, "")
+			add("failing command", "", event.AfterTool, failing, failure)
 			add("prompt", "", event.Prompt, "", "Fix total {n}. Never touch billing/rates.ts.")
 		}
 	}
