@@ -1,0 +1,77 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"enforce/internal/history"
+	"enforce/internal/replay"
+)
+
+// Toll is one session's receipt in brief.
+type Toll struct {
+	// Start and End are the times of its first and last request.
+	Start, End time.Time
+	Requests   int
+	Causes     []Charge
+}
+
+// Waste is the receipts of many sessions added up.
+type Waste struct {
+	Sessions int  `json:"sessions"`
+	Cost     Cost `json:"cost_usd"`
+	Carried  int  `json:"tokens_carried"`
+	// Causes has those that can be avoided, the costliest first.
+	Causes []Charge `json:"causes"`
+	Tolls  []Toll   `json:"-"`
+}
+
+// Waste shares out the cost of the requests that the query covers.
+func (q Query) Waste(ctx context.Context) Waste {
+	sessions := q.sessions()
+	spent := map[*history.Session][]history.Billed{}
+	for i, requests := range q.History.Ledger(sessions) {
+		spent[sessions[i]] = slices.DeleteFunc(requests, func(b history.Billed) bool { return !q.covers(b.UnixMilli) })
+	}
+	sessions = history.Filter(sessions, func(s *history.Session) bool { return len(spent[s]) > 0 })
+	policies := replay.Policies(ctx, q.History, sessions, false)
+	stamp := func(s *history.Session) string { return fmt.Sprint(policies[s].Stamp, len(spent[s]), q.Prices.Own) }
+	return AddUp(history.Gather(q.History, "waste", sessions, stamp, func(s *history.Session) Toll {
+		var r Receipt
+		toll, own := Toll{Start: spent[s][0].Time(), Requests: len(spent[s])}, map[uint64]history.Billed{}
+		for _, b := range spent[s] {
+			r.Totals.Cost.add(q.cost(b))
+			own[b.ID], toll.End = b, b.Time()
+		}
+		r.add(q.reckon(tell(s, policies[s], nil), own))
+		toll.Causes = r.Causes
+		return toll
+	}))
+}
+
+// AddUp sums the tolls of some sessions.
+func AddUp(tolls []Toll) Waste {
+	w, charges := Waste{Sessions: len(tolls), Tolls: tolls}, map[Cause]*Charge{}
+	for _, toll := range tolls {
+		for i, c := range toll.Causes {
+			if w.Carried, w.Cost.USD = w.Carried+c.Carried, w.Cost.USD+c.Cost.USD; i == 0 { // each has the session's counts of requests
+				w.Cost.add(Cost{Priced: c.Cost.Priced, Unpriced: c.Cost.Unpriced})
+			}
+			if c.Waste {
+				sum := entry(charges, c.Cause)
+				sum.Cause, sum.Waste, sum.Count, sum.Carried = c.Cause, true, sum.Count+c.Count, sum.Carried+c.Carried
+				sum.Cost.add(c.Cost)
+			}
+		}
+	}
+	for _, c := range charges {
+		if c.Share = float64(c.Carried) / float64(max(w.Carried, 1)); w.Cost.USD > 0 {
+			c.Share = c.Cost.USD / w.Cost.USD
+		}
+	}
+	w.Causes = sorted(charges, func(a, b *Charge) int { return cmp.Compare(b.Share, a.Share) })
+	return w
+}

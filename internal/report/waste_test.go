@@ -1,0 +1,34 @@
+package report_test
+
+import (
+	"strings"
+	"testing"
+
+	"enforce/internal/hooktest"
+	"enforce/internal/logtest"
+	"enforce/internal/report"
+)
+
+func TestWasteAddsUpTheReceipts(t *testing.T) {
+	shop := hooktest.New(t)
+	first := logtest.New(shop, "a").Prompt("look").Read("big.go", strings.Repeat("x := 1\n", 5000)).Run("ls", "a").Run("ls", "a")
+	first.Save()
+	first.Fork("b").Run("./list", strings.Repeat("row\n", 3000)).Run("ls", "a").Save()
+	q, want := ask(shop), map[report.Cause]float64{}
+	for _, s := range q.History.Sessions {
+		for _, c := range q.Receipt(t.Context(), s, false).Causes {
+			want[c.Cause] += c.Cost.USD
+		}
+	}
+	for range 2 { // the second comes from the cache
+		w := q.Waste(t.Context())
+		if w.Sessions != 2 || len(w.Causes) != 2 || w.Causes[0].Cause != report.LargeRead || !near(w.Cost.USD, q.Usage("day").Totals.Cost.USD) {
+			t.Fatalf("got %+v", w)
+		}
+		for _, c := range w.Causes {
+			if !near(c.Cost.USD, want[c.Cause]) || !near(c.Share, c.Cost.USD/w.Cost.USD) {
+				t.Errorf("got %+v, want $%v", c, want[c.Cause])
+			}
+		}
+	}
+}
