@@ -5,6 +5,7 @@ import (
 	_ "embed" // the price list
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"enforce/internal/transcript"
@@ -31,13 +32,14 @@ type row struct {
 	from  time.Time
 }
 
-// List is the built-in prices under the user's own. It is not safe for concurrent use.
+// List is the built-in prices under the user's own.
 type List struct {
 	// Own is the text of the user's file.
 	Own  string
 	user map[string][]row
 	// found has the rows of each model that was asked for.
 	found map[string][]row
+	mutex sync.Mutex
 }
 
 // Rates are in US dollars for one token.
@@ -88,6 +90,8 @@ func (l *List) Rates(request transcript.Request, at time.Time) (Rates, bool) {
 }
 
 func (l *List) rows(model string) []row {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
 	rows, ok := l.found[model]
 	if ok {
 		return rows
