@@ -53,6 +53,7 @@ type Config struct {
 	CutReads       int
 	OverwriteGuard bool
 	Shield         int
+	CutOutput      int
 	LostOutput     bool
 	PrivateLines   bool
 	HiddenFailures bool
@@ -78,7 +79,7 @@ const (
 	// variables has the name of each key in the environment.
 	variables = "ENFORCE_MODE ENFORCE_LOOK_LINES ENFORCE_LOOK_BYTES ENFORCE_LOOPS ENFORCE_LOOP_ADVISE ENFORCE_LOOP_DENY ENFORCE_LOOP_WAIT " +
 		"ENFORCE_COMPACTION ENFORCE_CUT_READS ENFORCE_OVERWRITE_GUARD ENFORCE_SHIELD ENFORCE_LOST_OUTPUT ENFORCE_PRIVATE_LINES " +
-		"ENFORCE_HIDDEN_FAILURES ENFORCE_FAILED_EDITS ENFORCE_CONTEXT_WARN ENFORCE_CONTEXT_STEP ENFORCE_COLD_CACHE ENFORCE_BUDGET"
+		"ENFORCE_HIDDEN_FAILURES ENFORCE_FAILED_EDITS ENFORCE_CONTEXT_WARN ENFORCE_CONTEXT_STEP ENFORCE_COLD_CACHE ENFORCE_CUT_OUTPUT ENFORCE_BUDGET"
 	userOnlyKeys = "mode private-lines"
 )
 
@@ -114,6 +115,8 @@ func (c *Config) set(key, value, from string) (err error) {
 		err = setSwitch(&c.OverwriteGuard, value)
 	case "shield":
 		err = setThreshold(&c.Shield, value, defaults.Shield, 4<<10, 1<<10)
+	case "cut-output":
+		err = setThreshold(&c.CutOutput, value, 0, 4<<10, 1<<10)
 	case "lost-output":
 		err = setSwitch(&c.LostOutput, value)
 	case "private-lines":

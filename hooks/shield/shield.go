@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,26 +24,52 @@ import (
 // maxOutput is the most that a hook can save well within its deadline. The client's own preview stands for more.
 const maxOutput = 128 << 20
 
-// Check summarises the output of a command if that is long and known to be a log.
+// Check summarises the output of a command if that is long and known to be a log, or on request cuts any other.
 func Check(e *event.Event, env *event.Env) event.Decision {
-	limit := env.Project.Config.Shield
-	if limit == 0 || e.Call.Action != tool.Shell || e.Result.Unfinished || len(e.Result.Output) <= limit && e.Result.File == "" || !env.Client.Can(event.Replace, e) {
-		return event.Decision{}
-	}
-	script := env.Script(e)
-	need, ok := evidenceNeeded(script)
-	if !ok || isData(e.Result.Output) {
-		return event.Decision{}
-	}
-	// A failed run's output is mostly traces and quoted source, and a log all the same.
-	if logLike, dataLike := shares(e.Result.Output); logLike < need || dataLike > max(logLike, 0.4) {
-		if outcome := (failure.Outcome{Strict: true}); len(script.Printed) == 0 || !outcome.Read(e.Result.Output) {
-			return event.Decision{}
+	over := func(limit int) bool { return limit > 0 && (len(e.Result.Output) > limit || e.Result.File != "") }
+	c := &env.Project.Config
+	switch {
+	case e.Call.Action != tool.Shell || e.Result.Unfinished || !over(c.Shield) && !over(c.CutOutput) || !env.Client.Can(event.Replace, e):
+	case over(c.Shield) && isLog(env.Script(e), e.Result.Output):
+		return replace(e, env, "shield", c.Shield, true)
+	case over(c.CutOutput) && !showsText(env.Script(e)):
+		if _, _, private := sift(e, env); private == 0 { // or it has been replaced already
+			return replace(e, env, "output", c.CutOutput, false)
 		}
 	}
+	return event.Decision{}
+}
+
+func isLog(script *shell.Script, output string) bool {
+	need, ok := evidenceNeeded(script)
+	if !ok || isData(output) {
+		return false
+	}
+	if logLike, dataLike := shares(output); logLike >= need && dataLike <= max(logLike, 0.4) {
+		return true
+	}
+	// A failed run's output is mostly traces and quoted source, and a log all the same.
+	outcome := failure.Outcome{Strict: true}
+	return len(script.Printed) > 0 && outcome.Read(output)
+}
+
+// showsText reports a command that shows a file, a diff or saved output, of which every line was asked for.
+func showsText(script *shell.Script) bool {
+	return ShowsDiff(script) || slices.ContainsFunc(script.Printed, func(l shell.Look) bool { return l.Command.Name == "enforce" }) ||
+		slices.ContainsFunc(script.Shown, func(l shell.Look) bool { return l.Kind == shell.File && !l.Picked || strings.Contains(l.Path, saved.Dir) })
+}
+
+// ShowsDiff reports a command that prints a diff, which is read as a file is.
+func ShowsDiff(script *shell.Script) bool {
+	return slices.ContainsFunc(script.Printed, func(l shell.Look) bool {
+		return text.Listed("git gh", l.Command.Name) && slices.ContainsFunc(l.Command.Args, func(arg string) bool { return arg == "diff" || arg == "show" })
+	})
+}
+
+func replace(e *event.Event, env *event.Env, check string, limit int, isLog bool) event.Decision {
 	var log summary.Log
-	output, err := save(e, env, limit, private.ForLog(env.Project, env.Files, script.Shown), log.Add, func(path string) (string, int) {
-		return log.Render(e.Result.ExitCode, path, true), log.Lines
+	output, err := save(e, env, limit, private.ForLog(env.Project, env.Files, env.Script(e).Shown), log.Add, func(path string) (string, int) {
+		return log.Render(e.Result.ExitCode, path, isLog), log.Lines
 	})
 	if err != nil {
 		env.Faults = append(env.Faults, err)
@@ -52,7 +79,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	}
 	e.Result.Cut = env.Live
 	return event.Decision{
-		Output: output.Summary, Check: "shield", Subject: output.Command,
+		Output: output.Summary, Check: check, Subject: output.Command,
 		Spared: cmp.Or(e.Shown, env.Client.Sends(tool.Shell, max(int(log.Bytes), len(e.Result.Output)))), Source: output.Path,
 		Summary: strconv.FormatInt(log.Bytes, 10) + " bytes by " + strconv.Itoa(len(output.Summary)) + ", saved as " + strconv.Itoa(output.ID),
 	}

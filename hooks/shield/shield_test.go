@@ -59,6 +59,31 @@ func TestALogIsSummarisedAndKept(t *testing.T) {
 	}
 }
 
+func TestOtherOutputIsCutOnRequest(t *testing.T) {
+	s := newShop(t)
+	rows := numbered("src/a.ts:%d:use(MOTTO)", 900)
+	if got := replaced(s, hooktest.Bash("grep -rn MOTTO .").Printed(rows)); got != "" {
+		t.Fatalf("by default: %s", got)
+	}
+	s.Env["ENFORCE_CUT_OUTPUT"] = "16k"
+	got := replaced(s, hooktest.Bash("grep -rn MOTTO .").Printed(rows))
+	if !strings.Contains(got, "a.ts:0:") || !strings.Contains(got, "a.ts:899:") || len(got) > 3000 || s.Read(saved.Dir+"/1.log") != rows {
+		t.Errorf("got %s", got)
+	}
+	for _, command := range []string{"cat src/a.ts", "git diff", "gh pr diff 1 | head -2000", "grep . " + saved.Dir + "/1.log", "enforce shield show 1"} {
+		if got := replaced(s, hooktest.Bash(command).Printed(rows)); got != "" {
+			t.Errorf("%s: %s", command, got)
+		}
+	}
+	if got := replaced(s, hooktest.Bash("./list").Printed(rows[:16000])); got != "" {
+		t.Errorf("under the limit: %s", got)
+	}
+	got = replaced(s, hooktest.Bash("grep -rn MOTTO .").Printed(rows+"./.env:2:MOTTO="+secret+"\n"))
+	if _, err := os.Stat(s.Path(saved.Dir + "/2.log")); err == nil || strings.Contains(got, secret) || !strings.Contains(got, "from private files") {
+		t.Errorf("with a private line: %.200s", got)
+	}
+}
+
 func TestOnlyLogsAreTouched(t *testing.T) {
 	s := newShop(t)
 	log, data := numbered("2027-01-02T03:04:05Z step %d", 600), numbered("%d,widget,3", 2000)

@@ -3,8 +3,8 @@ package report
 import (
 	"slices"
 
+	"enforce/hooks/shield"
 	"enforce/internal/replay"
-	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/policy/shell"
 )
@@ -76,10 +76,7 @@ func classify(step *replay.Step, b *beat) {
 	case tool.Shell:
 		switch {
 		case len(script.Printed) > 0 || len(looks) == 0:
-			b.part = Commands
-			source = slices.ContainsFunc(script.Printed, func(l shell.Look) bool { // a diff is read, as a file is
-				return text.Listed("git gh", l.Command.Name) && slices.ContainsFunc(l.Command.Args, func(arg string) bool { return arg == "diff" || arg == "show" })
-			})
+			b.part, source = Commands, shield.ShowsDiff(script)
 		case slices.ContainsFunc(looks, func(l shell.Look) bool { return l.Kind != shell.File || l.Picked }):
 			b.part = Searches
 		default:
