@@ -1,0 +1,158 @@
+package pack
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"enforce/internal/history"
+	"enforce/internal/text"
+)
+
+// Entry is a file and why it carries weight.
+type Entry struct {
+	Path  string `json:"path"`
+	Lines int    `json:"lines,omitempty"`
+	// Start means that a program starts in it, or that it is a package's way in.
+	Start bool `json:"entry_point,omitempty"`
+	// Users counts the source files that import it or use its names, and Names has the most used.
+	Users    int      `json:"used_by"`
+	Names    []string `json:"names,omitempty"`
+	Commits  int      `json:"recent_commits"`
+	Sessions int      `json:"sessions"`
+	// Words has those of the task that it matches.
+	Words []string `json:"words,omitempty"`
+
+	score float64
+}
+
+// Why gives the reasons in a few words.
+func (e Entry) Why() string {
+	var reasons []string
+	for _, reason := range [...]struct {
+		holds bool
+		words string
+	}{
+		{e.Start, "entry point"},
+		{e.Users > 0, "used by " + text.Count(e.Users, "file")},
+		{e.Commits > 0, text.Count(e.Commits, "recent commit")},
+		{e.Sessions > 0, "read in " + text.Count(e.Sessions, "session")},
+		{e.Words != nil, "matches " + strings.Join(e.Words, ", ")},
+	} {
+		if reason.holds {
+			reasons = append(reasons, reason.words)
+		}
+	}
+	return strings.Join(reasons, ", ")
+}
+
+// Rank returns the files that bear on a task's words, the most important first.
+// A file that matches none of them is left out. It may be called once.
+func (r *Repo) Rank(ctx context.Context, task string) []Entry {
+	r.countCommits(ctx)
+	r.countImports("")
+	words := terms(task)
+	strengths := r.match(words)
+	// A word that few files have says more.
+	having := make([]float64, len(words))
+	for _, strength := range strengths {
+		for i, s := range strength {
+			having[i] += min(s, 1)
+		}
+	}
+	var entries []Entry
+	for f, strength := range strengths {
+		e, relevance := r.entry(f), 0.0
+		for i, s := range strength {
+			if s > 0 {
+				relevance += s * math.Log(1+float64(len(r.files))/max(having[i], 1))
+				e.Words = append(e.Words, words[i].word)
+			}
+		}
+		if e.score = relevance * (f.share() + e.score/12); e.Words != nil && !f.generated {
+			entries = append(entries, e)
+		}
+	}
+	return byScore(entries)
+}
+
+// match returns how strongly each file is about each word: by its name, its folder, and how often it says so.
+func (r *Repo) match(words []term) map[*file][]float64 {
+	strengths := make(map[*file][]float64, len(r.files))
+	for _, f := range r.files {
+		if f.kind == other {
+			continue
+		}
+		folder, name := path.Split(f.path)
+		strengths[f] = make([]float64, len(words))
+		for i, t := range words {
+			if t.count(name, fold(name)) > 0 {
+				strengths[f][i] = 4
+			} else if t.count(folder, fold(folder)) > 0 || t.area != nil && t.area(f) {
+				strengths[f][i] = 3
+			}
+		}
+	}
+	files := r.nearest(r.where(func(f *file) bool { return f.kind != other && f.kind != sample }))
+	history.InParallel(len(files), func(n int) {
+		content := r.read(files[n].path)
+		lower := fold(content)
+		for i, t := range words {
+			if t.area == nil {
+				count := float64(t.count(content, lower))
+				strengths[files[n]][i] += 3 * count / (count + 3 + float64(len(content))/4000)
+			}
+		}
+	})
+	return strengths
+}
+
+// heaviest ranks the files in a folder.
+func (r *Repo) heaviest(ctx context.Context, folder string) []Entry {
+	r.countCommits(ctx)
+	r.countImports(folder)
+	var entries []Entry
+	for _, f := range r.files {
+		if strings.HasPrefix(f.path, folder) && !f.generated && (f.kind != other && f.kind != sample || folder != "" || r.Reads[f.path] > 0) {
+			if e := r.entry(f); f.kind == code || e.Commits+e.Sessions > 0 || folder != "" {
+				entries = append(entries, e)
+			}
+		}
+	}
+	return byScore(entries)
+}
+
+func (r *Repo) entry(f *file) Entry {
+	e := Entry{Path: f.path, Lines: f.lines, Start: f.entry, Users: f.users, Commits: f.commits, Sessions: r.Reads[f.path]}
+	e.Names = slices.SortedFunc(maps.Keys(f.wanted), func(a, b string) int { return cmp.Or(f.wanted[b]-f.wanted[a], cmp.Compare(a, b)) })
+	e.Names = e.Names[:min(len(e.Names), 4)]
+	log := func(n int) float64 { return math.Log2(1 + float64(n)) }
+	e.score = log(e.Users) + log(e.Commits) + 1.5*log(e.Sessions) + log(min(e.Lines, 1500)/40)*0.75
+	if e.Start {
+		e.score += 2.5
+	}
+	e.score *= f.share()
+	return e
+}
+
+// share is the part of its weight that a file keeps, for being what it is.
+func (f *file) share() float64 {
+	switch {
+	case strings.HasSuffix(f.path, ".d.ts"):
+		return 0.5
+	case f.kind == code:
+		return 1
+	case f.kind == sample, text.HasAnyPrefix(strings.ToLower(path.Base(f.path)), "changelog", "history.", "news."):
+		return 0.2
+	}
+	return 0.5
+}
+
+func byScore(entries []Entry) []Entry {
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.Path, b.Path)) })
+	return entries
+}
