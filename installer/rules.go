@@ -44,6 +44,10 @@ func (f *ruleFile) add(comment string, rules []string) error {
 	if f.text != "" {
 		block = "\n" + block
 	}
+	return f.append(block)
+}
+
+func (f *ruleFile) append(block string) error {
 	if f.text != "" && !strings.HasSuffix(f.text, "\n") {
 		block = "\n" + block
 	}
@@ -54,14 +58,19 @@ func (f *ruleFile) add(comment string, rules []string) error {
 	if len(f.text) > policy.MaxFileSize {
 		return fmt.Errorf("%s would be over the limit of %d KB", f.Name, policy.MaxFileSize>>10)
 	}
-	var err error
+	encoded, err := f.encode(block)
+	f.After = append(bytes.Clone(f.After), encoded...)
+	return err
+}
+
+// encode returns text as the file would hold it.
+func (f *ruleFile) encode(s string) (string, error) {
 	for mark, order := range map[string]unicode.Endianness{"\xff\xfe": unicode.LittleEndian, "\xfe\xff": unicode.BigEndian} {
 		if bytes.HasPrefix(f.After, []byte(mark)) {
-			block, err = unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(block)
+			return unicode.UTF16(order, unicode.IgnoreBOM).NewEncoder().String(s)
 		}
 	}
-	f.After = append(bytes.Clone(f.After), block...)
-	return err
+	return s, nil
 }
 
 // WritePolicy plans the default policy files where there are none, the import

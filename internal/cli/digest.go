@@ -2,11 +2,14 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"enforce/internal/repair"
 	"enforce/internal/report"
+	"enforce/internal/text"
 	"enforce/state"
 )
 
@@ -16,21 +19,52 @@ func (a *app) digest() *ffcli.Command {
 		Name: "digest", ShortUsage: "enforce digest [flags]", FlagSet: fs,
 		ShortHelp: "sum up the week, ready to paste",
 		LongHelp:  "Prints the spend, what the hooks did, and what that kept out of the context, in Markdown.\n\nExample: enforce digest --all",
-		Exec: func(_ context.Context, args []string) error {
+		Exec: func(ctx context.Context, args []string) error {
 			if err := noOperands(args); err != nil {
 				return err
 			}
-			return runReport(a, r, func(q report.Query) (report.Digest, error) {
-				logged, err := a.readLog(r.all)
-				decisions := make([]state.Entry, len(logged))
-				for i, e := range logged {
-					decisions[i] = e.Entry
+			return runReport(a, r, func(q report.Query) (weekly, error) {
+				decisions, err := a.decisions(r.all)
+				w := weekly{q.Digest(decisions, time.Now()), a.verdicts(ctx, q)}
+				if len(w.Repairs) > 0 {
+					w.Markdown += "\n### Repairs in this project, as measured\n\n"
 				}
-				return q.Digest(decisions, time.Now()), err
-			}, func(d report.Digest) error {
-				a.printf("%s", d.Markdown)
-				return a.footer(d.Footer)
+				for _, v := range w.Repairs {
+					w.Markdown += "- " + v.String() + "\n"
+				}
+				return w, err
+			}, func(w weekly) error {
+				a.printf("%s", w.Markdown)
+				return a.footer(w.Footer)
 			})
 		},
 	}
+}
+
+// weekly is the digest with the verdicts on this project's repairs.
+type weekly struct {
+	report.Digest
+	Repairs []repair.Verdict `json:"repairs"`
+}
+
+func (a *app) verdicts(ctx context.Context, q report.Query) []repair.Verdict {
+	project := a.project()
+	record, err := repair.Load(project.StateDir)
+	if err != nil {
+		fmt.Fprintln(a.Stderr, "enforce:", text.Plain(err.Error()))
+	}
+	if err != nil || len(record.Repairs) == 0 {
+		return []repair.Verdict{}
+	}
+	return repair.Open(ctx, q, record, project.Config, time.Now()).Verdicts
+}
+
+// decisions returns what the hooks logged in this project, or in all.
+func (a *app) decisions(all bool) ([]state.Entry, error) {
+	logged, err := a.readLog(all)
+	decisions := make([]state.Entry, len(logged))
+	for i, e := range logged {
+		decisions[i] = e.Entry
+	}
+	return decisions, err
 }

@@ -93,31 +93,40 @@ func follow(s *history.Session) map[string]trail {
 func hashPath(path string) uint64 { return xxhash.Sum64String(redact.String(disk.Clean(path))) }
 
 func (q Query) savings(decisions []state.Entry) Savings {
-	var total Savings
+	total := Savings{Unlogged: len(decisions)}
+	q.aftermath(decisions, func(e state.Entry, t trail, fetched int) {
+		if total.Unlogged--; e.Action == "deny" && e.Spared == 0 {
+			total.Unmeasured++
+		}
+		total.Spared, total.Added, total.Fetched = total.Spared+e.Spared, total.Added+e.Added, total.Fetched+fetched
+		total.Estimate.add(q.carrying(t, e.Time.UnixMilli(), e.Spared-e.Added-fetched))
+	})
+	total.Net = total.Spared - total.Added - total.Fetched
+	return total
+}
+
+// Fetches gives each decision whose session has a log, with how many of the bytes that it kept out the agent got anyway.
+func (q Query) Fetches(decisions []state.Entry, each func(e state.Entry, fetched int)) {
+	q.aftermath(decisions, func(e state.Entry, _ trail, fetched int) { each(e, fetched) })
+}
+
+func (q Query) aftermath(decisions []state.Entry, each func(e state.Entry, t trail, fetched int)) {
 	bySession := map[string][]state.Entry{}
 	for _, e := range decisions {
 		bySession[e.Session] = append(bySession[e.Session], e)
 	}
 	sessions := history.Filter(q.History.Sessions, func(s *history.Session) bool { return bySession[s.ID] != nil })
-	total.Unlogged = len(decisions)
 	for i, trails := range history.Gather(q.History, "savings", sessions, nil, follow) {
 		// From the latest, so that a fetch is set against the last thing that it could have been for.
 		for _, e := range slices.Backward(bySession[sessions[i].ID]) {
-			if total.Unlogged--; e.Action == "deny" && e.Spared == 0 {
-				total.Unmeasured++
-			}
 			t := trails[e.Agent]
 			if t.requests == nil && t.Bill.Count > 0 {
 				t.requests = slices.Collect(t.Bill.All())
 				trails[e.Agent] = t
 			}
-			fetched := t.fetched(e)
-			total.Spared, total.Added, total.Fetched = total.Spared+e.Spared, total.Added+e.Added, total.Fetched+fetched
-			total.Estimate.add(q.carrying(t, e.Time.UnixMilli(), e.Spared-e.Added-fetched))
+			each(e, t, t.fetched(e))
 		}
 	}
-	total.Net = total.Spared - total.Added - total.Fetched
-	return total
 }
 
 // end returns when what entered the context at the given time left it.

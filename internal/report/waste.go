@@ -15,6 +15,7 @@ import (
 type Toll struct {
 	// Start and End are the times of its first and last request.
 	Start, End time.Time
+	Agent      string
 	Requests   int
 	Causes     []Charge
 }
@@ -41,7 +42,7 @@ func (q Query) Waste(ctx context.Context) Waste {
 	stamp := func(s *history.Session) string { return fmt.Sprint(policies[s].Stamp, len(spent[s]), q.Prices.Own) }
 	return AddUp(history.Gather(q.History, "waste", sessions, stamp, func(s *history.Session) Toll {
 		var r Receipt
-		toll, own := Toll{Start: spent[s][0].Time(), Requests: len(spent[s])}, map[uint64]history.Billed{}
+		toll, own := Toll{Start: spent[s][0].Time(), Agent: s.Agent.Name, Requests: len(spent[s])}, map[uint64]history.Billed{}
 		for _, b := range spent[s] {
 			r.Totals.Cost.add(q.cost(b))
 			own[b.ID], toll.End = b, b.Time()

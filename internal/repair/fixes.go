@@ -1,0 +1,132 @@
+package repair
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"enforce/hooks/agent"
+	"enforce/hooks/event"
+	"enforce/internal/report"
+	"enforce/policy"
+)
+
+// limit is a threshold in the config. A lower one is stricter, and 0 is off.
+type limit struct {
+	key  string
+	kilo int
+	of   func(policy.Config) int
+	// tiers has its value in each tier of the fix; 0 leaves it alone.
+	tiers [2]int
+	// check is the one whose decisions it governs, if what they keep out can be fetched.
+	check string
+}
+
+func (l limit) setting(value int) string {
+	if l.kilo > 0 && value%l.kilo == 0 {
+		return l.key + " " + strconv.Itoa(value/l.kilo) + "k"
+	}
+	return l.key + " " + strconv.Itoa(value)
+}
+
+// fix is what is done about one cause.
+type fix struct {
+	cause report.Cause
+	// name is the cause on a command line.
+	name   string
+	limits []limit
+	// needs is what an agent's hooks must be able to do for the limits to bite.
+	needs []event.Ability
+	// does says what the limits do, or with none, what the user can.
+	does string
+}
+
+func fixes() []fix {
+	return []fix{
+		{report.LargeRead, "large-reads", []limit{
+			{"cut-reads", 1 << 10, func(c policy.Config) int { return c.CutReads }, [2]int{16 << 10, 8 << 10}, "reads"},
+		}, []event.Ability{event.Cut}, "The first whole read of a larger file now gives its start and an outline."},
+		{report.Repeated, "repeated-reads", nil, nil,
+			`No limit helps here, and denying a second read would cost more than it saves. Add to AGENTS.md or CLAUDE.md: "Do not read a file again while it is unchanged."`},
+		{report.Flood, "output-floods", []limit{
+			{"cut-output", 1 << 10, func(c policy.Config) int { return c.CutOutput }, [2]int{16 << 10, 8 << 10}, "output"},
+			{"shield", 1 << 10, func(c policy.Config) int { return c.Shield }, [2]int{8 << 10, 8 << 10}, "shield"},
+		}, []event.Ability{event.Replace}, "A command's longer output is now cut to its start and end, and saved for the agent to search."},
+		{report.Generated, "generated-files", []limit{
+			{"look-bytes", 1 << 10, func(c policy.Config) int { return c.LookBytes }, [2]int{8 << 10, 4 << 10}, "firewall"},
+			{"look-lines", 0, func(c policy.Config) int { return c.LookLines }, [2]int{100, 50}, "firewall"},
+		}, nil, "A look at a file that the noise rules cover must now be this small."},
+		{report.Looping, "loops", []limit{
+			{"loop-advise", 0, func(c policy.Config) int { return when(c.Loops, c.LoopAdvise) }, [2]int{2, 2}, ""},
+			{"loop-deny", 0, func(c policy.Config) int { return when(c.Loops, c.LoopDeny) }, [2]int{0, 3}, ""},
+		}, nil, "The loop guard now steps in sooner."},
+		{report.BuildUp, "build-up", []limit{
+			{"context-warn", 1000, func(c policy.Config) int { return c.ContextWarn }, [2]int{120_000, 90_000}, ""},
+			{"context-step", 1000, func(c policy.Config) int { return c.ContextStep }, [2]int{50_000, 30_000}, ""},
+		}, []event.Ability{event.Weigh}, "You are now told of a large context sooner and more often. The saving comes when you then /compact or /clear."},
+		{report.ColdCache, "cold-cache", []limit{
+			{"cold-cache", 1000, func(c policy.Config) int { return c.ColdCache }, [2]int{25_000, 10_000}, ""},
+		}, []event.Ability{event.Expire}, "You are now told when the cache of a smaller context has expired. The saving comes when you /compact before a break or start afresh after one."},
+	}
+}
+
+func when(on bool, value int) int {
+	if on {
+		return value
+	}
+	return 0
+}
+
+func fixFor(cause report.Cause) fix {
+	all := fixes()
+	return all[slices.IndexFunc(all, func(f fix) bool { return f.cause == cause })]
+}
+
+// Names lists the causes as a command line has them.
+func Names() []string {
+	var names []string
+	for _, f := range fixes() {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+// ParseCause reads a cause as [Names] or a receipt has it.
+func ParseCause(typed string) (report.Cause, error) {
+	plain := strings.NewReplacer("-", " ", "_", " ").Replace
+	for _, f := range fixes() {
+		if want := plain(strings.ToLower(strings.TrimSpace(typed))); want == plain(f.name) || want == plain(string(f.cause)) {
+			return f.cause, nil
+		}
+	}
+	return "", fmt.Errorf("there is no cause %q; want auto or one of %s", typed, strings.Join(Names(), ", "))
+}
+
+// tighten returns the settings of the first tier after the given one that is stricter than the config, and that tier.
+func (f fix) tighten(c policy.Config, after int) (settings []string, tier int) {
+	for tier = after + 1; tier <= len(limit{}.tiers); tier++ {
+		for _, l := range f.limits {
+			if want, have := l.tiers[tier-1], l.of(c); want > 0 && (have == 0 || want < have) {
+				settings = append(settings, l.setting(want))
+			}
+		}
+		if settings != nil && f.cause == report.Looping && !c.Loops {
+			settings = append(settings, "loops on")
+		}
+		if settings != nil {
+			return settings, tier
+		}
+	}
+	return nil, after
+}
+
+// switchedOff reports that the user has turned off what the fix relies on.
+func (f fix) switchedOff(c policy.Config) bool {
+	return slices.ContainsFunc(f.limits, func(l limit) bool { return l.of(c) == 0 && l.of(policy.DefaultConfig()) > 0 })
+}
+
+// reaches reports whether the fix has any effect on an agent.
+func (f fix) reaches(name string) bool {
+	return !slices.ContainsFunc(f.needs, func(a event.Ability) bool { return !agent.For(name).Can(a, &event.Event{Kind: event.AfterTool}) })
+}

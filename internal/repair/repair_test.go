@@ -1,0 +1,146 @@
+package repair_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/hooktest"
+	"enforce/internal/logtest"
+	"enforce/internal/prices"
+	"enforce/internal/repair"
+	"enforce/internal/report"
+	"enforce/policy"
+	"enforce/state"
+)
+
+// week is a project in which time passes as sessions are held.
+type week struct {
+	*hooktest.Shop
+	now    time.Time
+	record repair.Record
+	held   int
+	cuts   []state.Entry
+}
+
+func newWeek(t *testing.T) *week {
+	t.Helper()
+	return &week{Shop: hooktest.New(t), now: time.Now().Add(-10 * 24 * time.Hour)}
+}
+
+// hold adds sessions that each read a file of the given size in KB, which a hook had cut, and run a command that prints so much.
+func (w *week) hold(count, read, printed int) {
+	for range count {
+		w.held++
+		s := logtest.New(w.Shop, fmt.Sprintf("%08d", w.held))
+		s.Now = w.now
+		s.Prompt("Look.").Run("ls", "a")
+		w.cuts = append(w.cuts, state.Entry{Time: s.Now, Session: s.ID, Check: "reads", Action: "cut", Spared: 30 << 10, Source: w.Path("big.go")})
+		s.Read("big.go", strings.Repeat("x", read<<10+w.held)).Run("./list", strings.Repeat("y", printed<<10)).Run("ls", "a").Run("ls", "a").Save()
+		w.now = s.Now.Add(time.Hour)
+	}
+}
+
+func (w *week) open() *repair.Site {
+	h, err := history.Open(w.Getenv)
+	w.Must(err)
+	q := report.Query{History: h, Prices: &prices.List{}, Project: h.Tree(w.Root)}
+	return repair.Open(w.T.Context(), q, w.record, policy.Open(disk.OS{}, w.Root, w.Getenv).Config, w.now)
+}
+
+// take carries out a step, which must have these settings and say this.
+func (w *week) take(step repair.Step, settings, says string) {
+	w.T.Helper()
+	got := ""
+	if step.Repair != nil {
+		w.record, got = w.record.With(*step.Repair), strings.Join(step.Repair.Settings, "\n")
+		w.Write(".enforce/config", got)
+	}
+	if got != settings || !strings.Contains(step.Why, says) {
+		w.T.Fatalf("got %q and %+v; want %q and %q", got, step, settings, says)
+	}
+}
+
+func TestAutoWaitsTriesOneStricterTierAndHolds(t *testing.T) {
+	w := newWeek(t)
+	w.hold(4, 30, 20)
+	w.take(w.open().Auto(nil), "", "there were 4")
+	w.hold(1, 30, 20)
+	w.take(w.open().Auto(nil), "cut-reads 16k", "costliest cause left is large reads")
+	w.hold(4, 30, 20)
+	w.take(w.open().Auto(nil), "", "has had 4 sessions")
+	w.hold(1, 30, 20)
+	w.take(w.open().Auto(nil), "cut-reads 8k", "one tier stricter")
+	w.hold(5, 30, 20)
+	w.take(w.open().Auto(nil), "", "Holding for you")
+	undo, err := w.open().Undo("")
+	w.Must(err)
+	w.take(undo, "", "large reads is taken back")
+	w.take(w.open().Auto(nil), "cut-output 16k", "output floods")
+	w.hold(5, 30, 1)
+	w.take(w.open().Auto(nil), "", "No cause that is left")
+}
+
+func TestVerdicts(t *testing.T) {
+	for want, reads := range map[repair.Outcome][]int{
+		repair.Improved: {1, 1, 30, 1, 1, 1}, repair.Regressed: {60, 70, 60, 80, 60}, repair.NoChange: {28, 30, 33, 27, 31},
+		repair.TooFew: {1, 1, 1, 1, 400}, // one session alone is no evidence
+	} {
+		w := newWeek(t)
+		w.hold(5, 30, 1)
+		step, err := w.open().Fix(report.LargeRead, false)
+		w.Must(err)
+		w.take(step, "cut-reads 16k", "outline")
+		for _, size := range reads {
+			w.hold(1, size, 1)
+		}
+		w.now = w.now.Add(30 * 24 * time.Hour) // the baseline is stored
+		if v := w.open().Verdicts[0]; v.Outcome != want || v.Before.Count != 5 || v.After.Sessions != len(reads) {
+			t.Errorf("want %s: %s", want, v)
+		}
+	}
+}
+
+func TestALimitIsLoosenedWhenAgentsFetchWhatWasCut(t *testing.T) {
+	w := newWeek(t)
+	w.hold(6, 2, 1)
+	w.take(w.open().Auto(w.cuts), "", "No cause that is left")
+	w.hold(7, 16, 1)
+	w.take(w.open().Auto(w.cuts), "cut-reads 64k", "7 of 13 times in 7 sessions")
+	w.take(w.open().Auto(w.cuts), "", "No cause that is left") // the same cuts do not count twice
+}
+
+func TestTheUsersOwnLimitsAreRespected(t *testing.T) {
+	w := newWeek(t)
+	w.hold(5, 30, 1)
+	w.Write(".enforce/config", "cut-reads off\n")
+	w.take(w.open().Auto(nil), "", "No cause that is left")
+	w.Write(".enforce/config", "cut-reads 4k\n")
+	if step, err := w.open().Fix(report.LargeRead, false); err == nil {
+		t.Errorf("loosened to %v", step.Repair.Settings)
+	}
+}
+
+func TestEveryTierIsAValidConfig(t *testing.T) {
+	for _, name := range repair.Names() {
+		w := newWeek(t)
+		cause, err := repair.ParseCause(name)
+		w.Must(err)
+		configs := []policy.Config{policy.DefaultConfig()}
+		for step, err := w.open().Fix(cause, true); err == nil && step.Repair.Tier > 0; step, err = w.open().Fix(cause, true) {
+			w.take(step, strings.Join(step.Repair.Settings, "\n"), "")
+			p := policy.Open(disk.OS{}, w.Root, w.Getenv)
+			if len(p.Problems) > 0 || slices.ContainsFunc(configs, func(c policy.Config) bool { return fmt.Sprint(c) == fmt.Sprint(p.Config) }) {
+				t.Fatalf("%v: %v", step.Repair.Settings, p.Problems)
+			}
+			configs = append(configs, p.Config)
+		}
+		if len(configs) != 3 && cause != report.Repeated {
+			t.Errorf("%s has %d tiers", name, len(configs)-1)
+		}
+	}
+}

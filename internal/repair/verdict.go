@@ -1,0 +1,115 @@
+package repair
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+const (
+	// span is how far back a repair's baseline goes.
+	span = 14 * 24 * time.Hour
+	// minSessions are needed on each side of a repair, each of at least minRequests.
+	minSessions, minRequests = 5, 3
+	// enoughSessions get a verdict however much they differ.
+	enoughSessions = 20
+	// A change counts if it is this part of the rate before, and this many standard errors.
+	minChange, minErrors = 0.2, 2
+)
+
+// Rate is how much of some sessions' cost one cause had.
+type Rate struct {
+	Sessions int `json:"sessions"`
+	Requests int `json:"requests"`
+	// Count is as a receipt's.
+	Count int     `json:"count"`
+	Share float64 `json:"share"`
+	// Error is the standard error of Share, going by how the sessions differ.
+	Error float64 `json:"standard_error"`
+}
+
+// between returns the tolls of the sessions that ran wholly within a span and are long enough to tell.
+func between(tolls []report.Toll, from, to time.Time) []report.Toll {
+	return slices.DeleteFunc(slices.Clone(tolls), func(t report.Toll) bool { return t.Start.Before(from) || t.End.After(to) || t.Requests < minRequests })
+}
+
+func measure(cause report.Cause, tolls []report.Toll) Rate {
+	rate, inDollars := Rate{Sessions: len(tolls)}, report.AddUp(tolls).Cost.USD > 0
+	parts, wholes, part, whole := make([]float64, len(tolls)), make([]float64, len(tolls)), 0.0, 0.0
+	for i, toll := range tolls {
+		for _, c := range toll.Causes {
+			amount := float64(c.Carried)
+			if inDollars {
+				amount = c.Cost.USD
+			}
+			if wholes[i] += amount; c.Cause == cause {
+				parts[i], rate.Count = amount, rate.Count+c.Count
+			}
+		}
+		rate.Requests, part, whole = rate.Requests+toll.Requests, part+parts[i], whole+wholes[i]
+	}
+	if whole <= 0 {
+		return rate
+	}
+	rate.Share = part / whole
+	// The jackknife: one costly session can make or break a share.
+	for i := range tolls {
+		if rest := whole - wholes[i]; rest > 0 {
+			rate.Error += math.Pow((part-parts[i])/rest-rate.Share, 2)
+		}
+	}
+	rate.Error = math.Sqrt(rate.Error * float64(len(tolls)-1) / float64(len(tolls)))
+	return rate
+}
+
+// Outcome is what became of a cause after its repair.
+type Outcome string
+
+// The outcomes.
+const (
+	Improved  Outcome = "improved"
+	NoChange  Outcome = "no change"
+	Regressed Outcome = "regressed"
+	TooFew    Outcome = "too few sessions"
+)
+
+func compare(before, after Rate) Outcome {
+	change, margin := after.Share-before.Share, max(minChange*before.Share, minErrors*math.Hypot(before.Error, after.Error))
+	switch {
+	case min(before.Sessions, after.Sessions) < minSessions:
+		return TooFew
+	case change < -margin:
+		return Improved
+	case change > margin:
+		return Regressed
+	case margin > before.Share/2 && after.Sessions < enoughSessions: // even a halving would not show
+		return TooFew
+	}
+	return NoChange
+}
+
+// Verdict is a repair with what has been measured since.
+type Verdict struct {
+	Repair
+	After   Rate    `json:"after"`
+	Outcome Outcome `json:"verdict"`
+}
+
+// String gives the verdict and the counts behind it.
+func (v Verdict) String() string {
+	unit := "result"
+	if slices.Contains([]report.Cause{report.Looping, report.BuildUp, report.ColdCache}, v.Cause) {
+		unit = "request"
+	}
+	side := func(r Rate) string {
+		if r.Sessions == 0 {
+			return "no sessions"
+		}
+		return fmt.Sprintf("%.1f%% of the cost, %s in %s", 100*r.Share, text.Count(r.Count, unit), text.Count(r.Sessions, "session"))
+	}
+	return fmt.Sprintf("%s, %s on %s: %s (before: %s; since: %s)", v.Cause, v.Action, v.Time.Local().Format(time.DateOnly), v.Outcome, side(v.Before), side(v.After))
+}
