@@ -36,6 +36,8 @@ type app struct {
 	dir string // the working directory
 	// afterDashes counts the arguments that follow "--".
 	afterDashes int
+	// unwritten is why printf could not write a result, if it could not.
+	unwritten error
 }
 
 // usageError is a mistake in the command line.
@@ -166,7 +168,9 @@ func (a *app) help(cmd *ffcli.Command) error {
 
 // printf writes a result. What it quotes from files and logs cannot steer the terminal.
 func (a *app) printf(format string, args ...any) {
-	fmt.Fprint(a.Stdout, text.Plain(fmt.Sprintf(format, args...)))
+	if _, err := fmt.Fprint(a.Stdout, text.Plain(fmt.Sprintf(format, args...))); err != nil {
+		a.unwritten = err
+	}
 }
 
 func (a *app) table(rows [][]string) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/prices"
+	"enforce/internal/redact"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
@@ -86,7 +88,7 @@ func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error),
 	made, err := build(report.Query{History: h, Prices: list, Project: h.Tree(a.dir), All: r.all, Since: r.from.Time, Agents: agents})
 	finish()
 	for _, problem := range h.Problems() {
-		fmt.Fprintln(a.Stderr, "enforce:", text.Plain(problem.Error()))
+		fmt.Fprintln(a.Stderr, "enforce:", redact.Line(problem.Error(), 1000))
 	}
 	switch {
 	case err != nil:
@@ -94,7 +96,10 @@ func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error),
 	case r.asJSON:
 		return a.json(made)
 	}
-	return show(made)
+	if err := show(made); err != nil {
+		return err
+	}
+	return a.unwritten
 }
 
 // wholeReport is the Exec of a report on all the sessions that the flags cover.
@@ -128,17 +133,23 @@ func (a *app) showProgress(h *history.History) (finish func()) {
 	if file, ok := a.Stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 		return func() {}
 	}
+	h.Progress, finish = progress(a.Stderr)
+	return finish
+}
+
+// progress keeps one line up to date, from when the wait begins to be felt.
+func progress(w io.Writer) (update func(done, total int64), finish func()) {
 	due, width := time.Now().Add(200*time.Millisecond), 0
-	h.Progress = func(done, total int64) {
+	update = func(done, total int64) {
 		if time.Now().After(due) {
 			line := fmt.Sprintf("Reading logs: %d%% of %s", 100*done/total, text.Size(int(total)))
 			due, width = time.Now().Add(100*time.Millisecond), max(width, len(line))
-			fmt.Fprintf(a.Stderr, "\r%-*s", width, line)
+			fmt.Fprintf(w, "\r%-*s", width, line)
 		}
 	}
-	return func() {
+	return update, func() {
 		if width > 0 {
-			fmt.Fprintf(a.Stderr, "\r%*s\r", width, "")
+			fmt.Fprintf(w, "\r%*s\r", width, "")
 		}
 	}
 }
@@ -180,7 +191,7 @@ func (a *app) section(title string, rows [][]string) {
 	for _, row := range rows {
 		row[0] = "  " + row[0]
 	}
-	_ = a.table(rows) // like printf, it has nowhere to report that output is closed
+	_ = a.table(rows) // output that is closed fails the printf above too
 }
 
 // alignRight pads the cells of some columns on the left.

@@ -12,17 +12,22 @@ type since struct{ time.Time }
 
 func (s *since) String() string { return "" }
 
+// maxDays is further back than any log goes, and less than a duration can hold.
+const maxDays = 100 * 365
+
 func (s *since) Set(value string) error {
-	if date, err := time.ParseInLocation(time.DateOnly, value, time.Local); err == nil {
-		s.Time = date
-		return nil
+	for _, layout := range [...]string{time.DateOnly, "2006-01-02 15:04", time.RFC3339} {
+		if date, err := time.ParseInLocation(layout, value, time.Local); err == nil {
+			s.Time = date
+			return nil
+		}
 	}
 	span, err := time.ParseDuration(value)
-	for suffix, days := range map[string]time.Duration{"d": 1, "w": 7} {
-		if count, ok := strings.CutSuffix(value, suffix); ok {
-			var n uint64
-			n, err = strconv.ParseUint(count, 10, 13)
-			span = time.Duration(n) * days * 24 * time.Hour
+	for suffix, days := range map[string]float64{"d": 1, "w": 7, "y": 365} {
+		if count, ok := strings.CutSuffix(value, suffix); ok && strings.Trim(count, "0123456789.") == "" {
+			var n float64
+			n, err = strconv.ParseFloat(count, 64)
+			span = time.Duration(min(n*days, maxDays) * float64(24*time.Hour))
 		}
 	}
 	if err != nil || span <= 0 {

@@ -103,3 +103,11 @@ func TestHundredsOfChangesAreCountedExactly(t *testing.T) {
 		t.Errorf("+%d -%d", f.Unified().Plus, f.Unified().Minus)
 	}
 }
+
+func TestALineCannotPrintOverItself(t *testing.T) {
+	var f File
+	f.Apply(transcript.Change{Created: true, Edits: []tool.Edit{{New: "wipe()\r # a note\r\n", Whole: true}}})
+	if got := f.Unified().Body; got != "@@ -0,0 +1,1 @@\n+wipe()␍ # a note\r\n" {
+		t.Errorf("%q", got)
+	}
+}

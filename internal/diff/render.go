@@ -99,7 +99,12 @@ func clean(lines []string) []string {
 	for _, l := range lines {
 		all.WriteString(strings.TrimSuffix(l, "\n") + "\n")
 	}
-	cleaned := append(split(redact.String(text.Plain(all.String()))), make([]string, len(lines))...)[:len(lines)]
+	// A carriage return within a line would have the rest of it printed over its start.
+	shown := redact.String(text.Plain(all.String()))
+	if strings.Count(shown, "\r") > strings.Count(shown, "\r\n") {
+		shown = strings.NewReplacer("\r\n", "\r\n", "\r", "␍").Replace(shown)
+	}
+	cleaned := append(split(shown), make([]string, len(lines))...)[:len(lines)]
 	for i, l := range lines {
 		if cleaned[i] = cmp.Or(cleaned[i], "\n"); !strings.HasSuffix(l, "\n") {
 			cleaned[i] = strings.TrimSuffix(cleaned[i], "\n")

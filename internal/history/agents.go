@@ -1,12 +1,15 @@
 package history
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
 
 	"github.com/klauspost/compress/zstd"
 
+	"enforce/internal/disk"
+	"enforce/internal/text"
 	"enforce/internal/transcript"
 )
 
@@ -45,11 +48,13 @@ type logFiles struct {
 	reader transcript.Reader
 }
 
-func (l logFiles) find(getenv func(string) string, home string, _ func(Log, error)) []Log {
+func (l logFiles) find(getenv func(string) string, home string, complain func(Log, error)) []Log {
 	var logs []Log
 	for _, file := range l.list(getenv, home) {
 		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
 			logs = append(logs, Log{Path: file, Size: info.Size(), Updated: info.ModTime()})
+		} else if !disk.Missing(err) {
+			complain(Log{Path: file}, err)
 		}
 	}
 	return logs
@@ -58,6 +63,9 @@ func (l logFiles) find(getenv func(string) string, home string, _ func(Log, erro
 func (l logFiles) head(log Log) (transcript.Head, error) {
 	d := l.reader(log.Path, transcript.Usage, func(*transcript.Record) bool { return true })
 	err := withContent(log.Path, d.ReadHead)
+	if err == nil && d.Malformed > 0 && d.Head.Start.IsZero() && d.Head.Dir == "" { // no session will count these lines
+		err = fmt.Errorf("%s malformed, and no other tells of a session", text.Count(d.Malformed, "line"))
+	}
 	return d.Head, err
 }
 

@@ -11,8 +11,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
-	"enforce/internal/text"
+	"enforce/internal/redact"
 	"enforce/internal/transcript"
 	"enforce/policy"
 )
@@ -63,6 +64,7 @@ func Open(getenv func(string) string) (*History, error) {
 	heads := cached(h, "heads", jobs, paths, func(i int) (transcript.Head, bool) {
 		head, err := logs[i].agent.head(logs[i])
 		h.complain(logs[i], err)
+		head.ID, head.Parent = redact.Line(head.ID, 128), redact.Line(head.Parent, 128)
 		return head, err == nil
 	})
 	for i := range logs {
@@ -78,7 +80,7 @@ func (h *History) group(logs []Log) {
 	parents := map[string]string{}
 	for i := range logs {
 		log := &logs[i]
-		log.ID = cmp.Or(text.Line(log.ID, 128), text.Line(log.name(), 128))
+		log.ID = cmp.Or(log.ID, redact.Line(log.name(), 128))
 		parents[log.agent.Name+" "+log.ID] = log.Parent
 	}
 	// The main conversation comes first, and of two copies the longer.
@@ -125,7 +127,7 @@ func (h *History) abbreviate() {
 	for i, s := range h.Sessions {
 		n := 8
 		for _, other := range h.Sessions[max(i-1, 0):min(i+2, len(h.Sessions))] {
-			for other != s && n < len(s.ID) && (strings.HasPrefix(other.ID, s.ID[:n]) || s.ID[n-1] == '-') {
+			for n < len(s.ID) && (other != s && strings.HasPrefix(other.ID, s.ID[:n]) || s.ID[n-1] == '-' || !utf8.RuneStart(s.ID[n])) {
 				n++
 			}
 		}

@@ -11,10 +11,10 @@ import (
 // Packed is a [Bill] as the cache keeps it. There can be a million requests, most of which a report does not need.
 type Packed struct {
 	Count int
-	// Last is the time of the latest, in Unix milliseconds.
-	Last   int64
-	Models []string
-	Data   []byte
+	// First and Last are the times of the earliest and the latest, in Unix milliseconds.
+	First, Last int64
+	Models      []string
+	Data        []byte
 }
 
 // numbers lists what is stored of a request besides its id, its time and its flags.
@@ -36,6 +36,9 @@ func (b *Bill) Pack() Packed {
 		r := &b.Requests[i]
 		if !slices.Contains(p.Models, r.Model) {
 			p.Models = append(p.Models, r.Model)
+		}
+		if i == 0 || r.UnixMilli < p.First {
+			p.First = r.UnixMilli
 		}
 		flags := uint64(r.Tier) + firstModel*uint64(slices.Index(p.Models, r.Model))
 		if r.Aside {

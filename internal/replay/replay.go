@@ -3,6 +3,7 @@ package replay
 
 import (
 	"iter"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -128,6 +129,24 @@ func (s *Step) Written() []transcript.Change {
 		// A copy is listed both as a file and as put into a folder, since it could be either.
 		if !w.Effect || !slices.ContainsFunc(changes, func(c transcript.Change) bool { return !c.Deleted && c.Path == disk.Parent(change.Path) }) {
 			changes = append(changes, change)
+		}
+	}
+	return joinMoves(changes, s.Script().Acts)
+}
+
+// joinMoves makes one change of a rename's two. The ending must stay, as that of a folder or a scratch file would not.
+func joinMoves(changes []transcript.Change, acts []shell.Command) []transcript.Change {
+	for _, c := range acts {
+		words := slices.DeleteFunc(append([]string{c.Name}, c.Args...), func(word string) bool { return word == "git" || strings.HasPrefix(word, "-") })
+		if len(words) != 3 || words[0] != "mv" || path.Ext(words[1]) == "" || path.Ext(words[1]) != path.Ext(words[2]) {
+			continue
+		}
+		for i := 1; i < len(changes); i++ {
+			if from, to := changes[i-1], changes[i]; from.Edits == nil && to.Edits == nil && !to.Deleted &&
+				path.Base(from.Path) == path.Base(words[1]) && path.Base(to.Path) == path.Base(words[2]) {
+				changes = slices.Replace(changes, i-1, i+1, transcript.Change{Path: from.Path, MovedTo: to.Path, Shell: true})
+				break
+			}
 		}
 	}
 	return changes

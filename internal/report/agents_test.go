@@ -223,3 +223,19 @@ func TestAuthorship(t *testing.T) {
 		}
 	}
 }
+
+// pi dates a fork from when it was made, which is after its parent's last line.
+func TestAForkOfAFinishedSessionIsChargedOnlyForItsOwn(t *testing.T) {
+	shop, q := recorded(t, "pi/basic-fork-compact")
+	list := q.Sessions().Sessions
+	fork := list[0]
+	parent, err := q.Session(list[1].ID)
+	shop.Must(err)
+	shop.Must(os.Chtimes(parent.Logs[0].Path, fork.Start, fork.Start.Add(-time.Millisecond)))
+	q = ask(shop)
+	s, err := q.Session(fork.ID)
+	shop.Must(err)
+	if got := q.Receipt(t.Context(), s, false).Totals.Requests; got != fork.Requests {
+		t.Errorf("%d requests are charged, not %d", got, fork.Requests)
+	}
+}

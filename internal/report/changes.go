@@ -21,7 +21,7 @@ type FileChange struct {
 	Path string `json:"path"`
 	// From is its earlier name.
 	From string `json:"from,omitempty"`
-	// Status is created, changed, written (whether it was there before is not logged) or deleted.
+	// Status is created, changed, written (whether it was there before is not logged), deleted, or restored by git.
 	Status   string `json:"status"`
 	Edits    int    `json:"edits"`
 	Added    int    `json:"added"`
@@ -46,11 +46,16 @@ type Changes struct {
 	Footer
 }
 
+// restored is the status of a file whose edits git threw away.
+const restored = "restored"
+
 // changing is a file while the session is read.
 type changing struct {
 	FileChange
 	diff                                diff.File
 	created, deleted, private, restored bool
+	// saved means that git has some of its edits.
+	saved bool
 }
 
 type changeLog map[string]*changing
@@ -61,6 +66,9 @@ func (l changeLog) watch(step *replay.Step, _ *beat) {
 	}
 	for _, change := range step.Written() {
 		path := disk.Clean(change.Path)
+		if change.Shell && change.Deleted {
+			l.removeFolder(path)
+		}
 		f := entry(l, path)
 		if f.Edits++; f.Edits == 1 {
 			f.created = change.Created
@@ -74,9 +82,25 @@ func (l changeLog) watch(step *replay.Step, _ *beat) {
 			f.private = f.private || step.Private(change.MovedTo)
 		}
 	}
-	for _, w := range step.Script().Writes {
-		if f := l[disk.Clean(w.Path)]; f != nil && w.Restores && step.Outcome == transcript.Succeeded {
-			f.restored = true
+	git := gitWorkOf(step)
+	if !git.saves && git.restored == nil {
+		return
+	}
+	for path, f := range l {
+		if f.saved = f.saved || git.saves && f.Edits > 0; f.Edits > 0 && git.restores(path) && (f.saved || !f.created) {
+			if f.restored = true; !f.saved {
+				f.diff, f.deleted = diff.File{}, false
+			}
+		}
+	}
+}
+
+// removeFolder deletes the files that were written in it, if it is one.
+func (l changeLog) removeFolder(folder string) {
+	for path, f := range l {
+		if strings.HasPrefix(path, folder+"/") && f.Edits > 0 && !f.deleted {
+			f.diff.Apply(transcript.Change{Deleted: true})
+			f.deleted = true
 		}
 	}
 }
@@ -121,6 +145,8 @@ func (f *changing) finish() FileChange {
 		c.Status, to = "deleted", "/dev/null"
 	case f.created:
 		c.Status, from = "created", "/dev/null"
+	case f.restored && !f.saved:
+		c.Status = restored
 	case f.diff.Replaced:
 		c.Status, c.Notes = "written", append(c.Notes, "the log does not show what it held before, if anything")
 	}
@@ -162,7 +188,7 @@ func describe(st *story, files []FileChange) string {
 		fmt.Fprintf(&out, "- %s\n", prose(text.Clip(prompt, maxPrompt)))
 	}
 	out.WriteString("\n## Changes\n\n")
-	files = slices.DeleteFunc(slices.Clone(files), func(f FileChange) bool { return f.Outside })
+	files = slices.DeleteFunc(slices.Clone(files), func(f FileChange) bool { return f.Outside || f.Status == restored })
 	for _, f := range files {
 		fmt.Fprintf(&out, "- %s: %s", code(f.Path), f.Status)
 		if f.Added+f.Removed > 0 {
@@ -175,10 +201,15 @@ func describe(st *story, files []FileChange) string {
 	}
 	out.WriteString("\n## Testing\n\n")
 	var runs []string
-	done, edited := map[string]bool{}, false
+	done, failed, edited := map[string]bool{}, map[string]bool{}, false
 	for i := range slices.Backward(st.beats) {
 		b := &st.beats[i]
-		if b.runner && !done[b.family] && (b.worked() || b.failure != nil || b.noResult) {
+		// A failure stands until it is resolved, whatever else of its family passed.
+		open := b.runner && b.failure != nil && !failed[b.family]
+		if open {
+			failed[b.family], open = true, !st.resolved(i)
+		}
+		if open || b.runner && !done[b.family] && (b.worked() || b.failure != nil || b.noResult) {
 			line := "- " + code(b.core) + ": passed"
 			if b.failure != nil {
 				line = "- " + code(b.core) + ": failed with " + code(b.failure.Line)

@@ -60,14 +60,25 @@ type mishap struct {
 	Shell                  bool
 }
 
+// troubles is a session's mishaps, and when it was last active.
+type troubles struct {
+	Mishaps []mishap
+	End     time.Time
+}
+
 // Friction finds the failures and the waste that recur in two or more sessions.
 func (q Query) Friction(ctx context.Context) Friction {
 	sessions := q.sessions()
 	policies := replay.Policies(ctx, q.History, sessions, false)
 	stamp := func(s *history.Session) string { return policies[s].Stamp }
 	failures, waste, commands, calls := tally{}, tally{}, tally{}, seen{}
-	for i, mishaps := range history.Gather(q.History, "friction", sessions, stamp, func(s *history.Session) []mishap { return tell(s, policies[s], nil).mishaps() }) {
-		for _, m := range mishaps {
+	active := 0
+	for i, found := range history.Gather(q.History, "friction", sessions, stamp, func(s *history.Session) troubles {
+		st := tell(s, policies[s], nil)
+		return troubles{st.mishaps(), st.end}
+	}) {
+		active += rank(!found.End.Before(q.Since)) // a file's time changes when it is copied
+		for _, m := range found.Mishaps {
 			switch s := sessions[i]; {
 			case calls.before(m.Key, i) || !q.covers(m.UnixMilli):
 			case m.Error == "":
@@ -83,7 +94,7 @@ func (q Query) Friction(ctx context.Context) Friction {
 			}
 		}
 	}
-	f := Friction{Since: q.Since, Sessions: len(sessions), Failures: failures.recurring(), Waste: waste.recurring(), Footer: footer(q.nothing(), sessions...)}
+	f := Friction{Since: q.Since, Sessions: active, Failures: failures.recurring(), Waste: waste.recurring(), Footer: footer(q.nothing(), sessions...)}
 	for i := range f.Failures {
 		f.Failures[i].Line = failureLine(f.Failures[i])
 		delete(commands, f.Failures[i].Subject)

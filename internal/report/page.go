@@ -63,6 +63,14 @@ func (p *page) attribute(deeds []deed) []*deed {
 				owners[at], scores[at] = d, score
 			}
 		}
+		// A line that was taken out, and stands today among other neighbours, is someone else's.
+		for _, m := range d.Removed {
+			for _, at := range p.places[m][:min(len(p.places[m]), maxLikes)] {
+				if scores[at] == 0 {
+					owners[at] = nil
+				}
+			}
+		}
 		for i, m := range d.Lines {
 			places := p.places[m&^addedLine]
 			if m&addedLine == 0 || len(places) > maxLikes {

@@ -136,3 +136,16 @@ func TestBlame(t *testing.T) {
 		t.Errorf("%s%+v", got, blame.Commit)
 	}
 }
+
+func TestBlameOfALineThatWasRemovedOrRenamed(t *testing.T) {
+	shop := hooktest.New(t)
+	logtest.New(shop, "a").Create("cart.go", "if empty {\nreturn nil\n}\n").Edit("cart.go", "if empty {\nreturn nil\n}\n", "").
+		Create("old.go", "x := 1\n").Run("mv old.go new.go", "").Save()
+	shop.Write("cart.go", "save()\nreturn nil\n")
+	shop.Write("new.go", "x := 1\n")
+	for file, c := range map[string]struct{ line, authors int }{"cart.go": {2, 0}, "new.go": {1, 1}} {
+		if blame, err := ask(shop).Blame(t.Context(), shop.Path(file), c.line); err != nil || len(blame.Authors) != c.authors {
+			t.Errorf("%s: %+v, %v", file, blame.Authors, err)
+		}
+	}
+}

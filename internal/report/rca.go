@@ -158,20 +158,6 @@ func (r *RCA) failures(st *story) {
 	slices.SortFunc(r.Unresolved, func(a, b Call) int { return a.Number - b.Number })
 }
 
-// resolved reports whether the log shows a way past the failure at i: the same
-// kind of call worked later, or something was edited and a test or build then passed.
-func (s *story) resolved(i int) bool {
-	failed, edited := &s.beats[i], false
-	for j := i + 1; j < len(s.beats); j++ {
-		b := &s.beats[j]
-		if edited = edited || b.edits; b.worked() && !b.echoes && (b.id == failed.id || b.family == failed.family && b.tool == failed.tool && b.subject == failed.subject ||
-			b.runner && (edited || errorKind(failed) != FailingCheck)) {
-			return true
-		}
-	}
-	return false
-}
-
 func (r *RCA) stuck() bool {
 	return slices.ContainsFunc(r.Loops, func(l Loop) bool { return !l.Resolved })
 }

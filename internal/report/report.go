@@ -69,6 +69,9 @@ func (q Query) Session(id string) (*history.Session, error) {
 	if latest != nil {
 		return latest, nil
 	}
+	if (len(q.Agents) > 0 || !q.Since.IsZero()) && len(q.History.Sessions) > 0 {
+		return nil, errors.New("no session matches --agent and --since; `enforce sessions" + q.flags() + "` lists those that there are")
+	}
 	if q.All {
 		return nil, errors.New("there is no session in the agents' logs")
 	}
@@ -110,6 +113,8 @@ func (q Query) nothing() string {
 	switch {
 	case len(q.History.Sessions) == 0:
 		return "run an agent first; its logs are looked for where it keeps them, going by your home folder and its own variables"
+	case len(q.Agents) > 0:
+		return "leave out --agent for every agent, or widen the search with --all and --since"
 	case !q.All:
 		return "pass --all for every project, or --since for another span"
 	}

@@ -161,6 +161,9 @@ func TestNoReportShowsASecretOrAnEscape(t *testing.T) {
 	shop := hooktest.New(t)
 	token := "ghp_" + strings.Repeat("aB3", 12)
 	bad := "\x1b]0;title\a\x1b[31m" + token
+	odd := logtest.New(shop, "c")
+	odd.ID = bad
+	shop.Write("~/.claude/projects/-shop/odd.jsonl", odd.Prompt("Go.").Text())
 	var q report.Query
 	var found *history.Session
 	for _, name := range []string{"a", "b"} {
@@ -213,5 +216,43 @@ func TestDigestTakesOffWhatWasFetchedAnyway(t *testing.T) {
 	if got.Net != 40_000 || got.Fetched != 3000 || !near(got.Estimate.USD, 0.052) || got.Unmeasured != 1 || got.Unlogged != 1 || d.Audited != 1 ||
 		!strings.Contains(d.Markdown, "Estimate of what that saved: about $0.05") {
 		t.Errorf("%+v\n%s", got, d.Markdown)
+	}
+}
+
+func TestASpanGoesByWhatHappenedNotByTheFiles(t *testing.T) {
+	shop := hooktest.New(t)
+	parent, copied := logtest.New(shop, "a"), logtest.New(shop, "c")
+	parent.Now, copied.Now = parent.Now.AddDate(0, 0, -30), copied.Now.AddDate(0, 0, -60)
+	parent.Prompt("Fix it.").Fail("make", "no rule").Run("ls", "").Save()
+	shop.Must(os.Chtimes(copied.Run("ls", "").Save(), time.Now(), time.Now()))
+	fork := parent.Fork("b")
+	fork.Now = time.Now().Add(-time.Hour)
+	fork.Run("pwd", "").Save()
+	q := ask(shop)
+	q.Since = time.Now().AddDate(0, 0, -7)
+	if list := q.Sessions().Sessions; len(list) != 1 || list[0].Calls != 1 || list[0].Failures != 0 || !near(list[0].Cost.USD, q.Usage("day").Totals.Cost.USD) {
+		t.Errorf("%+v", list)
+	}
+	if n := q.Friction(t.Context()).Sessions; n != 1 {
+		t.Errorf("friction counts %d sessions", n)
+	}
+}
+
+func TestALogThatCannotBeReadIsNamed(t *testing.T) {
+	shop := hooktest.New(t)
+	log := logtest.New(shop, "a").Run("ls", "").Save()
+	shop.Write("~/.claude/projects/-shop/damaged.jsonl", "not JSON\n")
+	for range 2 {
+		if got := fmt.Sprint(ask(shop).History.Problems()); !strings.Contains(got, "damaged.jsonl") || !strings.Contains(got, "1 line malformed") {
+			t.Error(got)
+		}
+	}
+	shop.Must(os.Chmod(filepath.Dir(log), 0))
+	defer func() { shop.Must(os.Chmod(filepath.Dir(log), 0o700)) }()
+	if _, err := os.ReadDir(filepath.Dir(log)); err == nil {
+		t.Skip("this user can read any folder")
+	}
+	if got := fmt.Sprint(ask(shop).History.Problems()); !strings.Contains(got, "-shop/*.jsonl") || !strings.Contains(got, "permission denied") {
+		t.Error(got)
 	}
 }

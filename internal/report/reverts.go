@@ -8,6 +8,7 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/replay"
+	"enforce/internal/text"
 	"enforce/internal/transcript"
 )
 
@@ -27,60 +28,53 @@ type editLog struct {
 	made map[string][]edit
 	// uncommitted has the files that were edited since the last commit.
 	uncommitted map[string]Call
+	// untracked has those that were created since then, which git does not restore.
+	untracked map[string]bool
 }
 
 // edit has the sum of the hashes of the lines that it adds, less those that it removes. Its undoing has the opposite.
 type edit struct {
 	balance uint64
-	call    Call
+	// around has the hashes of the unchanged lines just above and below it, or 0 where the log shows none.
+	around [2]uint64
+	call   Call
+}
+
+// undoes tells an undoing from the second half of a move, which has other lines around it.
+func (e edit) undoes(earlier edit) bool {
+	elsewhere := func(side int) bool {
+		return e.around[side] != 0 && earlier.around[side] != 0 && e.around[side] != earlier.around[side]
+	}
+	return e.balance != 0 && e.balance == -earlier.balance && (!elsewhere(0) || !elsewhere(1))
 }
 
 func (l *editLog) watch(step *replay.Step, b *beat) {
 	if l.made == nil {
-		l.made, l.uncommitted = map[string][]edit{}, map[string]Call{}
+		l.made, l.uncommitted, l.untracked = map[string][]edit{}, map[string]Call{}, map[string]bool{}
 	}
 	for _, change := range step.Written() {
 		name := step.Env.Name(change.Path)
 		if _, known := l.made[change.Path]; !known && !change.Deleted && !disk.IsAbs(name) {
 			l.files = append(l.files, name)
 		}
-		made, balance := l.made[change.Path], balanceOf(change)
-		if i := slices.IndexFunc(made, func(e edit) bool { return e.balance == -balance }); i >= 0 && balance != 0 {
+		made, this := l.made[change.Path], editOf(change, b.call())
+		if i := slices.IndexFunc(made, this.undoes); i >= 0 {
 			l.reverts, l.made[change.Path] = append(l.reverts, Revert{name, made[i].call, b.call()}), slices.Delete(made, i, i+1)
 		} else {
-			l.made[change.Path] = append(made, edit{balance, b.call()})
+			l.made[change.Path] = append(made, this)
 		}
-		if _, ok := l.uncommitted[change.Path]; !ok {
+		if l.untracked[change.Path] = l.untracked[change.Path] || change.Created; l.uncommitted[change.Path].Number == 0 {
 			l.uncommitted[change.Path] = b.call()
 		}
 	}
-	if step.Kind == transcript.Called && step.Outcome == transcript.Succeeded {
-		l.watchGit(step, b)
-	}
-}
-
-func (l *editLog) watchGit(step *replay.Step, b *beat) {
-	var restored []string
-	for _, w := range step.Script().Writes {
-		if w.Restores && w.Path != "" {
-			restored = append(restored, disk.Clean(w.Path))
-		}
-	}
-	for _, c := range step.Script().Acts {
-		switch {
-		case c.Name != "git" || len(c.Args) == 0:
-		case c.Args[0] == "commit" || c.Args[0] == "stash", slices.Contains(c.Args, "--ours"), slices.Contains(c.Args, "--theirs"):
-			clear(l.uncommitted)
-		case c.Args[0] == "reset" && slices.Contains(c.Args, "--hard"):
-			restored = append(restored, step.Env.Project.Root)
-		}
+	git := gitWorkOf(step)
+	if git.saves {
+		clear(l.uncommitted)
+		clear(l.untracked)
 	}
 	first := len(l.reverts)
 	for file, call := range l.uncommitted {
-		if slices.ContainsFunc(restored, func(path string) bool {
-			_, inside := disk.Rel(path, file)
-			return inside
-		}) {
+		if git.restores(file) && !l.untracked[file] {
 			l.reverts, l.made[file] = append(l.reverts, Revert{step.Env.Name(file), call, b.call()}), nil
 			delete(l.uncommitted, file)
 		}
@@ -88,24 +82,63 @@ func (l *editLog) watchGit(step *replay.Step, b *beat) {
 	slices.SortFunc(l.reverts[first:], func(a, b Revert) int { return strings.Compare(a.File, b.File) })
 }
 
-func balanceOf(change transcript.Change) (balance uint64) {
-	sum := func(s string) (n uint64) {
-		for line := range strings.Lines(s) {
-			if line = strings.TrimSpace(line); line != "" {
-				n += xxhash.Sum64String(line)
-			}
-		}
-		return n
+// gitWork is what a call had git do with the edits so far.
+type gitWork struct {
+	// saves means that they are kept whatever is restored afterwards.
+	saves    bool
+	restored []string
+}
+
+func gitWorkOf(step *replay.Step) (work gitWork) {
+	if step.Kind != transcript.Called || step.Outcome != transcript.Succeeded {
+		return work
 	}
-	edits := change.Hunks
+	for _, w := range step.Script().Writes {
+		if w.Restores && w.Path != "" {
+			work.restored = append(work.restored, disk.Clean(w.Path))
+		}
+	}
+	for _, c := range step.Script().Acts {
+		switch {
+		case c.Name != "git" || len(c.Args) == 0:
+		case text.Listed("commit stash", c.Args[0]), slices.Contains(c.Args, "--ours"), slices.Contains(c.Args, "--theirs"):
+			work.saves = true
+		case c.Args[0] == "reset" && slices.Contains(c.Args, "--hard"):
+			work.restored = append(work.restored, step.Env.Project.Root)
+		}
+	}
+	return work
+}
+
+func (w gitWork) restores(file string) bool {
+	return slices.ContainsFunc(w.restored, func(path string) bool {
+		_, inside := disk.Rel(path, file)
+		return inside
+	})
+}
+
+func editOf(change transcript.Change, call Call) edit {
+	made, edits := edit{call: call}, change.Hunks
 	if len(edits) == 0 {
 		edits = change.Edits
 	}
 	for _, e := range edits {
 		if e.Whole { // what it replaced is not known
-			return 0
+			return edit{call: call}
 		}
-		balance += sum(e.New) - sum(e.Old)
+		before, after := squeezed(e.Old), squeezed(e.New)
+		for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
+			made.around[0], before, after = xxhash.Sum64String(before[0]), before[1:], after[1:]
+		}
+		for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
+			made.around[1], before, after = xxhash.Sum64String(before[len(before)-1]), before[:len(before)-1], after[:len(after)-1]
+		}
+		for _, line := range after {
+			made.balance += xxhash.Sum64String(line)
+		}
+		for _, line := range before {
+			made.balance -= xxhash.Sum64String(line)
+		}
 	}
-	return balance
+	return made
 }

@@ -152,3 +152,57 @@ func TestAReceiptAlwaysAddsUp(t *testing.T) {
 		}
 	})
 }
+
+func TestWhatResolvesAFailure(t *testing.T) {
+	for _, c := range []struct {
+		failed, passed string
+		edit, resolved bool
+	}{
+		{"go test ./cart", "go test ./tax", false, false},
+		{"go test ./cart", "go test ./cart -count=1", false, true},
+		{"go test ./cart", "go test ./...", true, true},
+		{"go test ./cart", "go build ./...", true, false},
+		{"npm test", "npm run lint", true, false},
+		{"npm run lint", "npm test", true, false},
+		{"npm run lint", "npm run lint:fix && npm test", true, true},
+		{"go build ./...", "go test ./...", true, true},
+		{"go test ./cart", "make check", true, true},
+		{"deploy", "go test ./...", true, false},
+	} {
+		s := logtest.New(hooktest.New(t), "a").Fail(c.failed, failing).Fail(c.failed, failing).Fail(c.failed, failing)
+		if c.edit {
+			s.Edit("cart.go", "one", "two")
+		}
+		q, found := only(s.Run(c.passed, "ok"))
+		if r := q.RCA(t.Context(), found); r.Loops[0].Resolved != c.resolved {
+			t.Errorf("%+v: %+v", c, r.Loops)
+		}
+		if draft := q.Changes(t.Context(), found).Description; !c.edit && strings.Contains(draft, "failed with") == c.resolved {
+			t.Errorf("%+v:\n%s", c, draft)
+		}
+	}
+}
+
+func TestAMoveOrANewFileIsNotUndone(t *testing.T) {
+	s := logtest.New(hooktest.New(t), "a").
+		Edit("a.go", "one\ntwo\n", "one\nsave()\ntwo\n").Edit("a.go", "five\nsave()\nsix\n", "five\nsix\n").Run("git commit -am move", "").
+		Create("new.go", "x\n").Edit("new.go", "x", "y").Run("git checkout .", "")
+	q, found := only(s)
+	if r := q.RCA(t.Context(), found); len(r.Reverts) > 0 {
+		t.Errorf("%+v", r.Reverts)
+	}
+}
+
+func TestChangesFollowTheShellAndGit(t *testing.T) {
+	s := logtest.New(hooktest.New(t), "a").Edit("kept.go", "one", "two").Run("git commit -am two", "").
+		Edit("cart.go", "one", "two").Create("draft.go", "x\ny\n").Run("git reset --hard", "").Run("git mv draft.go tax.go", "").
+		Create("probe/a.py", "x\n").Run("rm -rf probe", "").Create("a.txt", "x\n").Run("mv -f a.txt b.txt", "")
+	q, found := only(s)
+	c, got := q.Changes(t.Context(), found), ""
+	for _, f := range c.Files {
+		got += fmt.Sprintln(f.Path, f.Stat(), f.Status)
+	}
+	if got != "b.txt +1 -0 created\ncart.go +0 -0 restored\nkept.go +1 -1 changed\nprobe +0 -0 deleted\ntax.go +2 -0 created\n" || strings.Contains(c.Description, "cart.go") {
+		t.Error(got, c.Description)
+	}
+}

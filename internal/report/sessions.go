@@ -43,7 +43,12 @@ type outline struct {
 
 // Sessions lists the sessions that were active in the query's span.
 func (q Query) Sessions() Sessions {
-	sessions := q.sessions()
+	active := q.sessions()
+	sessions := active
+	if wider := q; !q.Since.IsZero() { // a fork's parent may be older than the span
+		wider.Since = q.origin(active, q.Since)
+		sessions = wider.sessions()
+	}
 	outlines := history.Gather(q.History, "sessions", sessions, nil, func(s *history.Session) outline {
 		var o outline
 		var bill history.Bill
@@ -85,7 +90,7 @@ func (q Query) Sessions() Sessions {
 		}
 	}
 	settling.Wait()
-	r := Sessions{Sessions: []Summary{}, Footer: footer(q.nothing(), sessions...)}
+	r := Sessions{Sessions: []Summary{}, Footer: footer(q.nothing(), active...)}
 	for i, requests := range ledger {
 		s := counted[i]
 		s.Ref, s.End, s.FirstPrompt, s.Requests = q.ref(sessions[i]), outlines[i].End, outlines[i].FirstPrompt, len(requests)

@@ -48,6 +48,8 @@ type beat struct {
 	folder string
 	// runner means that it runs tests, a build or the like.
 	runner, acts, edits, waits, unfinished, noResult bool
+	// purposes are those of all the commands in a runner's line.
+	purposes purpose
 	// echoes means that its output has the error of the thread's last failure.
 	echoes bool
 	part   Part
@@ -68,6 +70,7 @@ type story struct {
 	bill  history.Bill
 	loops []loop
 	calls int
+	end   time.Time
 }
 
 // teller follows a session to write its story.
@@ -119,7 +122,9 @@ func tell(s *history.Session, p *replay.Policy, watch func(*replay.Step, *beat))
 		if b.turn = t.turn; watch != nil {
 			watch(step, &b)
 		}
-		t.beats = append(t.beats, b)
+		if t.beats = append(t.beats, b); b.time.After(t.end) {
+			t.end = b.time
+		}
 	}
 	t.loops = findLoops(t.beats)
 	return &t.story
@@ -161,7 +166,9 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 		if b.failure != nil {
 			line = b.failure.Line
 		}
-		b.family, b.runner = family(script, line)
+		if b.family, b.runner = family(script, line); b.runner {
+			b.purposes = purposeOf(script.Core)
+		}
 		if b.folder = env.Name(script.Dir); script.Dir == env.Project.Root || script.Dir == "" {
 			b.folder = "."
 		}
@@ -193,10 +200,21 @@ func (s *story) prompts() []string {
 // own returns the session's requests with their tokens as the ledger has them.
 // One that it only copied from the session that it forks is missing.
 func (q Query) own(s *history.Session) map[uint64]history.Billed {
+	from := q.origin([]*history.Session{s}, s.Start)
 	relatives := history.Filter(q.History.Sessions, func(other *history.Session) bool {
-		return other == s || other.Agent == s.Agent && other.Project() == s.Project() && !other.Start.After(s.Updated) && !other.Updated.Before(s.Start)
+		return other == s || other.Agent == s.Agent && other.Project() == s.Project() && !other.Start.After(s.Updated) && !other.Updated.Before(from)
 	})
 	return q.History.Own(s, relatives)
+}
+
+// origin moves a time back to the earliest request in the sessions' logs. One that they fork was written to since.
+func (q Query) origin(sessions []*history.Session, from time.Time) time.Time {
+	for _, bill := range q.History.Bills(sessions) {
+		if first := time.UnixMilli(bill.First); bill.Count > 0 && first.Before(from) {
+			from = first
+		}
+	}
+	return from
 }
 
 // Kinds of error, by what it takes to get past them.

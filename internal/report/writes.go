@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -33,6 +34,8 @@ type write struct {
 	Rewrite bool
 	// Lines has the mark of each line in what it left, with 0 between its hunks.
 	Lines marks
+	// Removed has those of the lines that it took out.
+	Removed marks
 	// Scraps are what it put within lines that the log does not show whole.
 	Scraps []scrap
 }
@@ -134,7 +137,14 @@ func (w *write) add(before, after string, ragged bool) {
 		}
 		w.Lines = append(w.Lines, m)
 	}
-	w.Lines = append(w.Lines, 0)
+	if w.Lines = append(w.Lines, 0); len(old) > 0 {
+		slices.Sort(lines)
+	}
+	for _, line := range old {
+		if _, stays := slices.BinarySearch(lines, line); !stays {
+			w.Removed = append(w.Removed, markOf([]byte(line)))
+		}
+	}
 }
 
 // squeezed returns the lines that are not blank, without their white space.

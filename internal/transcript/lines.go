@@ -81,10 +81,14 @@ func Backward(files disk.FS, path string, tail int64) iter.Seq[string] {
 	}
 }
 
-// Logs lists the files with one of the endings in a folder and those below it.
+// Logs lists the files with one of the endings in a folder and those below it. A folder that
+// may not be listed is given as a file inside it, so that whoever opens that learns why.
 func Logs(files disk.FS, dir string, endings ...string) []string {
 	var logs []string
-	entries, _ := files.ReadDir(dir) // an agent that was never run has no folder
+	entries, err := files.ReadDir(dir) // an agent that was never run has no folder
+	if errors.Is(err, fs.ErrPermission) {
+		return []string{dir + "/*" + endings[0]}
+	}
 	for _, entry := range entries {
 		switch name := entry.Name(); {
 		case text.HasAnySuffix(name, endings...):

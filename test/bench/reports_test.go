@@ -72,7 +72,7 @@ func (r rig) timeReports(title string, commands ...string) {
 			r.Must(os.RemoveAll(r.Path("~/.cache")))
 			first, took := r.spawn("", r.program("enforce"), args...)
 			second, again := r.spawn("", r.program("enforce"), args...)
-			if cold, repeat = append(cold, took), append(repeat, again); first != second && args[0] != "friction" || len(first) < 200 {
+			if cold, repeat = append(cold, took), append(repeat, again); first != second || len(first) < 200 {
 				r.T.Fatalf("%s printed %.300q, and then %.300q", command, first, second)
 			}
 		}
@@ -111,8 +111,10 @@ func BenchmarkReports(b *testing.B) {
 	day := workday(r).Text()
 	for _, size := range []int{200e6, 2000e6} {
 		r.fill(day, size, false)
+		// These two print when their span begins, and only a date keeps that from moving with the clock.
+		span := " --since " + time.Now().AddDate(0, 0, -7).Format(time.DateOnly)
 		r.timeReports(fmt.Sprintf("%d MB in %d sessions", size/1e6, size/len(day)),
-			"usage", "sessions", "blame src/cart3.go:4", "friction", "backtest", "digest", "rca", "changes", "receipt")
+			"usage", "sessions", "blame src/cart3.go:4", "friction"+span, "backtest", "digest"+span, "rca", "changes", "receipt")
 		r.againstPeer()
 	}
 	for _, size := range []int{20e6, 200e6} {
