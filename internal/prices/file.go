@@ -56,7 +56,10 @@ func parse(content string) (map[string][]row, error) {
 		}
 		cells, header := make([]string, len(names)), order == nil
 		for i, cell := range record {
-			switch cell = strings.ToLower(strings.TrimSpace(cell)); {
+			if cell = strings.ToLower(strings.TrimSpace(cell)); header {
+				cell = strings.ReplaceAll(cell, " ", "_")
+			}
+			switch {
 			case cell == "":
 			case header && slices.Contains(names, cell):
 				order = append(order, slices.Repeat([]int{-1}, i-len(order))...)

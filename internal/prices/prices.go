@@ -121,10 +121,10 @@ func family(model string) string {
 	if i := strings.Index(model, "claude-"); i >= 0 {
 		model = strings.ReplaceAll(model[i:], ".", "-")
 	}
-	for _, suffix := range [...]string{"-202", "@", "[", "-v1"} {
+	for _, suffix := range [...]string{"-202", "@", "[", "-v1", "-latest"} {
 		model, _, _ = strings.Cut(model, suffix)
 	}
-	return model
+	return strings.TrimSuffix(model, "-0")
 }
 
 // Dollars writes an amount, with more decimals if it is under a cent.

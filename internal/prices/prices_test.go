@@ -31,6 +31,8 @@ func TestRates(t *testing.T) {
 	}{
 		{model: "us.anthropic.claude-haiku-4-5-20251001-v1:0", want: 1},
 		{model: "anthropic/claude-opus-4.1", want: 15},
+		{model: "claude-opus-4-0", want: 15},
+		{model: "claude-3-7-sonnet-latest", want: 3},
 		{model: "claude-opus-5[1m]", tier: transcript.Fast, want: 10},
 		{model: "claude-haiku-5-5", input: 100_000, want: 0.1},
 		{model: "claude-haiku-5-5", input: 100_001, want: 0.5},
@@ -69,6 +71,7 @@ func TestTheUsersFileComesFirst(t *testing.T) {
 	for _, content := range []string{
 		"model\tinput\toutput\nclaude-opus-5\t2\t8\nlocal\t0\t0\n",
 		"\ufeff# ours\r\n\r\nOutput\tModel\tInput\t\r\n$8\t\"claude-opus-5\"\t 2.00 \t\r\n\t\t\t\r\n0\tLocal\t0",
+		"Model\tInput\tOutput\tCache Read\nclaude-opus-5\t2\t8\t2\nlocal\t0\t0\n",
 		"model          input  output\nclaude-opus-5  2      8\nlocal 0 0\n  \n",
 	} {
 		list, err := load(t, content)
