@@ -55,21 +55,28 @@ func (a *app) log() *ffcli.Command {
 	}
 }
 
-func (a *app) readLog(all bool) ([]logEntry, error) {
-	project := a.project()
+// stateDirs returns the project's state folder, or those of all projects.
+func stateDirs(project *policy.Project, all bool) (dirs []string, err error) {
 	if project.StateDir == "" {
 		return nil, policy.ErrNoHome
+	} else if !all {
+		return []string{project.StateDir}, nil
 	}
-	dirs := []string{project.StateDir}
-	if all {
-		folders, err := os.ReadDir(project.User.State)
-		if err != nil && !disk.Missing(err) {
-			return nil, err
-		}
-		dirs = nil
-		for _, folder := range folders {
-			dirs = append(dirs, project.User.State+"/"+folder.Name())
-		}
+	folders, err := os.ReadDir(project.User.State)
+	if err != nil && !disk.Missing(err) {
+		return nil, err
+	}
+	for _, folder := range folders {
+		dirs = append(dirs, project.User.State+"/"+folder.Name())
+	}
+	return dirs, nil
+}
+
+func (a *app) readLog(all bool) ([]logEntry, error) {
+	project := a.project()
+	dirs, err := stateDirs(project, all)
+	if err != nil {
+		return nil, err
 	}
 	entries := []logEntry{}
 	for _, dir := range dirs {

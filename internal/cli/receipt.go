@@ -101,12 +101,17 @@ func (a *app) printContext(r report.Receipt) {
 	}
 	a.section("The context at its largest, "+text.Tokens(peak)+" tokens\n  "+bar.String(), alignRight(legend, 1, 2))
 
-	levels, columns := []rune("▁▂▃▄▅▆▇█"), min(len(r.Growth), chartWidth)
+	a.printf("\nIts growth over %s, with %s\n  %s %s %s\n", text.Count(len(r.Growth), "request"), text.Count(r.Compactions, "compaction"),
+		text.Tokens(r.Growth[0]), sparkline(r.Growth, chartWidth), text.Tokens(r.Growth[len(r.Growth)-1]))
+}
+
+// sparkline draws some sizes in at most width characters.
+func sparkline(sizes []int, width int) string {
+	levels, columns, peak := []rune("▁▂▃▄▅▆▇█"), min(len(sizes), width), max(slices.Max(sizes), 1)
 	var chart []rune
 	for i := range columns {
-		size := slices.Max(r.Growth[i*len(r.Growth)/columns : (i+1)*len(r.Growth)/columns])
+		size := slices.Max(sizes[i*len(sizes)/columns : (i+1)*len(sizes)/columns])
 		chart = append(chart, levels[max(size*len(levels)-1, 0)/peak])
 	}
-	a.printf("\nIts growth over %s, with %s\n  %s %s %s\n", text.Count(len(r.Growth), "request"), text.Count(r.Compactions, "compaction"),
-		text.Tokens(r.Growth[0]), string(chart), text.Tokens(r.Growth[len(r.Growth)-1]))
+	return string(chart)
 }

@@ -101,15 +101,7 @@ func (q Query) RCA(ctx context.Context, s *history.Session) RCA {
 		r := RCA{Session: q.ref(s), Calls: st.calls, Reverts: edits.reverts}
 		r.failures(st)
 		for _, l := range st.loops {
-			first, last := l.attempts[0], l.attempts[len(l.attempts)-1]
-			found := Loop{Kind: l.kind, Attempts: len(l.attempts), First: st.beats[first].call(), Last: st.beats[last].call(), Resolved: st.resolved(last)}
-			for _, i := range l.requests(st.beats) {
-				if b, ok := own[st.bill.Requests[i].ID]; ok {
-					found.Requests++
-					found.Cost.add(q.cost(b))
-				}
-			}
-			r.Loops = append(r.Loops, found)
+			r.Loops = append(r.Loops, q.loop(st, l, own))
 		}
 		r.judge()
 		r.Recovery = r.recovery(st.prompts(), edits.files)
@@ -121,6 +113,19 @@ func (q Query) RCA(ctx context.Context, s *history.Session) RCA {
 		r.Next = "start a fresh session with the prompt from `enforce rca " + s.Short + " --prompt`"
 	}
 	return r
+}
+
+// loop describes one, at the cost of those of its requests that are the session's own.
+func (q Query) loop(st *story, l loop, own map[uint64]history.Billed) Loop {
+	first, last := l.attempts[0], l.attempts[len(l.attempts)-1]
+	found := Loop{Kind: l.kind, Attempts: len(l.attempts), First: st.beats[first].call(), Last: st.beats[last].call(), Resolved: st.resolved(last)}
+	for _, i := range l.requests(st.beats) {
+		if b, ok := own[st.bill.Requests[i].ID]; ok {
+			found.Requests++
+			found.Cost.add(q.cost(b))
+		}
+	}
+	return found
 }
 
 func (r *RCA) failures(st *story) {

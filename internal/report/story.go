@@ -91,7 +91,13 @@ type thread struct {
 
 // tell reads a session. watch, unless nil, sees each step that became a beat.
 func tell(s *history.Session, p *replay.Policy, watch func(*replay.Step, *beat)) *story {
-	t := teller{threads: map[string]*thread{}, running: map[string]int{}}
+	return newTeller().follow(s, p, watch)
+}
+
+func newTeller() *teller { return &teller{threads: map[string]*thread{}, running: map[string]int{}} }
+
+// follow adds a session's records to the story so far.
+func (t *teller) follow(s *history.Session, p *replay.Policy, watch func(*replay.Step, *beat)) *story {
 	for step := range replay.Steps(s, p, transcript.Everything) {
 		step.Env.Project.Config = policy.DefaultConfig() // what happened does not depend on what is switched on
 		th := t.threads[step.Thread]

@@ -1,0 +1,164 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+	"golang.org/x/term"
+
+	"enforce/internal/history"
+	"enforce/internal/report"
+	"enforce/state"
+)
+
+// keptDecisions is how many of a project's are kept to choose from.
+const keptDecisions = 100
+
+// watching is a view of the active sessions that can be brought up to date.
+type watching struct {
+	*app
+	query   report.Query
+	watcher report.Watcher
+	// span is how long a session counts as active, and search when the logs are next listed.
+	span   time.Duration
+	search time.Time
+	peeker state.Peeker
+}
+
+func (a *app) watch() *ffcli.Command {
+	fs, r := reportFlags("30m")
+	once := fs.Bool("once", false, "print the view once")
+	rescue := fs.Bool("rescue", false, "print a prompt for a session that is stuck: ID, or the one that most needs it")
+	return &ffcli.Command{
+		Name: "watch", ShortUsage: "enforce watch [--once | --json | --rescue [ID]]", FlagSet: fs,
+		ShortHelp: "follow the active sessions as they run",
+		LongHelp: "Shows each one's context, cost, loops and floods, the hooks' latest decisions, files that two agents\n" +
+			"edit, and the one thing to do now. q ends it.\n\nExample: enforce watch --since 2h",
+		Exec: onlyOne(r, rescue, "rescue", func(ctx context.Context, args []string) error {
+			w := &watching{app: a}
+			if *rescue {
+				return w.rescue(ctx, r, args)
+			}
+			if err := noOperands(args); err != nil {
+				return err
+			}
+			return runReport(a, r, func(q report.Query) (report.Watch, error) { return w.start(ctx, q), nil }, func(view report.Watch) error {
+				screen, ok := a.Stdout.(*os.File)
+				if ok = ok && term.IsTerminal(int(screen.Fd())); ok && !*once && a.Getenv("TERM") != "dumb" {
+					return w.live(ctx, screen)
+				}
+				width := 120
+				if ok {
+					width, _ = screenSize(screen)
+				}
+				a.printf("%s\n", strings.Join(drawWatch(view, width, time.Now()), "\n"))
+				return nil
+			})
+		}),
+	}
+}
+
+func (w *watching) start(ctx context.Context, q report.Query) report.Watch {
+	w.query, w.span, w.search = q, time.Since(q.Since), time.Now().Add(2*time.Second)
+	return w.look(ctx)
+}
+
+func (w *watching) look(ctx context.Context) report.Watch {
+	// Listing every log finds the new and the resumed sessions. It is spaced out to take a small part of a core.
+	if start := time.Now(); start.After(w.search) {
+		if h, err := history.Open(w.Getenv); err == nil {
+			w.query.History = h
+		}
+		w.search = start.Add(min(max(2*time.Second, 200*time.Since(start)), 30*time.Second))
+	}
+	project := w.project()
+	dirs, _ := stateDirs(project, w.query.All) // the sessions are worth seeing without the decisions
+	w.query.Since = time.Now().Add(-w.span)
+	return w.watcher.Look(ctx, w.query, project.Config, w.peeker.Latest(dirs, keptDecisions))
+}
+
+func (w *watching) rescue(ctx context.Context, r *reporting, args []string) error {
+	if err := noOperands(args[min(len(args), 1):]); err != nil {
+		return err
+	}
+	return runReport(w.app, r, func(q report.Query) (rca report.RCA, err error) {
+		if len(args) == 0 {
+			view := w.start(ctx, q)
+			if len(view.Sessions) == 0 {
+				return rca, errors.New("no session is active; for an earlier one, run `enforce rca --prompt`")
+			}
+			args = []string{view.Sessions[0].Session.ID}
+		}
+		s, err := q.History.Find(args[0])
+		if err != nil {
+			return rca, err
+		}
+		return q.RCA(ctx, s), nil
+	}, func(rca report.RCA) error {
+		w.printf("%s", rca.Recovery)
+		w.asideFooter(rca.Footer)
+		return nil
+	})
+}
+
+func screenSize(screen *os.File) (width, height int) {
+	width, height, err := term.GetSize(int(screen.Fd()))
+	if err != nil || width == 0 || height == 0 {
+		return 80, 24
+	}
+	return width, height
+}
+
+// live redraws the view each second in which it has changed, until the user ends it.
+func (w *watching) live(ctx context.Context, screen *os.File) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	if keys, ok := w.Stdin.(*os.File); ok && term.IsTerminal(int(keys.Fd())) {
+		before, err := term.MakeRaw(int(keys.Fd()))
+		if err != nil {
+			return err
+		}
+		defer term.Restore(int(keys.Fd()), before) //nolint:errcheck // the terminal may be gone
+		go func() {
+			defer stop()
+			for r := bufio.NewReader(keys); ; {
+				if key, err := r.ReadByte(); err != nil || strings.IndexByte("qQ\x03\x04", key) >= 0 {
+					return
+				}
+			}
+		}()
+	}
+	// The other screen, with no cursor, and no wrapping of a line whose characters are wider than they were counted.
+	w.printf("\x1b[?1049h\x1b[?25l\x1b[?7l")
+	defer w.printf("\x1b[?7h\x1b[?25h\x1b[?1049l")
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	var shown string
+	var size [2]int
+	for {
+		width, height := screenSize(screen)
+		lines := drawWatch(w.look(ctx), width, time.Now())
+		if len(lines) > height {
+			lines = append(lines[:max(height-1, 1)], "…")[:height]
+		}
+		if frame := "\x1b[H\x1b[K" + strings.Join(lines, "\r\n\x1b[K"); frame != shown || size != [2]int{width, height} {
+			shown, size = frame, [2]int{width, height}
+			if len(lines) < height {
+				frame += "\r\n\x1b[J"
+			}
+			w.printf("%s", frame)
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+		}
+	}
+}

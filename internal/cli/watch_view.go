@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+// pane is lines of a fixed width.
+type pane struct {
+	width int
+	lines []string
+}
+
+// line adds one that is cut to fit.
+func (p *pane) line(format string, args ...any) {
+	s := []rune(text.Plain(fmt.Sprintf(format, args...)))
+	if len(s) > p.width {
+		s = append(s[:max(p.width-1, 0)], '…')
+	}
+	p.lines = append(p.lines, string(s))
+}
+
+// flow adds as many as the parts need, and indents all but the first.
+func (p *pane) flow(indent, gap string, parts ...string) {
+	line := parts[0]
+	for _, part := range parts[1:] {
+		if utf8.RuneCountInString(line+gap+part) <= p.width {
+			line += gap + part
+			continue
+		}
+		p.line("%s", line)
+		line = indent + part
+	}
+	p.line("%s", line)
+}
+
+// drawWatch puts what matters most first, since a short screen loses the end.
+func drawWatch(view report.Watch, width int, now time.Time) []string {
+	p := &pane{width: width}
+	p.flow("     ", " ", strings.Fields("Now: "+view.Next)...)
+	for _, c := range view.Clashes[:min(len(view.Clashes), 3)] {
+		p.flow("  ", " ", strings.Fields("! "+strings.Join(c.Agents, " and ")+" edit the same file: "+c.File)...)
+	}
+	if more := len(view.Clashes) - 3; more > 0 {
+		p.line("! and %s", text.Count(more, "more file"))
+	}
+	if len(view.Sessions) == 0 {
+		p.line("No session is active.")
+	}
+	for _, l := range view.Sessions {
+		p.line("")
+		if p.session(l, now); slices.ContainsFunc(view.Sessions, func(other report.Live) bool { return other.Session.Project != l.Session.Project }) {
+			p.line("  in %s", l.Session.Project)
+		}
+	}
+	for i, e := range view.Decisions {
+		if i == 0 {
+			p.lines = append(p.lines, "", "Hooks")
+		}
+		if e.Audit {
+			e.Action = "would " + e.Action
+		}
+		p.line("  %s %s %s  %s", clock(e.Time), text.Line(e.Session[:min(8, len(e.Session))], 8), e.Action, text.Line(strings.TrimPrefix(e.Subject+": "+e.Detail, ": "), 400))
+	}
+	for _, note := range caveats(view.Footer) {
+		p.line("")
+		p.flow("", " ", strings.Fields(note)...)
+	}
+	return p.lines
+}
+
+func (p *pane) session(l report.Live, now time.Time) {
+	idle := "active"
+	if minutes := int(now.Sub(l.Last).Minutes()); minutes > 0 {
+		idle = fmt.Sprintf("idle %dm", minutes)
+	}
+	p.flow("  ", "  ", l.Session.Short, l.Session.Agent, idle, l.Cost.String()+" in "+text.Count(l.Requests, "request"))
+	if l.Prompt != "" {
+		p.line("  > %s", l.Prompt)
+	}
+	if n := len(l.Growth); n > 0 && l.Context == 0 {
+		p.line("  context just compacted, from %s", text.Tokens(l.Growth[n-1]))
+	} else if n > 0 {
+		recent := l.Growth[max(n-11, 0):]
+		sign, gain := "+", l.Context-recent[0]
+		if gain < 0 {
+			sign, gain = "-", -gain
+		}
+		parts := []string{"  context " + text.Tokens(l.Context), sparkline(l.Growth, max(p.width/3, 1)), l.LastRequest.String() + " a request"}
+		if len(recent) > 1 {
+			parts = slices.Insert(parts, 2, sign+text.Tokens(gain)+" in the last "+fmt.Sprint(len(recent)-1))
+		}
+		p.flow("    ", "  ", parts...)
+	}
+	for _, loop := range l.Loops {
+		p.line("  LOOP x%d, %s: %s", loop.Attempts, loop.Cost, loop.Last.Label)
+		p.line("    %s", loop.Last.Error)
+	}
+	if len(l.Floods) > 0 {
+		sum := 0
+		for _, flood := range l.Floods {
+			sum += flood.Bytes
+		}
+		p.line("  %s, %s; latest: %s", text.Count(len(l.Floods), "flood"), text.Size(sum), l.Floods[len(l.Floods)-1].Label)
+	}
+	if l.Call != nil {
+		p.line("  %s: %s", l.Call.Outcome, l.Call.Label)
+	}
+}

@@ -1,0 +1,89 @@
+package history
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"enforce/internal/transcript"
+)
+
+// Tail follows one session as it is written. The zero value is ready to use.
+type Tail struct {
+	source
+	logs map[string]*place
+	// calls has the log that told of each, since a parent's may repeat its subagent's.
+	calls map[[2]string]string
+}
+
+// place is how far a log has been read.
+type place struct {
+	stamp uint64
+	file  os.FileInfo
+	// decoder is nil for a log that can only be read whole: a database, a compressed file or one JSON document.
+	decoder *transcript.Decoder
+	yield   func(*transcript.Record) bool
+}
+
+// Next returns the session with only the records that it has gained since the
+// last call, or nil if none. With restart it has all of them, because a log was rewritten.
+func (t *Tail) Next(s *Session) (more *Session, restart bool) {
+	next, agent := *s, *s.Agent
+	next.Agent, next.Logs, agent.source, t.source = &agent, slices.Clone(s.Logs), t, s.Agent.source
+	restart = t.logs == nil
+	files := make([]os.FileInfo, len(next.Logs))
+	for i := range next.Logs {
+		log := &next.Logs[i]
+		if info, err := os.Stat(log.Path); err == nil {
+			files[i], log.Size, log.Updated = info, info.Size(), info.ModTime()
+		}
+		if p := t.logs[log.Path]; p != nil && p.stamp != log.stamp() {
+			restart = restart || p.decoder == nil || files[i] == nil || !os.SameFile(p.file, files[i]) || log.Size <= p.file.Size() && log.Size != int64(p.decoder.Offset)
+		}
+	}
+	if restart {
+		t.logs, t.calls = map[string]*place{}, map[[2]string]string{}
+	}
+	var changed []Log
+	for i, log := range next.Logs {
+		if t.logs[log.Path] == nil {
+			t.logs[log.Path] = &place{}
+		}
+		if p := t.logs[log.Path]; p.stamp != log.stamp() {
+			p.stamp, p.file, changed = log.stamp(), files[i], append(changed, log)
+		}
+	}
+	if next.Logs = changed; changed == nil {
+		return nil, false
+	}
+	return &next, restart
+}
+
+func (t *Tail) read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
+	p := t.logs[log.Path]
+	p.yield = func(r *transcript.Record) bool {
+		if key := [2]string{r.Thread, r.CallID}; r.CallID != "" && t.calls[key] == "" {
+			t.calls[key] = log.Path
+		} else if r.CallID != "" && t.calls[key] != log.Path {
+			return true
+		}
+		return yield(r)
+	}
+	if files, ok := t.source.(logFiles); ok && p.decoder == nil && !strings.HasSuffix(log.Path, ".zst") {
+		if d := files.reader(log.Path, detail, func(r *transcript.Record) bool { return p.yield(r) }); d.Grows() {
+			p.decoder = d
+		}
+	}
+	if p.decoder == nil {
+		return t.source.read(log, detail, p.yield)
+	}
+	file, err := os.Open(log.Path)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	from, malformed := int64(p.decoder.Offset), p.decoder.Malformed
+	err = p.decoder.Feed(io.NewSectionReader(file, from, log.Size-from))
+	return p.decoder.Malformed - malformed, err
+}

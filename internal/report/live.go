@@ -1,0 +1,145 @@
+package report
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"enforce/internal/history"
+	"enforce/internal/replay"
+	"enforce/internal/text"
+	"enforce/internal/transcript"
+)
+
+// maxGrowth is how many of the latest requests a live session's growth has.
+const maxGrowth = 40
+
+// Live is a session as it stands.
+type Live struct {
+	Session Ref       `json:"session"`
+	Last    time.Time `json:"last_active"`
+	Prompt  string    `json:"prompt"`
+	// Call is the latest one that has ended.
+	Call *Call `json:"last_call"`
+	// Growth has the sizes of the main conversation's latest requests, and Context the last, or 0 after a compaction.
+	Context  int   `json:"context"`
+	Growth   []int `json:"context_growth"`
+	Requests int   `json:"requests"`
+	Cost     Cost  `json:"cost_usd"`
+	// LastRequest is what the main conversation's last request cost.
+	LastRequest Cost `json:"last_request_usd"`
+	// Loops has those since the last prompt that are not resolved.
+	Loops []Loop `json:"loops"`
+	// Floods has the results that are waste by their size or source and are still in the main context.
+	Floods []Bulk `json:"floods"`
+
+	calls int
+}
+
+// Bulk is a large result.
+type Bulk struct {
+	Call
+	Cause Cause `json:"cause"`
+	Bytes int   `json:"bytes"`
+}
+
+// follower keeps a session's story up to date.
+type follower struct {
+	tail   history.Tail
+	teller *teller
+	policy *replay.Policy
+	// copied has the requests that the session took over from the one that it forks.
+	copied map[uint64]bool
+	// wrote has when each thread last wrote each file, and spans when each began and ended; "" has the whole session's.
+	wrote     map[threadFile]time.Time
+	spans     map[string]*[2]time.Time
+	malformed int
+	live      Live
+}
+
+type threadFile struct{ thread, file string }
+
+func (f *follower) update(ctx context.Context, q Query, s *history.Session) {
+	more, restart := f.tail.Next(s)
+	if more == nil {
+		return
+	}
+	if restart {
+		f.teller, f.wrote, f.spans, f.malformed = newTeller(), map[threadFile]time.Time{}, map[string]*[2]time.Time{}, 0
+	}
+	if f.policy == nil {
+		f.policy, f.copied = replay.Policies(ctx, q.History, []*history.Session{s}, false)[s], map[uint64]bool{}
+		own := q.own(s)
+		for b := range q.History.Bills([]*history.Session{s})[0].All() {
+			if _, ours := own[b.ID]; !ours {
+				f.copied[b.ID] = true
+			}
+		}
+	}
+	f.teller.follow(more, f.policy, func(step *replay.Step, b *beat) {
+		if len(f.copied) > 0 && (b.request < 0 || f.copied[f.teller.bill.Requests[b.request].ID]) {
+			return
+		}
+		for _, thread := range [...]string{"", b.thread} {
+			span := entry(f.spans, thread)
+			if span[0].IsZero() {
+				span[0] = b.time
+			}
+			span[1] = latest(span[1], b.time)
+		}
+		for _, change := range step.Written() {
+			f.wrote[threadFile{b.thread, change.Path}] = b.time
+		}
+	})
+	f.malformed += more.Malformed
+	f.live = f.summarise(q, s)
+}
+
+func latest(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
+
+func (f *follower) summarise(q Query, s *history.Session) Live {
+	st := &f.teller.story
+	l := Live{Session: q.ref(s), Last: st.end, Growth: []int{}, Loops: []Loop{}, Floods: []Bulk{}, calls: st.calls}
+	if s.Agent.Bare {
+		l.Cost.Unpriced, l.Last = 1, s.Updated
+	}
+	var lastCall *beat
+	own := map[uint64]history.Billed{}
+	for i := range st.beats {
+		b := &st.beats[i]
+		switch {
+		case b.kind == transcript.Requested:
+			billed := st.bill.Requests[b.request]
+			if !f.copied[billed.ID] {
+				l.Requests, own[billed.ID] = l.Requests+1, billed
+				l.Cost.add(q.cost(billed))
+			}
+			if b.thread == "" && !billed.Aside {
+				l.Context, l.Growth, l.LastRequest = billed.Context(), append(l.Growth, billed.Context()), q.cost(billed)
+			}
+		case b.kind == transcript.Called:
+			if lastCall = b; b.thread == "" && b.cause.Waste() && b.shown > minFlood {
+				l.Floods = append(l.Floods, Bulk{b.call(), b.cause, b.shown})
+			}
+		case b.thread != "":
+		case b.kind == transcript.Prompted && b.text != "":
+			l.Prompt = text.Clip(b.text, maxPrompt)
+		case b.kind == transcript.Compacted:
+			l.Context, l.Floods = 0, l.Floods[:0]
+		}
+	}
+	if l.Growth = slices.Clone(l.Growth[max(len(l.Growth)-maxGrowth, 0):]); lastCall != nil {
+		l.Call = new(lastCall.call())
+	}
+	for _, found := range st.loops {
+		if last := found.attempts[len(found.attempts)-1]; st.beats[last].turn == f.teller.turn && !st.resolved(last) {
+			l.Loops = append(l.Loops, q.loop(st, found, own))
+		}
+	}
+	return l
+}
