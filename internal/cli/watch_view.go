@@ -92,7 +92,11 @@ func (p *pane) session(l report.Live, now time.Time) {
 		if gain < 0 {
 			sign, gain = "-", -gain
 		}
-		parts := []string{"  context " + text.Tokens(l.Context), sparkline(l.Growth, max(p.width/3, 1)), l.LastRequest.String() + " a request"}
+		least, rises := slices.Min(l.Growth), make([]int, n)
+		for i, size := range l.Growth {
+			rises[i] = size - least
+		}
+		parts := []string{"  context " + text.Tokens(l.Context), sparkline(rises, max(p.width/3, 1)), l.LastRequest.String() + " a request"}
 		if len(recent) > 1 {
 			parts = slices.Insert(parts, 2, sign+text.Tokens(gain)+" in the last "+fmt.Sprint(len(recent)-1))
 		}

@@ -60,6 +60,9 @@ func (w *Watcher) Look(ctx context.Context, q Query, config policy.Config, decis
 		}
 	}
 	slices.SortStableFunc(view.Sessions, func(a, b Live) int {
+		if a.trouble(config) == heavy && b.trouble(config) == heavy {
+			return b.Context - a.Context
+		}
 		return cmp.Or(cmp.Compare(b.trouble(config), a.trouble(config)), b.Last.Compare(a.Last))
 	})
 	for _, e := range slices.Backward(decisions) {
