@@ -206,3 +206,27 @@ func TestChangesFollowTheShellAndGit(t *testing.T) {
 		t.Error(got, c.Description)
 	}
 }
+
+func TestWhatEchoAndPrintfWrite(t *testing.T) {
+	for command, want := range map[string]string{
+		`printf 'one\n\ttwo\n'`:          "+one\n+\ttwo\n",
+		`printf '%s=%d%%\n' a 1 b 2`:     "+a=1%\n+b=2%\n",
+		`printf -- '- %s\n' 'a\nb'`:      `+- a\nb` + "\n",
+		`echo -e 'one\ntwo\\n'`:          "+one\n+two\\n\n",
+		`{ echo -n one; echo 'two\n'; }`: "+onetwo\\n\n",
+	} {
+		q, found := only(logtest.New(hooktest.New(t), "a").Run(command+" > a.md", ""))
+		if _, got, _ := strings.Cut(q.Changes(t.Context(), found).Files[0].Diff, " @@\n"); got != want {
+			t.Errorf("%s: %q", command, got)
+		}
+	}
+}
+
+func TestAWriteIsWhatTheClientMadeOfIt(t *testing.T) {
+	s := logtest.New(hooktest.New(t), "a")
+	q, found := only(s.Call("Write", logtest.Fields{"file_path": s.Dir + "/note.md", "content": "asked\n"}, "File created successfully",
+		logtest.Fields{"toolUseResult": logtest.Fields{"type": "create", "content": "added\nasked\n"}}))
+	if got := q.Changes(t.Context(), found).Files[0].Diff; !strings.HasSuffix(got, "+added\n+asked\n") {
+		t.Error(got)
+	}
+}

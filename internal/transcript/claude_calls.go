@@ -151,6 +151,11 @@ func claudeChange(call tool.Call, shown string, response *fastjson.Value) Change
 	if response.GetBool("userModified") && len(change.Edits) == 1 && response.Exists("newString") { // in the permission prompt
 		change.Edits[0].Old, change.Edits[0].New = str(response, "oldString"), str(response, "newString")
 	}
+	if len(change.Edits) == 1 && change.Edits[0].Whole { // the client adds to some files, such as its memories
+		if written := peek(response, "content"); written != "" && written != change.Edits[0].New {
+			change.Edits[0].New = strings.Clone(written)
+		}
+	}
 	// Asking a string for its type decodes it, and a whole file is seldom needed.
 	if original := response.Get("originalFile"); original != nil && !change.Created {
 		change.Before = func() (string, bool) { return str(original), original.Type() == fastjson.TypeString }

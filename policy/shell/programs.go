@@ -145,21 +145,6 @@ func (a *analysis) moveTo(word string) {
 	}
 }
 
-func (a *analysis) echo(name string, args []string) stream {
-	if name == "printf" && len(args) > 0 {
-		if args[0] == "-v" {
-			return stream{}
-		}
-		if strings.Contains(args[0], "%s") && len(args) > 1 {
-			args = args[1:]
-		}
-	}
-	for len(args) > 0 && text.Listed("-n -e -E -ne -en", args[0]) {
-		args = args[1:]
-	}
-	return a.print(strings.Join(args, " ") + "\n")
-}
-
 // read binds its variables to some line of the input.
 func (a *analysis) read(args []string, in stream) {
 	value, _, _ := strings.Cut(in.text, "\n")
