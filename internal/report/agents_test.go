@@ -78,7 +78,8 @@ func TestEachAgentTellsTheSameStory(t *testing.T) {
 		_, q := recorded(t, logs)
 		s, got := q.History.Sessions[0], ""
 		for _, f := range q.Changes(t.Context(), s).Files {
-			got += f.Path + " " + f.Diff[strings.Index(f.Diff, "@@"):]
+			_, hunks, _ := strings.Cut(f.Diff, "@@")
+			got += f.Path + " @@" + hunks
 		}
 		first := q.RCA(t.Context(), s).FirstFailure
 		if want := "NOTES.md @@ -0,0 +1,1 @@\n+Fixed Total.\nsrc/cart.go @@ -1,3 +1,3 @@\n package shop\n \n-func Total(a, b int) int { return a - b }\n+func Total(a, b int) int { return a + b }\n"; got != want ||
@@ -89,7 +90,7 @@ func TestEachAgentTellsTheSameStory(t *testing.T) {
 }
 
 func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
-	shop, q := recorded(t, "gemini/resume-compress")
+	_, q := recorded(t, "gemini/resume-compress")
 	prompts := ""
 	for _, m := range q.Receipt(t.Context(), q.History.Sessions[0], true).Timeline {
 		if m.Kind == "prompt" || m.Kind == "compaction" {
@@ -100,7 +101,7 @@ func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 		t.Error(prompts)
 	}
 	// One document has the last state of each message. Resuming leaves it beside its copy.
-	shop, q = recorded(t, "gemini/basic")
+	shop, q := recorded(t, "gemini/basic")
 	log, want := q.History.Sessions[0].Logs[0].Path, brief(q)
 	head, rest, _ := strings.Cut(shop.Read(log), "\n")
 	var messages []json.RawMessage
@@ -153,7 +154,8 @@ func TestACompressedCodexLog(t *testing.T) {
 		if q.All = true; q.Usage("day").Totals.Requests != want {
 			t.Error(brief(q))
 		}
-		shop.Write("~/.codex/archived_sessions/a.jsonl", plain[:strings.Index(plain, "function_call_output")]) // which comes first
+		start, _, _ := strings.Cut(plain, "function_call_output")
+		shop.Write("~/.codex/archived_sessions/a.jsonl", start) // which comes first
 	}
 }
 

@@ -117,8 +117,8 @@ func (c *cursor) tick() {
 }
 
 func (c *cursor) text(role, said string) {
-	switch size := len(said); {
-	case role == "user":
+	switch size := len(said); role {
+	case "user":
 		if when, ok := between(said, "timestamp"); ok {
 			c.setTime(when)
 		}
@@ -128,7 +128,7 @@ func (c *cursor) text(role, said string) {
 		}
 		c.tick()
 		c.say(Prompted, query, size)
-	case role == "assistant":
+	case "assistant":
 		if c.tick(); strings.TrimSpace(strings.ReplaceAll(said, "[REDACTED]", "")) != "" { // which stands for its thinking
 			c.say(Replied, strings.TrimSpace(strings.TrimSuffix(said, "[REDACTED]")), size)
 		}
