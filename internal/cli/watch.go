@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/signal"
 	"strings"
@@ -136,8 +137,8 @@ func (w *watching) live(ctx context.Context, screen *os.File) error {
 		}()
 	}
 	// The other screen, with no cursor, and no wrapping of a line whose characters are wider than they were counted.
-	w.printf("\x1b[?1049h\x1b[?25l\x1b[?7l")
-	defer w.printf("\x1b[?7h\x1b[?25h\x1b[?1049l")
+	fmt.Fprint(screen, "\x1b[?1049h\x1b[?25l\x1b[?7l")
+	defer fmt.Fprint(screen, "\x1b[?7h\x1b[?25h\x1b[?1049l")
 	ticker := time.NewTicker(time.Second)
 	defer ticker.Stop()
 	var shown string
@@ -153,7 +154,7 @@ func (w *watching) live(ctx context.Context, screen *os.File) error {
 			if len(lines) < height {
 				frame += "\r\n\x1b[J"
 			}
-			w.printf("%s", frame)
+			fmt.Fprint(screen, frame)
 		}
 		select {
 		case <-ctx.Done():
