@@ -103,7 +103,7 @@ func failureOf(call call, e *event.Event, env *event.Env) state.Failure {
 	line := failure.Telling(output)
 	trimmed := strings.TrimRight(output, " \r\n")
 	f := state.Failure{
-		Call: call.id, Trim: call.trim, Label: env.Label(e), Line: redact.Line(line, maxLine),
+		Call: call.id, Trim: call.trim, Label: env.Label(e), Line: redact.Line(unquoted(line, e, env), maxLine),
 		Error: cmp.Or(failure.Fingerprint(output), uint64(e.Result.ExitCode)), Gist: failure.Fingerprint(line),
 		End:   failure.Fingerprint(trimmed[strings.LastIndexByte(trimmed, '\n')+1:]),
 		Began: e.Time.Add(-e.Result.Duration), At: e.Time, Streak: 1, Rounds: 1,

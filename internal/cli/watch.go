@@ -126,7 +126,7 @@ func (w *watching) live(ctx context.Context, screen *os.File) error {
 		if err != nil {
 			return err
 		}
-		defer term.Restore(int(keys.Fd()), before) //nolint:errcheck // the terminal may be gone
+		defer term.Restore(int(keys.Fd()), before)
 		go func() {
 			defer stop()
 			for r := bufio.NewReader(keys); ; {

@@ -230,3 +230,18 @@ func TestAWriteIsWhatTheClientMadeOfIt(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAnErrorDoesNotQuoteAPrivateFile(t *testing.T) {
+	for _, c := range [][3]string{
+		{"source .env && make", ".env: line 3: horse: command not found", ".env: (the rest"},
+		{". ./.env", "sh: 3: ./.env: horse: not found", "sh: 3: ./.env: (the rest"},
+		{"docker compose up", `failed to read web/.env.local: line 2: unexpected character in variable name "horse battery"`, "failed to read web/.env.local: (the rest"},
+		{"source .env", "bash: .env: No such file or directory", "No such file"},
+		{"sh run.sh", "run.sh: line 3: mkae: command not found", "mkae"},
+	} {
+		q, s := only(logtest.New(hooktest.New(t), "a").Prompt("Run it.").Fail(c[0], c[1]))
+		if got := q.RCA(t.Context(), s).FirstFailure.Error; !strings.Contains(got, c[2]) || strings.Contains(got, "horse") {
+			t.Errorf("%s: %s", c[1], got)
+		}
+	}
+}

@@ -1,0 +1,28 @@
+package loops
+
+import (
+	"path"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/text"
+)
+
+// unquoted ends an error that is about a private file at the file's name, since
+// the rest may quote it, as in ".env: line 3: hunter2: command not found".
+func unquoted(line string, e *event.Event, env *event.Env) string {
+	for word := range strings.FieldsSeq(line) {
+		name, _, located := strings.Cut(word, ":")
+		name = strings.Trim(name, `"'`)
+		// Most errors name some file, and are not worth reading the rules for.
+		if base := path.Base(name); !located || !strings.ContainsAny(name, "./") || !strings.HasPrefix(base, ".env") && !strings.Contains(e.Call.Command, base) {
+			continue
+		}
+		_, private := env.Project.Private(env.Project.Assume(disk.Abs(e.Dir, name)))
+		if before, rest, _ := strings.Cut(line, name); private && !text.ContainsAny(strings.ToLower(rest), "no such file", "permission denied") {
+			return before + name + ": (the rest may quote this private file)"
+		}
+	}
+	return line
+}
