@@ -56,7 +56,9 @@ func isLog(script *shell.Script, output string) bool {
 // showsText reports a command that shows a file, a diff or saved output, of which every line was asked for.
 func showsText(script *shell.Script) bool {
 	return ShowsDiff(script) || slices.ContainsFunc(script.Printed, func(l shell.Look) bool { return l.Command.Name == "enforce" }) ||
-		slices.ContainsFunc(script.Shown, func(l shell.Look) bool { return l.Kind == shell.File && !l.Picked || strings.Contains(l.Path, saved.Dir) })
+		slices.ContainsFunc(script.Shown, func(l shell.Look) bool {
+			return l.Kind == shell.File && !l.Picked || strings.Contains(l.Path, saved.Dir)
+		})
 }
 
 // ShowsDiff reports a command that prints a diff, which is read as a file is.

@@ -59,7 +59,8 @@ func measure(cause report.Cause, tolls []report.Toll) Rate {
 	// The jackknife: one costly session can make or break a share.
 	for i := range tolls {
 		if rest := whole - wholes[i]; rest > 0 {
-			rate.Error += math.Pow((part-parts[i])/rest-rate.Share, 2)
+			shift := (part-parts[i])/rest - rate.Share
+			rate.Error += shift * shift
 		}
 	}
 	rate.Error = math.Sqrt(rate.Error * float64(len(tolls)-1) / float64(len(tolls)))

@@ -237,7 +237,7 @@ func TestAnErrorDoesNotQuoteAPrivateFile(t *testing.T) {
 		{". ./.env", "sh: 3: ./.env: horse: not found", "sh: 3: ./.env: (the rest"},
 		{"docker compose up", `failed to read web/.env.local: line 2: unexpected character in variable name "horse battery"`, "failed to read web/.env.local: (the rest"},
 		{"source .env", "bash: .env: No such file or directory", "No such file"},
-		{"sh run.sh", "run.sh: line 3: mkae: command not found", "mkae"},
+		{"sh run.sh", "run.sh: line 3: frob: command not found", "frob"},
 	} {
 		q, s := only(logtest.New(hooktest.New(t), "a").Prompt("Run it.").Fail(c[0], c[1]))
 		if got := q.RCA(t.Context(), s).FirstFailure.Error; !strings.Contains(got, c[2]) || strings.Contains(got, "horse") {
