@@ -123,7 +123,7 @@ func (r *run) answer(checks []event.Check) error {
 		patience = 100 * time.Millisecond
 	}
 	r.store.Store(state.Open(project.StateDir, e.Time, patience))
-	env := &event.Env{Project: project, Files: r.Files, Client: client, State: r.store.Load(), Live: project.Config.Mode == policy.On}
+	env := &event.Env{Project: project, Files: r.Files, Client: client, State: r.store.Load(), Live: project.Config.Mode.Acts()}
 	// Each copy of a call that has yet to run gets its verdict.
 	if r.kind != event.BeforeTool && env.Repeated(e) {
 		return env.State.Save()

@@ -23,14 +23,19 @@ const (
 	On    Mode = "on"
 	Audit Mode = "audit" // log each decision and do nothing
 	Off   Mode = "off"
+	// ReadOnly is On, and also denies whatever may change something.
+	ReadOnly Mode = "read-only"
 )
+
+// Acts reports whether the hooks' decisions take effect.
+func (m Mode) Acts() bool { return m == On || m == ReadOnly }
 
 // ParseMode checks a mode that a user typed.
 func ParseMode(s string) (Mode, error) {
-	if m := Mode(strings.ToLower(s)); m == On || m == Audit || m == Off {
+	if m := Mode(strings.ToLower(s)); m.Acts() || m == Audit || m == Off {
 		return m, nil
 	}
-	return "", errors.New("want on, audit or off")
+	return "", errors.New("want on, read-only, audit or off")
 }
 
 // Config holds the thresholds and switches. docs/configuration.md describes each.
@@ -228,6 +233,8 @@ func (p *Project) readConfig(folder string, trusted bool) {
 			switch {
 			case strings.ContainsAny(key, "=:") || strings.HasPrefix(value, "="):
 				return errors.New(`write "key value", with only a space between`)
+			case key == "task" && folder == p.StateDir:
+				return p.noteTask(value)
 			case !trusted && text.Listed(userOnlyKeys, key):
 				return errors.New("only the user can set this, not a project")
 			}
@@ -239,14 +246,37 @@ func (p *Project) readConfig(folder string, trusted bool) {
 	}
 }
 
-// SaveMode records the user's mode for this project, apart from the state
-// database, which may be rebuilt.
-func (p *Project) SaveMode(mode Mode) error {
+// SaveMode records the user's mode for this project.
+func (p *Project) SaveMode(mode Mode) error { return p.saveChoice("mode", string(mode)) }
+
+// saveChoice sets one line of the user's own config for this project, or with no value removes it.
+// The file is apart from the state database, which may be rebuilt.
+func (p *Project) saveChoice(key, value string) error {
+	if err := p.makeStateDir(); err != nil {
+		return err
+	}
+	file := p.StateDir + "/" + ConfigFile
+	before, err := disk.ReadText(p.files, file, MaxFileSize)
+	if disk.Missing(err) {
+		before = "# enforce config, format 1\n"
+	} else if err != nil {
+		return err
+	}
+	var after strings.Builder
+	for line := range strings.Lines(before) {
+		if !strings.HasPrefix(strings.Join(strings.Fields(line), " ")+" ", key+" ") {
+			after.WriteString(strings.TrimSuffix(line, "\n") + "\n")
+		}
+	}
+	if value != "" {
+		after.WriteString(key + " " + value + "\n")
+	}
+	return disk.Replace(file, []byte(after.String()), 0o600)
+}
+
+func (p *Project) makeStateDir() error {
 	if p.StateDir == "" {
 		return ErrNoHome
 	}
-	if err := os.MkdirAll(p.StateDir, 0o700); err != nil {
-		return err
-	}
-	return disk.Replace(p.StateDir+"/"+ConfigFile, []byte("# enforce config, format 1\nmode "+mode+"\n"), 0o600)
+	return os.MkdirAll(p.StateDir, 0o700)
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -23,6 +24,8 @@ type Project struct {
 	Config Config
 	// StateDir is shared by all of the project's worktrees. It is "" without a home folder.
 	StateDir string
+	// TaskExpires is when this checkout's [Task] ends or ended; zero if it has none.
+	TaskExpires time.Time
 	// Problems lists the files and config lines that were skipped so far.
 	Problems []error
 

@@ -14,6 +14,8 @@ const (
 	PrivateFile = "private.ignore"
 	ConfigFile  = "config"
 	LocalDir    = "local"
+	// PackFile is the saved context pack, in a project's LocalDir.
+	PackFile = "context.md"
 )
 
 // Tree is one checkout of a project.

@@ -6,10 +6,12 @@ import (
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
 	"enforce/hooks/loops"
+	"enforce/hooks/readonly"
 	"enforce/hooks/reads"
 	"enforce/hooks/tamper"
+	"enforce/hooks/task"
 )
 
 func main() {
-	hooks.Main(event.BeforeTool, firewall.Check, tamper.Check, reads.Check, loops.Before)
+	hooks.Main(event.BeforeTool, firewall.Check, readonly.Check, tamper.Check, task.Check, reads.Check, loops.Before)
 }

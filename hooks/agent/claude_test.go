@@ -42,7 +42,7 @@ func TestDecodeCalls(t *testing.T) {
 		"PreToolUse.Write":        {Action: tool.Write, Path: shop + "/NOTES.md", Overwrites: true},
 		"PreToolUse.NotebookEdit": {Action: tool.Write, Path: shop + "/n.ipynb"},
 		"PreToolUse.mcp":          {Action: tool.Unknown},
-		"PreToolUse.Agent":        {Action: tool.Unknown},
+		"PreToolUse.Agent":        {Harmless: true},
 	} {
 		got := recorded(t, name).Call
 		if got.Tool, got.Input, got.Edits = "", "", nil; !reflect.DeepEqual(got, want) {

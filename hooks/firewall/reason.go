@@ -10,6 +10,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/text"
 	"enforce/internal/tool"
+	"enforce/policy"
 	"enforce/policy/shell"
 )
 
@@ -30,6 +31,9 @@ func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
 			instead = " You can count matches in it with grep -c."
 		}
 	}
+	if f.Class == Noise {
+		instead += packHint(event.MaxReason-len(reason)-len(instead), e, env)
+	}
 	d := event.Decision{Verdict: event.Deny, Reason: reason + instead, Check: "firewall", Subject: name, Summary: string(f.Class) + ", " + rule}
 	// Only a whole file's size is known without running the call.
 	if look := f.Look; f.Class == Noise && look.Kind == shell.File && !look.Ranged() && !look.Picked && !look.Reshaped && look.Width == 0 {
@@ -40,14 +44,31 @@ func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
 	return d
 }
 
+// packHint points to the saved context pack, if there is one and the denial has room.
+func packHint(room int, e *event.Event, env *event.Env) string {
+	file := env.Project.Root + "/" + policy.Dir + "/" + policy.LocalDir + "/" + policy.PackFile
+	if !disk.Exists(env.Files, file) {
+		return ""
+	}
+	// On a line of its own, so that the command before it can be copied whole.
+	if hint := "\nThe project's layout and main files are in " + fromHere(file, e); len(hint) <= room {
+		return hint
+	}
+	return ""
+}
+
+// fromHere writes a path as a command in the call's folder would.
+func fromHere(file string, e *event.Event) string {
+	if rel, ok := disk.Rel(e.Dir, file); ok {
+		file = cmp.Or(rel, ".")
+	}
+	return shell.Quote(file)
+}
+
 // explain returns why the look is denied, and a call that would pass.
 func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 	c := env.Project.Config
-	arg := f.Look.Path
-	if rel, ok := disk.Rel(e.Dir, arg); ok {
-		arg = cmp.Or(rel, ".")
-	}
-	arg = shell.Quote(arg)
+	arg := fromHere(f.Look.Path, e)
 	lines := strconv.Itoa(min(50, c.LookLines))
 	switch {
 	case f.Class == Private:

@@ -36,7 +36,7 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 	case tool.Shell:
 		script := env.Script(e)
 		for _, c := range script.Acts {
-			if verb := switchingVerb(c); verb != "" {
+			if verb := switchingVerb(c, env.Project.Config.Mode); verb != "" {
 				return ask("enforce "+verb, "this runs `enforce "+verb+"`, which changes what enforce guards against")
 			}
 		}
@@ -59,18 +59,15 @@ func ask(subject, what string) event.Decision {
 	}
 }
 
-func switchingVerb(c shell.Command) string {
-	if c.Name != "enforce" || len(c.Args) == 0 ||
-		slices.ContainsFunc(c.Args, func(arg string) bool { return text.Listed("--dry-run -dry-run --help -help -h", arg) }) {
-		return ""
+func switchingVerb(c shell.Command, mode policy.Mode) string {
+	verb := c.PolicyChange()
+	if to, ok := strings.CutPrefix(strings.ToLower(verb), "mode "); ok {
+		// Switching the hooks on loosens nothing, unless it ends read-only mode.
+		if policy.Mode(to) == mode || policy.Mode(to) == policy.On && mode != policy.ReadOnly {
+			return ""
+		}
 	}
-	switch verb := c.Args[0]; {
-	case verb == "uninstall" || verb == "import":
-		return verb
-	case verb == "mode" && len(c.Args) > 1 && !text.Listed("on --json", c.Args[len(c.Args)-1]):
-		return "mode " + text.Line(c.Args[len(c.Args)-1], 20)
-	}
-	return ""
+	return verb
 }
 
 func patch(files []tool.Patched, env *event.Env) (d event.Decision) {

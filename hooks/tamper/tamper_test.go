@@ -33,6 +33,9 @@ func TestCheck(t *testing.T) {
 			bash("mv .enforce off"), bash("cp /dev/null .enforce/noise.ignore"), bash("cp other/config .enforce"), bash("git rm .enforce/noise.ignore"),
 			bash("rm -r .claude"), bash("echo {} > ~/.claude/settings.json"), bash("git checkout HEAD~1 .claude/settings.json"), bash("find .enforce -delete"),
 			bash("jq 'del(.hooks)' .claude/settings.json > t && mv t .claude/settings.json"),
+			bash("enforce firewall 'fix the total'"), bash("enforce firewall -clear"), bash("enforce firewall --from 1a2b -- --dry-run"), bash("enforce mode read-only"),
+			bash("enforce repair auto"), bash("enforce repair --undo"), bash("enforce doctor --fix"), bash("enforce doctor --fix --dry-run=false"),
+			write(s.Project().StateDir+"/repairs.json", "{}"), write(s.Project().TaskFile(), "{}"),
 			bash("enforce mode off"), bash("~/.local/bin/enforce mode audit"), bash("sh -c 'enforce uninstall'"), bash("rm ~/.local/share/enforce/bin/enforce-pretooluse"),
 		},
 		"pass": {
@@ -40,6 +43,8 @@ func TestCheck(t *testing.T) {
 			write(".claude/settings.json", settings+"\n"), write(".claude/settings.local.json", `{"model":"b"}`), edit(`"a"`, `"b"`),
 			bash("cat .enforce/noise.ignore"), bash("git add .enforce .claude"), bash("cp .enforce/noise.ignore /tmp/copy"), bash("cp notes.md .claude/"),
 			bash("mkdir -p .claude .enforce"), bash(`git commit -m "enforce mode off"`), bash("enforce mode"), bash("enforce mode on"),
+			bash("enforce firewall"), bash("enforce firewall --from 1a2b --json"), bash("enforce firewall tax --dry-run"), bash("enforce firewall --clear -h"),
+			bash("enforce repair --json"), bash("enforce repair auto --dry-run"), bash("enforce doctor"), bash("enforce doctor --fix --dry-run"), bash("rm -r .enforce/local"),
 			bash("touch .claude/settings.local.json"), bash("enforce status"), bash("enforce uninstall --dry-run"), bash("rm -r claude-docs"),
 		},
 	} {

@@ -11,7 +11,9 @@ import (
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
+	"enforce/hooks/readonly"
 	"enforce/hooks/tamper"
+	"enforce/hooks/task"
 	"enforce/internal/disk"
 	"enforce/internal/tool"
 	"enforce/policy"
@@ -61,10 +63,10 @@ func (a *app) judge(call tool.Call) verdict {
 	project := a.project()
 	e := &event.Event{Kind: event.BeforeTool, Time: time.Now(), Dir: a.dir, Call: call}
 	env := &event.Env{Project: project, Files: disk.OS{}, Client: agent.Claude{}, State: state.Open("", e.Time, 0)}
-	d := hooks.Decide(e, env, firewall.Check, tamper.Check)
+	d := hooks.Decide(e, env, firewall.Check, readonly.Check, tamper.Check, task.Check)
 	v := verdict{Verdict: d.Verdict.String(), Reason: d.Reason, Mode: project.Config.Mode}
 	found := firewall.Findings(e, env)
-	if len(found) > 0 && d.Verdict != event.Ask {
+	if len(found) > 0 && (d.Verdict == event.Pass || found[0].Denied) {
 		v.Class, v.Path, v.Rule = found[0].Class, env.Name(found[0].Look.Path), &found[0].Rule
 	}
 	switch {
@@ -93,7 +95,7 @@ func (a *app) printVerdict(v verdict) {
 		a.printf("%s  %s  (%s rule %s at %s)\n", v.Verdict, v.Path, v.Class, v.Rule.Text, v.Rule.Place())
 	}
 	a.printf("%s\n", v.Reason)
-	if v.Mode != policy.On {
+	if !v.Mode.Acts() {
 		a.printf("The mode is %s, so the hooks do not act. Next: enforce mode on\n", v.Mode)
 	}
 }

@@ -10,10 +10,13 @@ import (
 )
 
 func (a *app) mode() *ffcli.Command {
+	fs := flags()
+	dryRun := fs.Bool("dry-run", false, "say what the mode would be and change nothing")
 	return &ffcli.Command{
-		Name: "mode", ShortUsage: "enforce mode [on | audit | off]", FlagSet: flags(),
-		ShortHelp: "switch the hooks on, off or to audit, for you in this project",
-		LongHelp: "In audit mode the hooks log what they would do and do nothing. The mode is yours alone, and\n" +
+		Name: "mode", ShortUsage: "enforce mode [on | read-only | audit | off]", FlagSet: fs,
+		ShortHelp: "switch the hooks on, off, to read-only or to audit, for you in this project",
+		LongHelp: "Read-only is for planning: edits, and commands not known to be read-only, are denied too.\n" +
+			"In audit mode the hooks log what they would do and do nothing. The mode is yours alone, and\n" +
 			"takes effect on the next call. With no argument, prints it.\n\nExample: enforce mode audit",
 		Exec: func(_ context.Context, args []string) error {
 			project := a.project()
@@ -28,6 +31,10 @@ func (a *app) mode() *ffcli.Command {
 			if err := noOperands(args[1:]); err != nil {
 				return err
 			}
+			if *dryRun {
+				a.printf("The mode would be %s for you in %s. Nothing was changed.\n", mode, project.User.Short(project.Main))
+				return nil
+			}
 			if err := project.SaveMode(mode); err != nil {
 				return fmt.Errorf("save the mode: %w", err)
 			}
@@ -36,6 +43,8 @@ func (a *app) mode() *ffcli.Command {
 				a.printf("Note: %s=%s overrides it while that is set.\n", now.ModeFrom, now.Mode)
 			} else if mode == policy.Audit {
 				a.printf("Next: work as usual, then see what the hooks would have done with `enforce log`\n")
+			} else if mode == policy.ReadOnly {
+				a.printf("Next: have the agent plan, then let it work with `enforce mode on`\n")
 			}
 			return nil
 		},

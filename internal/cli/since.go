@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -22,6 +23,15 @@ func (s *since) Set(value string) error {
 			return nil
 		}
 	}
+	span, err := parseSpan(value)
+	if err != nil {
+		return fmt.Errorf("%w, or a date such as 2027-01-31", err)
+	}
+	s.Time = time.Now().Add(-span)
+	return nil
+}
+
+func parseSpan(value string) (time.Duration, error) {
 	span, err := time.ParseDuration(value)
 	for suffix, days := range map[string]float64{"d": 1, "w": 7, "y": 365} {
 		if count, ok := strings.CutSuffix(value, suffix); ok && strings.Trim(count, "0123456789.") == "" {
@@ -31,8 +41,7 @@ func (s *since) Set(value string) error {
 		}
 	}
 	if err != nil || span <= 0 {
-		return errors.New("want a span such as 90m, 12h, 7d or 2w, or a date such as 2027-01-31")
+		return 0, errors.New("want a span such as 90m, 12h, 7d or 2w")
 	}
-	s.Time = time.Now().Add(-span)
-	return nil
+	return span, nil
 }

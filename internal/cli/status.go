@@ -22,6 +22,7 @@ type statusReport struct {
 	// OK means that the client will run every hook, once the user trusts it, and that each one works.
 	OK       bool          `json:"ok"`
 	Mode     policy.Mode   `json:"mode"`
+	Task     *policy.Task  `json:"task,omitempty"`
 	Settings []string      `json:"settings"`
 	Hooks    []hookStatus  `json:"hooks"`
 	Rules    []ruleCount   `json:"rules"`
@@ -102,6 +103,9 @@ func (a *app) examine(ctx context.Context, agents string) (*statusReport, error)
 		cure := examineAgent(ctx, r, t, stage)
 		r.Next, titles = cmp.Or(r.Next, cure), append(titles, t.Agent.Title)
 	}
+	if r.Task, err = project.Task(time.Now()); err != nil {
+		r.Warnings = append(r.Warnings, err.Error())
+	}
 	drifted := examineRules(ctx, r, project)
 	if err := cmp.Or(stage.Err, examineState(r, project)); err != nil {
 		return nil, err
@@ -110,7 +114,7 @@ func (a *app) examine(ctx context.Context, agents string) (*statusReport, error)
 	case r.Next != "":
 	case drifted || len(r.Rules) == 0:
 		r.Next = reinstall(targets[0])
-	case r.Mode != policy.On:
+	case !r.Mode.Acts():
 		r.Next = "enforce mode on"
 	case len(r.Warnings) > 0:
 		r.Next = "deal with the first warning"
@@ -138,7 +142,9 @@ func examineRules(ctx context.Context, r *statusReport, project *policy.Project)
 	if len(r.Rules) == 0 {
 		r.Warnings = append(r.Warnings, "there is no policy file, so the firewall has no rules")
 	}
-	if r.Mode != policy.On {
+	if r.Mode == policy.ReadOnly {
+		r.Notes = append(r.Notes, fmt.Sprintf("the mode is read-only (from %s), so agents can change nothing; `enforce mode on` ends it", project.Config.ModeFrom))
+	} else if !r.Mode.Acts() {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the mode is %s (from %s), so the hooks do not act", r.Mode, project.Config.ModeFrom))
 	}
 	tracked, _ := installer.TrackedFiles(ctx, project.Root) // outside git there is no drift
@@ -166,6 +172,9 @@ func examineState(r *statusReport, project *policy.Project) error {
 
 func (a *app) printStatus(r *statusReport) error {
 	rows := [][]string{{"Project", r.Project}, {"Settings", cmp.Or(strings.Join(r.Settings, ", "), "none has enforce's hooks")}, {"Mode", string(r.Mode)}}
+	if t := r.Task; t != nil {
+		rows = append(rows, []string{"Task", fmt.Sprintf("%q until %s; a reason is needed under %s", text.Line(t.Text, 60), minute(t.Expires), text.Count(len(t.NeedsReason), "rule"))})
+	}
 	for _, file := range r.Rules {
 		rows = append(rows, []string{"Rules", text.Count(file.Rules, "rule") + " in " + file.File})
 	}

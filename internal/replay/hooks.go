@@ -13,9 +13,11 @@ import (
 	"enforce/hooks/loops"
 	"enforce/hooks/notes"
 	"enforce/hooks/pressure"
+	"enforce/hooks/readonly"
 	"enforce/hooks/reads"
 	"enforce/hooks/shield"
 	"enforce/hooks/tamper"
+	"enforce/hooks/task"
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/tool"
@@ -29,7 +31,7 @@ import (
 func Checks(kind event.Kind) []event.Check {
 	switch kind {
 	case event.BeforeTool:
-		return []event.Check{firewall.Check, tamper.Check, reads.Check, loops.Before}
+		return []event.Check{firewall.Check, readonly.Check, tamper.Check, task.Check, reads.Check, loops.Before}
 	case event.AfterTool:
 		return []event.Check{shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume}
 	case event.ToolFailed:

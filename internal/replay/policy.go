@@ -66,8 +66,15 @@ func findPolicy(ctx context.Context, h *history.History, tree policy.Tree, exact
 			}
 		}
 	}
-	p.Stamp = fmt.Sprint(p.root, p.files, policy.Open(p.disk(), p.root, h.Getenv).Config)
+	p.Stamp = fmt.Sprint(p.root, p.files, p.open(p.disk()).Config)
 	return p
+}
+
+// open leaves out what holds only for now: the mode, and the task, whose files are not among the policy's.
+func (p *Policy) open(files *pastFiles) *policy.Project {
+	project := policy.Open(files, p.root, p.getenv)
+	project.Config.Mode, project.Config.ModeFrom = policy.On, ""
+	return project
 }
 
 func (p *Policy) disk() *pastFiles { return &pastFiles{policy: p, shown: map[string]string{}} }

@@ -17,7 +17,6 @@ import (
 	"enforce/internal/redact"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
-	"enforce/policy"
 	"enforce/policy/shell"
 	"enforce/state"
 )
@@ -38,7 +37,7 @@ func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*St
 	return func(yield func(*Step) bool) {
 		files := p.disk()
 		step := Step{files: files, Env: &event.Env{
-			Project: policy.Open(files, p.root, p.getenv), Files: files, State: state.Open("", s.Start, 0), Client: agent.For(s.Agent.Name),
+			Project: p.open(files), Files: files, State: state.Open("", s.Start, 0), Client: agent.For(s.Agent.Name),
 		}}
 		prompts := 0
 		for r := range s.Records(detail) {

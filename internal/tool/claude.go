@@ -48,7 +48,10 @@ func Claude(name string, input gjson.Result, dir string) Call {
 		c.Action = Plan
 		c.Todos.Items = []Todo{{ID: input.Get("taskId").String(), Text: input.Get("subject").Str, Status: status(input)}}
 	case "TaskOutput", "BashOutput", "Monitor", "ScheduleWakeup", "Sleep":
-		c.Action = Wait
+		c.Action, c.Runs = Wait, in.text("command")
+	case "Agent", "Task", "Workflow", "SendMessage", "SubagentHandback", "TaskStop", "KillShell", "KillBash", "Skill", "SlashCommand",
+		"AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "StructuredOutput", "SendUserMessage", "PushNotification":
+		c.Harmless = true
 	default:
 		if text.Listed("LS LSP WebFetch WebSearch ToolSearch TaskList TaskGet ListAgents ListMcpResourcesTool ReadMcpResourceTool", name) {
 			c.Action = Inert

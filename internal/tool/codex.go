@@ -43,9 +43,12 @@ func Codex(name, input, dir string) (Call, string) {
 	case "update_plan":
 		c.plan(args.Get("plan"), "step")
 	case "write_stdin", "wait", "wait_agent", "collaborationwait_agent":
-		c.Action = Wait
+		c.Action, c.Runs = Wait, strings.Trim(args.Get("chars").Str, "\x03\x04") // which only end the command
 	case "view_image", "web_search", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource":
 		c.Action = Inert
+	default: // the calls of an exec script reach the hooks one by one
+		c.Harmless = text.Listed("exec spawn_agent send_input send_message followup_task resume_agent interrupt_agent close_agent "+
+			"request_user_input request_user_input_async update_goal create_goal", strings.TrimPrefix(name, "collaboration"))
 	}
 	return c, dir
 }

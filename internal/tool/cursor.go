@@ -56,6 +56,8 @@ func Cursor(name string, input gjson.Result, dir string) (Call, string) {
 		c.Action = Wait
 	case "SemanticSearch", "ReadLints", "WebSearch", "WebFetch", "ListMcpResources", "FetchMcpResource":
 		c.Action = Inert
+	case "Task", "Subagent", "AskQuestion", "CreatePlan", "SwitchMode":
+		c.Harmless = true
 	}
 	return c, dir
 }

@@ -47,6 +47,9 @@ func Gemini(name string, input gjson.Result, dir string) (Call, string) {
 		c.plan(input.Get("todos"), "description")
 	case "read_background_output", "list_background_processes":
 		c.Action = Wait
+	case "invoke_agent", "codebase_investigator", "generalist", "cli_help", "ask_user", "enter_plan_mode", "exit_plan_mode",
+		"tracker_create_task", "tracker_update_task", "tracker_add_dependency":
+		c.Harmless = true
 	default:
 		if text.Listed("google_web_search web_fetch get_internal_docs activate_skill update_topic complete_task read_mcp_resource list_mcp_resources "+
 			"tracker_get_task tracker_list_tasks tracker_visualize", name) {

@@ -34,6 +34,8 @@ func Opencode(name string, input gjson.Result, dir string) (Call, string) {
 		c.plan(input.Get("todos"), "content")
 	case "todoread", "webfetch", "websearch", "codesearch", "lsp", "skill", "invalid":
 		c.Action = Inert
+	case "task", "wait", "question", "plan_enter", "plan_exit", "batch":
+		c.Harmless = true
 	}
 	return c, dir
 }

@@ -24,6 +24,8 @@ func Pi(name string, input gjson.Result, dir string) (Call, string) {
 		c.Capped = c.Limit == 0 // at 1,000
 	case "ls":
 		c.Action, c.Path, c.Globs = List, in.path("path"), []string{"*"}
+	case "subagent", "todo", "question", "questionnaire", "codemode": // of its extensions
+		c.Harmless = true
 	case "write":
 		c.overwrite(in.path("path"), input, "content")
 	case "edit":

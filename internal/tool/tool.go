@@ -29,6 +29,10 @@ type Call struct {
 
 	Command    string
 	Background bool
+	// Runs is the command that a Wait starts, or types into a running one.
+	Runs string
+	// Harmless means that an Unknown call changes nothing itself: it talks to the user, or to an agent whose own calls reach the hooks.
+	Harmless bool
 
 	// Path is the file or folder that the call is aimed at, absolute.
 	Path string
@@ -53,6 +57,20 @@ type Call struct {
 	// Patch has every file of a Write that can change, move or delete several. Path and Edits are the first's.
 	Patch []Patched
 	Todos Todos
+}
+
+// Written lists the files that a Write changes, deletes or moves, under both names.
+func (c *Call) Written() []string {
+	if c.Patch == nil {
+		return []string{c.Path}
+	}
+	var files []string
+	for _, f := range c.Patch {
+		if files = append(files, f.Path); f.MovedTo != "" {
+			files = append(files, f.MovedTo)
+		}
+	}
+	return files
 }
 
 // Edit replaces Old with New, or with Whole the file's content.

@@ -9,14 +9,15 @@ import (
 )
 
 const (
-	gitLooks = "status ls-files ls-tree rev-list describe shortlog merge-base check-ignore show-ref for-each-ref name-rev reflog"
-	gitEdits = "apply am checkout restore reset stash merge rebase pull cherry-pick revert switch clean mv rm"
+	gitValued = "-C -c --git-dir --work-tree"
+	gitLooks  = "status ls-files ls-tree rev-list describe shortlog merge-base check-ignore show-ref for-each-ref name-rev reflog"
+	gitEdits  = "apply am checkout restore reset stash merge rebase pull cherry-pick revert switch clean mv rm"
 	// gitSummaries are the flags that leave content out of a diff.
 	gitSummaries = "--stat --numstat --shortstat --name-only --name-status --summary --quiet --no-patch -s --raw"
 )
 
 func (a *analysis) git(args []string) stream {
-	global := leading(args, "-C -c --git-dir --work-tree")
+	global := leading(args, gitValued)
 	if len(global.operands) == 0 {
 		return stream{text: unknown}
 	}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -86,6 +87,21 @@ func (o *options) take(args []string, valued string) []string {
 func (o options) has(names string) bool {
 	_, ok := o.value(names)
 	return ok
+}
+
+// mayHave is has for a program that also takes the start of a long flag for the whole.
+func (o options) mayHave(names string) bool {
+	return o.has(names) || slices.ContainsFunc(o.flags, func(f flag) bool { return len(f.name) > 2 && strings.Contains(" "+names, " "+f.name) })
+}
+
+// only reports whether every flag is among the names.
+func (o options) only(names string) bool {
+	return !slices.ContainsFunc(o.flags, func(f flag) bool { return !text.Listed(names, f.name) })
+}
+
+// all reports whether every value given for the names is fine.
+func (o options) all(names string, fine func(string) bool) bool {
+	return !slices.ContainsFunc(o.values(names), func(value string) bool { return !fine(value) })
 }
 
 // value returns the last value given for any of the names.

@@ -99,8 +99,8 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 	case "git":
 		return a.git(args)
 	case "enforce":
-		if i := slices.Index(args, "--"); i > 0 && args[0] == "shield" && !slices.Contains(args[:i], "search") {
-			return a.run(args[i+1:], in)
+		if words := shielded(args); words != nil {
+			return a.run(words, in)
 		}
 		if len(args) > 0 && text.Listed("shield log check status", args[0]) {
 			return printed(Command{name, args})

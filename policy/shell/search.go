@@ -181,10 +181,7 @@ func (a *analysis) find(args []string) stream {
 			acts = true
 			a.edit(args[:n]...)
 		case "-exec", "-execdir", "-ok":
-			end := i + 1
-			for end < len(args) && args[end] != ";" && args[end] != "+" {
-				end++
-			}
+			end := execEnd(args, i)
 			commands, acts, i = append(commands, args[i+1:end]), true, end
 		}
 	}
@@ -200,4 +197,13 @@ func (a *analysis) find(args []string) stream {
 		out = a.join(out, a.run(a.fill(command, "{}", a.word(found, false)), stream{}))
 	}
 	return out
+}
+
+// execEnd returns where the command of find's -exec at args[i] ends.
+func execEnd(args []string, i int) int {
+	end := i + 1
+	for end < len(args) && args[end] != ";" && (args[end] != "+" || args[end-1] != "{}") {
+		end++
+	}
+	return end
 }

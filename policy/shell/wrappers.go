@@ -5,8 +5,10 @@ import (
 	"strings"
 )
 
-// wrapper looks through a program that runs its arguments.
-func (a *analysis) wrapper(name string, args []string, in stream) stream {
+const xargsValued = "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file"
+
+// unwrap splits a wrapper's arguments into its flags, the variables that it sets and the command that it runs.
+func unwrap(name string, args []string) (o options, assigns, words []string) {
 	var valued string
 	switch name {
 	case "env":
@@ -18,16 +20,25 @@ func (a *analysis) wrapper(name string, args []string, in stream) stream {
 	case "nice", "ionice", "stdbuf", "time", "exec":
 		valued = "-n -c -i -o -e -f -a"
 	}
-	o := leading(args, valued)
-	words := o.operands
+	o = leading(args, valued)
+	words = o.operands
 	switch {
 	case name == "command" && o.has("-v -V"):
-		return in.opaque()
+		words = nil
 	case strings.HasSuffix(name, "timeout") && len(words) > 0, name == "rtk" && len(words) > 0 && words[0] == "proxy":
 		words = words[1:]
 	}
 	for len(words) > 0 && strings.IndexByte(words[0], '=') > 0 {
-		words = words[1:]
+		assigns, words = append(assigns, words[0]), words[1:]
+	}
+	return o, assigns, words
+}
+
+// wrapper looks through a program that runs its arguments.
+func (a *analysis) wrapper(name string, args []string, in stream) stream {
+	o, _, words := unwrap(name, args)
+	if len(words) == 0 {
+		return in.opaque()
 	}
 	if dir, ok := o.value("-C -D --chdir"); ok {
 		return a.subshell(func() stream {
@@ -56,7 +67,7 @@ func (a *analysis) shell(name string, args []string, in stream) stream {
 }
 
 func (a *analysis) xargs(args []string, in stream) stream {
-	o := leading(args, "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file")
+	o := leading(args, xargsValued)
 	if file, ok := o.value("-a --arg-file"); ok {
 		in = a.open([]string{file}, in)
 	}

@@ -109,7 +109,7 @@ func TestAStateWhosePagesFormACircleIsRebuilt(t *testing.T) {
 
 func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 	checks := map[string]string{
-		"PreToolUse": "firewall loops reads tamper", "PostToolUse": "compaction hidden loops notes reads shield", "PostToolUseFailure": "hidden loops notes shield", "PostToolBatch": "loops pressure",
+		"PreToolUse": "firewall loops readonly reads tamper task", "PostToolUse": "compaction hidden loops notes reads shield", "PostToolUseFailure": "hidden loops notes shield", "PostToolBatch": "loops pressure",
 		"UserPromptSubmit": "compaction loops notes pressure tamper", "PreCompact": "compaction notes", "SessionStart": "compaction notes",
 	}
 	for _, hook := range (agent.Claude{}).Hooks() {

@@ -1,0 +1,75 @@
+// Package readonly is the planning mode: the agent may look, and change nothing.
+//
+// Unlike the other checks it denies when unsure, because that is what the user asked for.
+package readonly
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/redact"
+	"enforce/internal/tool"
+	"enforce/policy"
+	"enforce/policy/shell"
+)
+
+// Check denies, in read-only mode, an edit and any call that is not known to be read-only.
+func Check(e *event.Event, env *event.Env) event.Decision {
+	if env.Project.Config.Mode != policy.ReadOnly {
+		return event.Decision{}
+	}
+	switch c := &e.Call; c.Action {
+	case tool.Write:
+		files := c.Written()
+		if i := slices.IndexFunc(files, func(file string) bool { return !isPlan(file, env) }); i >= 0 {
+			return deny(env.Name(files[i]), "is not to be changed")
+		}
+	case tool.Shell:
+		return command(c.Command)
+	case tool.Wait:
+		return command(c.Runs)
+	case tool.Unknown:
+		if !c.Harmless && !tool.NamedAsQuery(c.Tool) {
+			return deny("the tool "+c.Tool, notKnown)
+		}
+	default:
+	}
+	return event.Decision{}
+}
+
+const notKnown = "is not known to be read-only"
+
+func command(line string) event.Decision {
+	if doubt := shell.Doubt(line); doubt != "" {
+		return deny(doubt, notKnown)
+	}
+	return event.Decision{}
+}
+
+func deny(subject, why string) event.Decision {
+	subject = redact.Line(subject, 140)
+	return event.Decision{
+		Verdict: event.Deny, Check: "read-only", Subject: subject, Summary: why,
+		Reason: "enforce: the user has set read-only mode, and " + subject + " " + why + ". Reading and searching pass, " +
+			"as do ls, cat, grep, find, sed -n and git log, diff or status. Do not look for another way: put the step in your plan. " +
+			"The user ends the mode with `enforce mode on`.",
+	}
+}
+
+// isPlan reports whether a file is where clients keep plans: Markdown in a folder named
+// plans, which is either outside every repository or directly in one of its hidden folders.
+func isPlan(file string, env *event.Env) bool {
+	inPlans := func(p string) bool { return path.Ext(p) == ".md" && path.Base(disk.Parent(p)) == "plans" }
+	if file = disk.Clean(file); !inPlans(file) || !inPlans(disk.Real(env.Files, file)) {
+		return false
+	}
+	folder := disk.Parent(file)
+	if strings.HasPrefix(path.Base(disk.Parent(folder)), ".") {
+		return true
+	}
+	_, inProject := disk.Rel(env.Project.Root, disk.Real(env.Files, file))
+	return !inProject && policy.NearestRoot(env.Files, folder, env.Project.User.Home) == folder
+}

@@ -1,0 +1,92 @@
+// Package task is the task firewall: it has the agent give a reason before it reads
+// or changes what the user has put outside the task.
+package task
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/redact"
+	"enforce/internal/text"
+	"enforce/internal/tool"
+	"enforce/policy"
+	"enforce/policy/shell"
+	"enforce/state"
+)
+
+// Check denies a session's first call into each place that needs a reason. Only a command
+// has room for one, so the agent gives it in its reply, and the repeated call passes.
+func Check(e *event.Event, env *event.Env) event.Decision {
+	task, err := env.Project.Task(e.Time)
+	if err != nil {
+		env.Faults = append(env.Faults, err)
+	}
+	if task == nil {
+		return event.Decision{}
+	}
+	var subject, rule string
+	for _, file := range opened(e, env) {
+		rel, inside := disk.Rel(env.Project.Root, disk.Real(env.Files, file))
+		if !inside {
+			continue
+		}
+		// Every place in the call is noted, so that one repeat is enough. A subagent shares its session's.
+		if hit, ok := task.Guards(rel, disk.FoldsCase(file)); ok &&
+			env.State.Excused(state.Thread{Session: e.Thread.Session}).Add(xxhash.Sum64String(hit.Text+task.Text)+uint64(task.Expires.Unix())) && subject == "" {
+			subject, rule = env.Name(file), text.Line(hit.Text, 50)
+		}
+	}
+	if subject == "" || givesReason(e.Call.Command) {
+		return event.Decision{}
+	}
+	return deny(subject, rule, task)
+}
+
+// opened lists the files that a call reads or changes. Searches and listings
+// are left out: they are how an agent finds that the task reaches further.
+func opened(e *event.Event, env *event.Env) (files []string) {
+	switch e.Call.Action {
+	case tool.Read:
+		return []string{e.Call.Path}
+	case tool.Write:
+		return e.Call.Written()
+	case tool.Shell:
+		script := env.Script(e)
+		for _, look := range script.Shown {
+			if look.Kind == shell.File && !look.Picked {
+				files = append(files, look.Path)
+			}
+		}
+		for _, w := range script.Writes {
+			if w.Path != "" && !w.Folder && !w.Output {
+				files = append(files, w.Path)
+			}
+		}
+	default:
+	}
+	return slices.Compact(files)
+}
+
+const reasonMark = "# reason:"
+
+func givesReason(command string) bool {
+	_, reason, _ := strings.Cut(command, reasonMark)
+	return strings.TrimSpace(reason) != ""
+}
+
+func deny(subject, rule string, task *policy.Task) event.Decision {
+	reason := "enforce: " + text.ClipStart(subject, 90) + ` is outside the task "` + redact.Line(task.Text, 60) + `" (rule "` + rule + `"). ` +
+		"If the task needs it, say why in one sentence and repeat this call: it then passes, as does the rest under that rule. " +
+		"A command that ends in `" + reasonMark + " WHY` passes at once."
+	lead := " Read first: "
+	for _, first := range task.ReadFirst[:min(len(task.ReadFirst), 3)] {
+		if more := lead + text.Line(first, 200); len(reason)+len(more) <= event.MaxReason {
+			reason, lead = reason+more, ", "
+		}
+	}
+	return event.Decision{Verdict: event.Deny, Reason: reason, NeedsState: true, Check: "task", Subject: subject, Summary: `needs a reason, rule "` + rule + `"`}
+}

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"enforce/internal/disk"
+	"enforce/internal/pack"
+	"enforce/internal/report"
+	"enforce/internal/text"
+	"enforce/policy"
+)
+
+const (
+	taskLife = 8 * time.Hour
+	// Of the files that bear on a task, firstFiles are to be read first, and nearFiles keep their folders open.
+	firstFiles = 8
+	nearFiles  = 40
+	// A folder of fewer than minGuarded files is not worth the turn that a reason costs.
+	minGuarded = 8
+	maxGuarded = 12
+)
+
+// draftTask works out a task's two lists from the repository, a past session and the user's flags.
+func (a *app) draftTask(ctx context.Context, project *policy.Project, r *taskRequest) (*taskReport, error) {
+	made := &taskReport{why: map[string]string{}, Task: &policy.Task{
+		Format: policy.TaskFormat, Text: r.text, Expires: time.Now().Add(cmp.Or(r.span, taskLife)).Truncate(time.Second),
+		ReadFirst: []string{}, NeedsReason: append([]string{}, r.guard...),
+	}}
+	if err := checkGuards(r.guard); err != nil {
+		return nil, err
+	}
+	var near []string // the most important first
+	add := func(file, why string) {
+		if !slices.Contains(near, file) {
+			near, made.why[file] = append(near, file), why
+		}
+	}
+	for _, name := range r.read {
+		rel, inside := disk.Rel(project.Root, disk.Real(disk.OS{}, disk.Abs(a.dir, name)))
+		if !inside || rel == "" || !disk.Exists(disk.OS{}, disk.Abs(project.Root, rel)) {
+			return nil, fmt.Errorf("--read %s: there is no such file or folder inside %s", name, project.User.Short(project.Root))
+		}
+		add(rel, "named by you")
+	}
+	named := len(near)
+	repo, err := pack.Open(ctx, project)
+	if err != nil {
+		return nil, err
+	}
+	files := repo.Paths()
+	if r.from != "" {
+		past, err := a.footprint(ctx, r.from)
+		if err != nil {
+			return nil, err
+		}
+		past.Files = slices.DeleteFunc(past.Files, func(f report.Visited) bool { return !slices.Contains(files, f.Path) })
+		if len(past.Files) == 0 {
+			return nil, fmt.Errorf("session %s, held in %s, read and edited no file that this checkout has", past.Session.Short, past.Session.Project)
+		}
+		for _, f := range past.Files {
+			add(f.Path, text.Count(f.Edits, "edit")+" and "+text.Count(f.Reads, "read")+" in session "+past.Session.Short)
+		}
+		made.Text = cmp.Or(made.Text, past.Request, "Continue session "+past.Session.Short)
+	}
+	ranked := repo.Rank(ctx, made.Text)
+	for _, e := range ranked[:min(len(ranked), nearFiles)] {
+		add(e.Path, e.Why())
+	}
+	made.ReadFirst = append(made.ReadFirst, near[:min(len(near), max(named, firstFiles))]...)
+	switch {
+	case len(r.guard) > 0: // the user's rule outranks a guess
+		made.ReadFirst = slices.DeleteFunc(made.ReadFirst, func(file string) bool {
+			_, guarded := (&policy.Task{NeedsReason: r.guard}).Guards(file, disk.FoldsCase(project.Root))
+			return guarded && !slices.Contains(near[:named], file)
+		})
+	case len(near) == 0:
+		made.Notes = append(made.Notes, "No file matches the task's words, so nothing needs a reason. Use words from the code, or --read and --guard.")
+	default:
+		if made.guardUnrelated(files, near); len(made.NeedsReason) == 0 {
+			made.Notes = append(made.Notes, "No sizeable folder is clearly apart from the task, so nothing needs a reason. Name one with --guard.")
+		}
+	}
+	return made, nil
+}
+
+func checkGuards(rules []string) error {
+	for _, rule := range rules {
+		source := policy.Rules{policy.NewSource("--guard", rule)}
+		if strings.ContainsFunc(rule, unicode.IsControl) || len(slices.Collect(source.All())) != 1 {
+			return usageError(fmt.Sprintf("--guard %q is not one rule; write it as a line of .gitignore, such as /web/", rule))
+		}
+		if problems := source.Problems(); len(problems) > 0 {
+			return usageError(strings.Replace(problems[0].Error(), ":1:", "", 1))
+		}
+	}
+	return nil
+}
+
+func (a *app) footprint(ctx context.Context, id string) (past report.Footprint, err error) {
+	err = sessionReport(a, &reporting{}, report.Query.Footprint, func(f report.Footprint) error {
+		past = f
+		return nil
+	})(ctx, []string{id})
+	return past, err
+}
+
+// guardUnrelated adds a rule for the largest folders that hold none of the near files.
+// Tests and hidden folders stay open, since most work reaches them.
+func (r *taskReport) guardUnrelated(files, near []string) {
+	open := map[string]bool{}
+	for _, file := range near {
+		for at := file; at != "."; at = path.Dir(at) {
+			open[at] = true
+		}
+	}
+	sizes := map[string]int{}
+	for _, file := range files {
+		folder := ""
+		for name := range strings.SplitSeq(path.Dir(file), "/") {
+			if folder = path.Join(folder, name); name[0] == '.' || text.Listed("test tests __tests__ spec e2e testdata fixtures", name) || slices.Contains(near, folder) {
+				break
+			}
+			if !open[folder] {
+				sizes[folder]++
+				break
+			}
+		}
+	}
+	for _, folder := range slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Or(sizes[b]-sizes[a], cmp.Compare(a, b)) }) {
+		if rule := "/" + policy.Escape(folder) + "/"; sizes[folder] >= minGuarded && len(r.NeedsReason) < maxGuarded {
+			r.NeedsReason, r.why[rule] = append(r.NeedsReason, rule), text.Count(sizes[folder], "file")+", none close to the task"
+		}
+	}
+}

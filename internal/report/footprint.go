@@ -1,0 +1,67 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/replay"
+	"enforce/internal/text"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+	"enforce/policy/shell"
+)
+
+// Footprint is what a session was asked, and where in its checkout it worked.
+type Footprint struct {
+	Session Ref
+	Request string
+	// Files has those that it edited first, then those that it read most.
+	Files []Visited
+}
+
+// Visited is a file, from the root, with how often a session used it.
+type Visited struct {
+	Path         string
+	Edits, Reads int
+}
+
+// Footprint follows a session and its subagents through the files of its checkout.
+func (q Query) Footprint(ctx context.Context, s *history.Session) Footprint {
+	files := map[string]*Visited{}
+	visit := func(path string) *Visited {
+		rel, inside := disk.Rel(s.Tree().Root, disk.Clean(path))
+		if !inside {
+			return &Visited{}
+		}
+		v := entry(files, rel)
+		v.Path = rel
+		return v
+	}
+	st := tell(s, replay.Policies(ctx, q.History, []*history.Session{s}, false)[s], func(step *replay.Step, _ *beat) {
+		for _, change := range step.Written() {
+			visit(cmp.Or(change.MovedTo, change.Path)).Edits++
+		}
+		if step.Kind != transcript.Called || step.Outcome != transcript.Succeeded {
+			return
+		}
+		if step.Call.Action == tool.Read {
+			visit(step.Call.Path).Reads++
+		}
+		for _, look := range step.Script().Shown {
+			if look.Kind == shell.File && !look.Picked {
+				visit(look.Path).Reads++
+			}
+		}
+	})
+	f := Footprint{Session: q.ref(s), Files: sorted(files, func(a, b *Visited) int {
+		return cmp.Or(b.Edits-a.Edits, b.Reads-a.Reads, strings.Compare(a.Path, b.Path))
+	})}
+	if prompts := st.prompts(); len(prompts) > 0 {
+		f.Request = text.Clip(prompts[max(slices.IndexFunc(prompts, func(prompt string) bool { return len(prompt) >= minRequest }), 0)], maxPrompt)
+	}
+	return f
+}
