@@ -10,30 +10,48 @@ import (
 const configHeader = "# enforce config, format 1\n"
 
 // Configure plans a config that ends with these "key value" lines, in place of
-// those that were set under the same tag. The user's own lines are left as they are.
+// those that were set under the same tag. The user's own lines are left as they
+// are, and a file whose last line has no end stays so.
 func (t Target) Configure(tag string, settings []string) (*Change, error) {
 	f, err := t.openRules(policy.ConfigFile, configHeader)
 	if err != nil {
 		return nil, err
 	}
 	f.Notes = settings
-	comment := " # " + tag
+	comment, unended := " # "+tag, f.text != "" && !strings.HasSuffix(f.text, "\n")
+	if err := f.append(""); err != nil {
+		return nil, err
+	}
 	for line := range strings.Lines(f.text) {
 		if strings.HasSuffix(strings.TrimSpace(line), comment) {
-			encoded, err := f.encode(line)
-			if err != nil {
+			if err := f.remove(line); err != nil {
 				return nil, err
 			}
-			f.text, f.After = strings.Replace(f.text, line, "", 1), bytes.Replace(f.After, []byte(encoded), nil, 1)
 		}
 	}
 	if len(settings) > 0 {
-		return f.Change, f.append(strings.Join(settings, comment+"\n") + comment + "\n")
+		if err := f.append(strings.Join(settings, comment+"\n") + comment + "\n"); err != nil {
+			return nil, err
+		}
 	}
-	if f.text == configHeader {
+	switch {
+	case f.text == configHeader && !unended:
 		f.After = nil
-	} else if f.After == nil {
+	case f.After == nil:
 		f.After = []byte{}
+	case unended && strings.HasSuffix(f.text, "\r\n"):
+		err = f.remove("\r\n")
+	case unended:
+		err = f.remove("\n")
 	}
-	return f.Change, nil
+	return f.Change, err
+}
+
+// remove takes out the last place that has some text.
+func (f *ruleFile) remove(s string) error {
+	encoded, err := f.encode(s)
+	if i, at := strings.LastIndex(f.text, s), bytes.LastIndex(f.After, []byte(encoded)); err == nil && i >= 0 && at >= 0 {
+		f.text, f.After = f.text[:i]+f.text[i+len(s):], append(f.After[:at:at], f.After[at+len(encoded):]...)
+	}
+	return err
 }

@@ -208,6 +208,10 @@ func setNumber(to *int, value string, least, kilo int) error {
 // user's own choices for this project, and the environment.
 func (p *Project) loadConfig(getenv func(string) string) {
 	p.Config = DefaultConfig()
+	p.readSettings(getenv)
+}
+
+func (p *Project) readSettings(getenv func(string) string) {
 	p.readConfig(p.User.Config, true)
 	p.readConfig(p.Policy, false)
 	p.readConfig(p.StateDir, true)
@@ -227,7 +231,9 @@ func (p *Project) readConfig(folder string, trusted bool) {
 	}
 	file, n := folder+"/"+ConfigFile, 0
 	for line := range strings.Lines(p.read(file)) {
-		n++
+		if n++; p.skipped != "" && strings.Contains(line, p.skipped) {
+			continue
+		}
 		// One line at a time, so that a bad one has a number and the rest hold.
 		err := ff.PlainParser(strings.NewReader(strings.ReplaceAll(line, "\t", " ")), func(key, value string) error {
 			switch {
@@ -244,6 +250,13 @@ func (p *Project) readConfig(folder string, trusted bool) {
 			p.Problems = append(p.Problems, fmt.Errorf("%s:%d: %q is skipped: %w", p.Short(file), n, redact.Line(line, 60), err))
 		}
 	}
+}
+
+// Chosen returns base with the user's own settings: those on a line that has the mark are left out.
+func (p *Project) Chosen(base Config, mark string, getenv func(string) string) Config {
+	own := Project{Tree: p.Tree, User: p.User, StateDir: p.StateDir, Config: base, files: p.files, skipped: mark}
+	own.readSettings(getenv)
+	return own.Config
 }
 
 // SaveMode records the user's mode for this project.

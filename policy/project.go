@@ -35,6 +35,7 @@ type Project struct {
 	sources  []loaded
 	lastDir  string // and its tree, since a glob names many files in one folder
 	lastTree Tree
+	skipped  string // marks the config lines that are not read
 }
 
 type loaded struct {

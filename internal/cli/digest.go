@@ -56,7 +56,7 @@ func (a *app) verdicts(ctx context.Context, q report.Query) []repair.Verdict {
 	if err != nil || len(record.Repairs) == 0 {
 		return []repair.Verdict{}
 	}
-	return repair.Open(ctx, q, record, project.Config, time.Now()).Verdicts
+	return repair.Open(ctx, q, record, project, time.Now()).Verdicts
 }
 
 // decisions returns what the hooks logged in this project, or in all.

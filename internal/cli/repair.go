@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -56,7 +57,7 @@ func (a *app) repair() *ffcli.Command {
 				if done.record, err = repair.Load(project.StateDir); err != nil {
 					return done, err
 				}
-				site := repair.Open(ctx, q, done.record, project.Config, time.Now())
+				site := repair.Open(ctx, q, done.record, project, time.Now())
 				done.Waste, done.Verdicts, done.DryRun = site.Recent, site.Verdicts, f.dryRun
 				if done.Step, err = plan(site); err != nil || !r.asJSON {
 					return done, err
@@ -109,22 +110,33 @@ func (a *app) applyRepair(project *policy.Project, s scope, done repairs) error 
 		return fmt.Errorf("the mode is %s, so a limit would do nothing; run `enforce mode on` first", project.Config.Mode)
 	}
 	// A worktree may borrow the main checkout's policy, which a config of its own would end.
-	if r.Action != repair.Undone || !disk.IsDir(disk.OS{}, r.Root) {
-		r.Root = cmp.Or(disk.Parent(project.Policy), project.Main)
+	r.Root = cmp.Or(disk.Parent(project.Policy), project.Main)
+	roots := []string{r.Root}
+	if r.Action == repair.Undone {
+		roots = append(roots, slices.DeleteFunc(done.record.Roots(r.Cause), func(root string) bool { return root == r.Root })...)
 	}
-	t.Root = r.Root
-	change, err := t.Configure(r.Tag(), r.Settings)
-	if err != nil {
-		return err
+	configure := func() error {
+		for _, t.Root = range roots {
+			change, err := t.Configure(r.Tag(), r.Settings)
+			if err != nil {
+				return err
+			}
+			if t.Root != project.Root {
+				change.Name = t.User.Short(t.PolicyDir() + "/" + policy.ConfigFile)
+			}
+			if _, err := a.apply(t, s.dryRun, change); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 	if s.dryRun {
-		_, err := a.apply(t, true, change)
-		return err
+		return configure()
 	}
 	if err := done.record.With(*r).Save(project.StateDir); err != nil {
 		return fmt.Errorf("record the repair: %w", err)
 	}
-	if _, err := a.apply(t, false, change); err != nil {
+	if err := configure(); err != nil {
 		return errors.Join(err, done.record.Save(project.StateDir))
 	}
 	for _, setting := range r.Settings {

@@ -12,15 +12,29 @@ import (
 	"enforce/policy"
 )
 
+const (
+	loopsOn = "loops on"
+	// unset stands for a limit that the user has left to its default.
+	unset = -1
+)
+
 // limit is a threshold in the config. A lower one is stricter, and 0 is off.
 type limit struct {
 	key  string
 	kilo int
-	of   func(policy.Config) int
+	in   func(*policy.Config) *int
 	// tiers has its value in each tier of the fix; 0 leaves it alone.
 	tiers [2]int
 	// check is the one whose decisions it governs, if what they keep out can be fetched.
 	check string
+}
+
+// of returns the limit that holds under a config.
+func (l limit) of(c policy.Config) int {
+	if !c.Loops && strings.HasPrefix(l.key, "loop-") {
+		return 0
+	}
+	return *l.in(&c)
 }
 
 func (l limit) setting(value int) string {
@@ -45,37 +59,30 @@ type fix struct {
 func fixes() []fix {
 	return []fix{
 		{report.LargeRead, "large-reads", []limit{
-			{"cut-reads", 1 << 10, func(c policy.Config) int { return c.CutReads }, [2]int{16 << 10, 8 << 10}, "reads"},
+			{"cut-reads", 1 << 10, func(c *policy.Config) *int { return &c.CutReads }, [2]int{16 << 10, 8 << 10}, "reads"},
 		}, []event.Ability{event.Cut}, "The first whole read of a larger file now gives its start and an outline."},
 		{report.Repeated, "repeated-reads", nil, nil,
 			`No limit helps here, and denying a second read would cost more than it saves. Add to AGENTS.md or CLAUDE.md: "Do not read a file again while it is unchanged."`},
 		{report.Flood, "output-floods", []limit{
-			{"cut-output", 1 << 10, func(c policy.Config) int { return c.CutOutput }, [2]int{16 << 10, 8 << 10}, "output"},
-			{"shield", 1 << 10, func(c policy.Config) int { return c.Shield }, [2]int{8 << 10, 8 << 10}, "shield"},
+			{"cut-output", 1 << 10, func(c *policy.Config) *int { return &c.CutOutput }, [2]int{16 << 10, 8 << 10}, "output"},
+			{"shield", 1 << 10, func(c *policy.Config) *int { return &c.Shield }, [2]int{8 << 10, 8 << 10}, "shield"},
 		}, []event.Ability{event.Replace}, "A command's longer output is now cut to its start and end, and saved for the agent to search."},
 		{report.Generated, "generated-files", []limit{
-			{"look-bytes", 1 << 10, func(c policy.Config) int { return c.LookBytes }, [2]int{8 << 10, 4 << 10}, "firewall"},
-			{"look-lines", 0, func(c policy.Config) int { return c.LookLines }, [2]int{100, 50}, "firewall"},
+			{"look-bytes", 1 << 10, func(c *policy.Config) *int { return &c.LookBytes }, [2]int{8 << 10, 4 << 10}, "firewall"},
+			{"look-lines", 0, func(c *policy.Config) *int { return &c.LookLines }, [2]int{100, 50}, "firewall"},
 		}, nil, "A look at a file that the noise rules cover must now be this small."},
 		{report.Looping, "loops", []limit{
-			{"loop-advise", 0, func(c policy.Config) int { return when(c.Loops, c.LoopAdvise) }, [2]int{2, 2}, ""},
-			{"loop-deny", 0, func(c policy.Config) int { return when(c.Loops, c.LoopDeny) }, [2]int{0, 3}, ""},
+			{"loop-advise", 0, func(c *policy.Config) *int { return &c.LoopAdvise }, [2]int{2, 2}, ""},
+			{"loop-deny", 0, func(c *policy.Config) *int { return &c.LoopDeny }, [2]int{0, 3}, ""},
 		}, nil, "The loop guard now steps in sooner."},
 		{report.BuildUp, "build-up", []limit{
-			{"context-warn", 1000, func(c policy.Config) int { return c.ContextWarn }, [2]int{120_000, 90_000}, ""},
-			{"context-step", 1000, func(c policy.Config) int { return c.ContextStep }, [2]int{50_000, 30_000}, ""},
+			{"context-warn", 1000, func(c *policy.Config) *int { return &c.ContextWarn }, [2]int{120_000, 90_000}, ""},
+			{"context-step", 1000, func(c *policy.Config) *int { return &c.ContextStep }, [2]int{50_000, 30_000}, ""},
 		}, []event.Ability{event.Weigh}, "You are now told of a large context sooner and more often. The saving comes when you then /compact or /clear."},
 		{report.ColdCache, "cold-cache", []limit{
-			{"cold-cache", 1000, func(c policy.Config) int { return c.ColdCache }, [2]int{25_000, 10_000}, ""},
+			{"cold-cache", 1000, func(c *policy.Config) *int { return &c.ColdCache }, [2]int{25_000, 10_000}, ""},
 		}, []event.Ability{event.Expire}, "You are now told when the cache of a smaller context has expired. The saving comes when you /compact before a break or start afresh after one."},
 	}
-}
-
-func when(on bool, value int) int {
-	if on {
-		return value
-	}
-	return 0
 }
 
 func fixFor(cause report.Cause) fix {
@@ -112,7 +119,7 @@ func (f fix) tighten(c policy.Config, after int) (settings []string, tier int) {
 			}
 		}
 		if settings != nil && f.cause == report.Looping && !c.Loops {
-			settings = append(settings, "loops on")
+			settings = append(settings, loopsOn)
 		}
 		if settings != nil {
 			return settings, tier
@@ -122,8 +129,24 @@ func (f fix) tighten(c policy.Config, after int) (settings []string, tier int) {
 }
 
 // switchedOff reports that the user has turned off what the fix relies on.
-func (f fix) switchedOff(c policy.Config) bool {
-	return slices.ContainsFunc(f.limits, func(l limit) bool { return l.of(c) == 0 && l.of(policy.DefaultConfig()) > 0 })
+func (f fix) switchedOff(own policy.Config) bool {
+	return slices.ContainsFunc(f.limits, func(l limit) bool { return l.of(own) == 0 })
+}
+
+// holds reports whether one of the fix's settings is what a config comes to.
+func (f fix) holds(setting string, c policy.Config) bool {
+	return setting == loopsOn && c.Loops || slices.ContainsFunc(f.limits, func(l limit) bool { return l.setting(l.of(c)) == setting })
+}
+
+// chosen returns the limits that the user has set, in any place, with the others unset.
+func chosen(project *policy.Project, getenv func(string) string) policy.Config {
+	base := policy.DefaultConfig()
+	for _, f := range fixes() {
+		for _, l := range f.limits {
+			*l.in(&base) = unset
+		}
+	}
+	return project.Chosen(base, "# "+tag, getenv)
 }
 
 // reaches reports whether the fix has any effect on an agent.

@@ -16,6 +16,7 @@ const (
 	// File holds a project's repairs, in its state folder.
 	File   = "repairs.json"
 	format = 1
+	tag    = "enforce repair "
 )
 
 // Action is what was done about a cause.
@@ -43,7 +44,7 @@ type Repair struct {
 }
 
 // Tag marks the repair's lines in the config.
-func (r Repair) Tag() string { return "enforce repair " + fixFor(r.Cause).name }
+func (r Repair) Tag() string { return tag + fixFor(r.Cause).name }
 
 // Record is a project's repairs, oldest first.
 type Record struct {
@@ -99,6 +100,19 @@ func (r Record) latest(cause report.Cause) (Repair, bool) {
 		}
 	}
 	return Repair{}, false
+}
+
+// Roots returns the checkouts whose config has had lines for a cause since it was last undone.
+func (r Record) Roots(cause report.Cause) []string {
+	var roots []string
+	for _, repair := range r.Repairs {
+		if repair.Cause == cause && repair.Action == Undone {
+			roots = nil
+		} else if repair.Cause == cause && !slices.Contains(roots, repair.Root) {
+			roots = append(roots, repair.Root)
+		}
+	}
+	return roots
 }
 
 // standing returns the repairs that are in force, oldest first.

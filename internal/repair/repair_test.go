@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"enforce/installer"
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/hooktest"
@@ -49,7 +50,7 @@ func (w *week) open() *repair.Site {
 	h, err := history.Open(w.Getenv)
 	w.Must(err)
 	q := report.Query{History: h, Prices: &prices.List{}, Project: h.Tree(w.Root)}
-	return repair.Open(w.T.Context(), q, w.record, policy.Open(disk.OS{}, w.Root, w.Getenv).Config, w.now)
+	return repair.Open(w.T.Context(), q, w.record, policy.Open(disk.OS{}, w.Root, w.Getenv), w.now)
 }
 
 // take carries out a step, which must have these settings and say this.
@@ -58,7 +59,9 @@ func (w *week) take(step repair.Step, settings, says string) {
 	got := ""
 	if step.Repair != nil {
 		w.record, got = w.record.With(*step.Repair), strings.Join(step.Repair.Settings, "\n")
-		w.Write(".enforce/config", got)
+		change, err := installer.Target{Root: w.Root, User: policy.FindUser(w.Getenv)}.Configure(step.Repair.Tag(), step.Repair.Settings)
+		w.Must(err)
+		w.Write(".enforce/config", string(change.After))
 	}
 	if got != settings || !strings.Contains(step.Why, says) {
 		w.T.Fatalf("got %q and %+v; want %q and %q", got, step, settings, says)
@@ -122,6 +125,90 @@ func TestTheUsersOwnLimitsAreRespected(t *testing.T) {
 	w.Write(".enforce/config", "cut-reads 4k\n")
 	if step, err := w.open().Fix(report.LargeRead, false); err == nil {
 		t.Errorf("loosened to %v", step.Repair.Settings)
+	}
+}
+
+func (w *week) fix(cause report.Cause, stricter bool, settings string) {
+	w.T.Helper()
+	step, err := w.open().Fix(cause, stricter)
+	w.Must(err)
+	w.take(step, settings, "")
+}
+
+func TestLooseningStopsAtTheUsersOwnLimit(t *testing.T) {
+	w := newWeek(t)
+	w.hold(7, 15, 1)
+	for _, file := range []string{".enforce/config", "~/.config/enforce/config"} {
+		w.Write(file, "cut-reads 32k\n")
+		w.take(w.open().Auto(w.cuts), "", "No cause that is left")
+		w.Write(file, "")
+	}
+	w.Env["ENFORCE_CUT_READS"] = "20k"
+	w.take(w.open().Auto(w.cuts), "", "No cause that is left")
+	delete(w.Env, "ENFORCE_CUT_READS")
+
+	w.Write(".enforce/config", "cut-reads 20k\n")
+	w.fix(report.LargeRead, false, "cut-reads 16k")
+	w.hold(7, 15, 1)
+	w.take(w.open().Auto(w.cuts), "cut-reads 20k", "7 of 7 times")
+	w.fix(report.LargeRead, false, "cut-reads 16k")
+}
+
+func TestOutputThatTheClientOnlyPreviewsLoosensNothing(t *testing.T) {
+	w := newWeek(t)
+	w.hold(7, 15, 1)
+	for i := range w.cuts {
+		w.cuts[i].Check, w.cuts[i].Action, w.cuts[i].Spared = "shield", "replace", 2200
+	}
+	w.take(w.open().Auto(w.cuts), "", "No cause that is left")
+}
+
+func TestAutoLeavesOffWhatIsOffByDefaultToo(t *testing.T) {
+	w := newWeek(t)
+	w.hold(5, 1, 20)
+	w.Write("~/.config/enforce/config", "cut-output off\n")
+	w.take(w.open().Auto(nil), "", "No cause that is left")
+}
+
+func TestARepairThatWasRemovedByHandIsNotFollowedUp(t *testing.T) {
+	w := newWeek(t)
+	w.hold(5, 30, 1)
+	w.fix(report.LargeRead, false, "cut-reads 16k")
+	w.Write(".enforce/config", "")
+	w.hold(5, 30, 1)
+	if v := w.open().Verdicts[0].String(); !strings.Contains(v, "now removed or overridden") {
+		t.Error(v)
+	}
+	w.take(w.open().Auto(nil), "", "No cause that is left")
+	w.fix(report.LargeRead, false, "cut-reads 16k")
+}
+
+func TestAStricterTierKeepsWhatTheUserAddedSince(t *testing.T) {
+	w := newWeek(t)
+	w.fix(report.Generated, false, "look-bytes 8k\nlook-lines 100")
+	w.Write(".enforce/config", w.Read(".enforce/config")+"look-lines 20\n")
+	w.fix(report.Generated, true, "look-bytes 4k")
+}
+
+func TestACauseThatCostsNothingIsNotTightenedFurther(t *testing.T) {
+	w := newWeek(t)
+	w.hold(5, 1, 1)
+	w.fix(report.Looping, false, "loop-advise 2")
+	w.hold(5, 1, 1)
+	w.take(w.open().Auto(nil), "", "No cause that is left")
+}
+
+func TestASessionThatSpansAnOldRepairIsLeftOut(t *testing.T) {
+	w := newWeek(t)
+	s := logtest.New(w.Shop, "a")
+	s.Now = w.now.Add(-time.Hour)
+	s.Prompt("Look.").Run("ls", "a")
+	w.fix(report.Looping, false, "loop-advise 2")
+	s.Now = w.now.Add(time.Hour)
+	s.Run("ls", "a").Run("ls", "a").Run("ls", "a").Save()
+	w.now = w.now.Add(30 * 24 * time.Hour)
+	if v := w.open().Verdicts[0]; v.After.Sessions != 0 {
+		t.Error(v)
 	}
 }
 

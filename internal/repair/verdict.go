@@ -98,6 +98,8 @@ type Verdict struct {
 	Repair
 	After   Rate    `json:"after"`
 	Outcome Outcome `json:"verdict"`
+	// Lapsed means that none of its settings holds here: the lines are gone or overridden.
+	Lapsed bool `json:"lapsed,omitempty"`
 }
 
 // String gives the verdict and the counts behind it.
@@ -112,5 +114,9 @@ func (v Verdict) String() string {
 		}
 		return fmt.Sprintf("%.1f%% of the cost, %s in %s", 100*r.Share, text.Count(r.Count, unit), text.Count(r.Sessions, "session"))
 	}
-	return fmt.Sprintf("%s, %s on %s: %s (before: %s; since: %s)", v.Cause, v.Action, v.Time.Local().Format(time.DateOnly), v.Outcome, side(v.Before), side(v.After))
+	when := v.Time.Local().Format(time.DateOnly)
+	if v.Lapsed {
+		when += " but now removed or overridden"
+	}
+	return fmt.Sprintf("%s, %s on %s: %s (before: %s; since: %s)", v.Cause, v.Action, when, v.Outcome, side(v.Before), side(v.After))
 }

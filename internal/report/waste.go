@@ -15,9 +15,11 @@ import (
 type Toll struct {
 	// Start and End are the times of its first and last request.
 	Start, End time.Time
-	Agent      string
-	Requests   int
-	Causes     []Charge
+	// Partial means that it has earlier requests than the query covers.
+	Partial  bool
+	Agent    string
+	Requests int
+	Causes   []Charge
 }
 
 // Waste is the receipts of many sessions added up.
@@ -33,16 +35,19 @@ type Waste struct {
 // Waste shares out the cost of the requests that the query covers.
 func (q Query) Waste(ctx context.Context) Waste {
 	sessions := q.sessions()
-	spent := map[*history.Session][]history.Billed{}
+	spent, partial := map[*history.Session][]history.Billed{}, map[*history.Session]bool{}
 	for i, requests := range q.History.Ledger(sessions) {
 		spent[sessions[i]] = slices.DeleteFunc(requests, func(b history.Billed) bool { return !q.covers(b.UnixMilli) })
+		partial[sessions[i]] = len(spent[sessions[i]]) < len(requests)
 	}
 	sessions = history.Filter(sessions, func(s *history.Session) bool { return len(spent[s]) > 0 })
 	policies := replay.Policies(ctx, q.History, sessions, false)
-	stamp := func(s *history.Session) string { return fmt.Sprint(policies[s].Stamp, len(spent[s]), q.Prices.Own) }
+	stamp := func(s *history.Session) string {
+		return fmt.Sprint(policies[s].Stamp, len(spent[s]), partial[s], q.Prices.Own)
+	}
 	return AddUp(history.Gather(q.History, "waste", sessions, stamp, func(s *history.Session) Toll {
 		var r Receipt
-		toll, own := Toll{Start: spent[s][0].Time(), Agent: s.Agent.Name, Requests: len(spent[s])}, map[uint64]history.Billed{}
+		toll, own := Toll{Start: spent[s][0].Time(), Partial: partial[s], Agent: s.Agent.Name, Requests: len(spent[s])}, map[uint64]history.Billed{}
 		for _, b := range spent[s] {
 			r.Totals.Cost.add(q.cost(b))
 			own[b.ID], toll.End = b, b.Time()
