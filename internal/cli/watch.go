@@ -121,6 +121,7 @@ func screenSize(screen *os.File) (width, height int) {
 func (w *watching) live(ctx context.Context, screen *os.File) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
+	w.query.History.Progress = nil // it would write over the view
 	if keys, ok := w.Stdin.(*os.File); ok && term.IsTerminal(int(keys.Fd())) {
 		before, err := term.MakeRaw(int(keys.Fd()))
 		if err != nil {

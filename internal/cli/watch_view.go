@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
+
+	"github.com/clipperhouse/displaywidth"
 
 	"enforce/internal/report"
 	"enforce/internal/text"
@@ -19,18 +20,14 @@ type pane struct {
 
 // line adds one that is cut to fit.
 func (p *pane) line(format string, args ...any) {
-	s := []rune(text.Plain(fmt.Sprintf(format, args...)))
-	if len(s) > p.width {
-		s = append(s[:max(p.width-1, 0)], '…')
-	}
-	p.lines = append(p.lines, string(s))
+	p.lines = append(p.lines, displaywidth.TruncateString(text.Plain(fmt.Sprintf(format, args...)), p.width, "…"))
 }
 
 // flow adds as many as the parts need, and indents all but the first.
 func (p *pane) flow(indent, gap string, parts ...string) {
 	line := parts[0]
 	for _, part := range parts[1:] {
-		if utf8.RuneCountInString(line+gap+part) <= p.width {
+		if displaywidth.String(line+gap+part) <= p.width {
 			line += gap + part
 			continue
 		}
@@ -77,7 +74,9 @@ func drawWatch(view report.Watch, width int, now time.Time) []string {
 
 func (p *pane) session(l report.Live, now time.Time) {
 	idle := "active"
-	if minutes := int(now.Sub(l.Last).Minutes()); minutes > 0 {
+	if minutes := int(now.Sub(l.Last).Minutes()); minutes >= 120 {
+		idle = fmt.Sprintf("idle %dh", minutes/60)
+	} else if minutes > 0 {
 		idle = fmt.Sprintf("idle %dm", minutes)
 	}
 	p.flow("  ", "  ", l.Session.Short, l.Session.Agent, idle, l.Cost.String()+" in "+text.Count(l.Requests, "request"))

@@ -5,14 +5,20 @@ import (
 	"slices"
 	"time"
 
+	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/replay"
 	"enforce/internal/text"
 	"enforce/internal/transcript"
+	"enforce/policy"
 )
 
-// maxGrowth is how many of the latest requests a live session's growth has.
-const maxGrowth = 40
+const (
+	// maxGrowth is how many of the latest requests a live session's growth has.
+	maxGrowth = 40
+	// maxPause is how many calls may follow a loop before the agent is taken to have moved on.
+	maxPause = 20
+)
 
 // Live is a session as it stands.
 type Live struct {
@@ -28,10 +34,13 @@ type Live struct {
 	Cost     Cost  `json:"cost_usd"`
 	// LastRequest is what the main conversation's last request cost.
 	LastRequest Cost `json:"last_request_usd"`
-	// Loops has those since the last prompt that are not resolved.
+	// Loops has those since the last prompt that are neither resolved nor left behind.
 	Loops []Loop `json:"loops"`
 	// Floods has the results that are waste by their size or source and are still in the main context.
 	Floods []Bulk `json:"floods"`
+
+	// Superseded means that a later session has begun in its checkout since it was last active.
+	Superseded bool `json:"superseded,omitempty"`
 
 	calls int
 }
@@ -50,6 +59,8 @@ type follower struct {
 	policy *replay.Policy
 	// copied has the requests that the session took over from the one that it forks.
 	copied map[uint64]bool
+	// tree is the checkout that it runs in.
+	tree policy.Tree
 	// wrote has when each thread last wrote each file, and spans when each began and ended; "" has the whole session's.
 	wrote     map[threadFile]time.Time
 	spans     map[string]*[2]time.Time
@@ -69,6 +80,7 @@ func (f *follower) update(ctx context.Context, q Query, s *history.Session) {
 	}
 	if f.policy == nil {
 		f.policy, f.copied = replay.Policies(ctx, q.History, []*history.Session{s}, false)[s], map[uint64]bool{}
+		f.tree = s.Tree()
 		own := q.own(s)
 		for b := range q.History.Bills([]*history.Session{s})[0].All() {
 			if _, ours := own[b.ID]; !ours {
@@ -88,11 +100,18 @@ func (f *follower) update(ctx context.Context, q Query, s *history.Session) {
 			span[1] = latest(span[1], b.time)
 		}
 		for _, change := range step.Written() {
-			f.wrote[threadFile{b.thread, change.Path}] = b.time
+			f.wrote[threadFile{b.thread, disk.Real(disk.OS{}, change.Path)}] = b.time
 		}
 	})
 	f.malformed += more.Malformed
 	f.live = f.summarise(q, s)
+}
+
+// holds reports whether a file is in the session's project, and not a scratch file or a client's own.
+func (f *follower) holds(file string) bool {
+	_, inRoot := disk.Rel(f.tree.Root, file)
+	_, inMain := disk.Rel(f.tree.Main, file)
+	return inRoot || inMain
 }
 
 func latest(a, b time.Time) time.Time {
@@ -137,7 +156,7 @@ func (f *follower) summarise(q Query, s *history.Session) Live {
 		l.Call = new(lastCall.call())
 	}
 	for _, found := range st.loops {
-		if last := found.attempts[len(found.attempts)-1]; st.beats[last].turn == f.teller.turn && !st.resolved(last) {
+		if last := found.attempts[len(found.attempts)-1]; st.beats[last].turn == f.teller.turn && st.calls-st.beats[last].number <= maxPause && !st.resolved(last) {
 			l.Loops = append(l.Loops, q.loop(st, found, own))
 		}
 	}

@@ -59,6 +59,11 @@ func (w *Watcher) Look(ctx context.Context, q Query, config policy.Config, decis
 			active, sessions, view.Sessions = append(active, f), append(sessions, s), append(view.Sessions, f.live)
 		}
 	}
+	for i, f := range active {
+		view.Sessions[i].Superseded = slices.ContainsFunc(active, func(other *follower) bool {
+			return other != f && other.tree.Root == f.tree.Root && other.spans[""] != nil && other.spans[""][0].After(f.live.Last)
+		})
+	}
 	slices.SortStableFunc(view.Sessions, func(a, b Live) int {
 		if a.trouble(config) == heavy && b.trouble(config) == heavy {
 			return b.Context - a.Context
@@ -88,6 +93,8 @@ const (
 
 func (l Live) trouble(config policy.Config) trouble {
 	switch {
+	case l.Superseded:
+		return fine
 	case len(l.Loops) > 0:
 		return stuck
 	case config.ContextWarn > 0 && l.Context >= config.ContextWarn:
@@ -106,7 +113,7 @@ func (w Watch) advise(config policy.Config) (next string, urgent bool) {
 	switch trouble, id := l.trouble(config), l.Session.Short; {
 	case trouble == stuck:
 		loop := l.Loops[len(l.Loops)-1]
-		return fmt.Sprintf("interrupt %s, which has hit one error %d times, and paste `enforce watch --rescue %s`", id, loop.Attempts, id), true
+		return fmt.Sprintf("interrupt %s, which has hit one error %d times, and start afresh with the prompt from `enforce watch --rescue %s`", id, loop.Attempts, id), true
 	case len(w.Clashes) > 0:
 		c := w.Clashes[0]
 		return fmt.Sprintf("check %s, which %s have each edited; give one of them its own worktree", c.File, strings.Join(c.Agents, " and ")), true
@@ -119,18 +126,29 @@ func (w Watch) advise(config policy.Config) (next string, urgent bool) {
 	return "nothing needs you; carry on", false
 }
 
-// clashes finds the files that two sessions, or two subagents of one, wrote within
+// writer is a thread that wrote a file, and when it last did.
+type writer struct {
+	*follower
+	thread string
+	time   time.Time
+}
+
+// span is when the thread could get in the way of another in its session. The
+// main one outlasts them all, and mostly waits, so only its write counts.
+func (w writer) span() *[2]time.Time {
+	if w.thread == "" {
+		return &[2]time.Time{w.time, w.time}
+	}
+	return w.spans[w.thread]
+}
+
+// clashes finds the files that two sessions, or two threads of one, wrote within
 // the query's span. One that began after the other had ended is only taking over.
 func (q Query) clashes(active []*follower) []Clash {
-	type writer struct {
-		*follower
-		thread string
-		time   time.Time
-	}
 	byFile, clashes := map[string][]writer{}, map[string]*Clash{}
 	for _, f := range active {
 		for key, when := range f.wrote {
-			if !when.Before(q.Since) && !text.HasAnyPrefix(key.file, "/dev/") {
+			if !when.Before(q.Since) {
 				byFile[key.file] = append(byFile[key.file], writer{f, key.thread, when})
 			}
 		}
@@ -140,11 +158,10 @@ func (q Query) clashes(active []*follower) []Clash {
 		for _, a := range writers {
 			for _, b := range writers {
 				name, ours, theirs := a.live.Session.Short, a.spans[""], b.spans[""]
-				if a.follower == b.follower {
-					if a.thread == b.thread || a.thread == "" || b.thread == "" {
-						continue
-					}
-					name, ours, theirs = name+"/"+text.Line(a.thread, 20), a.spans[a.thread], b.spans[b.thread]
+				if a == b || !a.holds(file) && !b.holds(file) {
+					continue
+				} else if a.follower == b.follower {
+					name, ours, theirs = strings.TrimSuffix(name+"/"+text.Line(a.thread, 20), "/"), a.span(), b.span()
 				}
 				if ours[0].Before(theirs[1]) && theirs[0].Before(ours[1]) {
 					c := entry(clashes, file)

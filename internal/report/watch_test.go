@@ -67,6 +67,86 @@ func TestWatchTellsAClashFromTakingOver(t *testing.T) {
 	}
 }
 
+func TestWatchDropsAdviceThatIsOutOfDate(t *testing.T) {
+	shop := hooktest.New(t)
+	var w report.Watcher
+	s := logtest.New(shop, "a").Prompt("Fix it.")
+	expect := func(advice string) {
+		t.Helper()
+		if s.Save(); !strings.Contains(look(&w, shop).Next, advice) {
+			t.Fatalf("want %q, got %+v", advice, look(&w, shop))
+		}
+	}
+	for range 3 {
+		s.Fail("make", "a.c:1: error: no total")
+	}
+	expect("interrupt")
+	for range 21 {
+		s.Run("ls", "a")
+	}
+	expect("carry on")
+	s.Context = 200_000
+	s.Run("ls", "a")
+	expect("/compact a0000000")
+	fresh := logtest.New(shop, "b")
+	fresh.Now = s.Now
+	fresh.Prompt("Go on.").Run("ls", "a").Save()
+	expect("carry on")
+	s.Run("ls", "a")
+	expect("/compact a0000000")
+}
+
+func TestWatchWarnsOfTheProjectsFilesUnderAnyName(t *testing.T) {
+	shop := hooktest.New(t)
+	shop.Write("AGENTS.md", "a")
+	shop.Must(os.Symlink("AGENTS.md", shop.Path("CLAUDE.md")))
+	for name, file := range map[string]string{"a": "AGENTS.md", "b": "CLAUDE.md"} {
+		logtest.New(shop, name).Prompt("Go.").Run("echo a >"+shop.Path("~/message.txt"), "").Edit(file, "a", "b").Save()
+	}
+	if found := look(&report.Watcher{}, shop).Clashes; len(found) != 1 || found[0].File != "AGENTS.md" {
+		t.Errorf("%+v", found)
+	}
+}
+
+func TestWatchWarnsOfAParentThatWritesWhileItsSubagentRuns(t *testing.T) {
+	shop := hooktest.New(t)
+	parent, child := logtest.New(shop, "a").Prompt("Go.").Edit("before.go", "a", "b"), logtest.New(shop, "b")
+	child.Now = parent.Now
+	child.Edit("before.go", "b", "c").Edit("during.go", "a", "b").Edit("after.go", "a", "b")
+	path := parent.Edit("during.go", "b", "c").Run("ls", "a").Run("ls", "a").Edit("after.go", "b", "c").Save()
+	shop.Write(strings.TrimSuffix(path, ".jsonl")+"/subagents/agent-x.jsonl",
+		strings.NewReplacer(child.ID, parent.ID, `"isSidechain":false`, `"isSidechain":true,"agentId":"x"`).Replace(child.Text()))
+	if found := look(&report.Watcher{}, shop).Clashes; len(found) != 1 || found[0].File != "during.go" || strings.Join(found[0].Agents, " ") != "a0000000 a0000000/x" {
+		t.Errorf("%+v", found)
+	}
+}
+
+func TestWatchCountsWhatUsageDoes(t *testing.T) {
+	agree := func(name string, w *report.Watcher, shop *hooktest.Shop) {
+		t.Helper()
+		q, requests, usd := ask(shop), 0, 0.0
+		q.All = true
+		for _, l := range look(w, shop).Sessions {
+			requests, usd = requests+l.Requests, usd+l.Cost.USD
+		}
+		if want := q.Usage("day").Totals; requests == 0 || requests != want.Requests || !near(usd, want.Cost.USD) {
+			t.Errorf("%s: got %d requests and $%v, want %+v", name, requests, usd, want)
+		}
+	}
+	for _, logs := range []string{"gemini/basic", "gemini/resume-compress", "gemini/subagent", "opencode", "pi/basic-fork-compact"} {
+		shop, _ := recorded(t, logs)
+		agree(logs, &report.Watcher{}, shop)
+	}
+	shop := hooktest.New(t)
+	var w report.Watcher
+	s := logtest.New(shop, "a").Prompt("Go.").Run("ls", "a").Run("ls", "a")
+	path, all := s.Save(), s.Text()
+	shop.Write(path, all[:strings.LastIndex(all[:len(all)-1], "\n")])
+	agree("a last line with no end", &w, shop)
+	s.Run("ls", "a").Save()
+	agree("after its end has come", &w, shop)
+}
+
 // Each recorded log is written in pieces that end anywhere, and what was read is then overwritten.
 func TestWatchReadsOnlyWhatWasAppended(t *testing.T) {
 	for recorded, folder := range map[string]string{

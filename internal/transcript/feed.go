@@ -4,10 +4,13 @@ import (
 	"bufio"
 	"errors"
 	"io"
+	"strings"
+
+	"github.com/valyala/fastjson"
 )
 
-// Grows reports whether the log is one that is only ever appended to, so that it can be given to [Decoder.Feed].
-func (d *Decoder) Grows() bool { return !d.document }
+// Grows reports whether the log is JSON lines that are only ever appended to, so that it can be given to [Decoder.Feed].
+func (d *Decoder) Grows() bool { return !d.document && d.plain == nil }
 
 // Feed decodes the whole lines in r, which starts at the decoder's Offset. More may follow later.
 func (d *Decoder) Feed(r io.Reader) error {
@@ -16,6 +19,10 @@ func (d *Decoder) Feed(r io.Reader) error {
 	for {
 		line, err := lines.ReadString('\n')
 		if errors.Is(err, io.EOF) {
+			if fastjson.Validate(line) == nil && strings.HasPrefix(line, "{") { // it lacks only its end
+				d.Line(line)
+				d.Offset += len(line)
+			}
 			return nil
 		} else if err != nil || !d.Line(line) {
 			return err

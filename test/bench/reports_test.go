@@ -106,6 +106,15 @@ func (r rig) againstPeer() {
 		median(times[1]).Seconds(), r.peakMB("", peer, theirs...), float64(median(times[1]))/float64(median(times[0])), median(times[2]).Seconds())
 }
 
+func BenchmarkWatchAndRepair(b *testing.B) {
+	r := newRig(b)
+	day, watch := workday(r).Text(), "watch --json --since "+time.Now().AddDate(0, 0, -7).Format(time.DateOnly)
+	r.fill(day, 200e6, false)
+	r.timeReports(fmt.Sprintf("200 MB in %d sessions", 200_000_000/len(day)), "repair --json")
+	r.fill(day, 200e6, true)
+	r.timeReports("200 MB in one session", watch)
+}
+
 func BenchmarkReports(b *testing.B) {
 	r := newRig(b)
 	day := workday(r).Text()

@@ -64,6 +64,22 @@ func TestShield(t *testing.T) {
 	}
 }
 
+func TestARepairOfFloodsReachesTheModel(t *testing.T) {
+	s := newShop(t)
+	before, after, undone := bash("seq 5000"), bash("seq 5000"), bash("seq 5000")
+	fetch := bash("grep -x 2500 " + saved.Dir + "/1.log")
+	s.play(goOn(before))
+	s.enforce("repair", "output-floods")
+	s.play(goOn(after, fetch))
+	s.contains(s.enforce("watch", "--once"), "1 flood", "replace  seq 5000")
+	s.enforce("repair", "--undo")
+	s.play(goOn(undone))
+	s.contains(after.result, "| 1\n", "| 5000\n", saved.Dir)
+	if len(after.result) > 3000 || fetch.result != "2500" || len(strings.Fields(before.result)) != 5000 || undone.result != before.result {
+		t.Errorf("got %d bytes, then %d and %q, then %d", len(before.result), len(after.result), fetch.result, len(undone.result))
+	}
+}
+
 func TestPrivateLines(t *testing.T) {
 	s := newShop(t)
 	s.withFloods()

@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/clipperhouse/displaywidth"
+
+	"enforce/internal/report"
+)
+
+func TestTheWatchFitsAnyWidth(t *testing.T) {
+	now, wide := time.Now(), strings.Repeat("合計を直して🙂", 30)
+	view := report.Watch{
+		Sessions: []report.Live{{Last: now.Add(-5 * time.Hour), Prompt: "\x1b[2J" + wide, Context: 9, Growth: []int{1, 5, 9}}},
+		Clashes:  []report.Clash{{File: "src/合計を直して.go", Agents: []string{"a", "b"}}},
+	}
+	for width := 1; width <= 100; width++ {
+		for _, line := range drawWatch(view, width, now) {
+			if displaywidth.String(line) > width || strings.Contains(line, "\x1b") {
+				t.Fatalf("in %d columns: %q", width, line)
+			}
+		}
+	}
+	if all := strings.Join(drawWatch(view, 40, now), "\n"); !strings.Contains(all, "\n  src/合計を直して.go\n") || !strings.Contains(all, "idle 5h") {
+		t.Error(all)
+	}
+}
