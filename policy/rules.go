@@ -183,7 +183,7 @@ func (rs Rules) candidates(q Query) []candidate {
 	var found []candidate
 	for i, source := range rs {
 		ix := source.index
-		if ix != nil {
+		if ix != nil && ix.rules == nil {
 			if ix.queries++; ix.queries == 8 {
 				ix.foldCase, ix.rules = q.FoldCase, rs[i:i+1].compile(q.FoldCase, nil, nil)
 			}

@@ -12,6 +12,7 @@ import (
 
 	"enforce/installer"
 	"enforce/internal/text"
+	"enforce/policy"
 )
 
 func (a *app) install() *ffcli.Command {
@@ -47,17 +48,8 @@ func (a *app) runInstall(ctx context.Context, s scope) error {
 	if err != nil {
 		return err
 	}
-	programs, err := planPrograms(t.User.Bin)
-	if err != nil {
+	if err := a.copyPrograms(t.User, s.dryRun); err != nil {
 		return err
-	}
-	if n := programs.Count(); n > 0 && s.dryRun {
-		a.printf("Would copy %s to %s\n", text.Count(n, "executable"), t.User.Short(programs.Dir))
-	} else if n > 0 {
-		if err := programs.Copy(); err != nil {
-			return err
-		}
-		a.printf("Copied %s to %s\n", text.Count(n, "executable"), t.User.Short(programs.Dir))
 	}
 	changed, err := a.apply(t, s.dryRun, append(rules, settings...)...)
 	if err != nil {
@@ -120,6 +112,23 @@ func otherAgents(t installer.Target, asked []installer.Target) []string {
 		command += " --user"
 	}
 	return []string{"also found " + strings.Join(titles, ", ") + ". To add the hooks there: " + command}
+}
+
+// copyPrograms brings the installed executables up to date, or says that it would.
+func (a *app) copyPrograms(user policy.User, dryRun bool) error {
+	programs, err := planPrograms(user.Bin)
+	if err != nil || programs.Count() == 0 {
+		return err
+	}
+	verb := "Would copy"
+	if !dryRun {
+		if err := programs.Copy(); err != nil {
+			return err
+		}
+		verb = "Copied"
+	}
+	a.printf("%s %s to %s\n", verb, text.Count(programs.Count(), "executable"), user.Short(programs.Dir))
+	return nil
 }
 
 // planPrograms compares the executables next to this one with those in dir.

@@ -1,0 +1,60 @@
+package installer
+
+import (
+	"fmt"
+	"strings"
+
+	"enforce/internal/disk"
+	"enforce/policy"
+)
+
+// The lines around our part of a client's ignore file.
+const (
+	ignoreBegin = "# enforce: begin, format 1. A copy of " + policy.Dir + "/" + policy.PrivateFile + ", kept by `enforce doctor --fix`."
+	ignoreEnd   = "# enforce: end"
+)
+
+// IgnoreFile names the file in a project's root whose paths the client refuses to read or attach; "" if it has none.
+func (a Agent) IgnoreFile() string {
+	if a.Name == "gemini" || a.Name == "cursor" {
+		return "." + a.Name + "ignore"
+	}
+	return ""
+}
+
+// MirrorPrivate plans a copy of the private rules in the agent's ignore file, and reports whether it has one already.
+// A new copy goes first, so that the user's own lines have the last word.
+func (t Target) MirrorPrivate(private policy.Rules) (c *Change, had bool, err error) {
+	if c, err = t.open(disk.Abs(t.Root, t.Agent.IgnoreFile())); err != nil {
+		return nil, false, err
+	}
+	theirs, hasBOM := strings.CutPrefix(string(c.Before), "\ufeff")
+	if strings.Contains(theirs, "\x00") {
+		return nil, false, fmt.Errorf("%s is not UTF-8 text; save it as that", c.Name)
+	}
+	newline := "\n"
+	if strings.Contains(theirs, "\r\n") {
+		newline = "\r\n"
+	}
+	lines := []string{ignoreBegin}
+	for rule := range private.All() {
+		if !strings.HasPrefix(strings.TrimPrefix(rule.Text, "!"), "~/") {
+			lines = append(lines, rule.Text)
+		}
+	}
+	head, ours, had := strings.Cut(theirs, "# enforce: begin")
+	_, tail, closed := strings.Cut(ours, ignoreEnd)
+	switch {
+	case had && !closed:
+		return nil, had, fmt.Errorf("%s has lost the line %q; put it back after enforce's rules", c.Name, ignoreEnd)
+	case !had && len(lines) == 1:
+		return c, had, nil
+	case !had:
+		head, tail = "", newline+theirs
+	}
+	if hasBOM {
+		head = "\ufeff" + head
+	}
+	c.After, c.Notes = []byte(head+strings.Join(append(lines, ignoreEnd), newline)+tail), []string{"the private rules, for " + t.Agent.Title}
+	return c, had, nil
+}

@@ -1,0 +1,78 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+
+	"enforce/internal/instructions"
+	"enforce/internal/redact"
+	"enforce/internal/text"
+)
+
+const (
+	maxName  = 200
+	maxPaths = 20
+)
+
+// groups puts together the items that are one finding: noise of one sort, or a folder's data or private files. The largest of each comes first.
+func groups(items []*item) [][]*item {
+	var all [][]*item
+	places := map[[2]string]int{}
+	for _, it := range items {
+		if it.excepted {
+			continue
+		}
+		key := [2]string{it.what}
+		if it.kind != Noise {
+			key[1] = path.Dir(it.path)
+		}
+		if _, ok := places[key]; !ok {
+			places[key], all = len(all), append(all, nil)
+		}
+		all[places[key]] = append(all[places[key]], it)
+	}
+	for _, group := range all {
+		slices.SortStableFunc(group, func(a, b *item) int { return cmp.Compare(b.bytes, a.bytes) })
+	}
+	return all
+}
+
+// exposures has a finding for each group of files that no rule covers.
+func exposures(items []*item) []Finding {
+	var found []Finding
+	for _, group := range groups(items) {
+		f, bytes := Finding{Kind: group[0].kind, Fixable: true, Next: Fix}, 0
+		for i, it := range group {
+			if bytes += it.bytes; i < maxPaths {
+				f.Paths = append(f.Paths, it.name())
+			}
+		}
+		f.Tokens = instructions.Tokens(bytes)
+		f.Summary = fmt.Sprintf("no rule covers %s (%s, %s)", andMore(f.Paths, len(group)), group[0].what, text.Size(bytes))
+		if f.Points = sizePoints(f.Tokens); f.Kind == Private {
+			f.Points = privatePoints
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+func (it *item) name() string {
+	if it.folder {
+		return redact.Line(it.path, maxName) + "/"
+	}
+	return redact.Line(it.path, maxName)
+}
+
+// andMore names the first of so many.
+func andMore(names []string, count int) string {
+	switch count {
+	case 1:
+		return names[0]
+	case 2:
+		return names[0] + " and " + names[1]
+	}
+	return fmt.Sprintf("%s and %d more", names[0], count-1)
+}

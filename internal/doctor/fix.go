@@ -1,0 +1,139 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"enforce/installer"
+	"enforce/internal/text"
+	"enforce/policy"
+)
+
+const addedBy = "Added by enforce doctor."
+
+// Plan returns the changes to the policy and to the agents' ignore files, for a target in the project's scope.
+func (e Exam) Plan(ctx context.Context, t installer.Target) ([]*installer.Change, error) {
+	if p := e.Project; p.Policy != "" && p.Policy != t.PolicyDir() {
+		return nil, fmt.Errorf("this worktree borrows the policy of %s, and one of its own would replace that; run `%s` there", p.Main, Fix)
+	}
+	changes, err := t.WritePolicy(ctx)
+	if err != nil {
+		return nil, err
+	}
+	noise, private := changes[0], changes[1]
+	noiseRules, noiseErr := noise.Rules()
+	privateRules, privateErr := private.Rules()
+	if err := errors.Join(noiseErr, privateErr); err != nil {
+		return nil, err
+	}
+	tracked, _ := installer.TrackedFiles(ctx, t.Root) // outside git, a folder is judged by what it holds
+	source := tracked
+	if noise.Before == nil { // the defaults are about to cover folders that are named like output, so those are looked into first
+		source = slices.Concat(tracked, survey(ctx, t.Root, e.rules(nil, privateRules), tracked).source)
+	}
+	if err := add(noise, "These folders hold source.", "exception", installer.Exceptions(t.Root, e.rules(noiseRules, nil).noise, source)); err != nil {
+		return nil, err
+	}
+	if noiseRules, err = noise.Rules(); err != nil {
+		return nil, err
+	}
+	forNoise, forPrivate := missingRules(survey(ctx, t.Root, e.rules(noiseRules, privateRules), tracked).items)
+	if err := errors.Join(add(noise, addedBy, "rule", forNoise), add(private, addedBy, "rule", forPrivate)); err != nil {
+		return nil, err
+	}
+	if privateRules, err = private.Rules(); err != nil {
+		return nil, err
+	}
+	for _, agent := range e.Agents {
+		if t.Agent = agent.Agent; t.Agent.IgnoreFile() != "" {
+			c, _, err := t.MirrorPrivate(privateRules)
+			if err != nil {
+				return nil, err
+			}
+			changes = append(changes, c)
+		}
+	}
+	return changes, nil
+}
+
+func add(c *installer.Change, comment, noun string, lines []string) error {
+	if n := len(slices.Collect(policy.Rules{{Text: strings.Join(lines, "\n")}}.All())); n > 0 {
+		c.Notes = append(c.Notes, text.Count(n, noun)+" added")
+	}
+	return c.AppendRules(comment, lines)
+}
+
+// missingRules returns the lines that cover the items. A default rule is used as it stands only where
+// it cannot take in source, a test's input or something that the user excepted; otherwise the path is named.
+func missingRules(items []*item) (noise, private []string) {
+	excepted := map[string]bool{}
+	for _, it := range items {
+		excepted[it.rule.Text] = excepted[it.rule.Text] || it.excepted
+	}
+	var lenient, strict []string
+	written := map[string]bool{}
+	for _, it := range items {
+		rule := it.rule.Text
+		if it.kind == Private || rule == "" || isAmbiguous(it.rule) || excepted[rule] || strings.HasPrefix(rule, "*.log") {
+			rule = it.ownRule()
+		}
+		if it.excepted || written[rule] {
+			continue
+		}
+		switch written[rule] = true; {
+		case it.kind == Private:
+			private = append(private, rule)
+		case it.rule.Text != "" && !it.rule.SparesSmall:
+			strict = append(strict, rule)
+		default:
+			lenient = append(append(lenient, rule), worthReading(rule)...)
+		}
+	}
+	if lenient != nil {
+		lenient = slices.Concat([]string{"#: small files pass"}, lenient, []string{"#: small files deny"})
+	}
+	return append(lenient, strict...), private
+}
+
+// ownRule returns a rule for this path alone, or for a log, for those beside it too.
+func (it *item) ownRule() string {
+	switch {
+	case it.folder && strings.HasSuffix(it.rule.Text, "/**"):
+		return literal(it.path) + "/**"
+	case it.folder:
+		return literal(it.path) + "/"
+	case it.kind == Noise && strings.HasPrefix(it.rule.Text, "*.log"):
+		return path.Join(literal(path.Dir(it.path)), it.rule.Text)
+	}
+	return literal(it.path)
+}
+
+// literal returns a rule for a path from the root. What a line cannot hold becomes a wildcard.
+func literal(file string) string {
+	rule := strings.ReplaceAll(policy.Escape(file), " #", ` \#`)
+	return "/" + strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || r == unicode.ReplacementChar {
+			return '?'
+		}
+		return r
+	}, rule)
+}
+
+// worthReading returns, for a rule that covers dependencies, the default exceptions confined to those.
+func worthReading(rule string) []string {
+	if !strings.HasSuffix(rule, "/**") {
+		return nil
+	}
+	exceptions := []string{"!" + rule + "/"}
+	for other := range (policy.Rules{{Text: policy.DefaultNoise()}}).All() {
+		if other.Exception() && !strings.Contains(other.Text, "/") {
+			exceptions = append(exceptions, "!"+rule+"/"+other.Text[1:])
+		}
+	}
+	return exceptions
+}

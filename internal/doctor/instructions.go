@@ -1,0 +1,54 @@
+package doctor
+
+import (
+	"fmt"
+	"slices"
+
+	"enforce/installer"
+	"enforce/internal/instructions"
+	"enforce/internal/redact"
+	"enforce/internal/text"
+	"enforce/policy"
+)
+
+// maxInstructions is how many bytes of instructions an agent may be sent without a finding: about 4,000 tokens.
+const maxInstructions = 16 << 10
+
+// oversized finds the agents that are sent too much with every request, and the files for one folder that are too large by themselves.
+func oversized(project *policy.Project, candidates []string) []Finding {
+	set := instructions.Load(project, candidates)
+	agents := installer.Agents()
+	slices.SortStableFunc(agents, func(a, b installer.Agent) int { return set.Always(b.Name) - set.Always(a.Name) })
+	var found []Finding
+	told := map[*instructions.File]bool{} // a file that several agents load is one finding
+	for _, agent := range agents {
+		files := slices.DeleteFunc(slices.Clone(set.Files), func(f *instructions.File) bool { return told[f] || f.Always(agent.Name) == 0 })
+		slices.SortStableFunc(files, func(a, b *instructions.File) int { return b.Bytes - a.Bytes })
+		bytes := 0
+		for _, f := range files {
+			bytes += f.Always(agent.Name)
+		}
+		if bytes > maxInstructions {
+			for _, f := range files {
+				told[f] = true
+			}
+			found = append(found, tooLong(files, bytes, "every request"))
+		}
+	}
+	for _, f := range set.Files {
+		if !told[f] && f.Bytes > maxInstructions && slices.ContainsFunc(f.Readers, func(r instructions.Reader) bool { return r.Scope != "" }) {
+			found = append(found, tooLong([]*instructions.File{f}, f.Bytes, "each request once it is loaded"))
+		}
+	}
+	return found
+}
+
+func tooLong(files []*instructions.File, bytes int, when string) Finding {
+	f := Finding{Kind: Instructions, Tokens: instructions.Tokens(bytes), Next: "enforce instructions audit"}
+	for _, file := range files[:min(len(files), maxPaths)] {
+		f.Paths = append(f.Paths, redact.Line(file.Path, maxName))
+	}
+	f.Points = minorPoints + instructions.Tokens(bytes-maxInstructions)/1000
+	f.Summary = fmt.Sprintf("%s: %s of instructions, sent with %s", andMore(f.Paths, len(files)), text.Size(bytes), when)
+	return f
+}

@@ -1,0 +1,119 @@
+package doctor
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"enforce/installer"
+	"enforce/internal/disk"
+	"enforce/internal/redact"
+	"enforce/internal/text"
+)
+
+// minSessions is how many sessions must have passed a server by before it counts as unused.
+const minSessions = 3
+
+// server is an MCP server that is switched on in a file.
+type server struct{ name, file string }
+
+func (e Exam) unusedServers(t installer.Target, r *Report) {
+	servers, prefix := e.servers(t)
+	if len(servers) == 0 {
+		return
+	}
+	tools, sessions := e.Logs.ToolsCalled(t.Agent.Name)
+	if sessions < minSessions {
+		r.Notes = append(r.Notes, fmt.Sprintf("%s has %s; it takes %d sessions to tell whether one is unused.", t.Agent.Title, text.Count(len(servers), "MCP server"), minSessions))
+		return
+	}
+	for _, s := range servers {
+		// Each client spells a server's name in its own way, and Gemini CLI cuts a long one at 30 characters.
+		start := letters(prefix + s.name)
+		if slices.ContainsFunc(tools, func(tool string) bool { return strings.HasPrefix(letters(tool), start[:min(len(start), 20)]) }) {
+			continue
+		}
+		name, file := redact.Line(s.name, maxName), e.Project.Short(s.file)
+		r.Findings = append(r.Findings, Finding{
+			Kind: MCP, Paths: []string{file}, Points: minorPoints,
+			Summary: fmt.Sprintf("%s called no tool of the MCP server %q (%s) in %s", t.Agent.Title, name, file, text.Count(sessions, "session")),
+			Next:    fmt.Sprintf("switch the MCP server %q off for this project in %s, unless you need it", name, t.Agent.Title),
+		})
+	}
+}
+
+// letters keeps a name's ASCII letters and digits.
+func letters(name string) string {
+	return strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return -1
+	}, strings.ToLower(name))
+}
+
+// servers lists the agent's, and returns what stands before a server's name in those of its tools.
+// It has none for an agent whose logs do not name the server of every call.
+func (e Exam) servers(t installer.Target) (servers []server, prefix string) {
+	var off []string
+	add := func(file string, list gjson.Result) {
+		list.ForEach(func(name, config gjson.Result) bool {
+			if !config.IsObject() || config.Get("enabled").Type == gjson.False || config.Get("disabled").Bool() {
+				off = append(off, name.Str)
+			} else if !slices.ContainsFunc(servers, func(s server) bool { return s.name == name.Str }) {
+				servers = append(servers, server{name.Str, file})
+			}
+			return true
+		})
+	}
+	disable := func(list gjson.Result) {
+		for _, name := range list.Array() {
+			off = append(off, name.Str)
+		}
+	}
+	switch t.Agent.Name {
+	case "claude":
+		own, shared := disk.Abs(cmp.Or(t.Getenv("CLAUDE_CONFIG_DIR"), t.User.Home), ".claude.json"), disk.Abs(t.Root, ".mcp.json")
+		user := readJSON(own)
+		local := user.Get("projects." + gjson.Escape(e.Project.Main))
+		add(own, local.Get("mcpServers"))
+		add(shared, readJSON(shared).Get("mcpServers"))
+		add(own, user.Get("mcpServers"))
+		disable(local.Get("disabledMcpServers"))
+		disable(local.Get("disabledMcpjsonServers"))
+		for _, t.Scope = range t.Agent.Scopes() {
+			disable(readJSON(t.SettingsPath()).Get("disabledMcpjsonServers"))
+		}
+		prefix = "mcp__"
+	case "gemini":
+		for _, t.Scope = range []installer.Scope{installer.Project, installer.User} {
+			settings := readJSON(t.SettingsPath())
+			add(t.SettingsPath(), settings.Get("mcpServers"))
+			disable(settings.Get("mcp.excluded"))
+		}
+		readJSON(path.Dir(t.SettingsPath()) + "/mcp-server-enablement.json").ForEach(func(name, state gjson.Result) bool {
+			if state.Get("enabled").Type == gjson.False {
+				off = append(off, name.Str)
+			}
+			return true
+		})
+		prefix = "mcp_"
+	case "opencode":
+		for _, name := range []string{"opencode.json", "opencode.jsonc"} {
+			add(disk.Abs(t.Root, name), readJSON(disk.Abs(t.Root, name)).Get("mcp"))
+		}
+	}
+	return slices.DeleteFunc(servers, func(s server) bool {
+		return slices.ContainsFunc(off, func(name string) bool { return strings.EqualFold(name, s.name) })
+	}), prefix
+}
+
+// readJSON returns nothing for a file that cannot be read, from which the client loads no server either.
+func readJSON(file string) gjson.Result {
+	content, _ := disk.ReadText(disk.OS{}, file, 64<<20)
+	return gjson.Parse(text.BlankComments(content))
+}

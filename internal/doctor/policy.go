@@ -1,0 +1,58 @@
+package doctor
+
+import (
+	"slices"
+	"strings"
+
+	"enforce/installer"
+	"enforce/internal/disk"
+	"enforce/internal/redact"
+	"enforce/policy"
+)
+
+// rules is a policy by which many paths can be judged at once. The user's private rules are judged apart, as the firewall has it.
+type rules struct{ noise, private, ownPrivate policy.Rules }
+
+// rules joins a project's rules, present or planned, with the user's.
+func (e Exam) rules(noise, private policy.Rules) rules {
+	p := e.Project
+	fold := disk.FoldsCase(p.Root)
+	return rules{
+		slices.Concat(p.Rules(p.User.Config, policy.NoiseFile), noise).Compiled(fold),
+		private.Compiled(fold), p.Rules(p.User.Config, policy.PrivateFile).Compiled(fold),
+	}
+}
+
+// policyFindings has what is wrong with the policy's own files.
+func (e Exam) policyFindings(r rules, tracked []string) []Finding {
+	p := e.Project
+	var found []Finding
+	// A file that is there and empty is the user's choice.
+	absent := slices.DeleteFunc([]string{policy.NoiseFile, policy.PrivateFile}, func(name string) bool {
+		return slices.ContainsFunc([]string{p.Policy, p.User.Config}, func(dir string) bool { return dir != "" && disk.Exists(disk.OS{}, dir+"/"+name) })
+	})
+	if len(absent) > 0 {
+		classes := strings.ReplaceAll(strings.Join(absent, " or "), ".ignore", "")
+		found = append(found, Finding{Kind: Policy, Summary: "the firewall has no " + classes + " rules", Points: absentPoints * len(absent), Fixable: true, Next: Fix})
+	}
+	for _, exception := range installer.Exceptions(p.Root, r.noise, tracked) {
+		folder := redact.Line(strings.Trim(exception, "!/*"), maxName) + "/"
+		found = append(found, Finding{
+			Kind: Policy, Summary: "git tracks source in " + folder + ", which the noise rules cover", Paths: []string{folder}, Points: driftPoints, Fixable: true, Next: Fix,
+		})
+	}
+	for _, problem := range slices.Concat(r.noise.Problems(), r.private.Problems(), r.ownPrivate.Problems(), p.Problems) {
+		found = append(found, Finding{Kind: Policy, Summary: redact.Line(problem.Error(), 300), Points: minorPoints, Next: "mend the policy file; `enforce status` lists each fault"})
+	}
+	for _, agent := range e.Agents {
+		if agent.Scope = installer.Project; agent.Agent.IgnoreFile() == "" {
+			continue
+		}
+		if c, had, err := agent.MirrorPrivate(r.private); err == nil && had && !c.Empty() {
+			found = append(found, Finding{
+				Kind: Policy, Summary: c.Name + " has an old copy of the private rules", Paths: []string{c.Name}, Points: minorPoints, Fixable: true, Next: Fix,
+			})
+		}
+	}
+	return found
+}
