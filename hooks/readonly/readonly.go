@@ -28,7 +28,9 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 			return deny(env.Name(files[i]), "is not to be changed")
 		}
 	case tool.Shell:
-		return command(c.Command)
+		if d := command(c.Command); d.Verdict == event.Deny && !leaves(env.Script(e)) {
+			return d
+		}
 	case tool.Wait:
 		return command(c.Runs)
 	case tool.Unknown:
@@ -38,6 +40,11 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	default:
 	}
 	return event.Decision{}
+}
+
+// leaves reports whether all that a script does is to end the mode, which the tamper check puts to the user.
+func leaves(script *shell.Script) bool {
+	return len(script.Acts) == 1 && len(script.Writes) == 0 && slices.Contains([]string{"mode on", "mode audit", "mode off"}, script.Acts[0].PolicyChange())
 }
 
 const notKnown = "is not known to be read-only"

@@ -8,6 +8,7 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
+	"enforce/internal/redact"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/policy"
@@ -61,13 +62,16 @@ func ask(subject, what string) event.Decision {
 
 func switchingVerb(c shell.Command, mode policy.Mode) string {
 	verb := c.PolicyChange()
+	if verb == "" {
+		return ""
+	}
 	if to, ok := strings.CutPrefix(strings.ToLower(verb), "mode "); ok {
 		// Switching the hooks on loosens nothing, unless it ends read-only mode.
 		if policy.Mode(to) == mode || policy.Mode(to) == policy.On && mode != policy.ReadOnly {
 			return ""
 		}
 	}
-	return verb
+	return redact.Line(verb, 50)
 }
 
 func patch(files []tool.Patched, env *event.Env) (d event.Decision) {

@@ -51,7 +51,7 @@ func (c Command) PolicyChange() string {
 	case v.name == "repair" && v.has("--undo"):
 		return "repair --undo"
 	case given && text.Listed("mode firewall repair", v.name):
-		return v.name + " " + text.Line(strings.Join(v.operands, " "), 40)
+		return v.name + " " + strings.Join(v.operands, " ")
 	}
 	return ""
 }
@@ -64,17 +64,16 @@ func shielded(args []string) []string {
 	return nil
 }
 
-// enforceOnlyLooks also accepts a change of mode, which is put to the user: it is the way out of read-only.
 func enforceOnlyLooks(args []string) bool {
 	switch v := readOwnVerb(args); {
-	case v.name == "mode", v.rehearses():
+	case v.rehearses():
 		return true
 	case v.name == "instructions":
 		return len(v.operands) == 0 || text.Listed("audit ablate", v.operands[0])
 	case v.name == "shield":
 		return len(v.operands) > 0 && text.Listed("last list show search", v.operands[0])
 	default:
-		return (Command{"enforce", args}).PolicyChange() == "" && !v.has("--write --out --output") && text.Listed("help status check log "+
+		return (Command{"enforce", args}).PolicyChange() == "" && !v.has("--write --out --output") && text.Listed("help status check log mode "+
 			"sessions usage rca changes blame friction receipt backtest digest authorship doctor context firewall repair watch", v.name)
 	}
 }

@@ -78,7 +78,7 @@ func (a *analysis) doubtRedirect(r *syntax.Redirect) string {
 		return ""
 	default:
 	}
-	target := a.literal(r.Word)
+	target := newDoubter().literal(r.Word)
 	if _, isNumber := number(target); r.Op == syntax.DplOut && (isNumber || target == "-") || isSink(target) {
 		return ""
 	}

@@ -9,7 +9,7 @@ import (
 
 // lookers change nothing, whatever their arguments.
 const lookers = "cat nl more tac pr expand unexpand rev tr fold fmt col column paste base32 od hexdump hd strings zcat gzcat bzcat xzcat " +
-	"head tail cut join comm diff cmp wc grep egrep fgrep rgrep zgrep jq gojq ls du df stat basename dirname realpath readlink " +
+	"head tail cut join comm diff cmp wc grep egrep fgrep rgrep zgrep jq gojq ls eza exa lsd tokei du df stat basename dirname realpath readlink " +
 	"test [ true false : echo seq expr sleep wait cd pushd popd dirs pwd set shopt unset shift exit return break continue read " +
 	"which type whereis whoami id groups uname arch sw_vers nproc uptime free ps pgrep lsof netstat printenv locale getconf tty jobs " +
 	"md5 md5sum sha1sum sha256sum sha512sum shasum cksum nm readelf objdump otool zipinfo numfmt tsort shellcheck"

@@ -25,7 +25,7 @@ LC_ALL=C timeout 5 env TZ=UTC date +%F; command -v rm; env | grep GO; bash -lc '
 go list ./...; go doc fmt; go env GOPATH; go vet ./...; gofmt -l .; node -v; terraform --version; npm ls; python3 -m json.tool a
 gh pr view 1 --json title; gh api repos/a/b/pulls --jq length; gh api graphql -f query='{ viewer { login } }'; curl -sI localhost
 tar tzf a.tgz; unzip -l a.zip; gzip -dc a.gz | tee /dev/null; jq . a; yq .a b.yml; docker ps; kubectl -n a get pods
-enforce status; ~/.local/bin/enforce shield last; enforce shield -- git log; enforce firewall; enforce repair auto --dry-run; enforce mode on
+enforce status; ~/.local/bin/enforce shield last; enforce shield -- git log; enforce firewall; enforce repair auto --dry-run; enforce mode
 # rm a
 `
 
@@ -145,6 +145,8 @@ enforce context --write
 enforce instructions apply
 enforce firewall tax
 enforce install
+enforce mode on
+f=b; false && f=/dev/null; ls > $f
 ls 'a
 `
 
