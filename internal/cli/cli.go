@@ -62,6 +62,7 @@ func Run(ctx context.Context, args []string, system System) int {
 			a.install(), a.uninstall(), a.importRules(), a.status(), a.check(), a.log(), a.shield(), a.mode(), a.demo(),
 			a.firewall(),
 			a.doctor(),
+			a.contextPack(), a.instructions(),
 			a.sessions(), a.usage(), a.rca(), a.changes(), a.blame(), a.friction(), a.receipt(), a.backtest(), a.digest(), a.authorship(),
 			a.repair(), a.watch(),
 		},

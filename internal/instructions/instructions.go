@@ -80,6 +80,8 @@ type Place struct {
 
 func (p Place) String() string { return fmt.Sprintf("%s:%d", p.File, p.Line) }
 
+func (p Place) compare(q Place) int { return cmp.Or(cmp.Compare(p.File, q.File), p.Line-q.Line) }
+
 // Import is a file that another names with "@".
 type Import struct {
 	Place
@@ -94,6 +96,7 @@ type Set struct {
 	Dangling []Import
 
 	project *policy.Project
+	rules   []*Rule
 }
 
 // Always returns how many bytes of instructions every session of the agent is sent.

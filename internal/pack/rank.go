@@ -51,10 +51,9 @@ func (e Entry) Why() string {
 }
 
 // Rank returns the files that bear on a task's words, the most important first.
-// A file that matches none of them is left out. It may be called once.
+// A file that matches none of them is left out.
 func (r *Repo) Rank(ctx context.Context, task string) []Entry {
-	r.countCommits(ctx)
-	r.countImports("")
+	r.weigh(ctx, "")
 	words := terms(task)
 	strengths := r.match(words)
 	// A word that few files have says more.
@@ -113,8 +112,7 @@ func (r *Repo) match(words []term) map[*file][]float64 {
 
 // heaviest ranks the files in a folder.
 func (r *Repo) heaviest(ctx context.Context, folder string) []Entry {
-	r.countCommits(ctx)
-	r.countImports(folder)
+	r.weigh(ctx, folder)
 	var entries []Entry
 	for _, f := range r.files {
 		if strings.HasPrefix(f.path, folder) && !f.generated && (f.kind != other && f.kind != sample || folder != "" || r.Reads[f.path] > 0) {
@@ -126,6 +124,14 @@ func (r *Repo) heaviest(ctx context.Context, folder string) []Entry {
 	return byScore(entries)
 }
 
+func (r *Repo) weigh(ctx context.Context, folder string) {
+	if !r.weighed {
+		r.weighed = true
+		r.countCommits(ctx)
+		r.countImports(folder)
+	}
+}
+
 func (r *Repo) entry(f *file) Entry {
 	e := Entry{Path: f.path, Lines: f.lines, Start: f.entry, Users: f.users, Commits: f.commits, Sessions: r.Reads[f.path]}
 	e.Names = slices.SortedFunc(maps.Keys(f.wanted), func(a, b string) int { return cmp.Or(f.wanted[b]-f.wanted[a], cmp.Compare(a, b)) })
@@ -133,7 +139,7 @@ func (r *Repo) entry(f *file) Entry {
 	log := func(n int) float64 { return math.Log2(1 + float64(n)) }
 	e.score = log(e.Users) + log(e.Commits) + 1.5*log(e.Sessions) + log(min(e.Lines, 1500)/40)*0.75
 	if e.Start {
-		e.score += 2.5
+		e.score += 4 + 2/float64(1+strings.Count(f.path, "/"))
 	}
 	e.score *= f.share()
 	return e

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/text"
+	"enforce/internal/vcs"
 	"enforce/policy"
 )
 
@@ -26,12 +26,16 @@ type Repo struct {
 	// Reads, if set, says in how many sessions each file was read.
 	Reads map[string]int
 
+	sieve  *sieve
+	every  []string
 	files  []*file // in the order of their paths
 	byPath map[string]*file
 	// about describes some folders in their authors' words.
 	about map[string]string
 	// unscanned counts the files that were too many to read.
 	unscanned int
+	// weighed means that commits and imports have been counted.
+	weighed bool
 }
 
 type file struct {
@@ -48,7 +52,8 @@ type file struct {
 // Open lists a project's files. The default rules hold beneath the project's own.
 func Open(ctx context.Context, project *policy.Project) (*Repo, error) {
 	r := &Repo{Root: project.Root, byPath: map[string]*file{}, about: map[string]string{}}
-	names := fields(git(ctx, r.Root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+	known := len(project.Problems) // of the configuration, which hides nothing
+	names := vcs.Names(vcs.Git(ctx, r.Root, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
 	s := newSieve(project, names)
 	if len(names) == 0 {
 		var err error
@@ -57,9 +62,10 @@ func Open(ctx context.Context, project *policy.Project) (*Repo, error) {
 		}
 	}
 	slices.Sort(names)
-	names = slices.DeleteFunc(slices.Compact(names), s.hides)
-	if len(project.Problems) > 0 {
-		return nil, fmt.Errorf("read the policy: %w", project.Problems[0])
+	r.sieve, r.every = s, slices.Compact(names)
+	names = slices.DeleteFunc(slices.Clone(r.every), s.hides)
+	if len(project.Problems) > known {
+		return nil, fmt.Errorf("read the policy: %w", project.Problems[known])
 	}
 	r.files = make([]*file, len(names))
 	history.InParallel(len(names), func(i int) {
@@ -82,6 +88,12 @@ func (r *Repo) Paths() []string {
 	}
 	return paths
 }
+
+// Every lists the paths before any was left out for a rule or for being a link.
+func (r *Repo) Every() []string { return r.every }
+
+// Hides reports whether a path, which need not exist, is private or noise.
+func (r *Repo) Hides(name string) bool { return r.sieve.hides(name) }
 
 // maxSource is the limit on a file whose content is looked at.
 const maxSource = 512 << 10
@@ -160,18 +172,6 @@ func (s *sieve) walk() ([]string, error) {
 	return names, err
 }
 
-// git returns what a command printed, which is nothing without git or outside a repository.
-func git(ctx context.Context, root string, args ...string) string {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"}, args...)...)
-	cmd.Dir = root
-	out, _ := cmd.Output()
-	return string(out)
-}
-
-func fields(out string) []string {
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
-}
-
 // Only so many commits count as recent, and none that changes more than sweep files, as an import or a reformatting does.
 const (
 	recentCommits = "200"
@@ -179,9 +179,9 @@ const (
 )
 
 func (r *Repo) countCommits(ctx context.Context) {
-	log := git(ctx, r.Root, "log", "-n", recentCommits, "--no-merges", "--no-renames", "--relative", "--name-only", "-z", "--format=%x01")
+	log := vcs.Git(ctx, r.Root, "", "log", "-n", recentCommits, "--no-merges", "--no-renames", "--relative", "--name-only", "-z", "--format=%x01")
 	for commit := range strings.SplitSeq(log, "\x01") {
-		names := fields(commit)
+		names := vcs.Names(commit)
 		if len(names) > sweep {
 			continue
 		}

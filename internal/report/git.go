@@ -2,12 +2,12 @@ package report
 
 import (
 	"context"
-	"os/exec"
 	"strconv"
 	"strings"
 	"time"
 
 	"enforce/internal/redact"
+	"enforce/internal/vcs"
 )
 
 // Commit is the commit that last changed a file or a line.
@@ -26,10 +26,7 @@ func git(ctx context.Context, root string, args ...string) string {
 }
 
 func gitWith(ctx context.Context, root, input string, args ...string) string {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--literal-pathspecs", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "log.showSignature=false"}, args...)...)
-	cmd.Dir, cmd.Stdin = root, strings.NewReader(input)
-	out, _ := cmd.Output()
-	return string(out)
+	return vcs.Git(ctx, root, input, append([]string{"--literal-pathspecs"}, args...)...)
 }
 
 // askGit returns the commit of a file or of a line, if it has one, and the names that the file has had.

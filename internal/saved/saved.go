@@ -47,9 +47,14 @@ func pathOf(root string, id int, ext string) string {
 
 // reach checks, and with create makes, the way to the folder. A repository could
 // ship any part of it as a link, to have us write or delete somewhere else.
-func reach(root string, create bool) error {
+func reach(root string, create bool) error { return reachFolder(root, Dir, create) }
+
+// MakeLocal makes the project's folder for generated files, which git ignores.
+func MakeLocal(root string) error { return reachFolder(root, policy.Dir+"/"+policy.LocalDir, true) }
+
+func reachFolder(root, folder string, create bool) error {
 	dir, mode := root, fs.FileMode(0o755)
-	for part := range strings.SplitSeq(Dir, "/") {
+	for part := range strings.SplitSeq(folder, "/") {
 		if dir = disk.Abs(dir, part); create {
 			if err := os.Mkdir(dir, mode); err != nil && !errors.Is(err, fs.ErrExist) {
 				return err

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/installer"
+	"enforce/internal/disk"
+	"enforce/internal/pack"
+	"enforce/internal/report"
+	"enforce/internal/saved"
+	"enforce/internal/text"
+	"enforce/policy"
+)
+
+func (a *app) contextPack() *ffcli.Command {
+	fs, r := flags(), &reporting{}
+	budget := fs.Int("budget", pack.DefaultBudget, fmt.Sprintf("at most this many `TOKENS` (default %d)", pack.DefaultBudget))
+	write := fs.Bool("write", false, "save the pack under .enforce/local/")
+	dryRun := fs.Bool("dry-run", false, "with --write, print the diff and change nothing")
+	asJSON := fs.Bool("json", false, "print JSON")
+	fs.Var(&r.from, "since", "count what sessions read only in the last `SPAN`, such as 7d, or from a date")
+	return &ffcli.Command{
+		Name: "context", ShortUsage: "enforce context [FOLDER|WORD] [--budget TOKENS] [--write [--dry-run]] [--json]", FlagSet: fs,
+		ShortHelp: "print a short map of the repository for an agent",
+		LongHelp: "Gives the layout, the build and test commands, and the files that imports, recent commits and past sessions point to.\n" +
+			"It covers the whole repository, a folder, or a word such as auth or frontend, and leaves out private files and noise.\n\n" +
+			"Example: enforce context auth --budget 800",
+		Exec: func(ctx context.Context, args []string) error {
+			if *budget < pack.MinBudget || *budget > 1e6 {
+				return usageError(fmt.Sprintf("--budget must be from %d to 1000000 tokens", pack.MinBudget))
+			}
+			project := a.project()
+			scope, err := a.packScope(project.Root, strings.TrimSpace(strings.Join(args, " ")))
+			if err != nil {
+				return err
+			}
+			repo, err := pack.Open(ctx, project)
+			if err != nil {
+				return err
+			}
+			return runReport(a, r, func(q report.Query) (*pack.Pack, error) {
+				repo.Reads = q.FileReads()
+				return repo.Pack(ctx, scope, *budget)
+			}, func(p *pack.Pack) error {
+				switch {
+				case *write:
+					return a.savePack(project, p, *dryRun, *asJSON)
+				case *asJSON:
+					return a.json(p)
+				}
+				a.printf("%s", p.Markdown())
+				return nil
+			})
+		},
+	}
+}
+
+// packScope takes an operand for a folder if there is one, here or in the root, and otherwise for words.
+func (a *app) packScope(root, operand string) (pack.Scope, error) {
+	if operand == "" {
+		return pack.Scope{}, nil
+	}
+	for _, from := range [...]string{a.dir, root} {
+		if dir := disk.Abs(from, operand); disk.IsDir(disk.OS{}, dir) {
+			rel, inside := disk.Rel(root, disk.Real(disk.OS{}, dir))
+			if !inside {
+				return pack.Scope{}, fmt.Errorf("%s is outside the project, %s", operand, root)
+			}
+			return pack.Scope{Folder: strings.TrimPrefix(rel+"/", "/")}, nil
+		}
+	}
+	if strings.Contains(operand, "/") {
+		return pack.Scope{}, fmt.Errorf("there is no folder %s", operand)
+	}
+	return pack.Scope{Words: operand}, nil
+}
+
+func (a *app) savePack(project *policy.Project, p *pack.Pack, dryRun, asJSON bool) error {
+	t, name := installer.Target{Root: project.Root, User: project.User}, policy.Dir+"/"+policy.LocalDir+"/"+p.FileName()
+	file := disk.Abs(t.Root, name)
+	if disk.Real(disk.OS{}, file) != file {
+		return fmt.Errorf("save the pack: %s leads through a link; remove the link first", name)
+	}
+	change, err := t.Edit(file, func([]byte) ([]byte, error) { return []byte(p.Markdown()), nil }, "about "+text.Count(p.Tokens, "token"))
+	if err == nil && !dryRun {
+		err = saved.MakeLocal(t.Root)
+	}
+	if err != nil {
+		return fmt.Errorf("save the pack: %w", err)
+	}
+	out := a.besideJSON(asJSON)
+	if changed, err := out.apply(t, dryRun, change); err != nil {
+		return err
+	} else if !changed {
+		out.printf("%s is up to date.\n", name)
+	}
+	if asJSON {
+		return a.json(p)
+	}
+	if !dryRun {
+		a.printf("Next: start the agent with \"Read %s first\"\n", name)
+	}
+	return nil
+}
+
+// besideJSON returns where to tell of changes: on stderr, if stdout is for JSON.
+func (a *app) besideJSON(asJSON bool) *app {
+	other := *a
+	if asJSON {
+		other.Stdout = a.Stderr
+	}
+	return &other
+}

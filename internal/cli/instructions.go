@@ -1,0 +1,219 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/peterbourgon/ff/v3/ffcli"
+
+	"enforce/installer"
+	"enforce/internal/instructions"
+	"enforce/internal/pack"
+	"enforce/internal/report"
+	"enforce/internal/text"
+)
+
+const noInstructions = "This project has no CLAUDE.md, AGENTS.md or GEMINI.md.\n"
+
+func (a *app) instructions() *ffcli.Command {
+	return &ffcli.Command{
+		Name: "instructions", ShortUsage: "enforce instructions audit|ablate|apply [flags]", FlagSet: flags(),
+		ShortHelp: "check CLAUDE.md, AGENTS.md and GEMINI.md",
+		LongHelp:  "Works on the files that agents load as instructions, and on what those import.\n\nExample: enforce instructions audit",
+		Subcommands: []*ffcli.Command{
+			auditVerb(a, "audit", "find what they cost, and duplicate, stale and broken rules",
+				"Gives each file's cost per week, the rules that are repeated, those that name a path or command that is gone,\nand those that the logs show being broken. It changes nothing.",
+				func(audit report.Audit) report.Audit { return audit }, a.showAudit),
+			auditVerb(a, "ablate", "plan a test of which rules matter",
+				"Prints which sections to try going without, the largest first, and how to compare the results. It runs and changes nothing.",
+				report.Audit.Ablation, a.showAblation),
+			a.removeDuplicates(),
+		},
+	}
+}
+
+func (a *app) loadInstructions(ctx context.Context) (*instructions.Set, *pack.Repo, error) {
+	project := a.project()
+	repo, err := pack.Open(ctx, project)
+	if err != nil {
+		return nil, nil, err
+	}
+	return instructions.Load(project, slices.DeleteFunc(slices.Clone(repo.Every()), func(name string) bool { return !strings.HasSuffix(name, ".md") || repo.Hides(name) })), repo, nil
+}
+
+// auditVerb makes a verb whose report is drawn from the audit.
+func auditVerb[T any](a *app, name, short, long string, draw func(report.Audit) T, show func(T) error) *ffcli.Command {
+	fs, r := flags(), &reporting{}
+	fs.Var(&r.from, "since", "only the sessions of the last `SPAN`, such as 30d, or from a date")
+	fs.BoolVar(&r.asJSON, "json", false, "print JSON")
+	return &ffcli.Command{
+		Name: name, ShortUsage: "enforce instructions " + name + " [--since SPAN] [--json]", FlagSet: fs, ShortHelp: short,
+		LongHelp: long + "\n\nExample: enforce instructions " + name + " --since 30d",
+		Exec: func(ctx context.Context, args []string) error {
+			if err := noOperands(args); err != nil {
+				return err
+			}
+			set, repo, err := a.loadInstructions(ctx)
+			if err != nil {
+				return err
+			}
+			return runReport(a, r, func(q report.Query) (T, error) { return draw(q.Audit(ctx, set, repo)), nil }, show)
+		},
+	}
+}
+
+func (a *app) showAudit(audit report.Audit) error {
+	if len(audit.Files) == 0 {
+		a.printf(noInstructions)
+		return a.footer(audit.Footer)
+	}
+	rows := [][]string{{"File", "Tokens", "Rules", "Per week", "Loaded by"}}
+	for _, f := range audit.Files {
+		name, week, readers := f.Path, "unknown", strings.Join(f.Agents(), ", ")
+		if f.Links != nil {
+			name += " (also " + strings.Join(f.Links, ", ") + ")"
+		}
+		if f.Week != nil {
+			week = f.Week.Cost.String() + " for " + text.Tokens(f.Week.Tokens) + " tokens"
+		} else if !slices.ContainsFunc(f.Readers, func(r instructions.Reader) bool { return r.Scope == "" }) {
+			week = "on demand"
+		}
+		if !slices.ContainsFunc(f.Readers, func(r instructions.Reader) bool { return r.Via == "" }) {
+			readers += " through " + f.Readers[0].Via
+		}
+		rows = append(rows, []string{name, text.Tokens(f.Tokens), strconv.Itoa(f.Rules), week, readers})
+	}
+	if err := a.table(alignRight(rows, 1, 2)); err != nil {
+		return err
+	}
+	if audit.Sessions == 0 {
+		a.printf("\nThere are no sessions here, so cost and broken rules are unknown.\n")
+	} else {
+		a.printf("\nCosts are estimates for an average week of %s, at list prices.\n", text.Count(audit.Sessions, "session"))
+	}
+	var stale, broken [][]string
+	for _, s := range audit.Stale {
+		stale = append(stale, []string{s.String(), s.Name, s.Why})
+	}
+	for _, b := range audit.Broken {
+		broken = append(broken, []string{b.String(), text.Clip(b.Text, 100)},
+			[]string{"", fmt.Sprintf("%s in %s; last in %s, %s: %s", text.Count(b.Count, "time"), text.Count(b.Sessions, "session"), b.Session, minute(b.Time), b.Call)})
+	}
+	a.section("Stale", stale)
+	a.section("Broken", broken)
+	a.section("Duplicates", repeatRows(audit.Duplicates))
+	if len(audit.Stale)+len(audit.Broken)+len(audit.Duplicates) == 0 {
+		a.printf("\nFound no duplicate, stale or broken rule.")
+	}
+	a.printf("\nFor %d of %s, enforce cannot tell whether they are followed or needed.\n", len(audit.CannotTell), text.Count(audit.Rules, "rule"))
+	return a.footer(audit.Footer)
+}
+
+func repeatRows(repeats []report.Repeat) [][]string {
+	var rows [][]string
+	for _, d := range repeats {
+		verdict := "can be removed"
+		if !d.Removable {
+			verdict = "stays, as " + d.Stays
+		}
+		rows = append(rows, []string{d.String(), text.Clip(d.Text, 100)}, []string{"", "repeats " + d.Of.String() + "; " + verdict})
+	}
+	return rows
+}
+
+func (a *app) showAblation(p report.Ablation) error {
+	const shown = 10
+	if len(p.Trials) == 0 {
+		a.printf("There are no rules to test.\n")
+	} else {
+		a.printf("A plan for testing which rules matter. Nothing has been run or changed.\n\n")
+	}
+	for i, step := range p.Steps {
+		a.printf("%d. %s\n", i+1, step)
+	}
+	var trials, guards [][]string
+	for _, t := range p.Trials[:min(len(p.Trials), shown)] {
+		worth := text.Count(t.Tokens, "token")
+		if t.Saves != nil {
+			worth += ", about " + t.Saves.String() + " a week"
+		}
+		if t.Broken > 0 {
+			worth += "; " + text.Count(t.Broken, "rule") + " broken even now"
+		}
+		trials = append(trials, []string{t.File + ":" + t.Stretches(), t.Heading, worth})
+	}
+	if a.section("Trials, the largest first", trials); len(p.Trials) > shown {
+		a.printf("  and %d smaller, which --json lists\n", len(p.Trials)-shown)
+	}
+	for _, g := range p.Guards {
+		guards = append(guards, []string{g.String(), text.Clip(g.Text, 100)})
+	}
+	a.section("Keep without a test, as they guard against rare harm", guards)
+	return a.footer(p.Footer)
+}
+
+// removal is what `instructions apply` did, or with DryRun would do.
+type removal struct {
+	DryRun  bool            `json:"dry_run"`
+	Removed []report.Repeat `json:"removed"`
+	Kept    []report.Repeat `json:"kept"`
+}
+
+func (a *app) removeDuplicates() *ffcli.Command {
+	fs := flags()
+	dryRun := fs.Bool("dry-run", false, "print the diff and change nothing")
+	asJSON := fs.Bool("json", false, "print JSON")
+	return &ffcli.Command{
+		Name: "apply", ShortUsage: "enforce instructions apply [--dry-run] [--json]", FlagSet: fs,
+		ShortHelp: "remove exact duplicate rules, after a backup",
+		LongHelp: "Removes a rule only if every agent that reads it also gets the same words under the same heading.\nCode blocks and all other bytes stay as they are.\n\n" +
+			"Example: enforce instructions apply --dry-run",
+		Exec: func(ctx context.Context, args []string) error {
+			if err := noOperands(args); err != nil {
+				return err
+			}
+			set, _, err := a.loadInstructions(ctx)
+			if err != nil {
+				return err
+			}
+			t, duplicates := installer.Target{Root: set.Root, User: a.project().User}, set.Duplicates(ctx)
+			changes, err := planRemoval(t, set, duplicates)
+			if err != nil {
+				return err
+			}
+			if _, err := a.besideJSON(*asJSON).apply(t, *dryRun, changes...); err != nil {
+				return err
+			}
+			done := removal{*dryRun, report.Repeats(duplicates), report.Repeats(duplicates)}
+			done.Removed = slices.DeleteFunc(done.Removed, func(d report.Repeat) bool { return !d.Removable })
+			done.Kept = slices.DeleteFunc(done.Kept, func(d report.Repeat) bool { return d.Removable })
+			switch {
+			case *asJSON:
+				return a.json(done)
+			case len(set.Files) == 0:
+				a.printf(noInstructions)
+			case len(changes) == 0:
+				a.printf("There is no exact duplicate to remove.\n")
+			}
+			a.section("Left for you to judge", repeatRows(done.Kept))
+			return nil
+		},
+	}
+}
+
+func planRemoval(t installer.Target, set *instructions.Set, duplicates []instructions.Duplicate) ([]*installer.Change, error) {
+	var changes []*installer.Change
+	for _, f := range set.Files {
+		if rules := instructions.Removable(f, duplicates); rules != nil {
+			change, err := t.Edit(f.Real, func(saved []byte) ([]byte, error) { return f.Without(saved, rules) }, "removed "+text.Count(len(rules), "duplicate rule"))
+			if err != nil {
+				return nil, err
+			}
+			changes = append(changes, change)
+		}
+	}
+	return changes, nil
+}

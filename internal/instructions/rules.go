@@ -1,0 +1,227 @@
+package instructions
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	table "github.com/yuin/goldmark/extension/ast"
+)
+
+// Rule is a list item, a paragraph or a row of a table.
+type Rule struct {
+	Place
+	LastLine int
+	// Text is its Markdown on one line.
+	Text string
+	// Headings are those that it stands under, outermost first.
+	Headings []string
+	Source   *File
+	// Code means that it is a code block, whose Text keeps its lines.
+	Code bool
+
+	// lead is the text that introduces it, and setting all that bears on its meaning.
+	lead, setting string
+	// alone means that its lines hold nothing else, and that nothing hangs on it or on its position.
+	alone    bool
+	links    []string
+	language string
+	fenced   bool
+}
+
+// Lines returns the rule's first and last, with the fences of a code block.
+func (r *Rule) Lines() [2]int {
+	if r.fenced {
+		return [2]int{r.Line - 1, r.LastLine + 1}
+	}
+	return [2]int{r.Line, r.LastLine}
+}
+
+// Rules returns those of every Markdown or plain text file, in order.
+func (s *Set) Rules() []*Rule {
+	if s.rules == nil {
+		for _, f := range s.Files {
+			if f.isProse() {
+				s.rules = append(s.rules, rulesOf(f, f.Text)...)
+			}
+		}
+	}
+	return s.rules
+}
+
+func (f *File) isProse() bool {
+	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown", ".txt"}, strings.ToLower(path.Ext(f.Path))) || f.named()
+}
+
+// named reports whether some agent looks for the file by name.
+func (f *File) named() bool {
+	return slices.ContainsFunc(f.Readers, func(r Reader) bool { return r.Via == "" })
+}
+
+// reading is a pass through one document.
+type reading struct {
+	*document
+	file     *File
+	rules    []*Rule
+	headings []heading
+	// tag has the HTML blocks so far, any of which may open or close a part of the text.
+	tag   string
+	marks int
+}
+
+type heading struct {
+	level      int
+	text, mark string
+}
+
+// A title that only says what the file is sets no scope, unlike one such as "Backend".
+var (
+	plainTitle = regexp.MustCompile(`(?i)^((claude|agents?|gemini)(\.local)?(\.md)?|(project |repository |agent |claude |claude code )?(instructions|rules|guidelines))$`)
+	sequence   = regexp.MustCompile(`(?i)\b(steps?|order|sequence|procedure|process|checklist|examples?)\b`)
+	taskBox    = regexp.MustCompile(`^\[[ xX]\]`)
+)
+
+func rulesOf(f *File, source string) []*Rule {
+	r := &reading{document: parse(source), file: f}
+	r.blocks(r.root, "", true)
+	return r.rules
+}
+
+// blocks reads the children of a node. lead introduces them all, and free means that an item among them can stand alone.
+func (r *reading) blocks(parent ast.Node, lead string, free bool) {
+	before := "" // the block that was last, in this section
+	label := ""  // the latest paragraph that introduces what follows
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		switch n := n.(type) {
+		case *ast.Heading:
+			r.enter(n)
+			before, label = "", ""
+		case *ast.Paragraph, *ast.TextBlock:
+			words := r.oneLine(n)
+			rule := r.add(n, words, lead+label, before)
+			if rule == nil {
+				continue
+			}
+			if item, ok := parent.(*ast.ListItem); ok {
+				marker := strings.TrimSpace(string(r.source[r.starts[rule.Line-1]:n.Lines().At(0).Start]))
+				rule.alone = free && item.ChildCount() == 1 && len(marker) == 1 && !taskBox.MatchString(words) && !sequence.MatchString(rule.lead+strings.Join(rule.Headings, " "))
+			} else if twin := len(r.rules) - 2; parent == r.root {
+				if twin >= 0 && before == words {
+					rule.setting = r.rules[twin].setting
+				}
+				next := n.NextSibling()
+				rule.alone = before == words || next == nil || next.Kind() == ast.KindHeading
+			}
+			if before = words; strings.HasSuffix(strings.TrimRight(words, "*_"), ":") || strings.HasPrefix(words, "**") && strings.HasSuffix(words, "**") {
+				label, rule.alone = words+"\n", false
+			}
+		case *ast.List:
+			for item := n.FirstChild(); item != nil; item = item.NextSibling() {
+				r.blocks(item, lead+label+before+"\n", free && !n.IsOrdered())
+			}
+			if n.NextSibling() != nil && n.NextSibling().Kind() != ast.KindList {
+				before = r.unique()
+			}
+		case *ast.FencedCodeBlock, *ast.CodeBlock:
+			if rule := r.add(n, string(n.Lines().Value(r.source)), lead+before, ""); rule != nil {
+				rule.Code = true
+				if fenced, ok := n.(*ast.FencedCodeBlock); ok {
+					rule.fenced, rule.language = true, strings.ToLower(string(fenced.Language(r.source)))
+				}
+			}
+			before = r.unique()
+		case *ast.HTMLBlock:
+			r.tag += string(n.Lines().Value(r.source))
+		case *table.Table:
+			for row := n.FirstChild().NextSibling(); row != nil; row = row.NextSibling() {
+				var cells []string
+				for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
+					cells = append(cells, r.oneLine(cell))
+				}
+				r.add(row.FirstChild(), strings.Join(cells, " | "), lead+before, r.unique())
+			}
+			before = r.unique()
+		default:
+			r.blocks(n, lead+r.unique(), false)
+			before = r.unique()
+		}
+	}
+}
+
+// unique returns a mark that equals none from another place.
+func (r *reading) unique() string {
+	r.marks++
+	return "\x00" + r.file.Real + strconv.Itoa(r.marks) + "\x00"
+}
+
+func (r *reading) enter(n *ast.Heading) {
+	r.headings = slices.DeleteFunc(r.headings, func(h heading) bool { return h.level >= n.Level })
+	h := heading{level: n.Level, text: r.oneLine(n)}
+	if h.mark = h.text; n.Level > 2 { // a minor heading may qualify the one before it
+		h.mark += r.unique()
+	}
+	if n.Level > 1 || len(r.rules) > 0 || !plainTitle.MatchString(h.text) {
+		r.headings = append(r.headings, h)
+	}
+}
+
+func (r *reading) oneLine(n ast.Node) string {
+	var lines []string
+	for _, line := range r.block(n) {
+		lines = append(lines, strings.TrimSpace(string(line.Value(r.source))))
+	}
+	return strings.Join(lines, " ")
+}
+
+func (r *reading) add(n ast.Node, words, lead, before string) *Rule {
+	lines := r.block(n)
+	if len(lines) == 0 {
+		return nil
+	}
+	rule := &Rule{Place: Place{r.file.Path, r.line(lines[0].Start)}, LastLine: r.line(lines[len(lines)-1].Start), Text: words, Source: r.file, lead: marks.ReplaceAllString(lead, "")}
+	for _, h := range r.headings {
+		rule.Headings, rule.setting = append(rule.Headings, h.text), rule.setting+h.mark+"\n"
+	}
+	rule.setting += strings.Join([]string{r.tag, lead, before}, "\x01")
+	walk(n, func(n ast.Node) bool {
+		if link, ok := n.(*ast.Link); ok {
+			rule.links = append(rule.links, string(link.Destination))
+		}
+		return true
+	})
+	r.rules = append(r.rules, rule)
+	return rule
+}
+
+var (
+	marks    = regexp.MustCompile("\x00[^\x00]*\x00")
+	codeSpan = regexp.MustCompile("``\\s?(.+?)\\s?``|`([^`]+)`")
+	fullStop = regexp.MustCompile(`[.!?]\s+`)
+	emphasis = strings.NewReplacer("*", "", "__", "", "’", "'", "e.g.", "for example", "i.e.", "that is")
+)
+
+// span stands for a code span in a sentence.
+const span = "§"
+
+// sentence is lower-case words without emphasis, and what its code spans hold.
+type sentence struct {
+	words string
+	spans []string
+}
+
+func (r *Rule) sentences() []sentence {
+	var spans []string
+	words := codeSpan.ReplaceAllStringFunc(strings.ReplaceAll(r.Text, span, ""), func(code string) string {
+		spans = append(spans, strings.TrimSpace(strings.Trim(code, "`")))
+		return span
+	})
+	var found []sentence
+	for _, part := range fullStop.Split(emphasis.Replace(strings.ToLower(words))+" ", -1) {
+		n := strings.Count(part, span)
+		found, spans = append(found, sentence{strings.TrimSpace(part), spans[:n]}), spans[n:]
+	}
+	return found
+}

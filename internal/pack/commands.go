@@ -1,0 +1,120 @@
+package pack
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"enforce/internal/disk"
+	"enforce/internal/manifest"
+	"enforce/internal/text"
+	"enforce/policy/shell"
+)
+
+// Commands is how to build and test in one folder.
+type Commands struct {
+	// Folder is "" for the root, and otherwise ends in a slash.
+	Folder string   `json:"folder"`
+	Run    []string `json:"run"`
+}
+
+// everyday has the tasks worth naming, in their order. One that publishes or deploys is not among them.
+const everyday = "build test check lint typecheck type-check vet fmt format dev start e2e generate ci all"
+
+// commands returns those of each folder that holds one of the files, in the order of the files.
+func (r *Repo) commands(entries []Entry) []Commands {
+	var found []Commands
+	seen := map[string]bool{}
+	visit := func(folder string) {
+		if !seen[folder] {
+			if seen[folder] = true; kindOf(folder+"x") != sample {
+				if run := r.commandsIn(folder); run != nil {
+					found = append(found, Commands{folder, run})
+				}
+			}
+		}
+	}
+	visit("")
+	for _, e := range entries {
+		for folder := folderOf(e.Path); folder != ""; folder = folderOf(folder) {
+			visit(folder)
+		}
+	}
+	return found
+}
+
+func (r *Repo) commandsIn(folder string) []string {
+	has := func(name string) bool { return r.byPath[folder+name] != nil }
+	run := slices.Concat(r.tasks(folder, manifest.Make(), "make "), r.tasks(folder, manifest.Just(), "just "))
+	if has("package.json") {
+		run = append(run, r.tasks(folder, manifest.Scripts(), r.packageManager(folder)+" run ")...)
+	}
+	for _, tool := range [...][]string{
+		{"go.mod", "go build ./...", "go test ./..."}, {"Cargo.toml", "cargo build", "cargo test"}, {"pom.xml", "mvn test"},
+		{"gradlew", "./gradlew build", "./gradlew test"}, {"mix.exs", "mix test"}, {".rspec", "bundle exec rspec"}, {"Package.swift", "swift build", "swift test"},
+		{"tox.ini", "tox"}, {"noxfile.py", "nox"}, {"manage.py", "python manage.py test"},
+	} {
+		if has(tool[0]) {
+			run = append(run, tool[1:]...)
+		}
+	}
+	project, prefix := r.read(folder+"pyproject.toml"), ""
+	for _, tool := range [...]string{"uv", "poetry", "pdm"} {
+		if project != "" && disk.Exists(disk.OS{}, disk.Abs(r.Root, folder+tool+".lock")) {
+			prefix = tool + " run "
+		}
+	}
+	if has("pytest.ini") || text.ContainsAny(project+r.read(folder+"setup.cfg")+r.read(folder+"tox.ini"), "[tool.pytest", "[tool:pytest]", "[pytest]", `"pytest`) ||
+		strings.Contains(r.read(folder+"requirements.txt")+r.read(folder+"requirements-dev.txt"), "pytest") {
+		run = append(run, prefix+"pytest")
+	}
+	if has("ruff.toml") || has(".ruff.toml") || strings.Contains(project, "[tool.ruff") {
+		run = append(run, prefix+"ruff check")
+	}
+	if has("mypy.ini") || strings.Contains(project, "[tool.mypy") {
+		run = append(run, prefix+"mypy .")
+	}
+	return run
+}
+
+// tasks returns the commands for a runner's everyday tasks, and for a few variants such as test:unit.
+func (r *Repo) tasks(folder string, runner manifest.Runner, prefix string) []string {
+	i := slices.IndexFunc(runner.Files, func(name string) bool { return r.byPath[folder+name] != nil })
+	if i < 0 {
+		return nil
+	}
+	content := r.read(folder + runner.Files[i])
+	names, _ := runner.Tasks(content)
+	var run, variants []string
+	for task := range strings.FieldsSeq(everyday) {
+		// npm init writes a test script that only fails.
+		if slices.Contains(names, task) && (task != "test" || !strings.Contains(content, "Error: no test specified")) {
+			run = append(run, prefix+task)
+		}
+	}
+	for _, name := range names {
+		if text.HasAnyPrefix(name, "test:", "test-", "test_", "tests") && !strings.Contains(name, "watch") && path.Ext(name) == "" && len(variants) < 3 {
+			variants = append(variants, prefix+shell.QuoteWord(text.Line(name, 200)))
+		}
+	}
+	return append(run, variants...)
+}
+
+// packageManager goes by the nearest package.json that names one, or the nearest lockfile.
+func (r *Repo) packageManager(folder string) string {
+	for ; ; folder = folderOf(folder) {
+		if name, _, _ := strings.Cut(gjson.Get(r.read(folder+"package.json"), "packageManager").Str, "@"); text.Listed("npm pnpm yarn bun", name) {
+			return name
+		}
+		for _, lock := range [...][2]string{{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}, {"package-lock.json", "npm"}} {
+			if disk.Exists(disk.OS{}, disk.Abs(r.Root, folder+lock[0])) {
+				return lock[1]
+			}
+		}
+		if folder == "" {
+			return "npm"
+		}
+	}
+}

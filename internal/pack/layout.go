@@ -1,0 +1,80 @@
+package pack
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"enforce/internal/redact"
+)
+
+// Folder is one line of the layout.
+type Folder struct {
+	Path string `json:"path"`
+	// Files counts those in its subfolders too.
+	Files int    `json:"files"`
+	About string `json:"about,omitempty"`
+
+	weight float64
+}
+
+// layout returns the folders under top that hold the files, the most telling first.
+func (r *Repo) layout(files []*file, top string) []Folder {
+	folders, only := map[string]*Folder{}, map[string]bool{}
+	for _, f := range files {
+		for name := folderOf(f.path); len(name) > len(top); name = folderOf(name) {
+			if folders[name] == nil {
+				folders[name] = &Folder{Path: name, About: redact.Line(strings.TrimPrefix(r.about[name], "is "), 90)}
+			}
+			folders[name].Files++
+			if f.kind == code && !f.generated {
+				folders[name].weight += 1 + float64(f.users)/4
+			} else {
+				folders[name].weight += 0.1
+			}
+		}
+	}
+	// A folder that holds nothing but one other is shown as part of that one.
+	for name, folder := range folders {
+		if parent := folders[folderOf(name)]; parent != nil && parent.Files == folder.Files {
+			only[parent.Path] = true
+		}
+	}
+	var list []Folder
+	for name, folder := range folders {
+		if only[name] || kindOf(folderOf(name)+"x") == sample && kindOf(top+"x") != sample {
+			continue
+		}
+		if folder.weight /= float64(strings.Count(name[len(top):], "/")); folderOf(name) == top && name[len(top)] != '.' {
+			folder.weight += 5
+		}
+		list = append(list, *folder)
+	}
+	slices.SortFunc(list, func(a, b Folder) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.Path, b.Path)) })
+	return list
+}
+
+// mostly keeps the folders of which half or more of the files were counted.
+func (r *Repo) mostly(layout []Folder) []Folder {
+	all := map[string]int{}
+	for _, f := range r.files {
+		for name := folderOf(f.path); name != ""; name = folderOf(name) {
+			all[name]++
+		}
+	}
+	return slices.DeleteFunc(layout, func(f Folder) bool { return f.Files*2 < all[f.Path] })
+}
+
+// mainLanguages names those that make up a tenth or more of the source files, or the commonest.
+func mainLanguages(files []*file) []string {
+	counts, total := map[string]int{}, 0
+	for _, f := range files {
+		if f.kind == code || f.kind == test {
+			counts[language(f.path)]++
+			total++
+		}
+	}
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	return slices.DeleteFunc(append([]string{}, names...), func(name string) bool { return counts[name]*10 < total && name != names[0] })
+}

@@ -1,0 +1,188 @@
+package pack
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"sort"
+	"strings"
+	"unicode"
+
+	"enforce/internal/redact"
+	"enforce/internal/text"
+)
+
+// Budgets, in tokens.
+const (
+	DefaultBudget = 2000
+	MinBudget     = 100
+)
+
+// bytesPerToken is less than for prose, since paths and names break into more tokens.
+const bytesPerToken = 3
+
+// Scope is what a pack covers: a folder that ends in a slash, or some words, or with neither the whole repository.
+type Scope struct {
+	Folder string `json:"folder,omitempty"`
+	Words  string `json:"words,omitempty"`
+}
+
+// Pack is what an agent should know before it explores.
+type Pack struct {
+	Name string `json:"name"`
+	Scope
+	About  string `json:"about,omitempty"`
+	Budget int    `json:"budget"`
+	// Tokens estimates the size of its Markdown.
+	Tokens int `json:"tokens"`
+	// InScope counts the files that it was chosen from, and Unscanned those that were too many to read.
+	InScope   int        `json:"files_in_scope"`
+	Unscanned int        `json:"files_unscanned,omitempty"`
+	Languages []string   `json:"languages"`
+	Guides    []string   `json:"guides"`
+	Commands  []Commands `json:"commands"`
+	Layout    []Folder   `json:"layout"`
+	Files     []Entry    `json:"files"`
+}
+
+// Pack returns as much about a scope as fits in a budget of at least [MinBudget].
+func (r *Repo) Pack(ctx context.Context, scope Scope, budget int) (*Pack, error) {
+	var entries []Entry
+	var files []*file
+	if scope.Words == "" {
+		entries = r.heaviest(ctx, scope.Folder)
+		if files = r.where(func(f *file) bool { return strings.HasPrefix(f.path, scope.Folder) }); len(files) == 0 && scope.Folder != "" {
+			return nil, fmt.Errorf("%s has no files but those that are private, noise or ignored", scope.Folder)
+		}
+	} else if entries = r.Rank(ctx, scope.Words); len(entries) == 0 {
+		return nil, fmt.Errorf("there is no folder %q, and no file matches it as a word", scope.Words)
+	} else {
+		// A passing mention does not make a file part of the subject.
+		best := entries[0].score
+		entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.score < best/8 })
+		for _, e := range entries {
+			files = append(files, r.byPath[e.Path])
+		}
+	}
+	p := &Pack{
+		Name: path.Base(r.Root), Scope: scope, Budget: budget, InScope: len(files), Unscanned: r.unscanned, Languages: mainLanguages(files),
+		Guides: []string{}, Commands: []Commands{}, Layout: []Folder{}, Files: []Entry{},
+	}
+	room := budget * bytesPerToken
+	if about := redact.Line(r.about[scope.Folder], 200); len(about) < room/8 && scope.Words == "" {
+		p.About = about
+	}
+	// Each part gets a share of what is left, and what the files leave goes back to the others.
+	commands, layout := r.commands(entries), r.layout(files, scope.Folder)
+	if scope.Words != "" {
+		layout = r.mostly(layout)
+	}
+	share := func(part int) int { used := len(p.Markdown()); return used + (room-used)/part }
+	fill(p, &p.Commands, commands, max(share(6), min(share(2), 700)))
+	fill(p, &p.Guides, r.guides(scope.Folder), share(8))
+	fill(p, &p.Layout, layout[:min(len(layout), 8+budget/100)], share(3))
+	fill(p, &p.Files, entries, room)
+	fill(p, &p.Commands, commands, room)
+	fill(p, &p.Layout, layout, room)
+	p.Tokens = (len(p.Markdown()) + bytesPerToken - 1) / bytesPerToken
+	return p, nil
+}
+
+// fill lengthens one of the pack's lists for as long as the whole stays within room bytes.
+func fill[T any](p *Pack, list *[]T, all []T, room int) {
+	have := len(*list)
+	more := sort.Search(min(len(all), room/8+have)-have, func(n int) bool {
+		*list = all[:have+n+1]
+		return len(p.Markdown()) > room
+	})
+	*list = append([]T{}, all[:have+more]...)
+}
+
+// guides lists the documents that say how to work in a folder.
+func (r *Repo) guides(folder string) []string {
+	var found []string
+	for _, at := range slices.Compact([]string{folder, ""}) {
+		for _, name := range [...]string{"README.md", "README.rst", "readme.md", "Readme.md", "README", "AGENTS.md", "CLAUDE.md", "ARCHITECTURE.md", "CONTRIBUTING.md", "docs/architecture.md", "docs/development.md"} {
+			if r.byPath[at+name] != nil {
+				found = append(found, at+name)
+			}
+		}
+	}
+	return found
+}
+
+// Markdown writes the pack for an agent.
+func (p *Pack) Markdown() string {
+	var b strings.Builder
+	b.WriteString("# Context: " + text.CodeSpan(text.Line(p.Name, 50)))
+	if scope := p.Folder + p.Words; scope != "" {
+		b.WriteString(", " + text.CodeSpan(text.ClipStart(text.Line(scope, 400), 70)))
+	}
+	b.WriteString("\n\n" + text.Count(p.InScope, "file"))
+	if len(p.Languages) > 0 {
+		b.WriteString(" (" + strings.Join(p.Languages[:min(len(p.Languages), 3)], ", ") + ")")
+	}
+	if b.WriteString("."); p.Unscanned > 0 {
+		fmt.Fprintf(&b, " Too many to weigh: %d were not read.", p.Unscanned)
+	}
+	if p.About != "" {
+		b.WriteString(" " + text.Prose(p.About))
+	}
+	if b.WriteString("\n"); len(p.Guides) > 0 {
+		b.WriteString("Guides: " + spans(p.Guides) + "\n")
+	}
+	section(&b, "Commands", p.Commands, func(c Commands) string {
+		if c.Folder == "" {
+			return spans(c.Run)
+		}
+		return "in " + text.CodeSpan(c.Folder) + ": " + spans(c.Run)
+	})
+	layout := slices.SortedFunc(slices.Values(p.Layout), func(a, b Folder) int { return strings.Compare(a.Path, b.Path) })
+	section(&b, "Layout (files)", layout, func(f Folder) string {
+		return strings.TrimSpace(fmt.Sprintf("%s (%d) %s", text.CodeSpan(f.Path), f.Files, text.Prose(f.About)))
+	})
+	section(&b, "Key files", p.Files, Entry.line)
+	return b.String()
+}
+
+func (e Entry) line() string {
+	line, facts := text.CodeSpan(e.Path), e.Why()
+	if e.Lines > 0 {
+		facts = strings.TrimSuffix(text.Count(e.Lines, "line")+", "+facts, ", ")
+	}
+	if facts != "" {
+		line += " " + facts
+	}
+	if len(e.Names) > 0 {
+		line += ": " + text.CodeSpan(strings.Join(e.Names, " "))
+	}
+	return line
+}
+
+func section[T any](b *strings.Builder, title string, items []T, line func(T) string) {
+	if len(items) > 0 {
+		b.WriteString("\n## " + title + "\n\n")
+	}
+	for _, item := range items {
+		b.WriteString("- " + line(item) + "\n")
+	}
+}
+
+func spans(items []string) string {
+	quoted := make([]string, len(items))
+	for i, item := range items {
+		quoted[i] = text.CodeSpan(item)
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// FileName is what the pack is saved as, in the project's local folder.
+func (s Scope) FileName() string {
+	parts := strings.FieldsFunc(s.Folder+s.Words, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
+	if s == (Scope{}) {
+		return "context.md"
+	}
+	name := strings.Join(parts, "-")
+	return "context-" + strings.ToValidUTF8(name[:min(len(name), 100)], "") + ".md"
+}

@@ -1,0 +1,108 @@
+package report
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"enforce/internal/instructions"
+	"enforce/internal/redact"
+	"enforce/internal/text"
+)
+
+// Trial is a part of the instructions to go without.
+type Trial struct {
+	File    string `json:"file"`
+	Heading string `json:"heading"`
+	// Lines are the first and last of each stretch to remove.
+	Lines  [][2]int `json:"lines"`
+	Rules  []Quote  `json:"rules"`
+	Tokens int      `json:"tokens"`
+	// Saves estimates a week's cost of those tokens; nil if that is not known.
+	Saves *Cost `json:"saves_usd_per_week"`
+	// Broken counts its rules that agents break even now.
+	Broken int `json:"broken_rules"`
+}
+
+// Stretches writes the lines as "3-9, 12".
+func (t Trial) Stretches() string {
+	var parts []string
+	for _, lines := range t.Lines {
+		part := strconv.Itoa(lines[0])
+		if lines[1] > lines[0] {
+			part += "-" + strconv.Itoa(lines[1])
+		}
+		parts = append(parts, part)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// Ablation is a plan for finding out which rules matter. Nothing in it has been run.
+type Ablation struct {
+	// Settled counts the duplicate and stale findings, which need no test.
+	Settled int      `json:"need_no_test"`
+	Steps   []string `json:"steps"`
+	Trials  []Trial  `json:"trials"`
+	// Guards are the rules against rare harm, whose worth a few runs cannot show.
+	Guards []Quote `json:"keep_untested"`
+	Footer
+}
+
+var (
+	guarding = regexp.MustCompile(`(?i)\b(never|not|don['’]t|no|avoid|ask|without)\b`)
+	harm     = regexp.MustCompile(`(?i)\b(secrets?|credentials?|passwords?|api keys?|prod|production|force.push|push|deploy|publish|destructive|delete|drop)\b|\.env\b|rm -rf|--force|--hard|--no-verify`)
+)
+
+// Ablation plans a trial for each section, the largest first.
+func (a Audit) Ablation() Ablation {
+	p := Ablation{Settled: len(a.Duplicates) + len(a.Stale), Steps: []string{}, Trials: []Trial{}, Guards: []Quote{}, Footer: a.Footer}
+	var last *instructions.Rule
+	for _, r := range a.open {
+		if !r.Code && guarding.MatchString(r.Text) && harm.MatchString(r.Text) {
+			p.Guards, last = append(p.Guards, quote(r)), nil
+			continue
+		}
+		if strings.HasPrefix(r.Text, "@") { // what it imports has trials of its own
+			last = nil
+			continue
+		}
+		heading, lines := redact.Line(strings.Join(r.Headings[max(len(r.Headings)-1, 0):], ""), 80), r.Lines()
+		if n := len(p.Trials); n == 0 || p.Trials[n-1].File != r.File || p.Trials[n-1].Heading != heading {
+			p.Trials, last = append(p.Trials, Trial{File: r.File, Heading: heading, Rules: []Quote{}}), nil
+		}
+		t := &p.Trials[len(p.Trials)-1]
+		if last != nil && lines[0] <= t.Lines[len(t.Lines)-1][1]+2 {
+			t.Lines[len(t.Lines)-1][1] = lines[1]
+		} else {
+			t.Lines = append(t.Lines, lines)
+		}
+		if t.Tokens, last = t.Tokens+instructions.Tokens(len(r.Text)), r; !r.Code {
+			t.Rules, t.Broken = append(t.Rules, quote(r)), t.Broken+rank(a.breaks(r))
+		}
+	}
+	for i, t := range p.Trials {
+		if g := a.Files[slices.IndexFunc(a.Files, func(g Guide) bool { return g.Path == t.File })]; g.Week != nil {
+			cost := g.Week.Cost
+			cost.USD *= min(1, float64(t.Tokens)/float64(g.Tokens))
+			p.Trials[i].Saves = &cost
+		}
+	}
+	slices.SortStableFunc(p.Trials, func(a, b Trial) int { return b.Tokens - a.Tokens })
+	if len(p.Trials) == 0 {
+		p.Next = "enforce instructions audit"
+		return p
+	}
+	p.Steps = []string{
+		"Pick three tasks that the trial's rules bear on and whose result you can check. `enforce sessions` lists past ones.",
+		"Run each task three times with the instructions as they are, each in a new session and a clean checkout: git worktree add --detach ../trial",
+		"Remove the trial's lines in such a checkout, and run them again with the same prompts and model.",
+		"Compare whether the tests pass and the removed rules were followed anyway (`enforce changes ID`), failures (`enforce rca ID`) and cost (`enforce usage --by session`).",
+		"If nothing got worse, drop the lines. If something did, put half of them back and repeat. Nine runs a side show only large effects.",
+	}
+	p.Next = "start with " + p.Trials[0].File + ", lines " + p.Trials[0].Stretches()
+	if p.Settled > 0 {
+		p.Next = "first settle the " + text.Count(p.Settled, "finding") + " of `enforce instructions audit`, for which no test is needed"
+	}
+	return p
+}

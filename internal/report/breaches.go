@@ -1,0 +1,139 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/instructions"
+	"enforce/internal/replay"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+	"enforce/policy/shell"
+)
+
+// Breach is a rule that agents broke after it was written.
+type Breach struct {
+	Quote
+	Count    int `json:"count"`
+	Sessions int `json:"sessions"`
+	// Call is the latest that broke it.
+	Call    string    `json:"last_call"`
+	Session string    `json:"last_session"`
+	Time    time.Time `json:"last_time"`
+}
+
+// offence is a call that a rule forbids.
+type offence struct {
+	Key       uint64
+	UnixMilli int64
+	Ban       int
+	Call      string
+}
+
+func (q Query) breaches(ctx context.Context, set *instructions.Set, sessions []*history.Session) []Breach {
+	bans, salt := set.Bans(), ""
+	if len(bans) == 0 {
+		return []Breach{}
+	}
+	for _, b := range bans {
+		salt += fmt.Sprintln(b.Text, b.What, b.Source.Readers)
+	}
+	found, written, calls := map[string]*Breach{}, map[*instructions.Rule]time.Time{}, seen{}
+	work := func(s *history.Session) []offence { return offences(s, bans) }
+	for i, offences := range history.Gather(q.History, "breaches", sessions, func(*history.Session) string { return salt }, work) {
+		counted := map[*Breach]bool{}
+		for _, o := range offences {
+			rule := bans[o.Ban].Rule
+			if _, known := written[rule]; !known {
+				written[rule] = writtenAt(ctx, set.Root, rule)
+			}
+			// A session keeps the instructions that it began with.
+			if calls.before(o.Key, i) || !q.covers(o.UnixMilli) || sessions[i].Start.Before(written[rule]) {
+				continue
+			}
+			b := entry(found, rule.String())
+			if b.Count++; !counted[b] {
+				b.Sessions, counted[b] = b.Sessions+1, true
+			}
+			if when := time.UnixMilli(o.UnixMilli); !when.Before(b.Time) {
+				b.Quote, b.Call, b.Session, b.Time = quote(rule), o.Call, sessions[i].Short, when
+			}
+		}
+	}
+	return sorted(found, func(a, b *Breach) int { return b.Count - a.Count })
+}
+
+var authorTime = regexp.MustCompile(`(?m)^author-time (\d+)$`)
+
+// writtenAt returns when a rule's lines were last committed, or its file last saved if that was sooner.
+func writtenAt(ctx context.Context, root string, r *instructions.Rule) time.Time {
+	when := time.Now()
+	if info, err := os.Stat(r.Source.Real); err == nil {
+		when = info.ModTime()
+	}
+	var latest int64
+	for _, match := range authorTime.FindAllStringSubmatch(git(ctx, root, "blame", "--porcelain", "--no-textconv", "-w", "-M", "-L", fmt.Sprint(r.Line, ",", r.LastLine), "--", r.File), -1) {
+		seconds, _ := strconv.ParseInt(match[1], 10, 64)
+		latest = max(latest, seconds)
+	}
+	if latest > 0 && latest < when.Unix() {
+		return time.Unix(latest, 0)
+	}
+	return when
+}
+
+func offences(s *history.Session, bans []instructions.Ban) []offence {
+	var found []offence
+	start, asked := inCheckout(s, s.Dir)+"/", ""
+	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
+		if step.Kind == transcript.Prompted && step.Thread == "" && step.Text != "" {
+			asked = step.Text
+		}
+		if step.Kind != transcript.Called || step.Resumed || step.Outcome != transcript.Succeeded && step.Outcome != transcript.Failed {
+			continue
+		}
+		var last *instructions.Rule
+		for i, b := range bans {
+			loaded := slices.ContainsFunc(b.Source.Readers, func(r instructions.Reader) bool { return r.Agent == s.Agent.Name && strings.HasPrefix(start, r.Scope) })
+			// What the user has just named, they may have asked for.
+			if loaded && b.Rule != last && !strings.Contains(asked, b.What) && offends(s, step, b) {
+				found, last = append(found, offence{step.Key(), step.Time.UnixMilli(), i, step.Label()}), b.Rule
+			}
+		}
+	}
+	return found
+}
+
+// branches finds the command lines of which only a part may have run.
+var branches = regexp.MustCompile(`\|\||\b(if|case)\s`)
+
+func offends(s *history.Session, step *replay.Step, b instructions.Ban) bool {
+	script, worked := step.Script(), step.Outcome == transcript.Succeeded
+	if step.Call.Action == tool.Shell {
+		if _, inside := disk.Rel(s.Tree().Root, disk.Real(disk.OS{}, script.Dir)); !inside || branches.MatchString(script.Core) || !worked && strings.Contains(script.Core, "&&") {
+			return false
+		}
+	}
+	if b.Deed == instructions.Run {
+		commands := slices.Clone(script.Acts)
+		for _, look := range script.Printed {
+			commands = append(commands, *look.Command)
+		}
+		return b.Runs(step.Call.Command, commands)
+	}
+	covers := func(deed instructions.Deed, path string) bool { return b.Covers(deed, inCheckout(s, path)) }
+	return worked && (step.Call.Action == tool.Read && covers(instructions.Read, step.Call.Path) ||
+		slices.ContainsFunc(script.Shown, func(l shell.Look) bool { return l.Kind == shell.File && !l.Picked && covers(instructions.Read, l.Path) }) ||
+		slices.ContainsFunc(step.Changes, func(c transcript.Change) bool { return !c.Shell && !c.Created && covers(instructions.Edit, c.Path) }) ||
+		slices.ContainsFunc(script.Writes, func(w shell.Write) bool {
+			return !w.Effect && !w.Output && !w.Whole && !w.Folder && !w.Removes && !w.Restores && covers(instructions.Edit, w.Path)
+		}))
+}

@@ -1,0 +1,31 @@
+package text
+
+import "strings"
+
+// CodeSpan returns one line as a Markdown code span, whatever backticks it holds.
+func CodeSpan(s string) string {
+	fence := "`"
+	for strings.Contains(s, fence) {
+		fence += "`"
+	}
+	if strings.HasPrefix(s, "`") || strings.HasSuffix(s, "`") || s == "" {
+		s = " " + s + " "
+	}
+	return fence + s + fence
+}
+
+// Prose returns one line so that Markdown shows it as it is, and GitHub notifies no one who is named in it.
+func Prose(s string) string {
+	var out strings.Builder
+	for i, r := range s {
+		marker := (r == '.' || r == ')') && i > 0 && strings.Trim(s[:i], "0123456789") == ""
+		switch {
+		case strings.ContainsRune("\\`*_[]<>|~&$", r), i == 0 && strings.ContainsRune("#+-=", r), marker:
+			out.WriteByte('\\')
+		case i > 0 && s[i-1] == '@':
+			out.WriteString("&#8203;")
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
