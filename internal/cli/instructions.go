@@ -112,14 +112,24 @@ func (a *app) showAudit(audit report.Audit) error {
 	return a.footer(audit.Footer)
 }
 
+// repeatRows cuts short the list for a file that is largely a copy of another.
 func repeatRows(repeats []report.Repeat) [][]string {
 	var rows [][]string
+	alike, omitted := map[[3]string]int{}, 0
 	for _, d := range repeats {
+		kind := [3]string{d.File, d.Of.File, d.Stays}
+		if alike[kind]++; alike[kind] > 5 && !d.Removable {
+			omitted++
+			continue
+		}
 		verdict := "can be removed"
 		if !d.Removable {
 			verdict = "stays, as " + d.Stays
 		}
 		rows = append(rows, []string{d.String(), text.Clip(d.Text, 100)}, []string{"", "repeats " + d.Of.String() + "; " + verdict})
+	}
+	if omitted > 0 {
+		rows = append(rows, []string{"", fmt.Sprintf("and %d more that stay for the same reasons, which --json lists", omitted)})
 	}
 	return rows
 }

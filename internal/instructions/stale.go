@@ -92,16 +92,11 @@ func (s *Set) Stale(ctx context.Context, tree Tree) []Stale {
 	for _, r := range s.Rules() {
 		v.rule(r)
 	}
-	// What git ignores is made by a build, or by each developer.
-	var asked []string
-	for _, f := range v.found {
-		for _, name := range f.paths {
-			asked = append(asked, name, name+"/")
-		}
-	}
-	ignored := vcs.Names(vcs.Git(ctx, s.Root, strings.Join(asked, "\x00"), "check-ignore", "--no-index", "-z", "--stdin"))
+	// What git ignores is made by a build, or by each developer. Each is asked alone, since git gives up at a link.
 	v.found = slices.DeleteFunc(v.found, func(f Stale) bool {
-		return slices.ContainsFunc(f.paths, func(name string) bool { return slices.Contains(ignored, name) || slices.Contains(ignored, name+"/") })
+		return slices.ContainsFunc(slices.Compact(f.paths), func(name string) bool {
+			return vcs.Git(ctx, s.Root, "", "check-ignore", "--no-index", "--", name, name+"/") != ""
+		})
 	})
 	slices.SortStableFunc(v.found, func(a, b Stale) int { return a.compare(b.Place) })
 	return slices.CompactFunc(v.found, func(a, b Stale) bool { return a.Place == b.Place && a.Name == b.Name })
@@ -109,7 +104,7 @@ func (s *Set) Stale(ctx context.Context, tree Tree) []Stale {
 
 var (
 	// absent marks a sentence that knows the thing is not there, or is elsewhere.
-	absent = regexp.MustCompile(`\b(removed|deleted|dropped|retired|gone|no longer|used to|formerly|previously|renamed|moved|replace[ds]|was|were|there is no|no §|not exist|(re)?creat\w+|reintroduce|if (it |they |there |§ )?(is |are )?(exists?|present|available)|optional(ly)?|upstream|sibling|(other|another|separate|their|its own|§) (repo|repository|project|module|checkout))\b|\bno §|§ (repo|repository)\b`)
+	absent = regexp.MustCompile(`\b(removed|deleted|dropped|retired|gone|no longer|used to|formerly|previously|renamed|moved|replace[ds]|was|were|there is no|no §|not exist|(re)?creat\w+|reintroduce|if (it |they |there |§ )?(is |are )?(exists?|present|available)|optional(ly)?|upstream|sibling|(that|other|another|separate|their|its own|§) (repo|repository|project|module|checkout))\b|\bno §|§ (repo|repository)\b`)
 	// supposed marks one in which a path may be an example, or yet to be made.
 	supposed   = regexp.MustCompile(`\b(examples?|such as|like|new|add(s|ing)?|generates?|generated (in|into|to|at|by)|writes?|written|outputs?|produces?|emits?|saved?|saves|put|place|go(es)? in|will|would|branch(es)?|named?|copy|cop(ies|ied)|routes?|endpoints?)\b`)
 	pathShape  = regexp.MustCompile(`^[\pL\pN_.][\pL\pN_./+-]*$`)
@@ -129,7 +124,7 @@ func (v *survey) rule(r *Rule) {
 	}
 	around := emphasis.Replace(strings.ToLower(r.lead + strings.Join(r.Headings[max(len(r.Headings)-1, 0):], "")))
 	for _, s := range r.sentences() {
-		if absent.MatchString(s.words) {
+		if absent.MatchString(s.words) || slices.ContainsFunc(s.spans, func(code string) bool { return text.HasAnyPrefix(code, "../", "~/") }) {
 			continue
 		}
 		for _, code := range s.spans {

@@ -1,0 +1,27 @@
+package pack
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestAPackFillsItsBudgetAndNeverPassesIt(t *testing.T) {
+	long := strings.Repeat("é`", 60)
+	files := map[string]string{"Makefile": "build:\ntest:\n", "README.md": "", "package.json": `{"description":"` + strings.Repeat("*", 500) + `"}`}
+	for i := range 400 {
+		files[fmt.Sprintf("%s/part%d/cart.py", long, i)], files[fmt.Sprintf("src/p%d/cart.py", i)] = "x = 1\n", "x = 1\n"
+	}
+	r := open(t, files)
+	for _, scope := range []Scope{{}, {Folder: long + "/"}, {Words: "cart " + long + long}} {
+		for budget := MinBudget; budget < 5000; budget += budget / 3 {
+			p, err := r.Pack(t.Context(), scope, budget)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if size := len(p.Markdown()); size > budget*bytesPerToken || p.Tokens > budget || size < budget*bytesPerToken-400 {
+				t.Errorf("%v: %d bytes for a budget of %d", scope, size, budget)
+			}
+		}
+	}
+}

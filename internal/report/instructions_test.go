@@ -1,0 +1,93 @@
+package report_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"enforce/internal/disk"
+	"enforce/internal/hooktest"
+	"enforce/internal/instructions"
+	"enforce/internal/logtest"
+	"enforce/internal/pack"
+	"enforce/internal/report"
+	"enforce/policy"
+)
+
+// audit writes an instruction file as if so long ago, and audits it.
+func audit(shop *hooktest.Shop, name, content string, age time.Duration) report.Audit {
+	shop.Write(shop.Path(name), content)
+	shop.Must(os.Chtimes(shop.Path(name), time.Now(), time.Now().Add(-age)))
+	project := policy.Open(disk.OS{}, shop.Root, shop.Getenv)
+	repo, err := pack.Open(shop.T.Context(), project)
+	shop.Must(err)
+	return ask(shop).Audit(shop.T.Context(), instructions.Load(project, nil), repo)
+}
+
+func TestBrokenRules(t *testing.T) {
+	for _, c := range []struct {
+		rule, command string
+		broken        bool
+	}{
+		{"Use pnpm, not npm.", "CI=1 npm install | tail", true},
+		{"Use `pnpm` instead of `npm` or `yarn`.", "yarn add x", true},
+		{"**NEVER** run `git push --force`: it loses work.", "git push -f origin main", true},
+		{"Don't use `--no-verify`.", "git commit --no-verify -m x", true},
+		{"Do not edit files in `gen/` by hand.", "sed -i s/a/b/ gen/a.go", true},
+		{"Never read `big.csv`.", "cat big.csv", true},
+		{"Use pnpm, not npm.", "pnpm install; echo npm install; grep npm a", false},
+		{"Use pnpm, not npm.", "pnpm i || npm i", false},
+		{"Use pnpm, not npm.", "cd /elsewhere && npm i", false},
+		{"Never run `git push --force`.", "git push --force-with-lease", false},
+		{"Never run `git push` without asking.", "git push", false},
+		{"Never run `git push` on main.", "git push", false},
+		{"Never run `make clean`. Unless it is stuck.", "make clean", false},
+		{"## When releasing\n- Never run `make clean`.", "make clean", false},
+		{"In the API:\n- Never run `make clean`.", "make clean", false},
+		{"Never run `pytest` directly; use `uv run pytest`.", "uv run pytest", false},
+		{"Don't run `npm test`; use `npm test -- FILE`.", "npm test -- a.js", false},
+		{"Never use `eval`.", "eval ls", false},
+		{"Don't forget to run `make test`.", "make test", false},
+		{"Do not edit `gen/` by hand.", "protoc a.proto > gen/a.go; git checkout gen/a.go; cat gen/a.go", false},
+		{"Never run `make nuke`.", "make nuke", false}, // the user asks for it
+	} {
+		shop := hooktest.New(t)
+		logtest.New(shop, "a").Prompt("Run make nuke").Run(c.command, "").Save()
+		if a := audit(shop, "CLAUDE.md", c.rule, 48*time.Hour); (len(a.Broken) == 1) != c.broken {
+			t.Errorf("%q, %q: broken: %+v", c.rule, c.command, a.Broken)
+		}
+	}
+}
+
+func TestARuleIsBrokenOnlyByThoseWhoHadIt(t *testing.T) {
+	const rule = "- Never edit `gen/*.go`.\n"
+	shop := hooktest.New(t)
+	s := logtest.New(shop, "a").Prompt("Go").Edit("gen/a.go", "a", "b").Edit("src/a.go", "a", "b")
+	s.Save()
+	s.Fork("b").Save()
+	if a := audit(shop, "GEMINI.md", rule, 48*time.Hour); len(a.Broken) != 0 || a.Files[0].Week != nil {
+		t.Errorf("another agent's file: %+v", a)
+	}
+	if a := audit(shop, "CLAUDE.md", rule, time.Hour); len(a.Broken) != 0 {
+		t.Errorf("a later rule: %+v", a.Broken)
+	}
+	if a := audit(shop, "CLAUDE.md", rule, 48*time.Hour); len(a.Broken) != 1 || a.Broken[0].Count != 1 {
+		t.Errorf("want one breach, though a fork has its copy: %+v", a.Broken)
+	}
+}
+
+func TestInstructionsCostOneWriteAndThenReads(t *testing.T) {
+	shop := hooktest.New(t)
+	s := logtest.New(shop, "a").Prompt("Go").Read("a.go", "x").Run("head a.go b.go", "").Run("grep -r x c", "")
+	q, session := only(s)
+	first := q.History.Ledger(q.History.Sessions)[0][0]
+	rates, _ := q.Prices.Rates(first.Request, session.Start)
+	week := audit(shop, "CLAUDE.md", strings.Repeat("abc\n", 1000), 0).Files[0].Week
+	if want := 1000 * (rates.CacheWrite + 2*rates.CacheRead); want == 0 || week.Tokens != 3000 || !near(week.Cost.USD, want) {
+		t.Errorf("got %+v, want $%f", week, want)
+	}
+	if reads := q.FileReads(); len(reads) != 2 || reads["a.go"] != 1 || reads["b.go"] != 1 {
+		t.Errorf("reads: %v", reads)
+	}
+}
