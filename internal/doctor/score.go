@@ -58,7 +58,8 @@ func (r *Report) conclude() {
 	r.Score, r.Lost = score(r.Findings)
 	r.Bottleneck, r.Next = "", "nothing to mend; `enforce digest` shows what the hooks save"
 	if len(r.Lost) > 0 {
-		worst := r.Findings[slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Kind == r.Lost[0].Kind })]
+		ofKind := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Kind != r.Lost[0].Kind })
+		worst := slices.MaxFunc(ofKind, func(a, b Finding) int { return a.Points - b.Points })
 		r.Bottleneck, r.Next = worst.Summary, worst.Next
 	}
 }
