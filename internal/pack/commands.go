@@ -38,7 +38,7 @@ func (r *Repo) commands(entries []Entry) []Commands {
 	}
 	visit("")
 	for _, e := range entries {
-		for folder := folderOf(e.Path); folder != ""; folder = folderOf(folder) {
+		for folder := folderOf(e.Path); folder != "" && kindOf(e.Path) != sample; folder = folderOf(folder) {
 			visit(folder)
 		}
 	}

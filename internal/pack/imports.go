@@ -16,6 +16,8 @@ import (
 type source struct {
 	lines     int
 	generated bool
+	// compiled means that it was made from a source that may not be here.
+	compiled bool
 	// entry means that a program starts in it, or that a manifest names it as the way in.
 	entry bool
 	// about describes its folder.

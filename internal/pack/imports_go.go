@@ -20,9 +20,7 @@ func (f *file) scanGo(content string) {
 	}
 	f.generated = ast.IsGenerated(tree)
 	if about := firstSentence(tree.Doc.Text()); strings.HasPrefix(about, "Package ") || strings.HasPrefix(about, "Command ") {
-		if words := strings.SplitN(about, " ", 3); len(words) == 3 {
-			f.about = words[2]
-		}
+		f.about = about
 	}
 	//nolint:staticcheck // the parser's own scopes are enough here, and need no build
 	declared, unresolved := tree.Scope.Objects, tree.Unresolved

@@ -14,6 +14,7 @@ var scriptImport = regexp.MustCompile(`\b(?:from|import|require)\s*\(?\s*['"]([^
 
 // scanScript reads the imports of JavaScript and its kin.
 func (f *file) scanScript(content string) {
+	f.compiled = strings.Contains(content, "\n//# sourceMappingURL=")
 	offset := 0
 	for line := range strings.Lines(content) {
 		start := offset

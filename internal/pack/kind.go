@@ -24,7 +24,8 @@ func kindOf(name string) kind {
 	dir = "/" + dir
 	stem := strings.TrimSuffix(base, path.Ext(base))
 	switch isCode := language(name) != ""; {
-	case text.ContainsAny(dir, "/testdata/", "/fixtures/", "/__fixtures__/", "/__snapshots__/", "/examples/", "/_examples/", "/example/", "/third_party/", "/_vendor/", "/vendor/"):
+	case text.ContainsAny(dir, "/testdata/", "/fixtures/", "/__fixtures__/", "/__snapshots__/", "/examples/", "/_examples/", "/example/", "/third_party/", "/_vendor/", "/vendor/"),
+		strings.Contains(dir, "/_") && path.Ext(base) == ".go", strings.Contains(dir, "/_") && base == "go.mod":
 		return sample
 	case isCode && (text.ContainsAny(dir, "/test/", "/tests/", "/__tests__/", "/spec/", "/e2e/") || strings.HasPrefix(stem, "test_") || text.HasAnySuffix(stem, "_test", ".test", ".spec", "_spec", "conftest")):
 		return test

@@ -3,6 +3,7 @@ package pack
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,13 +20,23 @@ type Folder struct {
 	weight float64
 }
 
+var goPreamble = regexp.MustCompile(`^(Package|Command) [a-z][\w-]* (is )?`)
+
+// aboutFolder leaves out the words with which a Go package's comment must begin.
+func (r *Repo) aboutFolder(name string) string {
+	if r.byPath[name+"__init__.py"] != nil {
+		return r.about[name]
+	}
+	return goPreamble.ReplaceAllString(r.about[name], "")
+}
+
 // layout returns the folders under top that hold the files, the most telling first.
 func (r *Repo) layout(files []*file, top string) []Folder {
 	folders, only := map[string]*Folder{}, map[string]bool{}
 	for _, f := range files {
 		for name := folderOf(f.path); len(name) > len(top); name = folderOf(name) {
 			if folders[name] == nil {
-				folders[name] = &Folder{Path: name, About: redact.Line(strings.TrimPrefix(r.about[name], "is "), 90)}
+				folders[name] = &Folder{Path: name, About: redact.Line(r.aboutFolder(name), 90)}
 			}
 			folders[name].Files++
 			if f.kind == code && !f.generated {
@@ -55,15 +66,17 @@ func (r *Repo) layout(files []*file, top string) []Folder {
 	return list
 }
 
-// mostly keeps the folders of which half or more of the files were counted.
-func (r *Repo) mostly(layout []Folder) []Folder {
+// mostly keeps the folders of which half or more of the files were counted, and one is among the best.
+func (r *Repo) mostly(layout []Folder, best []Entry) []Folder {
 	all := map[string]int{}
 	for _, f := range r.files {
 		for name := folderOf(f.path); name != ""; name = folderOf(name) {
 			all[name]++
 		}
 	}
-	return slices.DeleteFunc(layout, func(f Folder) bool { return f.Files*2 < all[f.Path] })
+	return slices.DeleteFunc(layout, func(f Folder) bool {
+		return f.Files*2 < all[f.Path] || !slices.ContainsFunc(best, func(e Entry) bool { return strings.HasPrefix(e.Path, f.Path) })
+	})
 }
 
 // mainLanguages names those that make up a tenth or more of the source files, or the commonest.

@@ -76,7 +76,7 @@ func (r *Repo) Pack(ctx context.Context, scope Scope, budget int) (*Pack, error)
 	// Each part gets a share of what is left, and what the files leave goes back to the others.
 	commands, layout := r.commands(entries), r.layout(files, scope.Folder)
 	if scope.Words != "" {
-		layout = r.mostly(layout)
+		layout = r.mostly(layout, entries[:min(len(entries), 20)])
 	}
 	share := func(part int) int { used := len(p.Markdown()); return used + (room-used)/part }
 	fill(p, &p.Commands, commands, max(share(6), min(share(2), 700)))

@@ -139,7 +139,7 @@ func (r *Repo) entry(f *file) Entry {
 	log := func(n int) float64 { return math.Log2(1 + float64(n)) }
 	e.score = log(e.Users) + log(e.Commits) + 1.5*log(e.Sessions) + log(min(e.Lines, 1500)/40)*0.75
 	if e.Start {
-		e.score += 4 + 2/float64(1+strings.Count(f.path, "/"))
+		e.score += float64(max(7-strings.Count(f.path, "/")*3/2, 1))
 	}
 	e.score *= f.share()
 	return e
@@ -148,6 +148,8 @@ func (r *Repo) entry(f *file) Entry {
 // share is the part of its weight that a file keeps, for being what it is.
 func (f *file) share() float64 {
 	switch {
+	case f.compiled:
+		return 0.3
 	case strings.HasSuffix(f.path, ".d.ts"):
 		return 0.5
 	case f.kind == code:

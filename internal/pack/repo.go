@@ -54,7 +54,8 @@ func Open(ctx context.Context, project *policy.Project) (*Repo, error) {
 	r := &Repo{Root: project.Root, byPath: map[string]*file{}, about: map[string]string{}}
 	known := len(project.Problems) // of the configuration, which hides nothing
 	names := vcs.Names(vcs.Git(ctx, r.Root, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
-	s := newSieve(project, names)
+	tracked, _ := installer.TrackedFiles(ctx, r.Root) // there are none without git
+	s := newSieve(project, tracked, len(names) > 0)
 	if len(names) == 0 {
 		var err error
 		if names, err = s.walk(); err != nil {
@@ -116,15 +117,15 @@ type sieve struct {
 	noise, private policy.Rules
 }
 
-// newSieve takes the files that git knows, to tell a source folder named like output.
-func newSieve(project *policy.Project, known []string) *sieve {
+// newSieve takes the tracked files, to tell a source folder named like output. Where git has not listed the files, it applies .gitignore itself.
+func newSieve(project *policy.Project, tracked []string, listed bool) *sieve {
 	noise := policy.DefaultNoise()
-	if len(known) == 0 {
+	if !listed {
 		ignored, _ := disk.ReadText(disk.OS{}, disk.Abs(project.Root, ".gitignore"), policy.MaxFileSize) // there need be none
-		noise = policy.DefaultUserNoise() + "\n" + ignored
+		noise += "\n" + ignored
 	}
 	defaults := policy.Rules{policy.NewSource("", noise)}
-	defaults = append(defaults, policy.NewSource("", strings.Join(installer.Exceptions(project.Root, defaults, known), "\n")))
+	defaults = append(defaults, policy.NewSource("", strings.Join(installer.Exceptions(project.Root, defaults, tracked), "\n")))
 	return &sieve{
 		project: project,
 		noise:   slices.Concat(defaults, project.Rules(project.User.Config, policy.NoiseFile), project.Rules(project.Policy, policy.NoiseFile)),

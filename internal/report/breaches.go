@@ -38,10 +38,11 @@ type offence struct {
 	Call      string
 }
 
-func (q Query) breaches(ctx context.Context, set *instructions.Set, sessions []*history.Session) []Breach {
+// breaches also counts the calls that a rule would forbid, but that came before it.
+func (q Query) breaches(ctx context.Context, set *instructions.Set, sessions []*history.Session) (broken []Breach, earlier int) {
 	bans, salt := set.Bans(), ""
 	if len(bans) == 0 {
-		return []Breach{}
+		return []Breach{}, 0
 	}
 	for _, b := range bans {
 		salt += fmt.Sprintln(b.Text, b.What, b.Source.Readers)
@@ -55,8 +56,12 @@ func (q Query) breaches(ctx context.Context, set *instructions.Set, sessions []*
 			if _, known := written[rule]; !known {
 				written[rule] = writtenAt(ctx, set.Root, rule)
 			}
+			if calls.before(o.Key, i) || !q.covers(o.UnixMilli) {
+				continue
+			}
 			// A session keeps the instructions that it began with.
-			if calls.before(o.Key, i) || !q.covers(o.UnixMilli) || sessions[i].Start.Before(written[rule]) {
+			if sessions[i].Start.Before(written[rule]) {
+				earlier++
 				continue
 			}
 			b := entry(found, rule.String())
@@ -68,7 +73,7 @@ func (q Query) breaches(ctx context.Context, set *instructions.Set, sessions []*
 			}
 		}
 	}
-	return sorted(found, func(a, b *Breach) int { return b.Count - a.Count })
+	return sorted(found, func(a, b *Breach) int { return b.Count - a.Count }), earlier
 }
 
 var authorTime = regexp.MustCompile(`(?m)^author-time (\d+)$`)

@@ -9,6 +9,7 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/instructions"
 	"enforce/internal/redact"
+	"enforce/internal/text"
 )
 
 // Guide is an instruction file and what it costs.
@@ -76,7 +77,10 @@ func (q Query) Audit(ctx context.Context, set *instructions.Set, tree instructio
 	sessions := q.sessions()
 	a := Audit{Sessions: len(sessions), Duplicates: Repeats(set.Duplicates(ctx)), Stale: list(set.Stale(ctx, tree)), CannotTell: []Quote{}, Footer: footer("", sessions...)}
 	a.Files, a.Weeks = q.guides(set, sessions)
-	a.Broken = q.breaches(ctx, set, sessions)
+	var earlier int
+	if a.Broken, earlier = q.breaches(ctx, set, sessions); earlier > 0 {
+		a.Notes = append(a.Notes, "Not counted as broken: "+text.Count(earlier, "call")+" from sessions that began before the rule was last changed.")
+	}
 	settled := map[instructions.Place]bool{}
 	for _, d := range a.Duplicates {
 		settled[d.Place] = true

@@ -69,7 +69,7 @@ func TestARuleIsBrokenOnlyByThoseWhoHadIt(t *testing.T) {
 	if a := audit(shop, "GEMINI.md", rule, 48*time.Hour); len(a.Broken) != 0 || a.Files[0].Week != nil {
 		t.Errorf("another agent's file: %+v", a)
 	}
-	if a := audit(shop, "CLAUDE.md", rule, time.Hour); len(a.Broken) != 0 {
+	if a := audit(shop, "CLAUDE.md", rule, time.Hour); len(a.Broken) != 0 || len(a.Notes) != 1 {
 		t.Errorf("a later rule: %+v", a.Broken)
 	}
 	if a := audit(shop, "CLAUDE.md", rule, 48*time.Hour); len(a.Broken) != 1 || a.Broken[0].Count != 1 {
