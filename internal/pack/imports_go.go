@@ -22,7 +22,6 @@ func (f *file) scanGo(content string) {
 	if about := firstSentence(tree.Doc.Text()); strings.HasPrefix(about, "Package ") || strings.HasPrefix(about, "Command ") {
 		f.about = about
 	}
-	//nolint:staticcheck // the parser's own scopes are enough here, and need no build
 	declared, unresolved := tree.Scope.Objects, tree.Unresolved
 	f.declares = slices.Collect(maps.Keys(declared))
 	f.entry = tree.Name.Name == "main" && declared["main"] != nil && !strings.Contains(content, "//go:build ignore")
