@@ -11,6 +11,7 @@ import (
 
 	"enforce/internal/redact"
 	"enforce/internal/text"
+	"enforce/policy"
 )
 
 // Budgets, in tokens.
@@ -181,7 +182,7 @@ func spans(items []string) string {
 func (s Scope) FileName() string {
 	parts := strings.FieldsFunc(s.Folder+s.Words, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
 	if s == (Scope{}) {
-		return "context.md"
+		return policy.PackFile
 	}
 	name := strings.Join(parts, "-")
 	return "context-" + strings.ToValidUTF8(name[:min(len(name), 100)], "") + ".md"
