@@ -54,7 +54,7 @@ func (v *survey) command(r *Rule, line int, command string) {
 			v.path(r, line, c.Args[len(c.Args)-1], false)
 		case slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") && arg != "--" }) && !slices.Contains(c.Args, "--"):
 			// An option may name another manifest.
-		case c.Name == "make" && !text.Listed("sure it a the changes", c.Args[0]) && !v.present.has(c.Args[0]+".c") && !disk.Exists(disk.OS{}, disk.Abs(v.root, c.Args[0])):
+		case c.Name == "make" && !text.Listed("sure it a the changes", c.Args[0]) && !v.present.has(c.Args[0]+".c"):
 			v.task(r, line, manifest.Make(), "make", c.Args[0])
 		case c.Name == "just" && (len(c.Args) == 1 || r.language != ""):
 			v.task(r, line, manifest.Just(), "just", c.Args[0])

@@ -26,9 +26,10 @@ func TestStale(t *testing.T) {
 		"Skip `src/gen/api.ts`, `src/node_modules/`, `src/.env`, `../other/src/a.ts`":   "",
 		"`src/old.ts` was removed. Do not create `src/utils/`.":                         "",
 		"Run `make generate` in that repo. In `../lib`, run `make all`.":                "",
-		"Name tests well, e.g. `src/pay.test.ts`. Try `src/foo.ts`.":                    "",
-		"```\nmake sure it works\n```\n```js\nmake gone\n```\n`yarn tsc`, `make <x>`":   "",
-		"```sh\ngit clone x && cd x\nmake other\n```":                                   "",
+		"Run `make docs`.": "make docs",
+		"Name tests well, e.g. `src/pay.test.ts`. Try `src/foo.ts`.":                  "",
+		"```\nmake sure it works\n```\n```js\nmake gone\n```\n`yarn tsc`, `make <x>`": "",
+		"```sh\ngit clone x && cd x\nmake other\n```":                                 "",
 	} {
 		files := maps.Clone(project)
 		files["AGENTS.md"] = rule
