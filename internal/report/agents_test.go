@@ -175,6 +175,9 @@ func TestCursor(t *testing.T) {
 	if got := brief(q); got != `0 0 0 0; my shop "Fix the cart total" 3/0/0; my shop "Add notes" 1/0/0` || s.Start.UTC().Format(time.DateTime) != "2026-05-12 09:27:00" {
 		t.Fatal(got, s.Start)
 	}
+	if view := look(&report.Watcher{}, shop); len(view.Sessions) != 2 || view.Sessions[0].Call == nil || view.Sessions[1].Call == nil || view.Sessions[0].Cost.Known() {
+		t.Errorf("%+v", view)
+	}
 	blame, err := q.Blame(t.Context(), shop.Path("cart.ts"), 1)
 	shop.Must(err)
 	rca, changes, backtest := q.RCA(t.Context(), s), q.Changes(t.Context(), s), q.Backtest(t.Context())

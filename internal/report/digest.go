@@ -111,6 +111,7 @@ func (t Tally) Name() string {
 		"hidden advise": "hidden or cut-off failures pointed out", "private-lines replace": "searches cleared of private lines",
 		"private-lines advise": "leaks of private lines reported", "compaction advise": "snapshots restored after compaction",
 		"pressure notify": "notices of a large or cold context", "pressure advise": "budget warnings", "tamper ask": "changes to the policy referred to you",
+		"task deny": "calls outside the task that needed a reason", "read-only deny": "changes denied in read-only mode",
 	}
 	return cmp.Or(names[t.Check+" "+t.Action], text.Line(t.Check+" "+t.Action, 60))
 }
