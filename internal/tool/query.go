@@ -7,29 +7,53 @@ import (
 	"enforce/internal/text"
 )
 
+// The words by which a tool's name is judged.
+const (
+	looking  = "get list read search find fetch view show describe lookup grep docs diagnostics"
+	changing = "and or add append apply approve assign cancel clear close create delete drop duplicate edit execute fix forget generate " +
+		"insert install mark modify move publish purge put reindex remove rename replace reset restore save send submit subscribe " +
+		"toggle unarchive unsubscribe update upload upsert write"
+	// either are nouns after a verb for looking, as in list_merge_requests, and verbs otherwise.
+	either = "archive copy deploy exec merge patch post push refresh run set share start stop sync"
+	// queries are tools of widely used servers that only look, though their names do not say so.
+	queries = "resolve-library-id directory_tree open_nodes sequentialthinking whoami ask_question git_status git_log git_blame " +
+		"git_diff git_diff_staged git_diff_unstaged browser_snapshot browser_console_messages browser_network_requests"
+)
+
 // NamedAsQuery reports whether the name of a tool that is not otherwise known, such as
 // an MCP server's, has a verb for looking and none for changing.
 func NamedAsQuery(name string) bool {
 	if i := strings.LastIndex(name, "__"); i >= 0 { // the server's name comes first
 		name = name[i+2:]
 	}
-	var spaced strings.Builder
+	if text.Listed(queries, name) {
+		return true
+	}
+	verb, words := "", strings.Fields(spaced(name))
+	for i, word := range words {
+		// In list_push and docs_sync, it is the first word that is the noun.
+		acts := verb == "" || i == len(words)-1 && text.Listed("list search view docs", verb)
+		if text.Listed(changing, word) || acts && text.Listed(either, word) {
+			return false
+		}
+		if verb == "" && text.Listed(looking, word) {
+			verb = word
+		}
+	}
+	return verb != "" && name != "git_fetch"
+}
+
+// spaced writes a name in any style as words in lower case.
+func spaced(name string) string {
+	var words strings.Builder
 	last := ' '
 	for _, r := range name {
 		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(last) {
-			spaced.WriteByte(' ')
+			words.WriteByte(' ')
 		}
 		if last = r; unicode.IsLetter(r) {
-			spaced.WriteRune(unicode.ToLower(r))
+			words.WriteRune(unicode.ToLower(r))
 		}
 	}
-	looks := false
-	for word := range strings.FieldsSeq(spaced.String()) {
-		if text.Listed("and or add append apply approve archive cancel clear close create delete deploy drop edit exec execute fix insert install "+
-			"mark merge modify move patch post publish purge push put remove rename replace reset save send set submit sync update upload upsert write", word) {
-			return false
-		}
-		looks = looks || text.Listed("get list read search find fetch view show describe lookup resolve grep docs diagnostics", word)
-	}
-	return looks
+	return words.String()
 }

@@ -66,14 +66,14 @@ func shielded(args []string) []string {
 
 func enforceOnlyLooks(args []string) bool {
 	switch v := readOwnVerb(args); {
-	case v.rehearses():
+	case v.rehearses() && v.name != "shield":
 		return true
 	case v.name == "instructions":
 		return len(v.operands) == 0 || text.Listed("audit ablate", v.operands[0])
 	case v.name == "shield":
 		return len(v.operands) > 0 && text.Listed("last list show search", v.operands[0])
 	default:
-		return (Command{"enforce", args}).PolicyChange() == "" && !v.has("--write --out --output") && text.Listed("help status check log mode "+
+		return (Command{"enforce", args}).PolicyChange() == "" && !v.has("--write --out --output") && text.Listed("help version status check log mode "+
 			"sessions usage rca changes blame friction receipt backtest digest authorship doctor context firewall repair watch", v.name)
 	}
 }

@@ -130,7 +130,7 @@ func (a *analysis) doubtWords(words []string) string {
 		return "a program that is named by a variable"
 	case !a.spend(10 + len(words)):
 		return "a command this involved"
-	case len(args) == 1 && text.Listed("--version --help", args[0]) && !strings.Contains(name, "/"):
+	case asksForHelp(name, args):
 		return ""
 	case text.Listed("env nice time timeout gtimeout stdbuf command builtin exec busybox rtk", name):
 		return a.doubtWrapper(name, args)
@@ -166,7 +166,13 @@ func (a *analysis) doubtWords(words []string) string {
 
 // mention quotes enough of a command to show what is wrong with it.
 func mention(name string, args []string) string {
-	line := strings.Join(append([]string{name}, args[:min(len(args), 8)]...), " ")
+	line := name
+	for _, arg := range args[:min(len(args), 8)] {
+		if strings.Contains(arg, " ") { // so that a secret of several words is redacted whole
+			arg = "'" + arg + "'"
+		}
+		line += " " + arg
+	}
 	return "`" + strings.Map(func(r rune) rune {
 		if !known(string(r)) {
 			return '…'
@@ -177,7 +183,8 @@ func mention(name string, args []string) string {
 
 func (a *analysis) doubtWrapper(name string, args []string) string {
 	o, assigns, words := unwrap(name, args)
-	if name == "env" && o.mayHave("-S --split-string") || name == "time" && o.mayHave("-o --output") {
+	if name == "env" && o.mayHave("-S --split-string") || name == "time" && o.mayHave("-o --output") ||
+		name == "rtk" && len(words) > 0 && words[0] == "test" { // which runs the tests, and is not the shell's test
 		return mention(name, args)
 	}
 	for _, assign := range assigns {

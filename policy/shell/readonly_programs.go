@@ -12,7 +12,8 @@ const lookers = "cat nl more tac pr expand unexpand rev tr fold fmt col column p
 	"head tail cut join comm diff cmp wc grep egrep fgrep rgrep zgrep jq gojq ls eza exa lsd tokei du df stat basename dirname realpath readlink " +
 	"test [ true false : echo seq expr sleep wait cd pushd popd dirs pwd set shopt unset shift exit return break continue read " +
 	"which type whereis whoami id groups uname arch sw_vers nproc uptime free ps pgrep lsof netstat printenv locale getconf tty jobs " +
-	"md5 md5sum sha1sum sha256sum sha512sum shasum cksum nm readelf objdump otool zipinfo numfmt tsort shellcheck"
+	"md5 md5sum sha1sum sha256sum sha512sum shasum cksum nm readelf objdump otool zipinfo numfmt tsort shellcheck " +
+	"bc cal top lscpu lsblk lsb_release getent ldd dig nslookup zstdcat"
 
 // onlyLooks reports whether a program that runs no other is known to change nothing with these arguments.
 func onlyLooks(name string, args []string) bool {
@@ -41,6 +42,16 @@ func onlyLooks(name string, args []string) bool {
 	case "date":
 		o := split(args, "-d -r -f -v -I --date")
 		return !o.mayHave("-s --set") && (o.has("-j") || !slices.ContainsFunc(o.operands, func(arg string) bool { return !strings.HasPrefix(arg, "+") }))
+	case "ss":
+		return without("-K -D --kill --diag", "")
+	case "journalctl":
+		const valued = "-u -n -p -o -t -g --unit --lines --since --until --output --grep"
+		return split(args, valued).only(valued + " -b -e -x -r -k -f --user --no-pager")
+	case "cloc", "scc":
+		return split(args, "").only("--by-file --exclude-dir --include-lang --vcs --quiet --json")
+	case "wget":
+		o := split(args, "-O")
+		return o.has("-O") && o.only("-O -q -S") && o.all("-O", isStdout)
 	case "hostname":
 		return len(split(args, "").operands) == 0 && without("-F --file", "")
 	case "uniq":
@@ -58,7 +69,7 @@ func onlyLooks(name string, args []string) bool {
 			args = append([]string{"-" + args[0]}, args[1:]...)
 		}
 		o := split(args, "-f --file")
-		return o.has("-t --list") && o.only("-t -f -v -z -j -J --list --file --verbose --gzip")
+		return o.has("-t -O --list --to-stdout") && o.only("-t -x -O -f -v -z -j -J --list --to-stdout --file --verbose --gzip") && (!o.has("-x") || o.has("-O --to-stdout"))
 	case "unzip":
 		o := leading(args, "")
 		return o.has("-l -p -v -Z") && o.only("-l -p -v -q -Z -#")
@@ -75,7 +86,7 @@ func onlyLooks(name string, args []string) bool {
 	case "enforce":
 		return enforceOnlyLooks(args)
 	}
-	return text.Listed(lookers, name) || toolchainOnlyLooks(name, args)
+	return text.Listed(lookers, name) || toolOnlyLooks(name, args)
 }
 
 // atMostOneFile is for a program that writes its second operand.
@@ -83,49 +94,16 @@ func atMostOneFile(operands []string) bool {
 	return len(operands) == 0 || len(operands) == 1 && !strings.ContainsAny(operands[0], "*?[")
 }
 
-// toolchainOnlyLooks covers the queries of compilers, package managers and container tools.
-func toolchainOnlyLooks(name string, args []string) bool {
-	if len(args) == 0 {
-		return false
-	}
-	verb, next := args[0], args[min(1, len(args)-1)]
-	if len(args) == 1 && text.Listed("-v -V -version", verb) {
-		return text.Listed("node npm pnpm yarn bun ruby php perl tsc java javac make", name) || verb == "-V" && text.Listed("python python3 cargo rustc", name)
-	}
-	switch name {
-	case "go":
-		return (text.Listed("version env list doc help vet", verb) || verb == "mod" && text.Listed("graph why", next)) &&
-			!slices.ContainsFunc(args, func(arg string) bool {
-				flag, value, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-				return isFlag(arg) && (text.Listed("w toolexec vettool fix http", flag) || flag == "u" && verb == "env" || flag == "mod" && !text.Listed("readonly vendor", value))
-			})
-	case "npm", "pnpm":
-		return text.Listed("ls list view info show why explain outdated root prefix search", verb) || verb == "config" && text.Listed("get list", next)
-	case "yarn":
-		return text.Listed("list info why", verb)
-	case "pip", "pip3":
-		return text.Listed("list show freeze check", verb) && !split(args, "").mayHave("--log")
-	case "cargo": // without these flags it may write the lockfile
-		return text.Listed("version search", verb) || text.Listed("tree metadata", verb) && split(args, "").has("--locked --frozen --no-deps")
-	case "python", "python3":
-		return verb == "-m" && (next == "json.tool" && atMostOneFile(split(args[2:], "--indent").operands) || next == "pip" && toolchainOnlyLooks(next, args[2:]))
-	case "docker", "podman":
-		return text.Listed("ps images logs inspect version info", verb) || text.Listed("compose container image network volume", verb) && text.Listed("ps ls logs inspect", next)
-	case "kubectl":
-		operands := leading(args, "-n --namespace --context").operands
-		return len(operands) > 0 && text.Listed("get describe logs explain version top api-resources", operands[0])
-	}
-	return false
-}
-
 func curlOnlyGets(args []string) bool {
-	const valued = "-H -A -m -o -w -X --header --user-agent --max-time --connect-timeout --output --write-out --request --retry"
+	const valued = "-H -A -D -m -o -u -w -X --dump-header --user --header --user-agent --max-time --connect-timeout --output --write-out --request --retry"
 	o := split(args, valued)
 	return o.only(valued+" -s -S -L -f -i -I -k -v -g --silent --show-error --location --fail --include --head --compressed") &&
-		o.all("-o --output", func(file string) bool { return file == "-" || isSink(file) }) &&
+		o.all("-o -D --output --dump-header", isStdout) &&
 		o.all("-w --write-out", func(format string) bool { return !strings.Contains(format, "%output") }) &&
 		o.all("-X --request", isQuery)
 }
+
+func isStdout(file string) bool { return file == "-" || isSink(file) }
 
 func isQuery(method string) bool { return text.Listed("GET HEAD", strings.ToUpper(method)) }
 
@@ -135,9 +113,10 @@ func ghOnlyLooks(args []string) bool {
 	case len(o.operands) == 0:
 		return false
 	case o.operands[0] != "api":
-		return text.Listed("search status version help", o.operands[0]) ||
-			len(o.operands) > 1 && text.Listed("pr issue run repo release workflow gist label auth project cache", o.operands[0]) &&
-				text.Listed("view list diff status checks watch", o.operands[1])
+		words := leading(args, "-R --repo").operands
+		return asks(args, "-R --repo", "", "search status version help") ||
+			asks(args, "-R --repo", "", "pr issue run repo release workflow gist label auth project cache") &&
+				asks(words[1:], "-R --repo", "", "view list diff status checks watch")
 	case slices.Contains(o.operands, "graphql"):
 		return !o.has("--input") && o.all("-f -F --field --raw-field", func(field string) bool {
 			query, ok := strings.CutPrefix(field, "query=")
@@ -155,7 +134,8 @@ func gitOnlyLooks(args []string) bool {
 	global := leading(args, gitValued)
 	if len(global.operands) == 0 || !global.only(gitValued+" -P --no-pager --no-optional-locks --literal-pathspecs") ||
 		!global.all("-c", func(setting string) bool {
-			return text.HasAnyPrefix(strings.ToLower(setting), "color.", "core.quotepath=") || setting == "core.pager=cat"
+			return text.HasAnyPrefix(strings.ToLower(setting), "color.", "core.quotepath=", "diff.renames=", "safe.directory=") ||
+				text.Listed("core.pager=cat core.pager=", setting)
 		}) {
 		return false
 	}
@@ -191,10 +171,15 @@ func gitOnlyLooks(args []string) bool {
 	case "hash-object":
 		return !o.has("-w")
 	case "clean":
-		return o.has("--dry-run") && o.only("--dry-run -d -x -X") || len(global.operands) == 2 && text.Listed("-n -nd -ndx -dn", global.operands[1])
+		o = split(global.operands[1:], "")
+		return o.has("-n --dry-run") && o.only("-n --dry-run -d -f -x -X")
+	case "fsck":
+		return !o.mayHave("--lost-found")
+	case "lfs", "bisect":
+		return text.Listed("ls-files status log", sub)
 	case "apply":
 		return o.has("--check --stat --numstat") && o.only("--check --stat --numstat -v -R")
 	}
 	return text.Listed(gitLooks+" log show diff blame annotate grep cat-file rev-parse diff-tree diff-index diff-files range-diff "+
-		"cherry whatchanged show-branch ls-remote count-objects check-attr check-ref-format verify-commit verify-tag var version help", verb)
+		"cherry patch-id whatchanged show-branch ls-remote count-objects check-attr check-ref-format verify-commit verify-tag var version help", verb)
 }

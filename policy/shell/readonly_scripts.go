@@ -85,7 +85,7 @@ func awkOnlyPrints(args []string) bool {
 			rest = rest[strings.IndexByte(rest+"\n", '\n'):]
 		case strings.HasPrefix(s, "||"), strings.HasPrefix(s, "\\\n"):
 			rest = rest[1:]
-		case c == '|', c == '@', c == 0, strings.HasPrefix(s, "system"), c == '>' && printing && depth <= 0:
+		case c == '|', c == '@', c == 0, strings.HasPrefix(s, "system") && strings.HasPrefix(strings.TrimLeft(s[len("system"):], " \t"), "("), c == '>' && printing && depth <= 0:
 			return false
 		case strings.HasPrefix(s, "print"):
 			printing, depth = true, 0

@@ -26,6 +26,11 @@ go list ./...; go doc fmt; go env GOPATH; go vet ./...; gofmt -l .; node -v; ter
 gh pr view 1 --json title; gh api repos/a/b/pulls --jq length; gh api graphql -f query='{ viewer { login } }'; curl -sI localhost
 tar tzf a.tgz; unzip -l a.zip; gzip -dc a.gz | tee /dev/null; jq . a; yq .a b.yml; docker ps; kubectl -n a get pods
 enforce status; ~/.local/bin/enforce shield last; enforce shield -- git log; enforce firewall; enforce repair auto --dry-run; enforce mode
+git clean -n -d; git clean -fdn; git fsck; git lfs ls-files; git bisect log; git -c core.pager= log; git -c safe.directory=. status
+git commit --help; gh pr create --help; docker run --help; gh pr -R a/b list; gh -R a/b issue view 1; awk '{print filesystem}' a
+npm --prefix web ls; pnpm -r list; npm audit --json; npm run; npm pkg get version; uv pip list; brew list; dpkg -l; systemctl status a
+docker compose -f a.yml logs; docker compose config; docker image ls; kubectl config current-context; helm list; terraform state list
+tar -xOf a.tgz b; wget -qO- localhost; curl -s -D - -u a:b localhost; ss -ltnp; journalctl -u a -n 20; cloc .; echo 1+1 | bc
 # rm a
 `
 
@@ -123,6 +128,37 @@ git reflog expire --all
 git symbolic-ref HEAD refs/heads/a
 git clean -fd
 git fetch
+git clean -f -e -n
+git fsck --lost-found
+git lfs pull
+git bisect start
+gh pr --body list comment
+gh pr comment --body --help
+docker run image --help
+yarn build --help
+rtk test make
+npm audit fix
+pnpm audit --fix
+npm run build
+npm --prefix ls install
+npm --tag ls publish
+npm pkg set a=b
+uv pip install a
+dpkg -i a.deb
+docker compose -f logs up
+docker compose config -o b
+docker image prune
+kubectl config use-context a
+kubectl rollout restart a
+terraform state rm a
+tar -xtf a.tar
+wget localhost
+wget -O b localhost
+curl -D b localhost
+journalctl --vacuum-time=1d
+cloc --out=b .
+awk 'BEGIN{system ("rm a")}'
+enforce shield make --dry-run
 GIT_EXTERNAL_DIFF=rm git diff
 PATH=.; ls
 export PAGER=rm

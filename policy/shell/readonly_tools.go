@@ -1,0 +1,86 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"enforce/internal/text"
+)
+
+// toolOnlyLooks covers the queries of compilers, package managers, container tools and the like.
+func toolOnlyLooks(name string, args []string) bool {
+	if len(args) == 0 {
+		return false
+	}
+	verb, next := args[0], args[min(1, len(args)-1)]
+	if len(args) == 1 && text.Listed("-v -V -version", verb) {
+		return text.Listed("node npm pnpm yarn bun ruby php perl tsc java javac make gcc clang", name) || verb == "-V" && text.Listed("python python3 cargo rustc", name)
+	}
+	switch name {
+	case "go":
+		return (text.Listed("version env list doc help vet", verb) || verb == "mod" && text.Listed("graph why", next)) &&
+			!slices.ContainsFunc(args, func(arg string) bool {
+				flag, value, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+				return isFlag(arg) && (text.Listed("w toolexec vettool fix http", flag) || flag == "u" && verb == "env" || flag == "mod" && !text.Listed("readonly vendor", value))
+			})
+	case "npm", "pnpm":
+		return asks(args, "--prefix -C --dir --filter --workspace", "-g -r --recursive",
+			"ls list view info show why explain outdated root prefix search help whoami audit. run. config/get config/list pkg/get") &&
+			!split(args, "").has("--fix")
+	case "yarn":
+		return asks(args, "--cwd", "", "list info why")
+	case "pip", "pip3":
+		return asks(args, "", "", "list show freeze check") && !split(args, "").mayHave("--log")
+	case "uv":
+		return asks(args, "", "", "pip/list pip/show pip/freeze pip/tree python/list")
+	case "cargo": // without these flags it may write the lockfile
+		return text.Listed("version search", verb) || text.Listed("tree metadata", verb) && split(args, "").has("--locked --frozen --no-deps")
+	case "python", "python3":
+		return verb == "-m" && (next == "json.tool" && atMostOneFile(split(args[2:], "--indent").operands) || next == "pip" && toolOnlyLooks(next, args[2:]))
+	case "brew", "apt", "apt-cache", "poetry", "composer", "gem":
+		return asks(args, "", "", "list info show search policy")
+	case "dpkg":
+		return split(args, "").has("-l -L -s -S") && split(args, "").only("-l -L -s -S")
+	case "systemctl":
+		return asks(args, "", "--user --no-pager", "status show cat is-active is-enabled list-units list-timers")
+	case "docker", "podman":
+		if verb == "compose" {
+			return toolOnlyLooks("docker-compose", args[1:])
+		}
+		return asks(args, "--context", "", "ps images logs inspect version info stats history top port container/ls container/logs container/inspect "+
+			"image/ls image/inspect image/history network/ls network/inspect volume/ls volume/inspect")
+	case "docker-compose":
+		return asks(args, "-f -p --file --project-name --profile --env-file", "", "ps ls logs images top version config") && !split(args, "").has("-o --output")
+	case "kubectl":
+		return asks(args, "-n --namespace --context --kubeconfig", "", "get describe logs explain version top api-resources "+
+			"config/current-context config/get-contexts rollout/status rollout/history auth/can-i")
+	case "helm":
+		return asks(args, "-n --namespace", "", "list ls status history get show version")
+	case "terraform", "tofu":
+		return asks(args, "", "", "version show output state/list state/show workspace/list workspace/show")
+	}
+	return false
+}
+
+// asks reports whether the arguments, after any of the given flags, begin with one of the queries.
+// "config/get" is a verb and the next; "audit." is a verb that no other word follows.
+func asks(args []string, valued, switches, queries string) bool {
+	o := leading(args, valued)
+	if len(o.operands) == 0 || !o.only(valued+" "+switches) || strings.ContainsAny(o.operands[0], "/.") {
+		return false
+	}
+	verb, rest := o.operands[0], o.operands[1:]
+	return text.Listed(queries, verb) || len(rest) > 0 && text.Listed(queries, verb+"/"+rest[0]) ||
+		len(split(rest, "").operands) == 0 && text.Listed(queries, verb+".")
+}
+
+// asksForHelp reports whether a program would only print its version or how it, or one of its verbs, is used.
+func asksForHelp(name string, args []string) bool {
+	switch {
+	case len(args) == 1:
+		return text.Listed("--version --help", args[0]) && !strings.Contains(name, "/")
+	case len(args) == 2: // yarn and its like would hand the flag to a script
+		return args[1] == "--help" && !isFlag(args[0]) && text.Listed("git gh go cargo npm pip pip3 uv docker podman kubectl helm", name)
+	}
+	return len(args) == 3 && args[2] == "--help" && name == "gh" && !slices.ContainsFunc(args[:2], isFlag)
+}
