@@ -69,6 +69,14 @@ type Config struct {
 	Budget, BudgetCents int
 }
 
+// WayOut says how the user ends the mode. No saved choice overrides the variable.
+func (c *Config) WayOut() string {
+	if c.ModeFrom == "ENFORCE_MODE" {
+		return "by starting the client without ENFORCE_MODE"
+	}
+	return "with `enforce mode on`"
+}
+
 // DefaultConfig returns what holds when nothing is configured.
 func DefaultConfig() Config {
 	return Config{

@@ -21,6 +21,14 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	if env.Project.Config.Mode != policy.ReadOnly {
 		return event.Decision{}
 	}
+	d := judge(e, env)
+	if d.Verdict == event.Deny {
+		d.Reason += " The user ends the mode " + env.Project.Config.WayOut() + "."
+	}
+	return d
+}
+
+func judge(e *event.Event, env *event.Env) event.Decision {
 	switch c := &e.Call; c.Action {
 	case tool.Write:
 		files := c.Written()
@@ -61,8 +69,7 @@ func deny(subject, why string) event.Decision {
 	return event.Decision{
 		Verdict: event.Deny, Check: "read-only", Subject: subject, Summary: why,
 		Reason: "enforce: the user has set read-only mode, and " + subject + " " + why + ". Reading and searching pass, " +
-			"as do ls, cat, grep, find, sed -n and git log, diff or status. Do not look for another way: put the step in your plan. " +
-			"The user ends the mode with `enforce mode on`.",
+			"as do ls, cat, grep, find, sed -n and git log, diff or status. Do not look for another way: put the step in your plan.",
 	}
 }
 

@@ -47,3 +47,12 @@ func TestCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestADenialHidesASecretOfSeveralWords(t *testing.T) {
+	s := hooktest.New(t)
+	s.Must(s.Project().SaveMode(policy.ReadOnly))
+	reason := s.Fire("PreToolUse", hooktest.Bash(`deploy --password "horse battery9 staple"`), readonly.Check).Reason()
+	if !strings.Contains(reason, "deploy --password") || strings.Contains(reason, "staple") {
+		t.Error(reason)
+	}
+}

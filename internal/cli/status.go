@@ -143,7 +143,7 @@ func examineRules(ctx context.Context, r *statusReport, project *policy.Project)
 		r.Warnings = append(r.Warnings, "there is no policy file, so the firewall has no rules")
 	}
 	if r.Mode == policy.ReadOnly {
-		r.Notes = append(r.Notes, fmt.Sprintf("the mode is read-only (from %s), so agents can change nothing; `enforce mode on` ends it", project.Config.ModeFrom))
+		r.Notes = append(r.Notes, fmt.Sprintf("the mode is read-only (from %s), so agents can change nothing; end it %s", project.Config.ModeFrom, project.Config.WayOut()))
 	} else if !r.Mode.Acts() {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the mode is %s (from %s), so the hooks do not act", r.Mode, project.Config.ModeFrom))
 	}
