@@ -44,6 +44,7 @@ func (p *Project) noteTask(value string) error {
 	}
 	until, err := strconv.ParseInt(seconds, 10, 64)
 	if err != nil {
+		p.TaskExpires = time.Unix(0, 0) // over, yet there to be cleared
 		return errors.New("`enforce firewall` writes this line")
 	}
 	p.TaskExpires = time.Unix(until, 0)

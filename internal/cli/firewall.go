@@ -9,6 +9,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"enforce/internal/redact"
 	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/policy/shell"
@@ -59,7 +60,7 @@ func (a *app) firewall() *ffcli.Command {
 			"prompt to start with. Until the task expires or is cleared, an agent has to give a reason before\n" +
 			"it reads or edits in those folders. With no argument, prints the task in force.\n\nExample: enforce firewall 'fix the login redirect' --for 2h",
 		Exec: func(ctx context.Context, args []string) error {
-			r.text = strings.Join(strings.Fields(text.Plain(strings.Join(args, " "))), " ")
+			r.text = strings.Join(strings.Fields(redact.String(text.Plain(strings.Join(args, " ")))), " ")
 			made, err := a.runFirewall(ctx, r, len(args) > 0)
 			if err != nil {
 				return err
@@ -132,7 +133,7 @@ func currentTask(project *policy.Project) (*taskReport, error) {
 	switch {
 	case task != nil || err != nil:
 		return &taskReport{State: "active", Task: task, Next: "when the task is done, `enforce firewall --clear`"}, err
-	case project.TaskExpires.IsZero():
+	case project.TaskExpires.Unix() <= 0:
 		return &taskReport{State: "none", Next: setTaskHint}, nil
 	}
 	return &taskReport{State: "expired", Notes: []string{"The last one expired at " + minute(project.TaskExpires) + "."}, Next: setTaskHint}, nil

@@ -26,6 +26,8 @@ const (
 	// A folder of fewer than minGuarded files is not worth the turn that a reason costs.
 	minGuarded = 8
 	maxGuarded = 12
+
+	openFolders = "test tests __tests__ spec e2e testdata fixtures doc docs"
 )
 
 // draftTask works out a task's two lists from the repository, a past session and the user's flags.
@@ -39,7 +41,7 @@ func (a *app) draftTask(ctx context.Context, project *policy.Project, r *taskReq
 	}
 	var near []string // the most important first
 	add := func(file, why string) {
-		if !slices.Contains(near, file) {
+		if _, listed := made.why[file]; !listed {
 			near, made.why[file] = append(near, file), why
 		}
 	}
@@ -71,7 +73,10 @@ func (a *app) draftTask(ctx context.Context, project *policy.Project, r *taskReq
 		made.Text = cmp.Or(made.Text, past.Request, "Continue session "+past.Session.Short)
 	}
 	ranked := repo.Rank(ctx, made.Text)
-	for _, e := range ranked[:min(len(ranked), nearFiles)] {
+	if !sweeps(made.Text) {
+		ranked = ranked[:min(len(ranked), nearFiles)]
+	}
+	for _, e := range ranked {
 		add(e.Path, e.Why())
 	}
 	made.ReadFirst = append(made.ReadFirst, near[:min(len(near), max(named, firstFiles))]...)
@@ -89,6 +94,13 @@ func (a *app) draftTask(ctx context.Context, project *policy.Project, r *taskReq
 		}
 	}
 	return made, nil
+}
+
+// sweeps reports whether a task is of the kind that reaches every file that has its words.
+func sweeps(task string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(task)), func(word string) bool {
+		return text.Listed("rename replace migrate upgrade everywhere every all across throughout", strings.TrimFunc(word, unicode.IsPunct))
+	})
 }
 
 func checkGuards(rules []string) error {
@@ -113,10 +125,11 @@ func (a *app) footprint(ctx context.Context, id string) (past report.Footprint, 
 }
 
 // guardUnrelated adds a rule for the largest folders that hold none of the near files.
-// Tests and hidden folders stay open, since most work reaches them.
+// Tests, documentation and hidden folders stay open, since most work reaches them.
 func (r *taskReport) guardUnrelated(files, near []string) {
-	open := map[string]bool{}
+	open, named := map[string]bool{}, map[string]bool{}
 	for _, file := range near {
+		named[file] = true
 		for at := file; at != "."; at = path.Dir(at) {
 			open[at] = true
 		}
@@ -125,7 +138,7 @@ func (r *taskReport) guardUnrelated(files, near []string) {
 	for _, file := range files {
 		folder := ""
 		for name := range strings.SplitSeq(path.Dir(file), "/") {
-			if folder = path.Join(folder, name); name[0] == '.' || text.Listed("test tests __tests__ spec e2e testdata fixtures", name) || slices.Contains(near, folder) {
+			if folder = path.Join(folder, name); name[0] == '.' || text.Listed(openFolders, name) || named[folder] {
 				break
 			}
 			if !open[folder] {
