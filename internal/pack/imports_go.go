@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -14,43 +13,64 @@ import (
 // scanGo notes the names that a file declares and those that it uses. Go imports
 // whole packages, so only the names tell which file is meant. A need from "" is on the file's own package.
 func (f *file) scanGo(content string) {
-	tree, err := parser.ParseFile(token.NewFileSet(), "", content, parser.ParseComments)
+	// Only the comments above the package clause matter.
+	source := []byte(content)
+	head, err := parser.ParseFile(token.NewFileSet(), "", source, parser.PackageClauseOnly|parser.ParseComments)
 	if err != nil {
 		return
 	}
-	f.generated = ast.IsGenerated(tree)
-	if about := firstSentence(tree.Doc.Text()); strings.HasPrefix(about, "Package ") || strings.HasPrefix(about, "Command ") {
+	if about := firstSentence(head.Doc.Text()); strings.HasPrefix(about, "Package ") || strings.HasPrefix(about, "Command ") {
 		f.about = about
 	}
-	declared, unresolved := tree.Scope.Objects, tree.Unresolved
-	f.declares = slices.Collect(maps.Keys(declared))
-	f.entry = tree.Name.Name == "main" && declared["main"] != nil && !strings.Contains(content, "//go:build ignore")
-	imports, taken, free := map[string]string{}, map[string][]string{}, map[*ast.Ident]bool{}
+	if f.generated = ast.IsGenerated(head); f.generated {
+		return
+	}
+	tree, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
+	if err != nil {
+		return
+	}
+	u := goUses{imports: map[string]string{}, taken: map[string][]string{}, local: map[string]bool{}}
 	for _, spec := range tree.Imports {
 		from := strings.Trim(spec.Path.Value, "\"`")
 		if spec.Name != nil {
-			imports[spec.Name.Name] = from
+			u.imports[spec.Name.Name] = from
 		} else {
-			imports[path.Base(majorVersion.ReplaceAllString(from, ""))] = from
+			u.imports[path.Base(majorVersion.ReplaceAllString(from, ""))] = from
 		}
 	}
-	for _, id := range unresolved {
-		if free[id] = true; imports[id.Name] == "" {
-			taken[""] = append(taken[""], id.Name)
-		}
+	for _, decl := range tree.Decls {
+		f.declares = append(f.declares, declaredBy(decl)...)
+		clear(u.local)
+		ast.Walk(&u, decl)
 	}
-	ast.Inspect(tree, func(n ast.Node) bool {
-		if s, ok := n.(*ast.SelectorExpr); ok {
-			if id, ok := s.X.(*ast.Ident); ok && free[id] && imports[id.Name] != "" {
-				taken[imports[id.Name]] = append(taken[imports[id.Name]], s.Sel.Name)
-			}
-		}
-		return true
-	})
-	for from, names := range taken {
+	f.entry = tree.Name.Name == "main" && slices.Contains(f.declares, "main") && !strings.Contains(content, "//go:build ignore")
+	for from, names := range u.taken {
 		slices.Sort(names)
 		f.needs = append(f.needs, need{from, slices.Clone(slices.Compact(names))})
 	}
+}
+
+// declaredBy returns the names that a top-level declaration adds to its package.
+func declaredBy(decl ast.Decl) []string {
+	var names []string
+	switch decl := decl.(type) {
+	case *ast.FuncDecl:
+		if decl.Recv == nil {
+			names = append(names, decl.Name.Name)
+		}
+	case *ast.GenDecl:
+		for _, spec := range decl.Specs {
+			switch spec := spec.(type) {
+			case *ast.TypeSpec:
+				names = append(names, spec.Name.Name)
+			case *ast.ValueSpec:
+				for _, id := range spec.Names {
+					names = append(names, id.Name)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return name == "_" })
 }
 
 var (

@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 	"testing"
-	"time"
 )
 
 // plant writes 100,000 files, 20 to a folder, under top.
@@ -18,18 +17,8 @@ func (r rig) plant(top string) {
 	}
 }
 
-// timeDoctor prints the medians of seven runs, each of which must say what is wanted.
 func (r rig) timeDoctor(title, want string) {
-	var wall, cpu []time.Duration
-	for range 7 {
-		cmd, began := r.Command(r.program("enforce"), "doctor"), time.Now()
-		out, err := cmd.Output()
-		r.Must(err)
-		if wall, cpu = append(wall, time.Since(began)), append(cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()); !strings.Contains(string(out), want) {
-			r.T.Fatalf("%s: printed %s", title, out)
-		}
-	}
-	fmt.Printf("doctor, 100,000 files, %s: %.2f s, %.2f s of CPU\n", title, median(wall).Seconds(), median(cpu).Seconds())
+	r.timeVerb("doctor, 100,000 files, "+title, want, "doctor")
 }
 
 func BenchmarkDoctor(b *testing.B) {
