@@ -74,6 +74,9 @@ func (a *app) packScope(root, operand string) (pack.Scope, error) {
 		}
 	}
 	if strings.Contains(operand, "/") {
+		if disk.Exists(disk.OS{}, disk.Abs(a.dir, operand)) {
+			return pack.Scope{}, fmt.Errorf("%s is a file; name a folder or a word", operand)
+		}
 		return pack.Scope{}, fmt.Errorf("there is no folder %s", operand)
 	}
 	return pack.Scope{Words: operand}, nil

@@ -30,13 +30,15 @@ func Just() Runner { return Runner{[]string{".justfile", "Justfile", "justfile"}
 func Scripts() Runner { return Runner{[]string{"package.json"}, scripts} }
 
 var (
-	target = regexp.MustCompile(`^([^\s:=#][^:=#]*?)\s*&?::?(?:[^=:]|$)`)
-	recipe = regexp.MustCompile(`^(?:alias\s+([\w-]+)\s*:=|@?([\w-]+)(?:\s[^:]*(?::[^=].*)?)?:(?:[^=]|$))`)
+	// definition is a variable of several lines, such as a help text. Only $(eval) makes targets of it.
+	definition = regexp.MustCompile(`(?ms)^(?:export |override )?define .*?^endef`)
+	target     = regexp.MustCompile(`^([^\s:=#][^:=#]*?)\s*&?::?(?:[^=:]|$)`)
+	recipe     = regexp.MustCompile(`^(?:alias\s+([\w-]+)\s*:=|@?([\w-]+)(?:\s[^:]*(?::[^=].*)?)?:(?:[^=]|$))`)
 )
 
 func targets(content string) (names []string, all bool) {
 	all = true
-	for line := range strings.Lines(strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(content)) {
+	for line := range strings.Lines(strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(definition.ReplaceAllString(content, ""))) {
 		if strings.HasPrefix(line, "\t") {
 			continue
 		}

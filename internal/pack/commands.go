@@ -66,7 +66,7 @@ func (r *Repo) commandsIn(folder string) []string {
 			prefix = tool + " run "
 		}
 	}
-	if has("pytest.ini") || text.ContainsAny(project+r.read(folder+"setup.cfg")+r.read(folder+"tox.ini"), "[tool.pytest", "[tool:pytest]", "[pytest]", `"pytest`) ||
+	if has("pytest.ini") || text.ContainsAny(project+r.read(folder+"setup.py")+r.read(folder+"setup.cfg")+r.read(folder+"tox.ini"), "[tool.pytest", "[tool:pytest]", "[pytest]", `"pytest`, "'pytest", "\npytest =") ||
 		strings.Contains(r.read(folder+"requirements.txt")+r.read(folder+"requirements-dev.txt"), "pytest") {
 		run = append(run, prefix+"pytest")
 	}
@@ -92,10 +92,12 @@ func (r *Repo) tasks(folder string, runner manifest.Runner, prefix string) []str
 		// npm init writes a test script that only fails.
 		if slices.Contains(names, task) && (task != "test" || !strings.Contains(content, "Error: no test specified")) {
 			run = append(run, prefix+task)
+		} else if slices.Contains(names, task+":all") { // as in the root of a workspace
+			run = append(run, prefix+task+":all")
 		}
 	}
 	for _, name := range names {
-		if text.HasAnyPrefix(name, "test:", "test-", "test_", "tests") && !strings.Contains(name, "watch") && path.Ext(name) == "" && len(variants) < 3 {
+		if text.HasAnyPrefix(name, "test:", "test-", "test_", "tests") && !strings.Contains(name, "watch") && path.Ext(name) == "" && !slices.Contains(run, prefix+name) && len(variants) < 3 {
 			variants = append(variants, prefix+shell.QuoteWord(text.Line(name, 200)))
 		}
 	}

@@ -25,3 +25,12 @@ func TestAPackFillsItsBudgetAndNeverPassesIt(t *testing.T) {
 		}
 	}
 }
+
+func TestANameThatCannotBeWrittenDownIsLeftOut(t *testing.T) {
+	r := open(t, nil)
+	for name, want := range map[string]bool{"a\xff.py": true, "a\n.py": true, "é.py": false} {
+		if r.Hides(name) != want {
+			t.Errorf("%q: hidden is %v", name, !want)
+		}
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"enforce/installer"
 	"enforce/internal/disk"
@@ -134,7 +135,7 @@ func newSieve(project *policy.Project, tracked []string, listed bool) *sieve {
 }
 
 func (s *sieve) hides(name string) bool {
-	if text.HasAnyPrefix(name, policy.Dir+"/", ".git/") || strings.ContainsFunc(name, unicode.IsControl) {
+	if text.HasAnyPrefix(name, policy.Dir+"/", ".git/") || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name) {
 		return true
 	}
 	q, at := policy.Query{Path: name, FoldCase: disk.FoldsCase(s.project.Root)}, s.project.Assume(disk.Abs(s.project.Root, name))
