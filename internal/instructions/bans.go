@@ -44,12 +44,14 @@ const (
 
 var (
 	forbids = regexp.MustCompile(opening + never + `(run|use|execute|edit|modify|change|touch|hand-edit|manually edit|read) (?:(?:the |any )?(?:files? |anything )(?:in|under) |the )?` + objects + `(?: folder| directory| files?)?` + closing)
-	prefers = regexp.MustCompile(`^(?:always )?(?:use|run) §,? \(?(?:not|never|instead of|rather than) ` + objects + `\)?` + closing)
+	prefers = regexp.MustCompile(`^(?:always |only )?(?:use|run) §,? \(?(?:not|never|instead of|rather than) ` + objects + `\)?` + closing)
 	force   = regexp.MustCompile(opening + never + `force[- ]push` + closing)
 	// bareTool finds a well-known program that is named without backticks.
 	bareTool = regexp.MustCompile(`§|\b(npm|yarn|pnpm|bun|pip|poetry|uv)\b`)
-	excuse   = regexp.MustCompile(`\b(unless|except|exceptions?|without|only|if|when|whenever|until|while|during|before|after|ask|asked|approval|permission|fine|ok|okay|allowed|but)\b`)
-	narrow   = regexp.MustCompile(`\b(when|if|while|during|before|after|ask|ci|production|releas\w+|deploy\w*|review\w*|frontend|backend|windows|macos|linux|docker|examples?|bad|wrong)\b`)
+	// onlyUse sets no condition, unlike "only" elsewhere.
+	onlyUse = regexp.MustCompile(`^only use \S+, (?:not|never) `)
+	excuse  = regexp.MustCompile(`\b(unless|except|exceptions?|without|only|if|when|whenever|until|while|during|before|after|ask|asked|approval|permission|fine|ok|okay|allowed|but)\b`)
+	narrow  = regexp.MustCompile(`\b(when|if|while|during|before|after|ask|ci|production|releas\w+|deploy\w*|review\w*|frontend|backend|windows|macos|linux|docker|examples?|bad|wrong)\b`)
 )
 
 // Bans finds the rules whose breach a log can show. Any condition, in the rule or above it, leaves a rule out.
@@ -60,7 +62,7 @@ func (s *Set) Bans() []Ban {
 			continue
 		}
 		sentences := r.sentences()
-		if slices.ContainsFunc(sentences, func(s sentence) bool { return excuse.MatchString(s.words) }) {
+		if slices.ContainsFunc(sentences, func(s sentence) bool { return excuse.MatchString(onlyUse.ReplaceAllString(s.words, "")) }) {
 			continue
 		}
 		var code []string
@@ -148,6 +150,9 @@ func (b Ban) Runs(line string, commands []shell.Command) bool {
 			return false
 		}
 		given, rest := split(c.Args)
+		if b.What == "git stash" && len(rest) > 1 && text.Listed("list show", rest[1]) {
+			return false
+		}
 		if name == "git" && slices.Contains(given, "-f") {
 			given = append(given, "--force")
 		}

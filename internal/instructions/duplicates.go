@@ -3,6 +3,7 @@ package instructions
 import (
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,7 +41,7 @@ func (s *Set) Duplicates(ctx context.Context) []Duplicate {
 		for _, r := range group {
 			var d Duplicate
 			for _, first := range kept {
-				if !together(first.Source, r.Source) {
+				if !together(first.Source, r.Source) || parallel(first, r) {
 					continue
 				}
 				if why := stays(r, first, personal); d.Rule == nil || why == "" && d.Stays != "" {
@@ -104,6 +105,15 @@ func together(a, b *File) bool {
 	})
 }
 
+// absolute marks a rule that holds whatever leads up to it.
+var absolute = regexp.MustCompile(`(?i)\b(always|never|must|do not|don't)\b`)
+
+// parallel reports whether two items of a file say the same of different things, as under "Client:" and "Server:".
+func parallel(a, b *Rule) bool {
+	x, y := strings.TrimSpace(a.lead), strings.TrimSpace(b.lead)
+	return a.Source == b.Source && x != "" && y != "" && x != y && !absolute.MatchString(a.Text)
+}
+
 // stays returns why a rule may not give way to its first copy, or "".
 func stays(r, first *Rule, personal map[*File]bool) string {
 	from, to := r.Source, first.Source
@@ -116,6 +126,8 @@ func stays(r, first *Rule, personal map[*File]bool) string {
 		return "other text leads up to it"
 	case !r.alone:
 		return "it is a step, or other text depends on it"
+	case from.recoded:
+		return "its file is not UTF-8 with line feeds"
 	case from == to:
 		return ""
 	case !from.named():

@@ -21,6 +21,8 @@ import (
 // maxFile is the limit on a file whose text is read.
 const maxFile = 4 << 20
 
+const bom = "\ufeff"
+
 // Tokens estimates the tokens in so many bytes of text.
 func Tokens(bytes int) int { return (bytes + 3) / 4 }
 
@@ -37,6 +39,9 @@ type File struct {
 	Text   string `json:"-"`
 	// Real is the absolute path, with links resolved.
 	Real string `json:"-"`
+
+	// recoded means that Text is not the bytes that are saved, as for UTF-16.
+	recoded bool
 }
 
 // Reader is an agent that loads a file.
@@ -215,8 +220,11 @@ func (s *Set) read(at policy.Location, size int) *File {
 	case !inside:
 		f.Unread = "outside the project"
 	default:
-		var err error
-		if f.Text, err = disk.ReadText(disk.OS{}, f.Real, maxFile); err != nil || strings.Contains(f.Text, "\x00") {
+		saved, err := disk.Read(disk.OS{}, f.Real, maxFile)
+		if err == nil {
+			f.Text, err = disk.Decode(string(saved))
+		}
+		if f.recoded = f.Text != strings.TrimPrefix(string(saved), bom); err != nil || strings.Contains(f.Text, "\x00") {
 			f.Text, f.Unread = "", cmp.Or(err, errNotText).Error()
 		}
 	}

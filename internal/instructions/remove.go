@@ -60,9 +60,9 @@ func harmless(f *File, going []*Rule) bool {
 
 // Without returns the file's bytes, as they were saved, less the lines of the rules.
 func (f *File) Without(saved []byte, rules []*Rule) ([]byte, error) {
-	body := bytes.TrimPrefix(saved, []byte("\ufeff"))
+	body := bytes.TrimPrefix(saved, []byte(bom))
 	if string(body) != f.Text {
-		return nil, fmt.Errorf("%s is not UTF-8 with line feeds, or has just changed; save it so and run the command again", f.Path)
+		return nil, fmt.Errorf("%s has just changed; run the command again", f.Path)
 	}
 	return slices.Concat(saved[:len(saved)-len(body)], cut(body, rules)), nil
 }

@@ -80,8 +80,10 @@ type heading struct {
 // A title that only says what the file is sets no scope, unlike one such as "Backend".
 var (
 	plainTitle = regexp.MustCompile(`(?i)^((claude|agents?|gemini)(\.local)?(\.md)?|(project |repository |agent |claude |claude code )?(instructions|rules|guidelines))$`)
-	sequence   = regexp.MustCompile(`(?i)\b(steps?|order|sequence|procedure|process|checklist|examples?)\b`)
-	taskBox    = regexp.MustCompile(`^\[[ xX]\]`)
+	sequence   = regexp.MustCompile(`(?im)\b(steps?|order|sequence|procedure|process|checklist|examples?|how to)\b|^[*_]*to \w.*:[*_]*$`)
+	// follows marks an item that leans on the one before it.
+	follows = regexp.MustCompile(`(?i)^[*_]*(then|next|finally|lastly|afterwards?|after that|otherwise|except|but|this (does|applies|is|means)|that (is|means))\b`)
+	taskBox = regexp.MustCompile(`^\[[ xX]\]`)
 )
 
 func rulesOf(f *File, source string) []*Rule {
@@ -107,7 +109,7 @@ func (r *reading) blocks(parent ast.Node, lead string, free bool) {
 			}
 			if item, ok := parent.(*ast.ListItem); ok {
 				marker := strings.TrimSpace(string(r.source[r.starts[rule.Line-1]:n.Lines().At(0).Start]))
-				rule.alone = free && item.ChildCount() == 1 && len(marker) == 1 && !taskBox.MatchString(words) && !sequence.MatchString(rule.lead+strings.Join(rule.Headings, " "))
+				rule.alone = free && item.ChildCount() == 1 && len(marker) == 1 && !taskBox.MatchString(words) && !sequence.MatchString(rule.lead+strings.Join(rule.Headings, " ")) && !inExample(r.tag)
 			} else if twin := len(r.rules) - 2; parent == r.root {
 				if twin >= 0 && before == words {
 					rule.setting = r.rules[twin].setting
@@ -119,8 +121,9 @@ func (r *reading) blocks(parent ast.Node, lead string, free bool) {
 				label, rule.alone = words+"\n", false
 			}
 		case *ast.List:
+			unordered := free && !r.isOrdered(n)
 			for item := n.FirstChild(); item != nil; item = item.NextSibling() {
-				r.blocks(item, lead+label+before+"\n", free && !n.IsOrdered())
+				r.blocks(item, lead+label+before+"\n", unordered)
 			}
 			if n.NextSibling() != nil && n.NextSibling().Kind() != ast.KindList {
 				before = r.unique()
@@ -149,6 +152,21 @@ func (r *reading) blocks(parent ast.Node, lead string, free bool) {
 			before = r.unique()
 		}
 	}
+}
+
+// isOrdered reports whether a list's numbers or its words give its items an order.
+func (r *reading) isOrdered(list *ast.List) bool {
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+		if first := item.FirstChild(); first != nil && follows.MatchString(r.oneLine(first)) {
+			return true
+		}
+	}
+	return list.IsOrdered()
+}
+
+// inExample reports whether the tags so far leave an example open.
+func inExample(tags string) bool {
+	return strings.LastIndex(tags, "<example") > strings.LastIndex(tags, "</example")
 }
 
 // unique returns a mark that equals none from another place.
@@ -200,6 +218,8 @@ var (
 	marks    = regexp.MustCompile("\x00[^\x00]*\x00")
 	codeSpan = regexp.MustCompile("``\\s?(.+?)\\s?``|`([^`]+)`")
 	fullStop = regexp.MustCompile(`[.!?]\s+`)
+	// boldPath is a file in a folder, set in bold instead of backticks.
+	boldPath = regexp.MustCompile(`\*\*(\w[\w.-]*/[\w./-]+\.\w+)\*\*`)
 	emphasis = strings.NewReplacer("*", "", "__", "", "’", "'", "e.g.", "for example", "i.e.", "that is")
 )
 
@@ -214,7 +234,7 @@ type sentence struct {
 
 func (r *Rule) sentences() []sentence {
 	var spans []string
-	words := codeSpan.ReplaceAllStringFunc(strings.ReplaceAll(r.Text, span, ""), func(code string) string {
+	words := codeSpan.ReplaceAllStringFunc(boldPath.ReplaceAllString(strings.ReplaceAll(r.Text, span, ""), "`$1`"), func(code string) string {
 		spans = append(spans, strings.TrimSpace(strings.Trim(code, "`")))
 		return span
 	})

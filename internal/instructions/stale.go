@@ -109,7 +109,7 @@ var (
 	supposed   = regexp.MustCompile(`\b(examples?|such as|like|new|add(s|ing)?|generates?|generated (in|into|to|at|by)|writes?|written|outputs?|produces?|emits?|saved?|saves|put|place|go(es)? in|will|would|branch(es)?|named?|copy|cop(ies|ied)|routes?|endpoints?)\b`)
 	pathShape  = regexp.MustCompile(`^[\pL\pN_.][\pL\pN_./+-]*$`)
 	pathSuffix = regexp.MustCompile(`(:[\w:.,-]*|#.*|/\.\.\.|/\*\*?(/\*)?(\.\w+)?)$`)
-	standIn    = regexp.MustCompile(`(?i)(^|[/_.-])(foo|bar|baz|x{1,3}|xyz|n{3,}|y{4}|my|your|some|name|example|path/to|file(name)?)($|[/_.-])|\.\.\.|[a-z]Name|My[A-Z]`)
+	standIn    = regexp.MustCompile(`(?i)(^|[/_.-])(foo|bar|baz|x{1,3}|xyz|n{3,}|y{4}|my|your|some|name|example|path/to|file(name)?)($|[/_.-])|\.\.\.|(?-i:[a-z]Name|My[A-Z]|(^|[/_.-])(YEAR|DATE|ID|SLUG|LANG|LOCALE|MODULE|PACKAGE|FEATURE|COMPONENT|v?X\.Y(\.Z)?)($|[/_.-]))`)
 )
 
 const (

@@ -57,7 +57,7 @@ func Repeats(duplicates []instructions.Duplicate) []Repeat {
 // Audit is what can be told about a project's instructions.
 type Audit struct {
 	Files []Guide `json:"files"`
-	// Sessions are those that were read, which span so many Weeks, and at least one.
+	// Sessions are those that made a request, which span so many Weeks, and at least one.
 	Sessions   int                  `json:"sessions"`
 	Weeks      float64              `json:"weeks"`
 	Rules      int                  `json:"rules"`
@@ -75,8 +75,8 @@ type Audit struct {
 // Audit weighs a project's instructions against its files and its sessions.
 func (q Query) Audit(ctx context.Context, set *instructions.Set, tree instructions.Tree) Audit {
 	sessions := q.sessions()
-	a := Audit{Sessions: len(sessions), Duplicates: Repeats(set.Duplicates(ctx)), Stale: list(set.Stale(ctx, tree)), CannotTell: []Quote{}, Footer: footer("", sessions...)}
-	a.Files, a.Weeks = q.guides(set, sessions)
+	a := Audit{Duplicates: Repeats(set.Duplicates(ctx)), Stale: list(set.Stale(ctx, tree)), CannotTell: []Quote{}, Footer: footer("", sessions...)}
+	a.Files, a.Sessions, a.Weeks = q.guides(set, sessions)
 	var earlier int
 	if a.Broken, earlier = q.breaches(ctx, set, sessions); earlier > 0 {
 		a.Notes = append(a.Notes, "Not counted as broken: "+text.Count(earlier, "call")+" from sessions that began before the rule was last changed.")
@@ -134,16 +134,21 @@ func (a *Audit) advise() {
 }
 
 // guides prices each file as it is now, for each request of the agents that always load it.
-func (q Query) guides(set *instructions.Set, sessions []*history.Session) (guides []Guide, weeks float64) {
+// active counts the sessions that made a request in the query's span.
+func (q Query) guides(set *instructions.Set, sessions []*history.Session) (guides []Guide, active int, weeks float64) {
 	type load struct {
 		requests int
 		perToken Cost
 	}
 	loads, first, last := map[string]*load{}, int64(1<<62), int64(0)
 	for i, bill := range q.History.Ledger(sessions) {
+		counted := false
 		for n, b := range bill {
 			if b.Aside || !q.covers(b.UnixMilli) {
 				continue
+			}
+			if !counted {
+				active, counted = active+1, true
 			}
 			rates, priced := q.Prices.Rates(b.Request, b.Time())
 			rate := rates.CacheRead
@@ -171,5 +176,5 @@ func (q Query) guides(set *instructions.Set, sessions []*history.Session) (guide
 		}
 		guides = append(guides, g)
 	}
-	return list(guides), weeks
+	return list(guides), active, weeks
 }

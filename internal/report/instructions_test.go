@@ -47,6 +47,11 @@ func TestBrokenRules(t *testing.T) {
 		{"In the API:\n- Never run `make clean`.", "make clean", false},
 		{"Never run `pytest` directly; use `uv run pytest`.", "uv run pytest", false},
 		{"Don't run `npm test`; use `npm test -- FILE`.", "npm test -- a.js", false},
+		{"ONLY use uv, NEVER pip", "pip install x", true},
+		{"ONLY use uv, NEVER pip", "uv pip install x", false},
+		{"Only use uv, not pip, if it is there.", "pip install x", false},
+		{"Never run `git stash`.", "git stash -u", true},
+		{"Never run `git stash`.", "git stash list", false},
 		{"Never use `eval`.", "eval ls", false},
 		{"Don't forget to run `make test`.", "make test", false},
 		{"Do not edit `gen/` by hand.", "protoc a.proto > gen/a.go; git checkout gen/a.go; cat gen/a.go", false},
@@ -89,5 +94,14 @@ func TestInstructionsCostOneWriteAndThenReads(t *testing.T) {
 	}
 	if reads := q.FileReads(); len(reads) != 2 || reads["a.go"] != 1 || reads["b.go"] != 1 {
 		t.Errorf("reads: %v", reads)
+	}
+}
+
+func TestAnOldSessionThatWasJustCopiedIsNotCounted(t *testing.T) {
+	shop := hooktest.New(t)
+	q, session := only(logtest.New(shop, "a").Prompt("Go").Read("a.go", "x"))
+	q.Since, session.Updated = time.Now().Add(time.Hour), time.Now().Add(2*time.Hour)
+	if a := q.Audit(t.Context(), instructions.Load(policy.Open(disk.OS{}, shop.Root, shop.Getenv), nil), nil); a.Sessions != 0 {
+		t.Errorf("%d sessions, want none", a.Sessions)
 	}
 }
