@@ -43,7 +43,15 @@ func (f *file) scanPython(content string) {
 	}
 }
 
+// projectDescription finds the line that describes a project in its pyproject.toml.
+var projectDescription = regexp.MustCompile(`(?m)^\[(?:project|tool\.poetry)\]\s*\n(?:(?:[^\[\n].*)?\n)*?description\s*=\s*(?:"([^"\n]+)"|'([^'\n]+)')`)
+
 func (r *Repo) pythonResolver() resolver {
+	for _, f := range r.where(func(f *file) bool { return path.Base(f.path) == "pyproject.toml" }) {
+		if match := projectDescription.FindStringSubmatch(r.read(f.path)); match != nil {
+			r.about[folderOf(f.path)] = match[1] + match[2]
+		}
+	}
 	module := func(name string) *file { return r.first(name+".py", path.Join(name, "__init__.py")) }
 	return func(importer *file, n need, use func(*file, ...string)) {
 		name := strings.TrimLeft(n.from, ".")

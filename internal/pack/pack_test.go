@@ -34,3 +34,14 @@ func TestANameThatCannotBeWrittenDownIsLeftOut(t *testing.T) {
 		}
 	}
 }
+
+func TestAPythonProjectIsDescribedAndItsCodeComesBeforeItsSettings(t *testing.T) {
+	long := strings.Repeat("x = 1\n", 200)
+	p, err := open(t, map[string]string{
+		"pyproject.toml": "[tool.x]\ndescription = 'A tool'\n[project]\nauthors = [\n  'a',\n]\n\ndescription = \"Adds up taxes\"\n",
+		"docs/conf.py":   long, "eslint.config.js": long, "tax/main.py": long,
+	}).Pack(t.Context(), Scope{}, DefaultBudget)
+	if err != nil || p.About != "Adds up taxes" || p.Files[0].Path != "tax/main.py" {
+		t.Errorf("got %+v, %v", p, err)
+	}
+}

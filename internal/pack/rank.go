@@ -150,7 +150,7 @@ func (f *file) share() float64 {
 	switch {
 	case f.compiled:
 		return 0.3
-	case strings.HasSuffix(f.path, ".d.ts"):
+	case strings.HasSuffix(f.path, ".d.ts"), strings.HasPrefix(f.path, "docs/"), strings.Contains(f.path, ".config."):
 		return 0.5
 	case f.kind == code:
 		return 1

@@ -13,6 +13,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/instructions"
+	"enforce/internal/redact"
 	"enforce/internal/replay"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
@@ -110,11 +111,19 @@ func offences(s *history.Session, bans []instructions.Ban) []offence {
 			loaded := slices.ContainsFunc(b.Source.Readers, func(r instructions.Reader) bool { return r.Agent == s.Agent.Name && strings.HasPrefix(start, r.Scope) })
 			// What the user has just named, they may have asked for.
 			if loaded && b.Rule != last && !strings.Contains(asked, b.What) && offends(s, step, b) {
-				found, last = append(found, offence{step.Key(), step.Time.UnixMilli(), i, step.Label()}), b.Rule
+				found, last = append(found, offence{step.Key(), step.Time.UnixMilli(), i, callOf(s, step)}), b.Rule
 			}
 		}
 	}
 	return found
+}
+
+// callOf names a call, and a file by its path in the checkout.
+func callOf(s *history.Session, step *replay.Step) string {
+	if file := inCheckout(s, step.Call.Path); file != "" && step.Call.Action != tool.Shell {
+		return redact.Line(step.Call.Tool+" "+file, 120)
+	}
+	return step.Label()
 }
 
 // branches finds the command lines of which only a part may have run.

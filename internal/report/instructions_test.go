@@ -77,7 +77,7 @@ func TestARuleIsBrokenOnlyByThoseWhoHadIt(t *testing.T) {
 	if a := audit(shop, "CLAUDE.md", rule, time.Hour); len(a.Broken) != 0 || len(a.Notes) != 1 {
 		t.Errorf("a later rule: %+v", a.Broken)
 	}
-	if a := audit(shop, "CLAUDE.md", rule, 48*time.Hour); len(a.Broken) != 1 || a.Broken[0].Count != 1 {
+	if a := audit(shop, "CLAUDE.md", rule, 48*time.Hour); len(a.Broken) != 1 || a.Broken[0].Count != 1 || a.Broken[0].Call != "Edit gen/a.go" {
 		t.Errorf("want one breach, though a fork has its copy: %+v", a.Broken)
 	}
 }
