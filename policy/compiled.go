@@ -4,7 +4,8 @@ package policy
 func (rs Rules) Compiled(foldCase bool) Rules {
 	compiled := make(Rules, len(rs))
 	for i, source := range rs {
-		source.index = &index{foldCase: foldCase, rules: rs[i:i+1].compile(foldCase, nil, []candidate{})}
+		source.index = &index{}
+		source.index.fill(rs[i:i+1], foldCase)
 		compiled[i] = source
 	}
 	return compiled

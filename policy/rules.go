@@ -177,6 +177,23 @@ type index struct {
 	queries  int
 	foldCase bool
 	rules    []candidate
+	// pairs has those of each rule's needle.
+	pairs []uint64
+}
+
+func (ix *index) fill(source Rules, foldCase bool) {
+	ix.foldCase, ix.rules = foldCase, source.compile(foldCase, nil, []candidate{})
+	for i := range ix.rules {
+		ix.pairs = append(ix.pairs, bytePairs(ix.rules[i].needle))
+	}
+}
+
+// bytePairs sets a bit for each two adjacent bytes. A text has all the bits of any part of it.
+func bytePairs(s string) (bits uint64) {
+	for i := 1; i < len(s); i++ {
+		bits |= 1 << ((s[i-1]*11 + s[i]) % 64)
+	}
+	return bits
 }
 
 func (rs Rules) candidates(q Query) []candidate {
@@ -185,15 +202,16 @@ func (rs Rules) candidates(q Query) []candidate {
 		ix := source.index
 		if ix != nil && ix.rules == nil {
 			if ix.queries++; ix.queries == 8 {
-				ix.foldCase, ix.rules = q.FoldCase, rs[i:i+1].compile(q.FoldCase, nil, nil)
+				ix.fill(rs[i:i+1], q.FoldCase)
 			}
 		}
 		if ix == nil || ix.rules == nil || ix.foldCase != q.FoldCase {
 			found = rs[i:i+1].compile(q.FoldCase, &q, found)
 			continue
 		}
-		for j := range ix.rules {
-			if ix.rules[j].suits(q) {
+		have := bytePairs(q.Path)
+		for j, need := range ix.pairs {
+			if need&^have == 0 && ix.rules[j].suits(q) {
 				found = append(found, ix.rules[j])
 			}
 		}
