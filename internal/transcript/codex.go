@@ -211,5 +211,7 @@ func (c *codex) conversation(kind string, payload *fastjson.Value) {
 		c.executed(payload)
 	case "patch_apply_end", "FileChange":
 		c.patched(payload)
+	case "mcp_tool_call_end", "McpToolCall":
+		c.served(payload)
 	}
 }

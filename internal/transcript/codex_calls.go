@@ -31,6 +31,9 @@ func (c *codex) call(kind string, payload *fastjson.Value) {
 	if action := payload.Get("action"); kind == "local_shell_call" && action != nil {
 		name, input = "local_shell", action.String()
 	}
+	if server := peek(payload, "namespace"); strings.HasPrefix(server, "mcp__") {
+		name = strings.TrimSuffix(server, "__") + "__" + name
+	}
 	call := &codexCall{Record: c.begin(str(payload, "call_id"), name, input)}
 	if c.pending[call.CallID], c.unbilled = call, true; name == "exec" {
 		c.script = call
@@ -116,6 +119,17 @@ func (c *codex) patched(event *fastjson.Value) {
 	} else if strings.HasPrefix(id, "exec-") && len(changes) > 0 {
 		step := c.begin(id, "apply_patch", "")
 		step.Call.Path, step.Call.Input, step.Changes, step.Outcome = changes[0].Path, id, changes, codexStatus(event)
+		c.step(step)
+	}
+}
+
+// served takes the client's account of a call to an MCP server, which is the only one if a script made it.
+func (c *codex) served(event *fastjson.Value) {
+	if id := cmp.Or(str(event, "call_id"), str(event, "id")); strings.HasPrefix(id, "exec-") {
+		call := cmp.Or(event.Get("invocation"), event)
+		step := c.begin(id, "mcp__"+str(call, "server")+"__"+str(call, "tool"), cmp.Or(call.Get("arguments"), call).String())
+		shown, _ := content(event.Get("result", "content"))
+		step.Result.Output, step.Outcome = strings.Clone(shown), codexStatus(event)
 		c.step(step)
 	}
 }

@@ -55,7 +55,7 @@ func story(t testing.TB, reader transcript.Reader, log string) (lines []string, 
 
 func expect(t *testing.T, reader transcript.Reader, log, want string) {
 	t.Helper()
-	if got, malformed := story(t, reader, log); strings.Join(got, "\n") != strings.ReplaceAll(strings.TrimSpace(want), "\t", "") || malformed > 0 {
+	if got, malformed := story(t, reader, log); strings.TrimSpace(strings.Join(got, "\n")) != strings.ReplaceAll(strings.TrimSpace(want), "\t", "") || malformed > 0 {
 		t.Errorf("%d malformed:\n%s", malformed, strings.Join(got, "\n"))
 	}
 }
@@ -112,6 +112,8 @@ func TestCodex(t *testing.T) {
 
 func TestCodexLeavesOutWhatWasCopiedFromAParent(t *testing.T) {
 	expect(t, transcript.Codex, recorded(t, "codex/logs/legacy-0.118-fork/*"), "> Branch off\nok exec_command echo fork")
+	expect(t, transcript.Codex, recorded(t, "codex/logs/mcp-direct/*"), "> Count the rows.\nok mcp__shop_db__query")
+	expect(t, transcript.Codex, recorded(t, "codex/logs/mcp-code-mode/*"), "> Count the rows.\nok mcp__shop-db__query")
 	expect(t, transcript.Codex, recorded(t, "codex/logs/subagent/*"), "01a2 ok exec_command cat src/cart.go")
 }
 
