@@ -21,9 +21,11 @@ type Charge struct {
 	// Count is how many results, or for a cause that is no result, how many requests.
 	Count int `json:"count"`
 	// Carried counts each token once for every request that carried it.
-	Carried int     `json:"tokens_carried"`
-	Cost    Cost    `json:"cost_usd"`
-	Share   float64 `json:"share"`
+	Carried int `json:"tokens_carried"`
+	// Rewritten is how many tokens a cold cache had written again. Other causes count them as carried.
+	Rewritten int     `json:"tokens_rewritten,omitempty"`
+	Cost      Cost    `json:"cost_usd"`
+	Share     float64 `json:"share"`
 }
 
 // Moment is something that entered the context or happened to it.

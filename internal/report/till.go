@@ -138,7 +138,8 @@ func (t *till) request(w *window, b *beat, billed history.Billed, rates prices.R
 		if missed := old - cached; missed > 0 {
 			extra := float64(missed) * (rates.Fresh(billed.Tokens)/float64(size-billed.CacheRead) - rates.CacheRead)
 			if input -= extra; missed >= minCold && !w.last.IsZero() {
-				t.charge(ColdCache, 0, extra).Count++
+				cold := t.charge(ColdCache, 0, extra)
+				cold.Count, cold.Rewritten = cold.Count+1, cold.Rewritten+missed
 				t.items = append(t.items, &item{Moment: Moment{
 					Time: b.time, Subagent: b.thread != "", Kind: "cold cache", Text: "after " + b.time.Sub(w.last).Round(time.Second).String(),
 					Cause: ColdCache, Tokens: missed, Requests: 1, Cost: Cost{USD: extra}, Context: size,

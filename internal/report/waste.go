@@ -69,6 +69,7 @@ func AddUp(tolls []Toll) Waste {
 			if c.Waste {
 				sum := entry(charges, c.Cause)
 				sum.Cause, sum.Waste, sum.Count, sum.Carried = c.Cause, true, sum.Count+c.Count, sum.Carried+c.Carried
+				sum.Rewritten += c.Rewritten
 				sum.Cost.add(c.Cost)
 			}
 		}
