@@ -26,6 +26,8 @@ type reporting struct {
 	all, asJSON bool
 	from        since
 	agent       string
+	// readOnly is for a report that promises to write no file, not even the cache.
+	readOnly bool
 }
 
 // reportFlags registers them. span is the default of --since, or "" for all time.
@@ -76,7 +78,11 @@ func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error),
 	}
 	// Reading keeps little, so the collector would run all the time. Untouched, this takes no memory, and makes it wait.
 	defer runtime.KeepAlive(make([]byte, 24<<20))
-	h, err := history.Open(a.Getenv)
+	open := history.Open
+	if r.readOnly {
+		open = history.OpenReadOnly
+	}
+	h, err := open(a.Getenv)
 	if err != nil {
 		return err
 	}

@@ -103,7 +103,7 @@ func cached[T any](h *History, kind string, jobs []job, live map[string]bool, wo
 			h.Progress(done, total)
 		}
 	})
-	if len(todo) > 0 || len(entries) != before {
+	if !h.readOnly && (len(todo) > 0 || len(entries) != before) {
 		_ = store(file, entries) // without a cache, reports are only slower
 	}
 	return values

@@ -37,6 +37,9 @@ type History struct {
 	Progress func(done, total int64)
 
 	cache string
+	// readOnly means that the cache is read and never written.
+	readOnly bool
+
 	mutex sync.Mutex
 	trees map[string]policy.Tree
 	// problems has why each log that could not be read was not.
@@ -44,8 +47,13 @@ type History struct {
 }
 
 // Open finds the sessions of every agent.
-func Open(getenv func(string) string) (*History, error) {
-	h := &History{User: policy.FindUser(getenv), Getenv: getenv, trees: map[string]policy.Tree{}, problems: map[string]error{}}
+func Open(getenv func(string) string) (*History, error) { return open(getenv, false) }
+
+// OpenReadOnly is [Open] for a caller that must write no file: it uses the cache, and adds nothing to it.
+func OpenReadOnly(getenv func(string) string) (*History, error) { return open(getenv, true) }
+
+func open(getenv func(string) string, readOnly bool) (*History, error) {
+	h := &History{User: policy.FindUser(getenv), Getenv: getenv, readOnly: readOnly, trees: map[string]policy.Tree{}, problems: map[string]error{}}
 	if h.User.Home == "" {
 		return nil, policy.ErrNoHome
 	}
