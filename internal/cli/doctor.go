@@ -50,7 +50,7 @@ type gate struct {
 }
 
 func (a *app) doctor() *ffcli.Command {
-	fs, f := flags(), &doctorFlags{}
+	fs, f := flags(), &doctorFlags{reporting: reporting{readOnly: true}}
 	_ = f.from.Set("30d") // a valid span
 	fs.BoolVar(&f.fix, "fix", false, "install the hooks, add the missing rules and write the agents' ignore files")
 	fs.BoolVar(&f.dryRun, "dry-run", false, "print the diff of --fix and change nothing")
@@ -139,7 +139,8 @@ func (a *app) checkUp(ctx context.Context, f *doctorFlags, logs *report.Query) (
 // prepareExam finds the project and tests the hooks of the agents in use. Without logs, nothing of the user's counts.
 func (a *app) prepareExam(ctx context.Context, f *doctorFlags, logs *report.Query) (doctor.Exam, error) {
 	exam, getenv := doctor.Exam{Project: a.project(), Logs: logs}, a.Getenv
-	if home := exam.Project.User.Home; home != "" && exam.Project.Root == disk.Real(disk.OS{}, home) {
+	// A CI machine may have its home folder in the checkout.
+	if home := exam.Project.User.Home; (logs != nil || f.fix) && home != "" && exam.Project.Root == disk.Real(disk.OS{}, home) {
 		return exam, errors.New("this is your home folder, not a project; run it in one")
 	}
 	user, sessions := exam.Project.User, map[string]int{}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"enforce/internal/disk"
+	"enforce/internal/redact"
 	"enforce/internal/text"
 	"enforce/policy"
 )
@@ -82,7 +84,7 @@ func (w *walker) classify(file string, entry listed) *item {
 		}
 	}
 	code := text.Listed(plainCode, end) || text.Listed(webCode, end)
-	if !entry.Type().IsRegular() || !code && !text.Listed(dataFormats, end) && !text.Listed(dumpFormats, end) {
+	if !entry.Type().IsRegular() || code && w.tracked.isSmall(file) || !code && !text.Listed(dataFormats, end) && !text.Listed(dumpFormats, end) {
 		return nil
 	}
 	switch size := entry.size(); {
@@ -100,9 +102,16 @@ func (w *walker) holdsSecret(file string) bool {
 	isFixture := func(folder string) bool {
 		return text.Listed("test tests testdata test_data fixtures __fixtures__ __tests__", folder)
 	}
+	content := func() string {
+		start := w.head(file, 64<<10)
+		if decoded, err := disk.Decode(start); err == nil {
+			return decoded
+		}
+		return start
+	}
 	switch name := path.Base(file); {
 	case name == ".npmrc":
-		for line := range strings.Lines(w.head(file, 64<<10)) {
+		for line := range strings.Lines(content()) {
 			key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 			if text.HasAnySuffix(strings.TrimSpace(key), "_authToken", "_auth", "_password") && value != "" && !strings.Contains(value, "${") && !text.HasAnyPrefix(key, "#", ";") {
 				return true
@@ -111,9 +120,12 @@ func (w *walker) holdsSecret(file string) bool {
 		return false
 	case slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isFixture) && name != ".env":
 		return false
+	case name != ".env" && strings.Contains(name, ".env") && slices.Contains(w.tracked.files, file): // settings that a team shares
+		settings := content()
+		return settings == "" || strings.Contains(settings, "\x00") || redact.String(settings) != settings
 	case ending(name) == ".pem":
-		content := w.head(file, 64<<10)
-		return strings.Contains(content, "PRIVATE KEY") || !text.ContainsAny(content, "CERTIFICATE", "PUBLIC KEY", "PARAMETERS", "CRL")
+		pem := content()
+		return strings.Contains(pem, "PRIVATE KEY") || !text.ContainsAny(pem, "CERTIFICATE", "PUBLIC KEY", "PARAMETERS", "CRL")
 	}
 	return true
 }

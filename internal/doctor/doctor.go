@@ -6,7 +6,6 @@ import (
 	"context"
 	"slices"
 
-	"enforce/installer"
 	"enforce/internal/report"
 	"enforce/policy"
 )
@@ -74,11 +73,12 @@ func (e Exam) Run(ctx context.Context) Report {
 	for _, agent := range e.Agents {
 		r.Agents = append(r.Agents, agent.Agent.Name)
 	}
-	tracked, _ := installer.TrackedFiles(ctx, p.Root) // outside git, a folder is judged by what it holds
+	tracked := readIndex(ctx, p.Root)
 	inForce := e.rules(p.Rules(p.Policy, policy.NoiseFile), p.Rules(p.Policy, policy.PrivateFile))
 	found := survey(ctx, p.Root, inForce, tracked)
 	r.Notes = found.notes()
-	r.Findings = slices.Concat(e.hookFindings(), e.policyFindings(inForce, tracked), exposures(found.items), oversized(p, found.instructions))
+	r.Findings = slices.Concat(e.hookFindings(), e.policyFindings(inForce, tracked.files), exposures(found.items), oversized(p, found.instructions))
+	e.referToLender(r.Findings)
 	if e.Logs != nil {
 		e.readLogs(ctx, &r)
 	}

@@ -10,16 +10,35 @@ import (
 	"unicode"
 
 	"enforce/installer"
+	"enforce/internal/disk"
 	"enforce/internal/text"
 	"enforce/policy"
 )
 
 const addedBy = "Added by enforce doctor."
 
+// maxNamed is how many of a folder's data files of one format get a rule each. The hooks read every rule on every call.
+const maxNamed = 20
+
+// borrows reports a worktree that goes by the main one's policy, which one of its own would replace.
+func (e Exam) borrows() bool {
+	return e.Project.Policy != "" && e.Project.Policy != disk.Abs(e.Project.Root, policy.Dir)
+}
+
+// referToLender changes the next step of the findings that only a change to a borrowed policy cures.
+func (e Exam) referToLender(findings []Finding) {
+	for i, f := range findings {
+		if e.borrows() && f.Fixable && f.Kind != Hooks {
+			findings[i].Fixable = false
+			findings[i].Next = fmt.Sprintf("add the rules in %s, whose policy this worktree borrows; `%s` there does so for the files that both have", e.Project.Main, Fix)
+		}
+	}
+}
+
 // Plan returns the changes to the policy and to the agents' ignore files, for a target in the project's scope.
 func (e Exam) Plan(ctx context.Context, t installer.Target) ([]*installer.Change, error) {
-	if p := e.Project; p.Policy != "" && p.Policy != t.PolicyDir() {
-		return nil, fmt.Errorf("this worktree borrows the policy of %s, and one of its own would replace that; run `%s` there", p.Main, Fix)
+	if e.borrows() {
+		return nil, nil
 	}
 	changes, err := t.WritePolicy(ctx)
 	if err != nil {
@@ -31,10 +50,10 @@ func (e Exam) Plan(ctx context.Context, t installer.Target) ([]*installer.Change
 	if err := errors.Join(noiseErr, privateErr); err != nil {
 		return nil, err
 	}
-	tracked, _ := installer.TrackedFiles(ctx, t.Root) // outside git, a folder is judged by what it holds
-	source := tracked
+	tracked := readIndex(ctx, t.Root)
+	source := tracked.files
 	if noise.Before == nil { // the defaults are about to cover folders that are named like output, so those are looked into first
-		source = slices.Concat(tracked, survey(ctx, t.Root, e.rules(nil, privateRules), tracked).source)
+		source = slices.Concat(source, survey(ctx, t.Root, e.rules(nil, privateRules), tracked).source)
 	}
 	if err := add(noise, "These folders hold source.", "exception", installer.Exceptions(t.Root, e.rules(noiseRules, nil).noise, source)); err != nil {
 		return nil, err
@@ -71,15 +90,16 @@ func add(c *installer.Change, comment, noun string, lines []string) error {
 // missingRules returns the lines that cover the items. A default rule is used as it stands only where
 // it cannot take in source, a test's input or something that the user excepted; otherwise the path is named.
 func missingRules(items []*item) (noise, private []string) {
-	excepted := map[string]bool{}
+	excepted, count := map[string]bool{}, map[string]int{}
 	for _, it := range items {
-		excepted[it.rule.Text] = excepted[it.rule.Text] || it.excepted
+		rule := it.sharedRule()
+		excepted[rule], count[rule] = excepted[rule] || it.excepted, count[rule]+1
 	}
 	var lenient, strict []string
 	written := map[string]bool{}
 	for _, it := range items {
-		rule := it.rule.Text
-		if it.kind == Private || rule == "" || isAmbiguous(it.rule) || excepted[rule] || strings.HasPrefix(rule, "*.log") {
+		rule := it.sharedRule()
+		if it.kind == Private || it.kind == Data && count[rule] <= maxNamed || rule == "" || isAmbiguous(it.rule) || excepted[rule] || strings.HasPrefix(rule, "*.log") {
 			rule = it.ownRule()
 		}
 		if it.excepted || written[rule] {
@@ -98,6 +118,14 @@ func missingRules(items []*item) (noise, private []string) {
 		lenient = slices.Concat([]string{"#: small files pass"}, lenient, []string{"#: small files deny"})
 	}
 	return append(lenient, strict...), private
+}
+
+// sharedRule returns a rule that also covers others like it, or "".
+func (it *item) sharedRule() string {
+	if it.kind == Data {
+		return path.Join(literal(path.Dir(it.path)), "*"+path.Ext(it.path))
+	}
+	return it.rule.Text
 }
 
 // ownRule returns a rule for this path alone, or for a log, for those beside it too.

@@ -1,20 +1,81 @@
 package doctor
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
+
+	"enforce/installer"
 )
+
+// index is what git tracks. Outside git it is empty, and a folder is judged by what it holds.
+type index struct {
+	files []string
+	// small says of each whether it was under minLarge when it was staged, which spares asking the file system.
+	small []bool
+}
+
+func gitIn(ctx context.Context, root string, args ...string) *exec.Cmd {
+	git := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+	git.Dir = root
+	return git
+}
+
+func readIndex(ctx context.Context, root string) index {
+	git := gitIn(ctx, root, "ls-files", "-z", "--recurse-submodules", "--debug")
+	out, err := git.StdoutPipe()
+	if err != nil || git.Start() != nil {
+		return index{}
+	}
+	ix, understood := parseIndex(bufio.NewReaderSize(out, 64<<10))
+	_ = out.Close() // so that git ends even if it was not read to the end
+	if git.Wait() == nil && understood {
+		return ix
+	}
+	files, _ := installer.TrackedFiles(ctx, root)
+	return index{files: files}
+}
+
+// parseIndex reads each name, and the lines after it up to its size. Git does not promise this format.
+func parseIndex(r *bufio.Reader) (ix index, understood bool) {
+	for {
+		file, err := r.ReadString(0)
+		if err != nil {
+			return ix, file == ""
+		}
+		var line []byte
+		for isSize := false; !isSize; line, isSize = bytes.CutPrefix(line, []byte("  size: ")) {
+			if line, err = r.ReadSlice('\n'); err != nil || !bytes.HasPrefix(line, []byte("  ")) {
+				return ix, false
+			}
+		}
+		line, _, _ = bytes.Cut(line, []byte("\t"))
+		size, err := strconv.Atoi(string(line))
+		if err != nil || strings.HasPrefix(file, "  ") {
+			return ix, false
+		}
+		ix.files, ix.small = append(ix.files, file[:len(file)-1]), append(ix.small, 0 < size && size < minLarge)
+	}
+}
+
+// isSmall is false where git does not know.
+func (ix index) isSmall(file string) bool {
+	i, found := slices.BinarySearch(ix.files[:len(ix.small)], file)
+	return found && ix.small[i]
+}
 
 // notIgnored returns the files that git does not ignore, which outside a repository is all of them.
 func notIgnored(ctx context.Context, root string, files []string) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	git := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "check-ignore", "--no-index", "--stdin", "-z")
-	git.Dir, git.Stdin = root, strings.NewReader("./"+strings.Join(files, "\x00./")+"\x00") // so that no name is taken for pathspec magic
-	out, _ := git.Output()                                                                  // it exits 1 when none is ignored
+	git := gitIn(ctx, root, "check-ignore", "--no-index", "--stdin", "-z")
+	git.Stdin = strings.NewReader("./" + strings.Join(files, "\x00./") + "\x00") // so that no name is taken for pathspec magic
+	out, _ := git.Output()                                                       // it exits 1 when none is ignored
 	ignored := map[string]bool{}
 	for file := range strings.SplitSeq(string(out), "\x00") {
 		ignored[strings.TrimPrefix(file, "./")] = true

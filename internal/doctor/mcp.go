@@ -2,11 +2,13 @@ package doctor
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/BurntSushi/toml"
 	"github.com/tidwall/gjson"
 
 	"enforce/installer"
@@ -89,6 +91,17 @@ func (e Exam) servers(t installer.Target) (servers []server, prefix string) {
 			disable(readJSON(t.SettingsPath()).Get("disabledMcpjsonServers"))
 		}
 		prefix = "mcp__"
+	case "codex":
+		t.Scope = installer.User
+		own, shared := path.Dir(t.SettingsPath())+"/config.toml", disk.Abs(t.Root, ".codex/config.toml")
+		user := readTOML(own)
+		if slices.ContainsFunc([]string{t.Root, e.Project.Main}, func(dir string) bool {
+			return user.Get("projects."+gjson.Escape(dir)+".trust_level").Str == "trusted"
+		}) {
+			add(shared, readTOML(shared).Get("mcp_servers"))
+		}
+		add(own, user.Get("mcp_servers"))
+		prefix = "mcp__"
 	case "gemini":
 		for _, t.Scope = range []installer.Scope{installer.Project, installer.User} {
 			settings := readJSON(t.SettingsPath())
@@ -116,4 +129,15 @@ func (e Exam) servers(t installer.Target) (servers []server, prefix string) {
 func readJSON(file string) gjson.Result {
 	content, _ := disk.ReadText(disk.OS{}, file, 64<<20)
 	return gjson.Parse(text.BlankComments(content))
+}
+
+// readTOML is readJSON for Codex's settings.
+func readTOML(file string) gjson.Result {
+	content, _ := disk.ReadText(disk.OS{}, file, 1<<20)
+	var settings map[string]any
+	if _, err := toml.Decode(content, &settings); err != nil {
+		return gjson.Result{}
+	}
+	asJSON, _ := json.Marshal(settings)
+	return gjson.ParseBytes(asJSON)
 }

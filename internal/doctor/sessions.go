@@ -24,7 +24,7 @@ func (e Exam) readLogs(ctx context.Context, r *Report) {
 			continue
 		}
 		r.Findings = append(r.Findings, Finding{
-			Kind: Waste, Tokens: c.Carried, Measured: true, Points: int(c.Share / minShare),
+			Kind: Waste, Tokens: c.Carried + c.Rewritten, Measured: true, Points: int(c.Share / minShare),
 			Summary: fmt.Sprintf("%s took %.0f%% of the spend (%s) in %s", c.Cause, 100*c.Share, c.Cost, text.Count(waste.Sessions, "session")),
 			Next:    "enforce repair " + strings.ReplaceAll(string(c.Cause), " ", "-"),
 		})

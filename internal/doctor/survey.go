@@ -49,6 +49,7 @@ type walker struct {
 	root              string
 	fold              bool
 	inForce, defaults rules
+	tracked           index
 
 	mutex sync.Mutex
 	inventory
@@ -75,10 +76,10 @@ func (l listed) size() int {
 }
 
 // survey walks the project. It follows no link, and enters no folder that a rule covers.
-func survey(ctx context.Context, root string, inForce rules, tracked []string) inventory {
-	w := &walker{root: root, fold: disk.FoldsCase(root), inForce: inForce}
+func survey(ctx context.Context, root string, inForce rules, tracked index) inventory {
+	w := &walker{root: root, fold: disk.FoldsCase(root), inForce: inForce, tracked: tracked}
 	w.defaults = rules{noise: policy.Rules{{Text: policy.DefaultNoise()}}.Compiled(w.fold), private: policy.Rules{{Text: policy.DefaultPrivate()}}.Compiled(w.fold)}
-	w.spare(tracked)
+	w.spare(tracked.files)
 	w.walk([]visit{{}})
 
 	var doubts []string

@@ -2,6 +2,8 @@ package cli_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -50,6 +52,64 @@ func TestDoctorFindsUnusedServers(t *testing.T) {
 	logtest.New(s, "cccccccc").Prompt("Look.").Run("ls", "src").Save()
 	if got := unused(); strings.Count(got, "MCP server") != 2 || !strings.Contains(got, "tickets") || !strings.Contains(got, "mail") {
 		t.Errorf("got %s, want tickets and mail", got)
+	}
+}
+
+func TestDoctorFindsCodexsUnusedServers(t *testing.T) {
+	s := installed(t)
+	for _, name := range []string{"mcp-code-mode", "direct-tools", "code-mode"} {
+		logs, _ := filepath.Glob(logtest.Recorded("codex/logs/" + name + "/*"))
+		log, err := os.ReadFile(logs[0])
+		s.Must(err)
+		s.Write("~/.codex/sessions/"+filepath.Base(logs[0]), strings.ReplaceAll(string(log), "/home/dev/shop", s.Root))
+	}
+	own := "[mcp_servers.shop-db]\n[mcp_servers.'my.mail']\nenv = { TOKEN = 'hunter2' }\n[mcp_servers.maps]\nenabled = false\n"
+	s.Write(".codex/config.toml", "mcp_servers.tickets.command = 't'\n")
+	for config, want := range map[string]int{own: 1, own + fmt.Sprintf("[projects.%q]\ntrust_level = 'trusted'\n", s.Root): 2, "[mcp_servers.": 0} {
+		s.Write("~/.codex/config.toml", config)
+		r := diagnose(s, "--since", "2020-01-01")
+		got := r.Get(`findings.#(kind=="mcp")#.summary`).Raw
+		if strings.Count(got, "MCP server") != want || strings.Contains(got, "my.mail") != (want > 0) || strings.Contains(r.Raw, "hunter2") {
+			t.Errorf("with %s, got %s", config, r)
+		}
+	}
+}
+
+func TestDoctorCountsTheTokensOfAColdCacheAndWritesNothing(t *testing.T) {
+	s := installed(t)
+	log := logtest.New(s, "aaaaaaaa").Prompt("Fix the total.").Run("ls", "src").Run("pwd", "/").Text()
+	var cold strings.Builder
+	var sizes []int64
+	for line := range strings.Lines(log) {
+		if usage := gjson.Get(line, "message.usage"); usage.Exists() {
+			written := usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int()
+			sizes = append(sizes, written)
+			line = strings.Replace(line, usage.Raw, fmt.Sprintf(`{"cache_creation_input_tokens":%d,"output_tokens":10}`, written), 1)
+		}
+		cold.WriteString(line)
+	}
+	s.Write("~/.claude/projects/shop/cold.jsonl", cold.String())
+	list := func() (files string) {
+		s.Must(filepath.Walk(filepath.Dir(s.Root), func(file string, info os.FileInfo, err error) error {
+			files += fmt.Sprintln(file, info.ModTime())
+			return err
+		}))
+		return files
+	}
+	before := list()
+	if f := diagnose(s).Get(`findings.#(summary%"cold cache*")`); f.Get("tokens").Int() != sizes[0] {
+		t.Errorf("got %s, want the first of %d", f, sizes)
+	}
+	if after := list(); after != before || !strings.Contains(before, "cold.jsonl") {
+		t.Errorf("before:\n%s\nafter:\n%s", before, after)
+	}
+}
+
+func TestDoctorFindsATokenInUTF16(t *testing.T) {
+	s := installed(t)
+	s.Write("web/.npmrc", "\xff\xfe"+strings.Join(strings.Split("//r.example/:_authToken=abcdef\r\n", ""), "\x00")+"\x00")
+	if r := diagnose(s); r.Get(`findings.#(kind=="private").paths.0`).Str != "web/.npmrc" {
+		t.Errorf("got %s", r)
 	}
 }
 

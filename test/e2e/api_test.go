@@ -21,6 +21,8 @@ type fields = hooktest.Fields
 type step struct {
 	tool  string
 	input fields
+	// namespace is the group that Codex has the tool in.
+	namespace string
 	// subagent is what the subagent of an Agent call does.
 	subagent []*step
 	// tokens is the size of the context that the response reports.

@@ -118,6 +118,9 @@ var responses = protocol{
 			item = fields{"type": "custom_tool_call", "name": call.tool, "call_id": id, "input": call.input["raw"]}
 		} else if call != nil {
 			item = fields{"type": "function_call", "name": call.tool, "call_id": id, "arguments": encode(call.input)}
+			if call.namespace != "" {
+				item["namespace"] = call.namespace
+			}
 		}
 		return []fields{
 			{"type": "response.created", "response": fields{"id": "resp_" + id}},
