@@ -3,25 +3,23 @@ package installer
 import (
 	"context"
 	"fmt"
-	"os/exec"
 	"path"
 	"slices"
 	"strings"
 
 	"enforce/internal/disk"
 	"enforce/internal/text"
+	"enforce/internal/vcs"
 	"enforce/policy"
 )
 
 // TrackedFiles asks git for the files under root.
 func TrackedFiles(ctx context.Context, root string) ([]string, error) {
-	git := exec.CommandContext(ctx, "git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--recurse-submodules")
-	git.Dir = root
-	out, err := git.Output()
+	out, err := vcs.Command(ctx, root, "ls-files", "-z", "--recurse-submodules").Output()
 	if err != nil {
 		return nil, fmt.Errorf("list the tracked files: %w", err)
 	}
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), nil
+	return vcs.Names(string(out)), nil
 }
 
 // Exceptions returns the rules to append so that no tracked source is noise

@@ -4,12 +4,12 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
 
 	"enforce/installer"
+	"enforce/internal/vcs"
 )
 
 // index is what git tracks. Outside git it is empty, and a folder is judged by what it holds.
@@ -19,14 +19,8 @@ type index struct {
 	small []bool
 }
 
-func gitIn(ctx context.Context, root string, args ...string) *exec.Cmd {
-	git := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=false"}, args...)...)
-	git.Dir = root
-	return git
-}
-
 func readIndex(ctx context.Context, root string) index {
-	git := gitIn(ctx, root, "ls-files", "-z", "--recurse-submodules", "--debug")
+	git := vcs.Command(ctx, root, "ls-files", "-z", "--recurse-submodules", "--debug")
 	out, err := git.StdoutPipe()
 	if err != nil || git.Start() != nil {
 		return index{}
@@ -73,7 +67,7 @@ func notIgnored(ctx context.Context, root string, files []string) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	git := gitIn(ctx, root, "check-ignore", "--no-index", "--stdin", "-z")
+	git := vcs.Command(ctx, root, "check-ignore", "--no-index", "--stdin", "-z")
 	git.Stdin = strings.NewReader("./" + strings.Join(files, "\x00./") + "\x00") // so that no name is taken for pathspec magic
 	out, _ := git.Output()                                                       // it exits 1 when none is ignored
 	ignored := map[string]bool{}
