@@ -99,7 +99,7 @@ func (p *Project) Rules(folder, name string) Rules {
 	}
 	var rules Rules
 	if text := p.read(file); text != "" {
-		rules = Rules{{p.Short(file), text, new(index)}}
+		rules = Rules{NewSource(p.Short(file), text)}
 	}
 	p.sources = append(p.sources, loaded{file, rules})
 	return rules

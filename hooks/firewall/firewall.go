@@ -73,7 +73,7 @@ func judge(look shell.Look, e *event.Event, env *event.Env) (Finding, bool) {
 		return f, ok
 	}
 	// "grep -r x *" is no more aimed at the noise among its operands than "grep -r x ." is.
-	if look.Glob != "" && (look.Kind != shell.File || look.Picked) && !project.NoisyFolder(project.Locate(look.Glob)) {
+	if look.Glob != "" && !look.Reads() && !project.NoisyFolder(project.Locate(look.Glob)) {
 		return Finding{}, false
 	}
 	if look.Kind == shell.File {

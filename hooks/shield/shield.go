@@ -57,7 +57,7 @@ func isLog(script *shell.Script, output string) bool {
 func showsText(script *shell.Script) bool {
 	return ShowsDiff(script) || slices.ContainsFunc(script.Printed, func(l shell.Look) bool { return l.Command.Name == "enforce" }) ||
 		slices.ContainsFunc(script.Shown, func(l shell.Look) bool {
-			return l.Kind == shell.File && !l.Picked || strings.Contains(l.Path, saved.Dir)
+			return l.Reads() || strings.Contains(l.Path, saved.Dir)
 		})
 }
 
@@ -102,7 +102,7 @@ func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
 	}
 	for _, look := range script.Shown {
 		switch {
-		case look.Kind != shell.File || look.Picked || look.Reshaped || strings.Contains(look.Path, saved.Dir):
+		case !look.Reads() || look.Reshaped || strings.Contains(look.Path, saved.Dir):
 			return 0, false
 		case look.Fresh: // make > out.log; cat out.log
 			share = max(share, 0.4)

@@ -14,7 +14,6 @@ import (
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/policy"
-	"enforce/policy/shell"
 	"enforce/state"
 )
 
@@ -57,7 +56,7 @@ func opened(e *event.Event, env *event.Env) (files []string) {
 	case tool.Shell:
 		script := env.Script(e)
 		for _, look := range script.Shown {
-			if look.Kind == shell.File && !look.Picked {
+			if look.Reads() {
 				files = append(files, look.Path)
 			}
 		}

@@ -41,9 +41,7 @@ func (a *app) workingHooks(ctx context.Context, t installer.Target) (doctor.Agen
 	if scopes == nil {
 		return faulty(t, noHooks(t), ""), nil
 	}
-	if !slices.Contains(scopes, installer.Project) {
-		t.Scope = scopes[len(scopes)-1]
-	}
+	t = within(t, scopes)
 	stage, err := rehearsal.New(t.User.Home, a.Getenv("PATH"))
 	if err != nil {
 		return doctor.Agent{}, err

@@ -40,10 +40,7 @@ func (a *app) printReceipt(r report.Receipt) error {
 	for _, c := range r.Causes {
 		note := ""
 		if c.Waste {
-			note = "avoidable: " + text.Count(c.Count, "result")
-		}
-		if slices.Contains([]report.Cause{report.Looping, report.BuildUp, report.ColdCache}, c.Cause) {
-			note = "avoidable: " + text.Count(c.Count, "request")
+			note = "avoidable: " + text.Count(c.Count, c.Cause.Unit())
 		}
 		causes = append(causes, []string{string(c.Cause), c.Cost.String(), fmt.Sprintf("%.0f%%", 100*c.Share), note})
 	}

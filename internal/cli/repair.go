@@ -106,7 +106,7 @@ func (a *app) applyRepair(project *policy.Project, s scope, done repairs) error 
 	}
 	if r.Action == repair.Tightened && r.Tier > 0 && installedAgents(t) == "" {
 		return errors.New("the hooks are not installed here, so a limit would do nothing; run `enforce install` first")
-	} else if r.Action == repair.Tightened && r.Tier > 0 && (project.Config.Mode == policy.Off || project.Config.Mode == policy.Audit) {
+	} else if r.Action == repair.Tightened && r.Tier > 0 && !project.Config.Mode.Acts() {
 		return fmt.Errorf("the mode is %s, so a limit would do nothing; run `enforce mode on` first", project.Config.Mode)
 	}
 	// A worktree may borrow the main checkout's policy, which a config of its own would end.

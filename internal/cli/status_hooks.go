@@ -69,11 +69,14 @@ func installedAgents(t installer.Target) string {
 }
 
 // reinstall returns the command that repairs the agent's hooks where they are.
-func reinstall(t installer.Target) string {
-	if scopes := t.Installed(); scopes != nil && !slices.Contains(scopes, installer.Project) {
-		t.Scope = scopes[len(scopes)-1]
+func reinstall(t installer.Target) string { return commandFor("install", within(t, t.Installed())) }
+
+// within moves a target of the project's to the scope that has its hooks, if that is another.
+func within(t installer.Target, installed []installer.Scope) installer.Target {
+	if installed != nil && !slices.Contains(installed, installer.Project) {
+		t.Scope = installed[len(installed)-1]
 	}
-	return commandFor("install", t)
+	return t
 }
 
 // examineAgent tests one agent's hooks. If any would not work, it returns what to do.

@@ -7,7 +7,6 @@ import (
 
 	"enforce/installer"
 	"enforce/internal/disk"
-	"enforce/policy"
 )
 
 // Agent is one that is in use, and the state of its hooks.
@@ -66,7 +65,7 @@ func (e Exam) hookFindings() []Finding {
 		}
 		found = append(found, f)
 	}
-	if c := e.Project.Config; c.Mode == policy.Off || c.Mode == policy.Audit {
+	if c := e.Project.Config; !c.Mode.Acts() {
 		found = append(found, Finding{Kind: Hooks, Summary: "the mode is " + string(c.Mode) + " (from " + c.ModeFrom + "), so the hooks do not act", Points: hookPoints, Next: "enforce mode on"})
 	}
 	return found

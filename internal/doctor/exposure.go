@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"enforce/internal/instructions"
 	"enforce/internal/redact"
 	"enforce/internal/text"
 )
@@ -49,7 +48,7 @@ func exposures(items []*item) []Finding {
 				f.Paths = append(f.Paths, it.name())
 			}
 		}
-		f.Tokens = instructions.Tokens(bytes)
+		f.Tokens = text.TokensIn(bytes)
 		f.Summary = fmt.Sprintf("no rule covers %s (%s, %s)", andMore(f.Paths, len(group)), group[0].what, text.Size(bytes))
 		if f.Points = sizePoints(f.Tokens); f.Kind == Private {
 			f.Points = privatePoints

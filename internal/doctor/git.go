@@ -67,11 +67,9 @@ func notIgnored(ctx context.Context, root string, files []string) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	git := vcs.Command(ctx, root, "check-ignore", "--no-index", "--stdin", "-z")
-	git.Stdin = strings.NewReader("./" + strings.Join(files, "\x00./") + "\x00") // so that no name is taken for pathspec magic
-	out, _ := git.Output()                                                       // it exits 1 when none is ignored
+	asked := "./" + strings.Join(files, "\x00./") + "\x00" // so that no name is taken for pathspec magic
 	ignored := map[string]bool{}
-	for file := range strings.SplitSeq(string(out), "\x00") {
+	for _, file := range vcs.Names(vcs.Git(ctx, root, asked, "check-ignore", "--no-index", "--stdin", "-z")) {
 		ignored[strings.TrimPrefix(file, "./")] = true
 	}
 	return slices.DeleteFunc(files, func(file string) bool { return ignored[file] })

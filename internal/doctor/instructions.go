@@ -44,11 +44,11 @@ func oversized(project *policy.Project, candidates []string) []Finding {
 }
 
 func tooLong(files []*instructions.File, bytes int, when string) Finding {
-	f := Finding{Kind: Instructions, Tokens: instructions.Tokens(bytes), Next: "enforce instructions audit"}
+	f := Finding{Kind: Instructions, Tokens: text.TokensIn(bytes), Next: "enforce instructions audit"}
 	for _, file := range files[:min(len(files), maxPaths)] {
 		f.Paths = append(f.Paths, redact.Line(file.Path, maxName))
 	}
-	f.Points = minorPoints + instructions.Tokens(bytes-maxInstructions)/1000
+	f.Points = minorPoints + text.TokensIn(bytes-maxInstructions)/1000
 	f.Summary = fmt.Sprintf("%s: %s of instructions, sent with %s", andMore(f.Paths, len(files)), text.Size(bytes), when)
 	return f
 }

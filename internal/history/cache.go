@@ -48,10 +48,10 @@ func Gather[T any](h *History, kind string, sessions []*Session, salt func(*Sess
 	}
 	jobs, names := make([]job, len(sessions)), make(map[string]bool, len(h.Sessions))
 	for _, s := range h.Sessions {
-		names[s.name()] = true
+		names[s.Key()] = true
 	}
 	for i, s := range sessions {
-		if jobs[i] = (job{name: s.name(), size: s.Size}); salt != nil {
+		if jobs[i] = (job{name: s.Key(), size: s.Size}); salt != nil {
 			jobs[i].stamp = xxhash.Sum64String(salt(s))
 		}
 		for _, log := range s.Logs {

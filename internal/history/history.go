@@ -108,7 +108,7 @@ func (h *History) group(logs []Log) {
 		s := byName[log.agent.Name+" "+id]
 		if s == nil {
 			s = &Session{ID: id, Agent: log.agent, Dir: log.Dir, Start: log.Start, history: h}
-			byName[s.name()], h.Sessions = s, append(h.Sessions, s)
+			byName[s.Key()], h.Sessions = s, append(h.Sessions, s)
 		}
 		if s.Logs, s.Size = append(s.Logs, log), s.Size+log.Size; log.Updated.After(s.Updated) {
 			s.Updated = log.Updated

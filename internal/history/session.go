@@ -27,7 +27,8 @@ type Session struct {
 	failed  bool
 }
 
-func (s *Session) name() string { return s.Agent.Name + " " + s.ID }
+// Key tells the session from every other, of any agent.
+func (s *Session) Key() string { return s.Agent.Name + " " + s.ID }
 
 // Records yields what happened in the order of time, and each thing once, though
 // several logs may tell of it. A request still comes again if its counts differ.

@@ -23,9 +23,6 @@ const maxFile = 4 << 20
 
 const bom = "\ufeff"
 
-// Tokens estimates the tokens in so many bytes of text.
-func Tokens(bytes int) int { return (bytes + 3) / 4 }
-
 // File is one instruction file, under however many names.
 type File struct {
 	// Path is relative to the project's root, if the file lies inside. Links has its other names.

@@ -58,6 +58,11 @@ func (r Rates) Fresh(t transcript.Tokens) float64 {
 	return float64(t.Input)*r.Input + float64(t.CacheWrite-t.CacheWriteHour)*r.CacheWrite + float64(t.CacheWriteHour)*r.Writing(time.Hour)
 }
 
+// PerFresh returns what the request paid for one such token, on average. It must have some.
+func (r Rates) PerFresh(t transcript.Tokens) float64 {
+	return r.Fresh(t) / float64(t.Context()-t.CacheRead)
+}
+
 // Answer returns what the request paid for the model's work.
 func (r Rates) Answer(request transcript.Request) float64 {
 	return float64(request.Output)*r.Output + float64(request.Searches)*perSearch

@@ -104,15 +104,11 @@ type Verdict struct {
 
 // String gives the verdict and the counts behind it.
 func (v Verdict) String() string {
-	unit := "result"
-	if slices.Contains([]report.Cause{report.Looping, report.BuildUp, report.ColdCache}, v.Cause) {
-		unit = "request"
-	}
 	side := func(r Rate) string {
 		if r.Sessions == 0 {
 			return "no sessions"
 		}
-		return fmt.Sprintf("%.1f%% of the cost, %s in %s", 100*r.Share, text.Count(r.Count, unit), text.Count(r.Sessions, "session"))
+		return fmt.Sprintf("%.1f%% of the cost, %s in %s", 100*r.Share, text.Count(r.Count, v.Cause.Unit()), text.Count(r.Sessions, "session"))
 	}
 	when := v.Time.Local().Format(time.DateOnly)
 	if v.Lapsed {

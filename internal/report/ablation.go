@@ -77,7 +77,7 @@ func (a Audit) Ablation() Ablation {
 		} else {
 			t.Lines = append(t.Lines, lines)
 		}
-		if t.Tokens, last = t.Tokens+instructions.Tokens(len(r.Text)), r; !r.Code {
+		if t.Tokens, last = t.Tokens+text.TokensIn(len(r.Text)), r; !r.Code {
 			t.Rules, t.Broken = append(t.Rules, quote(r)), t.Broken+rank(a.breaks(r))
 		}
 	}

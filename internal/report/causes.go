@@ -34,6 +34,14 @@ func (c Cause) Waste() bool {
 	return slices.Contains([]Cause{LargeRead, Repeated, Flood, Generated, Looping, BuildUp, ColdCache}, c)
 }
 
+// Unit is what a charge for the cause counts.
+func (c Cause) Unit() string {
+	if c == Looping || c == BuildUp || c == ColdCache {
+		return "request"
+	}
+	return "result"
+}
+
 // Part is a kind of content in the context.
 type Part int
 
@@ -77,7 +85,7 @@ func classify(step *replay.Step, b *beat) {
 		switch {
 		case len(script.Printed) > 0 || len(looks) == 0:
 			b.part, source = Commands, shield.ShowsDiff(script)
-		case slices.ContainsFunc(looks, func(l shell.Look) bool { return l.Kind != shell.File || l.Picked }):
+		case slices.ContainsFunc(looks, func(l shell.Look) bool { return !l.Reads() }):
 			b.part = Searches
 		default:
 			b.part, b.subject = Files, step.Env.Name(looks[0].Path)

@@ -12,7 +12,6 @@ import (
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
-	"enforce/policy/shell"
 )
 
 // Footprint is what a session was asked, and where in its checkout it worked.
@@ -52,7 +51,7 @@ func (q Query) Footprint(ctx context.Context, s *history.Session) Footprint {
 			visit(step.Call.Path).Reads++
 		}
 		for _, look := range step.Script().Shown {
-			if look.Kind == shell.File && !look.Picked {
+			if look.Reads() {
 				visit(look.Path).Reads++
 			}
 		}

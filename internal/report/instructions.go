@@ -152,8 +152,8 @@ func (q Query) guides(set *instructions.Set, sessions []*history.Session) (guide
 			}
 			rates, priced := q.Prices.Rates(b.Request, b.Time())
 			rate := rates.CacheRead
-			if fresh := b.Context() - b.CacheRead; fresh > 0 && (n == 0 || b.CacheRead == 0) {
-				rate = rates.Fresh(b.Tokens) / float64(fresh)
+			if b.Context() > b.CacheRead && (n == 0 || b.CacheRead == 0) {
+				rate = rates.PerFresh(b.Tokens)
 			}
 			l := entry(loads, sessions[i].Agent.Name)
 			l.requests++
@@ -164,9 +164,9 @@ func (q Query) guides(set *instructions.Set, sessions []*history.Session) (guide
 	}
 	weeks = max(1, float64(last-first)/float64((7*24*time.Hour).Milliseconds()))
 	for _, f := range set.Files {
-		g, sum := Guide{File: f, Tokens: instructions.Tokens(f.Bytes)}, Week{}
+		g, sum := Guide{File: f, Tokens: text.TokensIn(f.Bytes)}, Week{}
 		for _, agent := range f.Agents() {
-			if l, tokens := loads[agent], instructions.Tokens(f.Always(agent)); l != nil && tokens > 0 {
+			if l, tokens := loads[agent], text.TokensIn(f.Always(agent)); l != nil && tokens > 0 {
 				sum.Requests, sum.Tokens = sum.Requests+l.requests, sum.Tokens+l.requests*tokens
 				sum.Cost.add(Cost{l.perToken.USD * float64(tokens) / weeks, l.perToken.Priced, l.perToken.Unpriced})
 			}

@@ -155,9 +155,6 @@ func remedy(cause Cause, session string) string {
 	}
 }
 
-// toTokens estimates the tokens in some text where the log has no count to go by.
-func toTokens(bytes int) int { return (bytes + 3) / 4 }
-
 // isRequest reports a beat that is a step of its thread's conversation.
 func (s *story) isRequest(b *beat) bool {
 	return b.kind == transcript.Requested && !s.bill.Requests[b.request].Aside

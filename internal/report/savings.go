@@ -167,8 +167,8 @@ func (q Query) carrying(t trail, from int64, bytes int) Cost {
 		}
 		rates, ok := q.Prices.Rates(b.Request, b.Time())
 		rate := rates.CacheRead
-		if fresh := b.Context() - b.CacheRead; i == 0 && fresh > 0 {
-			rate = rates.Fresh(b.Tokens) / float64(fresh)
+		if i == 0 && b.Context() > b.CacheRead {
+			rate = rates.PerFresh(b.Tokens)
 		}
 		cost.add(charge(float64(bytes)/4*rate, ok))
 	}

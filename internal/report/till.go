@@ -6,6 +6,7 @@ import (
 
 	"enforce/internal/history"
 	"enforce/internal/prices"
+	"enforce/internal/text"
 	"enforce/internal/transcript"
 	"enforce/policy"
 )
@@ -66,10 +67,10 @@ func (q Query) reckon(st *story, own map[uint64]history.Billed) *till {
 	}
 	for i := range st.beats {
 		b := &st.beats[i]
-		if t.written += toTokens(b.asked); b.kind == transcript.Replied {
-			t.written += toTokens(b.shown)
+		if t.written += text.TokensIn(b.asked); b.kind == transcript.Replied {
+			t.written += text.TokensIn(b.shown)
 		}
-		w, moment := entry(windows, b.thread), Moment{Time: b.time, Subagent: b.thread != "", Text: b.text, Tokens: toTokens(b.shown), Cause: Conversation}
+		w, moment := entry(windows, b.thread), Moment{Time: b.time, Subagent: b.thread != "", Text: b.text, Tokens: text.TokensIn(b.shown), Cause: Conversation}
 		switch b.kind {
 		case transcript.Replied:
 			w.said += b.shown
@@ -136,7 +137,7 @@ func (t *till) request(w *window, b *beat, billed history.Billed, rates prices.R
 		t.charge(Output, billed.Output, rates.Answer(billed.Request)).Count++
 		// What was there already, and was not read from the cache, costs more than the meter says.
 		if missed := old - cached; missed > 0 {
-			extra := float64(missed) * (rates.Fresh(billed.Tokens)/float64(size-billed.CacheRead) - rates.CacheRead)
+			extra := float64(missed) * (rates.PerFresh(billed.Tokens) - rates.CacheRead)
 			if input -= extra; missed >= minCold && !w.last.IsZero() {
 				cold := t.charge(ColdCache, 0, extra)
 				cold.Count, cold.Rewritten = cold.Count+1, cold.Rewritten+missed
@@ -178,7 +179,7 @@ func (t *till) buildUp(w *window, size int, rate float64) {
 
 // fit sizes what is arriving, and evicts what must have left, so that both add up to size.
 func (t *till) fit(w *window, size int, now time.Time) {
-	if said := max(w.output, toTokens(w.said)); said > 0 { // some versions log too little output
+	if said := max(w.output, text.TokensIn(w.said)); said > 0 { // some versions log too little output
 		t.arrive(w, Moment{Time: now, Tokens: said, Cause: Conversation}, Model)
 	}
 	estimate, exact := 0, 0

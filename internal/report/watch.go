@@ -51,9 +51,8 @@ func (w *Watcher) Look(ctx context.Context, q Query, config policy.Config, decis
 	var active []*follower
 	var sessions []*history.Session
 	for _, s := range q.sessions() {
-		name := s.Agent.Name + " " + s.ID
-		f := cmp.Or(known[name], &follower{})
-		w.followers[name] = f
+		f := cmp.Or(known[s.Key()], &follower{})
+		w.followers[s.Key()] = f
 		if f.update(ctx, q, s); !f.live.Last.Before(q.Since) { // a client also writes to a log that is idle
 			s.Malformed = f.malformed
 			active, sessions, view.Sessions = append(active, f), append(sessions, s), append(view.Sessions, f.live)

@@ -99,6 +99,9 @@ func Count(n int, noun string) string {
 // Size writes a number of bytes in the unit that suits it.
 func Size(bytes int) string { return scaled(bytes, 1024, " B", " KB", " MB", " GB") }
 
+// TokensIn estimates the tokens in so many bytes of text.
+func TokensIn(bytes int) int { return (bytes + 3) / 4 }
+
 // Tokens writes a number of tokens as 950, 9.5k or 950M.
 func Tokens(n int) string { return scaled(n, 1000, "", "k", "M", "B") }
 

@@ -73,6 +73,9 @@ type Look struct {
 	Fresh bool
 }
 
+// Reads reports whether the look shows a file as it stands, and not what a search or a filter picks from it.
+func (l Look) Reads() bool { return l.Kind == File && !l.Picked }
+
 // Ranged reports whether the look is cut to a range of lines or bytes.
 func (l Look) Ranged() bool { return l.Count != 0 || l.Skip != 0 || l.Bytes != 0 }
 
