@@ -64,6 +64,17 @@ func (f *File) Agents() []string {
 	return names
 }
 
+// Caveats says what of the file is not audited, or not sent.
+func (f *File) Caveats() (notes []string) {
+	if f.Unread != "" {
+		notes = append(notes, f.Path+" is loaded, but only its size was taken: "+f.Unread+".")
+	}
+	if f.Bytes > CodexLimit && slices.Contains(f.Agents(), "codex") {
+		notes = append(notes, "By default Codex loads only the first 32 KB of "+f.Path+".")
+	}
+	return notes
+}
+
 // Always returns how many of the file's bytes every session of the agent is sent.
 func (f *File) Always(agent string) int {
 	for _, r := range f.Readers {

@@ -147,8 +147,12 @@ func (s *Site) Auto(decisions []state.Entry) Step {
 		if _, tried := s.latest(f.cause); tried || f.limits == nil || f.switchedOff(s.own) {
 			continue
 		}
-		if step, err := s.Fix(f.cause, false); err == nil && s.reachable(f) >= most {
-			best, most = step, s.reachable(f)
+		share := s.reachable(f)
+		if share < most {
+			continue
+		}
+		if step, err := s.Fix(f.cause, false); err == nil {
+			best, most = step, share
 			best.Why = fmt.Sprintf("The costliest cause left is %s, with %.1f%% of the cost. %s", f.cause, 100*step.Repair.Before.Share, step.Why)
 		}
 	}

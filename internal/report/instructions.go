@@ -112,12 +112,7 @@ func (a *Audit) breaks(r *instructions.Rule) bool {
 
 func (a *Audit) advise() {
 	for _, f := range a.Files {
-		if f.Unread != "" {
-			a.Notes = append(a.Notes, f.Path+" is loaded, but only its size was taken: "+f.Unread+".")
-		}
-		if f.Bytes > instructions.CodexLimit && slices.Contains(f.Agents(), "codex") {
-			a.Notes = append(a.Notes, "By default Codex loads only the first 32 KB of "+f.Path+".")
-		}
+		a.Notes = append(a.Notes, f.Caveats()...)
 	}
 	switch {
 	case len(a.Files) == 0:
