@@ -160,6 +160,22 @@ func TestNothingIsCutThatCannotBeKept(t *testing.T) {
 }
 
 // The searches are really run, so that their output has the true shape.
+// Codex merges a command's two outputs as they arrive, and grep writes an error in pieces.
+func TestAPrivateLineInTheMiddleOfAnError(t *testing.T) {
+	s := newShop(t)
+	for _, start := range []string{"grep: ", "grep: missing", "/usr/bin/grep: missing: No such file or directory"} {
+		for _, line := range []string{"./.env:MOTTO=", ".env:2:MOTTO=", "web/.env.local-1-MOTTO="} {
+			got := replaced(s, hooktest.Bash("grep -r MOTTO . missing").Printed(start+line+secret+"\nsrc/a.ts:use(MOTTO)\n"))
+			if strings.Contains(got, secret) || !strings.Contains(got, "use(MOTTO)") {
+				t.Errorf("%s%s: got %q", start, line, got)
+			}
+		}
+	}
+	if got := replaced(s, hooktest.Bash("grep -r MOTTO .").Printed("grep: ./.env: Permission denied\ngrep: .env: binary file matches\ngrep: missingsrc/a.ts:use(MOTTO)\n")); got != "" {
+		t.Errorf("no private line: %q", got)
+	}
+}
+
 func TestPrivateLinesAreRemoved(t *testing.T) {
 	s := newShop(t)
 	for command, kept := range map[string]string{

@@ -2,11 +2,13 @@
 package private
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"enforce/internal/disk"
 	"enforce/internal/redact"
+	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/policy/shell"
 )
@@ -140,7 +142,9 @@ func ending(s string) (end [minLine]byte) {
 func (f *Filter) Holds(output string) bool {
 	file := ""
 	if len(f.dirs) > 0 {
-		file = f.named(output)
+		if file = f.named(output); file == "" {
+			file = f.namedWithinError(output)
+		}
 	}
 	if file == "" && f.lines != nil {
 		if file = f.quoted(strings.TrimSpace(output)); file != "" && f.namesOtherFile(output) {
@@ -170,6 +174,22 @@ func (f *Filter) named(output string) string {
 			f.lastName, f.lastFile = strings.Clone(output[:i]), strings.Clone(file)
 		}
 		if file != "" || output[i] == ':' {
+			return file
+		}
+	}
+	return ""
+}
+
+// namedWithinError is for a client that merges a command's two outputs as they
+// arrive, so that a line can begin anywhere in an error that was still being written.
+func (f *Filter) namedWithinError(output string) string {
+	program, rest, ok := strings.Cut(output[:min(len(output), 1024)], ": ")
+	if !ok || !text.Listed("grep egrep fgrep rg ag ack git find xargs", path.Base(program)) ||
+		text.HasAnySuffix(strings.TrimSpace(output), ": No such file or directory", ": Permission denied", ": Is a directory", ": binary file matches", "(os error 2)", "(os error 13)") {
+		return ""
+	}
+	for i := range len(rest) {
+		if file := f.named(rest[i:]); file != "" {
 			return file
 		}
 	}
