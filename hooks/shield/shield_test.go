@@ -10,6 +10,7 @@ import (
 	"enforce/internal/hooktest"
 	"enforce/internal/saved"
 	"enforce/policy"
+	"enforce/policy/private"
 )
 
 const secret = "placeholder-value"
@@ -49,7 +50,7 @@ func TestALogIsSummarisedAndKept(t *testing.T) {
 			t.Errorf("%q is missing from these %d bytes:\n%s", want, len(got), got)
 		}
 	}
-	want := strings.NewReplacer("MOTTO="+secret, saved.Removed, "\x1b[31m", "", "\x1b[0m", "", "hunter2", "[redacted]").Replace(log)
+	want := strings.NewReplacer("MOTTO="+secret, private.Removed, "\x1b[31m", "", "\x1b[0m", "", "hunter2", "[redacted]").Replace(log)
 	if kept := s.Read(saved.Dir + "/1.log"); kept != want || strings.Contains(got, "hunter2") || strings.Contains(got, secret) {
 		t.Errorf("kept %d bytes, want %d", len(kept), len(want))
 	}

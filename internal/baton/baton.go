@@ -17,6 +17,7 @@ import (
 	"enforce/internal/redact"
 	"enforce/internal/text"
 	"enforce/policy"
+	"enforce/policy/private"
 )
 
 const (
@@ -56,15 +57,16 @@ func Current(files disk.FS, p *policy.Project, dir string) (Note, error) {
 	if tree := policy.FindTree(files, disk.Real(files, dir), p.User.Home); tree.Main == p.Main {
 		root = tree.Root // a client may name the main checkout as the project of a session in a worktree
 	}
-	own, err := read(files, standingFile(p, root))
-	if err != nil || own.Text != "" || root == p.Main {
-		return own, err
+	n, err := read(files, standingFile(p, root))
+	if cleared := n.Time; err == nil && n.Text == "" && root != p.Main {
+		if n, err = read(files, standingFile(p, p.Main)); n.Time.Before(cleared) {
+			return Note{}, nil
+		}
 	}
-	main, err := read(files, standingFile(p, p.Main))
-	if main.Time.Before(own.Time) {
-		return Note{}, nil
+	if n.Text != "" { // a file may have become private since it was set
+		n.Text = private.ForLog(p, files, nil).Clean(n.Text)
 	}
-	return main, err
+	return n, err
 }
 
 // Age says how long before now the note was set, as "3 hours ago".

@@ -13,14 +13,16 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/internal/disk"
+	"enforce/internal/text"
 	"enforce/policy"
+	"enforce/policy/private"
 )
 
 func keptDir(p *policy.Project) string { return Dir(p) + "/kept" }
 
 // Set makes the text the standing note of the project's checkout, and returns it as it was saved.
 func Set(p *policy.Project, typed string, now time.Time) (Note, error) {
-	n := Note{now, p.Root, clean(typed)}
+	n := Note{now, p.Root, clean(private.ForLog(p, disk.OS{}, nil).Clean(text.Plain(typed)))}
 	switch {
 	case strings.Contains(typed, "\x00"):
 		return n, errors.New("the note is not text")
@@ -98,7 +100,14 @@ func List(p *policy.Project) (standing, earlier []Note, err error) {
 	}
 	standing, err = readAll(Dir(p))
 	earlier, keptErr := readAll(keptDir(p))
-	return standing, slices.DeleteFunc(earlier, func(n Note) bool { return slices.Contains(standing, n) }), errors.Join(err, keptErr)
+	earlier = slices.DeleteFunc(earlier, func(n Note) bool { return slices.Contains(standing, n) })
+	filter := private.ForLog(p, disk.OS{}, nil)
+	for _, notes := range [...][]Note{standing, earlier} {
+		for i := range notes {
+			notes[i].Text = filter.Clean(notes[i].Text)
+		}
+	}
+	return standing, earlier, errors.Join(err, keptErr)
 }
 
 func readAll(dir string) ([]Note, error) {

@@ -16,7 +16,6 @@ import (
 	"enforce/internal/baton"
 	"enforce/internal/disk"
 	"enforce/internal/redact"
-	"enforce/internal/saved"
 	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/policy/private"
@@ -44,16 +43,12 @@ func (a *app) batonSet() *ffcli.Command {
 				return err
 			}
 			project := a.project()
-			var public strings.Builder // a note goes to the agent, so it is cleaned as a command's output is
-			if err := saved.Copy(&public, strings.NewReader(typed), private.ForLog(project, disk.OS{}, nil), func(string) {}); err != nil {
-				return err
-			}
-			note, err := baton.Set(project, public.String(), time.Now())
+			note, err := baton.Set(project, typed, time.Now())
 			if err != nil {
 				return fmt.Errorf("set the baton: %w", err)
 			}
 			a.printf("The baton is set for %s.\n", project.User.Short(note.Root))
-			marks := func(s string) int { return strings.Count(s, redact.Mark) + strings.Count(s, saved.Removed) }
+			marks := func(s string) int { return strings.Count(s, redact.Mark) + strings.Count(s, private.Removed) }
 			if n := marks(note.Text) - marks(typed); n > 0 {
 				a.printf("It was saved with %s redacted.\n", text.Count(n, "secret"))
 			}

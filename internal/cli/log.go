@@ -13,6 +13,7 @@ import (
 	"enforce/internal/report"
 	"enforce/internal/text"
 	"enforce/policy"
+	"enforce/policy/private"
 )
 
 // patience is how long a command waits for the hooks to let go of the state.
@@ -67,7 +68,13 @@ func (a *app) hookLog(all bool) (report.Log, error) {
 	if err != nil {
 		return report.Log{}, err
 	}
-	return report.ReadLog(project.User, dirs, patience)
+	log, err := report.ReadLog(project.User, dirs, patience)
+	filter := private.ForLog(project, disk.OS{}, nil) // a hook has no time for this
+	for i := range log.Entries {
+		e := &log.Entries[i]
+		e.Subject, e.Detail = filter.Mask(e.Subject), filter.Mask(e.Detail)
+	}
+	return log, err
 }
 
 // readLog returns the entries, and tells the user of any that may be missing.

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"sync"
 	"time"
 
@@ -45,7 +43,7 @@ func (a *app) mcp() *ffcli.Command {
 				return fmt.Errorf("find this executable: %w", err)
 			}
 			h := &mcpHost{app: a, self: self, memory: state.Open("", time.Now(), 0)}
-			host := mcp.Host{Version: version.Current(), Run: h.run, SavedPrivate: h.savedPrivate}
+			host := mcp.Host{Version: version.Current(), Run: h.run}
 			if *allowRun {
 				host.Permit = h.permit
 			}
@@ -88,28 +86,8 @@ func (h *mcpHost) run(ctx context.Context, args []string, stdout, stderr io.Writ
 		kill()         // what it left running, which nothing could stop later
 		w.CloseWithError(nil)
 	}()
-	// What was saved or said before a file became private may have its lines.
-	filter, output := private.ForLog(h.project(), disk.OS{}, nil), io.Reader(printed)
-	if args[0] == "grep" || args[0] == "shield" && args[1] == "search" {
-		output = withoutPrivateHits(printed, filter)
-	}
-	err := saved.Copy(stdout, output, filter, func(string) {})
+	err := saved.Copy(stdout, printed, private.ForLog(h.project(), disk.OS{}, nil), func(string) {})
 	return cmd.ProcessState.ExitCode(), err
-}
-
-// withoutPrivateHits judges each hit of a search apart from its place, behind which the filter would not know it.
-func withoutPrivateHits(printed *io.PipeReader, filter *private.Filter) io.Reader {
-	hits, _ := io.ReadAll(printed) // they are few, and the pipe is closed without an error
-	var public strings.Builder
-	for line := range strings.Lines(string(hits)) {
-		place, _, _ := strings.Cut(line, ": ")
-		place, _, _ = strings.Cut(place, "- ") // of a line of context
-		if at := min(len(place)+2, len(line)); filter.Holds(line[at:]) {
-			line = line[:at] + saved.Removed + "\n"
-		}
-		public.WriteString(line)
-	}
-	return strings.NewReader(public.String())
 }
 
 // permit judges as the hooks would, whatever the mode, and refuses what they would ask about or could not judge.
@@ -123,15 +101,4 @@ func (h *mcpHost) permit(command string) error {
 		return errors.New(v.Reason)
 	}
 	return nil
-}
-
-func (h *mcpHost) savedPrivate() error {
-	project := h.project()
-	outputs, err := saved.List(project.Root)
-	for _, o := range outputs {
-		if rule, ok := project.Private(project.Assume(o.Path)); ok {
-			err = cmp.Or(err, fmt.Errorf("the saved output is private (rule %q at %s)", rule.Text, rule.Place()))
-		}
-	}
-	return err
 }

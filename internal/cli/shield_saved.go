@@ -4,11 +4,9 @@ import (
 	"bufio"
 	"cmp"
 	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,48 +14,41 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"enforce/internal/disk"
 	"enforce/internal/pattern"
 	"enforce/internal/saved"
 	"enforce/internal/text"
+	"enforce/policy/private"
 )
 
-// savedVerb builds a verb that works on this project's saved outputs, oldest first.
-func (a *app) savedVerb(usage, help, example string, fs *flag.FlagSet, run func(outputs []saved.Output, args []string, asJSON bool) error) *ffcli.Command {
+// savedVerb builds a verb that works on this project's shelf.
+func (a *app) savedVerb(usage, help, example string, fs *flag.FlagSet, run func(s shelf, args []string, asJSON bool) error) *ffcli.Command {
 	asJSON := jsonFlag(fs, new(bool))
 	name, _, _ := strings.Cut(usage, " ")
 	return &ffcli.Command{
 		Name: name, ShortUsage: "enforce shield " + usage, FlagSet: fs, ShortHelp: help,
 		LongHelp: strings.ToUpper(help[:1]) + help[1:] + ".\n\nExample: enforce shield " + example,
 		Exec: func(_ context.Context, args []string) error {
-			outputs, err := saved.List(a.project().Root)
+			project := a.project()
+			outputs, err := saved.List(project.Root)
 			if err != nil {
 				return fmt.Errorf("list the saved output: %w", err)
 			}
-			return run(outputs, args, *asJSON)
+			return run(shelf{outputs, project, private.ForLog(project, disk.OS{}, nil)}, args, *asJSON)
 		},
 	}
 }
 
-// pick returns the output with an id, or for "last" the newest.
-func pick(outputs []saved.Output, id string) (saved.Output, error) {
-	if len(outputs) == 0 {
-		return saved.Output{}, errors.New("this project has no saved output")
-	}
-	for _, o := range slices.Backward(outputs) {
-		if id == "last" || id == strconv.Itoa(o.ID) {
-			return o, nil
-		}
-	}
-	return saved.Output{}, fmt.Errorf("there is no saved output %q; `enforce shield list` shows what is kept", id)
-}
-
 func (a *app) shieldLast() *ffcli.Command {
-	return a.savedVerb("last", "print the summary of the newest saved output", "last --json", flags(), func(outputs []saved.Output, args []string, asJSON bool) error {
-		o, err := pick(outputs, "last")
+	return a.savedVerb("last", "print the summary of the newest saved output", "last --json", flags(), func(s shelf, args []string, asJSON bool) error {
+		o, err := s.pick("last")
 		if err = cmp.Or(noOperands(args), err); err != nil {
 			return err
 		}
-		if asJSON {
+		if o.Summary, err = s.summary(o); err != nil {
+			return err
+		}
+		if o.Command = s.filter.Mask(o.Command); asJSON {
 			return a.json(o)
 		}
 		a.printf("%d  %s  %s\n%s\nNext: enforce shield show %[1]d --lines 1:100\n", o.ID, outcome(o), o.Command, strings.TrimSuffix(o.Summary, "\n"))
@@ -73,19 +64,20 @@ func outcome(o saved.Output) string {
 }
 
 func (a *app) shieldList() *ffcli.Command {
-	return a.savedVerb("list", "list the saved outputs", "list", flags(), func(outputs []saved.Output, args []string, asJSON bool) error {
+	return a.savedVerb("list", "list the saved outputs", "list", flags(), func(s shelf, args []string, asJSON bool) error {
 		if err := noOperands(args); err != nil {
 			return err
 		}
 		var rows [][]string
-		for i, o := range outputs {
-			outputs[i].Summary = ""
-			rows = append(rows, []string{strconv.Itoa(o.ID), o.Time.Local().Format(time.DateTime), outcome(o), text.Count(o.Lines, "line"), o.Command})
+		for i := range s.outputs {
+			o := &s.outputs[i]
+			o.Command, o.Summary = s.filter.Mask(o.Command), ""
+			rows = append(rows, []string{strconv.Itoa(o.ID), o.Time.Local().Format(time.DateTime), outcome(*o), text.Count(o.Lines, "line"), o.Command})
 		}
 		if asJSON {
 			return a.json(struct {
 				Outputs []saved.Output `json:"outputs"`
-			}{append([]saved.Output{}, outputs...)})
+			}{append([]saved.Output{}, s.outputs...)})
 		}
 		if len(rows) == 0 {
 			a.printf("This project has no saved output. Next: enforce shield -- CMD\n")
@@ -104,30 +96,14 @@ type savedLine struct {
 	Text string `json:"text"`
 }
 
-// eachLine gives visit each line of an output, a very long one in parts, until it returns false.
-func eachLine(o saved.Output, visit func(n int, part []byte) bool) error {
-	f, err := os.Open(o.Path)
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	parts := text.Lines(f, 1<<20)
-	for n := 1; parts.Scan() && visit(n, parts.Bytes()); {
-		if text.Ends(parts.Bytes()) {
-			n++
-		}
-	}
-	return parts.Err()
-}
-
 func (a *app) shieldShow() *ffcli.Command {
 	fs, span := flags(), numbers{1, math.MaxInt}
 	fs.Var(&span, "lines", "only the lines `A:B`")
-	return a.savedVerb("show ID [--lines A:B]", "print a saved output, or some of its lines", "show last --lines 120:180", fs, func(outputs []saved.Output, args []string, asJSON bool) error {
+	return a.savedVerb("show ID [--lines A:B]", "print a saved output, or some of its lines", "show last --lines 120:180", fs, func(s shelf, args []string, asJSON bool) error {
 		if len(args) != 1 {
 			return usageError("give the id of one saved output, or last")
 		}
-		o, err := pick(outputs, args[0])
+		o, err := s.pick(args[0])
 		if err != nil {
 			return err
 		}
@@ -135,9 +111,9 @@ func (a *app) shieldShow() *ffcli.Command {
 		w := bufio.NewWriterSize(a.Stdout, 64<<10)
 		err = eachLine(o, func(n int, part []byte) bool {
 			if last = n; span.from <= n && n <= span.to && asJSON {
-				lines = append(lines, savedLine{o.ID, n, strings.TrimRight(string(part), "\r\n")})
+				lines = append(lines, savedLine{o.ID, n, strings.TrimRight(s.filter.Clean(string(part)), "\r\n")})
 			} else if span.from <= n && n <= span.to {
-				_, _ = w.WriteString(text.Plain(string(part))) // Flush reports an error
+				_, _ = w.WriteString(text.Plain(s.filter.Clean(string(part)))) // Flush reports an error
 			}
 			return n <= span.to
 		})
@@ -160,29 +136,37 @@ func (a *app) shieldSearch() *ffcli.Command {
 	id := fs.String("id", "", "search only the output with this `ID`")
 	var limit int
 	countFlag(fs, &limit, "limit", 50, 0, "print at most `N` lines, or with 0 all (default 50)")
-	return a.savedVerb("search TEXT", "find text in the saved outputs, newest first; lower case matches either case", "search 'undefined: total'", fs, func(outputs []saved.Output, args []string, asJSON bool) error {
+	return a.savedVerb("search TEXT", "find text in the saved outputs, newest first; lower case matches either case", "search 'undefined: total'", fs, func(s shelf, args []string, asJSON bool) error {
 		typed := strings.Join(args, " ")
 		wanted, err := pattern.Compile([]string{typed}, true, typed == strings.ToLower(typed))
 		if err != nil {
 			return usageError("give the text to search for, in one line")
 		}
 		if *id != "" {
-			o, err := pick(outputs, *id)
+			o, err := s.pick(*id)
 			if err != nil {
 				return err
 			}
-			outputs = []saved.Output{o}
+			s.outputs = []saved.Output{o}
 		}
 		var found struct {
 			Matches []savedLine `json:"matches"`
 			More    bool        `json:"more"`
 		}
 		found.Matches = []savedLine{}
-		for _, o := range slices.Backward(outputs) {
+		for _, o := range slices.Backward(s.outputs) {
+			if err := s.permit(o); err != nil {
+				return err
+			}
 			err := eachLine(o, func(n int, part []byte) bool {
-				if at := wanted.Find(text.View(part)); at >= 0 {
+				if wanted.Find(text.View(part)) < 0 {
+					return !found.More
+				}
+				// What counts is a match in what may be shown, or a search could spell out a secret.
+				line := s.filter.Clean(string(part))
+				if at := wanted.Find(line); at >= 0 {
 					if found.More = limit > 0 && len(found.Matches) == limit; !found.More {
-						found.Matches = append(found.Matches, savedLine{o.ID, n, text.Excerpt(string(part), at, 600)})
+						found.Matches = append(found.Matches, savedLine{o.ID, n, text.Excerpt(line, at, 600)})
 					}
 				}
 				return !found.More
@@ -198,7 +182,7 @@ func (a *app) shieldSearch() *ffcli.Command {
 			a.printf("%d:%d: %s\n", m.ID, m.Line, m.Text)
 		}
 		if len(found.Matches) == 0 {
-			a.printf("No line of the %s has that text. Next: enforce shield list\n", text.Count(len(outputs), "saved output"))
+			a.printf("No line of the %s has that text. Next: enforce shield list\n", text.Count(len(s.outputs), "saved output"))
 			return nil
 		}
 		if found.More {

@@ -10,6 +10,8 @@ import (
 // is only ever a value after "=" or an operand after "--", so it cannot become either.
 type line struct {
 	words, operands []string
+	// searches means that the verb exits 1 when it finds nothing, as grep does.
+	searches bool
 	// refused is why the arguments make no command line.
 	refused error
 }

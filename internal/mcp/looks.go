@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"enforce/internal/report"
 	"enforce/internal/text"
 )
 
@@ -19,7 +20,7 @@ func (s *server) addLooks() {
 	addLook[recap](s, "get_recap", "The hand-off note and the end of this project's latest conversation, word for word. Use it to pick up earlier work.")
 	addLook[search](s, "search_sessions", "Search what was said in past sessions. Hits name the session and turn for show_session.")
 	addLook[conversation](s, "show_session", "A session's conversation, word for word.")
-	addLook[report](s, "get_report", "A report from the agents' logs. sessions lists them, oldest first; usage, stats, digest: cost and time; "+
+	addLook[anyReport](s, "get_report", "A report from the agents' logs. sessions lists them, oldest first; usage, stats, digest: cost and time; "+
 		"receipt, rca, changes: one session's cost, faults, edits; blame: which session wrote a line; friction: repeated mistakes; "+
 		"log: what the hooks denied; baton: hand-off notes.")
 	addLook[doctor](s, "get_doctor_findings", "What in this repository wastes context, and what to do first.")
@@ -31,18 +32,21 @@ func (s *server) addLooks() {
 
 // look is the arguments of a tool that changes nothing.
 type look interface {
-	line(Host) *line
+	line() *line
 	offset() int
 }
 
 func addLook[In look](s *server, name, description string) {
 	tool := &sdk.Tool{Name: name, Description: description, InputSchema: schemaOf[In](), Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}}
 	sdk.AddTool(s.Server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-		l := in.line(s.Host)
+		l := in.line()
 		if l.refused != nil {
 			return nil, nil, l.refused
 		}
 		o, last := s.execute(ctx, l.args(), true, in.offset(), lookTimeout), ""
+		if l.searches && o.code == 1 && o.stdout.total > 0 { // it says that nothing matches
+			o.code = 0
+		}
 		if next, left := o.stdout.rest(); left > 0 {
 			size := text.Size(left)
 			if left > farBeyond {
@@ -67,7 +71,7 @@ func schemaOf[In any]() *jsonschema.Schema {
 		if field.Type == "integer" {
 			field.Minimum, field.Maximum = new(0.0), new(most[name])
 		}
-		for _, value := range map[string][]string{"report": reports(), "by": {"day", "session", "model", "project", "agent"}}[name] {
+		for _, value := range map[string][]string{"report": reports(), "by": strings.Fields(report.Groupings)}[name] {
 			field.Enum = append(field.Enum, value)
 		}
 	}
@@ -98,7 +102,7 @@ type recap struct {
 	paged
 }
 
-func (r recap) line(Host) *line {
+func (r recap) line() *line {
 	return verb("snap").number("bytes", r.Bytes).when(r.Family, "family")
 }
 
@@ -113,8 +117,10 @@ type search struct {
 	paged
 }
 
-func (s search) line(Host) *line {
-	return s.verb("grep").when(s.IgnoreCase, "i").when(s.Literal, "F").number("C", s.Context).when(s.Tools, "tools").number("limit", s.Limit).operand(s.Pattern)
+func (s search) line() *line {
+	l := s.verb("grep")
+	l.searches = true
+	return l.when(s.IgnoreCase, "i").when(s.Literal, "F").number("C", s.Context).when(s.Tools, "tools").number("limit", s.Limit).operand(s.Pattern)
 }
 
 // maxTurns keeps a call from loading all of a long session.
@@ -128,7 +134,7 @@ type conversation struct {
 	paged
 }
 
-func (c conversation) line(Host) *line {
+func (c conversation) line() *line {
 	l, turns := verb("show").when(c.Tools, "tools").operand(c.Session), cmp.Or(c.Turns, 3)
 	if c.From == 0 {
 		return l.number("turns", turns)
@@ -140,7 +146,7 @@ func reports() []string {
 	return strings.Fields("sessions usage stats digest receipt rca changes blame friction backtest authorship instructions log baton")
 }
 
-type report struct {
+type anyReport struct {
 	Report string `json:"report"`
 	Target string `json:"target,omitempty" jsonschema:"a session id for receipt, rca, changes (default the latest) and log; PATH[:LINE] for blame"`
 	By     string `json:"by,omitempty" jsonschema:"for usage"`
@@ -148,7 +154,7 @@ type report struct {
 	paged
 }
 
-func (r report) line(Host) *line {
+func (r anyReport) line() *line {
 	if !slices.Contains(reports(), r.Report) {
 		return &line{refused: errors.New("report must be one of: " + strings.Join(reports(), ", "))}
 	}
@@ -161,7 +167,7 @@ func (r report) line(Host) *line {
 
 type doctor struct{ paged }
 
-func (doctor) line(Host) *line { return verb("doctor") }
+func (doctor) line() *line { return verb("doctor") }
 
 type contextPack struct {
 	Scope  string `json:"scope,omitempty" jsonschema:"a folder, or a word such as auth"`
@@ -169,7 +175,7 @@ type contextPack struct {
 	paged
 }
 
-func (c contextPack) line(Host) *line {
+func (c contextPack) line() *line {
 	return verb("context").number("budget", c.Budget).operand(c.Scope)
 }
 
@@ -180,7 +186,7 @@ type check struct {
 
 func (check) offset() int { return 0 }
 
-func (c check) line(Host) *line {
+func (c check) line() *line {
 	if (c.Path == "") == (c.Command == "") {
 		return &line{refused: errors.New("give a path or a command")}
 	}
@@ -195,10 +201,8 @@ type savedOutput struct {
 	paged
 }
 
-func (s savedOutput) line(host Host) *line {
-	switch err := host.SavedPrivate(); {
-	case err != nil:
-		return &line{refused: err}
+func (s savedOutput) line() *line {
+	switch {
 	case s.Search != "" && s.Lines != "":
 		return &line{refused: errors.New("give search or lines, not both")}
 	case s.Search != "":

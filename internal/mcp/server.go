@@ -22,8 +22,6 @@ type Host struct {
 	Run func(ctx context.Context, args []string, stdout, stderr io.Writer) (int, error)
 	// Permit returns why a shell command may not run. If it is nil, no tool runs one.
 	Permit func(command string) error
-	// SavedPrivate returns why saved output may not be shown.
-	SavedPrivate func() error
 }
 
 const (

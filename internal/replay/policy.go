@@ -17,7 +17,7 @@ import (
 type Policy struct {
 	// Defaults means that none is installed, so it is what `enforce install` would write.
 	Defaults bool
-	// Stamp changes when the policy does, or a value that it masks.
+	// Stamp changes when the policy does, or a private file that it knows.
 	Stamp string
 
 	root   string
@@ -75,7 +75,7 @@ func findPolicy(ctx context.Context, h *history.History, tree policy.Tree, exact
 			}
 		}
 	}
-	p.Stamp = fmt.Sprint(p.root, p.files, p.open(p.disk()).Config, p.privateText().Values())
+	p.Stamp = fmt.Sprint(p.root, p.files, p.open(p.disk()).Config, p.privateText().Stamp())
 	return p
 }
 

@@ -17,13 +17,13 @@ import (
 	"enforce/policy/shell"
 )
 
-// Quote returns logged text as it may be shown: without secrets, escapes, or the values that the project's private files hold today.
-func (s *Step) Quote(logged string) string { return quote(s.privateText(), logged) }
+// Quote returns logged text as it may be shown: without secrets, escapes, or the lines and values that the project's private files hold today.
+func (s *Step) Quote(logged string) string { return quote(s.privateText(), nil, logged) }
 
-// Quote is [Step.Quote] for the text of a file in the policy's checkout, less the lines that a private file has.
+// Quote is [Step.Quote] for the text of a file in the policy's checkout.
 func (p *Policy) Quote(content string) string {
 	own := *p.privateText()
-	return quoteLines(&own, nil, content)
+	return quote(&own, nil, content)
 }
 
 // Mask replaces the values that the checkout's private files hold today.
@@ -31,7 +31,8 @@ func (p *Policy) Mask(s string) string { return p.privateText().Mask(s) }
 
 // Line is [Step.Quote] for text that is shown as one line of at most n bytes.
 func (p *Policy) Line(logged string, n int) string {
-	return redact.Line(p.Mask(text.Clip(logged, 8*n+4096)), n)
+	own := *p.privateText()
+	return redact.Line(own.Clean(text.Clip(logged, 8*n+4096)), n)
 }
 
 // privateText is shared, so only a copy may be asked what it holds.
@@ -42,10 +43,6 @@ func (p *Policy) privateText() *private.Filter {
 		}
 	})
 	return p.learnt
-}
-
-func quote(filter *private.Filter, s string) string {
-	return strings.ToValidUTF8(redact.String(filter.Mask(text.Plain(s))), "\ufffd")
 }
 
 func (s *Step) privateText() *private.Filter {
@@ -112,18 +109,21 @@ func (s *Step) QuoteCall() (input, output string) {
 	for _, look := range s.Script().Shown {
 		script.Shown = append(script.Shown, shell.Look{Kind: look.Kind, Dir: look.Dir, Path: look.Path})
 	}
-	return input, quoteLines(s.privateText(), private.ForScript(s.Env.Project, oncePrivate{project: s.Env.Project}, &script), s.Result.Output)
+	return input, quote(s.privateText(), private.ForScript(s.Env.Project, oncePrivate{project: s.Env.Project}, &script), s.Result.Output)
 }
 
-// quoteLines also removes the lines that come from a private file, or that named, unless nil, says do.
+// quote also removes the lines that named, unless nil, says are private.
 // It redacts first, since a line that it removes may be the heading by which another key is known.
-func quoteLines(filter, named *private.Filter, s string) string {
+func quote(filter, named *private.Filter, s string) string {
 	s = text.Plain(s)
-	quoted := strings.SplitAfter(quote(filter, s), "\n")
-	i := 0
+	redacted := strings.ToValidUTF8(redact.String(filter.Mask(s)), "\ufffd")
+	if filter.Idle() && named.Idle() {
+		return redacted
+	}
+	quoted, i := strings.SplitAfter(redacted, "\n"), 0
 	for line := range strings.Lines(s) {
 		if named != nil && named.Holds(line) || filter.Holds(line) {
-			quoted[i] = "(a line of a private file)\n"
+			quoted[i] = private.Removed + line[len(strings.TrimSuffix(line, "\n")):]
 		}
 		i++
 	}

@@ -11,9 +11,6 @@ import (
 	"enforce/policy/private"
 )
 
-// Removed stands for a line from a private file, so that the other lines keep their numbers.
-const Removed = "[a line from a private file]"
-
 const (
 	firstChunk = 32 << 10
 	chunkSize  = 256 << 10
@@ -39,7 +36,7 @@ func Copy(w io.Writer, r io.Reader, filter *private.Filter, see func(line string
 				s = text.Plain(s)
 			}
 			// Private lines go first, while they still look like themselves.
-			chunks <- chunk{redact.String(withoutPrivate(s, filter)), buffer}
+			chunks <- chunk{redact.String(filter.Clean(s)), buffer}
 		})
 	}()
 	go func() {
@@ -61,26 +58,6 @@ func Copy(w io.Writer, r io.Reader, filter *private.Filter, see func(line string
 		}
 	}
 	return errors.Join(readErr, writeErr)
-}
-
-func withoutPrivate(s string, filter *private.Filter) string {
-	if filter.Idle() {
-		return s
-	}
-	var out strings.Builder
-	done, at := 0, 0
-	for line := range strings.Lines(s) {
-		if filter.Holds(line) {
-			out.WriteString(s[done:at])
-			out.WriteString(Removed + "\n")
-			done = at + len(line)
-		}
-		at += len(line)
-	}
-	if done == 0 {
-		return filter.Mask(s)
-	}
-	return filter.Mask(out.String() + s[done:])
 }
 
 // split hands over the input in buffers that each end where no secret can be cut in two.

@@ -64,6 +64,3 @@ func (f *Filter) Mask(s string) string {
 	}
 	return s
 }
-
-// Values lists what [Filter.Mask] replaces.
-func (f *Filter) Values() []string { return f.values }
