@@ -37,10 +37,33 @@ func coversRun(rule string) (server string, covered bool) {
 
 // offersRun reports whether Claude Code has a server of that name which is ours, with --allow-run.
 func offersRun(t Target, server string) bool {
-	// From a file that cannot be read, the client loads no server either.
-	own, _ := readIfThere(disk.Abs(cmp.Or(t.Getenv("CLAUDE_CONFIG_DIR"), t.User.Home), ".claude.json"))
-	shared, _ := readIfThere(disk.Abs(t.Root, ".mcp.json"))
-	key, project := "mcpServers."+gjson.Escape(server), policy.FindTree(disk.OS{}, t.Root, t.User.Home).Main
-	config := cmp.Or(gjson.GetBytes(own, "projects."+gjson.Escape(project)+"."+key).Raw, gjson.GetBytes(shared, key).Raw, gjson.GetBytes(own, key).Raw)
-	return strings.Contains(config, "enforce") && strings.Contains(config, "-allow-run")
+	lists, _ := t.ClaudeServers()
+	for _, list := range lists {
+		if config := list.Get(gjson.Escape(server)).Raw; config != "" {
+			return strings.Contains(config, "enforce") && strings.Contains(config, "-allow-run")
+		}
+	}
+	return false
+}
+
+// ServerList is a JSON object that configures MCP servers by name.
+type ServerList struct {
+	File string
+	gjson.Result
+}
+
+// ClaudeServers returns Claude Code's lists for the project, the one that wins first, and the names that are switched off.
+func (t Target) ClaudeServers() (lists []ServerList, off []string) {
+	own, shared := disk.Abs(cmp.Or(t.Getenv("CLAUDE_CONFIG_DIR"), t.User.Home), ".claude.json"), disk.Abs(t.Root, ".mcp.json")
+	user := ReadJSON(own)
+	local := user.Get("projects." + gjson.Escape(policy.FindTree(disk.OS{}, t.Root, t.User.Home).Main))
+	disabled := append(local.Get("disabledMcpServers").Array(), local.Get("disabledMcpjsonServers").Array()...)
+	t.Agent = Claude()
+	for _, t.Scope = range t.Agent.Scopes() {
+		disabled = append(disabled, ReadJSON(t.SettingsPath()).Get("disabledMcpjsonServers").Array()...)
+	}
+	for _, name := range disabled {
+		off = append(off, name.Str)
+	}
+	return []ServerList{{own, local.Get("mcpServers")}, {shared, ReadJSON(shared).Get("mcpServers")}, {own, user.Get("mcpServers")}}, off
 }

@@ -7,13 +7,11 @@ import (
 	"enforce/policy"
 )
 
-const configHeader = "# enforce config, format 1\n"
-
 // Configure plans a config that ends with these "key value" lines, in place of
 // those that were set under the same tag. The user's own lines are left as they
 // are, and a file whose last line has no end stays so.
 func (t Target) Configure(tag string, settings []string) (*Change, error) {
-	f, err := t.openRules(policy.ConfigFile, configHeader)
+	f, err := t.openRules(policy.ConfigFile, policy.ConfigHeader)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +33,7 @@ func (t Target) Configure(tag string, settings []string) (*Change, error) {
 		}
 	}
 	switch {
-	case f.text == configHeader && !unended:
+	case f.text == policy.ConfigHeader && !unended:
 		f.After = nil
 	case f.After == nil:
 		f.After = []byte{}

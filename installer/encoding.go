@@ -1,6 +1,11 @@
 package installer
 
 import (
+	"github.com/tidwall/gjson"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+
 	"bytes"
 	"errors"
 	"strings"
@@ -24,4 +29,10 @@ func lineEnd(text string) string {
 		return "\r\n"
 	}
 	return "\n"
+}
+
+// ReadJSON reads a client's settings. It returns nothing for a file that cannot be read, as the client would.
+func ReadJSON(file string) gjson.Result {
+	content, _ := disk.ReadText(disk.OS{}, file, 64<<20)
+	return gjson.Parse(text.BlankComments(content))
 }

@@ -101,10 +101,7 @@ func (t Target) importInto(f *RuleFile, file string) error {
 // holdsSecrets reports whether a file is private, or reads as if it were. Its lines must not reach a policy, which is committed.
 func (t Target) holdsSecrets(file, content string) bool {
 	project := policy.Open(disk.OS{}, t.Root, t.Getenv)
-	at := project.Locate(file)
-	_, private := project.Private(at)
-	_, byDefault := policy.Rules{{Text: policy.DefaultPrivate()}}.Covers(policy.Query{Path: path.Base(at.Real)})
-	return private || byDefault || redact.String(content) != content
+	return project.Sensitive(project.Locate(file)) || redact.String(content) != content
 }
 
 // rebase makes a rule from an ignore file in dir mean the same from the project's root.

@@ -10,6 +10,7 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/text"
+	"enforce/internal/vcs"
 	"enforce/policy"
 )
 
@@ -98,7 +99,7 @@ func (t Target) openNoise(ctx context.Context) (*RuleFile, []string, error) {
 	var tracked []string
 	if t.Scope != User {
 		var err error
-		if tracked, err = TrackedFiles(ctx, t.Root); err == nil {
+		if tracked, err = vcs.Tracked(ctx, t.Root); err == nil {
 			defaults = policy.DefaultNoise()
 		}
 	}

@@ -3,6 +3,7 @@ package installer
 import (
 	"strings"
 
+	"enforce/hooks/agent"
 	"enforce/hooks/event"
 )
 
@@ -11,13 +12,7 @@ type Scene struct{ Session, Call, Dir, Log, Command, Text string }
 
 // Sample returns an event as the client would send it, and what it would have logged first. They serve to test the hooks.
 func (a Agent) Sample(kind event.Kind, s Scene) (input, logged string) {
-	name := ""
-	for _, hook := range a.Hooks {
-		if hook.Kind == kind {
-			name = hook.Name
-		}
-	}
-	fill := strings.NewReplacer("$EVENT", quote(name), "$SESSION", quote(s.Session), "$CALL", quote(s.Call), "$DIR", quote(s.Dir), "$LOG", quote(s.Log),
+	fill := strings.NewReplacer("$EVENT", quote(agent.NameOf(a.Hooks, kind)), "$SESSION", quote(s.Session), "$CALL", quote(s.Call), "$DIR", quote(s.Dir), "$LOG", quote(s.Log),
 		"$COMMAND", quote(s.Command), "$TEXT", strings.TrimSuffix(quote(s.Text)[1:], `"`))
 	if logged = a.logged[kind]; logged != "" {
 		logged += "\n"

@@ -25,6 +25,14 @@ type Switch struct {
 	Off       bool
 }
 
+// Fault says what a switch that is off does.
+func (s *Switch) Fault() string {
+	return s.File + ": " + s.Key + " is set so that the client runs no hook"
+}
+
+// Cure is the next step for a switch that is off.
+func (s *Switch) Cure() string { return "remove " + s.Key + " from " + s.File }
+
 func (s *Settings) trap(format string, args ...any) {
 	if trap := s.Name + ": " + fmt.Sprintf(format, args...); !slices.Contains(s.Traps, trap) {
 		s.Traps = append(s.Traps, trap)

@@ -1,26 +1,14 @@
 package installer
 
 import (
-	"context"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"enforce/internal/disk"
 	"enforce/internal/text"
-	"enforce/internal/vcs"
 	"enforce/policy"
 )
-
-// TrackedFiles asks git for the files under root.
-func TrackedFiles(ctx context.Context, root string) ([]string, error) {
-	out, err := vcs.Command(ctx, root, "ls-files", "-z", "--recurse-submodules").Output()
-	if err != nil {
-		return nil, fmt.Errorf("list the tracked files: %w", err)
-	}
-	return vcs.Names(string(out)), nil
-}
 
 // Exceptions returns the rules to append so that no tracked source is noise
 // only because of its folder's name. A rule that names a folder by its whole

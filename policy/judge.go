@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -101,7 +103,18 @@ func (p *Project) Noise(l Location) (Rule, bool) {
 	if s.rel == "" {
 		s = l.written
 	}
-	return s.match(slices.Concat(p.Rules(p.User.Config, NoiseFile), p.Rules(s.policy, NoiseFile)))
+	return s.match(p.WithUserNoise(p.Rules(s.policy, NoiseFile)))
+}
+
+// WithUserNoise returns the noise rules in force beside a project's own, present or planned, which come last.
+func (p *Project) WithUserNoise(own Rules) Rules {
+	return slices.Concat(p.Rules(p.User.Config, NoiseFile), own)
+}
+
+// Noisy reports whether a file is noise.
+func (p *Project) Noisy(l Location) bool {
+	rule, ok := p.Noise(l)
+	return ok && !rule.Exception()
 }
 
 // Private returns the private rule that covers a file under either of its
@@ -117,6 +130,23 @@ func (p *Project) Private(l Location) (Rule, bool) {
 	return Rule{}, false
 }
 
+// NamedPrivate reports whether a private rule covers a path as it is written. It does not ask the disk.
+func (p *Project) NamedPrivate(path string) bool {
+	_, private := p.Private(p.Assume(path))
+	return private
+}
+
+// Sensitive reports whether a file is private, or would be with the default rules beneath the project's own.
+// It is for what enforce itself copies or quotes, which must be safe before any policy is installed.
+func (p *Project) Sensitive(l Location) bool {
+	if p.beneath == nil {
+		p.beneath = append(Rules{NewSource("", DefaultPrivate())}, p.Rules(p.Policy, PrivateFile)...)
+	}
+	_, private := p.Private(l)
+	_, byDefault := p.beneath.Covers(Query{Path: cmp.Or(l.real.rel, path.Base(l.Real)), FoldCase: l.real.fold})
+	return private || byDefault
+}
+
 func (s spot) match(rules Rules) (hit Rule, ok bool) {
 	for _, q := range [...]Query{{Path: s.rel, FoldCase: s.fold}, {Path: s.homeRel, Home: true, FoldCase: s.fold}} {
 		if q.Path == "" || ok && !hit.Exception() {
@@ -130,7 +160,4 @@ func (s spot) match(rules Rules) (hit Rule, ok bool) {
 }
 
 // NoisyFolder reports whether what a folder holds is noise, whatever its name.
-func (p *Project) NoisyFolder(folder Location) bool {
-	rule, ok := p.Noise(folder.Inside(""))
-	return ok && !rule.Exception()
-}
+func (p *Project) NoisyFolder(folder Location) bool { return p.Noisy(folder.Inside("")) }

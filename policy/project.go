@@ -33,6 +33,7 @@ type Project struct {
 	alias    string // Root as the caller spelled it, through symlinks
 	realHome string
 	sources  []loaded
+	beneath  Rules  // the default private rules, and then the project's
 	lastDir  string // and its tree, since a glob names many files in one folder
 	lastTree Tree
 	skipped  string // marks the config lines that are not read

@@ -13,8 +13,11 @@ const (
 	NoiseFile   = "noise.ignore"
 	PrivateFile = "private.ignore"
 	ConfigFile  = "config"
-	LocalDir    = "local"
-	// PackFile is the saved context pack, in a project's LocalDir.
+)
+
+// LocalDir holds generated files, under a project's root. PackFile is the saved context pack in it.
+const (
+	LocalDir = Dir + "/local"
 	PackFile = "context.md"
 )
 

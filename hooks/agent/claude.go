@@ -30,7 +30,7 @@ var claudeHooks = [...]Hook{
 // Hooks implements [Wire].
 func (Claude) Hooks() []Hook { return claudeHooks[:] }
 
-func claudeName(kind event.Kind) string { return nameOf(claudeHooks[:], kind) }
+func claudeName(kind event.Kind) string { return NameOf(claudeHooks[:], kind) }
 
 // Can implements [event.Client]. No hook can change a failure's output.
 func (Claude) Can(ability event.Ability, e *event.Event) bool {

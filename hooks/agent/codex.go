@@ -73,7 +73,7 @@ func (Codex) Decode(input string, kind event.Kind, host Host) (*event.Event, err
 	}
 	id := cmp.Or(e.CallID, e.PromptID)
 	if isCall(kind) {
-		err = vocabulary(codexCall).translate(e, p.get("tool_name").Str, p.get("tool_input"))
+		err = translate(e, codexCall, p.get("tool_name").Str, p.get("tool_input"))
 	} else if log, err := host.Files.Stat(e.Transcript); err == nil && kind != event.Prompt { // one turn can have several compactions
 		id = strconv.FormatInt(log.Size(), 10) + p.get("source").Str
 	}
@@ -110,7 +110,7 @@ func codexEnding(files disk.FS, e *event.Event) tool.Result {
 
 // Encode implements [Wire]. Codex ignores a reply with any field that the event does not take.
 func (Codex) Encode(e *event.Event, d event.Decision) []byte {
-	reply, name := object{}.text("systemMessage", d.Notice), nameOf(codexHooks[:], e.Kind)
+	reply, name := object{}.text("systemMessage", d.Notice), NameOf(codexHooks[:], e.Kind)
 	switch {
 	case e.Kind == event.BeforeCompact:
 		return reply

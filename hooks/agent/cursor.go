@@ -60,7 +60,7 @@ func (Cursor) Decode(input string, kind event.Kind, host Host) (*event.Event, er
 		e.Delivery = delivery(e, e.PromptID+p.get("context_tokens").Raw)
 		return e, nil
 	}
-	if err := vocabulary(tool.Cursor).translate(e, p.get("tool_name").Str, p.get("tool_input")); err != nil {
+	if err := translate(e, tool.Cursor, p.get("tool_name").Str, p.get("tool_input")); err != nil {
 		return nil, err
 	}
 	// Should both events come for a command that fails, it still counts once.

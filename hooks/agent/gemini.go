@@ -54,7 +54,7 @@ func (Gemini) Decode(input string, kind event.Kind, host Host) (*event.Event, er
 		e.Text = transcript.GeminiUserText(p.get("prompt").Str)
 		return e, nil
 	}
-	if err = vocabulary(tool.Gemini).translate(e, p.get("tool_name").Str, p.get("tool_input")); kind == event.AfterTool {
+	if err = translate(e, tool.Gemini, p.get("tool_name").Str, p.get("tool_input")); kind == event.AfterTool {
 		geminiResult(e, p.get("tool_response"))
 	}
 	return e, err

@@ -46,7 +46,8 @@ func agentOf(command string) string {
 	return ""
 }
 
-func nameOf(hooks []Hook, kind event.Kind) string {
+// NameOf returns a client's name for a kind of event; "" if it runs no hook for that.
+func NameOf(hooks []Hook, kind event.Kind) string {
 	for _, h := range hooks {
 		if h.Kind == kind {
 			return h.Name

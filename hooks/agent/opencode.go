@@ -46,7 +46,7 @@ func (Opencode) Decode(input string, kind event.Kind, host Host) (*event.Event, 
 	in, out, dir := p.get("input"), p.get("output"), host.dir(p.get("directory").Str)
 	e := &event.Event{Kind: kind, Thread: state.Thread{Session: text.Clip(in.Get("sessionID").Str, maxID)}, Project: dir, Dir: dir}
 	call := func(args gjson.Result) error {
-		return vocabulary(tool.Opencode).translate(e, in.Get("tool").Str, args)
+		return translate(e, tool.Opencode, in.Get("tool").Str, args)
 	}
 	switch kind {
 	case event.BeforeTool:

@@ -37,7 +37,7 @@ func readPayload(input, key string, hooks []Hook, kind event.Kind) (payload, err
 		p = append(p, member{key.Str, value})
 		return true
 	})
-	if name := nameOf(hooks, kind); name == "" || p.get(key).Str != name {
+	if name := NameOf(hooks, kind); name == "" || p.get(key).Str != name {
 		return nil, wrongEvent(p.get(key).Str, "one for the "+string(kind)+" hook")
 	}
 	return p, nil
@@ -58,10 +58,8 @@ func isCall(kind event.Kind) bool {
 	return kind == event.BeforeTool || kind == event.AfterTool || kind == event.ToolFailed
 }
 
-// vocabulary is one agent's translation of its tools.
-type vocabulary func(name string, input gjson.Result, dir string) (tool.Call, string)
-
-func (v vocabulary) translate(e *event.Event, name string, input gjson.Result) error {
+// translate sets the event's call.
+func translate(e *event.Event, v tool.Vocabulary, name string, input gjson.Result) error {
 	if name == "" || !input.Exists() {
 		return errNoCall
 	}

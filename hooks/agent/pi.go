@@ -46,7 +46,7 @@ func (Pi) Decode(input string, kind event.Kind, host Host) (*event.Event, error)
 	case kind == event.Prompt && p.get("source").Str != "extension":
 		e.Text = strings.TrimSpace(p.get("text").Str)
 	case isCall(kind):
-		err = vocabulary(tool.Pi).translate(e, p.get("toolName").Str, p.get("input"))
+		err = translate(e, tool.Pi, p.get("toolName").Str, p.get("input"))
 		if rest, ok := strings.CutPrefix(e.Call.Path, disk.Abs(dir, "~/")); ok {
 			e.Call.Path = disk.Abs(policy.FindUser(host.Getenv).Home, rest)
 		}

@@ -46,7 +46,7 @@ func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
 
 // packHint points to the saved context pack, if there is one and the denial has room.
 func packHint(room int, e *event.Event, env *event.Env) string {
-	file := env.Project.Root + "/" + policy.Dir + "/" + policy.LocalDir + "/" + policy.PackFile
+	file := env.Project.Root + "/" + policy.LocalDir + "/" + policy.PackFile
 	if !disk.Exists(env.Files, file) {
 		return ""
 	}

@@ -19,7 +19,7 @@ func unquoted(line string, e *event.Event, env *event.Env) string {
 		if base := path.Base(name); !located || !strings.ContainsAny(name, "./") || !strings.HasPrefix(base, ".env") && !strings.Contains(e.Call.Command, base) {
 			continue
 		}
-		_, private := env.Project.Private(env.Project.Assume(disk.Abs(e.Dir, name)))
+		private := env.Project.NamedPrivate(disk.Abs(e.Dir, name))
 		if before, rest, _ := strings.Cut(line, name); private && !text.ContainsAny(strings.ToLower(rest), "no such file", "permission denied") {
 			return before + name + ": (the rest may quote this private file)"
 		}

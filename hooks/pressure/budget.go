@@ -35,7 +35,7 @@ func spend(gauge *state.Gauge, last transcript.Latest, e *event.Event, env *even
 		gauge.Dropped += max(gauge.Context-last.Context, 0)
 		gauge.Context = last.Context
 		used := gauge.Dropped + gauge.Context
-		return warn(gauge, 100*used/c.Budget, tokens(used)+" tokens", tokens(c.Budget))
+		return warn(gauge, 100*used/c.Budget, text.Tokens(used)+" tokens", text.Tokens(c.Budget))
 	}
 	list, unpriced := priceList(env), ""
 	env.Client.NewRequests(env.Files, e, &gauge.Marks, func(now, before transcript.Request) {

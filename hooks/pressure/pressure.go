@@ -2,11 +2,9 @@
 package pressure
 
 import (
-	"strconv"
-	"time"
-
 	"enforce/hooks/event"
 	"enforce/internal/prices"
+	"enforce/internal/text"
 	"enforce/internal/transcript"
 	"enforce/state"
 )
@@ -45,12 +43,12 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	switch {
 	case cold:
 		gauge.Cold = last.Time
-		d.Notice = "enforce: the cache of this " + tokens(last.Context) + "-token context has expired after " + span(idle) + " idle, so this request writes it again"
+		d.Notice = "enforce: the cache of this " + text.Tokens(last.Context) + "-token context has expired after " + text.Span(idle) + " idle, so this request writes it again"
 		if priced {
 			d.Notice += ": about " + cost(rates.Writing(last.CacheLife)) + " in place of " + cost(rates.CacheRead)
 		}
 	case grown:
-		d.Notice = "enforce: the context is " + tokens(last.Context) + " tokens, and every request carries all of it"
+		d.Notice = "enforce: the context is " + text.Tokens(last.Context) + " tokens, and every request carries all of it"
 		if priced {
 			d.Notice += ": about " + cost(rates.CacheRead) + " each while it is cached"
 		}
@@ -78,19 +76,10 @@ func measure(e *event.Event, env *event.Env) (transcript.Latest, *state.Gauge) {
 	return last, env.State.Gauge(e.Thread)
 }
 
-func tokens(n int) string { return strconv.Itoa((n+500)/1000) + "k" }
-
 func priceList(env *event.Env) *prices.List {
 	list, err := prices.Load(env.Files, env.Project.User.Config)
 	if err != nil {
 		env.Faults = append(env.Faults, err)
 	}
 	return list
-}
-
-func span(d time.Duration) string {
-	if d < 2*time.Hour {
-		return strconv.Itoa(int(d.Minutes())) + " minutes"
-	}
-	return strconv.Itoa(int(d.Hours())) + " hours"
 }

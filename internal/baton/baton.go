@@ -71,16 +71,10 @@ func Current(files disk.FS, p *policy.Project, dir string) (Note, error) {
 
 // Age says how long before now the note was set, as "3 hours ago".
 func (n Note) Age(now time.Time) string {
-	switch age := now.Sub(n.Time); {
-	case age < time.Minute:
-		return "just now"
-	case age < 2*time.Hour:
-		return text.Count(int(age.Minutes()), "minute") + " ago"
-	case age < 48*time.Hour:
-		return text.Count(int(age.Hours()), "hour") + " ago"
-	default:
-		return text.Count(int(age.Hours()/24), "day") + " ago"
+	if age := now.Sub(n.Time); age >= time.Minute {
+		return text.Span(age) + " ago"
 	}
+	return "just now"
 }
 
 func (n Note) encode() []byte {

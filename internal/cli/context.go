@@ -83,7 +83,7 @@ func (a *app) packScope(root, operand string) (pack.Scope, error) {
 }
 
 func (a *app) savePack(project *policy.Project, p *pack.Pack, dryRun, asJSON bool) error {
-	t, name := installer.Target{Root: project.Root, User: project.User}, policy.Dir+"/"+policy.LocalDir+"/"+p.FileName()
+	t, name := installer.Target{Root: project.Root, User: project.User}, policy.LocalDir+"/"+p.FileName()
 	file := disk.Abs(t.Root, name)
 	if disk.Real(disk.OS{}, file) != file {
 		return fmt.Errorf("save the pack: %s leads through a link; remove the link first", name)

@@ -76,7 +76,7 @@ func committedHooks(t installer.Target) doctor.Agent {
 	case len(s.Commands) == 0:
 		return faulty(t, noHooks(t), "")
 	case s.Switch != nil && s.Switch.Off:
-		return faulty(t, s.Switch.File+": "+s.Switch.Key+" is set so that the client runs no hook", "remove "+s.Switch.Key+" from "+s.Switch.File)
+		return faulty(t, s.Switch.Fault(), s.Switch.Cure())
 	case len(s.Skipped) > 0 && len(s.Traps) > 0:
 		return faulty(t, s.Traps[0], "mend "+s.Name)
 	case lacking != nil:

@@ -138,7 +138,7 @@ func (a *app) applyRepair(project *policy.Project, s scope, done repairs) error 
 	}
 	for _, setting := range r.Settings {
 		key, _, _ := strings.Cut(setting, " ")
-		if name := "ENFORCE_" + strings.ToUpper(strings.ReplaceAll(key, "-", "_")); a.Getenv(name) != "" {
+		if name := policy.Variable(key); a.Getenv(name) != "" {
 			a.warn("%s overrides %s while it is set", name, key)
 		}
 	}

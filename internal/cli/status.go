@@ -13,6 +13,7 @@ import (
 	"enforce/installer"
 	"enforce/internal/rehearsal"
 	"enforce/internal/text"
+	"enforce/internal/vcs"
 	"enforce/internal/version"
 	"enforce/policy"
 	"enforce/state"
@@ -156,8 +157,8 @@ func examineRules(ctx context.Context, r *statusReport, project *policy.Project)
 	} else if !r.Mode.Acts() {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the mode is %s (from %s), so the hooks do not act", r.Mode, project.Config.ModeFrom))
 	}
-	tracked, _ := installer.TrackedFiles(ctx, project.Root) // outside git there is no drift
-	noise := slices.Concat(project.Rules(project.User.Config, policy.NoiseFile), project.Rules(project.Policy, policy.NoiseFile))
+	tracked, _ := vcs.Tracked(ctx, project.Root) // outside git there is no drift
+	noise := project.WithUserNoise(project.Rules(project.Policy, policy.NoiseFile))
 	exceptions := installer.Exceptions(project.Root, noise, tracked)
 	for _, exception := range exceptions {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("drift: git tracks source in %s, which the noise rules cover; `enforce install` adds the exception %s",

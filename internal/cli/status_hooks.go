@@ -50,7 +50,7 @@ func readSettings(t installer.Target) clientSettings {
 	}
 	maps.DeleteFunc(all.skipped, func(event, _ string) bool { return spare[event] && !barred[event] })
 	if all.off != nil && all.off.Off {
-		all.traps = append(all.traps, all.off.File+": "+all.off.Key+" is set so that the client runs no hook")
+		all.traps = append(all.traps, all.off.Fault())
 	} else {
 		all.off = nil
 	}
@@ -119,7 +119,7 @@ func examineAgent(ctx context.Context, r *statusReport, t installer.Target, stag
 		}
 	}
 	if settings.off != nil {
-		cure = "remove " + settings.off.Key + " from " + settings.off.File
+		cure = settings.off.Cure()
 	}
 	r.OK = r.OK && cure == ""
 	return cure

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"enforce/internal/history"
 	"enforce/internal/report"
@@ -94,8 +93,7 @@ func (e *export) writeRest(ctx context.Context, fail context.CancelCauseFunc) {
 		size  int64
 	}
 	var jobs []job
-	var mutex sync.Mutex
-	var done, total int64
+	var total int64
 	for key := range e.site.written().byKey {
 		jobs = append(jobs, job{stems: []string{"file-" + key}})
 	}
@@ -107,15 +105,11 @@ func (e *export) writeRest(ctx context.Context, fail context.CancelCauseFunc) {
 		jobs, total = append(jobs, j), total+j.size
 	}
 	h := e.site.q.History
-	progress := h.Progress
+	progress, count := h.Progress, h.Counter(total)
 	h.Progress = nil // or each large session would tell of its own
 	history.InParallel(len(jobs), func(i int) {
 		e.writeAll(ctx, jobs[i].stems, fail)
-		mutex.Lock()
-		defer mutex.Unlock()
-		if done += jobs[i].size; progress != nil && total > 0 {
-			progress(done, total)
-		}
+		count(jobs[i].size)
 	})
 	h.Progress = progress
 }

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"enforce/installer"
 	"enforce/internal/vcs"
 )
 
@@ -30,7 +29,7 @@ func readIndex(ctx context.Context, root string) index {
 	if git.Wait() == nil && understood {
 		return ix
 	}
-	files, _ := installer.TrackedFiles(ctx, root)
+	files, _ := vcs.Tracked(ctx, root)
 	return index{files: files}
 }
 

@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -74,23 +73,12 @@ func (e Exam) servers(t installer.Target) (servers []server, prefix string) {
 			return true
 		})
 	}
-	disable := func(list gjson.Result) {
-		for _, name := range list.Array() {
-			off = append(off, name.Str)
-		}
-	}
 	switch t.Agent.Name {
 	case "claude":
-		own, shared := disk.Abs(cmp.Or(t.Getenv("CLAUDE_CONFIG_DIR"), t.User.Home), ".claude.json"), disk.Abs(t.Root, ".mcp.json")
-		user := readJSON(own)
-		local := user.Get("projects." + gjson.Escape(e.Project.Main))
-		add(own, local.Get("mcpServers"))
-		add(shared, readJSON(shared).Get("mcpServers"))
-		add(own, user.Get("mcpServers"))
-		disable(local.Get("disabledMcpServers"))
-		disable(local.Get("disabledMcpjsonServers"))
-		for _, t.Scope = range t.Agent.Scopes() {
-			disable(readJSON(t.SettingsPath()).Get("disabledMcpjsonServers"))
+		var lists []installer.ServerList
+		lists, off = t.ClaudeServers()
+		for _, list := range lists {
+			add(list.File, list.Result)
 		}
 		prefix = "mcp__"
 	case "codex":
@@ -109,11 +97,13 @@ func (e Exam) servers(t installer.Target) (servers []server, prefix string) {
 		prefix = "mcp__"
 	case "gemini":
 		for _, t.Scope = range []installer.Scope{installer.Project, installer.User} {
-			settings := readJSON(t.SettingsPath())
+			settings := installer.ReadJSON(t.SettingsPath())
 			add(t.SettingsPath(), settings.Get("mcpServers"))
-			disable(settings.Get("mcp.excluded"))
+			for _, name := range settings.Get("mcp.excluded").Array() {
+				off = append(off, name.Str)
+			}
 		}
-		readJSON(path.Dir(t.SettingsPath()) + "/mcp-server-enablement.json").ForEach(func(name, state gjson.Result) bool {
+		installer.ReadJSON(path.Dir(t.SettingsPath()) + "/mcp-server-enablement.json").ForEach(func(name, state gjson.Result) bool {
 			if state.Get("enabled").Type == gjson.False {
 				off = append(off, name.Str)
 			}
@@ -122,16 +112,10 @@ func (e Exam) servers(t installer.Target) (servers []server, prefix string) {
 		prefix = "mcp_"
 	case "opencode":
 		for _, name := range []string{"opencode.json", "opencode.jsonc"} {
-			add(disk.Abs(t.Root, name), readJSON(disk.Abs(t.Root, name)).Get("mcp"))
+			add(disk.Abs(t.Root, name), installer.ReadJSON(disk.Abs(t.Root, name)).Get("mcp"))
 		}
 	}
 	return slices.DeleteFunc(servers, func(s server) bool {
 		return slices.ContainsFunc(off, func(name string) bool { return strings.EqualFold(name, s.name) })
 	}), prefix
-}
-
-// readJSON returns nothing for a file that cannot be read, from which the client loads no server either.
-func readJSON(file string) gjson.Result {
-	content, _ := disk.ReadText(disk.OS{}, file, 64<<20)
-	return gjson.Parse(text.BlankComments(content))
 }

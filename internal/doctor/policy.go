@@ -19,7 +19,7 @@ func (e Exam) rules(noise, private policy.Rules) rules {
 	p := e.Project
 	fold := disk.FoldsCase(p.Root)
 	return rules{
-		slices.Concat(p.Rules(p.User.Config, policy.NoiseFile), noise).Compiled(fold),
+		p.WithUserNoise(noise).Compiled(fold),
 		private.Compiled(fold), p.Rules(p.User.Config, policy.PrivateFile).Compiled(fold),
 	}
 }

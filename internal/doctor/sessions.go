@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"enforce/internal/report"
 	"enforce/internal/text"
 )
-
-// minShare is the part of the spend from which a cause is a finding. It is also worth one point.
-const minShare = 0.02
 
 // readLogs adds what the sessions show.
 func (e Exam) readLogs(ctx context.Context, r *Report) {
@@ -20,11 +18,11 @@ func (e Exam) readLogs(ctx context.Context, r *Report) {
 	gaps := e.Logs.Gaps()
 	r.Malformed, r.Notes = gaps.Malformed, append(r.Notes, gaps.Notes...)
 	for _, c := range waste.Causes {
-		if c.Share < minShare {
+		if c.Share < report.MinShare {
 			continue
 		}
 		r.Findings = append(r.Findings, Finding{
-			Kind: Waste, Tokens: c.Carried + c.Rewritten, Measured: true, Points: int(c.Share / minShare),
+			Kind: Waste, Tokens: c.Carried + c.Rewritten, Measured: true, Points: int(c.Share / report.MinShare),
 			Summary: fmt.Sprintf("%s took %.0f%% of the spend (%s) in %s", c.Cause, 100*c.Share, c.Cost, text.Count(waste.Sessions, "session")),
 			Next:    "enforce repair " + strings.ReplaceAll(string(c.Cause), " ", "-"),
 		})

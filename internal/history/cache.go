@@ -8,10 +8,8 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -81,7 +79,7 @@ func cached[T any](h *History, kind string, jobs []job, live map[string]bool, wo
 
 	values := make([]T, len(jobs))
 	var todo []int
-	var done, total int64
+	var total int64
 	for i, j := range jobs {
 		if e, ok := entries[j.name]; ok && e.Stamp == j.stamp {
 			values[i] = e.Value
@@ -91,6 +89,7 @@ func cached[T any](h *History, kind string, jobs []job, live map[string]bool, wo
 	}
 	slices.SortFunc(todo, func(a, b int) int { return cmp.Compare(jobs[b].size, jobs[a].size) }) // so that none is left to run alone
 	var mutex sync.Mutex
+	count := h.Counter(total)
 	InParallel(len(todo), func(n int) {
 		i := todo[n]
 		value, whole := work(i)
@@ -99,28 +98,12 @@ func cached[T any](h *History, kind string, jobs []job, live map[string]bool, wo
 		if values[i] = value; whole {
 			entries[jobs[i].name] = entry[T]{jobs[i].stamp, value}
 		}
-		if done += jobs[i].size; h.Progress != nil && total > 0 {
-			h.Progress(done, total)
-		}
+		count(jobs[i].size)
 	})
 	if !h.readOnly && (len(todo) > 0 || len(entries) != before) {
 		_ = store(file, entries) // without a cache, reports are only slower
 	}
 	return values
-}
-
-// InParallel calls work with each number below n, on every core.
-func InParallel(n int, work func(int)) {
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				work(i)
-			}
-		})
-	}
-	workers.Wait()
 }
 
 func header() []byte {

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"enforce/installer"
 	"enforce/internal/disk"
 	"enforce/internal/pattern"
 	"enforce/internal/text"
@@ -65,9 +64,8 @@ func (c client) entries(root, folder string) []string {
 }
 
 func geminiNames(root string) []string {
-	settings, _ := disk.ReadText(disk.OS{}, disk.Abs(root, ".gemini/settings.json"), maxFile) // most projects have none
 	var names []string
-	for _, name := range gjson.Get(text.BlankComments(settings), "context.fileName").Array() {
+	for _, name := range installer.ReadJSON(disk.Abs(root, ".gemini/settings.json")).Get("context.fileName").Array() {
 		names = append(names, name.String())
 	}
 	if names == nil {

@@ -118,11 +118,8 @@ func (s *Set) file(name string) *File {
 // read takes only the size of what a repository has no business having us quote.
 func (s *Set) read(at policy.Location, size int) *File {
 	f := &File{Path: s.project.Short(at.Real), Real: at.Real, Bytes: size}
-	rel, inside := disk.Rel(s.Root, at.Real)
-	_, private := s.project.Private(at)
-	_, byDefault := policy.Rules{{Text: policy.DefaultPrivate()}}.Covers(policy.Query{Path: rel})
-	switch {
-	case private || byDefault:
+	switch _, inside := disk.Rel(s.Root, at.Real); {
+	case s.project.Sensitive(at):
 		f.Unread = "private"
 	case !inside:
 		f.Unread = "outside the project"

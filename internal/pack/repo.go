@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"enforce/hooks/agent"
-	"enforce/installer"
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/vcs"
@@ -52,7 +51,7 @@ func Open(ctx context.Context, project *policy.Project) (*Repo, error) {
 	r := &Repo{Root: project.Root, byPath: map[string]*file{}, about: map[string]string{}}
 	known := len(project.Problems) // of the configuration, which hides nothing
 	names := vcs.Names(vcs.Git(ctx, r.Root, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
-	tracked, _ := installer.TrackedFiles(ctx, r.Root) // there are none without git
+	tracked, _ := vcs.Tracked(ctx, r.Root) // there are none without git
 	s := newSieve(project, tracked, len(names) > 0)
 	if len(names) == 0 {
 		var err error

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,8 +17,8 @@ import (
 
 // sieve knows which files to leave out.
 type sieve struct {
-	project        *policy.Project
-	noise, private policy.Rules
+	project *policy.Project
+	noise   policy.Rules
 }
 
 // newSieve takes the tracked files, to tell a source folder named like output. Where git has not listed the files, it applies .gitignore itself.
@@ -31,11 +30,7 @@ func newSieve(project *policy.Project, tracked []string, listed bool) *sieve {
 	}
 	defaults := policy.Rules{policy.NewSource("", noise)}
 	defaults = append(defaults, policy.NewSource("", strings.Join(installer.Exceptions(project.Root, defaults, tracked), "\n")))
-	return &sieve{
-		project: project,
-		noise:   slices.Concat(defaults, project.Rules(project.User.Config, policy.NoiseFile), project.Rules(project.Policy, policy.NoiseFile)),
-		private: slices.Concat(policy.Rules{policy.NewSource("", policy.DefaultPrivate())}, project.Rules(project.Policy, policy.PrivateFile)),
-	}
+	return &sieve{project, append(defaults, project.WithUserNoise(project.Rules(project.Policy, policy.NoiseFile))...)}
 }
 
 func (s *sieve) hides(name string) bool {
@@ -43,15 +38,8 @@ func (s *sieve) hides(name string) bool {
 		return true
 	}
 	q, at := policy.Query{Path: name, FoldCase: disk.FoldsCase(s.project.Root)}, s.project.Assume(disk.Abs(s.project.Root, name))
-	if _, noise := s.noise.Covers(q); noise || isDependency(name) {
-		return true
-	}
-	if rule, noise := s.project.Noise(at); noise && !rule.Exception() {
-		return true
-	}
-	_, private := s.project.Private(at)
-	_, byDefault := s.private.Covers(q)
-	return private || byDefault
+	_, noise := s.noise.Covers(q)
+	return noise || isDependency(name) || s.project.Noisy(at) || s.project.Sensitive(at)
 }
 
 // isDependency catches the manifests and type declarations of installed packages, which the rules let pass.

@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// minShare is the part of the cost from which a cause is worth a repair.
-	minShare = 0.02
 	// minRefetched is how often what was kept out must have been fetched anyway for its limit to be loosened.
 	minRefetched = 5
 	// minCut is the lowest limit that output can have.
@@ -32,7 +30,7 @@ func (s *Site) Auto(decisions []state.Entry) Step {
 		return Step{Why: fmt.Sprintf("Waiting: a repair needs %d sessions in the last 14 days to be judged against, and there were %d.", minSessions, s.Recent.Sessions), Next: again}
 	}
 	var best Step
-	most := minShare
+	most := report.MinShare
 	for _, f := range fixes() {
 		if _, tried := s.latest(f.cause); tried || f.limits == nil || f.switchedOff(s.own) {
 			continue
@@ -47,7 +45,7 @@ func (s *Site) Auto(decisions []state.Entry) Step {
 		}
 	}
 	if best.Repair == nil {
-		return Step{Why: fmt.Sprintf("No cause that is left, and that a limit can reach, has %.0f%% of the cost.", 100*minShare), Next: "look for what recurs with `enforce friction`"}
+		return Step{Why: fmt.Sprintf("No cause that is left, and that a limit can reach, has %.0f%% of the cost.", 100*report.MinShare), Next: "look for what recurs with `enforce friction`"}
 	}
 	return best
 }
@@ -59,7 +57,7 @@ func (s *Site) follow(v Verdict) (Step, bool) {
 	f := fixFor(v.Cause)
 	switch {
 	case v.Action == Loosened || v.Lapsed || v.Outcome == Improved || v.Before.Sessions < minSessions || f.limits == nil,
-		v.After.Sessions >= minSessions && v.After.Share < minShare:
+		v.After.Sessions >= minSessions && v.After.Share < report.MinShare:
 		return Step{}, false
 	case v.Outcome == TooFew:
 		return Step{Why: fmt.Sprintf("Waiting: the repair of %s has had %s. A verdict needs %d, or up to %d if they differ much.",

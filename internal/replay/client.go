@@ -2,7 +2,6 @@ package replay
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"enforce/hooks/agent"
@@ -44,9 +43,7 @@ func (c *pastClient) see(r *transcript.Record) {
 }
 
 // hears reports whether the client runs a hook for a kind of event.
-func (c *pastClient) hears(kind event.Kind) bool {
-	return slices.ContainsFunc(c.Hooks(), func(h agent.Hook) bool { return h.Kind == kind })
-}
+func (c *pastClient) hears(kind event.Kind) bool { return agent.NameOf(c.Hooks(), kind) != "" }
 
 func (c *pastClient) LastRequest(_ disk.FS, e *event.Event) (transcript.Latest, bool) {
 	latest := c.latest

@@ -103,7 +103,5 @@ func PolicyAt(ctx context.Context, h *history.History, dir string) *Policy {
 
 // Private reports whether the policy calls a file private.
 func (p *Policy) Private(file string) bool {
-	project := policy.Open(p.disk(), p.root, p.getenv)
-	_, covered := project.Private(project.Assume(file))
-	return covered
+	return p.open(p.disk()).NamedPrivate(file)
 }

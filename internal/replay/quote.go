@@ -163,7 +163,7 @@ type oncePrivate struct {
 
 func (d oncePrivate) Stat(path string) (fs.FileInfo, error) {
 	found, err := d.OS.Stat(path)
-	if _, covered := d.project.Private(d.project.Assume(path)); err != nil && covered {
+	if err != nil && d.project.NamedPrivate(path) {
 		return info{}, nil
 	}
 	return found, err

@@ -74,10 +74,7 @@ func (s *Step) Script() *shell.Script {
 }
 
 // Private reports whether a private rule covers the file.
-func (s *Step) Private(file string) bool {
-	_, private := s.Env.Project.Private(s.Env.Project.Assume(file))
-	return private
-}
+func (s *Step) Private(file string) bool { return s.Env.Project.NamedPrivate(file) }
 
 const labelWidth = 120
 

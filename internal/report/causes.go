@@ -97,8 +97,7 @@ func classify(step *replay.Step, b *beat) {
 		if l.Kind != shell.File {
 			at = at.Inside("")
 		}
-		rule, ok := project.Noise(at)
-		return ok && !rule.Exception() && !l.Fresh
+		return !l.Fresh && project.Noisy(at)
 	}
 	switch {
 	case b.shown <= minRepeat:

@@ -67,11 +67,11 @@ func (q Query) Grep(ctx context.Context, search Search) Hits {
 	slices.SortStableFunc(sessions, func(a, b *history.Session) int { return b.Updated.Compare(a.Updated) })
 	policies := replay.Policies(ctx, q.History, sessions, false)
 	var mutex sync.Mutex
-	var done, total int64
+	var total int64
 	for _, s := range sessions {
 		total += s.Size
 	}
-	r, from := Hits{Hits: []Hit{}}, q.Since
+	r, from, count := Hits{Hits: []Hit{}}, q.Since, q.History.Counter(total)
 	history.InParallel(len(sessions), func(i int) {
 		mutex.Lock()
 		s, narrower := sessions[i], q
@@ -88,9 +88,7 @@ func (q Query) Grep(ctx context.Context, search Search) Hits {
 				r.Hits, from = r.Hits[:search.Limit+1], r.Hits[search.Limit].Time
 			}
 		}
-		if done += s.Size; q.History.Progress != nil && total > 0 {
-			q.History.Progress(done, total)
-		}
+		count(s.Size)
 	})
 	r.Hits, r.Footer = latestFirst(r.Hits), footer(q.nothing(), sessions...)
 	if r.More = search.Limit > 0 && len(r.Hits) > search.Limit; r.More {

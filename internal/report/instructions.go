@@ -145,14 +145,9 @@ func (q Query) guides(set *instructions.Set, sessions []*history.Session) (guide
 			if !counted {
 				active, counted = active+1, true
 			}
-			rates, priced := q.Prices.Rates(b.Request, b.Time())
-			rate := rates.CacheRead
-			if b.Context() > b.CacheRead && (n == 0 || b.CacheRead == 0) {
-				rate = rates.PerFresh(b.Tokens)
-			}
 			l := entry(loads, sessions[i].Agent.Name)
 			l.requests++
-			if l.perToken.add(charge(rate, priced)); b.UnixMilli > 0 {
+			if l.perToken.add(q.carry(b, 1, n == 0 || b.CacheRead == 0)); b.UnixMilli > 0 {
 				first, last = min(first, b.UnixMilli), max(last, b.UnixMilli)
 			}
 		}

@@ -99,7 +99,7 @@ func (q Query) receipt(s *history.Session, p *replay.Policy, own map[uint64]hist
 	})
 	r.Causes, r.Costliest, r.MakeUp, r.Growth, r.Malformed = list(r.Causes), list(r.Costliest), list(r.MakeUp), list(r.Growth), s.Malformed
 	r.Next = "compare it with your other sessions with `enforce usage --by session`"
-	if i := slices.IndexFunc(r.Causes, func(c Charge) bool { return c.Waste && c.Share >= 0.02 }); i >= 0 {
+	if i := slices.IndexFunc(r.Causes, func(c Charge) bool { return c.Waste && c.Share >= MinShare }); i >= 0 {
 		r.Next = remedy(r.Causes[i].Cause, s.Short)
 	} else if s.Agent.Bare {
 		r.Next = "see what it changed with `enforce changes " + s.Short + "`"
@@ -107,18 +107,28 @@ func (q Query) receipt(s *history.Session, p *replay.Policy, own map[uint64]hist
 	return r
 }
 
-func (r *Receipt) add(t *till) {
+// MinShare is the part of the cost from which a cause is worth acting on.
+const MinShare = 0.02
+
+// byShare gives each charge its share of a cost, or where nothing has a price of the tokens, and puts the largest first.
+func byShare(charges map[Cause]*Charge, usd float64) []Charge {
 	carried := 0
-	for _, c := range t.charges {
+	for _, c := range charges {
 		carried += c.Carried
 	}
-	for cause, c := range t.charges {
-		c.Cause, c.Waste, c.Cost.Priced, c.Cost.Unpriced = cause, cause.Waste(), r.Totals.Cost.Priced, r.Totals.Cost.Unpriced
-		if c.Share = float64(c.Carried) / float64(max(carried, 1)); r.Totals.Cost.USD > 0 {
-			c.Share = c.Cost.USD / r.Totals.Cost.USD
+	for _, c := range charges {
+		if c.Share = float64(c.Carried) / float64(max(carried, 1)); usd > 0 {
+			c.Share = c.Cost.USD / usd
 		}
 	}
-	r.Causes = slices.DeleteFunc(sorted(t.charges, func(a, b *Charge) int { return cmp.Compare(b.Share, a.Share) }), func(c Charge) bool { return c.Carried == 0 && c.Cost.USD == 0 })
+	return sorted(charges, func(a, b *Charge) int { return cmp.Compare(b.Share, a.Share) })
+}
+
+func (r *Receipt) add(t *till) {
+	for cause, c := range t.charges {
+		c.Cause, c.Waste, c.Cost.Priced, c.Cost.Unpriced = cause, cause.Waste(), r.Totals.Cost.Priced, r.Totals.Cost.Unpriced
+	}
+	r.Causes = slices.DeleteFunc(byShare(t.charges, r.Totals.Cost.USD), func(c Charge) bool { return c.Carried == 0 && c.Cost.USD == 0 })
 	for part, tokens := range t.peak {
 		if tokens > 0 {
 			r.MakeUp = append(r.MakeUp, Share{Part(part).String(), tokens})

@@ -4,13 +4,10 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"time"
 
 	"enforce/internal/disk"
@@ -166,54 +163,6 @@ type Ref struct {
 
 func (q Query) ref(s *history.Session) Ref {
 	return Ref{s.ID, s.Short, s.Agent.Name, q.name(s.Project()), s.Start, s.Agent.Bare}
-}
-
-// Cost is an amount at list prices. In JSON it is a number, or null if all of it is unpriced.
-type Cost struct {
-	USD float64
-	// Priced and Unpriced count the requests behind it.
-	Priced, Unpriced int
-}
-
-func (c *Cost) add(other Cost) {
-	*c = Cost{c.USD + other.USD, c.Priced + other.Priced, c.Unpriced + other.Unpriced}
-}
-
-func charge(usd float64, priced bool) Cost {
-	if priced {
-		return Cost{USD: usd, Priced: 1}
-	}
-	return Cost{Unpriced: 1}
-}
-
-// Known reports whether any of it has a price.
-func (c Cost) Known() bool { return c.Priced > 0 || c.Unpriced == 0 }
-
-// String marks with "+" an amount that leaves out unpriced requests.
-func (c Cost) String() string {
-	switch {
-	case !c.Known():
-		return "unpriced"
-	case c.Unpriced > 0:
-		return prices.Dollars(c.USD) + "+"
-	}
-	return prices.Dollars(c.USD)
-}
-
-// Number returns the amount in digits, or "" if it is not known.
-func (c Cost) Number() string {
-	if !c.Known() {
-		return ""
-	}
-	return strconv.FormatFloat(math.Round(c.USD*1e9)/1e9+0, 'f', -1, 64)
-}
-
-// MarshalJSON implements [json.Marshaler].
-func (c Cost) MarshalJSON() ([]byte, error) { return json.RawMessage(cmp.Or(c.Number(), "null")), nil }
-
-func (q Query) cost(b history.Billed) Cost {
-	rates, ok := q.Prices.Rates(b.Request, b.Time())
-	return charge(rates.Cost(b.Request), ok)
 }
 
 // largeSession is the size from which a report on one session is worth keeping.

@@ -177,12 +177,7 @@ func (q Query) carrying(t trail, from int64, bytes int) Cost {
 		if b.UnixMilli >= end || bytes == 0 {
 			break
 		}
-		rates, ok := q.Prices.Rates(b.Request, b.Time())
-		rate := rates.CacheRead
-		if i == 0 && b.Context() > b.CacheRead {
-			rate = rates.PerFresh(b.Tokens)
-		}
-		cost.add(charge(float64(bytes)/4*rate, ok))
+		cost.add(q.carry(b, float64(bytes)/4, i == 0))
 	}
 	return cost
 }

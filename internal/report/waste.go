@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -89,12 +88,7 @@ func AddUp(tolls []Toll) Waste {
 			sum.Cost.add(c.Cost)
 		}
 	}
-	for _, c := range charges {
-		if c.Share = float64(c.Carried) / float64(max(w.Carried, 1)); w.Cost.USD > 0 {
-			c.Share = c.Cost.USD / w.Cost.USD
-		}
-	}
-	w.Every = sorted(charges, func(a, b *Charge) int { return cmp.Compare(b.Share, a.Share) })
+	w.Every = byShare(charges, w.Cost.USD)
 	w.Causes = slices.DeleteFunc(slices.Clone(w.Every), func(c Charge) bool { return !c.Waste })
 	return w
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // Dir is the folder of saved output, under a project's root.
-const Dir = policy.Dir + "/" + policy.LocalDir + "/shield"
+const Dir = policy.LocalDir + "/shield"
 
 // What is kept, apart from the newest output, which always is.
 const (
@@ -52,7 +52,7 @@ func pathOf(root string, id int, ext string) string {
 func reach(root string, create bool) error { return reachFolder(root, Dir, create) }
 
 // MakeLocal makes the project's folder for generated files, which git ignores.
-func MakeLocal(root string) error { return reachFolder(root, policy.Dir+"/"+policy.LocalDir, true) }
+func MakeLocal(root string) error { return reachFolder(root, policy.LocalDir, true) }
 
 func reachFolder(root, folder string, create bool) error {
 	dir, mode := root, fs.FileMode(0o755)

@@ -4,6 +4,7 @@ package text
 import (
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 	"unsafe"
@@ -99,6 +100,17 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Span writes a length of time in whole minutes, hours or days.
+func Span(d time.Duration) string {
+	switch {
+	case d < 2*time.Hour:
+		return Count(int(d.Minutes()), "minute")
+	case d < 48*time.Hour:
+		return Count(int(d.Hours()), "hour")
+	}
+	return Count(int(d.Hours()/24), "day")
 }
 
 // Size writes a number of bytes in the unit that suits it.

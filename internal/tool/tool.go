@@ -2,7 +2,11 @@
 // one agent. The hooks and the log readers share it, one file to an agent.
 package tool
 
-import "time"
+import (
+	"time"
+
+	"github.com/tidwall/gjson"
+)
 
 // Action is what a tool does.
 type Action int
@@ -58,6 +62,9 @@ type Call struct {
 	Patch []Patched
 	Todos Todos
 }
+
+// Vocabulary is an agent's translation of its tools. It also returns the folder in which the call runs.
+type Vocabulary func(name string, input gjson.Result, dir string) (Call, string)
 
 // Written lists the files that a Write changes, deletes or moves, under both names.
 func (c *Call) Written() []string {

@@ -52,7 +52,7 @@ func (*claude) mayBill(line string) bool { return strings.Contains(line, `kens"`
 func (*claude) end() {}
 
 func (c *claude) decode(line *fastjson.Value) {
-	at := Record{Time: stamp(&c.now, peek(line, "timestamp")), Dir: c.dir}
+	at := Record{Time: c.stamp(&c.now, peek(line, "timestamp")), Dir: c.dir}
 	if dir := peek(line, "cwd"); dir != c.dir && disk.IsAbs(dir) {
 		at.Dir = keep(&c.dir, disk.Clean(dir))
 	}

@@ -64,7 +64,7 @@ func codexResultLine(line string) bool {
 }
 
 func (c *codex) decode(line *fastjson.Value) {
-	stamp(&c.at.Time, peek(line, "timestamp"))
+	c.stamp(&c.at.Time, peek(line, "timestamp"))
 	kind, payload := peek(line, "type"), line.Get("payload")
 	if kind == "event_msg" || kind == "response_item" {
 		kind = peek(payload, "type")

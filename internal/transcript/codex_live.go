@@ -26,12 +26,7 @@ func CodexLatest(backward iter.Seq[string]) (last Latest, ok bool) {
 		}
 		return false
 	})
-	d.Head.Dir = "/" // it is not looked for
-	for line := range backward {
-		if !d.Line(line) {
-			break
-		}
-	}
+	d.backward(backward)
 	return last, ok
 }
 

@@ -3,8 +3,11 @@ package transcript
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"sync"
 	"time"
@@ -60,6 +63,8 @@ type Decoder struct {
 	record   Record
 	yield    func(*Record) bool
 	stopped  bool
+	// misdated names the first time that could not be read, as in a copy that another program has written out again.
+	misdated error
 }
 
 // Line decodes a line, given with its line end, and reports whether more are wanted.
@@ -92,6 +97,16 @@ func (d *Decoder) Line(line string) bool {
 		d.Malformed++
 	}
 	return true
+}
+
+// backward decodes lines that come last first, and so without the log's head, until no more are wanted.
+func (d *Decoder) backward(lines iter.Seq[string]) {
+	d.Head.Dir = "/" // it is not looked for
+	for line := range lines {
+		if !d.Line(line) {
+			return
+		}
+	}
 }
 
 // End tells the decoder that there are no more lines.
@@ -146,7 +161,7 @@ func (d *Decoder) scan(r io.Reader, chunk int, more func() bool) error {
 	}
 	d.End()
 	d.parser = nil
-	return scanner.Err()
+	return cmp.Or(scanner.Err(), d.misdated)
 }
 
 // missaved returns why a log with this start has no line that can be read. No agent writes one so, but a copy may be.
@@ -189,12 +204,16 @@ func keep(held *string, s string) string {
 }
 
 // count reads a number of tokens or lines. No real one is negative or near the limit.
-func count(v *fastjson.Value, keys ...string) int { return min(max(v.GetInt(keys...), 0), 1<<40) }
+func count(v *fastjson.Value, keys ...string) int {
+	return int(min(max(v.GetFloat64(keys...), 0), 1<<40))
+}
 
 // stamp reads a time, and if there is none returns the previous one.
-func stamp(previous *time.Time, s string) time.Time {
+func (d *Decoder) stamp(previous *time.Time, s string) time.Time {
 	if t, err := time.Parse(time.RFC3339, s); err == nil {
 		*previous = t
+	} else if s != "" && d.misdated == nil {
+		d.misdated = fmt.Errorf("the time %q is not written as 2027-01-31T09:30:00Z", text.Clip(s, 40))
 	}
 	return *previous
 }

@@ -37,11 +37,8 @@ func (d *dialogue) bill(id, model string, request Request) {
 	}
 }
 
-// vocabulary is an agent's translation of its tools.
-type vocabulary func(name string, input gjson.Result, dir string) (tool.Call, string)
-
 // open begins the record of a call.
-func (d *dialogue) open(translate vocabulary, id, name string, input *fastjson.Value) Record {
+func (d *dialogue) open(translate tool.Vocabulary, id, name string, input *fastjson.Value) Record {
 	r, given := d.at, raw(input)
 	r.Kind, r.CallID, r.Began, r.Asked = Called, id, r.Time, len(given)
 	r.Call, r.Dir = translate(name, gjson.Parse(given), r.Dir)

@@ -70,7 +70,7 @@ func (g *gemini) first(kind, id string) bool {
 
 func (g *gemini) decode(line *fastjson.Value) {
 	if id := str(line, "sessionId"); id != "" && g.Head.ID == "" {
-		g.Head.ID, g.Head.Dir, g.Head.Start = id, g.at.Dir, stamp(&g.at.Time, peek(line, "startTime"))
+		g.Head.ID, g.Head.Dir, g.Head.Start = id, g.at.Dir, g.stamp(&g.at.Time, peek(line, "startTime"))
 		if g.Head.Subagent = g.Head.Parent != ""; g.Head.Subagent {
 			g.at.Thread = id
 		}
@@ -88,7 +88,7 @@ func (g *gemini) message(m *fastjson.Value) {
 	if kind != "user" && kind != "gemini" {
 		return
 	}
-	stamp(&g.at.Time, peek(m, "timestamp"))
+	g.stamp(&g.at.Time, peek(m, "timestamp"))
 	if tokens.Exists("input") && g.first("request", id) {
 		cached := min(count(tokens, "cached"), count(tokens, "input"))
 		g.repeating = false
@@ -129,7 +129,7 @@ func GeminiUserText(prompt string) string {
 
 func (g *gemini) call(call *fastjson.Value, status string) {
 	r := g.open(tool.Gemini, str(call, "id"), str(call, "name"), call.Get("args"))
-	stamp(&r.Time, peek(call, "timestamp"))
+	g.stamp(&r.Time, peek(call, "timestamp"))
 	response, display := call.Get("result", "0", "functionResponse", "response"), call.Get("resultDisplay")
 	shown := cmp.Or(str(response, "output"), str(response, "error"))
 	r.Shown, r.Result.Output = len(shown), tool.GeminiText(shown)

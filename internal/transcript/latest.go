@@ -38,11 +38,6 @@ func ClaudeLatest(backward iter.Seq[string]) (last Latest, ok bool) {
 		// A request that wrote nothing to the cache does not show its life, but an earlier one may.
 		return r.Request.CacheWrite == 0 && found < 5
 	})
-	d.Head.Dir = "/" // it is not looked for
-	for line := range backward {
-		if !d.Line(line) {
-			break
-		}
-	}
+	d.backward(backward)
 	return last, ok
 }

@@ -47,7 +47,7 @@ func (*pi) mayBill(line string) bool {
 }
 
 func (p *pi) decode(line *fastjson.Value) {
-	stamp(&p.at.Time, peek(line, "timestamp"))
+	p.stamp(&p.at.Time, peek(line, "timestamp"))
 	kind, message := peek(line, "type"), line.Get("message")
 	if kind == "session" && p.Head.ID == "" {
 		if dir := str(line, "cwd"); disk.IsAbs(dir) {

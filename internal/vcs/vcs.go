@@ -3,6 +3,7 @@ package vcs
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path"
@@ -27,6 +28,15 @@ func Git(ctx context.Context, root, input string, args ...string) string {
 
 // Names splits the output of a command that was given -z.
 func Names(out string) []string { return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }) }
+
+// Tracked asks git for the files under root.
+func Tracked(ctx context.Context, root string) ([]string, error) {
+	out, err := Command(ctx, root, "ls-files", "-z", "--recurse-submodules").Output()
+	if err != nil {
+		return nil, fmt.Errorf("list the tracked files: %w", err)
+	}
+	return Names(string(out)), nil
+}
 
 // Folders lists those in which version control keeps its own files.
 const Folders = ".git .hg .svn .jj"
