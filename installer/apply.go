@@ -44,6 +44,9 @@ func (t Target) Apply(c *Change) (backup string, err error) {
 	if err := os.MkdirAll(filepath.Dir(c.path), 0o755); err != nil {
 		return backup, err
 	}
+	if c.Before == nil {
+		return backup, disk.Create(c.path, c.After)
+	}
 	return backup, disk.Replace(c.path, c.After, c.mode)
 }
 

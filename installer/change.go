@@ -62,7 +62,7 @@ func (t Target) open(path string) (*Change, error) {
 	if t.User.Home == "" {
 		return nil, policy.ErrNoHome
 	}
-	c := &Change{Name: t.Short(path), mode: 0o644}
+	c := &Change{Name: t.Short(path)}
 	var err error
 	if c.path, err = follow(path); err != nil {
 		return nil, fmt.Errorf("follow %s: %w", c.Name, err)

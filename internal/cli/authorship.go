@@ -18,12 +18,9 @@ func (a *app) authorship() *ffcli.Command {
 		ShortHelp: "split commits into agent, tab and human lines, by Cursor's record",
 		LongHelp: "Shows who wrote the lines of each commit, and the files that the agent wrote and deleted, from\n" +
 			"Cursor's tracking database.\n\nExample: enforce authorship --since 30d",
-		Exec: func(ctx context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(ctx context.Context) error {
 			return runReport(a, r, func(q report.Query) (report.Authorship, error) { return q.Authorship(ctx) }, a.printAuthorship)
-		},
+		}),
 	}
 }
 
@@ -41,7 +38,7 @@ func (a *app) printAuthorship(r report.Authorship) error {
 	}
 	rows := [][]string{{"COMMIT", "DATE", "AGENT", "TAB", "HUMAN", "ADDED BY AI", "SUBJECT"}}
 	for _, c := range r.Commits {
-		rows = append(rows, row(c.Hash[:min(len(c.Hash), 10)], minute(c.Time), c.Split, text.Clip(c.Subject, 60)))
+		rows = append(rows, row(c.Hash[:min(len(c.Hash), 10)], report.Minute(c.Time), c.Split, text.Clip(c.Subject, 60)))
 	}
 	if len(r.Commits) == 0 {
 		a.printf("Cursor has scored no commit.\n")
@@ -50,7 +47,7 @@ func (a *app) printAuthorship(r report.Authorship) error {
 	}
 	files := func(touched []report.Touched) (rows [][]string) {
 		for _, f := range touched {
-			rows = append(rows, []string{minute(f.Time), f.Path, f.Model})
+			rows = append(rows, []string{report.Minute(f.Time), f.Path, f.Model})
 		}
 		return rows
 	}

@@ -32,7 +32,7 @@ func (a *app) printBacktest(b report.Backtest) error {
 	var verdicts, tallies, unjudged [][]string
 	for _, v := range b.Verdicts {
 		what := strings.TrimPrefix(text.Clip(v.Call, 80)+": "+strings.TrimPrefix(v.Detail, "enforce: "), ": ")
-		verdicts = append(verdicts, []string{minute(v.Time), v.Short, v.Action, v.Check, what})
+		verdicts = append(verdicts, []string{report.Minute(v.Time), v.Short, v.Action, v.Check, what})
 	}
 	a.section("What the hooks would have done", verdicts)
 	for _, t := range b.Tallies {

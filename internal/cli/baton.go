@@ -16,6 +16,7 @@ import (
 	"enforce/internal/baton"
 	"enforce/internal/disk"
 	"enforce/internal/redact"
+	"enforce/internal/report"
 	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/policy/private"
@@ -89,10 +90,7 @@ func (a *app) batonClear() *ffcli.Command {
 		Name: "clear", ShortUsage: "enforce baton clear", FlagSet: flags(),
 		ShortHelp: "give new sessions here no note; it stays in the list",
 		LongHelp:  "Ends the note for this checkout. Other worktrees keep their own.\n\nExample: enforce baton clear",
-		Exec: func(_ context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(context.Context) error {
 			project := a.project()
 			note, unreadable := baton.Current(disk.OS{}, project, a.dir)
 			if note.Text == "" && unreadable == nil {
@@ -107,7 +105,7 @@ func (a *app) batonClear() *ffcli.Command {
 				a.printf("It still stands in %s, where it was set.\n", project.User.Short(note.Root))
 			}
 			return nil
-		},
+		}),
 	}
 }
 
@@ -126,10 +124,7 @@ func (a *app) batonList() *ffcli.Command {
 		Name: "list", ShortUsage: "enforce baton list [--all] [--json]", FlagSet: fs,
 		ShortHelp: "print the note, and those of the project's other checkouts",
 		LongHelp:  "Prints the standing notes, with their age.\n\nExample: enforce baton list --all",
-		Exec: func(_ context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(context.Context) error {
 			project := a.project()
 			standing, earlier, err := baton.List(project)
 			if errors.Is(err, policy.ErrNoHome) {
@@ -143,15 +138,15 @@ func (a *app) batonList() *ffcli.Command {
 				return errors.Join(err, a.json(b))
 			}
 			a.printBatons(project, b, *all)
-			return errors.Join(err, a.unwritten)
-		},
+			return err
+		}),
 	}
 }
 
 func (a *app) printBatons(project *policy.Project, b batons, all bool) {
 	show := func(title string, notes ...baton.Note) {
 		for _, n := range notes {
-			a.printf("%s, set %s (%s) in %s:\n  %s\n", title, n.Age(time.Now()), minute(n.Time), project.User.Short(n.Root), strings.ReplaceAll(n.Text, "\n", "\n  "))
+			a.printf("%s, set %s (%s) in %s:\n  %s\n", title, n.Age(time.Now()), report.Minute(n.Time), project.User.Short(n.Root), strings.ReplaceAll(n.Text, "\n", "\n  "))
 		}
 	}
 	if b.Current == nil {

@@ -66,7 +66,7 @@ func (a *app) printBlame(b report.Blame) error {
 		a.printf("%s: agents wrote %d of its %s, leaving out blank ones\n", b.Path, written, text.Count(b.Lines, "line"))
 	}
 	if c := b.Commit; c != nil {
-		a.printf("Commit %s, %s: %s\n", c.Hash[:min(len(c.Hash), 10)], minute(c.Time), c.Subject)
+		a.printf("Commit %s, %s: %s\n", c.Hash[:min(len(c.Hash), 10)], report.Minute(c.Time), c.Subject)
 	}
 	if len(b.Authors) == 0 {
 		a.printf("\nNo session's log shows this %s being written.\n", subject)
@@ -85,7 +85,7 @@ func (a *app) printBlame(b report.Blame) error {
 		if author.Deleted {
 			facts = append(facts, "deleted it")
 		}
-		a.printf("\n%s\n", strings.TrimSpace(strings.Join([]string{author.Session.Short, author.Session.Agent, minute(author.Time), strings.Join(facts, ", ")}, "  ")))
+		a.printf("\n%s\n", strings.TrimSpace(strings.Join([]string{author.Session.Short, author.Session.Agent, report.Minute(author.Time), strings.Join(facts, ", ")}, "  ")))
 		if author.Earlier != "" {
 			a.printf("  Asked: %s\n  Then: %s\n", author.Earlier, author.Prompt)
 		} else if author.Prompt != "" {

@@ -6,7 +6,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -17,13 +16,10 @@ import (
 	"slices"
 	"strings"
 	"syscall"
-	"text/tabwriter"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/disk"
-	"enforce/internal/redact"
-	"enforce/internal/text"
 	"enforce/policy"
 )
 
@@ -58,6 +54,9 @@ func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
 func Run(ctx context.Context, args []string, system System) int {
 	a := &app{System: system}
 	name, err := a.dispatch(ctx, a.root(), args)
+	if err == nil {
+		err = a.unwritten
+	}
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
 	}
@@ -120,46 +119,29 @@ func descend(cmd *ffcli.Command, args []string) (*ffcli.Command, string, []strin
 	return cmd, name, args
 }
 
-// warn tells of something that went wrong. What it quotes is made safe as a result is, and redacted.
-func (a *app) warn(format string, args ...any) {
-	fmt.Fprintln(a.Stderr, "enforce:", redact.String(text.Plain(fmt.Sprintf(format, args...))))
-}
-
 // untilInterrupted is for a verb that runs until the user ends it, which is then no failure.
 func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-}
-
-// printf writes a result. What it quotes from files and logs cannot steer the terminal.
-func (a *app) printf(format string, args ...any) {
-	if _, err := fmt.Fprint(a.Stdout, text.Plain(fmt.Sprintf(format, args...))); err != nil {
-		a.unwritten = err
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
 	}
-}
-
-func (a *app) table(rows [][]string) error {
-	var out strings.Builder
-	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		fmt.Fprintln(w, text.Plain(strings.Join(row, "\t")))
-	}
-	err := w.Flush()
-	var trimmed []byte // of the padding before an empty last cell
-	for line := range strings.Lines(out.String()) {
-		trimmed = append(append(trimmed, strings.TrimRight(line, " \n")...), '\n')
-	}
-	_, writeErr := a.Stdout.Write(trimmed)
-	return errors.Join(err, writeErr)
-}
-
-func (a *app) json(report any) error {
-	encoder := json.NewEncoder(a.Stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
+	return signal.NotifyContext(ctx, signals...)
 }
 
 func (a *app) project() *policy.Project { return policy.Open(disk.OS{}, a.dir, a.Getenv) }
+
+// runner carries out a verb, given its operands.
+type runner = func(context.Context, []string) error
+
+// bare is the runner of a verb that takes none.
+func bare(run func(context.Context) error) runner {
+	return func(ctx context.Context, args []string) error {
+		if err := noOperands(args); err != nil {
+			return err
+		}
+		return run(ctx)
+	}
+}
 
 func noOperands(args []string) error {
 	if len(args) > 0 {

@@ -38,7 +38,7 @@ func (a *app) completion() *ffcli.Command {
 				for _, c := range complete(a.root(), args[:len(args)-1], strings.TrimSpace(args[len(args)-1])) {
 					a.printf("%s\t%s\n", c.word, c.meaning)
 				}
-				return a.unwritten
+				return nil
 			case len(args) != 1:
 				return usageError("name one shell of: " + shells)
 			}

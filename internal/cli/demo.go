@@ -19,10 +19,7 @@ func (a *app) demo() *ffcli.Command {
 		ShortHelp: "watch each hook at work in a scratch project",
 		LongHelp: "Plays an agent's calls to the real hooks and prints their answers. It needs no install and\n" +
 			"touches none of your files.\n\nExample: enforce demo",
-		Exec: func(ctx context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(ctx context.Context) error {
 			stage, err := rehearsal.New("", a.Getenv("PATH"))
 			if err != nil {
 				return err
@@ -42,7 +39,7 @@ func (a *app) demo() *ffcli.Command {
 			d.compaction(ctx)
 			a.printf("\nNext: run `enforce install` in your project\n")
 			return stage.Err
-		},
+		}),
 	}
 }
 

@@ -17,10 +17,7 @@ func (a *app) digest() *ffcli.Command {
 		Name: "digest", ShortUsage: "enforce digest [flags]", FlagSet: fs,
 		ShortHelp: "sum up the week, ready to paste",
 		LongHelp:  "Prints the spend, what the hooks did, and what that kept out of the context, in Markdown.\n\nExample: enforce digest --all",
-		Exec: func(ctx context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(ctx context.Context) error {
 			return runReport(a, r, func(q report.Query) (weekly, error) {
 				decisions, err := a.decisions(r.all)
 				w := weekly{q.Digest(decisions, time.Now()), a.verdicts(ctx, q)}
@@ -35,7 +32,7 @@ func (a *app) digest() *ffcli.Command {
 				a.printf("%s", w.Markdown)
 				return a.footer(w.Footer)
 			})
-		},
+		}),
 	}
 }
 

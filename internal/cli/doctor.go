@@ -63,17 +63,14 @@ func (a *app) doctor() *ffcli.Command {
 		ShortHelp: "score this project, and say what to mend first",
 		LongHelp: "Reads the repository and its recent sessions, and lists what wastes context or exposes secrets,\n" +
 			"the most tokens first. Without --fix it changes nothing.\n\nExample: enforce doctor --fix --dry-run",
-		Exec: func(ctx context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(ctx context.Context) error {
 			if f.minScore < 0 || f.minScore > 100 {
 				return usageError("--min-score wants a number from 0 to 100")
 			}
 			fs.Visit(func(given *flag.Flag) { f.ci = f.ci || given.Name == "min-score" })
 			f.fix = f.fix || f.dryRun
 			return a.runDoctor(ctx, f)
-		},
+		}),
 	}
 }
 
@@ -85,15 +82,7 @@ func (a *app) runDoctor(ctx context.Context, f *doctorFlags) error {
 	if err != nil {
 		return err
 	}
-	if f.asJSON {
-		err = a.json(c)
-	} else {
-		err = a.printCheckup(c)
-	}
-	if err == nil && !c.CI.Passed {
-		return exitCode(1)
-	}
-	return err
+	return verdictCode(result(a, f.asJSON, c, a.printCheckup), c.CI.Passed)
 }
 
 func (a *app) checkUp(ctx context.Context, f *doctorFlags, logs *report.Query) (checkup, error) {
@@ -183,16 +172,15 @@ func (a *app) cure(ctx context.Context, f *doctorFlags, exam doctor.Exam, result
 			notes = append(notes, agent.Approval()+".")
 		}
 	}
+	apply := out.apply
 	if settings != nil {
-		if err := out.copyPrograms(t.User, f.dryRun); err != nil {
-			return nil, err
-		}
+		apply = out.applyWithPrograms
 	}
 	changes, result.Files = slices.DeleteFunc(append(changes, settings...), (*installer.Change).Empty), []string{}
 	for _, change := range changes {
 		result.Files = append(result.Files, change.Name)
 	}
-	changed, err := out.apply(t, f.dryRun, changes...)
+	changed, err := apply(t, f.dryRun, changes...)
 	if !changed && settings == nil {
 		out.printf("There is nothing that --fix can mend.\n")
 	}

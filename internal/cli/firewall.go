@@ -10,6 +10,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/redact"
+	"enforce/internal/report"
 	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/policy/shell"
@@ -136,7 +137,7 @@ func currentTask(project *policy.Project) (*taskReport, error) {
 	case project.TaskExpires.Unix() <= 0:
 		return &taskReport{State: "none", Next: setTaskHint}, nil
 	}
-	return &taskReport{State: "expired", Notes: []string{"The last one expired at " + minute(project.TaskExpires) + "."}, Next: setTaskHint}, nil
+	return &taskReport{State: "expired", Notes: []string{"The last one expired at " + report.Minute(project.TaskExpires) + "."}, Next: setTaskHint}, nil
 }
 
 func clearTask(project *policy.Project, dryRun bool) (*taskReport, error) {
@@ -181,7 +182,7 @@ func (a *app) printTask(r *taskReport) {
 	default:
 		a.printf("Task: %s\n", r.Text)
 		if r.State == "active" || r.State == "set" {
-			a.printf("It holds until %s.\n", minute(r.Expires))
+			a.printf("It holds until %s.\n", report.Minute(r.Expires))
 		} else {
 			a.printf("It is not set. Nothing was changed.\n")
 		}

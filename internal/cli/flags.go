@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"enforce/internal/report"
 )
 
 func flags() *flag.FlagSet {
@@ -78,6 +80,15 @@ func isSwitch(f *flag.Flag) bool {
 func jsonFlag(fs *flag.FlagSet, on *bool) *bool {
 	fs.BoolVar(on, "json", false, "print JSON")
 	return on
+}
+
+func dryRunFlag(fs *flag.FlagSet, on *bool) *bool {
+	fs.BoolVar(on, "dry-run", false, "print the diff and change nothing")
+	return on
+}
+
+func toolsFlag(fs *flag.FlagSet, want *report.Showing) {
+	fs.BoolVar(&want.Tools, "tools", false, "print each call and its result in full")
 }
 
 // sinceFlag registers --since. usual is its default, or "" for all time.

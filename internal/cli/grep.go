@@ -30,13 +30,11 @@ func (a *app) grep() *ffcli.Command {
 				return usageError(err.Error())
 			}
 			var found report.Hits
-			if err := runReport(a, r, func(q report.Query) (report.Hits, error) {
+			err = runReport(a, r, func(q report.Query) (report.Hits, error) {
 				found = q.Grep(ctx, search)
 				return found, nil
-			}, func(found report.Hits) error { return a.printHits(found, r.all, search.Context > 0) }); err != nil || len(found.Hits) > 0 {
-				return err
-			}
-			return exitCode(1)
+			}, func(found report.Hits) error { return a.printHits(found, r.all, search.Context > 0) })
+			return verdictCode(err, len(found.Hits) > 0)
 		},
 	}
 }
@@ -51,7 +49,7 @@ func (a *app) printHits(found report.Hits, projects, apart bool) error {
 			if i > 0 {
 				a.printf("\n")
 			}
-			if a.printf("%s  %s  %s", s.Short, s.Agent, minute(s.Start)); projects {
+			if a.printf("%s  %s  %s", s.Short, s.Agent, report.Minute(s.Start)); projects {
 				a.printf("  %s", s.Project)
 			}
 			a.printf("\n")

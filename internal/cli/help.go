@@ -75,5 +75,5 @@ func (a *app) overview() error {
 		a.printf("%s: %s\n    %s\n", g.title, g.job, strings.Join(names, "  "))
 	}
 	a.printf("\n`enforce help` says what each verb does; `enforce VERB --help` has an example.\n")
-	return a.unwritten
+	return nil
 }

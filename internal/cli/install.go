@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -26,12 +27,9 @@ func (a *app) install() *ffcli.Command {
 		LongHelp: "Merges the hooks into the agent's settings after a backup, writes the default policy where\n" +
 			"there is none, and copies the executables under your home folder. It is safe to run again.\n" +
 			"Without --agent it is for Claude Code.\n\nExample: enforce install --agent codex --dry-run",
-		Exec: func(ctx context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(ctx context.Context) error {
 			return a.runInstall(ctx, s)
-		},
+		}),
 	}
 }
 
@@ -49,10 +47,7 @@ func (a *app) runInstall(ctx context.Context, s scope) error {
 	if err != nil {
 		return err
 	}
-	if err := a.copyPrograms(t.User, s.dryRun); err != nil {
-		return err
-	}
-	changed, err := a.apply(t, s.dryRun, append([]*installer.Change{noise.Change, private.Change}, settings...)...)
+	changed, err := a.applyWithPrograms(t, s.dryRun, append([]*installer.Change{noise.Change, private.Change}, settings...)...)
 	if err != nil {
 		return err
 	}
@@ -122,21 +117,21 @@ func otherAgents(t installer.Target, asked []installer.Target) []string {
 	return []string{"also found " + strings.Join(titles, ", ") + ". To add the hooks there: " + command}
 }
 
-// copyPrograms brings the installed executables up to date, or says that it would.
-func (a *app) copyPrograms(user policy.User, dryRun bool) error {
-	programs, err := planPrograms(user)
-	if err != nil || programs.Count() == 0 {
-		return err
+// applyWithPrograms is [app.apply] for changes that name the installed executables. It first brings those up to date, unless a change will be refused.
+func (a *app) applyWithPrograms(t installer.Target, dryRun bool, changes ...*installer.Change) (changed bool, err error) {
+	programs, err := planPrograms(t.User)
+	if err = cmp.Or(installer.Vet(changes...), err); err != nil {
+		return false, err
 	}
-	verb := "Would copy"
-	if !dryRun {
+	if n := programs.Count(); n > 0 && dryRun {
+		a.printf("Would copy %s to %s\n", text.Count(n, "executable"), t.User.Short(t.User.Bin))
+	} else if n > 0 {
 		if err := programs.Copy(); err != nil {
-			return err
+			return false, err
 		}
-		verb = "Copied"
+		a.printf("Copied %s to %s\n", text.Count(n, "executable"), t.User.Short(t.User.Bin))
 	}
-	a.printf("%s %s to %s\n", verb, text.Count(programs.Count(), "executable"), user.Short(user.Bin))
-	return nil
+	return a.apply(t, dryRun, changes...)
 }
 
 // planPrograms compares the executables next to this one with the installed ones.

@@ -52,16 +52,13 @@ func auditVerb[T any](a *app, name, short, long string, draw func(report.Audit) 
 	return &ffcli.Command{
 		Name: name, ShortUsage: "enforce instructions " + name + " [--since SPAN] [--json]", FlagSet: fs, ShortHelp: short,
 		LongHelp: long + "\n\nExample: enforce instructions " + name + " --since 30d",
-		Exec: func(ctx context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(ctx context.Context) error {
 			set, repo, err := a.loadInstructions(ctx)
 			if err != nil {
 				return err
 			}
 			return runReport(a, r, func(q report.Query) (T, error) { return draw(q.Audit(ctx, set, repo)), nil }, show)
-		},
+		}),
 	}
 }
 
@@ -100,7 +97,7 @@ func (a *app) showAudit(audit report.Audit) error {
 	}
 	for _, b := range audit.Broken {
 		broken = append(broken, []string{b.String(), text.Clip(b.Text, 100)},
-			[]string{"", fmt.Sprintf("%s in %s; last in %s, %s: %s", text.Count(b.Count, "time"), text.Count(b.Sessions, "session"), b.Session, minute(b.Time), b.Call)})
+			[]string{"", fmt.Sprintf("%s in %s; last in %s, %s: %s", text.Count(b.Count, "time"), text.Count(b.Sessions, "session"), b.Session, report.Minute(b.Time), b.Call)})
 	}
 	a.section("Stale", stale)
 	a.section("Broken", broken)
@@ -174,17 +171,14 @@ type removal struct {
 
 func (a *app) removeDuplicates() *ffcli.Command {
 	fs := flags()
-	dryRun := fs.Bool("dry-run", false, "print the diff and change nothing")
+	dryRun := dryRunFlag(fs, new(bool))
 	asJSON := jsonFlag(fs, new(bool))
 	return &ffcli.Command{
 		Name: "apply", ShortUsage: "enforce instructions apply [--dry-run] [--json]", FlagSet: fs,
 		ShortHelp: "remove exact duplicate rules, after a backup",
 		LongHelp: "Removes a rule only if every agent that reads it also gets the same words under the same heading.\nCode blocks and all other bytes stay as they are.\n\n" +
 			"Example: enforce instructions apply --dry-run",
-		Exec: func(ctx context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(ctx context.Context) error {
 			set, _, err := a.loadInstructions(ctx)
 			if err != nil {
 				return err
@@ -210,7 +204,7 @@ func (a *app) removeDuplicates() *ffcli.Command {
 			}
 			a.section("Left for you to judge", repeatRows(done.Kept))
 			return nil
-		},
+		}),
 	}
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/report"
-	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/policy/private"
 )
@@ -26,10 +25,7 @@ func (a *app) log() *ffcli.Command {
 		Name: "log", ShortUsage: "enforce log [--since 7d] [--all] [--json]", FlagSet: fs,
 		ShortHelp: "list what the hooks decided, and their errors",
 		LongHelp:  "Lists each denial, question and piece of advice, oldest first. Calls that passed are not logged.\n\nExample: enforce log --since 1h",
-		Exec: func(_ context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(context.Context) error {
 			entries, err := a.readLog(r.all)
 			if err != nil {
 				return err
@@ -41,7 +37,7 @@ func (a *app) log() *ffcli.Command {
 				return a.json(report.Log{Entries: entries})
 			}
 			return a.printLog(entries, r.all)
-		},
+		}),
 	}
 }
 
@@ -91,7 +87,7 @@ func (a *app) printLog(entries []report.Logged, all bool) error {
 	}
 	var rows [][]string
 	for _, e := range entries {
-		row := []string{e.Time.Local().Format(time.DateTime), text.Line(e.Session[:min(8, len(e.Session))], 8), e.Did(), e.By(), strings.TrimPrefix(e.Subject+": "+e.Detail, ": ")}
+		row := []string{e.Time.Local().Format(time.DateTime), e.Short(), e.Did(), e.By(), e.What()}
 		if all {
 			row = slices.Insert(row, 1, e.Project)
 		}

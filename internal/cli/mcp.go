@@ -31,10 +31,7 @@ func (a *app) mcp() *ffcli.Command {
 		ShortHelp: "serve recall, the reports and saved output to an agent, over MCP",
 		LongHelp: "A server on standard input and output, for a client to start. Its tools only read: past sessions, the\n" +
 			"reports, doctor, context packs, check and saved output.\n\nExample: claude mcp add enforce -- enforce mcp",
-		Exec: func(ctx context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(ctx context.Context) error {
 			if a.dir = disk.Clean(disk.Abs(a.dir, *dir)); !disk.IsDir(disk.OS{}, a.dir) {
 				return fmt.Errorf("there is no folder %s", a.dir)
 			}
@@ -50,7 +47,7 @@ func (a *app) mcp() *ffcli.Command {
 			ctx, stop := untilInterrupted(ctx)
 			defer stop()
 			return mcp.Serve(ctx, host, a.Stdin, a.Stdout)
-		},
+		}),
 	}
 }
 

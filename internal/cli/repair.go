@@ -36,7 +36,7 @@ type repairs struct {
 
 func (a *app) repair() *ffcli.Command {
 	fs, r, f := flags(), &reporting{}, &repairFlags{}
-	fs.BoolVar(&f.dryRun, "dry-run", false, "print the diff and change nothing")
+	dryRunFlag(fs, &f.dryRun)
 	fs.BoolVar(&f.followLinks, "follow-links", false, "accept a config that is a link to somewhere outside the project")
 	fs.BoolVar(&f.undo, "undo", false, "take back the repair of CAUSE, or the latest one")
 	fs.BoolVar(&f.stricter, "stricter", false, "go one tier further with CAUSE")

@@ -4,21 +4,15 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"io"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
-	"time"
-
-	"golang.org/x/term"
 
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/prices"
 	"enforce/internal/redact"
 	"enforce/internal/report"
-	"enforce/internal/text"
 )
 
 // reporting is the flags that every report takes.
@@ -95,30 +89,21 @@ func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error),
 	for _, problem := range h.Problems() {
 		a.warn("%s", redact.Line(problem.Error(), 1000))
 	}
-	switch {
-	case err != nil:
-		return err
-	case r.asJSON && !r.ownJSON:
-		return a.json(made)
-	}
-	if err := show(made); err != nil {
+	if err != nil {
 		return err
 	}
-	return a.unwritten
+	return result(a, r.asJSON && !r.ownJSON, made, show)
 }
 
 // wholeReport is the Exec of a report on all the sessions that the flags cover.
-func wholeReport[T any](a *app, r *reporting, build func(report.Query, context.Context) T, show func(T) error) func(context.Context, []string) error {
-	return func(ctx context.Context, args []string) error {
-		if err := noOperands(args); err != nil {
-			return err
-		}
+func wholeReport[T any](a *app, r *reporting, build func(report.Query, context.Context) T, show func(T) error) runner {
+	return bare(func(ctx context.Context) error {
 		return runReport(a, r, func(q report.Query) (T, error) { return build(q, ctx), nil }, show)
-	}
+	})
 }
 
 // sessionReport is the Exec of a report on the session that its operand names.
-func sessionReport[T any](a *app, r *reporting, build func(report.Query, context.Context, *history.Session) T, show func(T) error) func(context.Context, []string) error {
+func sessionReport[T any](a *app, r *reporting, build func(report.Query, context.Context, *history.Session) T, show func(T) error) runner {
 	return func(ctx context.Context, args []string) error {
 		if err := noOperands(args[min(len(args), 1):]); err != nil {
 			return err
@@ -130,32 +115,6 @@ func sessionReport[T any](a *app, r *reporting, build func(report.Query, context
 			}
 			return build(q, ctx, s), nil
 		}, show)
-	}
-}
-
-// showProgress has a slow read say how far it is, on a terminal. It returns the function that wipes that out.
-func (a *app) showProgress(h *history.History) (finish func()) {
-	if file, ok := a.Stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
-		return func() {}
-	}
-	h.Progress, finish = progress(a.Stderr)
-	return finish
-}
-
-// progress keeps one line up to date, from when the wait begins to be felt.
-func progress(w io.Writer) (update func(done, total int64), finish func()) {
-	due, width := time.Now().Add(200*time.Millisecond), 0
-	update = func(done, total int64) {
-		if time.Now().After(due) {
-			line := fmt.Sprintf("Reading logs: %d%% of %s", 100*done/total, text.Size(int(total)))
-			due, width = time.Now().Add(100*time.Millisecond), max(width, len(line))
-			fmt.Fprintf(w, "\r%-*s", width, line)
-		}
-	}
-	return update, func() {
-		if width > 0 {
-			fmt.Fprintf(w, "\r%*s\r", width, "")
-		}
 	}
 }
 
@@ -176,41 +135,11 @@ func (a *app) asideFooter(f report.Footer) {
 }
 
 func (a *app) sessionHeading(s report.Ref) {
-	a.printf("Session %s (%s) in %s, started %s\n", s.Short, s.Agent, s.Project, minute(s.Start))
+	a.printf("Session %s (%s) in %s, started %s\n", s.Short, s.Agent, s.Project, report.Minute(s.Start))
 }
-
-// section prints rows under a title, if there are any.
-func (a *app) section(title string, rows [][]string) {
-	if len(rows) == 0 {
-		return
-	}
-	a.printf("\n%s\n", title)
-	for _, row := range rows {
-		row[0] = "  " + row[0]
-	}
-	_ = a.table(rows) // output that is closed fails the printf above too
-}
-
-// alignRight pads the cells of some columns on the left.
-func alignRight(rows [][]string, columns ...int) [][]string {
-	for _, column := range columns {
-		width := 0
-		for _, row := range rows {
-			width = max(width, len(row[column]))
-		}
-		for _, row := range rows {
-			row[column] = fmt.Sprintf("%*s", width, row[column])
-		}
-	}
-	return rows
-}
-
-func minute(t time.Time) string { return report.Minute(t) }
-
-func clock(t time.Time) string { return t.Local().Format(time.TimeOnly) }
 
 // onlyOne refuses a command line that asks for two forms of output.
-func onlyOne(r *reporting, other *bool, name string, exec func(context.Context, []string) error) func(context.Context, []string) error {
+func onlyOne(r *reporting, other *bool, name string, exec runner) runner {
 	return func(ctx context.Context, args []string) error {
 		if r.asJSON && *other {
 			return usageError("give --json or --" + name + ", not both")

@@ -27,7 +27,7 @@ func (s *scope) register(fs *flag.FlagSet, withHooks bool) {
 		fs.BoolVar(&s.local, "local", false, "use .claude/settings.local.json, which is not committed")
 	}
 	fs.BoolVar(&s.user, "user", false, "use your own settings and policy, for every project")
-	fs.BoolVar(&s.dryRun, "dry-run", false, "print the diff and change nothing")
+	dryRunFlag(fs, &s.dryRun)
 	fs.BoolVar(&s.followLinks, "follow-links", false, "accept a file that is a link to somewhere outside the project")
 }
 

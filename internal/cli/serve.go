@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
@@ -41,10 +38,7 @@ func (a *app) serve() *ffcli.Command {
 		ShortHelp: "show the reports in a browser",
 		LongHelp: "Serves a dashboard of spend, sessions, written files, friction and the hooks' decisions, on this\n" +
 			"machine only. Open the URL that it prints; Ctrl-C ends it.\n\nExample: enforce serve --all --since 30d",
-		Exec: func(ctx context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(ctx context.Context) error {
 			switch {
 			case dir == "":
 				return a.serveDashboard(ctx, r, int(port))
@@ -52,7 +46,7 @@ func (a *app) serve() *ffcli.Command {
 				return usageError("give --port or --export, not both")
 			}
 			return a.exportDashboard(ctx, r, dir)
-		},
+		}),
 	}
 }
 
@@ -64,7 +58,7 @@ func (a *app) serveDashboard(ctx context.Context, r *reporting, port int) error 
 		if err != nil {
 			return fmt.Errorf("%w; give another --port, or none", err)
 		}
-		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		ctx, stop := untilInterrupted(ctx)
 		defer stop()
 		if r.asJSON {
 			err = a.json(map[string]string{"url": server.URL()})
@@ -94,7 +88,7 @@ func (a *app) refreshed(q report.Query) (_ report.Query, err error) {
 
 func (a *app) exportDashboard(ctx context.Context, r *reporting, dir string) error {
 	return runReport(a, r, func(q report.Query) (dashboard.Exported, error) {
-		ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+		ctx, stop := untilInterrupted(ctx)
 		defer stop()
 		context.AfterFunc(ctx, stop)                          // a report is finished first, which a second signal does not wait for
 		if rest, ok := strings.CutPrefix(dir+"/", "~/"); ok { // a shell leaves it so after "--export="

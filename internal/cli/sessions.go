@@ -25,7 +25,7 @@ func (a *app) sessions() *ffcli.Command {
 			}
 			rows := [][]string{{"ID", "AGENT", "STARTED", "CALLS", "FAILED", "COST", "PROJECT", "FIRST PROMPT"}}
 			for _, s := range slices.Backward(list.Sessions) {
-				row := []string{s.Short, s.Agent, minute(s.Start), strconv.Itoa(s.Calls), strconv.Itoa(s.Failures), s.Cost.String(), path.Base(s.Project), text.Clip(s.FirstPrompt, 60)}
+				row := []string{s.Short, s.Agent, report.Minute(s.Start), strconv.Itoa(s.Calls), strconv.Itoa(s.Failures), s.Cost.String(), path.Base(s.Project), text.Clip(s.FirstPrompt, 60)}
 				if rows = append(rows, row); s.Bare {
 					row[4], row[5] = "?", "?"
 				}

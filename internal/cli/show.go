@@ -17,7 +17,7 @@ func (a *app) show() *ffcli.Command {
 	countFlag(fs, &want.Turns, "turns", 0, 1, "only the last `N` turns")
 	var turns numbers
 	fs.Var(&turns, "turn", "only turn `N`, or a range such as 3:5")
-	fs.BoolVar(&want.Tools, "tools", false, "print each call and its result in full")
+	toolsFlag(fs, &want)
 	markdown := fs.Bool("markdown", false, "print Markdown")
 	exec := onlyOne(r, markdown, "markdown", sessionReport(a, r, func(q report.Query, ctx context.Context, s *history.Session) report.Conversation {
 		return q.Conversation(ctx, s, want)
@@ -65,7 +65,7 @@ func (s *script) print(e report.Entry) {
 		}
 		s.printf("%s", indented(e.Output, "  | "))
 	case e.Turn != s.last.Turn:
-		s.printf("[%s, turn %d, %s]\n%s", e.Who(), e.Turn, minute(e.Time), indented(e.Text, "  "))
+		s.printf("[%s, turn %d, %s]\n%s", e.Who(), e.Turn, report.Minute(e.Time), indented(e.Text, "  "))
 	default:
 		s.printf("[%s, %s]\n%s", e.Who(), clock(e.Time), indented(e.Text, "  "))
 	}

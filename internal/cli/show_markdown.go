@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) printMarkdown(c report.Conversation) {
-	a.printf("# Session %s\n\n%s, in %s, started %s\n", text.Prose(c.Session.Short), c.Session.Agent, text.CodeSpan(c.Session.Project), minute(c.Session.Start))
+	a.printf("# Session %s\n\n%s, in %s, started %s\n", text.Prose(c.Session.Short), c.Session.Agent, text.CodeSpan(c.Session.Project), report.Minute(c.Session.Start))
 	var last report.Entry
 	for _, e := range c.Entries {
 		if e.Turn != last.Turn {

@@ -18,13 +18,10 @@ func (a *app) skill() *ffcli.Command {
 			{
 				Name: "show", ShortUsage: "enforce skill show", FlagSet: flags(), ShortHelp: "print the skill",
 				LongHelp: "Prints the skill as this build would install it.\n\nExample: enforce skill show",
-				Exec: func(_ context.Context, args []string) error {
-					if err := noOperands(args); err != nil {
-						return err
-					}
+				Exec: bare(func(context.Context) error {
 					a.printf("%s", installer.Skill())
-					return a.unwritten
-				},
+					return nil
+				}),
 			},
 			a.skillChange("uninstall", "remove the skill", a.uninstallSkill),
 		},
@@ -40,16 +37,13 @@ func (a *app) skillChange(name, help string, run func(t installer.Target, dryRun
 	return &ffcli.Command{
 		Name: name, ShortUsage: "enforce skill " + name + " [--user] [--dry-run] [--force]", FlagSet: fs, ShortHelp: help,
 		LongHelp: "A skill of this name that enforce did not write is left alone.\n\nExample: enforce skill " + name + " --user",
-		Exec: func(_ context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(context.Context) error {
 			t, err := a.target(s)
 			if err != nil {
 				return err
 			}
 			return run(t, s.dryRun, *force)
-		},
+		}),
 	}
 }
 
@@ -59,10 +53,7 @@ func (a *app) installSkill(t installer.Target, dryRun, force bool) error {
 	if err != nil {
 		return err
 	}
-	if err := a.copyPrograms(t.User, dryRun); err != nil {
-		return err
-	}
-	changed, err := a.apply(t, dryRun, change)
+	changed, err := a.applyWithPrograms(t, dryRun, change)
 	switch {
 	case err != nil:
 		return err

@@ -112,7 +112,7 @@ func (a *app) printSnap(s report.Snap) {
 			a.printf("\n(%s left out)\n", text.Count(left, "message"))
 		}
 		if e.Text = headless.Replace("\n" + strings.ReplaceAll(e.Text, "\r", ""))[1:]; i == 0 || e.Role == report.User {
-			a.printf("\n[%s, %s]\n%s\n", e.Who(), minute(e.Time), e.Text)
+			a.printf("\n[%s, %s]\n%s\n", e.Who(), report.Minute(e.Time), e.Text)
 		} else {
 			a.printf("\n[%s]\n%s\n", e.Who(), e.Text)
 		}

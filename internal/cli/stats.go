@@ -36,7 +36,7 @@ func (a *app) stats() *ffcli.Command {
 
 func (a *app) printStats(s report.Stats, since time.Time) error {
 	if len(s.Rows) == 0 {
-		a.printf("No work was logged since %s.\n", minute(since))
+		a.printf("No work was logged since %s.\n", report.Minute(since))
 		return a.footer(s.Footer)
 	}
 	rows := [][]string{{"DAY", "ACTIVE", "HUMAN", "PROMPTS", "SESSIONS", "PROJECT"}}

@@ -12,6 +12,7 @@ import (
 
 	"enforce/installer"
 	"enforce/internal/rehearsal"
+	"enforce/internal/report"
 	"enforce/internal/text"
 	"enforce/internal/vcs"
 	"enforce/internal/version"
@@ -58,24 +59,13 @@ func (a *app) status() *ffcli.Command {
 		LongHelp: "Runs each installed command as the client would, in a scratch project, and reports the rules,\n" +
 			"recent hook errors and known traps. Exits 1 if a hook is missing, disabled or broken.\n" +
 			"Without --agent it covers each agent that has the hooks, or else Claude Code.\n\nExample: enforce status",
-		Exec: func(ctx context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(ctx context.Context) error {
 			r, err := a.examine(ctx, *agents)
 			if err != nil {
 				return err
 			}
-			if *asJSON {
-				err = a.json(r)
-			} else {
-				err = a.printStatus(r)
-			}
-			if err == nil && !r.OK {
-				return exitCode(1)
-			}
-			return err
-		},
+			return verdictCode(result(a, *asJSON, r, a.printStatus), r.OK)
+		}),
 	}
 }
 
@@ -183,7 +173,7 @@ func examineState(r *statusReport, project *policy.Project) error {
 func (a *app) printStatus(r *statusReport) error {
 	rows := [][]string{{"Version", r.Version}, {"Project", r.Project}, {"Settings", cmp.Or(strings.Join(r.Settings, ", "), "none has enforce's hooks")}, {"Mode", string(r.Mode)}}
 	if t := r.Task; t != nil {
-		rows = append(rows, []string{"Task", fmt.Sprintf("%q until %s; a reason is needed under %s", text.Line(t.Text, 60), minute(t.Expires), text.Count(len(t.NeedsReason), "rule"))})
+		rows = append(rows, []string{"Task", fmt.Sprintf("%q until %s; a reason is needed under %s", text.Line(t.Text, 60), report.Minute(t.Expires), text.Count(len(t.NeedsReason), "rule"))})
 	}
 	for _, file := range r.Rules {
 		rows = append(rows, []string{"Rules", text.Count(file.Rules, "rule") + " in " + file.File})

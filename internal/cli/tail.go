@@ -22,7 +22,7 @@ func (a *app) tail() *ffcli.Command {
 	fs, r := reportFlags("")
 	var want report.Showing
 	countFlag(fs, &want.Turns, "turns", 1, 0, "begin with the last `N` turns (default 1)")
-	fs.BoolVar(&want.Tools, "tools", false, "print each call and its result in full")
+	toolsFlag(fs, &want)
 	r.ownJSON = true
 	return &ffcli.Command{
 		Name: "tail", ShortUsage: "enforce tail [ID] [--turns N] [--tools] [flags]", FlagSet: fs,

@@ -17,12 +17,9 @@ func (a *app) uninstall() *ffcli.Command {
 		ShortHelp: "remove the hooks, and nothing else",
 		LongHelp: "Removes enforce's handlers from an agent's settings, after a backup. The policy files stay, and\n" +
 			"so do the executables, which other projects may use.\n\nExample: enforce uninstall --local",
-		Exec: func(_ context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(context.Context) error {
 			return a.runUninstall(s)
-		},
+		}),
 	}
 }
 

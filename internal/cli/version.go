@@ -15,12 +15,9 @@ func (a *app) version() *ffcli.Command {
 		ShortHelp: "say which build this is",
 		LongHelp: "Prints the version, the platform and the Go that built it. `enforce status` tells whether\n" +
 			"the installed hooks are from the same build.\n\nExample: enforce version",
-		Exec: func(_ context.Context, args []string) error {
-			if err := noOperands(args); err != nil {
-				return err
-			}
+		Exec: bare(func(context.Context) error {
 			a.printf("enforce %s (%s/%s, %s)\n", version.Current(), runtime.GOOS, runtime.GOARCH, runtime.Version())
-			return a.unwritten
-		},
+			return nil
+		}),
 	}
 }

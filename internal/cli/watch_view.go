@@ -60,10 +60,8 @@ func drawWatch(view report.Watch, width int, now time.Time) []string {
 		if i == 0 {
 			p.lines = append(p.lines, "", "Hooks")
 		}
-		if e.Audit {
-			e.Action = "would " + e.Action
-		}
-		p.line("  %s %s %s  %s", clock(e.Time), text.Line(e.Session[:min(8, len(e.Session))], 8), e.Action, text.Line(strings.TrimPrefix(e.Subject+": "+e.Detail, ": "), 400))
+		logged := report.Logged{Entry: e}
+		p.line("  %s %s %s  %s", clock(e.Time), logged.Short(), logged.Did(), text.Line(logged.What(), 400))
 	}
 	for _, note := range view.Caveats() {
 		p.line("")

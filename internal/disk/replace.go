@@ -5,16 +5,21 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
 // Replace makes path hold data, with exactly the given mode. A reader, or a
 // crash, sees the old file or the new one. A symlink at path is replaced, not followed.
 func Replace(path string, data []byte, mode fs.FileMode) error {
-	return replace(path, data, mode, (*os.File).Sync)
+	return replace(path, data, 0o600, func(f *os.File) error { return errors.Join(f.Chmod(mode), f.Sync()) })
 }
+
+// Create is [Replace] for a new file of the user's, whose mode is left to their umask.
+func Create(path string, data []byte) error { return replace(path, data, 0o644, (*os.File).Sync) }
 
 // ReplaceKeeping is [Replace] for a private file of our own. What it held before is kept beside it, with ".bak" after its name.
 func ReplaceKeeping(path string, data []byte) error {
@@ -50,13 +55,14 @@ func Sweep(path string) {
 	}
 }
 
-func replace(path string, data []byte, mode fs.FileMode, sync func(*os.File) error) error {
-	f, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
+func replace(path string, data []byte, mode fs.FileMode, finish func(*os.File) error) error {
+	dir, name := filepath.Split(path)
+	f, err := os.OpenFile(dir+"."+name+"."+strconv.FormatUint(rand.Uint64(), 10)+".tmp", os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
 	_, err = f.Write(data)
-	if err = errors.Join(err, f.Chmod(mode), sync(f), f.Close()); err == nil {
+	if err = errors.Join(err, finish(f), f.Close()); err == nil {
 		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"enforce/internal/redact"
+	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/state"
 )
@@ -33,6 +34,12 @@ func (e Logged) By() string {
 	}
 	return e.Check
 }
+
+// Short is the start of the session's id.
+func (e Logged) Short() string { return text.Line(e.Session[:min(8, len(e.Session))], 8) }
+
+// What joins the subject and the detail.
+func (e Logged) What() string { return strings.TrimPrefix(e.Subject+": "+e.Detail, ": ") }
 
 // NextAfter is the most useful step after reading some entries.
 func NextAfter(entries []Logged) string {
