@@ -51,11 +51,7 @@ func newClient(t *testing.T, name string) *client {
 	c.Write("package-lock.json", hooktest.Big())
 	c.Write("src/rates.ts", hooktest.Big())
 	c.Write(".env", "KEY=placeholder-value-1234\n")
-	t.Cleanup(func() {
-		if faults := c.Faults(); len(faults) > 0 {
-			t.Error(faults)
-		}
-	})
+	t.Cleanup(c.NoFaults)
 	return c
 }
 

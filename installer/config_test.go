@@ -7,7 +7,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"enforce/installer"
-	"enforce/internal/disk"
 	"enforce/internal/hooktest"
 	"enforce/policy"
 )
@@ -37,7 +36,7 @@ func TestAConfigIsRestoredToTheByte(t *testing.T) {
 		configure("two", "look-lines 100", "look-bytes 8k")
 		configure("one", "cut-reads 8k")
 		after := shop.Read(".enforce/config")
-		if p := policy.Open(disk.OS{}, shop.Root, shop.Getenv); p.Config.LoopDeny != 6 || p.Config.CutReads != 8<<10 || p.Config.LookBytes != 8<<10 || !strings.HasPrefix(after, before) {
+		if p := shop.Project(); p.Config.LoopDeny != 6 || p.Config.CutReads != 8<<10 || p.Config.LookBytes != 8<<10 || !strings.HasPrefix(after, before) {
 			t.Errorf("%q became %q: %v", before, after, p.Problems)
 		}
 		configure("two")

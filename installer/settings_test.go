@@ -24,8 +24,7 @@ type shop struct {
 
 func newShop(t *testing.T) shop {
 	t.Helper()
-	s := hooktest.New(t)
-	s.Must(os.RemoveAll(s.Path(".enforce")))
+	s := hooktest.Bare(t)
 	return shop{s, Target{Agent: Claude(), Root: s.Root, User: s.Project().User, Getenv: s.Getenv}}
 }
 

@@ -3,33 +3,25 @@ package instructions
 import (
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"enforce/internal/disk"
-	"enforce/policy"
+	"enforce/internal/hooktest"
 )
 
 // load writes a project and reads its instructions. Content that starts with "-> " makes a link.
 func load(t *testing.T, files map[string]string) *Set {
 	t.Helper()
-	root := t.TempDir()
+	s := hooktest.Bare(t)
 	for name, content := range files {
-		file := filepath.Join(root, name)
-		err := os.MkdirAll(filepath.Dir(file), 0o755)
-		if target, ok := strings.CutPrefix(content, "-> "); ok && err == nil {
-			err = os.Symlink(target, file)
-		} else if err == nil {
-			err = os.WriteFile(file, []byte(content), 0o644)
-		}
-		if err != nil {
-			t.Fatal(err)
+		if target, ok := strings.CutPrefix(content, "-> "); ok {
+			s.Link(name, target)
+		} else {
+			s.Write(name, content)
 		}
 	}
-	return Load(policy.Open(disk.OS{}, root, func(string) string { return "" }), slices.Collect(maps.Keys(files)))
+	return Load(s.Project(), slices.Collect(maps.Keys(files)))
 }
 
 func TestWhoLoadsWhat(t *testing.T) {

@@ -4,8 +4,6 @@ package logtest
 import (
 	"fmt"
 	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
@@ -19,10 +17,7 @@ import (
 type Fields = hooktest.Fields
 
 // Recorded returns the path of something under the project's testdata.
-func Recorded(name string) string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "../../testdata", name)
-}
+func Recorded(name string) string { return hooktest.Source("testdata/" + name) }
 
 // Session is a transcript in a shop's home folder. Each step is one request, ten seconds after the last.
 type Session struct {

@@ -4,7 +4,18 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"enforce/internal/hooktest"
 )
+
+func open(t *testing.T, files map[string]string) *Repo {
+	t.Helper()
+	s := hooktest.Bare(t)
+	s.WriteAll(files)
+	r, err := Open(t.Context(), s.Project())
+	s.Must(err)
+	return r
+}
 
 func TestAPackFillsItsBudgetAndNeverPassesIt(t *testing.T) {
 	long := strings.Repeat("é`", 60)

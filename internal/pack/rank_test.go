@@ -2,33 +2,9 @@ package pack
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
-
-	"enforce/internal/disk"
-	"enforce/policy"
 )
-
-func open(t *testing.T, files map[string]string) *Repo {
-	t.Helper()
-	root := t.TempDir()
-	for name, content := range files {
-		file := filepath.Join(root, name)
-		if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(file, []byte(content), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	r, err := Open(t.Context(), policy.Open(disk.OS{}, root, func(string) string { return "" }))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return r
-}
 
 func TestRankFindsATasksFiles(t *testing.T) {
 	r := open(t, map[string]string{

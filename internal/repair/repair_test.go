@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"enforce/installer"
-	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
@@ -50,7 +49,7 @@ func (w *week) open() *repair.Site {
 	h, err := history.Open(w.Getenv)
 	w.Must(err)
 	q := report.Query{History: h, Prices: &prices.List{}, Project: h.Tree(w.Root)}
-	return repair.Open(w.T.Context(), q, w.record, policy.Open(disk.OS{}, w.Root, w.Getenv), w.now)
+	return repair.Open(w.T.Context(), q, w.record, w.Project(), w.now)
 }
 
 // take carries out a step, which must have these settings and say this.
@@ -220,7 +219,7 @@ func TestEveryTierIsAValidConfig(t *testing.T) {
 		configs := []policy.Config{policy.DefaultConfig()}
 		for step, err := w.open().Fix(cause, true); err == nil && step.Repair.Tier > 0; step, err = w.open().Fix(cause, true) {
 			w.take(step, strings.Join(step.Repair.Settings, "\n"), "")
-			p := policy.Open(disk.OS{}, w.Root, w.Getenv)
+			p := w.Project()
 			if len(p.Problems) > 0 || slices.ContainsFunc(configs, func(c policy.Config) bool { return fmt.Sprint(c) == fmt.Sprint(p.Config) }) {
 				t.Fatalf("%v: %v", step.Repair.Settings, p.Problems)
 			}

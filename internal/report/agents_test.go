@@ -207,8 +207,6 @@ func TestAuthorship(t *testing.T) {
 	shop.Git("commit", "-qm", "start")
 	shop.Git("rm", "-q", "old.ts")
 	shop.Git("commit", "-qm", "remove")
-	head, err := shop.Command("git", "rev-parse", "HEAD").Output()
-	shop.Must(err)
 	database(shop, "~/.cursor/ai-tracking/ai-code-tracking.db", strings.ReplaceAll(`
 		CREATE TABLE scored_commits (commitHash TEXT, branchName TEXT, scoredAt INTEGER, linesAdded INTEGER, tabLinesAdded INTEGER, composerLinesAdded INTEGER,
 			composerLinesDeleted INTEGER, humanLinesAdded INTEGER, commitMessage TEXT, commitDate TEXT);
@@ -217,7 +215,7 @@ func TestAuthorship(t *testing.T) {
 		CREATE TABLE ai_code_hashes (hash TEXT, source TEXT, fileName TEXT, conversationId TEXT, model TEXT, createdAt INTEGER);
 		INSERT INTO ai_code_hashes VALUES ('1', 'composer', 'cart.ts', 'x', 'auto', 5), ('2', 'tab', '.enforce', NULL, NULL, 6), ('3', 'composer', '/elsewhere/a.ts', 'y', 'auto', 7);
 		CREATE TABLE ai_deleted_files (gitPath TEXT, conversationId TEXT, deletedAt INTEGER);
-		INSERT INTO ai_deleted_files VALUES ('old.ts', 'x', 8), ('other.ts', 'y', 9);`, "HEAD", strings.TrimSpace(string(head))))
+		INSERT INTO ai_deleted_files VALUES ('old.ts', 'x', 8), ('other.ts', 'y', 9);`, "HEAD", strings.TrimSpace(shop.Git("rev-parse", "HEAD"))))
 	for all, want := range map[bool]string{false: "1 {{10 3} {2 0} {5 0} {20 0}} 1 1 cart.ts old.ts 2026-03-04", true: "2 {{17 3} {2 0} {5 0} {27 0}} 2 2 /elsewhere/a.ts other.ts 2026-03-31"} {
 		q := ask(shop)
 		q.All = all

@@ -6,21 +6,19 @@ import (
 	"testing"
 	"time"
 
-	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/hooktest"
 	"enforce/internal/instructions"
 	"enforce/internal/logtest"
 	"enforce/internal/pack"
 	"enforce/internal/report"
-	"enforce/policy"
 )
 
 // audit writes an instruction file as if so long ago, and audits it.
 func audit(shop *hooktest.Shop, name, content string, age time.Duration) report.Audit {
 	shop.Write(shop.Path(name), content)
 	shop.Must(os.Chtimes(shop.Path(name), time.Now(), time.Now().Add(-age)))
-	project := policy.Open(disk.OS{}, shop.Root, shop.Getenv)
+	project := shop.Project()
 	repo, err := pack.Open(shop.T.Context(), project)
 	shop.Must(err)
 	return ask(shop).Audit(shop.T.Context(), instructions.Load(project, nil), repo)
@@ -102,7 +100,7 @@ func TestAnOldSessionThatWasJustCopiedIsNotCounted(t *testing.T) {
 	shop := hooktest.New(t)
 	q, session := only(logtest.New(shop, "a").Prompt("Go").Read("a.go", "x"))
 	q.Since, session.Updated = time.Now().Add(time.Hour), time.Now().Add(2*time.Hour)
-	if a := q.Audit(t.Context(), instructions.Load(policy.Open(disk.OS{}, shop.Root, shop.Getenv), nil), nil); a.Sessions != 0 {
+	if a := q.Audit(t.Context(), instructions.Load(shop.Project(), nil), nil); a.Sessions != 0 {
 		t.Errorf("%d sessions, want none", a.Sessions)
 	}
 }

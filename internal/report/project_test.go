@@ -41,8 +41,7 @@ func TestFriction(t *testing.T) {
 }
 
 func TestBacktest(t *testing.T) {
-	shop := hooktest.New(t)
-	shop.Must(os.RemoveAll(shop.Path(".enforce")))
+	shop := hooktest.Bare(t)
 	shop.Write("internal/build/build.go", "package build\n")
 	shop.Git("init", "-q")
 	shop.Git("add", ".")

@@ -7,7 +7,6 @@ package bench
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -28,13 +27,13 @@ type rig struct{ *hooktest.Shop }
 
 func newRig(b *testing.B) rig {
 	b.Helper()
+	bin := b.TempDir()
+	if err := hooktest.Build(b.Context(), bin, "./testdata/empty", "./testdata/drain", "./testdata/peak"); err != nil {
+		b.Fatal(err)
+	}
 	r := rig{hooktest.New(b)}
-	bin, err := hooktest.Build(b.Context())
-	r.Must(err)
-	defer os.RemoveAll(bin)
-	r.Must(r.Command(bin+"/enforce", "install").Run())
+	r.Run(bin+"/enforce", "install")
 	for _, name := range []string{"empty", "drain", "peak"} {
-		r.Must(exec.CommandContext(b.Context(), "go", "build", "-trimpath", "-ldflags=-s -w", "-o", bin+"/"+name, "./testdata/"+name).Run())
 		// Copied as the installer copies, because how a file was written changes how fast it maps.
 		r.Must(disk.Replace(r.program(name), []byte(r.Read(bin+"/"+name)), 0o755))
 	}
@@ -119,7 +118,5 @@ func (r rig) race(calls []entrant) {
 		row(c.name, median(times[i]), r.peakMB(input(c, rounds), r.program(c.hook.Program()), strings.Fields(c.hook.Agent)...))
 	}
 	r.Must(w.Flush())
-	if faults := r.Faults(); len(faults) > 0 {
-		r.T.Fatal(faults)
-	}
+	r.NoFaults()
 }

@@ -4,16 +4,16 @@ package bench
 
 import (
 	"os"
-	"os/exec"
-	"strings"
 	"testing"
+
+	"enforce/internal/hooktest"
 )
 
 func BenchmarkContext(b *testing.B) {
 	r := newRig(b)
-	goRoot, err := exec.CommandContext(b.Context(), "go", "env", "GOROOT").Output()
+	goRoot, err := hooktest.Go(b.Context(), "env", "GOROOT")
 	r.Must(err)
-	r.Must(os.CopyFS(r.Path("std"), os.DirFS(strings.TrimSpace(string(goRoot))+"/src")))
+	r.Must(os.CopyFS(r.Path("std"), os.DirFS(goRoot+"/src")))
 	r.timeVerb("context, Go's source tree", "std/fmt/print.go", "context")
 	r.timeVerb("context gzip, Go's source tree", "std/compress/gzip/", "context", "gzip")
 }

@@ -2,7 +2,6 @@ package cli_test
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -32,8 +31,7 @@ $r = TabExpansion2 $env:LINE $env:LINE.Length; $env:LINE.Substring(0, $r.Replace
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := hooktest.New(t)
-			s.Must(os.RemoveAll(s.Path(".enforce")))
+			s := hooktest.Bare(t)
 			s.Write("rules.txt", "")
 			s.Write("~/bashrc", `eval "$(enforce completion bash)"`)
 			s.Write("~/zshrc", `autoload compinit; compinit -u; eval "$(enforce completion zsh)"`)

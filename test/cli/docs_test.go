@@ -3,7 +3,6 @@ package cli_test
 import (
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,8 +12,6 @@ import (
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 )
-
-func project(name string) string { return filepath.Join(logtest.Recorded(""), "..", name) }
 
 func blocks(page, language string) (found []string) {
 	for _, block := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```$").FindAllStringSubmatch(page, -1) {
@@ -46,7 +43,7 @@ func readmeShop(t *testing.T) (s *hooktest.Shop, run func(command string) string
 
 func TestTheReadmesSessionIsReal(t *testing.T) {
 	s, run := readmeShop(t)
-	session := blocks(s.Read(project("README.md")), "console")[0]
+	session := blocks(s.Read(hooktest.Source("README.md")), "console")[0]
 	var got strings.Builder
 	for line := range strings.Lines(session) {
 		if command, ok := strings.CutPrefix(line, "$ "); ok {
@@ -62,7 +59,7 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 	s, run := readmeShop(t)
 	// These need words of the user's, or run until they are ended.
 	completed := strings.NewReplacer("baton set", "baton set Go on.", "TASK", "cart", "serve", "serve --export ../pages", "enforce mcp", "enforce mcp </dev/null")
-	commands := regexp.MustCompile("`(enforce [^`]+)`").FindAllStringSubmatch(s.Read(project("README.md")), -1)
+	commands := regexp.MustCompile("`(enforce [^`]+)`").FindAllStringSubmatch(s.Read(hooktest.Source("README.md")), -1)
 	for _, command := range commands {
 		run(completed.Replace(command[1]))
 	}
@@ -72,10 +69,10 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 }
 
 func manual(s *hooktest.Shop) map[string]string {
-	files, err := filepath.Glob(project("docs/*.md"))
+	files, err := filepath.Glob(hooktest.Source("docs/*.md"))
 	s.Must(err)
 	pages := map[string]string{}
-	for _, file := range append(files, project("README.md"), project("CHANGELOG.md")) {
+	for _, file := range append(files, hooktest.Source("README.md"), hooktest.Source("CHANGELOG.md")) {
 		pages[file] = s.Read(file)
 	}
 	return pages
@@ -127,15 +124,16 @@ func TestTheArchitecturesExamplesCompile(t *testing.T) {
 	var overlay struct{ Replace map[string]string }
 	overlay.Replace = map[string]string{}
 	args := []string{"build", "-trimpath", "-overlay", s.Path("overlay.json")}
-	for _, code := range blocks(s.Read(project("docs/architecture.md")), "go") {
+	for _, code := range blocks(s.Read(hooktest.Source("docs/architecture.md")), "go") {
 		name, _, _ := strings.Cut(strings.TrimPrefix(code, "// "), "\n")
 		s.Write(name, code)
-		overlay.Replace[project(name)], args = s.Path(name), append(args, "enforce/"+filepath.Dir(name))
+		overlay.Replace[hooktest.Source(name)], args = s.Path(name), append(args, "enforce/"+filepath.Dir(name))
 	}
 	encoded, err := json.Marshal(overlay)
 	s.Must(err)
 	s.Write("overlay.json", string(encoded))
-	if out, err := exec.CommandContext(t.Context(), "go", args...).CombinedOutput(); err != nil || len(overlay.Replace) < 3 {
-		t.Errorf("%d examples: %v\n%s", len(overlay.Replace), err, out)
+	s.Must(hooktest.DependOnSources())
+	if _, err := hooktest.Go(t.Context(), args...); err != nil || len(overlay.Replace) < 3 {
+		t.Errorf("%d examples: %v", len(overlay.Replace), err)
 	}
 }

@@ -3,7 +3,6 @@ package cli_test
 import (
 	"encoding/binary"
 	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,9 +20,7 @@ import (
 func installed(t *testing.T) *hooktest.Shop {
 	t.Helper()
 	s := hooktest.New(t)
-	if out, err := s.Command(bin+"/enforce", "install").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
+	s.Run(bin+"/enforce", "install")
 	return s
 }
 
@@ -108,17 +105,20 @@ func TestAStateWhosePagesFormACircleIsRebuilt(t *testing.T) {
 }
 
 func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
+	if err := hooktest.DependOnSources(); err != nil {
+		t.Fatal(err)
+	}
 	checks := map[string]string{
 		"PreToolUse": "firewall loops readonly reads tamper task", "PostToolUse": "compaction hidden loops notes reads shield", "PostToolUseFailure": "hidden loops notes shield", "PostToolBatch": "loops pressure",
 		"UserPromptSubmit": "compaction handoff loops notes pressure tamper", "PreCompact": "compaction notes", "SessionStart": "compaction handoff notes",
 	}
 	for _, hook := range (agent.Claude{}).Hooks() {
-		out, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "enforce/cmd/"+hook.Program()).Output()
+		out, err := hooktest.Go(t.Context(), "list", "-deps", "enforce/cmd/"+hook.Program())
 		if err != nil {
 			t.Fatal(err)
 		}
 		var linked []string
-		for pkg := range strings.FieldsSeq(string(out)) {
+		for pkg := range strings.FieldsSeq(out) {
 			if name, ok := strings.CutPrefix(pkg, "enforce/hooks/"); ok && !slices.Contains([]string{"agent", "event", "stack"}, name) {
 				linked = append(linked, name)
 			}

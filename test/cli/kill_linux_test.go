@@ -44,14 +44,9 @@ func differences(got, want map[string]string) []string {
 
 // KILLS=all kills each run before every one of its changes. Otherwise a few are drawn, by RAPID_SEED.
 func TestAKilledInstallerLeavesWholeFiles(t *testing.T) {
-	enforce := func(s *hooktest.Shop, args ...string) {
-		if out, err := s.Command(bin+"/enforce", args...).CombinedOutput(); err != nil {
-			s.T.Fatalf("%s: %v\n%s", args, err, out)
-		}
-	}
+	enforce := func(s *hooktest.Shop, args ...string) { s.Run(bin+"/enforce", args...) }
 	fresh := func(t *testing.T) *hooktest.Shop {
-		s := hooktest.New(t)
-		s.Must(os.RemoveAll(s.Path(".enforce")))
+		s := hooktest.Bare(t)
 		for _, dir := range []string{"", "~/"} {
 			s.Write(dir+".claude/settings.json", "\ufeff{\r\n\t\"model\": \"opus\", \"hooks\": { }\r\n}")
 			s.Write(dir+".gemini/settings.json", "// mine\n{\"hooks\": {\"BeforeTool\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}]}}\n")

@@ -7,8 +7,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -25,44 +23,36 @@ import (
 type user struct{ *hooktest.Shop }
 
 func newUser(t *testing.T) user {
-	u := user{hooktest.New(t)}
-	u.Must(os.RemoveAll(u.Path(".enforce")))
+	u := user{hooktest.Bare(t)}
 	u.Git("init", "-q")
 	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
-		value, err := exec.CommandContext(t.Context(), "go", "env", name).Output()
+		value, err := hooktest.Go(t.Context(), "env", name)
 		u.Must(err)
-		u.Env[name] = strings.TrimSpace(string(value))
+		u.Env[name] = value
 	}
 	u.Env["GOPROXY"], u.Env["CGO_ENABLED"] = "off", "0"
 	u.run(".", "go", "telemetry", "off") // whose child would still write to the home folder as it is removed
-	entries, err := os.ReadDir("../..")
+	entries, err := os.ReadDir(hooktest.Source("."))
 	u.Must(err)
 	u.Must(os.Mkdir(u.Path("~/origin"), 0o755))
 	for _, entry := range entries {
-		if from, _ := filepath.Abs("../../" + entry.Name()); !text.Listed(".git .cache bin dist", entry.Name()) {
-			u.run("~/origin", "cp", "-R", from, ".")
+		if !text.Listed(".git .cache bin dist", entry.Name()) {
+			u.run("~/origin", "cp", "-R", hooktest.Source(entry.Name()), ".")
 		}
 	}
 	for _, args := range []string{"init -q", "add .", "commit -qm source"} {
-		u.Git(append([]string{"-C", u.Path("~/origin")}, strings.Fields(args)...)...)
+		u.run("~/origin", "git", strings.Fields(args)...)
 	}
 	return u
 }
 
+// run also takes a program in the home folder.
 func (u user) run(dir, program string, args ...string) string {
 	u.T.Helper()
 	if strings.HasPrefix(program, "~/") {
-		_, err := os.Stat(u.Path(program))
-		u.Must(err)
 		program = u.Path(program)
 	}
-	cmd := u.Command(program, args...)
-	cmd.Dir = u.Path(dir)
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		u.T.Fatalf("%s %q: %v\n%s", program, args, err, out)
-	}
-	return string(out)
+	return u.RunIn(dir, program, args...)
 }
 
 func (u user) expect(got, pattern string) {
@@ -171,7 +161,7 @@ func TestVersionsWithoutGit(t *testing.T) {
 	u.Must(os.RemoveAll(u.Path("~/origin/.git")))
 	// The home folder's own repository says nothing of the source in it.
 	for _, args := range []string{"init -q", "commit -qm dotfiles --allow-empty", "tag v0.9.9"} {
-		u.Git(append([]string{"-C", u.Home}, strings.Fields(args)...)...)
+		u.run("~/.", "git", strings.Fields(args)...)
 	}
 	for dir, version := range map[string]string{"~/exported": `v1\.2\.3`, "~/origin": "devel"} {
 		u.run(dir, "go", "build", "-trimpath", "./cmd/enforce")

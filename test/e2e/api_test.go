@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -152,8 +151,7 @@ func (a *api) stream(w http.ResponseWriter, model string, block fields, tokens i
 	a.replies++
 	delta, stop := fields{"type": "text_delta", "text": block["text"]}, "end_turn"
 	if input, isCall := block["input"]; isCall {
-		encoded, _ := json.Marshal(input)
-		block, delta, stop = block.With("input", fields{}), fields{"type": "input_json_delta", "partial_json": string(encoded)}, "tool_use"
+		block, delta, stop = block.With("input", fields{}), fields{"type": "input_json_delta", "partial_json": encode(input)}, "tool_use"
 	} else {
 		block = say("")
 	}
@@ -169,7 +167,6 @@ func (a *api) stream(w http.ResponseWriter, model string, block fields, tokens i
 		{"type": "message_delta", "delta": fields{"stop_reason": stop}, "usage": fields{"output_tokens": 40}},
 		{"type": "message_stop"},
 	} {
-		data, _ := json.Marshal(event)
-		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], data)
+		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], encode(event))
 	}
 }

@@ -6,7 +6,6 @@ package e2e
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"log"
 	"net/http/httptest"
@@ -30,12 +29,9 @@ func TestMain(m *testing.M) {
 		log.Fatal("there is no client under CLAUDE_PREFIX; run `make e2e`")
 	}
 	claude = found[0]
-	var err error
-	if bin, err = hooktest.Build(context.Background()); err != nil {
+	if err := hooktest.Main(m, &bin); err != nil {
 		log.Fatal(err)
 	}
-	defer os.RemoveAll(bin)
-	m.Run()
 }
 
 // shop is a repository with enforce installed.
@@ -49,23 +45,18 @@ type shop struct {
 func newShop(t *testing.T, installArgs ...string) *shop {
 	t.Helper()
 	t.Parallel()
-	s := &shop{Shop: hooktest.New(t), dir: "."}
-	s.Must(os.RemoveAll(s.Path(".enforce")))
+	s := &shop{Shop: hooktest.Bare(t), dir: "."}
 	s.Env = map[string]string{
 		"HOME": s.Home, "CLAUDE_CONFIG_DIR": s.Path("~/.claude"), "TMPDIR": s.Path("~/tmp"), "CLAUDE_CODE_TMPDIR": s.Path("~/tmp"), "SHELL": "/bin/bash", "LANG": "C.UTF-8",
 		"ANTHROPIC_API_KEY": "dummy", "DISABLE_AUTOUPDATER": "1", "DISABLE_TELEMETRY": "1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
 	}
-	trusted, err := json.Marshal(fields{"projects": fields{s.Root: fields{"hasTrustDialogAccepted": true}}})
-	s.Must(err)
-	for name, content := range map[string]string{
-		"~/tmp/.keep": "", "~/.claude/.claude.json": string(trusted),
+	s.WriteAll(map[string]string{
+		"~/tmp/.keep": "", "~/.claude/.claude.json": encode(fields{"projects": fields{s.Root: fields{"hasTrustDialogAccepted": true}}}),
 		".claude/settings.json": `{"permissions":{"allow":["Bash(make *)"],"deny":["Bash(git push *)"]}}`,
 		"Makefile":              "test:\n\t@echo \"FAIL total: want 3, got 1 ($$$$ ms)\"; exit 1\n",
 		"src/cart.ts":           "export const total = 1\n", "package-lock.json": hooktest.Big(), "node_modules/left/index.js": hooktest.Big(),
 		".env": "KEY=placeholder-value-1234\n", ".gitignore": ".env\nnode_modules/\n",
-	} {
-		s.Write(name, content)
-	}
+	})
 	s.Git("init", "-q")
 	s.Git("add", ".")
 	s.Git("commit", "-qm", "start")
@@ -75,11 +66,7 @@ func newShop(t *testing.T, installArgs ...string) *shop {
 
 func (s *shop) enforce(args ...string) string {
 	s.T.Helper()
-	out, err := s.Command(bin+"/enforce", args...).CombinedOutput()
-	if err != nil {
-		s.T.Fatalf("enforce %v: %v\n%s", args, err, out)
-	}
-	return string(out)
+	return s.Run(bin+"/enforce", args...)
 }
 
 // turn is a prompt and the model's calls in answer.
@@ -152,9 +139,7 @@ func (s *shop) play(turns ...turn) session {
 			s.T.Errorf("the client reports a failed hook: %s", notice.Raw)
 		}
 	}
-	if faults := s.Faults(); len(faults) > 0 {
-		s.T.Errorf("the hooks logged errors: %v", faults)
-	}
+	s.NoFaults()
 	return played
 }
 

@@ -90,9 +90,7 @@ func TestPrivateLines(t *testing.T) {
 		s.contains(search.result, ".env.example", "from private files (.env)")
 		s.lacks(search.seen(), "placeholder")
 	}
-	transcript, err := s.Command("sh", "-c", `cat "$HOME"/.claude/projects/*/*.jsonl`).Output()
-	s.Must(err)
-	s.contains(string(transcript), "from private files")
+	s.contains(s.Run("sh", "-c", `cat "$HOME"/.claude/projects/*/*.jsonl`), "from private files")
 }
 
 func TestHiddenFailures(t *testing.T) {
@@ -133,7 +131,7 @@ func TestAColdCache(t *testing.T) {
 	// The session is put back two hours, and resumed.
 	now, then := time.Now().UTC().Format("2006-01-02T15"), time.Now().UTC().Add(-2*time.Hour).Format("2006-01-02T15")
 	earlier := time.Now().UTC().Add(-time.Minute).Format("2006-01-02T15")
-	s.Must(s.Command("sh", "-c", `sed -i.bak -e "s/$0/$2/g" -e "s/$1/$2/g" "$HOME"/.claude/projects/*/*.jsonl`, now, earlier, then).Run())
+	s.Run("sh", "-c", `sed -i.bak -e "s/$0/$2/g" -e "s/$1/$2/g" "$HOME"/.claude/projects/*/*.jsonl`, now, earlier, then)
 	s.args = []string{"--continue"}
 	s.contains(fmt.Sprint(s.play(goOn()).notices), "has expired", "/compact")
 }

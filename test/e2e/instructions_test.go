@@ -6,9 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"enforce/internal/disk"
 	"enforce/internal/instructions"
-	"enforce/policy"
 )
 
 func TestInstructionsAreThoseThatTheClientSends(t *testing.T) {
@@ -28,7 +26,7 @@ func TestInstructionsAreThoseThatTheClientSends(t *testing.T) {
 				s.Write(file, content+"\n\nThis is file "+file+".\n")
 			}
 			sent, loaded := s.play(goOn()).prompted, map[string]bool{}
-			for _, f := range instructions.Load(policy.Open(disk.OS{}, s.Root, s.Getenv), []string{"src/CLAUDE.md"}).Files {
+			for _, f := range instructions.Load(s.Project(), []string{"src/CLAUDE.md"}).Files {
 				loaded[f.Path] = f.Always("claude") > 0
 			}
 			for file := range files {

@@ -6,13 +6,13 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"enforce/internal/hooktest"
 )
 
 // documented returns the code in the row of docs/mcp.md that registers the server with a client.
 func (s *shop) documented(title string) string {
-	page, err := os.ReadFile("../../docs/mcp.md")
-	s.Must(err)
-	_, row, _ := strings.Cut(string(page), "\n| "+title+" | `")
+	_, row, _ := strings.Cut(s.Read(hooktest.Source("docs/mcp.md")), "\n| "+title+" | `")
 	code, _, _ := strings.Cut(row, "`")
 	return code
 }
@@ -23,9 +23,7 @@ func (s *shop) onPath() { s.Env["PATH"] = bin + string(os.PathListSeparator) + o
 func (s *shop) register(title, program string, more ...string) {
 	s.T.Helper()
 	s.onPath()
-	if out, err := s.Command(program, append(strings.Fields(s.documented(title))[1:], more...)...).CombinedOutput(); err != nil {
-		s.T.Fatalf("%s: %v\n%s", s.documented(title), err, out)
-	}
+	s.Run(program, append(strings.Fields(s.documented(title))[1:], more...)...)
 }
 
 func served(tool string, input fields) *step {

@@ -171,9 +171,7 @@ func (s seat) run(resume bool, prompt string, steps ...*step) *model {
 		s.T.Fatalf("the client ended with %d steps to go: %v\n%.6000s", len(m.steps), err, out.String())
 	}
 	s.lacks(out.String(), "Failed\n", "Hook execution error", "Extension error", "No such file or directory: enforce", "enforce/bin")
-	if faults := s.Faults(); len(faults) > 0 {
-		s.T.Errorf("the hooks logged errors: %v", faults)
-	}
+	s.NoFaults()
 	return m
 }
 

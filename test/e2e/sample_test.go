@@ -32,9 +32,7 @@ func sampleShop(t *testing.T) *hooktest.Shop {
 			sampleSession(s, dice, files)
 		}
 	}
-	for name, content := range files {
-		shop.Write(name, content)
-	}
+	shop.WriteAll(files)
 	return shop
 }
 

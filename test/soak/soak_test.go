@@ -8,6 +8,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log"
 	"os"
 	"strings"
 	"syscall"
@@ -29,7 +30,9 @@ var (
 
 func TestMain(m *testing.M) {
 	flag.Parse()
-	os.Exit(withExecutables(m))
+	if err := hooktest.Main(m, bin); err != nil {
+		log.Fatal(err)
+	}
 }
 
 func TestKills(t *testing.T) {

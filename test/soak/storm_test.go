@@ -3,16 +3,13 @@
 package soak
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
-	"testing"
 	"time"
 
 	"enforce/hooks"
@@ -30,18 +27,6 @@ const (
 
 type fields = hooktest.Fields
 
-func withExecutables(m *testing.M) int {
-	if *bin == "" {
-		var err error
-		if *bin, err = hooktest.Build(context.Background()); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			return 1
-		}
-		defer os.RemoveAll(*bin)
-	}
-	return m.Run()
-}
-
 // site is a project that hooks are run in.
 type site struct {
 	*hooktest.Shop
@@ -49,12 +34,10 @@ type site struct {
 }
 
 func newSite(shop *hooktest.Shop) *site {
-	for name, content := range map[string]string{
+	shop.WriteAll(map[string]string{
 		".enforce/noise.ignore": policy.DefaultNoise(), ".enforce/private.ignore": policy.DefaultPrivate(),
 		".env": secret + "\n", "package-lock.json": hooktest.Big(), "large.go": strings.Repeat("func step() {}\n", 5000),
-	} {
-		shop.Write(name, content)
-	}
+	})
 	return &site{Shop: shop}
 }
 
