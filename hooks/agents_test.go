@@ -3,40 +3,20 @@ package hooks_test
 import (
 	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
-	"enforce/hooks/compaction"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
-	"enforce/hooks/hidden"
-	"enforce/hooks/loops"
-	"enforce/hooks/notes"
-	"enforce/hooks/pressure"
-	"enforce/hooks/reads"
-	"enforce/hooks/shield"
 	"enforce/hooks/tamper"
 	"enforce/installer"
 	"enforce/internal/hooktest"
+	"enforce/internal/replay"
 )
 
 type fields = hooktest.Fields
-
-func checksOf(kind event.Kind) []event.Check {
-	return map[event.Kind][]event.Check{
-		event.BeforeTool:    {firewall.Check, tamper.Check, reads.Check, loops.Before},
-		event.AfterTool:     {shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume},
-		event.ToolFailed:    {shield.Leaked, hidden.LostOutput, loops.After, notes.Take},
-		event.AfterBatch:    {pressure.Budget, loops.Rejected},
-		event.Prompt:        {compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted},
-		event.BeforeCompact: {compaction.Save},
-		event.SessionStart:  {notes.Take, compaction.Restore},
-	}[kind]
-}
 
 // client sends one agent's events, each call under a new id.
 type client struct {
@@ -57,7 +37,7 @@ func newClient(t *testing.T, name string) *client {
 
 func (c *client) send(kind event.Kind, name string, f fields) string {
 	c.calls++
-	return string(c.SendAs(c.name, kind, c.Payload(name, fields{"tool_use_id": fmt.Sprint("call", c.calls)}, f), checksOf(kind)...))
+	return string(c.SendAs(c.name, kind, c.Payload(name, fields{"tool_use_id": fmt.Sprint("call", c.calls)}, f), replay.Checks(kind)...))
 }
 
 func (c *client) want(got string, parts ...string) {
@@ -72,7 +52,7 @@ func (c *client) want(got string, parts ...string) {
 	}
 }
 
-// newCursor has the fields that Cursor's documentation gives every event. No real Cursor was run.
+// newCursor has the fields that Cursor's documentation gives every event. None was recorded.
 func newCursor(t *testing.T, name string) *client {
 	t.Helper()
 	c := newClient(t, name)
@@ -237,33 +217,4 @@ func TestPi(t *testing.T) {
 	c.want(read("a", "~/.aws/credentials"), `{"deny":"enforce: ~/.aws/credentials is private`)
 	c.want(read("b/1", "src/rates.ts")) // by a script
 	c.want(read("c", "src/rates.ts"), `"limit":`, `"advice":`)
-}
-
-func FuzzOtherAgents(f *testing.F) {
-	files, _ := filepath.Glob("../testdata/*/payloads/*.json")
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			f.Fatal(err)
-		}
-		if !strings.Contains(file, "claude") {
-			f.Add(string(data))
-		}
-	}
-	f.Fuzz(func(t *testing.T, input string) {
-		s := hooktest.New(t)
-		for _, a := range installer.Agents()[1:] {
-			for _, hook := range a.Hooks {
-				got := string(s.SendAs(hook.Agent, hook.Kind, strings.ReplaceAll(input, "/home/dev/shop", s.Root), checksOf(hook.Kind)...))
-				if got != "" && !gjson.Valid(got) || strings.Contains(got, `:"allow"`) || strings.Contains(got, `:"ask"`) {
-					t.Errorf("%s answered %q", hook.Name, got)
-				}
-			}
-		}
-		for _, fault := range s.Faults() {
-			if strings.Contains(fault.Detail, "panic") {
-				t.Error(fault.Detail)
-			}
-		}
-	})
 }

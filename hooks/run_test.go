@@ -1,14 +1,10 @@
 package hooks_test
 
 import (
-	"os"
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
-
 	"enforce/hooks"
-	"enforce/hooks/agent"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
 	"enforce/hooks/loops"
@@ -84,35 +80,4 @@ func TestTheFirewallNeedsNoState(t *testing.T) {
 			t.Errorf("%s: got %s and %s", name, denied, passed)
 		}
 	}
-}
-
-func FuzzHooks(f *testing.F) {
-	const dir = "../testdata/claude-code/payloads/"
-	files, err := os.ReadDir(dir)
-	if err != nil {
-		f.Fatal(err)
-	}
-	for _, file := range files {
-		data, err := os.ReadFile(dir + file.Name())
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(string(data))
-	}
-	f.Fuzz(func(t *testing.T, input string) {
-		s := hooktest.New(t)
-		for _, hook := range (agent.Claude{}).Hooks() {
-			if hook.Kind == event.BeforeCompact { // which answers in plain text
-				continue
-			}
-			if got := s.Send(hook.Name, strings.ReplaceAll(input, "/home/dev/shop", s.Root), checksOf(hook.Kind)...); got != "" && !gjson.Valid(string(got)) || got.Verdict() == "allow" {
-				t.Errorf("%s answered %q", hook.Name, got)
-			}
-		}
-		for _, fault := range s.Faults() {
-			if strings.Contains(fault.Detail, "panic") {
-				t.Error(fault.Detail)
-			}
-		}
-	})
 }

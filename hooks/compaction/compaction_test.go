@@ -3,7 +3,6 @@ package compaction_test
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +15,7 @@ import (
 	"enforce/hooks/loops"
 	"enforce/hooks/notes"
 	"enforce/internal/hooktest"
+	"enforce/internal/logtest"
 )
 
 type session struct{ *hooktest.Shop }
@@ -184,9 +184,7 @@ func TestSnapshotAlwaysFits(t *testing.T) {
 func recorded(t *testing.T, id string) session {
 	t.Helper()
 	s := hooktest.New(t)
-	path, err := filepath.Abs("../../testdata/claude-code/transcripts/" + id + ".jsonl")
-	s.Must(err)
-	s.Common["transcript_path"], s.Now = path, time.Date(2027, 6, 1, 0, 0, 0, 0, time.UTC)
+	s.Common["transcript_path"], s.Now = logtest.Recorded("claude-code/transcripts/"+id+".jsonl"), time.Date(2027, 6, 1, 0, 0, 0, 0, time.UTC)
 	return session{s}
 }
 

@@ -2,7 +2,6 @@ package pressure_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"enforce/hooks/pressure"
 	"enforce/internal/hooktest"
+	"enforce/internal/logtest"
 )
 
 type session struct {
@@ -23,9 +23,7 @@ type session struct {
 func newSession(t *testing.T) *session {
 	t.Helper()
 	s := &session{Shop: hooktest.New(t)}
-	data, err := os.ReadFile("../../testdata/claude-code/transcripts/22222222-2222-4222-8222-222222222222.jsonl")
-	s.Must(err)
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(logtest.Load(t, "claude-code/transcripts/2222*.jsonl")[0]) {
 		if gjson.Get(line, "type").Str == "assistant" {
 			s.assistant = line
 		} else if gjson.Get(line, "subtype").Str == "compact_boundary" {

@@ -17,12 +17,10 @@ import (
 	"time"
 
 	"enforce/internal/dashboard"
-	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
-	"enforce/internal/prices"
 	"enforce/internal/report"
+	"enforce/internal/reporttest"
 	"enforce/internal/text"
 	"enforce/state"
 )
@@ -30,20 +28,11 @@ import (
 // pages has each exported page by its name, without the style sheet.
 type pages map[string]string
 
-func ask(shop *hooktest.Shop) report.Query {
-	shop.T.Helper()
-	h, err := history.Open(shop.Getenv)
-	shop.Must(err)
-	list, err := prices.Load(disk.OS{}, h.User.Config)
-	shop.Must(err)
-	return report.Query{History: h, Prices: list, Project: h.Tree(shop.Root), All: true}
-}
-
 // export also checks that every link leads to a page, and to one place on it.
 func export(shop *hooktest.Shop, logged ...report.Logged) pages {
 	shop.T.Helper()
 	dir := shop.T.TempDir()
-	_, err := dashboard.Export(shop.T.Context(), ask(shop), func() (report.Log, error) { return report.Log{Entries: logged}, nil }, dir)
+	_, err := dashboard.Export(shop.T.Context(), reporttest.AskAll(shop), func() (report.Log, error) { return report.Log{Entries: logged}, nil }, dir)
 	shop.Must(err)
 	entries, err := os.ReadDir(dir)
 	shop.Must(err)
@@ -234,7 +223,7 @@ func TestGrowthIsAlsoATable(t *testing.T) {
 		s.Run(fmt.Sprint("echo ", i), strings.Repeat("row\n", 500))
 	}
 	s.Save()
-	q := ask(shop)
+	q := reporttest.AskAll(shop)
 	page, _ := export(shop).named("session-")
 	growth := q.Receipt(t.Context(), q.History.Sessions[0], false).Growth
 	for i, size := range growth {
@@ -290,7 +279,7 @@ func TestAnExportThatFailsChangesNothing(t *testing.T) {
 	logtest.New(shop, "a1").Prompt("Start.").Run("ls", "cart.ts").Save()
 	dir := shop.Path("site")
 	run := func(ctx context.Context, log error) error {
-		_, err := dashboard.Export(ctx, ask(shop), func() (report.Log, error) { return report.Log{}, log }, dir)
+		_, err := dashboard.Export(ctx, reporttest.AskAll(shop), func() (report.Log, error) { return report.Log{}, log }, dir)
 		return err
 	}
 	look := func() map[string]string {
@@ -326,14 +315,14 @@ func TestAnExportThatFailsChangesNothing(t *testing.T) {
 func TestAPageWaitsOnlyForItsOwnReading(t *testing.T) {
 	shop := hooktest.New(t)
 	logtest.New(shop, "a1").Prompt("Start.").Create("cart.ts", "export {}\n").Save()
-	server, err := dashboard.Listen(t.Context(), dashboard.Source{Query: func() (report.Query, error) { return ask(shop), nil }}, 0)
+	server, err := dashboard.Listen(t.Context(), dashboard.Source{Query: func() (report.Query, error) { return reporttest.AskAll(shop), nil }}, 0)
 	shop.Must(err)
 	var running sync.WaitGroup
 	t.Cleanup(running.Wait)
 	running.Go(func() { _ = server.Serve(t.Context()) })
 
 	// The first reading, which is the spend's, stops as it tells of its progress.
-	q, stopped, resume := ask(shop), make(chan struct{}), make(chan struct{})
+	q, stopped, resume := reporttest.AskAll(shop), make(chan struct{}), make(chan struct{})
 	defer close(resume)
 	stop := sync.OnceFunc(func() { close(stopped); <-resume })
 	q.History.Progress = func(_, _ int64) { stop() }

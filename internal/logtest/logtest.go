@@ -1,4 +1,4 @@
-// Package logtest writes sessions for tests, by changing the fields of lines that Claude Code recorded.
+// Package logtest gives tests what the clients recorded, and new sessions made by changing the fields of Claude Code's lines.
 package logtest
 
 import (
@@ -15,9 +15,6 @@ import (
 
 // Fields are the paths and values to set in a line.
 type Fields = hooktest.Fields
-
-// Recorded returns the path of something under the project's testdata.
-func Recorded(name string) string { return hooktest.Source("testdata/" + name) }
 
 // Session is a transcript in a shop's home folder. Each step is one request, ten seconds after the last.
 type Session struct {

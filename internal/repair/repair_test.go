@@ -8,12 +8,11 @@ import (
 	"time"
 
 	"enforce/installer"
-	"enforce/internal/history"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
-	"enforce/internal/prices"
 	"enforce/internal/repair"
 	"enforce/internal/report"
+	"enforce/internal/reporttest"
 	"enforce/policy"
 	"enforce/state"
 )
@@ -46,10 +45,7 @@ func (w *week) hold(count, read, printed int) {
 }
 
 func (w *week) open() *repair.Site {
-	h, err := history.Open(w.Getenv)
-	w.Must(err)
-	q := report.Query{History: h, Prices: &prices.List{}, Project: h.Tree(w.Root)}
-	return repair.Open(w.T.Context(), q, w.record, w.Project(), w.now)
+	return repair.Open(w.T.Context(), reporttest.Ask(w.Shop), w.record, w.Project(), w.now)
 }
 
 // take carries out a step, which must have these settings and say this.

@@ -39,9 +39,7 @@ func recorded(t *testing.T, logs string) (*hooktest.Shop, report.Query) {
 		home := map[string]string{"gemini": ".gemini", "pi": ".pi/agent", "prism": ".prism/agent"}[agent]
 		shop.Must(os.CopyFS(shop.Path("~/"+home), os.DirFS(logtest.Recorded(strings.Replace(agent, "prism", "pi", 1)+"/logs/"+name))))
 	}
-	q := ask(shop)
-	q.All = true
-	return shop, q
+	return shop, askAll(shop)
 }
 
 // brief returns the totals, and a line for each session, oldest first.
@@ -117,8 +115,8 @@ func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 	shop.Write(strings.TrimSuffix(log, "l"), strings.TrimSuffix(head, "}")+",\n\"messages\": "+string(list)+"\n}")
 	shop.Must(os.Remove(shop.Path("~/.gemini/tmp/shop/.project_root"))) // projects.json says as much
 	for range 2 {
-		q = ask(shop)
-		if q.All = true; brief(q) != want {
+		q = askAll(shop)
+		if brief(q) != want {
 			t.Errorf("%d logs: %s", len(q.History.Sessions[0].Logs), brief(q))
 		}
 		shop.Must(os.RemoveAll(log))
@@ -136,22 +134,21 @@ func TestOpencodesDatabaseIsOnlyRead(t *testing.T) {
 	database(shop, folder+"opencode.db", `INSERT INTO message SELECT 'msg_z', id, 1898893742787, 1898893742787,
 		'{"role":"assistant","time":{"created":1898893742787},"tokens":{"input":1000}}' FROM session WHERE parent_id IS NULL LIMIT 1`)
 	shop.Write(folder+"opencode-dev.db", "not a database, but long enough to be looked at as one")
-	q = ask(shop)
-	if q.All = true; brief(q) != strings.Replace(want, "18 339000", "19 340000", 1) || len(q.History.Problems()) != 1 {
+	q = askAll(shop)
+	if brief(q) != strings.Replace(want, "18 339000", "19 340000", 1) || len(q.History.Problems()) != 1 {
 		t.Error(brief(q), q.History.Problems())
 	}
 }
 
 func TestACompressedCodexLog(t *testing.T) {
 	shop := hooktest.New(t)
-	logs, _ := filepath.Glob(logtest.Recorded("codex/logs/direct-tools/*"))
 	encoder, err := zstd.NewWriter(nil)
 	shop.Must(err)
-	plain := shop.Read(logs[0])
+	plain := logtest.Load(t, "codex/logs/direct-tools/*")[0]
 	shop.Write("~/.codex/archived_sessions/a.jsonl.zst", string(encoder.EncodeAll([]byte(plain), nil)))
 	for _, want := range []int{10, 1} {
-		q := ask(shop)
-		if q.All = true; q.Usage("day").Totals.Requests != want {
+		q := askAll(shop)
+		if q.Usage("day").Totals.Requests != want {
 			t.Error(brief(q))
 		}
 		start, _, _ := strings.Cut(plain, "function_call_output")
@@ -159,7 +156,7 @@ func TestACompressedCodexLog(t *testing.T) {
 	}
 }
 
-// Cursor cannot be run here. These follow the shapes that are documented for it.
+// These logs were not recorded. They follow the shapes that are documented for Cursor.
 func TestCursor(t *testing.T) {
 	shop := hooktest.New(t)
 	folder := "~/.cursor/projects/" + strings.NewReplacer("/", "-", " ", "-").Replace(shop.Root[1:]) + "/agent-transcripts/"

@@ -265,8 +265,7 @@ func TestStatsCountAMinuteOnce(t *testing.T) {
 	session("eeee", "", 600, -601, 605, -606) // a script's
 	session("cccc", "", 110, -118, -125)
 	session("dddd", "-other", 120, -129)
-	q := ask(shop)
-	q.All = true
+	q := askAll(shop)
 	describe := func(all ...report.Worked) (s string) {
 		for _, w := range all {
 			s += fmt.Sprint(w.Day, " ", time.Duration(w.Active), " ", time.Duration(w.Human), " ", w.Prompts, " ", w.Sessions, "; ")

@@ -10,24 +10,15 @@ import (
 	"testing"
 	"time"
 
-	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
-	"enforce/internal/prices"
 	"enforce/internal/report"
+	"enforce/internal/reporttest"
 	"enforce/state"
 )
 
-// ask finds the sessions that have been saved so far, as a run of the command in the shop's root would.
-func ask(shop *hooktest.Shop) report.Query {
-	shop.T.Helper()
-	h, err := history.Open(shop.Getenv)
-	shop.Must(err)
-	list, err := prices.Load(disk.OS{}, h.User.Config)
-	shop.Must(err)
-	return report.Query{History: h, Prices: list, Project: h.Tree(shop.Root)}
-}
+var ask, askAll = reporttest.Ask, reporttest.AskAll
 
 func only(s *logtest.Session) (report.Query, *history.Session) {
 	s.Shop.T.Helper()
@@ -60,17 +51,14 @@ func TestAForkInAnotherProjectDoesNotCountWhatItCopied(t *testing.T) {
 func TestAPiForkInAnotherFolderDoesNotCountTheCallsThatItCopied(t *testing.T) {
 	calls := func(dir string) (n int) {
 		shop := hooktest.New(t)
-		logs, err := filepath.Glob(logtest.Recorded("pi/logs/*/sessions/*/*.jsonl"))
-		shop.Must(err)
-		for _, log := range logs {
+		for _, log := range logtest.Find(t, "pi/logs/*/sessions/*/*.jsonl") {
 			head, rest, _ := strings.Cut(shop.Read(log), "\n")
 			if strings.Contains(head, "parentSession") {
 				head = strings.Replace(head, `"cwd":"/home/dev/shop"`, `"cwd":"`+dir+`"`, 1)
 			}
 			shop.Write("~/.pi/agent/sessions/shop/"+filepath.Base(log), head+"\n"+rest)
 		}
-		q := ask(shop)
-		q.All = true
+		q := askAll(shop)
 		for _, s := range q.Sessions().Sessions {
 			n += s.Calls
 		}
@@ -96,8 +84,7 @@ func TestRecordedTotals(t *testing.T) {
 		for _, folder := range map[string][]string{"claude-code": {"projects/a", "projects/a copy"}, "codex": {"sessions/2027", "archived_sessions"}}[strings.Split(logs, "/")[0]] {
 			shop.Must(os.CopyFS(shop.Path("~/"+strings.Split(logs, "/")[0]+"/"+folder), os.DirFS(logtest.Recorded(logs))))
 		}
-		q := ask(shop)
-		q.All = true
+		q := askAll(shop)
 		for range 2 { // the second comes from the cache
 			if s := q.Usage("day").Totals; [4]int{s.Requests, s.Context(), s.CacheRead, s.Output} != want {
 				t.Errorf("%s: got %+v", logs, s)

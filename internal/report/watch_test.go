@@ -15,9 +15,7 @@ import (
 )
 
 func look(w *report.Watcher, shop *hooktest.Shop) report.Watch {
-	q := ask(shop)
-	q.All = true
-	return w.Look(shop.T.Context(), q, policy.DefaultConfig(), nil)
+	return w.Look(shop.T.Context(), askAll(shop), policy.DefaultConfig(), nil)
 }
 
 func TestWatchSaysWhatToDoNow(t *testing.T) {
@@ -124,8 +122,7 @@ func TestWatchWarnsOfAParentThatWritesWhileItsSubagentRuns(t *testing.T) {
 func TestWatchCountsWhatUsageDoes(t *testing.T) {
 	agree := func(name string, w *report.Watcher, shop *hooktest.Shop) {
 		t.Helper()
-		q, requests, usd := ask(shop), 0, 0.0
-		q.All = true
+		q, requests, usd := askAll(shop), 0, 0.0
 		for _, l := range look(w, shop).Sessions {
 			requests, usd = requests+l.Requests, usd+l.Cost.USD
 		}
@@ -152,11 +149,7 @@ func TestWatchReadsOnlyWhatWasAppended(t *testing.T) {
 	for recorded, folder := range map[string]string{
 		"claude-code/transcripts/1111*.jsonl": "~/.claude/projects/shop/", "codex/logs/direct-tools/*.jsonl": "~/.codex/sessions/", "pi/logs/*/sessions/*/*.jsonl": "~/.pi/agent/sessions/shop/",
 	} {
-		found, err := filepath.Glob(logtest.Recorded(recorded))
-		if err != nil || len(found) == 0 {
-			t.Fatal(recorded, err)
-		}
-		shop := hooktest.New(t)
+		found, shop := logtest.Find(t, recorded), hooktest.New(t)
 		content, name := shop.Read(found[0]), folder+filepath.Base(found[0])
 		shop.Write(name, content)
 		want, _ := json.Marshal(look(&report.Watcher{}, shop).Sessions)

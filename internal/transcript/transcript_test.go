@@ -2,7 +2,6 @@ package transcript_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,14 +12,11 @@ import (
 	"enforce/internal/transcript"
 )
 
+// recorded returns the last log that matches, which is the fork or the subagent if there is one.
 func recorded(t testing.TB, pattern string) string {
 	t.Helper()
-	files, _ := filepath.Glob(logtest.Recorded(pattern))
-	data, err := os.ReadFile(files[len(files)-1])
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
+	logs := logtest.Load(t, pattern)
+	return logs[len(logs)-1]
 }
 
 // story reads a log into one line for each prompt, call and compaction.
@@ -42,7 +38,7 @@ func story(t testing.TB, reader transcript.Reader, log string) (lines []string, 
 			for _, c := range r.Changes {
 				line += " +" + filepath.Base(c.Path)
 			}
-			lines = append(lines, strings.ReplaceAll(r.Thread[:min(len(r.Thread), 4)]+" "+line, "/home/dev/shop/", "")[1-min(len(r.Thread), 1):])
+			lines = append(lines, strings.ReplaceAll(r.Thread[:min(len(r.Thread), 4)]+" "+line, logtest.RecordedRoot+"/", "")[1-min(len(r.Thread), 1):])
 		default:
 		}
 		return true

@@ -17,6 +17,7 @@ import (
 	"enforce/hooks/notes"
 	"enforce/installer"
 	"enforce/internal/hooktest"
+	"enforce/internal/logtest"
 	"enforce/policy"
 )
 
@@ -24,15 +25,7 @@ func (r rig) read(name string) fields {
 	return hooktest.Tool("Read", fields{"file_path": r.Path(name)})
 }
 
-func (r rig) recorded() string {
-	return r.fixture("claude-code/transcripts/11111111-1111-4111-8111-111111111111.jsonl")
-}
-
-func (r rig) fixture(name string) string {
-	data, err := os.ReadFile("../../testdata/" + name)
-	r.Must(err)
-	return string(data)
-}
+func (r rig) recorded() string { return logtest.Load(r.T, "claude-code/transcripts/1111*.jsonl")[0] }
 
 func (r rig) everydayCalls() []call {
 	r.Write("src/shop/cart.ts", "export const total = 1\n")
@@ -80,7 +73,7 @@ func BenchmarkOtherAgents(b *testing.B) {
 			input, logged := a.Sample(kind, scene)
 			if logged != "" { // Codex's exit code; every round finds its line at the log's end
 				input = strings.ReplaceAll(input, scene.Call, "call")
-				r.Write(scene.Log, strings.Repeat(r.fixture("codex/payloads/rollout.jsonl"), 100)+strings.ReplaceAll(logged, scene.Call, "call"))
+				r.Write(scene.Log, strings.Repeat(logtest.Load(b, "codex/payloads/rollout.jsonl")[0], 100)+strings.ReplaceAll(logged, scene.Call, "call"))
 			}
 			i := slices.IndexFunc(a.Hooks, func(h agent.Hook) bool { return h.Kind == kind })
 			calls = append(calls, entrant{a.Name + ": " + name, answer, input, a.Hooks[i]})

@@ -21,13 +21,23 @@ func TestMain(m *testing.M) {
 	}
 }
 
+// recordedCommand is "recorded PATTERN FOLDER [PROJECT]" for scripts. It copies recorded
+// logs to the folder, as if their sessions had been held in the project, by default this one.
+func recordedCommand(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 || len(args) > 3 {
+		ts.Fatalf("usage: recorded PATTERN FOLDER [PROJECT]")
+	}
+	args = append(args, ".")
+	ts.Check(logtest.Copy(args[0], ts.MkAbs(args[1]), ts.MkAbs(args[2])))
+}
+
 func TestScripts(t *testing.T) {
 	if err := hooktest.DependOnSources(); err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"mcp": mcpCommand},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"mcp": mcpCommand, "recorded": recordedCommand},
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home dir")
 			env.Setenv("HOME", home)

@@ -27,8 +27,7 @@ func readmeShop(t *testing.T) (s *hooktest.Shop, run func(command string) string
 	s.Root, s.Env["TZ"], s.Env["PATH"] = s.Path("~/code/shop"), "UTC", bin+string(os.PathListSeparator)+os.Getenv("PATH")
 	s.Write("web/yarn.lock", hooktest.Big())
 	s.Write("src/cart.ts", strings.Repeat("total++\n", 50))
-	const log = "11111111-1111-4111-8111-111111111111.jsonl"
-	s.Write("~/.claude/projects/shop/"+log, strings.ReplaceAll(s.Read(logtest.Recorded("claude-code/transcripts/"+log)), "/home/dev/shop", s.Root))
+	s.Must(logtest.Copy("claude-code/transcripts/1111*.jsonl", s.Path("~/.claude/projects/shop"), s.Root))
 	s.Git("init", "-q")
 	run = func(command string) string {
 		out, err := s.Command("sh", "-c", command).CombinedOutput()

@@ -58,10 +58,7 @@ func TestDoctorFindsUnusedServers(t *testing.T) {
 func TestDoctorFindsCodexsUnusedServers(t *testing.T) {
 	s := installed(t)
 	for _, name := range []string{"mcp-code-mode", "direct-tools", "code-mode"} {
-		logs, _ := filepath.Glob(logtest.Recorded("codex/logs/" + name + "/*"))
-		log, err := os.ReadFile(logs[0])
-		s.Must(err)
-		s.Write("~/.codex/sessions/"+filepath.Base(logs[0]), strings.ReplaceAll(string(log), "/home/dev/shop", s.Root))
+		s.Must(logtest.Copy("codex/logs/"+name+"/*", s.Path("~/.codex/sessions"), s.Root))
 	}
 	own := "[mcp_servers.shop-db]\n[mcp_servers.'my.mail']\nenv = { TOKEN = 'hunter2' }\n[mcp_servers.maps]\nenabled = false\n"
 	s.Write(".codex/config.toml", "mcp_servers.tickets.command = 't'\n")
