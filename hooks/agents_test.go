@@ -73,7 +73,7 @@ func cursorRan(command, output string, code int) fields {
 func TestCursorThroughEitherEntry(t *testing.T) {
 	for _, name := range []string{"", "cursor"} {
 		c := newCursor(t, name)
-		denial := c.send(event.BeforeTool, "preToolUse", hooktest.Tool("Read", fields{"file_path": c.Path("package-lock.json")}))
+		denial := c.send(event.BeforeTool, "preToolUse", c.Reading("package-lock.json"))
 		if keys := gjson.Get(denial, "@keys").Raw; keys != `["permission","user_message","agent_message"]` || gjson.Get(denial, "permission").Str != "deny" {
 			t.Errorf("got %s", denial)
 		}
@@ -81,7 +81,7 @@ func TestCursorThroughEitherEntry(t *testing.T) {
 		c.want(c.send(event.SessionStart, "sessionStart", nil))
 
 		// What Cursor cannot carry out is neither asked of it nor logged.
-		c.want(c.send(event.BeforeTool, "preToolUse", hooktest.Tool("Read", fields{"file_path": c.Path("src/rates.ts")})))
+		c.want(c.send(event.BeforeTool, "preToolUse", c.Reading("src/rates.ts")))
 		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("make build", strings.Repeat("compiling module\n", 2000), 0)))
 		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("grep -r KEY .", "./.env:KEY=placeholder-value-1234\n", 0)), `{"additional_context":"enforce: this output has 1 line`)
 		if got := c.Decisions(); got != "firewall deny, firewall deny, private-lines advise" {
@@ -159,9 +159,7 @@ func TestEveryAgentsFileIsGuardedFromEveryOther(t *testing.T) {
 		t.Errorf("with no hooks there: %s", got)
 	}
 	target := installer.Target{Root: c.Root, User: c.Project().User, Getenv: c.Getenv}
-	write := func(file, content string) fields {
-		return hooktest.Tool("Write", fields{"file_path": c.Path(file), "content": content})
-	}
+	write := c.Writing
 	for _, target.Agent = range installer.Agents() {
 		for _, target.Scope = range target.Agent.Scopes() {
 			change, err := target.AddHooks()

@@ -219,7 +219,7 @@ func TestRejectedEditsGetAdviceAndNeverADenial(t *testing.T) {
 
 func TestAFileThatHasAppearedMayBeRead(t *testing.T) {
 	a := &agent{Shop: hooktest.New(t)}
-	read := hooktest.Tool("Read", hooktest.Fields{"file_path": a.Path("ready.txt")}).With("error", "File does not exist.")
+	read := a.Reading("ready.txt").With("error", "File does not exist.")
 	for range 4 {
 		a.call(read, "PostToolUseFailure")
 	}

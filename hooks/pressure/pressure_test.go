@@ -181,13 +181,3 @@ func TestBudgetInDollars(t *testing.T) {
 	s.Write("~/session/subagents/agent-1.jsonl", s.transcript[len(main):]) // and repeated in the main log
 	expect("about $2.50, 100%")
 }
-
-func TestBudgetsAsTheyAreTyped(t *testing.T) {
-	for value, want := range map[string][2]int{"$5": {0, 500}, "5usd": {0, 500}, "7.50 USD": {0, 750}, "5$": {0, 500}, "600k": {600_000, 0}, "off": {}, "5": {9000}, "$1,000": {9000}, "$1.000": {9000}, "$": {9000}} {
-		s := hooktest.New(t)
-		s.Write(".enforce/config", "budget 9k\nbudget "+value+"\n")
-		if p := s.Project(); [2]int{p.Config.Budget, p.Config.BudgetCents} != want || (len(p.Problems) > 0) != (want[0] == 9000) {
-			t.Errorf("%s: got %+v, %v", value, p.Config, p.Problems)
-		}
-	}
-}

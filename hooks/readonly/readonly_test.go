@@ -16,9 +16,7 @@ func TestCheck(t *testing.T) {
 	s.Write("src/cart.md", "")
 	s.Write("~/other/.git/HEAD", "")
 	s.Link("~/.claude/plans/link.md", s.Path("src/cart.md"))
-	write := func(name string) hooktest.Fields {
-		return hooktest.Tool("Write", hooktest.Fields{"file_path": s.Path(name), "content": "x"})
-	}
+	write := func(name string) hooktest.Fields { return s.Writing(name, "x") }
 	named := func(tool string) hooktest.Fields { return hooktest.Tool(tool, hooktest.Fields{}) }
 	bash := hooktest.Bash
 	if got := s.Fire("PreToolUse", write("src/cart.ts"), readonly.Check); got != "" {

@@ -17,13 +17,10 @@ func TestCheck(t *testing.T) {
 	settings := `{"model":"a","hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":` + string(command) + `}]}]}}`
 	s.Write(".claude/settings.json", settings)
 	s.Link("rules.txt", ".enforce/noise.ignore")
-	write := func(name, content string) hooktest.Fields {
-		return hooktest.Tool("Write", hooktest.Fields{"file_path": s.Path(name), "content": content})
-	}
 	edit := func(old, replacement string) hooktest.Fields {
 		return hooktest.Tool("Edit", hooktest.Fields{"file_path": s.Path(".claude/settings.json"), "old_string": old, "new_string": replacement})
 	}
-	bash := hooktest.Bash
+	bash, write := hooktest.Bash, s.Writing
 	for want, calls := range map[string][]hooktest.Fields{
 		"ask": {
 			write(".enforce/noise.ignore", ""), write(".enforce/config", "loops off"), write("rules.txt", ""),

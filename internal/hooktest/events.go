@@ -93,6 +93,14 @@ func Tool(name string, input Fields) Fields { return Fields{"tool_name": name, "
 // Bash returns the fields of a shell call.
 func Bash(command string) Fields { return Tool("Bash", Fields{"command": command}) }
 
+// Reading returns the fields of a call that reads a whole file.
+func (s *Shop) Reading(name string) Fields { return Tool("Read", Fields{"file_path": s.Path(name)}) }
+
+// Writing returns the fields of a call that writes a whole file.
+func (s *Shop) Writing(name, content string) Fields {
+	return Tool("Write", Fields{"file_path": s.Path(name), "content": content})
+}
+
 // With returns f with one more field.
 func (f Fields) With(key string, value any) Fields {
 	f = maps.Clone(f)

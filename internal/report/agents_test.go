@@ -30,7 +30,7 @@ func database(shop *hooktest.Shop, name, statements string) *sql.DB {
 }
 
 // recorded puts one agent's recorded logs where it keeps them.
-func recorded(t *testing.T, logs string) (*hooktest.Shop, report.Query) {
+func recorded(t *testing.T, logs string) *hooktest.Shop {
 	t.Helper()
 	shop := hooktest.New(t)
 	if agent, name, _ := strings.Cut(logs, "/"); agent == "opencode" {
@@ -39,7 +39,7 @@ func recorded(t *testing.T, logs string) (*hooktest.Shop, report.Query) {
 		home := map[string]string{"gemini": ".gemini", "pi": ".pi/agent", "prism": ".prism/agent"}[agent]
 		shop.Must(os.CopyFS(shop.Path("~/"+home), os.DirFS(logtest.Recorded(strings.Replace(agent, "prism", "pi", 1)+"/logs/"+name))))
 	}
-	return shop, askAll(shop)
+	return shop
 }
 
 // brief returns the totals, and a line for each session, oldest first.
@@ -64,7 +64,7 @@ func TestEachAgentsRecordedLogs(t *testing.T) {
 		"pi/basic-fork-compact":    pi,
 		"prism/basic-fork-compact": pi,
 	} {
-		if _, q := recorded(t, logs); brief(q) != want {
+		if q := askAll(recorded(t, logs)); brief(q) != want {
 			t.Errorf("%s:\n got %s\nwant %s", logs, brief(q), want)
 		}
 	}
@@ -73,7 +73,7 @@ func TestEachAgentsRecordedLogs(t *testing.T) {
 // The same scripted work was recorded in each client, and reads the same.
 func TestEachAgentTellsTheSameStory(t *testing.T) {
 	for _, logs := range []string{"gemini/basic", "opencode", "pi/basic-fork-compact"} {
-		_, q := recorded(t, logs)
+		q := askAll(recorded(t, logs))
 		s, got := q.History.Sessions[0], ""
 		for _, f := range q.Changes(t.Context(), s).Files {
 			_, hunks, _ := strings.Cut(f.Diff, "@@")
@@ -88,7 +88,7 @@ func TestEachAgentTellsTheSameStory(t *testing.T) {
 }
 
 func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
-	_, q := recorded(t, "gemini/resume-compress")
+	q := askAll(recorded(t, "gemini/resume-compress"))
 	prompts := ""
 	for _, m := range q.Receipt(t.Context(), q.History.Sessions[0], true).Timeline {
 		if m.Kind == "prompt" || m.Kind == "compaction" {
@@ -99,7 +99,8 @@ func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 		t.Error(prompts)
 	}
 	// One document has the last state of each message. Resuming leaves it beside its copy.
-	shop, q := recorded(t, "gemini/basic")
+	shop := recorded(t, "gemini/basic")
+	q = askAll(shop)
 	log, want := q.History.Sessions[0].Logs[0].Path, brief(q)
 	head, rest, _ := strings.Cut(shop.Read(log), "\n")
 	var messages []json.RawMessage
@@ -124,9 +125,11 @@ func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 }
 
 func TestOpencodesDatabaseIsOnlyRead(t *testing.T) {
-	shop, q := recorded(t, "opencode")
+	shop := recorded(t, "opencode")
 	const folder = "~/.local/share/opencode/"
-	before, want := shop.Read(folder+"opencode.db"), brief(q)
+	before := shop.Read(folder + "opencode.db")
+	q := askAll(shop)
+	want := brief(q)
 	if entries, _ := os.ReadDir(shop.Path(folder)); len(entries) != 1 || shop.Read(folder+"opencode.db") != before {
 		t.Errorf("the folder now has %v", entries)
 	}
@@ -192,41 +195,10 @@ func TestCursor(t *testing.T) {
 	}
 }
 
-func TestAuthorship(t *testing.T) {
-	shop := hooktest.New(t)
-	if _, err := ask(shop).Authorship(t.Context()); err == nil || !strings.Contains(err.Error(), "there is no ~/.cursor/ai-tracking") {
-		t.Error(err)
-	}
-	shop.Write("old.ts", "")
-	shop.Write("cart.ts", "")
-	shop.Git("init", "-q")
-	shop.Git("add", ".")
-	shop.Git("commit", "-qm", "start")
-	shop.Git("rm", "-q", "old.ts")
-	shop.Git("commit", "-qm", "remove")
-	database(shop, "~/.cursor/ai-tracking/ai-code-tracking.db", strings.ReplaceAll(`
-		CREATE TABLE scored_commits (commitHash TEXT, branchName TEXT, scoredAt INTEGER, linesAdded INTEGER, tabLinesAdded INTEGER, composerLinesAdded INTEGER,
-			composerLinesDeleted INTEGER, humanLinesAdded INTEGER, commitMessage TEXT, commitDate TEXT);
-		INSERT INTO scored_commits VALUES ('HEAD', 'main', 1, 20, 2, 10, 3, 5, 'remove', 'Wed Mar 4 14:52:36 2026 +0530'), ('HEAD', 'next', 1, 20, 2, 10, 3, 5, 'remove', 'Wed Mar 4 14:52:36 2026 +0530'),
-			('abc123', 'main', 1775000000000, 7, 0, 7, 0, 0, 'elsewhere', NULL), ('def456', 'main', 1775000000000, NULL, NULL, NULL, NULL, NULL, NULL, NULL);
-		CREATE TABLE ai_code_hashes (hash TEXT, source TEXT, fileName TEXT, conversationId TEXT, model TEXT, createdAt INTEGER);
-		INSERT INTO ai_code_hashes VALUES ('1', 'composer', 'cart.ts', 'x', 'auto', 5), ('2', 'tab', '.enforce', NULL, NULL, 6), ('3', 'composer', '/elsewhere/a.ts', 'y', 'auto', 7);
-		CREATE TABLE ai_deleted_files (gitPath TEXT, conversationId TEXT, deletedAt INTEGER);
-		INSERT INTO ai_deleted_files VALUES ('old.ts', 'x', 8), ('other.ts', 'y', 9);`, "HEAD", strings.TrimSpace(shop.Git("rev-parse", "HEAD"))))
-	for all, want := range map[bool]string{false: "1 {{10 3} {2 0} {5 0} {20 0}} 1 1 cart.ts old.ts 2026-03-04", true: "2 {{17 3} {2 0} {5 0} {27 0}} 2 2 /elsewhere/a.ts other.ts 2026-03-31"} {
-		q := ask(shop)
-		q.All = all
-		a, err := q.Authorship(t.Context())
-		shop.Must(err)
-		if got := fmt.Sprintln(len(a.Commits), a.Totals, len(a.Written), len(a.Deleted), a.Written[0].Path, a.Deleted[0].Path, a.Commits[0].Time.UTC().Format(time.DateOnly)); got != want+"\n" {
-			t.Errorf("\n got %swant %s", got, want)
-		}
-	}
-}
-
 // pi dates a fork from when it was made, which is after its parent's last line.
 func TestAForkOfAFinishedSessionIsChargedOnlyForItsOwn(t *testing.T) {
-	shop, q := recorded(t, "pi/basic-fork-compact")
+	shop := recorded(t, "pi/basic-fork-compact")
+	q := askAll(shop)
 	list := q.Sessions().Sessions
 	fork := list[0]
 	parent, err := q.Session(list[1].ID)

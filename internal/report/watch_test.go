@@ -131,8 +131,7 @@ func TestWatchCountsWhatUsageDoes(t *testing.T) {
 		}
 	}
 	for _, logs := range []string{"gemini/basic", "gemini/resume-compress", "gemini/subagent", "opencode", "pi/basic-fork-compact"} {
-		shop, _ := recorded(t, logs)
-		agree(logs, &report.Watcher{}, shop)
+		agree(logs, &report.Watcher{}, recorded(t, logs))
 	}
 	shop := hooktest.New(t)
 	var w report.Watcher

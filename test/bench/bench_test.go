@@ -120,3 +120,17 @@ func (r rig) race(calls []entrant) {
 	r.Must(w.Flush())
 	r.NoFaults()
 }
+
+// timeVerb prints the medians of seven runs, each of which must say what is wanted.
+func (r rig) timeVerb(title, want string, args ...string) {
+	var wall, cpu []time.Duration
+	for range 7 {
+		cmd, began := r.Command(r.program("enforce"), args...), time.Now()
+		out, err := cmd.Output()
+		r.Must(err)
+		if wall, cpu = append(wall, time.Since(began)), append(cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()); !strings.Contains(string(out), want) {
+			r.T.Fatalf("%s: printed %s", title, out)
+		}
+	}
+	fmt.Printf("%s: %.2f s, %.2f s of CPU\n", title, median(wall).Seconds(), median(cpu).Seconds())
+}

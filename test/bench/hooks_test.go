@@ -21,9 +21,7 @@ import (
 	"enforce/policy"
 )
 
-func (r rig) read(name string) fields {
-	return hooktest.Tool("Read", fields{"file_path": r.Path(name)})
-}
+func (r rig) read(name string) fields { return r.Reading(name) }
 
 func (r rig) recorded() string { return logtest.Load(r.T, "claude-code/transcripts/1111*.jsonl")[0] }
 
@@ -129,4 +127,12 @@ func BenchmarkLongOutputs(b *testing.B) {
 		{"repeating that read", "PreToolUse", r.read("large.go").With("session_id", "s{n}"), ""},
 		{"shielding a 20 KB log", "PostToolUse", hooktest.Bash("make build N={n}").Printed(buildLog(20 << 10)), "a summary of"},
 	}))
+}
+
+func BenchmarkBaton(b *testing.B) {
+	r := newRig(b)
+	start := fields{"source": "startup", "session_id": "s{n}"}
+	r.race(r.forClaude([]call{{"no baton", "SessionStart", start, ""}}))
+	r.spawn(strings.Repeat("Tax is done. Next: rounding in src/cart.ts\n", 20), r.program("enforce"), "baton", "set")
+	r.race(r.forClaude([]call{{"a baton", "SessionStart", start.With("session_id", "t{n}"), "rounding"}}))
 }

@@ -5,20 +5,11 @@ package bench
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 	"testing"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
-
-func BenchmarkBaton(b *testing.B) {
-	r := newRig(b)
-	start := fields{"source": "startup", "session_id": "s{n}"}
-	r.race(r.forClaude([]call{{"no baton", "SessionStart", start, ""}}))
-	r.spawn(strings.Repeat("Tax is done. Next: rounding in src/cart.ts\n", 20), r.program("enforce"), "baton", "set")
-	r.race(r.forClaude([]call{{"a baton", "SessionStart", start.With("session_id", "t{n}"), "rounding"}}))
-}
 
 func BenchmarkMCP(b *testing.B) {
 	r := newRig(b)

@@ -3,16 +3,8 @@
 package e2e
 
 import (
-	"strings"
 	"testing"
 )
-
-func (s *shop) times(want int, text, part string) {
-	s.T.Helper()
-	if got := strings.Count(text, part); got != want {
-		s.T.Errorf("%q is there %d times, want %d:\n%.6000s", part, got, want, text)
-	}
-}
 
 func TestTheBatonReachesEachSessionUntilCleared(t *testing.T) {
 	s := newShop(t)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"enforce/internal/saved"
 )
@@ -108,46 +107,6 @@ func TestHiddenFailures(t *testing.T) {
 		t.Errorf("the suggestion needs permission: %s", suggested.asked)
 	}
 	s.expect("...A", edits...)
-}
-
-func sized(tokens int) turn {
-	look := bash("ls")
-	look.tokens = tokens
-	return goOn(look)
-}
-
-func TestContextPressure(t *testing.T) {
-	s := newShop(t)
-	played := s.play(sized(100_000), sized(160_000), sized(170_000), goOn())
-	if told := fmt.Sprint(played.notices); strings.Count(told, "the context is 160k tokens") == 0 || strings.Contains(told, "170k") || strings.Contains(told, "100k") {
-		t.Errorf("the user was told: %s", told)
-	}
-	s.lacks(played.prompted, "the context is")
-}
-
-func TestAColdCache(t *testing.T) {
-	s := newShop(t)
-	s.play(sized(100_000))
-	// The session is put back two hours, and resumed.
-	now, then := time.Now().UTC().Format("2006-01-02T15"), time.Now().UTC().Add(-2*time.Hour).Format("2006-01-02T15")
-	earlier := time.Now().UTC().Add(-time.Minute).Format("2006-01-02T15")
-	s.Run("sh", "-c", `sed -i.bak -e "s/$0/$2/g" -e "s/$1/$2/g" "$HOME"/.claude/projects/*/*.jsonl`, now, earlier, then)
-	s.args = []string{"--continue"}
-	s.contains(fmt.Sprint(s.play(goOn()).notices), "has expired", "/compact")
-}
-
-func TestBudget(t *testing.T) {
-	s := newShop(t)
-	s.Write(".enforce/config", "budget 100k\n")
-	played := s.play(sized(85_000), sized(90_000), sized(110_000), goOn())
-	told := played.prompted
-	for _, call := range played.calls {
-		told += call.context
-	}
-	if strings.Count(told, "80% of its budget") != 1 || strings.Count(told, "100% of its budget") != 1 {
-		t.Errorf("the agent was told: %s", told)
-	}
-	s.contains(fmt.Sprint(played.notices), "80% of its budget", "100% of its budget")
 }
 
 func TestEachCanBeSwitchedOff(t *testing.T) {

@@ -174,13 +174,3 @@ func (s seat) run(resume bool, prompt string, steps ...*step) *model {
 	s.NoFaults()
 	return m
 }
-
-// told checks what enforce said at each step: the given text, or for "" nothing.
-func (s seat) told(steps []*step, want ...string) {
-	s.T.Helper()
-	for i, step := range steps {
-		if said := strings.Contains(step.result, "enforce"); said != (want[i] != "") || !strings.Contains(step.result, want[i]) {
-			s.T.Errorf("step %d, %v: want %q in:\n%.1500s", i, step.input, want[i], step.result)
-		}
-	}
-}

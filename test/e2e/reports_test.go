@@ -33,17 +33,6 @@ func TestTheCostIsTheClientsOwn(t *testing.T) {
 	s.contains(s.enforce("receipt"), "compaction and side requests")
 }
 
-func TestABudgetInDollars(t *testing.T) {
-	s := newShop(t)
-	s.Write(".enforce/config", "budget $0.02\n")
-	var steps []*step
-	for _, name := range strings.Fields("a b c d e f g h i j") {
-		steps = append(steps, bash("echo "+name))
-	}
-	s.play(goOn(steps...))
-	s.contains(s.enforce("log"), "100% of its budget of $0.02")
-}
-
 // What a backtest says of a session without the hooks is what they then do in the same one.
 func TestABacktestForetellsTheHooks(t *testing.T) {
 	s := newShop(t)

@@ -4,18 +4,7 @@ package e2e
 
 import (
 	"testing"
-
-	"enforce/internal/disk"
 )
-
-func (s *shop) absent(names ...string) {
-	s.T.Helper()
-	for _, name := range names {
-		if disk.Exists(disk.OS{}, s.Path(name)) {
-			s.T.Errorf("%s was written", name)
-		}
-	}
-}
 
 func TestReadOnly(t *testing.T) {
 	s := newShop(t)

@@ -50,15 +50,14 @@ type call struct {
 
 // pick returns a call that is like no other, so that none is part of a loop.
 func (s *site) pick(n int, random *rand.Rand) call {
-	read := func(name string) fields { return hooktest.Tool("Read", fields{"file_path": s.Path(name)}) }
 	build := hooktest.Bash(fmt.Sprint("make part", n))
 	edit := hooktest.Tool("Edit", fields{"file_path": s.Path(fmt.Sprint("src/f", n)), "old_string": "a", "new_string": "b"})
 	all := []call{
 		{event: "PreToolUse", fields: hooktest.Bash("git status && cat .env"), denied: true},
-		{event: "PreToolUse", fields: read("package-lock.json"), denied: true},
+		{event: "PreToolUse", fields: s.Reading("package-lock.json"), denied: true},
 		{event: "PreToolUse", fields: build},
 		{event: "PreToolUse", fields: edit},
-		{event: "PreToolUse", fields: read("large.go")},
+		{event: "PreToolUse", fields: s.Reading("large.go")},
 		{event: "PostToolUse", fields: build.Printed("ok")},
 		{event: "PostToolUse", fields: edit},
 		{event: "PostToolUse", fields: build.Printed(strings.Repeat("--- PASS: TestTotal (0.00s)\n", 400))},
