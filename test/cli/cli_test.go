@@ -41,7 +41,6 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home dir")
 			env.Setenv("HOME", home)
-			env.Setenv("RECORDED", logtest.Recorded(""))
 			env.Vars = append(env.Vars, hooktest.GitEnv()...)
 			env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Cd = filepath.Join(env.WorkDir, "shop")

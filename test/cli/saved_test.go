@@ -45,15 +45,6 @@ func abroad(t *testing.T) *hooktest.Shop {
 	return s
 }
 
-func recorded(t *testing.T, pattern string) string {
-	logs, _ := filepath.Glob(logtest.Recorded(pattern))
-	log, err := os.ReadFile(logs[0])
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(log)
-}
-
 // A file gives its right value however it is saved, or a message with the cause.
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	type causes = map[string]string
@@ -94,10 +85,10 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{".cursor/hooks.json", settings, roundTrip("cursor", ".cursor/hooks.json"), "same\n$", inSettings},
 		{"~/.codex/config.toml", "# café\n[features]\nhooks = false\n", "enforce install --agent codex", "features.hooks is set",
 			causes{"UTF-16": wide, "UTF-16BE": wide, "Windows-1252": "invalid UTF-8", "CR": "cannot contain control characters"}},
-		{claude, recorded(t, "claude-code/transcripts/3*.jsonl"), usage, ": 4,", inLogs},
-		{"~/.codex/sessions/rollout-1.jsonl", recorded(t, "codex/logs/mcp-direct/*"), usage, ": 2,", inLogs},
-		{"~/.gemini/tmp/shop/chats/session-1.jsonl", recorded(t, "gemini/logs/basic/tmp/shop/chats/*"), usage, ": 11,", inLogs},
-		{"~/.pi/agent/sessions/shop/1.jsonl", recorded(t, "pi/logs/*/sessions/*/*"), usage, ": 12,", inLogs},
+		{claude, logtest.Load(t, "claude-code/transcripts/3*.jsonl")[0], usage, ": 4,", inLogs},
+		{"~/.codex/sessions/rollout-1.jsonl", logtest.Load(t, "codex/logs/mcp-direct/*")[0], usage, ": 2,", inLogs},
+		{"~/.gemini/tmp/shop/chats/session-1.jsonl", logtest.Load(t, "gemini/logs/basic/tmp/shop/chats/*")[0], usage, ": 11,", inLogs},
+		{"~/.pi/agent/sessions/shop/1.jsonl", logtest.Load(t, "pi/logs/*/sessions/*/*")[0], usage, ": 12,", inLogs},
 		{cursor + "a/a.jsonl", strings.Repeat(`{"role":"user","message":{"content":[{"type":"text","text":"<user_query>Fix the total</user_query>"}]}}`+"\n", 2),
 			"enforce sessions --all", "Fix the total", inLogs},
 		{cursor + "b.txt", "user:\n<user_query>\nFix the total\n</user_query>\n\nassistant:\nDone.\n", "enforce sessions --all", "Fix the total", inLogs},
