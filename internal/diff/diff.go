@@ -41,7 +41,7 @@ func (f *File) current() *sheet {
 }
 
 func (f *File) start(s sheet) *sheet {
-	f.sheets = append(f.sheets, &s)
+	s.runs, f.sheets = []*run{{}}, append(f.sheets, &s)
 	return &s
 }
 
@@ -59,8 +59,8 @@ func (f *File) Apply(c transcript.Change) {
 	}
 	switch s := f.current(); {
 	case c.Deleted && s.whole:
-		s.splice(0, len(s.now()), nil, true)
-	case len(c.Hunks) > 0 && (!known || len(c.Edits) == 0 || !s.fits(c.Edits)):
+		s.rewrite(nil, true)
+	case len(c.Hunks) > 0 && (!known || len(c.Edits) == 0 || !s.fits(c.Edits[0])):
 		for _, hunk := range c.Hunks {
 			f.edit(hunk, true)
 		}
@@ -79,34 +79,33 @@ func (f *File) Apply(c transcript.Change) {
 // sync brings the lines up to date with what something else has made of the file.
 func (f *File) sync(content string) {
 	s, lines := f.current(), split(content)
-	if now := s.now(); !s.placed || slices.Contains(now, "") {
-		if s.placed && s.fill(0, lines) {
+	if !s.placed || len(s.runs) > 1 {
+		if s.end() <= len(lines) && s.fill(0, lines) {
 			s.whole = true
 			return
 		}
 		s = f.start(sheet{placed: true})
 	}
-	s.splice(0, len(s.now()), lines, false)
+	s.rewrite(lines, false)
 	s.whole = true
 }
 
 func (f *File) edit(e tool.Edit, wholeLines bool) {
 	s := f.current()
 	switch {
-	case (e.Whole || e.Append) && s.whole:
-		now := s.now()
-		if e.Append {
-			e.New = strings.Join(now, "") + e.New
-		}
-		s.splice(0, len(now), split(e.New), true)
+	case e.Append && s.whole:
+		last := max(s.end()-1, 0) // which may lack its line end
+		s.splice(last, s.end(), split(join(s.runs[0].lines[last:])+e.New), true)
+	case e.Whole && s.whole:
+		s.rewrite(split(e.New), true)
 	case e.Whole:
 		f.Replaced = true
-		f.start(sheet{placed: true, whole: true}).splice(0, 0, split(e.New), true)
+		f.start(sheet{placed: true, whole: true}).rewrite(split(e.New), true)
 	case e.Append:
-		f.start(sheet{}).splice(0, 0, split(e.New), true)
+		f.start(sheet{}).rewrite(split(e.New), true)
 	case 0 < e.Line && e.Line < maxLine:
 		old := split(e.Old)
-		if !s.placed || !s.fill(e.Line-1, old) {
+		if !s.fill(e.Line-1, old) {
 			if s.replace(e, true) {
 				return
 			}
@@ -116,7 +115,7 @@ func (f *File) edit(e tool.Edit, wholeLines bool) {
 		s.splice(e.Line-1, e.Line-1+len(old), split(e.New), true)
 	case s.replace(e, wholeLines):
 	case strings.Contains(f.seen, e.Old) && f.skip < maxLine:
-		if !s.placed || !s.fill(f.skip, split(f.seen)) {
+		if !s.fill(f.skip, split(f.seen)) {
 			s = f.start(sheet{placed: true})
 			s.fill(f.skip, split(f.seen))
 		}
@@ -124,8 +123,8 @@ func (f *File) edit(e tool.Edit, wholeLines bool) {
 	default:
 		end := func(s string) []string { return split(strings.TrimSuffix(s, "\n") + "\n")[:len(split(s))] }
 		s = f.start(sheet{})
-		s.splice(0, 0, end(e.Old), false)
-		s.splice(0, len(s.lines), end(e.New), true)
+		s.rewrite(end(e.Old), false)
+		s.rewrite(end(e.New), true)
 	}
 }
 

@@ -57,6 +57,31 @@ func edit(before, old, replacement string) transcript.Change {
 	return transcript.Change{Edits: []tool.Edit{{Old: old, New: replacement}}, Before: func() (string, bool) { return before, before != "" }}
 }
 
+func hunk(line int, old, replacement string) transcript.Change {
+	return transcript.Change{Hunks: []tool.Edit{{Old: old, New: replacement, Line: line}}}
+}
+
+func TestAnEditIsMadeAsAReplacementInTheText(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "cart", "total", "}", "\n", "\n"}), 1, 40), func(words []string) string { return strings.Join(words, "") })
+		now := text.Draw(t, "first")
+		var f File
+		f.Apply(transcript.Change{Created: true, Edits: []tool.Edit{{New: now, Whole: true}}})
+		for range rapid.IntRange(1, 4).Draw(t, "edits") {
+			from := rapid.IntRange(0, len(now)-1).Draw(t, "from")
+			e := tool.Edit{Old: now[from:rapid.IntRange(from+1, len(now)).Draw(t, "to")], New: text.Draw(t, "with"), All: len(now) < 500 && rapid.Bool().Draw(t, "all")}
+			if f.Apply(transcript.Change{Edits: []tool.Edit{e}}); e.All {
+				now = strings.ReplaceAll(now, e.Old, e.New)
+			} else {
+				now = strings.Replace(now, e.Old, e.New, 1)
+			}
+		}
+		if got := join(f.current().runs[0].lines); got != now {
+			t.Fatalf("got %q, want %q", got, now)
+		}
+	})
+}
+
 func TestDiffs(t *testing.T) {
 	token := "ghp_" + strings.Repeat("aB3", 12)
 	for name, c := range map[string]struct {
@@ -68,6 +93,10 @@ func TestDiffs(t *testing.T) {
 		},
 		"a formatter's change to ours is kept": {
 			[]transcript.Change{edit("a\nb\n", "a", "x=1"), edit("x = 1\nb\n", "b", "B")}, "@@ -1,2 +1,2 @@\n-a\n-b\n+x = 1\n+B\n",
+		},
+		"a file that has shrunk loses no line twice": {
+			[]transcript.Change{hunk(4, "d\n", "D\n"), {Edits: []tool.Edit{{New: "z\n", Whole: true}}, Before: func() (string, bool) { return "a\n", true }}},
+			"@@ -4,1 +4,1 @@\n-d\n+D\n@@ -1,1 +1,1 @@\n-a\n+z\n",
 		},
 		"edits that undo each other": {[]transcript.Change{edit("a\n", "a", "b"), edit("b\n", "b", "a")}, ""},
 		"an edit with no place":      {[]transcript.Change{edit("", "a", "b"), edit("", "b", "c")}, Unplaced + "\n-a\n+c\n"},
@@ -99,8 +128,9 @@ func TestHundredsOfChangesAreCountedExactly(t *testing.T) {
 		fmt.Fprintf(&after, "line %d%s\n}\n", i, strings.Repeat(" changed", min(i%5, 1)^1))
 	}
 	var f File
-	if f.Apply(edit(before.String(), before.String(), after.String())); f.Unified().Plus != 600 || f.Unified().Minus != 600 {
-		t.Errorf("+%d -%d", f.Unified().Plus, f.Unified().Minus)
+	f.Apply(edit(before.String(), before.String(), after.String()))
+	if got := f.Unified(); got.Plus != 600 || got.Minus != 600 {
+		t.Errorf("+%d -%d", got.Plus, got.Minus)
 	}
 }
 

@@ -25,20 +25,12 @@ type Unified struct {
 func (f *File) Unified() Unified {
 	var w writer
 	for _, s := range f.sheets {
-		w.placed, w.oldAt, w.newAt = s.placed, 0, 0
-		var before, after []string
-		for _, l := range append(s.lines, line{}) {
-			if l.text == "" {
-				w.run(before, after)
-				w.oldAt, w.newAt, before, after = w.oldAt+len(before)+1, w.newAt+len(after)+1, nil, nil
-				continue
-			}
-			if l.origin != added {
-				before = append(before, l.text)
-			}
-			if l.origin != removed {
-				after = append(after, l.text)
-			}
+		grown := 0
+		for _, r := range s.runs {
+			before := r.before()
+			w.placed, w.oldAt, w.newAt = s.placed, r.skip-grown, r.skip
+			w.run(before, texts(r.lines))
+			grown += len(r.lines) - len(before)
 		}
 	}
 	w.Body = w.out.String()
@@ -54,10 +46,10 @@ type writer struct {
 
 // run writes the hunks of a run of known lines. It compares them afresh, so that edits that undo each other drop out.
 func (w *writer) run(before, after []string) {
-	if len(before)+len(after) == 0 {
+	diffs := compare(before, after)
+	if len(diffs) == 0 {
 		return
 	}
-	diffs := compare(before, after)
 	before, after = clean(before), clean(after)
 	for len(diffs) > 0 {
 		n := 1

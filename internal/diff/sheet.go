@@ -2,174 +2,101 @@ package diff
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"enforce/internal/tool"
 )
 
-type origin int8
-
-const (
-	kept origin = iota
-	added
-	removed
-)
-
-// line has no text if the log has not shown it.
-type line struct {
-	text string
-	origin
-}
-
-// sheet is a file's lines from before and after a run of edits.
+// sheet is what the log has shown of a file during a series of edits.
 type sheet struct {
-	lines []line
-	// placed means that it begins at the file's first line, and whole that it has them all.
+	// runs are in order, with unknown lines between them. The first is at the top, and may be empty.
+	runs []*run
+	// placed means that its top is the file's, and whole that its one run has all of the file.
 	placed, whole bool
 }
 
-// now returns the lines as they stand.
-func (s *sheet) now() []string { return standing(s.lines) }
+// end counts the lines down to the last that is known.
+func (s *sheet) end() int { return s.runs[len(s.runs)-1].end() }
 
-func standing(lines []line) []string {
-	texts := make([]string, 0, len(lines))
-	for _, l := range lines {
-		if l.origin != removed {
-			texts = append(texts, l.text)
-		}
-	}
-	return texts
+// reaching returns the place of the first run that ends no sooner than after so many lines.
+func (s *sheet) reaching(lines int) int {
+	return sort.Search(len(s.runs), func(i int) bool { return s.runs[i].end() >= lines })
 }
 
-// reach returns how many of the lines it takes to have n that stand, or all of them.
-func reach(lines []line, n int) (i int) {
-	for ; n > 0 && i < len(lines); i++ {
-		if lines[i].origin != removed {
-			n--
-		}
+// fits reports whether the text that an edit looks for is in a whole sheet.
+func (s *sheet) fits(e tool.Edit) bool {
+	for range newNeedle(e.Old, false).in(s.runs[0].lines) {
+		return true
 	}
-	return i
-}
-
-// around returns the standing lines in which a text can lie, and how many come before them.
-func (s *sheet) around(text string) (lines []string, skip int) {
-	head, _, _ := strings.Cut(text, "\n")
-	first, last := -1, 0
-	for i, l := range s.lines {
-		switch {
-		case l.origin == removed:
-		case strings.Contains(l.text, head):
-			if last = i; first < 0 {
-				first = i
-			}
-		case first < 0:
-			skip++
-		}
-	}
-	if first < 0 {
-		return nil, 0
-	}
-	return standing(s.lines[first : last+reach(s.lines[last:], strings.Count(text, "\n")+1)]), skip
-}
-
-// fits reports whether the text that the first of the edits looks for is there.
-func (s *sheet) fits(edits []tool.Edit) bool {
-	return edits[0].Whole || strings.Contains(strings.Join(s.now(), ""), edits[0].Old)
+	return e.Whole || e.Old == ""
 }
 
 // fill makes these the lines after the first skip, unless others are known to be there.
 func (s *sheet) fill(skip int, lines []string) bool {
-	now := s.now()
-	for i, text := range lines {
-		if at := skip + i; at >= len(now) && s.whole || at < len(now) && now[at] != "" && strings.TrimRight(now[at], "\r\n") != strings.TrimRight(text, "\r\n") {
-			return false
-		}
+	end := skip + len(lines)
+	if !s.placed || s.whole && end > s.end() {
+		return false
 	}
-	s.lines = append(s.lines, make([]line, max(skip+len(lines)-len(now), 0))...)
-	at := -skip
-	for i := range s.lines {
-		if l := &s.lines[i]; l.origin != removed {
-			if 0 <= at && at < len(lines) && l.text == "" {
-				l.text = lines[at]
+	from := s.reaching(skip)
+	to := from
+	for ; to < len(s.runs) && s.runs[to].skip <= end; to++ {
+		r := s.runs[to]
+		for at := max(skip, r.skip); at < min(end, r.end()); at++ {
+			if strings.TrimRight(r.lines[at-r.skip].text, "\r\n") != strings.TrimRight(lines[at-skip], "\r\n") {
+				return false
 			}
-			at++
 		}
 	}
+	merged, rest := &run{skip: skip}, s.runs[from:to]
+	if len(rest) > 0 && rest[0].skip <= skip {
+		merged, rest = rest[0], rest[1:]
+	}
+	for _, r := range slices.Concat(rest, []*run{{skip: end}}) {
+		for merged.end() < r.skip {
+			merged.extend(&line{text: lines[merged.end()-skip]})
+		}
+		merged.extend(r.lines...)
+		merged.removed = append(merged.removed, r.removed...)
+	}
+	s.runs = slices.Replace(s.runs, from, to, merged)
 	return true
 }
 
 // replace makes an edit where its old text is among the known lines, and reports whether it is.
 func (s *sheet) replace(e tool.Edit, wholeLines bool) (found bool) {
-	now, skip := s.around(e.Old)
-	for to := len(now); to > 0 && e.Old != "" && (!found || e.All); { // each run of known lines, from the last, so that no place shifts
-		from := to
-		for from > 0 && now[from-1] != "" {
-			from--
-		}
-		text, old, replacement, n := "\n"+strings.Join(now[from:to], ""), e.Old, e.New, 1
-		if wholeLines {
-			old, replacement = "\n"+old, "\n"+replacement
-		}
-		if e.All {
-			n = -1
-		}
-		if !wholeLines {
-			text = text[1:]
-		}
-		if at := strings.Index(text, old); at >= 0 {
-			// Only the lines from the first place to the last are compared again.
-			end := at + len(old)
-			if e.All {
-				end = strings.LastIndex(text, old) + len(old)
+	if e.Old == "" {
+		return false
+	}
+	wanted := newNeedle(e.Old, wholeLines)
+	for _, r := range slices.Backward(s.runs) {
+		from, to, times := len(r.lines), 0, 1
+		for first, last := range wanted.in(r.lines) {
+			if from, to = min(from, first), last; !e.All {
+				break
 			}
-			start := strings.LastIndexByte(text[:at], '\n') + 1
-			if wholeLines {
-				start = at
-			}
-			rest, _, more := strings.Cut(text[end:], "\n")
-			if end += len(rest); more {
-				end++
-			}
-			first, lines := skip+from+strings.Count(text[:start], "\n"), text[start:end]
-			changed := strings.Replace(lines, old, replacement, n)
-			if wholeLines {
-				lines, changed = lines[1:], changed[1:]
-			}
-			s.splice(first, first+len(split(lines)), split(changed), true)
-			found = true
+			times = -1
 		}
-		to = from - 1
+		if to == 0 {
+			continue
+		}
+		s.splice(r.skip+from, r.skip+to, split(strings.Replace(join(r.lines[from:to]), e.Old, e.New, times)), true)
+		if found = true; !e.All {
+			break
+		}
 	}
 	return found
 }
 
-// splice replaces a range of the lines as they stand. A change that is not our
-// own becomes part of the earlier content, unless it reworks our lines, as a formatter does.
+// splice is [run.splice] for a range of the file's lines, all of which are known.
 func (s *sheet) splice(from, to int, with []string, own bool) {
-	start := reach(s.lines, from)
-	end := start + reach(s.lines[start:], to-from)
-	rest, at := s.lines[start:end], 0
-	var out []line
-	// take returns the lines up to the nth of those that stand, with the removed ones among them.
-	take := func(n int) []line {
-		taken := rest[:reach(rest, n-at)]
-		rest, at = rest[len(taken):], n
-		return taken
+	i := s.reaching(from)
+	r := s.runs[i]
+	r.splice(from-r.skip, to-r.skip, with, own)
+	for _, below := range s.runs[i+1:] {
+		below.skip += len(with) - (to - from)
 	}
-	for _, d := range compare(standing(rest), with) {
-		out = append(out, take(d.Start)...)
-		gone, mark := take(d.End), kept
-		if own || slices.ContainsFunc(gone, func(l line) bool { return l.origin == added }) {
-			mark = added
-		}
-		for _, l := range gone {
-			if l.origin == removed || l.origin == kept && mark == added {
-				out = append(out, line{l.text, removed})
-			}
-		}
-		for _, text := range with[d.ReplStart:d.ReplEnd] {
-			out = append(out, line{strings.Clone(text), mark}) // or it would keep all of that version of the file
-		}
-	}
-	s.lines = slices.Replace(s.lines, start, end-len(rest), out...)
 }
+
+// rewrite replaces all the lines of a sheet that has one run.
+func (s *sheet) rewrite(with []string, own bool) { s.splice(0, s.end(), with, own) }

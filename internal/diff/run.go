@@ -1,0 +1,83 @@
+package diff
+
+import (
+	"slices"
+	"strings"
+)
+
+// line is one that stands in the file.
+type line struct {
+	text  string
+	added bool
+	// removed has the lines that stood just above it.
+	removed []string
+	// sketch is empty until the line is first searched.
+	sketch sketch
+}
+
+// run is a row of lines that the log has shown, from before and after the edits.
+type run struct {
+	// skip counts the lines of the file that stand above it.
+	skip  int
+	lines []*line
+	// removed has the lines that stood below its last.
+	removed []string
+}
+
+func (r *run) end() int { return r.skip + len(r.lines) }
+
+func texts(lines []*line) []string {
+	all := make([]string, len(lines))
+	for i, l := range lines {
+		all[i] = l.text
+	}
+	return all
+}
+
+func join(lines []*line) string { return strings.Join(texts(lines), "") }
+
+// before returns the lines as they stood before the edits.
+func (r *run) before() (all []string) {
+	for _, l := range r.lines {
+		if all = append(all, l.removed...); !l.added {
+			all = append(all, l.text)
+		}
+	}
+	return append(all, r.removed...)
+}
+
+// extend adds lines below all others, removed ones too.
+func (r *run) extend(lines ...*line) {
+	if len(lines) > 0 && len(r.removed) > 0 {
+		lines[0].removed, r.removed = append(r.removed, lines[0].removed...), nil
+	}
+	r.lines = append(r.lines, lines...)
+}
+
+// splice replaces a range of the lines. A change that is not our own becomes
+// part of the earlier content, unless it reworks our lines, as a formatter does.
+func (r *run) splice(from, to int, with []string, own bool) {
+	var out run
+	old, at := r.lines[from:to], 0
+	for _, d := range compare(texts(old), with) {
+		out.extend(old[at:d.Start]...)
+		gone := old[d.Start:d.End]
+		ours := own || slices.ContainsFunc(gone, func(l *line) bool { return l.added })
+		for _, l := range gone {
+			if out.removed = append(out.removed, l.removed...); ours && !l.added {
+				out.removed = append(out.removed, l.text)
+			}
+		}
+		for _, text := range with[d.ReplStart:d.ReplEnd] {
+			out.extend(&line{text: strings.Clone(text), added: ours}) // or it would keep all of that version of the file
+		}
+		at = d.End
+	}
+	if to = from + at; to < len(r.lines) {
+		out.extend(r.lines[to])
+		to++
+	} else {
+		r.removed = append(out.removed, r.removed...)
+	}
+	r.lines = slices.Replace(r.lines, from, to, out.lines...)
+}
