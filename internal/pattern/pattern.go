@@ -1,5 +1,6 @@
 // Package pattern matches regular expressions against gigabytes of text. Go's
-// engine is too slow for that, so it sees only the lines that have a word which every match needs.
+// engine is too slow for that, so it sees only the lines that have the words which every
+// match needs, and that a rougher but quicker automaton lets through.
 package pattern
 
 import (
@@ -16,7 +17,8 @@ type Pattern struct {
 	re *regexp.Regexp
 	// needed has what every match holds, the most telling first.
 	needed []oneOf
-	runs   []*run
+	// automaton is nil if it could rule nothing out.
+	automaton *automaton
 }
 
 // oneOf is met by a text that has any of its literals.
@@ -59,7 +61,11 @@ func Compile(expressions []string, fixed, fold bool) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pattern{re, needed(tree), runsIn(tree)}, nil
+	prog, err := syntax.Compile(tree.Simplify())
+	if err != nil {
+		return nil, err
+	}
+	return &Pattern{re, needed(tree), newAutomaton(prog)}, nil
 }
 
 func needed(re *syntax.Regexp) (all []oneOf) {
@@ -94,7 +100,7 @@ func needed(re *syntax.Regexp) (all []oneOf) {
 
 func (p *Pattern) may(s string) bool {
 	return !slices.ContainsFunc(p.needed, func(literals oneOf) bool { return !literals.in(s) }) &&
-		!slices.ContainsFunc(p.runs, func(r *run) bool { return !r.in(s) })
+		(p.automaton == nil || p.automaton.in(s))
 }
 
 // Find returns where the first match in a line begins, or -1.

@@ -13,11 +13,11 @@ import (
 
 // The shortcuts may never change what Go's own engine says.
 func TestItAgreesWithTheEngine(t *testing.T) {
-	words := []string{"a", "B", "ab", "cart", "Cart", "é", "É", "ж", "Ж", "日", " ", `"`, "<", "/", "9"}
-	signs := []string{"|", "(", ")", "(?i)", "?", "*", "+", "{2}", "{0,2}", ".", "^", "$", `\b`, `\w`, "[ab]", "[^a]{2}", `\w{3}`, "[aé]{2,}", `\\`}
+	words := []string{"a", "B", "ab", "cart", "Cart", "é", "É", "ж", "Ж", "日", " ", `"`, "<", "/", "9", "\ufffd"}
+	signs := []string{"|", "(", ")", "(?i)", "?", "*", "+", "{2}", "{0,2}", ".", "^", "$", `\b`, `\w`, "[ab]", "[^a]{2}", `\w{3}`, "[aé]{2,}", `\PL`, "[ab].{8}[^b]", `\\`}
 	rapid.Check(t, func(t *rapid.T) {
 		expressions := rapid.SliceOfN(joined(append(signs, words...), 1, 5), 1, 2).Draw(t, "expressions")
-		fold, line := rapid.Bool().Draw(t, "fold"), joined(append(words, `\`), 0, 12).Draw(t, "line")
+		fold, line := rapid.Bool().Draw(t, "fold"), joined(append(words, `\`, "\xff", "\x97"), 0, 16).Draw(t, "line")
 		p, err := pattern.Compile(expressions, false, fold)
 		want, valid := false, true
 		for _, e := range expressions {

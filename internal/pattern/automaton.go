@@ -1,0 +1,92 @@
+package pattern
+
+import (
+	"regexp/syntax"
+	"slices"
+	"unicode/utf8"
+)
+
+// automaton rules out text that has no match, at one look-up for a byte. It gives the next state by byte and state.
+// To stay small it takes every assertion for met, and all characters beyond ASCII for one.
+type automaton [256][256]uint8
+
+// maybe is the state after what could be a match. It also stands for those that there is no room for.
+const maybe = 255
+
+// threads has a byte for each of a program's instructions, which is 1 if a match can have come so far.
+type threads []byte
+
+// reach adds an instruction, and those that follow it without a character.
+func (t threads) reach(prog *syntax.Prog, pc uint32) {
+	if t[pc] == 1 {
+		return
+	}
+	t[pc] = 1
+	switch inst := &prog.Inst[pc]; inst.Op {
+	case syntax.InstAlt, syntax.InstAltMatch:
+		t.reach(prog, inst.Arg)
+		t.reach(prog, inst.Out)
+	case syntax.InstCapture, syntax.InstEmptyWidth, syntax.InstNop:
+		t.reach(prog, inst.Out)
+	default:
+	}
+}
+
+// takes reports whether an instruction may take a character, where [utf8.RuneSelf] stands for all beyond ASCII.
+func takes(inst *syntax.Inst, c rune) bool {
+	if c < utf8.RuneSelf {
+		return inst.MatchRune(c)
+	}
+	return slices.Max(inst.Rune) >= c || syntax.Flags(inst.Arg)&syntax.FoldCase != 0
+}
+
+// newAutomaton returns nil for a program that needs no character to match.
+func newAutomaton(prog *syntax.Prog) *automaton {
+	match := slices.IndexFunc(prog.Inst, func(inst syntax.Inst) bool { return inst.Op == syntax.InstMatch })
+	start := make(threads, len(prog.Inst))
+	if start.reach(prog, uint32(prog.Start)); start[match] == 1 {
+		return nil
+	}
+	a, states, numbers := new(automaton), []threads{start}, map[string]uint8{string(start): 0}
+	next := make(threads, len(start))
+	for from := 0; from < len(states); from++ {
+		var waiting []*syntax.Inst
+		for pc, reached := range states[from] {
+			if reached == 1 && len(prog.Inst[pc].Rune) > 0 {
+				waiting = append(waiting, &prog.Inst[pc])
+			}
+		}
+		for c := range rune(utf8.RuneSelf + 1) {
+			if copy(next, start); c == utf8.RuneSelf { // it may be only a further byte of the same character
+				copy(next, states[from])
+			}
+			for _, inst := range waiting {
+				if takes(inst, c) {
+					next.reach(prog, inst.Out)
+				}
+			}
+			to, known := numbers[string(next)]
+			if !known {
+				if to = maybe; next[match] == 0 && len(states) < maybe {
+					to = uint8(len(states))
+					numbers[string(next)], states = to, append(states, slices.Clone(next))
+				}
+			}
+			a[c][from] = to
+		}
+	}
+	for c := utf8.RuneSelf + 1; c < len(a); c++ {
+		a[c] = a[utf8.RuneSelf]
+	}
+	return a
+}
+
+func (a *automaton) in(s string) bool {
+	var state uint8
+	for i := range len(s) {
+		if state = a[s[i]][state]; state == maybe {
+			return true
+		}
+	}
+	return false
+}
