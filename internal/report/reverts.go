@@ -24,8 +24,8 @@ type editLog struct {
 	reverts []Revert
 	// files names those that were changed, in order.
 	files []string
-	// made has the edits of each file that stand.
-	made map[string][]edit
+	// made has the edits of each file that stand, by their balance.
+	made map[string]map[uint64][]edit
 	// uncommitted has the files that were edited since the last commit.
 	uncommitted map[string]Call
 	// untracked has those that were created since then, which git does not restore.
@@ -40,31 +40,35 @@ type edit struct {
 	call   Call
 }
 
-// undoes tells an undoing from the second half of a move, which has other lines around it.
+// undoes is for an edit of the opposite balance. It tells an undoing from the second half of a move, which has other lines around it.
 func (e edit) undoes(earlier edit) bool {
 	elsewhere := func(side int) bool {
 		return e.around[side] != 0 && earlier.around[side] != 0 && e.around[side] != earlier.around[side]
 	}
-	return e.balance != 0 && e.balance == -earlier.balance && (!elsewhere(0) || !elsewhere(1))
+	return !elsewhere(0) || !elsewhere(1)
 }
 
 func (l *editLog) watch(step *replay.Step, b *beat) {
 	if l.made == nil {
-		l.made, l.uncommitted, l.untracked = map[string][]edit{}, map[string]Call{}, map[string]bool{}
+		l.made, l.uncommitted, l.untracked = map[string]map[uint64][]edit{}, map[string]Call{}, map[string]bool{}
 	}
 	for _, change := range step.Written() {
 		name := step.Env.Name(change.Path)
-		if _, known := l.made[change.Path]; !known && !change.Deleted && !disk.IsAbs(name) {
-			l.files = append(l.files, name)
+		if l.made[change.Path] == nil {
+			if l.made[change.Path] = map[uint64][]edit{}; !change.Deleted && !disk.IsAbs(name) {
+				l.files = append(l.files, name)
+			}
 		}
 		made, this := l.made[change.Path], editOf(change, b.call())
-		if i := slices.IndexFunc(made, this.undoes); i >= 0 {
-			l.reverts, l.made[change.Path] = append(l.reverts, Revert{name, made[i].call, b.call()}), slices.Delete(made, i, i+1)
-		} else {
-			l.made[change.Path] = append(made, this)
+		opposites := made[-this.balance]
+		if i := slices.IndexFunc(opposites, this.undoes); i >= 0 {
+			l.reverts = append(l.reverts, Revert{name, opposites[i].call, this.call})
+			made[-this.balance] = slices.Delete(opposites, i, i+1)
+		} else if this.balance != 0 {
+			made[this.balance] = append(made[this.balance], this)
 		}
 		if l.untracked[change.Path] = l.untracked[change.Path] || change.Created; l.uncommitted[change.Path].Number == 0 {
-			l.uncommitted[change.Path] = b.call()
+			l.uncommitted[change.Path] = this.call
 		}
 	}
 	git := gitWorkOf(step)
@@ -72,10 +76,14 @@ func (l *editLog) watch(step *replay.Step, b *beat) {
 		clear(l.uncommitted)
 		clear(l.untracked)
 	}
+	if git.restored == nil {
+		return
+	}
 	first := len(l.reverts)
 	for file, call := range l.uncommitted {
 		if git.restores(file) && !l.untracked[file] {
-			l.reverts, l.made[file] = append(l.reverts, Revert{step.Env.Name(file), call, b.call()}), nil
+			l.reverts = append(l.reverts, Revert{step.Env.Name(file), call, b.call()})
+			clear(l.made[file])
 			delete(l.uncommitted, file)
 		}
 	}
