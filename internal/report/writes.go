@@ -3,7 +3,6 @@ package report
 import (
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -32,31 +31,18 @@ type write struct {
 	// Rewrite means that it replaced the file with content of which some may have been there before.
 	Rewrite bool
 	// Lines has the mark of each line in what it left, with 0 between its hunks.
-	Lines marks
+	Lines []mark
 	// Removed has those of the lines that it took out.
-	Removed marks
+	Removed []mark
 	// Scraps are what it put within lines that the log does not show whole.
 	Scraps []scrap
 }
 
 // mark is the hash of a line without its white space, which a formatter may change. It is odd if the write added the line.
-type mark uint32
+// It is an alias because gob is quick only with slices of the built-in types.
+type mark = uint32
 
 const addedLine mark = 1
-
-// marks are stored as they are in memory, which is many times quicker than one by one.
-type marks []mark
-
-func (m marks) GobEncode() ([]byte, error) {
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(m))), 4*len(m)), nil
-}
-
-func (m *marks) GobDecode(data []byte) error {
-	*m = make(marks, len(data)/4)
-	room, err := m.GobEncode()
-	copy(room, data)
-	return err
-}
 
 type scrap struct {
 	Mark mark
@@ -86,14 +72,17 @@ func findWrites(s *history.Session, p *replay.Policy) authorship {
 			continue
 		}
 		for _, change := range step.Written() {
+			// A path is part of the call's text, all of which it would keep in memory.
 			w := write{
-				Key: step.Key(), UnixMilli: step.Time.UnixMilli(), Path: disk.Clean(change.Path), MovedTo: change.MovedTo, Prompt: len(a.Prompts) - 1,
+				Key: step.Key(), UnixMilli: step.Time.UnixMilli(), Prompt: len(a.Prompts) - 1,
+				Path: strings.Clone(disk.Clean(change.Path)), MovedTo: strings.Clone(change.MovedTo),
 				Shell: change.Shell, Subagent: step.Thread != "", Deleted: change.Deleted,
 			}
 			w.take(change)
 			a.Writes = append(a.Writes, w)
 		}
 	}
+	a.Writes = slices.Clone(a.Writes) // without the spare room, since those of all sessions are held at once
 	return a
 }
 
