@@ -92,6 +92,8 @@ func (f *File) sync(content string) {
 
 func (f *File) edit(e tool.Edit, wholeLines bool) {
 	s := f.current()
+	// A patch's hunk that has neither old lines nor a position goes at the end.
+	e.Append = e.Append || !e.Whole && e.Old == "" && e.Line == 0
 	switch {
 	case e.Append && s.whole:
 		last := max(s.end()-1, 0) // which may lack its line end
@@ -121,11 +123,18 @@ func (f *File) edit(e tool.Edit, wholeLines bool) {
 		}
 		s.replace(e, wholeLines)
 	default:
-		end := func(s string) []string { return split(strings.TrimSuffix(s, "\n") + "\n")[:len(split(s))] }
 		s = f.start(sheet{})
-		s.rewrite(end(e.Old), false)
-		s.rewrite(end(e.New), true)
+		s.rewrite(ended(e.Old), false)
+		s.rewrite(ended(e.New), true)
 	}
+}
+
+// ended is [split] for a part of a file, whose last line may go on.
+func ended(s string) []string {
+	if s != "" && !strings.HasSuffix(s, "\n") {
+		s += "\n"
+	}
+	return split(s)
 }
 
 func split(s string) []string { return slices.Collect(strings.Lines(s)) }

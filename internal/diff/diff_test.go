@@ -98,10 +98,14 @@ func TestDiffs(t *testing.T) {
 			[]transcript.Change{hunk(4, "d\n", "D\n"), {Edits: []tool.Edit{{New: "z\n", Whole: true}}, Before: func() (string, bool) { return "a\n", true }}},
 			"@@ -4,1 +4,1 @@\n-d\n+D\n@@ -1,1 +1,1 @@\n-a\n+z\n",
 		},
-		"edits that undo each other": {[]transcript.Change{edit("a\n", "a", "b"), edit("b\n", "b", "a")}, ""},
-		"an edit with no place":      {[]transcript.Change{edit("", "a", "b"), edit("", "b", "c")}, Unplaced + "\n-a\n+c\n"},
-		"no final newline":           {[]transcript.Change{edit("a", "a", "b\n")}, "@@ -1,1 +1,1 @@\n-a\n\\ No newline at end of file\n+b\n"},
-		"secrets and escapes":        {[]transcript.Change{edit(token+"\n", token, "\x1b[2Jgone")}, "@@ -1,1 +1,1 @@\n-[redacted]\n+gone\n"},
+		"a hunk with no old lines is added at the end": {
+			[]transcript.Change{edit("a\n", "a", "b"), hunk(0, "", "c\n")}, "@@ -1,1 +1,2 @@\n-a\n+b\n+c\n",
+		},
+		"and so where the end is not known": {[]transcript.Change{edit("", "", "c\n")}, Unplaced + "\n+c\n"},
+		"edits that undo each other":        {[]transcript.Change{edit("a\n", "a", "b"), edit("b\n", "b", "a")}, ""},
+		"an edit with no place":             {[]transcript.Change{edit("", "a", "b"), edit("", "b", "c")}, Unplaced + "\n-a\n+c\n"},
+		"no final newline":                  {[]transcript.Change{edit("a", "a", "b\n")}, "@@ -1,1 +1,1 @@\n-a\n\\ No newline at end of file\n+b\n"},
+		"secrets and escapes":               {[]transcript.Change{edit(token+"\n", token, "\x1b[2Jgone")}, "@@ -1,1 +1,1 @@\n-[redacted]\n+gone\n"},
 	} {
 		var f File
 		for _, change := range c.changes {
