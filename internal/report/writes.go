@@ -10,6 +10,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/replay"
+	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 )
@@ -87,9 +88,14 @@ func findWrites(s *history.Session, p *replay.Policy) authorship {
 }
 
 func mayWrite(command string) bool {
-	for _, sign := range [...]string{"tee", " -i", " -pi", "--in-place", "cp ", "mv ", "rm ", "install ", "rsync ", "truncate ", "of="} {
-		if strings.Contains(command, sign) {
-			return true
+	if text.ContainsAny(command, "tee", "cp ", "mv ", "rm ", "unlink ", "install ", "rsync ", "truncate ", "of=") {
+		return true
+	}
+	if text.ContainsAny(command, "sed", "perl", "ruby", "awk", "yq") {
+		for word := range strings.FieldsSeq(command) {
+			if word[0] == '-' && strings.Contains(word, "i") { // as in -i, -Ei and --in-place
+				return true
+			}
 		}
 	}
 	return strings.Count(command, ">") > strings.Count(command, "2>&1")+strings.Count(command, ">/dev/null")
