@@ -21,6 +21,13 @@ type Split struct {
 	All history.Lines `json:"all"`
 }
 
+func (s *Split) add(other Split) {
+	sum := func(a, b history.Lines) history.Lines {
+		return history.Lines{Added: a.Added + b.Added, Deleted: a.Deleted + b.Deleted}
+	}
+	*s = Split{sum(s.Agent, other.Agent), sum(s.Tab, other.Tab), sum(s.Human, other.Human), sum(s.All, other.All)}
+}
+
 // SplitCommit is a commit with its [Split].
 type SplitCommit struct {
 	Commit
@@ -85,10 +92,7 @@ func (q Query) Authorship(ctx context.Context) (Authorship, error) {
 		Footer: Footer{Notes: []string{"This is Cursor's own count. It takes what any other agent wrote for a person's."}, Next: "pass --all for every project, or --since for another span"},
 	}
 	for _, c := range a.Commits {
-		for i, sum := range [...]*history.Lines{&a.Totals.Agent, &a.Totals.Tab, &a.Totals.Human, &a.Totals.All} {
-			lines := [...]history.Lines{c.Agent, c.Tab, c.Human, c.All}[i]
-			sum.Added, sum.Deleted = sum.Added+lines.Added, sum.Deleted+lines.Deleted
-		}
+		a.Totals.add(c.Split)
 	}
 	if len(a.Commits)+len(a.Written) > 0 {
 		a.Next = "see what a file's author had been asked with `enforce blame PATH`"

@@ -152,22 +152,24 @@ func (q Query) deeds(sessions []*history.Session) []deed {
 
 // toFile returns the deeds that wrote a file under any of its names, in any of the project's checkouts.
 func (q Query) toFile(all []deed, checkouts, names []string, main string) []deed {
-	moved := map[string]bool{}
+	judged := map[string]bool{} // the disk is asked once about a path, however often that was written to
 	is := func(file string) bool {
-		return moved[file] || slices.ContainsFunc(names, func(name string) bool {
-			root, ok := strings.CutSuffix(file, "/"+name)
-			if !ok {
-				return false
+		if same, asked := judged[file]; asked {
+			return same
+		}
+		for _, name := range names {
+			if root, ok := strings.CutSuffix(file, "/"+name); ok && !judged[file] {
+				tree := q.History.Tree(cmp.Or(root, "/"))
+				root = disk.Real(disk.OS{}, cmp.Or(root, "/"))
+				judged[file] = slices.Contains(checkouts, root) || tree.Main == main && tree.Root == root
 			}
-			tree := q.History.Tree(cmp.Or(root, "/"))
-			root = disk.Real(disk.OS{}, cmp.Or(root, "/"))
-			return slices.Contains(checkouts, root) || tree.Main == main && tree.Root == root
-		})
+		}
+		return judged[file]
 	}
 	var ours []deed
 	for _, d := range slices.Backward(all) {
 		if d.MovedTo != "" && is(d.MovedTo) {
-			moved[d.Path] = true
+			judged[d.Path] = true
 		}
 		if is(d.Path) {
 			ours = append(ours, d)

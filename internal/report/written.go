@@ -87,7 +87,7 @@ func (q Query) Written() Written {
 	w.Files = sorted(files, func(a, b *WrittenFile) int {
 		return cmp.Or(rank(a.Project == "")-rank(b.Project == ""), strings.Compare(a.Project, b.Project), strings.Compare(a.Path, b.Path))
 	})
-	if i := slices.IndexFunc(w.Files, func(f WrittenFile) bool { return !f.Deleted }); i >= 0 {
+	if slices.ContainsFunc(w.Files, func(f WrittenFile) bool { return !f.Deleted }) {
 		w.Next = "see which session wrote a line with `enforce blame PATH:LINE`"
 	}
 	return w

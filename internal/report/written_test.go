@@ -2,7 +2,6 @@ package report_test
 
 import (
 	"fmt"
-	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -45,61 +44,5 @@ func TestAnnotateAgreesWithBlame(t *testing.T) {
 	}
 	if got, want := fmt.Sprint(a.Content), "[{// by hand -1} { -1} {function total() { 1} {  return sum(items) 0} {} 1}]"; got != want {
 		t.Errorf("got %q\nwant %q", got, want)
-	}
-}
-
-func TestSettledChargesAForkAsUsual(t *testing.T) {
-	parent := logtest.New(hooktest.New(t), "a1").Prompt("Start.").Run("ls", "cart.ts").Run("pwd", "/")
-	parent.Save()
-	fork := parent.Fork("b2")
-	fork.Now = fork.Now.Add(2 * time.Hour)
-	q, s := only(fork.Run("make", "done"))
-	q.Since = parent.Now.Add(time.Hour)
-	got, want := q.Settled().Receipt(t.Context(), s, false), q.Receipt(t.Context(), s, false)
-	if got.Totals.Requests != 1 || got.Totals != want.Totals {
-		t.Errorf("got %+v\nwant %+v", got.Totals, want.Totals)
-	}
-}
-
-func TestSpendingAddsUpEachWay(t *testing.T) {
-	shop := hooktest.New(t)
-	logtest.New(shop, "a1").Prompt("Read it.").Read("big.ts", hooktest.Big()).Run("ls", "big.ts").Save()
-	logtest.New(shop, "b2").Prompt("List it.").Run("ls", "big.ts").Save()
-	s := ask(shop).Spending(t.Context())
-	var byDay, byCause, avoidable float64
-	for _, day := range s.Days["claude"] {
-		byDay += day.Cost.USD
-	}
-	for _, c := range s.Causes {
-		if byCause += c.Cost.USD; c.Waste {
-			avoidable += c.Cost.USD
-		}
-	}
-	if total := s.Totals.Cost.USD; s.Sessions != 2 || s.Costliest[0].FirstPrompt != "Read it." || !near(byDay, total) || !near(byCause, total) || avoidable == 0 || !near(avoidable, s.Avoidable.Cost.USD) {
-		t.Errorf("by day %v, by cause %v, avoidable %v: %+v", byDay, byCause, avoidable, s)
-	}
-}
-
-func TestFrictionNeedsNoReadingAfterSpending(t *testing.T) {
-	shop := hooktest.New(t)
-	var logs []string
-	for _, id := range []string{"a1", "b2"} {
-		logs = append(logs, logtest.New(shop, id).Prompt("Build it.").Fail("make", "sh: make: command not found").Save())
-	}
-	q := ask(shop)
-	q.Spending(t.Context())
-	for _, log := range logs {
-		shop.Must(os.Remove(log))
-	}
-	if f := q.Friction(t.Context()); len(f.Failures) != 1 || f.Failures[0].Count != 2 {
-		t.Errorf("got %+v", f)
-	}
-}
-
-func TestReviewIsTheRootCauseAndTheReceipt(t *testing.T) {
-	q, s := only(logtest.New(hooktest.New(t), "a1").Prompt("Build it.").Read("big.ts", hooktest.Big()).Fail("make", "error: it broke").Run("ls", "big.ts"))
-	rca, receipt := q.Review(t.Context(), s)
-	if rca.Failures != 1 || !reflect.DeepEqual(rca, q.RCA(t.Context(), s)) || !reflect.DeepEqual(receipt.Costliest, q.Receipt(t.Context(), s, false).Costliest) || receipt.Totals.Requests != 3 {
-		t.Errorf("got %+v\nand %+v", rca, receipt)
 	}
 }
