@@ -28,8 +28,11 @@ var shapes = []struct {
 	{"short sessions", overSessions, 1000, func(r rig, n int) { r.shortSessions(n, func(int) string { return r.Root }) }},
 	{"projects", overSessions, 100, func(r rig, n int) {
 		r.shortSessions(n, func(i int) string {
+			if i == 0 {
+				return r.Root
+			}
 			r.Write(fmt.Sprintf("~/code/%d/.git/HEAD", i), "")
-			return map[bool]string{false: r.Path(fmt.Sprint("~/code/", i)), true: r.Root}[i == 0]
+			return r.Path(fmt.Sprint("~/code/", i))
 		})
 	}},
 	{"subagents", overOne, 100, func(r rig, n int) {
@@ -44,6 +47,15 @@ var shapes = []struct {
 		s := logtest.New(r.Shop, "aaaa").Prompt("Rename each total.").Create("src/a.go", source(1, n))
 		for i := range n {
 			s.Edit("src/a.go", fmt.Sprintf("total%d,", i), fmt.Sprintf("sum%d,", i))
+		}
+		s.Save()
+		r.Write("src/a.go", strings.ReplaceAll(source(1, n), "if total", "if sum"))
+	}},
+	{"hunks of one file", overOne, 500, func(r rig, n int) {
+		s := logtest.New(r.Shop, "aaaa").Prompt("Rename each total.")
+		for i, line := range strings.Split(source(1, n), "\n")[:n] {
+			hunk := fields{"newStart": i + 1, "lines": []string{"-" + line, "+" + strings.Replace(line, "total", "sum", 1)}}
+			s.Call("Edit", fields{"file_path": r.Path("src/a.go"), "old_string": "total", "new_string": "sum"}, "Updated.", fields{"toolUseResult": fields{"structuredPatch": []fields{hunk}}})
 		}
 		s.Save()
 		r.Write("src/a.go", strings.ReplaceAll(source(1, n), "if total", "if sum"))
@@ -125,9 +137,11 @@ func BenchmarkVerbsAtScale(b *testing.B) {
 				for i, verb := range verbs {
 					r.Must(os.RemoveAll(r.Path("~/.cache")))
 					cmd := r.Command(r.program("peak"), append([]string{r.program("enforce")}, strings.Fields(verb)...)...)
+					var printed strings.Builder // peak passes on all that the verb prints, but not how it ended
+					cmd.Stderr = &printed
 					out, err := cmd.Output()
-					if _, bad := fmt.Sscan(string(out), &peak[i][size]); err != nil || bad != nil {
-						b.Fatalf("%s: %v %s", verb, err, out)
+					if _, bad := fmt.Sscan(string(out), &peak[i][size]); err != nil || bad != nil || strings.HasPrefix(printed.String(), "enforce: ") {
+						b.Fatalf("%s: %v %s %.300s", verb, err, out, &printed)
 					}
 					cpu[i][size] = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 				}
