@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
@@ -17,7 +18,9 @@ func (a *app) backtest() *ffcli.Command {
 		ShortHelp: "show what the hooks would have done to past sessions",
 		LongHelp: "Plays your past sessions to the checks that the hooks run, under today's policy, or before you\n" +
 			"install under the default one. It changes nothing.\n\nExample: enforce backtest --all --since 30d",
-		Exec: wholeReport(a, r, report.Query.Backtest, a.printBacktest),
+		Exec: bare(func(ctx context.Context) error {
+			return runReport(a, r, func(q report.Query) (report.Backtest, error) { return q.Backtest(ctx), nil }, a.printBacktest)
+		}),
 	}
 }
 

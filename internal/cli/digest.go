@@ -17,10 +17,10 @@ func (a *app) digest() *ffcli.Command {
 		Name: "digest", ShortUsage: "enforce digest [flags]", FlagSet: fs,
 		ShortHelp: "sum up the week, ready to paste",
 		LongHelp:  "Prints the spend, what the hooks did, and what that kept out of the context, in Markdown.\n\nExample: enforce digest --all",
-		Exec: bare(func(ctx context.Context) error {
+		Exec: bare(func(context.Context) error {
 			return runReport(a, r, func(q report.Query) (weekly, error) {
 				decisions, err := a.decisions(r.all)
-				w := weekly{q.Digest(decisions, time.Now()), a.verdicts(ctx, q)}
+				w := weekly{q.Digest(decisions, time.Now()), a.verdicts(q)}
 				if len(w.Repairs) > 0 {
 					w.Markdown += "\n### Repairs in this project, as measured\n\n"
 				}
@@ -42,7 +42,7 @@ type weekly struct {
 	Repairs []repair.Verdict `json:"repairs"`
 }
 
-func (a *app) verdicts(ctx context.Context, q report.Query) []repair.Verdict {
+func (a *app) verdicts(q report.Query) []repair.Verdict {
 	project := a.project()
 	record, err := repair.Load(project.StateDir)
 	if err != nil {
@@ -51,7 +51,7 @@ func (a *app) verdicts(ctx context.Context, q report.Query) []repair.Verdict {
 	if err != nil || len(record.Repairs) == 0 {
 		return []repair.Verdict{}
 	}
-	return repair.Open(ctx, q, record, project, time.Now()).Verdicts
+	return repair.Open(q, record, project, time.Now()).Verdicts
 }
 
 // decisions returns what the hooks logged in this project, or in all.

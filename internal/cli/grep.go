@@ -22,7 +22,7 @@ func (a *app) grep() *ffcli.Command {
 		ShortHelp: "search what was said in past sessions",
 		LongHelp: "Prints the lines that match any of the regular expressions, the latest last, each with its session\n" +
 			"and turn. Without a hit, the exit code is 1. Put -- before a pattern that starts with a dash.\n\nExample: enforce grep -i 'rate limit' throttl --since 30d",
-		Exec: func(ctx context.Context, args []string) (err error) {
+		Exec: func(_ context.Context, args []string) (err error) {
 			if len(args) == 0 {
 				return usageError("give a pattern to search for")
 			}
@@ -31,7 +31,7 @@ func (a *app) grep() *ffcli.Command {
 			}
 			var found report.Hits
 			err = runReport(a, r, func(q report.Query) (report.Hits, error) {
-				found = q.Grep(ctx, search)
+				found = q.Grep(search)
 				return found, nil
 			}, func(found report.Hits) error { return a.printHits(found, r.all, search.Context > 0) })
 			return verdictCode(err, len(found.Hits) > 0)

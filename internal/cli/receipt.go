@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -25,8 +24,8 @@ func (a *app) receipt() *ffcli.Command {
 		ShortHelp: "show where a session's money went",
 		LongHelp: "Charges each result for every request that carried it, and groups the cost by cause. The default ID\n" +
 			"is this project's latest session.\n\nExample: enforce receipt 3f2a --timeline",
-		Exec: sessionReport(a, r, func(q report.Query, ctx context.Context, s *history.Session) report.Receipt {
-			return q.Receipt(ctx, s, *timeline)
+		Exec: sessionReport(a, r, func(q report.Query, s *history.Session) report.Receipt {
+			return q.Receipt(s, *timeline)
 		}, a.printReceipt),
 	}
 }

@@ -46,7 +46,7 @@ func (a *app) repair() *ffcli.Command {
 		ShortHelp: "tighten a limit against one cause of waste, and see whether it helped",
 		LongHelp: "With no argument, shows the last 14 days' waste and the verdict on each repair. auto takes the next step.\n" +
 			"CAUSE is one of: " + strings.Join(repair.Names(), ", ") + ".\n\nExample: enforce repair auto --dry-run",
-		Exec: func(ctx context.Context, args []string) error {
+		Exec: func(_ context.Context, args []string) error {
 			plan, err := a.planRepair(strings.Join(args, " "), f)
 			if err != nil {
 				return err
@@ -56,7 +56,7 @@ func (a *app) repair() *ffcli.Command {
 				if done.record, err = repair.Load(project.StateDir); err != nil {
 					return done, err
 				}
-				site := repair.Open(ctx, q, done.record, project, time.Now())
+				site := repair.Open(q, done.record, project, time.Now())
 				done.Waste, done.Verdicts, done.DryRun = site.Recent, site.Verdicts, f.dryRun
 				if done.Step, err = plan(site); err != nil || !r.asJSON {
 					return done, err

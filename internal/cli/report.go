@@ -96,15 +96,15 @@ func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error),
 }
 
 // wholeReport is the Exec of a report on all the sessions that the flags cover.
-func wholeReport[T any](a *app, r *reporting, build func(report.Query, context.Context) T, show func(T) error) runner {
-	return bare(func(ctx context.Context) error {
-		return runReport(a, r, func(q report.Query) (T, error) { return build(q, ctx), nil }, show)
+func wholeReport[T any](a *app, r *reporting, build func(report.Query) T, show func(T) error) runner {
+	return bare(func(context.Context) error {
+		return runReport(a, r, func(q report.Query) (T, error) { return build(q), nil }, show)
 	})
 }
 
 // sessionReport is the Exec of a report on the session that its operand names.
-func sessionReport[T any](a *app, r *reporting, build func(report.Query, context.Context, *history.Session) T, show func(T) error) runner {
-	return func(ctx context.Context, args []string) error {
+func sessionReport[T any](a *app, r *reporting, build func(report.Query, *history.Session) T, show func(T) error) runner {
+	return func(_ context.Context, args []string) error {
 		if err := noOperands(args[min(len(args), 1):]); err != nil {
 			return err
 		}
@@ -113,7 +113,7 @@ func sessionReport[T any](a *app, r *reporting, build func(report.Query, context
 			if err != nil {
 				return made, err
 			}
-			return build(q, ctx, s), nil
+			return build(q, s), nil
 		}, show)
 	}
 }

@@ -72,7 +72,7 @@ func (a *app) serveDashboard(ctx context.Context, r *reporting, port int) error 
 		finish := a.showProgress(q.History)
 		go func() {
 			defer finish()
-			server.Prepare(ctx, q)
+			server.Prepare(q)
 		}()
 		return server.Serve(ctx)
 	})

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"path"
 	"slices"
 	"strconv"
@@ -18,7 +17,7 @@ func (a *app) sessions() *ffcli.Command {
 		Name: "sessions", ShortUsage: "enforce sessions [flags]", FlagSet: fs,
 		ShortHelp: "list the agents' sessions",
 		LongHelp:  "Lists this project's sessions, the latest last, from the agents' own logs.\n\nExample: enforce sessions --all --since 7d",
-		Exec: wholeReport(a, r, func(q report.Query, _ context.Context) report.Sessions { return q.Sessions() }, func(list report.Sessions) error {
+		Exec: wholeReport(a, r, report.Query.Sessions, func(list report.Sessions) error {
 			if len(list.Sessions) == 0 {
 				a.printf("There are no sessions.\n")
 				return a.footer(list.Footer)

@@ -19,8 +19,8 @@ func (a *app) show() *ffcli.Command {
 	fs.Var(&turns, "turn", "only turn `N`, or a range such as 3:5")
 	toolsFlag(fs, &want)
 	markdown := fs.Bool("markdown", false, "print Markdown")
-	exec := onlyOne(r, markdown, "markdown", sessionReport(a, r, func(q report.Query, ctx context.Context, s *history.Session) report.Conversation {
-		return q.Conversation(ctx, s, want)
+	exec := onlyOne(r, markdown, "markdown", sessionReport(a, r, func(q report.Query, s *history.Session) report.Conversation {
+		return q.Conversation(s, want)
 	}, func(c report.Conversation) error {
 		if *markdown {
 			a.printMarkdown(c)

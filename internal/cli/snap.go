@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"sort"
 	"strings"
@@ -27,9 +26,9 @@ func (a *app) snap() *ffcli.Command {
 		ShortHelp: "print the end of the latest conversation here",
 		LongHelp: "Prints the baton, the last prompt, and as much of the conversation's end as fits, word for word.\n" +
 			"Run by an agent, it passes over that agent's own session.\n\nExample: enforce snap --family --bytes 8000",
-		Exec: wholeReport(a, r, func(q report.Query, ctx context.Context) report.Snap {
+		Exec: wholeReport(a, r, func(q report.Query) report.Snap {
 			want.Asker = a.asker()
-			snap := q.Snap(ctx, want)
+			snap := q.Snap(want)
 			if note, err := baton.Current(disk.OS{}, a.project(), a.dir); err != nil {
 				a.warn("%v", err)
 			} else if note.Text != "" {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"encoding/csv"
 	"fmt"
 	"strconv"
@@ -25,7 +24,7 @@ func (a *app) stats() *ffcli.Command {
 		ShortHelp: "add up the hours worked, by day and project",
 		LongHelp: "Active time is when you or an agent did something, and human time the part in which you were\n" +
 			"prompting. Sessions that ran side by side count once.\n\nExample: enforce stats --all --since 2027-01-01 --csv",
-		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query, _ context.Context) report.Stats { return q.Stats(idle) }, func(s report.Stats) error {
+		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query) report.Stats { return q.Stats(idle) }, func(s report.Stats) error {
 			if *asCSV {
 				return a.statsCSV(s)
 			}

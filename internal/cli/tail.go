@@ -30,8 +30,8 @@ func (a *app) tail() *ffcli.Command {
 		LongHelp: "Prints a session as show does, and goes on until you interrupt it. With --json, each entry is a\n" +
 			"line. ID is the start of a session's id; the default is this project's latest.\n\nExample: enforce tail --tools",
 		Exec: func(ctx context.Context, args []string) error {
-			return sessionReport(a, r, func(q report.Query, ctx context.Context, s *history.Session) tailing {
-				return tailing{q, s, q.Reader(ctx, s, want)}
+			return sessionReport(a, r, func(q report.Query, s *history.Session) tailing {
+				return tailing{q, s, q.Reader(s, want)}
 			}, func(t tailing) error {
 				a.follow(ctx, t, r.asJSON)
 				return nil

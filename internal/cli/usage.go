@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"encoding/csv"
 	"fmt"
 	"strconv"
@@ -28,7 +27,7 @@ func (a *app) usage() *ffcli.Command {
 		ShortHelp: "add up tokens and dollars",
 		LongHelp: "Counts each request once, with those of subagents and compaction. Dollars are at the API's list\n" +
 			"prices, whatever your plan.\n\nExample: enforce usage --all --by model --since 30d",
-		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query, _ context.Context) report.Usage { return q.Usage(by) }, func(u report.Usage) error {
+		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query) report.Usage { return q.Usage(by) }, func(u report.Usage) error {
 			if *asCSV {
 				return a.usageCSV(u)
 			}

@@ -42,12 +42,12 @@ func (a *app) watch() *ffcli.Command {
 		Exec: onlyOne(r, rescue, "rescue", func(ctx context.Context, args []string) error {
 			w := &watching{app: a}
 			if *rescue {
-				return w.rescue(ctx, r, args)
+				return w.rescue(r, args)
 			}
 			if err := noOperands(args); err != nil {
 				return err
 			}
-			return runReport(a, r, func(q report.Query) (report.Watch, error) { return w.start(ctx, q), nil }, func(view report.Watch) error {
+			return runReport(a, r, func(q report.Query) (report.Watch, error) { return w.start(q), nil }, func(view report.Watch) error {
 				screen, ok := a.Stdout.(*os.File)
 				if ok = ok && term.IsTerminal(int(screen.Fd())); ok && !*once && a.Getenv("TERM") != "dumb" {
 					return w.live(ctx, screen)
@@ -63,26 +63,26 @@ func (a *app) watch() *ffcli.Command {
 	}
 }
 
-func (w *watching) start(ctx context.Context, q report.Query) report.Watch {
+func (w *watching) start(q report.Query) report.Watch {
 	w.query, w.span, w.search = q, time.Since(q.Since), newRelisting()
-	return w.look(ctx)
+	return w.look()
 }
 
-func (w *watching) look(ctx context.Context) report.Watch {
+func (w *watching) look() report.Watch {
 	w.search.refresh(&w.query)
 	project := w.project()
 	dirs, _ := stateDirs(project, w.query.All) // the sessions are worth seeing without the decisions
 	w.query.Since = time.Now().Add(-w.span)
-	return w.watcher.Look(ctx, w.query, project.Config, w.peeker.Latest(dirs, keptDecisions))
+	return w.watcher.Look(w.query, project.Config, w.peeker.Latest(dirs, keptDecisions))
 }
 
-func (w *watching) rescue(ctx context.Context, r *reporting, args []string) error {
+func (w *watching) rescue(r *reporting, args []string) error {
 	if err := noOperands(args[min(len(args), 1):]); err != nil {
 		return err
 	}
 	return runReport(w.app, r, func(q report.Query) (rca report.RCA, err error) {
 		if len(args) == 0 {
-			view := w.start(ctx, q)
+			view := w.start(q)
 			if len(view.Sessions) == 0 {
 				return rca, errors.New("no session is active; for an earlier one, run `enforce rca --prompt`")
 			}
@@ -92,7 +92,7 @@ func (w *watching) rescue(ctx context.Context, r *reporting, args []string) erro
 		if err != nil {
 			return rca, err
 		}
-		return q.RCA(ctx, s), nil
+		return q.RCA(s), nil
 	}, func(rca report.RCA) error {
 		w.printf("%s", rca.Recovery)
 		w.asideFooter(rca.Footer)
@@ -137,7 +137,7 @@ func (w *watching) live(ctx context.Context, screen *os.File) error {
 	var size [2]int
 	for {
 		width, height := screenSize(screen)
-		lines := drawWatch(w.look(ctx), width, time.Now())
+		lines := drawWatch(w.look(), width, time.Now())
 		if len(lines) > height {
 			lines = append(lines[:max(height-1, 1)], "…")[:height]
 		}

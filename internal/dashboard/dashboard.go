@@ -104,16 +104,16 @@ func newSite(q report.Query, log func() (report.Log, error), t *turns) *site {
 	return s
 }
 
-func (s *site) spending(ctx context.Context) report.Spending {
+func (s *site) spending() report.Spending {
 	s.turns.stories.Lock()
 	defer s.turns.stories.Unlock()
-	return s.q.Spending(ctx)
+	return s.q.Spending()
 }
 
-func (s *site) snags(ctx context.Context) report.Friction {
+func (s *site) snags() report.Friction {
 	s.turns.stories.Lock()
 	defer s.turns.stories.Unlock()
-	return s.q.Friction(ctx)
+	return s.q.Friction()
 }
 
 // A page is named by a hash, so nothing from a log reaches a URL or a file's name, and no request names a path.
@@ -151,11 +151,11 @@ func sections() [][2]string {
 func (s *site) open(ctx context.Context, stem string) (view, error) {
 	switch stem {
 	case "index":
-		return s.spend(ctx), nil
+		return s.spend(), nil
 	case "files":
 		return s.files(), nil
 	case "friction":
-		return s.friction(ctx), nil
+		return s.friction(), nil
 	case "decisions":
 		return s.decisions()
 	}
@@ -169,7 +169,7 @@ func (s *site) open(ctx context.Context, stem string) (view, error) {
 		}
 	case "session", "timeline", "diffs":
 		if m, ok := s.sessions().byKey[key]; ok {
-			return s.sessionView(ctx, kind, m), nil
+			return s.sessionView(kind, m), nil
 		}
 	}
 	return view{}, errNoPage

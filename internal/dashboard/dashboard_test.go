@@ -225,7 +225,7 @@ func TestGrowthIsAlsoATable(t *testing.T) {
 	s.Save()
 	q := reporttest.AskAll(shop)
 	page, _ := export(shop).named("session-")
-	growth := q.Receipt(t.Context(), q.History.Sessions[0], false).Growth
+	growth := q.Receipt(q.History.Sessions[0], false).Growth
 	for i, size := range growth {
 		if want := fmt.Sprintf(`<tr><td>%d</td><td class="n">%d</td>`, i+1, size); !strings.Contains(strings.ReplaceAll(page, ",", ""), want) {
 			t.Errorf("the page lacks %s:\n%s", want, page)
@@ -326,7 +326,7 @@ func TestAPageWaitsOnlyForItsOwnReading(t *testing.T) {
 	defer close(resume)
 	stop := sync.OnceFunc(func() { close(stopped); <-resume })
 	q.History.Progress = func(_, _ int64) { stop() }
-	running.Go(func() { server.Prepare(t.Context(), q) })
+	running.Go(func() { server.Prepare(q) })
 	<-stopped
 	for page, want := range map[string]string{"sessions.html": "Start.", "files.html": "cart.ts"} {
 		if _, _, body := shop.Fetch(server.URL() + page); !strings.Contains(body, want) {

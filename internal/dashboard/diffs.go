@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -32,8 +31,8 @@ type diffPart struct {
 
 type diffLine struct{ Class, Text string }
 
-func (s *site) diffs(ctx context.Context, h heading, m member) view {
-	changes := s.q.Changes(ctx, m.session)
+func (s *site) diffs(h heading, m member) view {
+	changes := s.q.Changes(m.session)
 	files := slices.Concat( // the project's own come first
 		slices.DeleteFunc(slices.Clone(changes.Files), func(f report.FileChange) bool { return f.Outside }),
 		slices.DeleteFunc(slices.Clone(changes.Files), func(f report.FileChange) bool { return !f.Outside }))

@@ -1,8 +1,6 @@
 package dashboard
 
 import (
-	"context"
-
 	"enforce/internal/report"
 )
 
@@ -26,8 +24,8 @@ type snag struct {
 	Latest []link
 }
 
-func (s *site) friction(ctx context.Context) view {
-	f := s.snags(ctx)
+func (s *site) friction() view {
+	f := s.snags()
 	p := frictionPage{Sessions: f.Sessions}
 	show := func(found []report.Snag) (snags []snag) {
 		for _, one := range firstOf(found, maxSnags, &p.Omitted) {

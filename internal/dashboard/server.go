@@ -48,12 +48,12 @@ func Listen(ctx context.Context, source Source, port int) (*Server, error) {
 func (s *Server) URL() string { return fmt.Sprintf("http://%s/%s/", s.listener.Addr(), s.token) }
 
 // Prepare reads the logs into the reports' cache, the first page's first. Requests may be served meanwhile.
-func (s *Server) Prepare(ctx context.Context, q report.Query) {
+func (s *Server) Prepare(q report.Query) {
 	site := newSite(q, s.source.Log, &s.turns)
-	site.spending(ctx)
+	site.spending()
 	site.sessions()
 	site.written()
-	site.snags(ctx)
+	site.snags()
 }
 
 // Serve answers requests until the context ends.

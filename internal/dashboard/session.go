@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"sync"
@@ -25,7 +24,7 @@ type heading struct {
 	Tabs  []link
 }
 
-func (s *site) sessionView(ctx context.Context, kind string, m member) (v view) {
+func (s *site) sessionView(kind string, m member) (v view) {
 	h, name := heading{Summary: m.Summary, Title: text.Clip(m.FirstPrompt, 140)}, ""
 	for _, tab := range sessionTabs() {
 		if h.Tabs = append(h.Tabs, link{tab[1], sessionPage(tab[0], m.Ref, 1), tab[0] == kind}); tab[0] == kind {
@@ -34,11 +33,11 @@ func (s *site) sessionView(ctx context.Context, kind string, m member) (v view) 
 	}
 	switch kind {
 	case "timeline":
-		v = s.timeline(ctx, h, m)
+		v = s.timeline(h, m)
 	case "diffs":
-		v = s.diffs(ctx, h, m)
+		v = s.diffs(h, m)
 	default:
-		v = s.overview(ctx, h, m)
+		v = s.overview(h, m)
 	}
 	v.title, v.template, v.section = name+" of session "+m.Short, kind, "sessions"
 	return v
@@ -68,9 +67,9 @@ func (p overviewPage) Row(c report.Call) callRow {
 	return callRow{c, link{Text: fmt.Sprint("#", c.Number), Href: fmt.Sprint(sessionPage("timeline", p.Heading.Ref, p.timeline()[c.Number]), "#call-", c.Number)}}
 }
 
-func (s *site) overview(ctx context.Context, h heading, m member) view {
-	p := overviewPage{Heading: h, timeline: sync.OnceValue(func() map[int]int { return s.callPages(ctx, m) })}
-	p.RCA, p.Receipt = s.q.Review(ctx, m.session)
+func (s *site) overview(h heading, m member) view {
+	p := overviewPage{Heading: h, timeline: sync.OnceValue(func() map[int]int { return s.callPages(m) })}
+	p.RCA, p.Receipt = s.q.Review(m.session)
 	if p.ByCause = causeBars(p.Receipt.Causes); len(p.Receipt.Growth) > 0 {
 		p.Growth, p.Peak = growthChart(p.Receipt), slices.Max(p.Receipt.Growth)
 	}

@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -48,8 +47,8 @@ type period struct {
 	ByAgent []report.Spend
 }
 
-func (s *site) spend(ctx context.Context) view {
-	p := spendPage{Spending: s.spending(ctx)}
+func (s *site) spend() view {
+	p := spendPage{Spending: s.spending()}
 	if p.Totals.Requests > 0 {
 		p.InTokens = p.Totals.Cost.USD == 0
 		p.draw()

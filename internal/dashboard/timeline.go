@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"context"
 	"strings"
 	"time"
 
@@ -33,8 +32,8 @@ type moment struct {
 	Anchor bool
 }
 
-func (s *site) timeline(ctx context.Context, h heading, m member) view {
-	c := s.q.Conversation(ctx, m.session, report.Showing{Tools: true})
+func (s *site) timeline(h heading, m member) view {
+	c := s.q.Conversation(m.session, report.Showing{Tools: true})
 	c.Next = "read it word for word with `enforce show " + m.Short + " --tools`"
 	ends := endings(c.Entries)
 	return view{pages: pageCount(len(c.Entries), entriesPerPage), footer: c.Footer, data: func(page int) any {
@@ -56,9 +55,9 @@ func (s *site) timeline(ctx context.Context, h heading, m member) view {
 }
 
 // callPages returns the page of the timeline on which each call ends, by its number.
-func (s *site) callPages(ctx context.Context, m member) map[int]int {
+func (s *site) callPages(m member) map[int]int {
 	pages := map[int]int{}
-	for number, i := range endings(s.q.Conversation(ctx, m.session, report.Showing{}).Entries) {
+	for number, i := range endings(s.q.Conversation(m.session, report.Showing{}).Entries) {
 		pages[number] = i/entriesPerPage + 1
 	}
 	return pages

@@ -80,7 +80,7 @@ func (e Exam) Run(ctx context.Context) Report {
 	r.Findings = slices.Concat(e.hookFindings(), e.policyFindings(inForce, tracked.files), exposures(found.items), oversized(p, found.instructions))
 	e.referToLender(r.Findings)
 	if e.Logs != nil {
-		e.readLogs(ctx, &r)
+		e.readLogs(&r)
 	}
 	r.conclude()
 	return r

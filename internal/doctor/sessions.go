@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -10,11 +9,11 @@ import (
 )
 
 // readLogs adds what the sessions show.
-func (e Exam) readLogs(ctx context.Context, r *Report) {
+func (e Exam) readLogs(r *Report) {
 	for _, count := range e.Logs.AgentsSeen() {
 		r.Sessions += count
 	}
-	waste := e.Logs.Waste(ctx)
+	waste := e.Logs.Waste()
 	gaps := e.Logs.Gaps()
 	r.Malformed, r.Notes = gaps.Malformed, append(r.Notes, gaps.Notes...)
 	for _, c := range waste.Causes {

@@ -3,7 +3,6 @@
 package repair
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -28,12 +27,12 @@ type Site struct {
 }
 
 // Open measures the sessions that bear on the project's repairs.
-func Open(ctx context.Context, q report.Query, record Record, project *policy.Project, now time.Time) *Site {
+func Open(q report.Query, record Record, project *policy.Project, now time.Time) *Site {
 	standing := record.standing()
 	if q.All, q.Agents, q.Since = false, nil, now.Add(-span); len(standing) > 0 && standing[0].Time.Before(q.Since) {
 		q.Since = standing[0].Time
 	}
-	tolls := q.Waste(ctx).Tolls
+	tolls := q.Waste().Tolls
 	s := &Site{Record: record, Verdicts: []Verdict{}, Recent: report.AddUp(between(tolls, now.Add(-span), now)), query: q, now: now}
 	s.config, s.own = project.Config, chosen(project, q.History.Getenv)
 	for _, r := range standing {

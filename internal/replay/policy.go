@@ -29,9 +29,24 @@ type Policy struct {
 	learnt   *private.Filter
 }
 
-// Policies returns today's policy for the checkout of each session. With
-// exact, default rules get the exceptions for tracked source, which takes a run of git.
-func Policies(ctx context.Context, h *history.History, sessions []*history.Session, exact bool) map[*history.Session]*Policy {
+// Policies returns today's policy for the checkout of each session.
+func Policies(h *history.History, sessions []*history.Session) map[*history.Session]*Policy {
+	return policies(h, sessions, func(*Policy) {})
+}
+
+// ExactPolicies is [Policies] in which default rules get the exceptions for tracked source, which takes a run of git.
+func ExactPolicies(ctx context.Context, h *history.History, sessions []*history.Session) map[*history.Session]*Policy {
+	return policies(h, sessions, func(p *Policy) {
+		if !disk.Exists(disk.OS{}, p.root+"/.git") {
+			return
+		}
+		if noise, secrets, err := (installer.Target{Root: p.root, User: h.User, Getenv: h.Getenv}).WritePolicy(ctx); err == nil { // or else the plain ones stand
+			p.setRules(noise.Rules()[0].Text, secrets.Rules()[0].Text)
+		}
+	})
+}
+
+func policies(h *history.History, sessions []*history.Session, refineDefaults func(*Policy)) map[*history.Session]*Policy {
 	var trees []policy.Tree
 	index := map[policy.Tree]int{}
 	for _, s := range sessions {
@@ -40,20 +55,15 @@ func Policies(ctx context.Context, h *history.History, sessions []*history.Sessi
 		}
 	}
 	found := make([]*Policy, len(trees))
-	history.InParallel(len(trees), func(i int) { found[i] = findPolicy(ctx, h, trees[i], exact) })
-	policies := map[*history.Session]*Policy{}
+	history.InParallel(len(trees), func(i int) { found[i] = findPolicy(h, trees[i], refineDefaults) })
+	bySession := map[*history.Session]*Policy{}
 	for _, s := range sessions {
-		policies[s] = found[index[s.Tree()]]
+		bySession[s] = found[index[s.Tree()]]
 	}
-	return policies
+	return bySession
 }
 
-// Today is [Policies] for a report that needs no exceptions, and so never waits for git.
-func Today(h *history.History, sessions []*history.Session) map[*history.Session]*Policy {
-	return Policies(context.Background(), h, sessions, false)
-}
-
-func findPolicy(ctx context.Context, h *history.History, tree policy.Tree, exact bool) *Policy {
+func findPolicy(h *history.History, tree policy.Tree, refineDefaults func(*Policy)) *Policy {
 	p := &Policy{root: tree.Root, getenv: h.Getenv, files: map[string]string{}, Defaults: true}
 	if p.root == "" {
 		p.root = "/"
@@ -67,16 +77,16 @@ func findPolicy(ctx context.Context, h *history.History, tree policy.Tree, exact
 		}
 	}
 	if p.Defaults {
-		p.files[own+"/"+policy.NoiseFile], p.files[own+"/"+policy.PrivateFile] = policy.DefaultUserNoise(), policy.DefaultPrivate()
-		if exact && disk.Exists(disk.OS{}, p.root+"/.git") {
-			noise, secrets, err := installer.Target{Root: p.root, User: h.User, Getenv: h.Getenv}.WritePolicy(ctx)
-			if err == nil { // or else the rules above stand
-				p.files[own+"/"+policy.NoiseFile], p.files[own+"/"+policy.PrivateFile] = noise.Rules()[0].Text, secrets.Rules()[0].Text
-			}
-		}
+		p.setRules(policy.DefaultUserNoise(), policy.DefaultPrivate())
+		refineDefaults(p)
 	}
 	p.Stamp = fmt.Sprint(p.root, p.files, p.open(p.disk()).Config, p.privateText().Stamp())
 	return p
+}
+
+func (p *Policy) setRules(noise, private string) {
+	own := disk.Abs(p.root, policy.Dir)
+	p.files[own+"/"+policy.NoiseFile], p.files[own+"/"+policy.PrivateFile] = noise, private
 }
 
 // open leaves out what holds only for now: the mode, and the task, whose files are not among the policy's.
@@ -91,14 +101,9 @@ func (p *Policy) disk() *pastFiles { return &pastFiles{policy: p, shown: map[str
 // NoPolicy is for a report that judges no paths.
 func NoPolicy() *Policy { return &Policy{root: "/", getenv: func(string) string { return "" }} }
 
-// IsPrivate reports whether today's policy for a file's checkout, or the default one, calls it private.
-func IsPrivate(ctx context.Context, h *history.History, file string) bool {
-	return PolicyAt(ctx, h, disk.Parent(file)).Private(file)
-}
-
 // PolicyAt returns today's policy for a folder's checkout, or the default one.
-func PolicyAt(ctx context.Context, h *history.History, dir string) *Policy {
-	return findPolicy(ctx, h, h.Tree(dir), false)
+func PolicyAt(h *history.History, dir string) *Policy {
+	return findPolicy(h, h.Tree(dir), func(*Policy) {})
 }
 
 // Private reports whether the policy calls a file private.

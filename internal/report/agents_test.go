@@ -75,13 +75,13 @@ func TestEachAgentTellsTheSameStory(t *testing.T) {
 	for _, logs := range []string{"gemini/basic", "opencode", "pi/basic-fork-compact"} {
 		q := askAll(recorded(t, logs))
 		s, got := q.History.Sessions[0], ""
-		for _, f := range q.Changes(t.Context(), s).Files {
+		for _, f := range q.Changes(s).Files {
 			_, hunks, _ := strings.Cut(f.Diff, "@@")
 			got += f.Path + " @@" + hunks
 		}
-		first := q.RCA(t.Context(), s).FirstFailure
+		first := q.RCA(s).FirstFailure
 		if want := "NOTES.md @@ -0,0 +1,1 @@\n+Fixed Total.\nsrc/cart.go @@ -1,3 +1,3 @@\n package shop\n \n-func Total(a, b int) int { return a - b }\n+func Total(a, b int) int { return a + b }\n"; got != want ||
-			first.Label != "read missing.go" && first.Label != "read_file missing.go" || q.Backtest(t.Context()).Calls == 0 || q.Receipt(t.Context(), s, true).Totals.Requests == 0 {
+			first.Label != "read missing.go" && first.Label != "read_file missing.go" || q.Backtest(t.Context()).Calls == 0 || q.Receipt(s, true).Totals.Requests == 0 {
 			t.Errorf("%s: %+v\n%s", logs, first, got)
 		}
 	}
@@ -90,7 +90,7 @@ func TestEachAgentTellsTheSameStory(t *testing.T) {
 func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 	q := askAll(recorded(t, "gemini/resume-compress"))
 	prompts := ""
-	for _, m := range q.Receipt(t.Context(), q.History.Sessions[0], true).Timeline {
+	for _, m := range q.Receipt(q.History.Sessions[0], true).Timeline {
 		if m.Kind == "prompt" || m.Kind == "compaction" {
 			prompts += m.Kind + " " + m.Text + ";"
 		}
@@ -180,14 +180,14 @@ func TestCursor(t *testing.T) {
 	}
 	blame, err := q.Blame(t.Context(), shop.Path("cart.ts"), 1)
 	shop.Must(err)
-	rca, changes, backtest := q.RCA(t.Context(), s), q.Changes(t.Context(), s), q.Backtest(t.Context())
+	rca, changes, backtest := q.RCA(s), q.Changes(s), q.Backtest(t.Context())
 	if rca.Incident != "unknown" || !strings.Contains(changes.Description, "does not say how it ended") || len(blame.Authors) != 1 || !blame.Authors[0].Subagent ||
-		len(backtest.Verdicts) != 1 || backtest.Unjudged[0].Calls != 3 || !strings.HasSuffix(q.Changes(t.Context(), q.History.Sessions[1]).Files[0].Diff, "+one\n+  note: two\n\\ No newline at end of file\n") {
+		len(backtest.Verdicts) != 1 || backtest.Unjudged[0].Calls != 3 || !strings.HasSuffix(q.Changes(q.History.Sessions[1]).Files[0].Diff, "+one\n+  note: two\n\\ No newline at end of file\n") {
 		t.Errorf("%+v\n%+v\n%+v\n%+v", rca, changes, blame, backtest)
 	}
 	for _, f := range []report.Footer{
-		rca.Footer, changes.Footer, blame.Footer, backtest.Footer, q.Usage("day").Footer, q.Sessions().Footer, q.Friction(t.Context()).Footer,
-		q.Receipt(t.Context(), s, false).Footer, q.Digest(nil, time.Now()).Footer,
+		rca.Footer, changes.Footer, blame.Footer, backtest.Footer, q.Usage("day").Footer, q.Sessions().Footer, q.Friction().Footer,
+		q.Receipt(s, false).Footer, q.Digest(nil, time.Now()).Footer,
 	} {
 		if !strings.Contains(fmt.Sprint(f.Notes), "no results and no tokens") {
 			t.Errorf("%+v does not say what the log lacks", f)
@@ -207,7 +207,7 @@ func TestAForkOfAFinishedSessionIsChargedOnlyForItsOwn(t *testing.T) {
 	q = ask(shop)
 	s, err := q.Session(fork.ID)
 	shop.Must(err)
-	if got := q.Receipt(t.Context(), s, false).Totals.Requests; got != fork.Requests {
+	if got := q.Receipt(s, false).Totals.Requests; got != fork.Requests {
 		t.Errorf("%d requests are charged, not %d", got, fork.Requests)
 	}
 }

@@ -50,7 +50,7 @@ func (q Query) Annotate(ctx context.Context, w Written, f WrittenFile) Annotated
 		ours = f.deeds
 	}
 	var lines []string
-	lines, a.Withheld = q.showable(ctx, f, file, ours)
+	lines, a.Withheld = q.showable(f, file, ours)
 	page := newPage(lines)
 	owners := page.attribute(ours)
 	a.Lines, a.Authors = len(page.marks), q.authors(ours, owners, f.rel)
@@ -61,7 +61,7 @@ func (q Query) Annotate(ctx context.Context, w Written, f WrittenFile) Annotated
 	for i, line := range lines {
 		lines[i] = text.Plain(strings.TrimRight(line, "\r\n"))
 	}
-	for line := range strings.Lines(replay.PolicyAt(ctx, q.History, root).Quote(strings.Join(lines, "\n") + "\n")) {
+	for line := range strings.Lines(replay.PolicyAt(q.History, root).Quote(strings.Join(lines, "\n") + "\n")) {
 		a.Content = append(a.Content, Line{text.Clip(strings.TrimSuffix(line, "\n"), maxShownLine), -1})
 	}
 	places := map[string]int{}
@@ -77,11 +77,11 @@ func (q Query) Annotate(ctx context.Context, w Written, f WrittenFile) Annotated
 }
 
 // showable returns the lines of a file, or why they may not be shown.
-func (q Query) showable(ctx context.Context, f WrittenFile, file string, deeds []deed) (lines []string, withheld string) {
+func (q Query) showable(f WrittenFile, file string, deeds []deed) (lines []string, withheld string) {
 	switch {
 	case !disk.Exists(disk.OS{}, file):
 		return nil, "The file is not there today."
-	case q.wasPrivate(ctx, file, deeds):
+	case q.wasPrivate(file, deeds):
 		return nil, "The file is private, so its content is not shown."
 	case f.Project == "":
 		return nil, "The file lies outside any project, so its content is not shown."
@@ -101,17 +101,17 @@ func (q Query) showable(ctx context.Context, f WrittenFile, file string, deeds [
 }
 
 // wasPrivate judges a file under each name that it was written by, by its own checkout's rules and by those of its writers.
-func (q Query) wasPrivate(ctx context.Context, file string, deeds []deed) bool {
+func (q Query) wasPrivate(file string, deeds []deed) bool {
 	names, writers := map[string]bool{file: true}, make([]*history.Session, len(deeds))
 	for i, d := range deeds {
 		names[d.Path], writers[i] = true, d.session
 	}
 	policies := map[*replay.Policy]bool{}
-	for _, p := range replay.Policies(ctx, q.History, writers, false) {
+	for _, p := range replay.Policies(q.History, writers) {
 		policies[p] = true
 	}
 	for name := range names {
-		if replay.IsPrivate(ctx, q.History, name) {
+		if replay.PolicyAt(q.History, disk.Parent(name)).Private(name) {
 			return true
 		}
 		for p := range policies {

@@ -125,7 +125,7 @@ func firstLines(s string, n int) string {
 // Backtest plays the sessions to the hooks' checks.
 func (q Query) Backtest(ctx context.Context) Backtest {
 	sessions := q.sessions()
-	policies := replay.Policies(ctx, q.History, sessions, true)
+	policies := replay.ExactPolicies(ctx, q.History, sessions)
 	stamp := func(s *history.Session) string { return policies[s].Stamp }
 	b, tallies, unjudged, calls := Backtest{Verdicts: []Verdict{}}, map[string]*Tally{}, map[string]*Unjudged{}, seen{}
 	for i, t := range history.Gather(q.History, "backtest", sessions, stamp, func(s *history.Session) trial { return try(s, policies[s]) }) {

@@ -102,7 +102,7 @@ func (q Query) Blame(ctx context.Context, file string, line int) (Blame, error) 
 	if b.Lines = len(page.marks); line == 0 {
 		b.Authors = q.authors(ours, owners, rel)
 	} else {
-		b.Text = q.quote(ctx, file, lines, line)
+		b.Text = q.quote(file, lines, line)
 		at := page.near(line)
 		if at >= 0 && owners[at] == nil {
 			owners[at] = page.movedFrom(at, all, file)
@@ -123,8 +123,8 @@ func (q Query) Blame(ctx context.Context, file string, line int) (Blame, error) 
 }
 
 // quote returns a line of a file as it may be shown.
-func (q Query) quote(ctx context.Context, file string, lines []string, line int) string {
-	p := replay.PolicyAt(ctx, q.History, disk.Parent(file))
+func (q Query) quote(file string, lines []string, line int) string {
+	p := replay.PolicyAt(q.History, disk.Parent(file))
 	if p.Private(file) {
 		return "(it is private, so its content is not shown)"
 	}
@@ -137,7 +137,7 @@ func (q Query) quote(ctx context.Context, file string, lines []string, line int)
 // deeds returns every write of the sessions, oldest first.
 func (q Query) deeds(sessions []*history.Session) []deed {
 	var all []deed
-	calls, policies := seen{}, replay.Today(q.History, sessions)
+	calls, policies := seen{}, replay.Policies(q.History, sessions)
 	stamp := func(s *history.Session) string { return policies[s].Stamp }
 	for i, a := range history.Gather(q.History, "blame", sessions, stamp, func(s *history.Session) authorship { return findWrites(s, policies[s]) }) {
 		for j := range a.Writes {

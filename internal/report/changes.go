@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -121,8 +120,8 @@ func (l *changeLog) removeFolder(folder string) {
 }
 
 // Changes adds up what a session and its subagents wrote.
-func (q Query) Changes(ctx context.Context, s *history.Session) Changes {
-	p := q.policy(ctx, s)
+func (q Query) Changes(s *history.Session) Changes {
+	p := q.policy(s)
 	c := single(q, "changes", s, p.Stamp, func(s *history.Session) Changes {
 		log := &changeLog{files: map[string]*changing{}, folders: map[string]bool{}}
 		st := tell(s, p, log.watch)
@@ -199,14 +198,14 @@ func describe(st *story, files []FileChange) string {
 			title, _, _ = strings.Cut(title, end)
 		}
 	}
-	fmt.Fprintf(&out, "# %s\n\n## What was asked\n\n", prose(text.Clip(strings.TrimSuffix(title, "."), 72)))
+	fmt.Fprintf(&out, "# %s\n\n## What was asked\n\n", text.Prose(text.Clip(strings.TrimSuffix(title, "."), 72)))
 	for _, prompt := range ends(prompts, 10) {
-		fmt.Fprintf(&out, "- %s\n", prose(text.Clip(prompt, maxPrompt)))
+		fmt.Fprintf(&out, "- %s\n", text.Prose(text.Clip(prompt, maxPrompt)))
 	}
 	out.WriteString("\n## Changes\n\n")
 	files = slices.DeleteFunc(slices.Clone(files), func(f FileChange) bool { return f.Outside || f.Status == restored })
 	for _, f := range files {
-		fmt.Fprintf(&out, "- %s: %s", code(f.Path), f.Status)
+		fmt.Fprintf(&out, "- %s: %s", text.CodeSpan(f.Path), f.Status)
 		if f.Added+f.Removed > 0 {
 			out.WriteString(", " + f.Stat())
 		}
@@ -226,11 +225,11 @@ func describe(st *story, files []FileChange) string {
 			failed[b.family], open = true, !st.resolved(i)
 		}
 		if open || b.runner && !done[b.family] && (b.worked() || b.failure != nil || b.noResult) {
-			line := "- " + code(b.core) + ": passed"
+			line := "- " + text.CodeSpan(b.core) + ": passed"
 			if b.failure != nil {
-				line = "- " + code(b.core) + ": failed with " + code(b.failure.Line)
+				line = "- " + text.CodeSpan(b.core) + ": failed with " + text.CodeSpan(b.failure.Line)
 			} else if b.noResult {
-				line = "- " + code(b.core) + ": run; the log does not say how it ended"
+				line = "- " + text.CodeSpan(b.core) + ": run; the log does not say how it ended"
 			}
 			if edited {
 				line += " (files were edited after this run)"

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -150,13 +149,13 @@ type Conversation struct {
 }
 
 // Conversation returns what was said and done in a session.
-func (q Query) Conversation(ctx context.Context, s *history.Session, want Showing) Conversation {
+func (q Query) Conversation(s *history.Session, want Showing) Conversation {
 	if want.Turns > 0 {
 		want.From = turnsIn(s) - want.Turns + 1
 	}
 	c := Conversation{Session: q.ref(s), Entries: []Entry{}}
 	var scribe scribe
-	for step := range replay.Steps(s, q.policy(ctx, s), want.detail()) {
+	for step := range replay.Steps(s, q.policy(s), want.detail()) {
 		if e, ok := scribe.place(step.Record); ok && e.Turn >= want.From && (want.To == 0 || e.Turn <= want.To) {
 			c.Entries = append(c.Entries, e.quoted(step, want.Tools))
 		}
@@ -168,8 +167,8 @@ func (q Query) Conversation(ctx context.Context, s *history.Session, want Showin
 	return c
 }
 
-func (q Query) policy(ctx context.Context, s *history.Session) *replay.Policy {
-	return replay.Policies(ctx, q.History, []*history.Session{s}, false)[s]
+func (q Query) policy(s *history.Session) *replay.Policy {
+	return replay.Policies(q.History, []*history.Session{s})[s]
 }
 
 func turnsIn(s *history.Session) int {

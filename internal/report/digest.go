@@ -68,10 +68,10 @@ func (q Query) Digest(decisions []state.Entry, now time.Time) Digest {
 func (d Digest) markdown() string {
 	var out strings.Builder
 	line := func(format string, args ...any) { fmt.Fprintf(&out, format+"\n", args...) }
-	line("## Coding agents in %s, %s to %s\n", prose(d.Scope), d.Since.Local().Format(time.DateOnly), d.Until.Local().Format(time.DateOnly))
+	line("## Coding agents in %s, %s to %s\n", text.Prose(d.Scope), d.Since.Local().Format(time.DateOnly), d.Until.Local().Format(time.DateOnly))
 	line("- Spend: %s at list prices, in %s and %s (%s tokens)", d.Totals.Cost, text.Count(d.Sessions, "session"), text.Count(d.Totals.Requests, "request"), text.Tokens(d.Totals.Total()))
 	for _, m := range d.Models[:min(len(d.Models), 5)] {
-		line("  - %s: %s", prose(m.Key), m.Cost)
+		line("  - %s: %s", text.Prose(m.Key), m.Cost)
 	}
 	if d.Totals.Saved.USD > 0 {
 		line("- Caching saved %s", d.Totals.Saved)

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"context"
-
 	"enforce/internal/history"
 	"enforce/internal/replay"
 )
@@ -20,9 +18,9 @@ type Reader struct {
 }
 
 // Reader returns one that begins with the session's last turns, if it wants any.
-func (q Query) Reader(ctx context.Context, s *history.Session, want Showing) *Reader {
+func (q Query) Reader(s *history.Session, want Showing) *Reader {
 	want.From = turnsIn(s) - want.Turns + 1
-	return &Reader{Session: q.ref(s), want: want, policy: q.policy(ctx, s), given: map[uint64]bool{}}
+	return &Reader{Session: q.ref(s), want: want, policy: q.policy(s), given: map[uint64]bool{}}
 }
 
 // More gives the entries that the session has gained.

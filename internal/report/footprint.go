@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -26,7 +25,7 @@ type Visited struct {
 }
 
 // Footprint follows a session and its subagents through the files of its checkout.
-func (q Query) Footprint(ctx context.Context, s *history.Session) Footprint {
+func (q Query) Footprint(s *history.Session) Footprint {
 	files := map[string]*Visited{}
 	visit := func(path string) *Visited {
 		rel := inCheckout(s, path)
@@ -37,7 +36,7 @@ func (q Query) Footprint(ctx context.Context, s *history.Session) Footprint {
 		v.Path = rel
 		return v
 	}
-	st := tell(s, q.policy(ctx, s), func(step *replay.Step, _ *beat) {
+	st := tell(s, q.policy(s), func(step *replay.Step, _ *beat) {
 		for _, change := range step.Written() {
 			visit(cmp.Or(change.MovedTo, change.Path)).Edits++
 		}

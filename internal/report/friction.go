@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -74,9 +73,9 @@ func (q Query) troubles(sessions []*history.Session, policies map[*history.Sessi
 }
 
 // Friction finds the failures and the waste that recur in two or more sessions.
-func (q Query) Friction(ctx context.Context) Friction {
+func (q Query) Friction() Friction {
 	sessions := q.sessions()
-	policies := replay.Policies(ctx, q.History, sessions, false)
+	policies := replay.Policies(q.History, sessions)
 	failures, waste, commands, calls := tally{}, tally{}, tally{}, seen{}
 	active := 0
 	for i, found := range q.troubles(sessions, policies, func(s *history.Session) troubles { return tell(s, policies[s], nil).troubles() }) {
@@ -248,12 +247,12 @@ func failureLine(s Snag) string {
 	if s.Worked == s.Subject { // the fault is in what was around it
 		s.Subject = s.Example
 	}
-	line := fmt.Sprintf("- %s fails with %s (%s).", code(s.Subject), code(s.Error), s.often())
+	line := fmt.Sprintf("- %s fails with %s (%s).", text.CodeSpan(s.Subject), text.CodeSpan(s.Error), s.often())
 	switch {
 	case s.Worked != "":
-		line += " What worked: " + code(s.Worked)
+		line += " What worked: " + text.CodeSpan(s.Worked)
 	case s.First != "":
-		line += " It worked after " + code(s.First)
+		line += " It worked after " + text.CodeSpan(s.First)
 	case s.Kind == RejectedEdit && text.ContainsAny(s.Error, "not found", "to find"):
 		line += " Read the part of the file just before you edit it."
 	}
@@ -261,7 +260,7 @@ func failureLine(s Snag) string {
 }
 
 func wasteLine(s Snag) string {
-	subject, size := code(s.Subject), text.Size(s.Bytes/s.Count)
+	subject, size := text.CodeSpan(s.Subject), text.Size(s.Bytes/s.Count)
 	switch Cause(s.Kind) {
 	case LargeRead:
 		return fmt.Sprintf("- %s is large: search it or read a range (about %s was read at once %s).", subject, size, s.often())

@@ -24,7 +24,7 @@ func TestFriction(t *testing.T) {
 
 	q := ask(shop)
 	q.Since = time.Now().AddDate(0, 0, -14)
-	f, got := q.Friction(t.Context()), ""
+	f, got := q.Friction(), ""
 	for _, snag := range append(f.Failures, f.Waste...) {
 		got += snag.Line + "\n"
 	}
@@ -34,7 +34,7 @@ func TestFriction(t *testing.T) {
 	if got != want || len(f.Varying) != 1 || f.Varying[0].Subject != "go test" {
 		t.Errorf("%s%+v", got, f.Varying)
 	}
-	if q.Since = (time.Time{}); !strings.Contains(fmt.Sprint(q.Friction(t.Context()).Failures), "`cargo test` fails") {
+	if q.Since = (time.Time{}); !strings.Contains(fmt.Sprint(q.Friction().Failures), "`cargo test` fails") {
 		t.Error("the old session is not covered")
 	}
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -61,11 +60,11 @@ type Hits struct {
 const hitWidth = 240
 
 // Grep searches the sessions that the query covers.
-func (q Query) Grep(ctx context.Context, search Search) Hits {
+func (q Query) Grep(search Search) Hits {
 	sessions := q.sessions()
 	// A log is no older than its last line, so once there are enough hits, the older logs need no reading.
 	slices.SortStableFunc(sessions, func(a, b *history.Session) int { return b.Updated.Compare(a.Updated) })
-	policies := replay.Policies(ctx, q.History, sessions, false)
+	policies := replay.Policies(q.History, sessions)
 	var mutex sync.Mutex
 	var total int64
 	for _, s := range sessions {

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -71,9 +70,9 @@ type follower struct {
 type threadFile struct{ thread, file string }
 
 // followers returns a follower for each session.
-func (q Query) followers(ctx context.Context, sessions []*history.Session) []*follower {
+func (q Query) followers(sessions []*history.Session) []*follower {
 	q = q.settle(sessions)
-	policies, followers := replay.Policies(ctx, q.History, sessions, false), make([]*follower, len(sessions))
+	policies, followers := replay.Policies(q.History, sessions), make([]*follower, len(sessions))
 	for i, bill := range q.History.Bills(sessions) {
 		s := sessions[i]
 		followers[i] = &follower{policy: policies[s], copied: map[uint64]bool{}, tree: s.Tree()}

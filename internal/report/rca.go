@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -93,14 +92,14 @@ type RCA struct {
 }
 
 // RCA finds the root cause of a session's trouble.
-func (q Query) RCA(ctx context.Context, s *history.Session) RCA {
-	r, _ := q.rca(s, q.policy(ctx, s), q.own(s))
+func (q Query) RCA(s *history.Session) RCA {
+	r, _ := q.rca(s, q.policy(s), q.own(s))
 	return r
 }
 
 // Review is [Query.RCA] and [Query.Receipt] from one reading of the log.
-func (q Query) Review(ctx context.Context, s *history.Session) (RCA, Receipt) {
-	p, own := q.policy(ctx, s), q.own(s)
+func (q Query) Review(s *history.Session) (RCA, Receipt) {
+	p, own := q.policy(s), q.own(s)
 	r, st := q.rca(s, p, own)
 	return r, q.receipt(s, p, own, false, func() *story {
 		if st == nil {
@@ -188,12 +187,12 @@ func (r *RCA) judge() {
 	switch {
 	case len(r.Loops) > 0 && len(r.Unresolved) == 0, r.stuck():
 		l := slices.MaxFunc(r.Loops, func(a, b Loop) int { return cmp.Or(rank(b.Resolved)-rank(a.Resolved), a.Attempts-b.Attempts) })
-		r.Incident, r.Summary = RetryLoop, fmt.Sprintf("One error (%s) came %d times from %s: %s", l.Last.Kind, l.Attempts, l.Kind, code(l.Last.Label))
+		r.Incident, r.Summary = RetryLoop, fmt.Sprintf("One error (%s) came %d times from %s: %s", l.Last.Kind, l.Attempts, l.Kind, text.CodeSpan(l.Last.Label))
 	case len(r.Unresolved) > 0:
 		last := r.Unresolved[len(r.Unresolved)-1]
-		r.Incident, r.Summary = Unresolved, fmt.Sprintf("%s failed when it was last run (%s).", code(last.Label), last.Kind)
+		r.Incident, r.Summary = Unresolved, fmt.Sprintf("%s failed when it was last run (%s).", text.CodeSpan(last.Label), last.Kind)
 		if last.Outcome == HiddenFailure {
-			r.Incident, r.Summary = HiddenFailure, code(last.Label)+" failed when it was last run, though it exited 0."
+			r.Incident, r.Summary = HiddenFailure, text.CodeSpan(last.Label)+" failed when it was last run, though it exited 0."
 		}
 	case len(r.Hidden) > 0:
 		r.Incident, r.Summary = HiddenFailure, text.Count(len(r.Hidden), "run")+" failed behind an exit code of 0. Later runs passed."
@@ -219,21 +218,21 @@ func (r *RCA) recovery(prompts, files []string) string {
 	section("What the user asked for, in order:", ends(prompts, 6))
 	var failing, tried []string
 	for _, c := range r.Unresolved {
-		failing = append(failing, code(c.Label)+": "+code(c.Error))
+		failing = append(failing, text.CodeSpan(c.Label)+": "+text.CodeSpan(c.Error))
 	}
 	for _, l := range r.Loops {
-		line := fmt.Sprintf("%s failed %d times with %s", code(l.Last.Label), l.Attempts, code(l.Last.Error))
+		line := fmt.Sprintf("%s failed %d times with %s", text.CodeSpan(l.Last.Label), l.Attempts, text.CodeSpan(l.Last.Error))
 		if l.Resolved {
 			line += " (it passed later)"
 		}
 		tried = append(tried, line)
 	}
 	for _, revert := range r.Reverts {
-		tried = append(tried, "an edit to "+code(revert.File)+" was made and then undone")
+		tried = append(tried, "an edit to "+text.CodeSpan(revert.File)+" was made and then undone")
 	}
 	names := make([]string, len(files))
 	for i, file := range files {
-		names[i] = code(file)
+		names[i] = text.CodeSpan(file)
 	}
 	section("Files that it changed:", names)
 	section("Still failing when last run:", failing)

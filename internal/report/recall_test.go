@@ -28,7 +28,7 @@ func grep(shop *hooktest.Shop, search report.Search, expression string) (found [
 	var err error
 	search.Pattern, err = pattern.Compile([]string{expression}, false, false)
 	shop.Must(err)
-	hits := ask(shop).Grep(shop.T.Context(), search)
+	hits := ask(shop).Grep(search)
 	for _, hit := range hits.Hits {
 		found = append(found, fmt.Sprint(hit.Session.ID[:4], " ", hit.Turn, " ", hit.In, ": ", strings.Join(slices.Concat(hit.Before, []string{hit.Text}, hit.After), "|")))
 	}
@@ -42,11 +42,11 @@ func TestAConversationIsCutByTurns(t *testing.T) {
 		"1 user: one\n1 call: ls": {From: 1, To: 1},
 		"":                        {From: 4, To: 4},
 	} {
-		if c := q.Conversation(t.Context(), s, showing); lines(c.Entries) != want || c.Turns != 3 {
+		if c := q.Conversation(s, showing); lines(c.Entries) != want || c.Turns != 3 {
 			t.Errorf("%+v: got %d turns and\n%s", showing, c.Turns, lines(c.Entries))
 		}
 	}
-	if call := q.Conversation(t.Context(), s, report.Showing{From: 2, Tools: true}).Entries[1]; call.Number != 2 || call.Outcome != "failed" || call.Output != "no" {
+	if call := q.Conversation(s, report.Showing{From: 2, Tools: true}).Entries[1]; call.Number != 2 || call.Outcome != "failed" || call.Output != "no" {
 		t.Errorf("got %+v", call)
 	}
 }
@@ -65,7 +65,7 @@ func TestRecallShowsNothingFromPrivateFiles(t *testing.T) {
 		Run("./start "+strings.Repeat("x", 100)+" plum-7-orchard", "").
 		Run("./start --region plum-7-orchard", "MOTTO=plum-7-orchard\nup in plum-7-orchard").Say("It runs in plum-7-orchard.")
 	q, found := only(s)
-	all, err := json.Marshal([]any{q.Conversation(t.Context(), found, report.Showing{Tools: true}), q.Snap(t.Context(), report.Snapping{Bytes: 4000}).Within(4000)})
+	all, err := json.Marshal([]any{q.Conversation(found, report.Showing{Tools: true}), q.Snap(report.Snapping{Bytes: 4000}).Within(4000)})
 	if err != nil || strings.Contains(string(all), "plum") || strings.Count(string(all), "=kept") != 2 || !strings.Contains(string(all), "It runs in [redacted].") {
 		t.Errorf("got %s", all)
 	}
@@ -87,13 +87,13 @@ func TestNoReportShowsAValueOfAPrivateFile(t *testing.T) {
 	}
 	q, ctx := ask(shop), t.Context()
 	s := q.History.Sessions[0]
-	if q.Friction(ctx); len(q.Written().Files) != 1 || !strings.Contains(q.Sessions().Sessions[0].FirstPrompt, value) { // so it is in the cache
+	if q.Friction(); len(q.Written().Files) != 1 || !strings.Contains(q.Sessions().Sessions[0].FirstPrompt, value) { // so it is in the cache
 		t.Fatal("it is not private yet")
 	}
 	shop.Write(".env", "MOTTO="+value+"\n")
 	blame, err := q.Blame(ctx, shop.Path("a.go"), 1)
 	shop.Must(err)
-	for _, made := range []any{blame, q.Sessions(), q.RCA(ctx, s), q.Changes(ctx, s), q.Receipt(ctx, s, true), q.Friction(ctx), q.Backtest(ctx)} {
+	for _, made := range []any{blame, q.Sessions(), q.RCA(s), q.Changes(s), q.Receipt(s, true), q.Friction(), q.Backtest(ctx)} {
 		if all, err := json.Marshal(made); err != nil || strings.Contains(string(all), "plum") || !strings.Contains(string(all), "[redacted]") {
 			t.Errorf("%T: got %s", made, all)
 		}
@@ -151,7 +151,7 @@ func TestWhatTheUserSaysWithinATurnIsKept(t *testing.T) {
 	shop.Write(log.Save(), log.Text()+queue("enqueue", "never sent")+queue("popAll", "")+queue("enqueue", `{\"task_id\":1}`)+queue("enqueue", "also c")+queue("enqueue", "also d")+queue("remove", "")+queue("remove", "")+
 		`{"type":"attachment","attachment":{"type":"queued_command","prompt":"also d"}}`+"\n")
 	q := ask(shop)
-	said := slices.DeleteFunc(q.Conversation(t.Context(), q.History.Sessions[0], report.Showing{}).Entries, func(e report.Entry) bool { return e.Role != report.User })
+	said := slices.DeleteFunc(q.Conversation(q.History.Sessions[0], report.Showing{}).Entries, func(e report.Entry) bool { return e.Role != report.User })
 	if want := "1 user: Plan it.\n1 user: keep a\n1 user: (Asked: Which?) Both\n1 user: and b\n1 user: also c\n1 user: also d"; lines(said) != want {
 		t.Errorf("got\n%s", lines(said))
 	}
@@ -188,7 +188,7 @@ func TestSnapChoosesItsSession(t *testing.T) {
 		{report.Snapping{Asker: &report.Asker{Agent: "gemini"}}, "9999"},
 		{report.Snapping{Asker: &report.Asker{}, Family: true}, "2222"},
 	} {
-		if got := ask(shop).Snap(t.Context(), c.want).Session; got == nil || got.ID[:4] != c.id {
+		if got := ask(shop).Snap(c.want).Session; got == nil || got.ID[:4] != c.id {
 			t.Errorf("%+v: got %+v", c.want, got)
 		}
 	}
@@ -219,7 +219,7 @@ func TestASnapKeepsTheLastPromptAndTheEndWithinItsBytes(t *testing.T) {
 func TestAReaderGivesEachEntryOnce(t *testing.T) {
 	log := logtest.New(hooktest.New(t), "aaaa").Prompt("one").Prompt("two").Run("ls", "a")
 	q, s := only(log)
-	reader := q.Reader(t.Context(), s, report.Showing{Turns: 1})
+	reader := q.Reader(s, report.Showing{Turns: 1})
 	expect := func(want string) {
 		t.Helper()
 		var got []report.Entry

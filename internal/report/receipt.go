@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -70,8 +69,8 @@ type Receipt struct {
 }
 
 // Receipt charges each result for every request that carried it.
-func (q Query) Receipt(ctx context.Context, s *history.Session, timeline bool) Receipt {
-	p := q.policy(ctx, s)
+func (q Query) Receipt(s *history.Session, timeline bool) Receipt {
+	p := q.policy(s)
 	return q.receipt(s, p, q.own(s), timeline, func() *story { return tell(s, p, nil) })
 }
 

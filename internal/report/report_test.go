@@ -43,7 +43,7 @@ func TestAForkInAnotherProjectDoesNotCountWhatItCopied(t *testing.T) {
 	q := ask(shop)
 	s, err := q.Session("bbbb")
 	shop.Must(err)
-	if got := [...]int{q.Usage("day").Totals.Requests, len(q.Sessions().Sessions), q.Sessions().Sessions[0].Calls, q.Receipt(t.Context(), s, false).Totals.Requests}; got != [...]int{1, 1, 1, 1} {
+	if got := [...]int{q.Usage("day").Totals.Requests, len(q.Sessions().Sessions), q.Sessions().Sessions[0].Calls, q.Receipt(s, false).Totals.Requests}; got != [...]int{1, 1, 1, 1} {
 		t.Errorf("got %v", got)
 	}
 }
@@ -93,7 +93,7 @@ func TestRecordedTotals(t *testing.T) {
 		for _, summary := range q.Sessions().Sessions {
 			s, err := q.Session(summary.Short)
 			shop.Must(err)
-			receipt, sum := q.Receipt(t.Context(), s, false), 0.0
+			receipt, sum := q.Receipt(s, false), 0.0
 			for _, c := range receipt.Causes {
 				sum += c.Cost.USD
 			}
@@ -110,11 +110,11 @@ func TestAForkIsChargedOnlyForItsOwn(t *testing.T) {
 	fork := parent.Fork("a").Run("ls", "")
 	parent.Save()
 	q, s := only(fork)
-	list, receipt := q.Sessions().Sessions, q.Receipt(t.Context(), s, false)
+	list, receipt := q.Sessions().Sessions, q.Receipt(s, false)
 	if got := fmt.Sprint(list[0].Short, list[0].Calls, list[0].Failures, list[1].Calls, list[1].Failures, receipt.Totals.Requests, len(receipt.Notes)); got != "a00000001 0 1 1 1 1" {
 		t.Error(got)
 	}
-	if friction := q.Friction(t.Context()); len(friction.Failures) > 0 || q.Backtest(t.Context()).Calls != 2 {
+	if friction := q.Friction(); len(friction.Failures) > 0 || q.Backtest(t.Context()).Calls != 2 {
 		t.Errorf("the copy counts again: %+v", friction)
 	}
 }
@@ -210,7 +210,7 @@ func TestNoReportShowsASecretOrAnEscape(t *testing.T) {
 	private, err := q.Blame(ctx, shop.Path(".env"), 1)
 	shop.Must(err)
 	all, err := json.Marshal([]any{
-		q.Sessions(), q.Usage("model"), q.RCA(ctx, found), q.Changes(ctx, found), q.Receipt(ctx, found, true), q.Friction(ctx), q.Backtest(ctx), q.Digest(nil, time.Now()), source, private,
+		q.Sessions(), q.Usage("model"), q.RCA(found), q.Changes(found), q.Receipt(found, true), q.Friction(), q.Backtest(ctx), q.Digest(nil, time.Now()), source, private,
 	})
 	shop.Must(err)
 	all = []byte(strings.ReplaceAll(strings.ReplaceAll(string(all), `\\u001b`, "spelled out"), `\u001b`, "\x1b"))
@@ -261,7 +261,7 @@ func TestASpanGoesByWhatHappenedNotByTheFiles(t *testing.T) {
 	if list := q.Sessions().Sessions; len(list) != 1 || list[0].Calls != 1 || list[0].Failures != 0 || !near(list[0].Cost.USD, q.Usage("day").Totals.Cost.USD) {
 		t.Errorf("%+v", list)
 	}
-	if n := q.Friction(t.Context()).Sessions; n != 1 {
+	if n := q.Friction().Sessions; n != 1 {
 		t.Errorf("friction counts %d sessions", n)
 	}
 }

@@ -41,7 +41,7 @@ type outline struct {
 }
 
 func (q Query) outlines(sessions []*history.Session) []outline {
-	policies := replay.Today(q.History, sessions)
+	policies := replay.Policies(q.History, sessions)
 	return history.Gather(q.History, "sessions", sessions, func(s *history.Session) string { return policies[s].Stamp }, func(s *history.Session) outline {
 		var o outline
 		var bill history.Bill

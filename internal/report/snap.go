@@ -1,7 +1,6 @@
 package report
 
 import (
-	"context"
 	"os"
 	"path"
 	"slices"
@@ -47,7 +46,7 @@ type Snap struct {
 }
 
 // Snap returns the conversation that was held last. It has no Session if there is none.
-func (q Query) Snap(ctx context.Context, want Snapping) Snap {
+func (q Query) Snap(want Snapping) Snap {
 	within, near := history.Within(q.Project), func(s *history.Session) bool { return s.Tree().Root == q.Project.Root }
 	if want.Family {
 		related := q.related()
@@ -61,7 +60,7 @@ func (q Query) Snap(ctx context.Context, want Snapping) Snap {
 		if want.Asker.is(s) {
 			continue
 		}
-		switch snap := q.snap(ctx, s, want.Bytes); {
+		switch snap := q.snap(s, want.Bytes); {
 		case len(snap.Entries) == 0:
 		case own == nil && want.Asker.mayBe(s, snap.last):
 			own = &snap
@@ -112,12 +111,12 @@ func extends(name, stem string) bool {
 }
 
 // snap keeps the last prompt, and enough of the end to fill so many bytes.
-func (q Query) snap(ctx context.Context, s *history.Session, bytes int) Snap {
+func (q Query) snap(s *history.Session, bytes int) Snap {
 	ref := q.ref(s)
 	snap := Snap{Session: &ref, Entries: []Entry{}}
 	var scribe scribe
 	var step *replay.Step
-	for step = range replay.Steps(s, q.policy(ctx, s), transcript.Speech) {
+	for step = range replay.Steps(s, q.policy(s), transcript.Speech) {
 		snap.last = step.Time
 		if e, ok := scribe.place(step.Record); ok && !e.Subagent && e.Role != Compaction {
 			e.Text = step.Text

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"context"
 	"slices"
 
 	"enforce/internal/history"
@@ -34,7 +33,7 @@ type Spender struct {
 }
 
 // Spending adds up the requests that the query covers in each way.
-func (q Query) Spending(ctx context.Context) Spending {
+func (q Query) Spending() Spending {
 	sessions := q.sessions()
 	ledger, agents := q.ledger(sessions, q.Since), history.Agents()
 	whole := [...]string{"model", "project", "session"}
@@ -58,7 +57,7 @@ func (q Query) Spending(ctx context.Context) Spending {
 			s.Days[agents[i].Name] = days.Rows
 		}
 	}
-	waste := q.waste(ctx, sessions, ledger)
+	waste := q.waste(sessions, ledger)
 	s.Sessions, s.Costliest = waste.Sessions, q.spenders(sessions, sums[2].Rows)
 	s.Causes, s.Avoidable = waste.Every, Charge{Waste: true, Cost: Cost{Priced: s.Totals.Cost.Priced, Unpriced: s.Totals.Cost.Unpriced}}
 	for _, c := range waste.Causes {

@@ -17,7 +17,7 @@ func TestSettledChargesAForkAsUsual(t *testing.T) {
 	fork.Now = fork.Now.Add(2 * time.Hour)
 	q, s := only(fork.Run("make", "done"))
 	q.Since = parent.Now.Add(time.Hour)
-	got, want := q.Settled().Receipt(t.Context(), s, false), q.Receipt(t.Context(), s, false)
+	got, want := q.Settled().Receipt(s, false), q.Receipt(s, false)
 	if got.Totals.Requests != 1 || got.Totals != want.Totals {
 		t.Errorf("got %+v\nwant %+v", got.Totals, want.Totals)
 	}
@@ -27,7 +27,7 @@ func TestSpendingAddsUpEachWay(t *testing.T) {
 	shop := hooktest.New(t)
 	logtest.New(shop, "a1").Prompt("Read it.").Read("big.ts", hooktest.Big()).Run("ls", "big.ts").Save()
 	logtest.New(shop, "b2").Prompt("List it.").Run("ls", "big.ts").Save()
-	s := ask(shop).Spending(t.Context())
+	s := ask(shop).Spending()
 	var byDay, byCause, avoidable float64
 	for _, day := range s.Days["claude"] {
 		byDay += day.Cost.USD
@@ -49,19 +49,19 @@ func TestFrictionNeedsNoReadingAfterSpending(t *testing.T) {
 		logs = append(logs, logtest.New(shop, id).Prompt("Build it.").Fail("make", "sh: make: command not found").Save())
 	}
 	q := ask(shop)
-	q.Spending(t.Context())
+	q.Spending()
 	for _, log := range logs {
 		shop.Must(os.Remove(log))
 	}
-	if f := q.Friction(t.Context()); len(f.Failures) != 1 || f.Failures[0].Count != 2 {
+	if f := q.Friction(); len(f.Failures) != 1 || f.Failures[0].Count != 2 {
 		t.Errorf("got %+v", f)
 	}
 }
 
 func TestReviewIsTheRootCauseAndTheReceipt(t *testing.T) {
 	q, s := only(logtest.New(hooktest.New(t), "a1").Prompt("Build it.").Read("big.ts", hooktest.Big()).Fail("make", "error: it broke").Run("ls", "big.ts"))
-	rca, receipt := q.Review(t.Context(), s)
-	if rca.Failures != 1 || !reflect.DeepEqual(rca, q.RCA(t.Context(), s)) || !reflect.DeepEqual(receipt.Costliest, q.Receipt(t.Context(), s, false).Costliest) || receipt.Totals.Requests != 3 {
+	rca, receipt := q.Review(s)
+	if rca.Failures != 1 || !reflect.DeepEqual(rca, q.RCA(s)) || !reflect.DeepEqual(receipt.Costliest, q.Receipt(s, false).Costliest) || receipt.Totals.Requests != 3 {
 		t.Errorf("got %+v\nand %+v", rca, receipt)
 	}
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -36,20 +35,20 @@ type Waste struct {
 }
 
 // Waste shares out the cost of the requests that the query covers.
-func (q Query) Waste(ctx context.Context) Waste {
+func (q Query) Waste() Waste {
 	sessions := q.sessions()
-	return q.waste(ctx, sessions, q.ledger(sessions, q.Since))
+	return q.waste(sessions, q.ledger(sessions, q.Since))
 }
 
 // waste uses up the ledger. Friction reads the same stories, so what it needs of those that are told here is kept for it.
-func (q Query) waste(ctx context.Context, sessions []*history.Session, ledger [][]history.Billed) Waste {
+func (q Query) waste(sessions []*history.Session, ledger [][]history.Billed) Waste {
 	spent, partial := map[*history.Session][]history.Billed{}, map[*history.Session]bool{}
 	for i, requests := range ledger {
 		spent[sessions[i]] = slices.DeleteFunc(requests, func(b history.Billed) bool { return !q.covers(b.UnixMilli) })
 		partial[sessions[i]] = len(spent[sessions[i]]) < len(requests)
 	}
 	sessions = history.Filter(sessions, func(s *history.Session) bool { return len(spent[s]) > 0 })
-	policies := replay.Policies(ctx, q.History, sessions, false)
+	policies := replay.Policies(q.History, sessions)
 	stamp := func(s *history.Session) string {
 		return fmt.Sprint(policies[s].Stamp, len(spent[s]), partial[s], q.Prices.Own)
 	}

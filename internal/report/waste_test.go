@@ -16,12 +16,12 @@ func TestWasteAddsUpTheReceipts(t *testing.T) {
 	first.Fork("b").Run("./list", strings.Repeat("row\n", 3000)).Run("ls", "a").Save()
 	q, want := ask(shop), map[report.Cause]float64{}
 	for _, s := range q.History.Sessions {
-		for _, c := range q.Receipt(t.Context(), s, false).Causes {
+		for _, c := range q.Receipt(s, false).Causes {
 			want[c.Cause] += c.Cost.USD
 		}
 	}
 	for range 2 { // the second comes from the cache
-		w := q.Waste(t.Context())
+		w := q.Waste()
 		if w.Sessions != 2 || len(w.Causes) != 2 || w.Causes[0].Cause != report.LargeRead || !near(w.Cost.USD, q.Usage("day").Totals.Cost.USD) {
 			t.Fatalf("got %+v", w)
 		}

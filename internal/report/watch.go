@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -45,14 +44,14 @@ type Watch struct {
 type Watcher struct{ followers map[string]*follower }
 
 // Look reads what the sessions that were active in the query's span have gained. The decisions are oldest first.
-func (w *Watcher) Look(ctx context.Context, q Query, config policy.Config, decisions []state.Entry) Watch {
+func (w *Watcher) Look(q Query, config policy.Config, decisions []state.Entry) Watch {
 	known, view := w.followers, Watch{Sessions: []Live{}, Decisions: []state.Entry{}}
 	w.followers = map[string]*follower{}
 	var active []*follower
 	var sessions []*history.Session
 	covered := q.sessions()
 	if fresh := history.Filter(covered, func(s *history.Session) bool { return known[s.Key()] == nil }); fresh != nil {
-		for i, f := range q.followers(ctx, fresh) {
+		for i, f := range q.followers(fresh) {
 			w.followers[fresh[i].Key()] = f
 		}
 	}
@@ -130,7 +129,7 @@ func (w Watch) advise(config policy.Config) (next string, urgent bool) {
 		return fmt.Sprintf("/compact %s, or start afresh if its task is done: each request carries %s tokens", id, text.Tokens(l.Context)), true
 	case trouble == flooded:
 		flood := l.Floods[len(l.Floods)-1]
-		return fmt.Sprintf("tell %s to search or read ranges: %s added %s that each request now carries", id, code(text.Clip(flood.Label, 60)), text.Size(flood.Bytes)), true
+		return fmt.Sprintf("tell %s to search or read ranges: %s added %s that each request now carries", id, text.CodeSpan(text.Clip(flood.Label, 60)), text.Size(flood.Bytes)), true
 	}
 	return "nothing needs you; carry on", false
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func look(w *report.Watcher, shop *hooktest.Shop) report.Watch {
-	return w.Look(shop.T.Context(), askAll(shop), policy.DefaultConfig(), nil)
+	return w.Look(askAll(shop), policy.DefaultConfig(), nil)
 }
 
 func TestWatchSaysWhatToDoNow(t *testing.T) {

@@ -16,7 +16,7 @@ func TestBlameSeesTheCommandsThatChangesDoes(t *testing.T) {
 		s.Shop.Write("cart.go", "b\n")
 		q, found := only(s)
 		blame, err := q.Blame(t.Context(), s.Shop.Path("cart.go"), 0)
-		if files := q.Changes(t.Context(), found).Files; err != nil || len(files) != 1 || len(blame.Authors) != 1 {
+		if files := q.Changes(found).Files; err != nil || len(files) != 1 || len(blame.Authors) != 1 {
 			t.Errorf("%s: changed %+v, by %+v, %v", command, files, blame.Authors, err)
 		}
 	}
