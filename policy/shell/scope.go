@@ -6,29 +6,64 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// scope is what a subshell copies. Its lists are never changed in place.
+// scope is what a subshell copies.
 type scope struct {
-	dir      string // "" if unknown
-	vars     *binding
-	params   []string
-	silenced bool // after "exec >file"
+	dir string // "" if unknown
+	// last is the latest assignment, and lastSure the latest that surely ran.
+	last, lastSure *binding
+	params         []string
+	silenced       bool // after "exec >file"
 }
 
-// binding is a variable. An array has more than one value.
+// binding is one assignment. An array has more than one value.
 type binding struct {
 	name   string
 	values []string
-	older  *binding
+	// older and olderSure go on from the scope's last and lastSure.
+	older, olderSure *binding
+	// hidden is what the name stood for until now.
+	hidden *binding
 }
 
-func (a *analysis) bind(name string, values ...string) { a.vars = &binding{name, values, a.vars} }
+func (a *analysis) bind(name string, values ...string) {
+	if a.variables == nil {
+		a.variables = map[string]*binding{}
+	}
+	b := &binding{name, values, a.last, a.lastSure, a.variables[name]}
+	a.last, a.lastSure, a.variables[name] = b, b, b
+}
+
+// subshell walks code whose changes to the scope end with it.
+func (a *analysis) subshell(f func() stream) stream {
+	outer := a.scope
+	out := f()
+	for b := a.last; b != outer.last; b = b.older {
+		a.variables[b.name] = b.hidden
+	}
+	a.scope = outer
+	return out
+}
+
+// maybe walks code that might not run. What it sets is unknown afterwards.
+func (a *analysis) maybe(f func() stream) stream {
+	before := a.scope
+	out := f()
+	for ; a.lastSure != before.lastSure; a.lastSure = a.lastSure.olderSure {
+		a.lastSure.values = []string{unknown}
+	}
+	if a.dir != before.dir {
+		a.dir = ""
+	}
+	if out.text != "" {
+		out.text = unknown
+	}
+	return out
+}
 
 // lookup returns a variable's values. One that the command line did not set is unknown.
 func (a *analysis) lookup(name string) []string {
-	for b, n := a.vars, 1; b != nil && (n%64 != 0 || a.spend(1)); b, n = b.older, n+1 {
-		if b.name == name {
-			return b.values
-		}
+	if b := a.variables[name]; b != nil {
+		return b.values
 	}
 	n, err := strconv.Atoi(name)
 	switch {

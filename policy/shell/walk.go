@@ -14,6 +14,8 @@ type analysis struct {
 	scope
 	ctx        Context
 	references []reference
+	// variables has the binding in force for each name.
+	variables map[string]*binding
 	// globbed has the folder in which a wildcard found each word.
 	globbed map[string]string
 	// searched has the searches whose results were written to each file.
@@ -74,28 +76,6 @@ func (a *analysis) join(first, second stream) stream {
 		return stream{}
 	}
 	return first.plus(second)
-}
-
-func (a *analysis) subshell(f func() stream) stream {
-	outer := a.scope
-	defer func() { a.scope = outer }()
-	return f()
-}
-
-// maybe walks code that might not run. What it sets is unknown afterwards.
-func (a *analysis) maybe(f func() stream) stream {
-	before := a.scope
-	out := f()
-	for b := a.vars; b != before.vars && b != nil && a.spend(1); b = b.older {
-		a.bind(b.name, unknown)
-	}
-	if a.dir != before.dir {
-		a.dir = ""
-	}
-	if out.text != "" {
-		out.text = unknown
-	}
-	return out
 }
 
 func (a *analysis) stmt(s *syntax.Stmt, in stream) stream {
