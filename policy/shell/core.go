@@ -20,13 +20,9 @@ func core(source string, file *syntax.File, dirKnown bool) (body, trim string) {
 	}
 	start, end := stmts[0].Pos().Offset(), coreEnd(stmts[len(stmts)-1])
 	if dirKnown {
-		for s := stmts[0]; ; {
-			chain, ok := s.Cmd.(*syntax.BinaryCmd)
-			if !ok || chain.Op != syntax.AndStmt && chain.Op != syntax.OrStmt {
-				break
-			}
-			if s = chain.X; runs(s, "cd") && chain.Op == syntax.AndStmt && chain.Y.Pos().Offset() < end {
-				start = chain.Y.Pos().Offset()
+		for _, link := range links(stmts[0].Cmd) {
+			if runs(link.X, "cd") && link.Op == syntax.AndStmt && link.Y.Pos().Offset() < end {
+				start = link.Y.Pos().Offset()
 			}
 		}
 	}
@@ -46,7 +42,7 @@ func coreEnd(s *syntax.Stmt) uint {
 		if !ok {
 			break
 		}
-		piped := chain.Op == syntax.Pipe || chain.Op == syntax.PipeAll
+		piped := isPipe(chain)
 		if piped && runs(chain.Y, "tail head cat") || !piped && runs(chain.Y, "echo printf true :") {
 			s = chain.X
 			continue

@@ -56,8 +56,9 @@ func (a *analysis) copyTo(target string, files []string, isFolder bool) {
 
 func (a *analysis) tee(args []string, in stream) stream {
 	o := split(args, "")
+	whole := !o.has("-a --append")
 	for _, file := range o.operands {
-		a.write(file, in, !o.has("-a --append"))
+		a.write(file, in, whole)
 	}
 	return in
 }

@@ -68,10 +68,11 @@ func (a *analysis) git(args []string) stream {
 
 // gitShow follows REV:PATH, which is a whole file, and a diff limited to named paths.
 func (a *analysis) gitShow(verb string, o options) stream {
-	out := printed(Command{"git", []string{verb}})
+	var out sequence
+	out.add(printed(Command{"git", []string{verb}}))
 	patch := verb == "diff" || verb == "show" || o.has("-p -u --patch")
 	if o.has(gitSummaries) && !o.has("-p --patch") || verb == "cat-file" && o.has("-t -e") {
-		return out
+		return out.stream()
 	}
 	for _, operand := range o.operands {
 		_, file, isBlob := strings.Cut(operand, ":")
@@ -83,12 +84,12 @@ func (a *analysis) gitShow(verb string, o options) stream {
 				}
 				file = disk.Abs(a.ctx.Root, file)
 			}
-			out = out.plus(a.open([]string{file}, stream{}))
+			out.add(a.open([]string{file}, stream{}))
 		case patch && strings.Contains(operand, "*") && !isBlob: // a pathspec matches at any depth
-			out = out.plus(a.walk(Search, nil, []string{operand}).picked())
+			out.add(a.walk(Search, nil, []string{operand}).picked())
 		case patch && !isBlob:
-			out = out.plus(a.open([]string{operand}, stream{}).picked().reshaped())
+			out.add(a.open([]string{operand}, stream{}).picked().reshaped())
 		}
 	}
-	return out
+	return out.stream()
 }

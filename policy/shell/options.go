@@ -106,11 +106,12 @@ func (o options) all(names string, fine func(string) bool) bool {
 
 // value returns the last value given for any of the names.
 func (o options) value(names string) (string, bool) {
-	values := o.values(names)
-	if len(values) == 0 {
-		return "", false
+	for _, f := range slices.Backward(o.flags) {
+		if text.Listed(names, f.name) {
+			return f.value, true
+		}
 	}
-	return values[len(values)-1], true
+	return "", false
 }
 
 func (o options) values(names string) []string {

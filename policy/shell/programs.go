@@ -139,9 +139,13 @@ func (a *analysis) cd(name string, args []string) {
 }
 
 func (a *analysis) moveTo(word string) {
-	a.bind("OLDPWD", a.value("PWD"))
-	if a.dir = a.path(word); a.dir != "" {
-		a.dir = disk.Clean(a.dir)
+	dir := a.path(word)
+	if dir != "" {
+		dir = disk.Clean(dir)
+	}
+	if len(dir) <= disk.MaxPath { // or there is no such folder
+		a.bind("OLDPWD", a.value("PWD"))
+		a.dir = dir
 	}
 }
 
@@ -179,11 +183,13 @@ func (a *analysis) other(name string, args []string, in stream) stream {
 		}
 		fallthrough
 	case interpreter:
-		code := strings.Join(args, " ") + in.text
-		if text.ContainsAny(code, "write", "Write") {
+		says := func(word string) bool {
+			return strings.Contains(in.text, word) || slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, word) })
+		}
+		if says("write") || says("Write") {
 			a.edit()
 		}
-		a.Waits = a.Waits || strings.Contains(code, "sleep(")
+		a.Waits = a.Waits || says("sleep(")
 	default:
 		if rewrites(base, args) {
 			a.effect()

@@ -39,7 +39,7 @@ func sedOnlyPrints(args []string) bool {
 			_, rest, _ = strings.Cut(rest, "\n")
 			addressed = false
 		case strings.IndexByte(":btT", c) >= 0:
-			rest, addressed = rest[strings.IndexAny(rest+";", ";\n"):], false
+			rest, addressed = strings.TrimLeftFunc(rest, func(r rune) bool { return r != ';' && r != '\n' }), false
 		case strings.IndexByte("{}pPdDnNgGhHxlqQzF=", c) >= 0:
 			addressed = false
 		default:
@@ -82,7 +82,7 @@ func awkOnlyPrints(args []string) bool {
 		case c == '"', c == '/' && strings.IndexByte("(,~!{};&|=\n", last) >= 0:
 			rest = afterDelimiter(rest, c, c == '/')
 		case c == '#':
-			rest = rest[strings.IndexByte(rest+"\n", '\n'):]
+			rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r != '\n' })
 		case strings.HasPrefix(s, "||"), strings.HasPrefix(s, "\\\n"):
 			rest = rest[1:]
 		case c == '|', c == '@', c == 0, strings.HasPrefix(s, "system") && strings.HasPrefix(strings.TrimLeft(s[len("system"):], " \t"), "("), c == '>' && printing && depth <= 0:

@@ -56,10 +56,13 @@ func (a *analysis) grep(name string, args []string, in stream) stream {
 	default:
 		out = a.open(o.operands, in)
 	}
-	width, _ := o.value("-M --max-columns")
+	columns, _ := o.value("-M --max-columns")
+	width, limited := number(columns)
 	whole := MatchesAll(pattern) && !o.has("-F --fixed-strings -v -m --max-count") || pattern == "^$" && o.has("-v")
 	around, _ := o.value("-A -B -C --after-context --before-context --context")
 	context, _ := number(around)
+	parts := o.has("-o --only-matching")
+	nameless := o.has("-h --no-filename --heading -p -R -Z --null -0") || !isGrep && o.has("-I -L --follow")
 	return out.each(func(l *Look) {
 		// Walking a folder is not narrowed by the search that does it, only by a later one.
 		if !whole && (l.Kind == File || piped) {
@@ -71,10 +74,9 @@ func (a *analysis) grep(name string, args []string, in stream) stream {
 		if l.Kind == Listing && piped {
 			l.Name = "" // which of the names are left is not known
 		}
-		l.Reshaped = l.Reshaped || o.has("-o --only-matching")
-		l.Bare = l.Bare || l.Kind == Search && (o.has("-h --no-filename --heading -p -R -Z --null -0") || !isGrep && o.has("-I -L --follow"))
-		if n, ok := number(width); ok {
-			l.Width = tighter(l.Width, n)
+		l.Reshaped, l.Bare = l.Reshaped || parts, l.Bare || l.Kind == Search && nameless
+		if limited {
+			l.Width = tighter(l.Width, width)
 		}
 	})
 }
@@ -189,14 +191,16 @@ func (a *analysis) find(args []string) stream {
 	if narrow {
 		found = found.picked()
 	}
-	out := found.opaque()
+	var out sequence
 	if prints || !acts {
-		out = found
+		out.add(found)
+	} else {
+		out.add(found.opaque())
 	}
 	for _, command := range commands {
-		out = a.join(out, a.run(a.fill(command, "{}", a.word(found, false)), stream{}))
+		a.join(&out, a.run(a.fill(command, "{}", a.word(found, false)), stream{}))
 	}
-	return out
+	return out.stream()
 }
 
 // execEnd returns where the command of find's -exec at args[i] ends.

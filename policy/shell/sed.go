@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"enforce/internal/text"
@@ -9,15 +8,17 @@ import (
 
 func (a *analysis) sed(args []string, in stream) stream {
 	// The suffix of -i is attached, or on macOS a separate and usually empty word.
-	args = slices.Clone(args)
+	var plain []string
 	for i := 0; i < len(args); i++ {
-		if args[i] == "-i" && i+1 < len(args) && args[i+1] == "" {
-			args = slices.Delete(args, i+1, i+2)
-		} else if strings.HasPrefix(args[i], "-i") {
-			args[i] = "-i"
+		arg := args[i]
+		if arg == "-i" && i+1 < len(args) && args[i+1] == "" {
+			i++
+		} else if strings.HasPrefix(arg, "-i") {
+			arg = "-i"
 		}
+		plain = append(plain, arg)
 	}
-	o := split(args, "-e -f -l --expression --file")
+	o := split(plain, "-e -f -l --expression --file")
 	script, _ := o.program("-e --expression -f --file")
 	if o.has("-i --in-place") {
 		a.edit(o.operands...)
@@ -39,15 +40,16 @@ func (a *analysis) sed(args []string, in stream) stream {
 
 // sedPrinted returns what "sed -n" shows: the ranges that it prints.
 func sedPrinted(commands []string, in stream) stream {
-	out := in.opaque()
+	var out sequence
+	out.add(in.opaque())
 	for _, command := range commands {
 		address, isPrint := strings.CutSuffix(command, "p")
 		skip, count, numeric := sedRange(address)
 		switch {
 		case isPrint && address == "$":
-			out = out.plus(in.last(1))
+			out.add(in.last(1))
 		case isPrint && numeric:
-			out = out.plus(in.lines(skip, count))
+			out.add(in.lines(skip, count))
 		case command == "$=" || command == "}" || strings.HasSuffix(command, "q"):
 		case text.ContainsAny(command, "s/", "s|", "s#"):
 			return in.picked().reshaped()
@@ -55,7 +57,7 @@ func sedPrinted(commands []string, in stream) stream {
 			return in.picked()
 		}
 	}
-	return out
+	return out.stream()
 }
 
 // sedKept returns what sed shows by default: every line that it neither deletes nor quits before.

@@ -21,7 +21,7 @@ import (
 const (
 	MaxLength = 1 << 20
 	maxFrames = 5000   // the parser takes about five to a level of nesting
-	maxDepth  = 2000   // nested statements, counting each link of a && b && c
+	maxDepth  = 2000   // nested statements, counting each stage of a pipeline
 	maxWords  = 4096   // arguments of one command, after expansion
 	maxSteps  = 100000 // statements, words and folder entries together
 	maxValue  = 16 << 10

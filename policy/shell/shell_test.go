@@ -2,7 +2,6 @@ package shell
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"reflect"
@@ -36,7 +35,10 @@ func TestShown(t *testing.T) {
 		"git -C d show HEAD:a HEAD:./b": {{Path: "/p/a"}, {Path: "/p/d/./b"}},
 		`F="a b"; cat $F "$F" a\ b`:     {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
 		"make > a; touch b; cat a b":    {{Path: "/p/a", Fresh: true}, {Path: "/p/b"}},
-		"cat $X/a ${F%.x} $(which a)":   nil,
+		"cat a | cat - b -":             {{Path: "/p/a"}, {Path: "/p/b"}},
+		"x=a; (x=b; y=c); cat $x $y":    {{Path: "/p/a"}},
+		"x=a; y=b; t || { x=c; (y=d); t || z=e; cat $x $z; }; cat $x $y": {{Path: "/p/c"}, {Path: "/p/b"}},
+		"cat $X/a ${F%.x} $(which a)":                                    nil,
 	} {
 		if got := analyze(t, command).Shown; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s:\n got %+v\nwant %+v", command, got, want)
@@ -102,13 +104,20 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%.30q: got %v", command, err)
 		}
 	}
-	var long strings.Builder
-	for i := range 300 {
-		fmt.Fprintf(&long, "echo step %d && ", i)
-	}
-	many := strings.Repeat("make | tail -n 5; echo done\n", 7000)
-	heredoc := "cat > f <<E\n" + strings.Repeat("func f() { (((( $x\n", 10_000) + "E\n"
-	for _, command := range []string{long.String(), many, strings.Repeat("make && ", 1900), heredoc, "f() { f; }; f;", "a=xx;" + strings.Repeat("a=$a$a;", 60)} {
+}
+
+func TestALongCommandIsFollowedToItsEnd(t *testing.T) {
+	for _, command := range []string{
+		strings.Repeat("echo a step is done && ", 5000),
+		strings.Repeat("make | tail -n 5; echo done\n", 7000),
+		"cat > f <<E\n" + strings.Repeat("func f() { (((( $x\n", 10_000) + "E\n",
+		"f() { f; }; f;",
+		"a=xx;" + strings.Repeat("a=$a$a;", 60),
+		strings.Repeat("x=$UNSET;", 10_000),
+		strings.Repeat("cd d;", 10_000),
+		strings.Repeat("if make; then x=1; ", 300) + strings.Repeat("fi; ", 300),
+		"make" + strings.Repeat(" | cat - -", 60) + ";",
+	} {
 		if got := analyze(t, command+" cat a").Shown; len(got) != 1 {
 			t.Errorf("%.30q: got %v", command, got)
 		}

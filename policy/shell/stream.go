@@ -30,7 +30,7 @@ const (
 	refClose = "\uE002"
 )
 
-func known(word string) bool { return !strings.ContainsAny(word, unknown+refOpen+refClose) }
+func known(word string) bool { return !text.ContainsAny(word, unknown, refOpen, refClose) }
 
 // reference is a stream held in a word: its text, as from $(...), or a file
 // that yields it, as from <(...).
@@ -39,14 +39,27 @@ type reference struct {
 	isFile bool
 }
 
-// plus takes over the room after s's looks, so s must be the only stream that has it.
-func (s stream) plus(next stream) stream {
-	if s.text += next.text; len(s.text) > MaxLength {
-		s.text = unknown
+// sequence is a stream in the making, from several that follow one another.
+type sequence struct {
+	looks   []Look
+	text    []byte
+	foreign bool
+}
+
+func (s *sequence) add(next stream) {
+	if s.text = append(s.text, next.text...); len(s.text) > MaxLength {
+		s.text = []byte(unknown)
 	}
-	s.looks = append(s.looks, next.looks...)
-	s.foreign = s.foreign || next.foreign
-	return s
+	s.looks, s.foreign = append(s.looks, next.looks...), s.foreign || next.foreign
+}
+
+func (s *sequence) stream() stream { return stream{s.looks, text.View(s.text), s.foreign} }
+
+// join adds a command's output to a sequence, and charges for the copying.
+func (a *analysis) join(to *sequence, next stream) {
+	if a.spend(len(next.looks)/4 + len(next.text)/4096) {
+		to.add(next)
+	}
 }
 
 // each returns the stream with change applied to every look, and its text lost.
@@ -114,6 +127,7 @@ func (a *analysis) word(s stream, isFile bool) string {
 		}
 		return s.text
 	}
+	a.spend(len(s.looks) / 16) // they are kept to the end
 	a.references = append(a.references, reference{s, isFile})
 	return refOpen + strconv.Itoa(len(a.references)-1) + refClose
 }
@@ -158,10 +172,11 @@ func (a *analysis) open(operands []string, in stream) stream {
 	if len(operands) == 0 {
 		return in
 	}
-	out := stream{text: unknown}
+	out := sequence{text: []byte(unknown)}
 	for _, word := range operands {
 		if word == "-" || word == "/dev/stdin" {
-			out = out.plus(in)
+			out.add(in)
+			in = stream{} // it can be read only once
 		} else if path := a.path(word); path != "" {
 			out.looks = append(append(out.looks, Look{Path: path, Glob: a.globbed[word], Fresh: a.fresh[path]}), a.searched[path]...)
 			a.spend(len(a.searched[path]))
@@ -176,7 +191,7 @@ func (a *analysis) open(operands []string, in stream) stream {
 			}
 		}
 	}
-	return out
+	return out.stream()
 }
 
 // walk returns a look into each folder for each name; with no folder, the current one.

@@ -3,7 +3,6 @@ package shell
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -53,33 +52,17 @@ func (a *analysis) deeper(f func() stream) stream {
 	return f()
 }
 
-func (a *analysis) list(stmts []*syntax.Stmt, in stream) (out stream) {
-	var text strings.Builder // adding to out.text would copy all of it for each statement
+func (a *analysis) list(stmts []*syntax.Stmt, in stream) stream {
+	var out sequence
 	for i, s := range stmts {
 		acts := len(a.Acts)
-		next := a.stmt(s, in)
-		if text.WriteString(next.text); text.Len() > MaxLength {
-			text.Reset()
-			text.WriteString(unknown)
-		}
-		a.spend(len(next.text) / 4096)
-		next.text = ""
-		out = a.join(out, next)
+		a.join(&out, a.stmt(s, in))
 		a.Masks = a.Masks || len(a.Acts) > acts && (i < len(stmts)-1 || s.Background || s.Negated)
 	}
-	out.text = text.String()
-	return out
-}
-
-func (a *analysis) join(first, second stream) stream {
-	if !a.spend(len(second.looks)/4 + len(first.text)/4096) {
-		return stream{}
-	}
-	return first.plus(second)
+	return out.stream()
 }
 
 func (a *analysis) stmt(s *syntax.Stmt, in stream) stream {
-	in.looks = slices.Clip(in.looks) // other statements get it too, and each may pass it on to be added to
 	return a.deeper(func() stream {
 		for _, r := range s.Redirs {
 			if r.N == nil || r.N.Value == "0" {
@@ -139,12 +122,16 @@ func (a *analysis) output(r *syntax.Redirect, out stream, redirected bool) (stre
 	return out, redirected
 }
 
-func (a *analysis) command(cmd syntax.Command, in stream) (out stream) {
+func (a *analysis) command(cmd syntax.Command, in stream) stream {
+	var out sequence
 	switch c := cmd.(type) {
 	case *syntax.CallExpr:
 		return a.call(c, in)
 	case *syntax.BinaryCmd:
-		return a.binary(c, in)
+		if isPipe(c) {
+			return a.pipe(c, in)
+		}
+		return a.chain(c, in)
 	case *syntax.Block:
 		return a.list(c.Stmts, in)
 	case *syntax.Subshell:
@@ -152,12 +139,12 @@ func (a *analysis) command(cmd syntax.Command, in stream) (out stream) {
 	case *syntax.IfClause:
 		a.Masks = true
 		for ; c != nil; c = c.Else {
-			out = a.join(out, a.list(c.Cond, in))
-			out = a.join(out, a.maybe(func() stream { return a.list(c.Then, in) }))
+			a.join(&out, a.list(c.Cond, in))
+			a.join(&out, a.maybe(func() stream { return a.list(c.Then, in) }))
 		}
 	case *syntax.CaseClause:
 		for _, item := range c.Items {
-			out = a.join(out, a.maybe(func() stream { return a.list(item.Stmts, in) }))
+			a.join(&out, a.maybe(func() stream { return a.list(item.Stmts, in) }))
 		}
 	case *syntax.WhileClause:
 		return a.maybe(func() stream { return a.while(c, in) })
@@ -181,30 +168,49 @@ func (a *analysis) command(cmd syntax.Command, in stream) (out stream) {
 	case *syntax.CoprocClause:
 		a.Acts = append(a.Acts, Command{})
 	}
-	return out
+	return out.stream()
 }
 
-func (a *analysis) binary(c *syntax.BinaryCmd, in stream) stream {
-	switch c.Op {
-	case syntax.AndStmt:
-		first := a.stmt(c.X, in)
-		return a.join(first, a.stmt(c.Y, in))
-	case syntax.OrStmt:
-		a.Masks = true
-		first := a.stmt(c.X, in)
-		return a.join(first, a.maybe(func() stream { return a.stmt(c.Y, in) }))
-	default:
-		a.Masks = true
-		piped := a.subshell(func() stream { return a.stmt(c.X, in) })
-		return a.subshell(func() stream { return a.stmt(c.Y, piped) })
+func isPipe(c *syntax.BinaryCmd) bool { return c.Op == syntax.Pipe || c.Op == syntax.PipeAll }
+
+func (a *analysis) pipe(c *syntax.BinaryCmd, in stream) stream {
+	a.Masks = true
+	piped := a.subshell(func() stream { return a.stmt(c.X, in) })
+	return a.subshell(func() stream { return a.stmt(c.Y, piped) })
+}
+
+// links returns the && and || of a chain, last first. The parser nests each in the X of the next.
+func links(cmd syntax.Command) (all []*syntax.BinaryCmd) {
+	for {
+		link, ok := cmd.(*syntax.BinaryCmd)
+		if !ok || isPipe(link) {
+			return all
+		}
+		all, cmd = append(all, link), link.X.Cmd
 	}
+}
+
+func (a *analysis) chain(c *syntax.BinaryCmd, in stream) stream {
+	var out sequence
+	all := links(c)
+	a.join(&out, a.stmt(all[len(all)-1].X, in))
+	for _, link := range slices.Backward(all) {
+		if link.Op == syntax.AndStmt {
+			a.join(&out, a.stmt(link.Y, in))
+		} else {
+			a.Masks = true
+			a.join(&out, a.maybe(func() stream { return a.stmt(link.Y, in) }))
+		}
+	}
+	return out.stream()
 }
 
 // while follows "while read" over a file. A body of one simple command is taken
 // to repeat every line, and any other to choose among them.
 func (a *analysis) while(c *syntax.WhileClause, in stream) stream {
 	first := len(a.references)
-	out := a.list(c.Cond, in)
+	var out sequence
+	a.join(&out, a.list(c.Cond, in))
 	if len(c.Do) == 1 {
 		if _, simple := c.Do[0].Cmd.(*syntax.CallExpr); simple {
 			for i := first; i < len(a.references); i++ {
@@ -212,10 +218,11 @@ func (a *analysis) while(c *syntax.WhileClause, in stream) stream {
 			}
 		}
 	}
-	return a.join(out, a.list(c.Do, stream{}))
+	a.join(&out, a.list(c.Do, stream{}))
+	return out.stream()
 }
 
-func (a *analysis) loop(c *syntax.ForClause, in stream) (out stream) {
+func (a *analysis) loop(c *syntax.ForClause, in stream) stream {
 	iter, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
 		return a.maybe(func() stream { return a.list(c.Do, in) })
@@ -224,11 +231,12 @@ func (a *analysis) loop(c *syntax.ForClause, in stream) (out stream) {
 	if len(values) == 0 || a.spend(int(c.End().Offset()-c.Pos().Offset())/16) && chooses(c) {
 		values = []string{unknown}
 	}
+	var out sequence
 	for _, value := range values[:min(len(values), maxRounds)] {
 		a.bind(iter.Name.Value, value)
-		out = a.join(out, a.list(c.Do, in))
+		a.join(&out, a.list(c.Do, in))
 	}
-	return out
+	return out.stream()
 }
 
 // chooses reports whether a loop treats its values differently, by a comparison or a pattern.
@@ -252,7 +260,7 @@ func (a *analysis) call(c *syntax.CallExpr, in stream) stream {
 		a.assign(c.Assigns)
 		return stream{}
 	}
-	words := a.fields(nil, c.Args[:1], false)
+	words := a.fields(make([]string, 0, len(c.Args)), c.Args[:1], false)
 	if len(words) == 0 {
 		words = []string{unknown}
 	}

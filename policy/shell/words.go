@@ -176,9 +176,10 @@ func (a *analysis) whole(w *syntax.Word, quoted bool) string {
 
 // fields appends the arguments that the words expand to.
 func (a *analysis) fields(to []string, words []*syntax.Word, glob bool) []string {
+	a.spend(len(words) / 16)
 	for _, w := range words {
-		if len(w.Parts) == 1 && w.Lit() != "" && !strings.ContainsAny(w.Lit(), `\*?[{~`) { // as most are
-			to = append(to, w.Lit())
+		if plain := w.Lit(); len(w.Parts) == 1 && plain != "" && !strings.ContainsAny(plain, `\*?[{~`) { // as most are
+			to = append(to, plain)
 			continue
 		}
 		a.braces(nil, withBraces(w), func(parts []syntax.WordPart) {
@@ -253,6 +254,9 @@ func (a *analysis) glob(pattern string) []string {
 		name, isDir := strings.CutSuffix(segment, "/")
 		var next []string
 		for _, dir := range matches {
+			if len(dir) > disk.MaxPath {
+				continue
+			}
 			// A plain name after a wildcard must be there too.
 			if name == "" || name == "." || name == ".." || !wild && !strings.ContainsAny(name, `*?[\`) {
 				next = append(next, dir+segment)

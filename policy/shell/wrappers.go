@@ -82,11 +82,11 @@ func (a *analysis) xargs(args []string, in stream) stream {
 	if !ok || placeholder == "" {
 		return a.run(slices.Concat(words, given), stream{})
 	}
-	var out stream
+	var out sequence
 	for _, value := range given[:min(len(given), maxRounds)] {
-		out = a.join(out, a.run(a.fill(words, placeholder, value), stream{}))
+		a.join(&out, a.run(a.fill(words, placeholder, value), stream{}))
 	}
-	return out
+	return out.stream()
 }
 
 // fill returns the words with value for each placeholder.
