@@ -35,6 +35,7 @@ func TestShown(t *testing.T) {
 		"git -C d show HEAD:a HEAD:./b": {{Path: "/p/a"}, {Path: "/p/d/./b"}},
 		`F="a b"; cat $F "$F" a\ b`:     {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
 		"make > a; touch b; cat a b":    {{Path: "/p/a", Fresh: true}, {Path: "/p/b"}},
+		"cat a && exec >log; cat b":     {{Path: "/p/a"}},
 		"cat a | cat - b -":             {{Path: "/p/a"}, {Path: "/p/b"}},
 		"x=a; (x=b; y=c); cat $x $y":    {{Path: "/p/a"}},
 		"x=a; y=b; t || { x=c; (y=d); t || z=e; cat $x $z; }; cat $x $y": {{Path: "/p/c"}, {Path: "/p/b"}},

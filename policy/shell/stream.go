@@ -221,7 +221,7 @@ func (a *analysis) walk(kind Kind, folders, names []string) stream {
 
 // show records that a stream reaches the caller.
 func (a *analysis) show(s stream) {
-	if a.silenced || !a.spend(len(s.looks)) {
+	if !a.spend(len(s.looks)) {
 		return
 	}
 	for _, l := range s.looks {
@@ -239,7 +239,9 @@ func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 	case "/dev/stdout", "/dev/fd/1":
 		return s
 	case "/dev/stderr", "/dev/fd/2", "/dev/tty":
-		a.show(s)
+		if !a.silenced {
+			a.show(s)
+		}
 	case "/dev/null":
 	default:
 		for _, l := range s.looks {

@@ -69,6 +69,7 @@ func (a *analysis) stmt(s *syntax.Stmt, in stream) stream {
 				in = a.input(r, in)
 			}
 		}
+		silenced := a.silenced
 		out := a.command(s.Cmd, in)
 		redirected := false
 		for _, r := range s.Redirs {
@@ -76,7 +77,7 @@ func (a *analysis) stmt(s *syntax.Stmt, in stream) stream {
 		}
 		if call, ok := s.Cmd.(*syntax.CallExpr); ok && redirected && len(call.Args) == 1 && call.Args[0].Lit() == "exec" {
 			a.silenced = true
-		} else if a.silenced {
+		} else if silenced {
 			out.looks = nil
 		}
 		return out
