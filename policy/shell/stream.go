@@ -224,12 +224,12 @@ func (a *analysis) show(s stream) {
 	if !a.spend(len(s.looks)) {
 		return
 	}
-	for _, l := range s.looks {
+	for i, l := range s.looks {
+		to := &a.Shown
 		if l.Kind == Program {
-			a.Printed = append(a.Printed, l)
-		} else {
-			a.Shown = append(a.Shown, l)
+			to = &a.Printed
 		}
+		*to = append(slices.Grow(*to, len(s.looks)-i), l)
 	}
 }
 

@@ -53,7 +53,7 @@ func (a *analysis) deeper(f func() stream) stream {
 }
 
 func (a *analysis) list(stmts []*syntax.Stmt, in stream) stream {
-	var out sequence
+	out := sequence{looks: make([]Look, 0, len(stmts))} // most give one
 	for i, s := range stmts {
 		acts := len(a.Acts)
 		a.join(&out, a.stmt(s, in))
