@@ -128,9 +128,16 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 
 func (a *analysis) cd(name string, args []string) {
 	operands := split(args, "").operands
+	if name == "pushd" {
+		a.pushed = &pushedDir{a.value("PWD"), a.pushed}
+	}
 	switch {
+	case name == "popd":
+		top := cmp.Or(a.pushed, &pushedDir{dir: unknown})
+		a.moveTo(top.dir)
+		a.pushed = top.below
 	case len(operands) == 0 && name == "cd":
-		a.dir = a.ctx.Home
+		a.moveTo(a.value("HOME"))
 	case len(operands) == 0 || operands[0] == "-":
 		a.moveTo(a.value("OLDPWD"))
 	default:

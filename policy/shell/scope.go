@@ -8,11 +8,18 @@ import (
 
 // scope is what a subshell copies.
 type scope struct {
-	dir string // "" if unknown
+	dir    string // "" if unknown
+	pushed *pushedDir
 	// last is the latest assignment, and lastSure the latest that surely ran.
 	last, lastSure *binding
 	params         []string
 	silenced       bool // after "exec >file"
+}
+
+// pushedDir is where popd returns to.
+type pushedDir struct {
+	dir   string
+	below *pushedDir
 }
 
 // binding is one assignment. An array has more than one value.
@@ -53,6 +60,9 @@ func (a *analysis) maybe(f func() stream) stream {
 	}
 	if a.dir != before.dir {
 		a.dir = ""
+	}
+	if a.pushed != before.pushed {
+		a.pushed = nil
 	}
 	if out.text != "" {
 		out.text = unknown

@@ -95,6 +95,22 @@ func TestCore(t *testing.T) {
 	}
 }
 
+func TestDir(t *testing.T) {
+	for command, want := range map[string]string{
+		"cd a; cd b; cd -":               "/p/a",
+		"cd a; cd; cd -":                 "/p/a",
+		"pushd a; cd b; popd":            "/p",
+		"pushd a; pushd b; popd; popd":   "/p",
+		"pushd a; (popd; pushd b); popd": "/p",
+		"t || pushd a; popd":             "",
+		"popd":                           "",
+	} {
+		if got := analyze(t, command).Dir; got != want {
+			t.Errorf("%s: got %q, want %q", command, got, want)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	for _, command := range []string{
 		strings.Repeat("if ", 100_000), strings.Repeat("$(", 100_000), strings.Repeat("a|", 200_000) + "a", strings.Repeat("a&&", 200_000) + "a",
