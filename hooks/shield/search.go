@@ -73,19 +73,19 @@ func sift(e *event.Event, env *event.Env) (filter *private.Filter, rest string, 
 		return nil, "", 0
 	}
 	var kept strings.Builder
-	kept.Grow(len(e.Result.Output))
-	for line := range strings.Lines(e.Result.Output) {
+	output, done, at := e.Result.Output, 0, 0
+	for line := range strings.Lines(output) {
 		if filter.Holds(text.Plain(line)) {
-			found++
-		} else {
-			kept.WriteString(line)
+			kept.WriteString(output[done:at])
+			found, done = found+1, at+len(line)
 		}
+		at += len(line)
 	}
-	return filter, kept.String(), found
+	return filter, kept.String() + output[done:], found
 }
 
 func describe(lines int, filter *private.Filter, env *event.Env) string {
-	names := make([]string, min(len(filter.Files), 5))
+	names := make([]string, len(filter.Files))
 	for i := range names {
 		names[i] = env.Name(filter.Files[i])
 	}

@@ -32,16 +32,18 @@ func ForScript(project *policy.Project, files disk.FS, script *shell.Script) *Fi
 	if f != nil {
 		f.revisions = strings.Contains(script.Core, "git grep")
 	}
-	headless := false
+	diffs, cut := false, false
 	for _, look := range slices.Concat(script.Printed, script.Shown) {
-		if (look.Kind != shell.Program || !text.Listed("git gh diff", look.Command.Name)) && !text.HasAnySuffix(look.Path, ".patch", ".diff") {
-			continue
+		if look.Kind == shell.Program && text.Listed("git gh diff", look.Command.Name) || text.HasAnySuffix(look.Path, ".patch", ".diff") {
+			diffs, cut = true, cut || look.Tail || look.Skip > 0 || look.Picked
 		}
-		f = cmp.Or(f, &Filter{project: project, disk: files})
-		f.patch = &patch{dir: cmp.Or(script.Dir, project.Root), words: text.ContainsAny(script.Core, " --word-diff", " --color-words")}
-		headless = headless || (look.Tail || look.Skip > 0 || look.Picked) && text.ContainsAny(script.Core, "diff", " show", " -p")
 	}
-	if headless { // a line may come without the name of its file
+	if !diffs {
+		return f
+	}
+	f = cmp.Or(f, &Filter{project: project, disk: files})
+	f.patch = &patch{dir: cmp.Or(script.Dir, project.Root), words: text.ContainsAny(script.Core, " --word-diff", " --color-words")}
+	if cut && text.ContainsAny(script.Core, "diff", " show", " -p") { // a line may come without the name of its file
 		f.learn(project.Root, projectEntries)
 	}
 	return f

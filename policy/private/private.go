@@ -14,8 +14,9 @@ import (
 
 const (
 	// minLine is the shortest line that is recognised by its content.
-	minLine = 6
-	maxFile = 256 << 10
+	minLine  = 6
+	maxFile  = 256 << 10
+	maxNamed = 5
 	// How many folder entries are examined to find the private files under a search, and under the project.
 	searchEntries  = 20000
 	projectEntries = 1000
@@ -23,15 +24,15 @@ const (
 
 // Filter knows a private line by the file name that a search puts before it, or by its content.
 type Filter struct {
-	// Files has the private files whose lines were found.
+	// Files has the first few private files whose lines were found.
 	Files []string
 
 	project *policy.Project
 	disk    disk.FS
 	// dirs are the folders from which names are given.
 	dirs []string
-	// lastName was the name on the line before, and lastFile its private file, or "".
-	lastName, lastFile string
+	// tried has the latest of a line's first, second and further possible names. The next line mostly has the same.
+	tried []name
 	// lines has the known private lines by how they end.
 	lines map[[minLine]byte][]line
 	// parts means that output may hold only a part of a line.
@@ -45,6 +46,12 @@ type Filter struct {
 }
 
 type line struct{ text, file string }
+
+// name is a start of a line, with the private file that it names, or "".
+type name struct {
+	text []byte
+	file string
+}
 
 // New returns a filter for the output of a call that took these looks, or nil if none is a search.
 func New(project *policy.Project, files disk.FS, looks []shell.Look) *Filter {
@@ -139,7 +146,7 @@ func (f *Filter) Holds(output string) bool {
 			return false
 		}
 	}
-	if file != "" && !slices.Contains(f.Files, file) {
+	if file != "" && len(f.Files) < maxNamed && !slices.Contains(f.Files, file) {
 		f.Files = append(f.Files, strings.Clone(file))
 	}
 	return file != ""
@@ -147,22 +154,19 @@ func (f *Filter) Holds(output string) bool {
 
 // named looks for "FILE:" or, on a line of context, "FILE-".
 func (f *Filter) named(output string) string {
-	if rest, ok := strings.CutPrefix(output, f.lastName); ok && f.lastName != "" && strings.HasPrefix(rest, ":") {
-		return f.lastFile
-	}
-	for i := 2; i < min(len(output), 1024); i++ { // past a drive's colon
+	for i, n := 2, 0; i < min(len(output), 1024); i++ { // past a drive's colon
 		if output[i] != ':' && output[i] != '-' {
 			continue
 		}
-		file := f.privateFile(output[:i])
-		if file != "" && output[i] == '-' && f.longerName(output, i) {
-			continue
+		if n == len(f.tried) {
+			f.tried = append(f.tried, name{})
 		}
-		if output[i] == ':' {
-			f.lastName, f.lastFile = strings.Clone(output[:i]), strings.Clone(file)
+		try := &f.tried[n]
+		if n++; string(try.text) != output[:i] {
+			try.text, try.file = append(try.text[:0], output[:i]...), strings.Clone(f.privateFile(output[:i]))
 		}
-		if file != "" || output[i] == ':' {
-			return file
+		if output[i] == ':' || try.file != "" && !f.longerName(output, i) {
+			return try.file
 		}
 	}
 	return ""
