@@ -60,6 +60,19 @@ func TestALogIsSummarisedAndKept(t *testing.T) {
 	}
 }
 
+func TestSavedOutputsDoNotHideAPrivateFile(t *testing.T) {
+	s := newShop(t)
+	for n := range saved.MaxCount {
+		s.Write(fmt.Sprintf("%s/%d.log", saved.Dir, n), "")
+		s.Write(fmt.Sprintf("%s/%d.json", saved.Dir, n), "")
+		s.Write(fmt.Sprintf("src/p%d/f%d.ts", n%40, n), "")
+	}
+	s.Write("web/apps/admin/.env", "SLOGAN=plum-7-orchard\n")
+	if got := replaced(s, hooktest.Bash("make").Printed(numbered("compiling %d", 2000)+"SLOGAN=plum-7-orchard\n")); !strings.Contains(got, saved.Removed) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestOtherOutputIsCutOnRequest(t *testing.T) {
 	s := newShop(t)
 	rows := numbered("src/a.ts:%d:use(MOTTO)", 900)

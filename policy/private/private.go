@@ -88,7 +88,7 @@ func ForLog(project *policy.Project, files disk.FS, looks []shell.Look) *Filter 
 	return f
 }
 
-// learn reads the private files under dir, nearest first, leaving out noisy folders.
+// learn reads the private files under dir, nearest first, leaving out noisy folders and our own saved output.
 func (f *Filter) learn(dir string, budget int) {
 	for queue := []string{dir}; len(queue) > 0 && budget > 0; queue = queue[1:] {
 		if queue[0] != dir && f.project.NoisyFolder(f.project.Assume(queue[0])) {
@@ -99,7 +99,7 @@ func (f *Filter) learn(dir string, budget int) {
 		for _, entry := range entries {
 			path := disk.Abs(queue[0], entry.Name())
 			if entry.IsDir() {
-				if entry.Name() != ".git" {
+				if !text.HasAnySuffix(path, "/.git", "/"+policy.Dir+"/"+policy.LocalDir) {
 					queue = append(queue, path)
 				}
 			} else if _, ok := f.project.Private(f.project.Assume(path)); ok {
