@@ -28,19 +28,29 @@ type candidate struct {
 
 // index is a source compiled ahead, which pays once it is asked about many paths.
 type index struct {
-	queries  int
-	foldCase bool
-	rules    []*candidate
-	// pairs has those of each rule's literals.
-	pairs []uint64
+	queries          int
+	filled, foldCase bool
+	project, home    []indexed
+}
+
+// indexed is a rule with the bytePairs of its literals.
+type indexed struct {
+	pairs uint64
+	*candidate
 }
 
 func (ix *index) fill(source Rules, foldCase bool) {
-	ix.foldCase, ix.rules = foldCase, source.compile(foldCase, nil, []*candidate{})
-	ix.pairs = make([]uint64, len(ix.rules))
-	for i, c := range ix.rules {
+	all := source.compile(foldCase, nil, nil)
+	ix.filled, ix.foldCase, ix.project = true, foldCase, make([]indexed, 0, len(all))
+	for _, c := range all {
+		rule := indexed{candidate: c}
 		for literal := range literals(c.pattern, true) {
-			ix.pairs[i] |= bytePairs(literal)
+			rule.pairs |= bytePairs(literal)
+		}
+		if c.home {
+			ix.home = append(ix.home, rule)
+		} else {
+			ix.project = append(ix.project, rule)
 		}
 	}
 }
@@ -67,22 +77,22 @@ func bytePairs(s string) (bits uint64) {
 func (rs Rules) candidates(q Query, found []*candidate) []*candidate {
 	for i, source := range rs {
 		ix := source.index
-		if ix != nil && ix.rules == nil {
+		if ix != nil && !ix.filled {
 			if ix.queries++; ix.queries == 8 {
 				ix.fill(rs[i:i+1], q.FoldCase)
 			}
 		}
-		if ix == nil || ix.rules == nil || ix.foldCase != q.FoldCase {
+		if ix == nil || !ix.filled || ix.foldCase != q.FoldCase {
 			found = rs[i:i+1].compile(q.FoldCase, &q, found)
 			continue
 		}
-		have := bytePairs(q.Path)
-		for j, need := range ix.pairs {
-			if need&^have != 0 {
-				continue
-			}
-			if c := ix.rules[j]; c.home == q.Home && hasLiterals(q.Path, c.pattern, true) {
-				found = append(found, c)
+		have, rules := bytePairs(q.Path), ix.project
+		if q.Home {
+			rules = ix.home
+		}
+		for _, rule := range rules {
+			if rule.pairs&^have == 0 && hasLiterals(q.Path, rule.pattern, true) {
+				found = append(found, rule.candidate)
 			}
 		}
 	}
