@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/tidwall/gjson"
@@ -36,7 +37,7 @@ func claudeResponse(e *event.Event, output string) []byte {
 	if e.Call.Action == tool.Shell {
 		out = []byte(`{"stderr":"","interrupted":false,"stdout":`)
 	}
-	out = gjson.AppendJSONString(out, output)
+	out = gjson.AppendJSONString(slices.Grow(out, len(output)+len(output)/8), output) // with room for escapes
 	gjson.Parse(e.Reply).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "", "stdout", "stderr", "interrupted", "content", "persistedOutputPath", "persistedOutputSize":
