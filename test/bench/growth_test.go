@@ -74,6 +74,11 @@ func command(line func(n int) string) func(rig, int) job {
 	}
 }
 
+// repeated is a [command] with n numbered parts between its start and its end.
+func repeated(start, part, end string) func(rig, int) job {
+	return command(func(n int) string { return start + numbered(part, n) + end })
+}
+
 func commandShapes() []shape {
 	return []shape{
 		{"bytes of a here-document", 200 << 10, command(func(n int) string { return "cat > a.go <<'END'\n" + code(n) + "END" })},
@@ -81,8 +86,26 @@ func commandShapes() []shape {
 		{"bytes of statements", 200 << 10, command(func(n int) string { return filled("go test ./p%d 2>&1 | tail -n 5\n", n) })},
 		{"bytes of writes and reads", 200 << 10, command(func(n int) string { return filled("echo ok > out/f%[1]d.txt; cat out/g%[1]d.txt\n", n) })},
 		{"bytes of echoes", 200 << 10, command(func(n int) string { return filled("echo \"step %d is done\"\n", n) })},
-		{"links of a chain", 1900, command(func(n int) string { return numbered("make t%d && ", n) + "true" })},
+		{"links of a chain", 1900, repeated("", "make t%d && ", "true")},
 		{"levels of nesting", 400, command(func(n int) string { return strings.Repeat("echo $(", n) + "ls" + strings.Repeat(")", n) })},
+		{"assignments", 8000, repeated("", "v%d=$HOME/src\n", "")},
+		{"changes of folder", 5000, repeated("", "cd d%d; make; cd ..\n", "")},
+		{"changes to a deeper folder", 8000, repeated("", "cd d%d\n", "")},
+		{"functions", 5000, repeated("", "f%[1]d() { echo $1; }; f%[1]d x\n", "")},
+		{"loops", 3000, repeated("", "for i in a b; do echo $i $v%d; done\n", "")},
+		{"subshells", 8000, repeated("", "(cd d%d; v=1)\n", "")},
+		{"substitutions", 5000, repeated("", "v%[1]d=$(cat f%[1]d)\n", "")},
+		{"branches of a case", 10_000, repeated("case $x in ", "a%d) make;; ", "esac")},
+		{"nested branches", 300, command(func(n int) string { return numbered("if make; then v%d=1; ", n) + strings.Repeat("fi; ", n) })},
+		{"echoes in a chain", 1900, repeated("", "echo 'step %d of the release is done, and the next one can begin' && ", "true")},
+		{"stages of a pipeline", 1900, repeated("cat a", " | grep -v x%d", "")},
+		{"patterns and files of a grep", 4000, repeated("grep ", "-e p%[1]d f%[1]d ", "")},
+		{"commands of a sed script", 20_000, repeated("sed -n '", "%dp;", "' a")},
+		{"redirections", 20_000, repeated("echo ", ">f%d ", "")},
+		{"here-documents", 5000, repeated("", "cat >f%d <<END\n$x\nEND\n", "")},
+		{"elements of an array", 30_000, repeated("a=(", "f%d ", ")")},
+		{"choices in braces", 4000, repeated("echo {", "f%d,", "x}")},
+		{"folders in a glob", 30_000, repeated("cat ", "d%d/", "*")},
 		{"folders in the path of a read", 100_000, func(r rig, n int) job {
 			return r.hook("PreToolUse", r.read(strings.Repeat("d/", n)+".env"), `"deny"`)
 		}},
@@ -96,6 +119,9 @@ func commandShapes() []shape {
 		}},
 		{"bytes of statements, afterwards", 200 << 10, func(r rig, n int) job {
 			return r.hook("PostToolUse", hooktest.Bash(filled("sed -i s/old/new/ src/shop/f%d.go\n", n)).Printed("ok"), "")
+		}},
+		{"diffs, afterwards", 5000, func(r rig, n int) job {
+			return r.hook("PostToolUse", hooktest.Bash(numbered("git diff --stat v%d | tail\n", n)).Printed("ok"), "")
 		}},
 	}
 }
