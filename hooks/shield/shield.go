@@ -6,14 +6,12 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
-	"enforce/internal/failure"
 	"enforce/internal/saved"
 	"enforce/internal/summary"
 	"enforce/internal/text"
@@ -39,19 +37,6 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 		}
 	}
 	return event.Decision{}
-}
-
-func isLog(script *shell.Script, output string) bool {
-	need, ok := evidenceNeeded(script)
-	if !ok || isData(output) {
-		return false
-	}
-	if logLike, dataLike := shares(output); logLike >= need && dataLike <= max(logLike, 0.4) {
-		return true
-	}
-	// A failed run's output is mostly traces and quoted source, and a log all the same.
-	outcome := failure.Outcome{Strict: true}
-	return len(script.Printed) > 0 && outcome.Read(output)
 }
 
 // showsText reports a command that shows a file, a diff or saved output, of which every line was asked for.
@@ -86,61 +71,6 @@ func replace(e *event.Event, env *event.Env, check string, limit int, isLog bool
 		Spared: cmp.Or(e.Shown, env.Client.Sends(tool.Shell, max(int(log.Bytes), len(e.Result.Output)))), Source: output.Path,
 		Summary: strconv.FormatInt(log.Bytes, 10) + " bytes by " + strconv.Itoa(len(output.Summary)) + ", saved as " + strconv.Itoa(output.ID),
 	}
-}
-
-// evidenceNeeded returns the share of lines that must read like a log's. It
-// fails if any part of the output is a file, a selection, or from an unknown program.
-func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
-	for _, look := range script.Printed {
-		switch role := failure.RoleOf(look.Command.Name, look.Command.Args); {
-		case look.Picked || look.Reshaped:
-			return 0, false
-		case role == failure.Task:
-			share = max(share, 0.4)
-		case role == failure.Other:
-			return 0, false
-		}
-	}
-	for _, look := range script.Shown {
-		switch {
-		case !look.Reads() || look.Reshaped || strings.Contains(look.Path, saved.Dir):
-			return 0, false
-		case look.Fresh: // make > out.log; cat out.log
-			share = max(share, 0.4)
-		case look.Ranged() || !text.Listed(".log .txt .out .output", path.Ext(look.Path)):
-			return 0, false
-		default:
-			share = max(share, 0.6)
-		}
-	}
-	return share, len(script.Printed)+len(script.Shown) > 0
-}
-
-// isData reports JSON, XML or a diff, which some runners print on request.
-func isData(output string) bool {
-	output = strings.TrimSpace(output[:min(len(output), 2000)])
-	for strings.HasPrefix(output, "> ") || strings.HasPrefix(output, "$ ") { // npm and bun echo the script first
-		_, output, _ = strings.Cut(output, "\n")
-		output = strings.TrimSpace(output)
-	}
-	return text.HasAnyPrefix(output, "{", "[{", "[\n", "[\r", `["`, "<?xml", "diff ", "Diff in ") || strings.HasPrefix(output, "--- ") && strings.Contains(output, "\n+++ ")
-}
-
-// shares samples lines from all over the output, since a log may well open with a banner.
-func shares(output string) (logLike, dataLike float64) {
-	var lines float64
-	n, stride := 0, 1+strings.Count(output, "\n")/50
-	for line := range strings.Lines(output) {
-		if n++; n%stride != 0 || strings.TrimSpace(line) == "" {
-			continue
-		}
-		if lines++; failure.LogLike(line) {
-			logLike++
-		} else if failure.DataLike(line) {
-			dataLike++
-		}
-	}
-	return logLike / max(lines, 1), dataLike / max(lines, 1)
 }
 
 // save stores the call's whole output, unless that is at most limit bytes, and

@@ -11,10 +11,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"runtime"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 )
 
 // Limits on one command line, all far above real use.
@@ -159,38 +155,4 @@ func Analyze(command string, ctx Context) (*Script, error) {
 	a.Dir = a.dir
 	a.Core, a.Trim = core(command, file, a.dir != "")
 	return &a.Script, nil
-}
-
-func (a *analysis) parse(source string) *syntax.File {
-	if !a.spend(len(source) / 64) {
-		return nil
-	}
-	r := &shallowReader{rest: source}
-	file, err := syntax.NewParser().Parse(r, "")
-	if r.tooDeep {
-		a.fail("nested too deeply")
-	}
-	if err != nil {
-		return nil
-	}
-	return file
-}
-
-// shallowReader ends the input once the parser, which is recursive and has no
-// limit of its own, has gone too deep. It asks for a kilobyte at a time.
-type shallowReader struct {
-	rest    string
-	begun   bool
-	tooDeep bool
-}
-
-func (r *shallowReader) Read(p []byte) (int, error) {
-	var frame [1]uintptr
-	if r.begun && r.rest != "" && runtime.Callers(maxFrames, frame[:]) > 0 {
-		r.tooDeep = true
-		return 0, ErrLimit
-	}
-	n, err := strings.NewReader(r.rest).Read(p)
-	r.rest, r.begun = r.rest[n:], true
-	return n, err
 }
