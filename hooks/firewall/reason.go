@@ -36,7 +36,7 @@ func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
 	}
 	d := event.Decision{Verdict: event.Deny, Reason: reason + instead, Check: "firewall", Subject: name, Summary: string(f.Class) + ", " + rule}
 	// Only a whole file's size is known without running the call.
-	if look := f.Look; f.Class == Noise && look.Kind == shell.File && !look.Ranged() && !look.Picked && !look.Reshaped && look.Width == 0 {
+	if look := f.Look; f.Class == Noise && look.Reads() && !look.Ranged() && !look.Reshaped && look.Width == 0 {
 		if info, err := env.Files.Stat(look.Path); err == nil {
 			d.Spared, d.Source = env.Client.Sends(e.Call.Action, int(info.Size())), look.Path
 		}
@@ -69,7 +69,8 @@ func fromHere(file string, e *event.Event) string {
 func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 	c := env.Project.Config
 	arg := fromHere(f.Look.Path, e)
-	lines := strconv.Itoa(min(50, c.LookLines))
+	short := shell.Look{Count: min(50, c.LookLines), Tail: strings.Contains(path.Base(f.Look.Path), ".log")}
+	lines := strconv.Itoa(short.Count)
 	switch {
 	case f.Class == Private:
 		why = "so its content stays out of the conversation. Ask the user for what you need from it."
@@ -93,7 +94,6 @@ func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 		}
 		return "so it is not listed whole.", " Take a bounded look: find " + arg + " | head -n " + lines
 	}
-	short := shell.Look{Count: min(50, c.LookLines), Tail: strings.Contains(path.Base(f.Look.Path), ".log")}
 	size, _ := measure(env.Files, f.Look.Path, short, c)
 	if why = "so it is not read whole."; f.long {
 		why = "and those lines are over " + strconv.Itoa(c.LookBytes>>10) + " KB."

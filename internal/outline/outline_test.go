@@ -24,6 +24,9 @@ func TestLandmarks(t *testing.T) {
 		"a.yml":  "# note: a\n»jobs:\n»  test:\n    steps:\n»on: push",
 		"a.toml": "»[package]\nname = 1",
 		"a.sql":  "»CREATE TABLE cart (\n  id int",
+		"a.rst":  "Cart\n»====\ntext\n\n----\nTotal\n»~~~~~",
+		"a.css":  "».cart {\n  a {\n}\n»@media print {",
+		"a.html": "<body>\n»  <h1>Cart</h1>\n  <p>text\n»<form>",
 		"a.csv":  "class a,def b",
 	} {
 		var want, got []string

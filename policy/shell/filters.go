@@ -48,7 +48,7 @@ func (a *analysis) copy(name string, args []string, in stream) stream {
 		return out.bytes(max(n, 1))
 	}
 	if name == "shuf" && o.has("-n") || strings.HasPrefix(name, "bat") && o.has("-r --line-range") {
-		return out.picked().reshaped()
+		return out.excerpted()
 	}
 	return out
 }
@@ -69,7 +69,7 @@ func (a *analysis) headOrTail(name string, args []string, in stream) stream {
 	n, ok := number(strings.TrimLeft(amount, "+-"))
 	switch {
 	case !ok: // a variable, and so presumably a bound
-		return out.picked().reshaped()
+		return out.excerpted()
 	case name == "head" && amount[0] == '-', name == "tail" && amount[0] == '+' && inBytes:
 		return out
 	case name == "tail" && amount[0] == '+':
@@ -124,7 +124,7 @@ func (a *analysis) awk(args []string, in stream) stream {
 	if skip, count, ok := awkRange(strings.TrimSuffix(program, "{print}")); ok {
 		return out.lines(skip, count)
 	}
-	return out.picked().reshaped()
+	return out.excerpted()
 }
 
 // awkRange reads a program that only compares NR with numbers; count 0 runs to the end.
@@ -187,7 +187,7 @@ func (a *analysis) diff(args []string, in stream) stream {
 	if o.has("-q --brief") {
 		return in.opaque()
 	}
-	return a.open(o.operands, in).picked().reshaped()
+	return a.open(o.operands, in).excerpted()
 }
 
 func (a *analysis) dd(args []string, in stream) stream {
@@ -203,7 +203,7 @@ func (a *analysis) dd(args []string, in stream) stream {
 		return a.write(target, out, true)
 	}
 	if strings.Contains(strings.Join(args, " "), "count=") {
-		return out.picked().reshaped()
+		return out.excerpted()
 	}
 	return out
 }

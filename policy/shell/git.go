@@ -36,7 +36,7 @@ func (a *analysis) git(args []string) stream {
 			return a.gitShow(verb, o)
 		case verb == "blame" || verb == "annotate":
 			if o.has("-L") {
-				return a.open(o.operands, stream{}).picked().reshaped()
+				return a.open(o.operands, stream{}).excerpted()
 			}
 			return a.open(o.operands, stream{})
 		case verb == "grep":
@@ -88,7 +88,7 @@ func (a *analysis) gitShow(verb string, o options) stream {
 		case patch && strings.Contains(operand, "*") && !isBlob: // a pathspec matches at any depth
 			out.add(a.walk(Search, nil, []string{operand}).picked())
 		case patch && !isBlob:
-			out.add(a.open([]string{operand}, stream{}).picked().reshaped())
+			out.add(a.open([]string{operand}, stream{}).excerpted())
 		}
 	}
 	return out.stream()

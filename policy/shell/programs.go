@@ -160,7 +160,7 @@ func (a *analysis) moveTo(word string) {
 func (a *analysis) read(args []string, in stream) {
 	value, _, _ := strings.Cut(in.text, "\n")
 	if len(in.looks) > 0 {
-		value = a.word(in.picked().reshaped(), false)
+		value = a.word(in.excerpted(), false)
 	}
 	for _, name := range split(args, "-d -n -N -p -u").operands {
 		a.bind(name, cmp.Or(value, unknown))

@@ -135,7 +135,7 @@ func (a *analysis) doubtWords(words []string) string {
 	case text.Listed("env nice time timeout gtimeout stdbuf command builtin exec busybox rtk", name):
 		return a.doubtWrapper(name, args)
 	case text.Listed(shells, name):
-		if o := leading(args, "-o -O --rcfile"); o.has("-n") && !o.has("-i") {
+		if o := leading(args, shellValued); o.has("-n") && !o.has("-i") {
 			return ""
 		} else if o.has("-c") && len(o.operands) > 0 && !o.has("--rcfile --init-file") {
 			return a.doubtScript(o.operands[0])

@@ -26,7 +26,7 @@ func (a *analysis) sed(args []string, in stream) stream {
 	}
 	out := a.open(o.operands, in)
 	if o.has("-f --file") || !known(script) {
-		return out.picked().reshaped()
+		return out.excerpted()
 	}
 	commands := strings.FieldsFunc(strings.ReplaceAll(script, " ", ""), func(r rune) bool { return r == ';' || r == '\n' })
 	if !a.spend(len(commands) * len(out.looks)) {
@@ -52,7 +52,7 @@ func sedPrinted(commands []string, in stream) stream {
 			out.add(in.lines(skip, count))
 		case command == "$=" || command == "}" || strings.HasSuffix(command, "q"):
 		case text.ContainsAny(command, "s/", "s|", "s#"):
-			return in.picked().reshaped()
+			return in.excerpted()
 		default:
 			return in.picked()
 		}

@@ -76,6 +76,11 @@ func (s stream) reshaped() stream { return s.each(func(l *Look) { l.Reshaped = t
 
 func (s stream) picked() stream { return s.each(func(l *Look) { l.Picked = true }) }
 
+// excerpted is both picked and reshaped.
+func (s stream) excerpted() stream {
+	return s.each(func(l *Look) { l.Picked, l.Reshaped = true, true })
+}
+
 // lines keeps count lines (0: all) after the first skip.
 func (s stream) lines(skip, count int) stream {
 	if len(s.looks) == 0 && skip == 0 && count == 1 {

@@ -5,7 +5,10 @@ import (
 	"strings"
 )
 
-const xargsValued = "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file"
+const (
+	shellValued = "-o -O --rcfile"
+	xargsValued = "-I -J -n -P -L -d -s -E -a --max-args --max-procs --delimiter --arg-file"
+)
 
 // unwrap splits a wrapper's arguments into its flags, the variables that it sets and the command that it runs.
 func unwrap(name string, args []string) (o options, assigns, words []string) {
@@ -51,7 +54,7 @@ func (a *analysis) wrapper(name string, args []string, in stream) stream {
 
 // shell follows "sh -c SCRIPT" and a script given on standard input.
 func (a *analysis) shell(name string, args []string, in stream) stream {
-	o := leading(args, "-o -O --rcfile")
+	o := leading(args, shellValued)
 	return a.subshell(func() stream {
 		switch {
 		case o.has("-n"):

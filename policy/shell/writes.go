@@ -3,7 +3,6 @@ package shell
 import (
 	"cmp"
 	"path"
-	"strings"
 
 	"enforce/internal/disk"
 	"enforce/internal/text"
@@ -20,17 +19,18 @@ func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 		}
 	case "/dev/null":
 	default:
+		file := a.path(word)
 		for _, l := range s.looks {
 			if l.Kind == Search && a.spend(1) {
 				if l.Picked = true; a.searched == nil {
 					a.searched = map[string][]Look{}
 				}
-				a.searched[a.path(word)] = append(a.searched[a.path(word)], l)
+				a.searched[file] = append(a.searched[file], l)
 			}
 		}
 		if len(a.Writes) < maxWords {
-			w := Write{Path: a.path(word), Output: s.foreign && a.isLog(word), Whole: whole}
-			if !strings.Contains(s.text, unknown) && !strings.Contains(s.text, refOpen) {
+			w := Write{Path: file, Output: s.foreign && a.isLog(file), Whole: whole}
+			if known(s.text) {
 				w.Text = s.text
 			}
 			if a.Writes = append(a.Writes, w); whole {
@@ -73,8 +73,7 @@ func (a *analysis) undo(restores bool, words ...string) {
 }
 
 // isLog reports a file that captured output is only parked in, unlike generated source.
-func (a *analysis) isLog(word string) bool {
-	file := a.path(word)
+func (a *analysis) isLog(file string) bool {
 	_, inside := disk.Rel(a.ctx.Root, disk.Clean(file))
 	return !inside || text.Listed(".log .txt .out .err .tmp .", cmp.Or(path.Ext(file), "."))
 }
