@@ -72,16 +72,15 @@ func sift(e *event.Event, env *event.Env) (filter *private.Filter, rest string, 
 	if filter.Idle() {
 		return nil, "", 0
 	}
-	var kept strings.Builder
+	var kept []string
 	output, done, at := e.Result.Output, 0, 0
 	for line := range strings.Lines(output) {
 		if filter.Holds(text.Plain(line)) {
-			kept.WriteString(output[done:at])
-			found, done = found+1, at+len(line)
+			kept, done = append(kept, output[done:at]), at+len(line)
 		}
 		at += len(line)
 	}
-	return filter, kept.String() + output[done:], found
+	return filter, strings.Join(append(kept, output[done:]), ""), len(kept)
 }
 
 func describe(lines int, filter *private.Filter, env *event.Env) string {
