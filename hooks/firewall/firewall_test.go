@@ -218,8 +218,8 @@ func TestAFilesystemServerGetsOnlyThePrivateRules(t *testing.T) {
 }
 
 func TestNoPolicyNoRules(t *testing.T) {
-	s := newShop(t)
-	s.Must(os.RemoveAll(s.Path(".enforce")))
+	s := hooktest.Bare(t)
+	s.Write(".env", "A=1\n")
 	if got := read(s, ".env"); got != "" {
 		t.Errorf("got %s", got)
 	}

@@ -85,6 +85,34 @@ func TestPrivateLinesAreRemovedFromDiffsAndFromFilesThatACommandFinds(t *testing
 	}
 }
 
+func TestPrivateLinesAreRemovedFromARangeDiff(t *testing.T) {
+	s := newShop(t)
+	s.Write(".env", "## Database ##\n"+numbered("OLD%d=v", 20))
+	s.Write("src/a.ts", numbered("line %d", 30))
+	s.Git("init", "-q")
+	s.Git("add", "-f", ".")
+	s.Git("commit", "-qm", "base")
+	s.Git("tag", "base")
+	for _, version := range []string{"one", "two"} {
+		s.Git("checkout", "-qb", version, "base")
+		value := secret + version
+		s.Write(".env", strings.NewReplacer("OLD1=v", "OLD1=x", "OLD5=v", "OLD5="+value, "OLD18=v", "OLD18="+value).Replace(s.Read(".env")))
+		s.Write("gone/.env.local", "KEY="+value+"\n")
+		s.Write("src/a.ts", numbered("line %d", 90)+"use("+version+")\n")
+		s.Git("add", "-f", ".")
+		s.Git("commit", "-qm", "change")
+	}
+	s.Git("checkout", "-q", "base")
+	for _, command := range []string{"git range-diff base one two", "git range-diff --color=always base one two | cat"} {
+		out, err := s.Command("bash", "-c", command).Output()
+		s.Must(err)
+		got := replaced(s, hooktest.Bash(command).Printed(string(out)))
+		if strings.Count(string(out), secret) != 6 || strings.Contains(got, secret) || strings.Contains(got, "OLD") || !strings.Contains(got, "use(one)") {
+			t.Errorf("%s printed\n%s\nand the agent got\n%s", command, out, got)
+		}
+	}
+}
+
 func TestLinesThatOnlyResembleAPrivateOneAreKept(t *testing.T) {
 	s := newShop(t)
 	s.Write(".env", "NODE_ENV=production\nMOTTO="+secret+"\n")

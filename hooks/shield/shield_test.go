@@ -68,7 +68,7 @@ func TestSavedOutputsDoNotHideAPrivateFile(t *testing.T) {
 		s.Write(fmt.Sprintf("src/p%d/f%d.ts", n%40, n), "")
 	}
 	s.Write("web/apps/admin/.env", "SLOGAN=plum-7-orchard\n")
-	if got := replaced(s, hooktest.Bash("make").Printed(numbered("compiling %d", 2000)+"SLOGAN=plum-7-orchard\n")); !strings.Contains(got, saved.Removed) {
+	if got := replaced(s, hooktest.Bash("make").Printed(numbered("compiling %d", 2000)+"SLOGAN=plum-7-orchard\n")); !strings.Contains(got, private.Removed) {
 		t.Errorf("got %s", got)
 	}
 }

@@ -24,6 +24,9 @@ type patch struct {
 	// old and new count the lines that its hunk still has. Without counted, no hunk's heading has said.
 	old, new int
 	counted  bool
+	// ranged means that output may be a range-diff, and ranges has the private file that each of its two patches has got to.
+	ranged bool
+	ranges [2]string
 }
 
 // ForScript is [New] for a command line. It also covers the diffs that it prints.
@@ -43,7 +46,8 @@ func ForScript(project *policy.Project, files disk.FS, script *shell.Script) *Fi
 	}
 	f = cmp.Or(f, &Filter{project: project, disk: files})
 	f.patch = &patch{dir: cmp.Or(script.Dir, project.Root), words: text.ContainsAny(script.Core, " --word-diff", " --color-words")}
-	if cut && text.ContainsAny(script.Core, "diff", " show", " -p") { // a line may come without the name of its file
+	f.patch.ranged = strings.Contains(script.Core, " range-diff")
+	if f.patch.ranged || cut && text.ContainsAny(script.Core, "diff", " show", " -p") { // a line may come without the name of its file
 		f.learn(project.Root, projectEntries)
 	}
 	return f
@@ -52,8 +56,13 @@ func ForScript(project *policy.Project, files disk.FS, script *shell.Script) *Fi
 // inDiff returns the private file whose hunk has the line, or "". That file may have been deleted since.
 func (f *Filter) inDiff(line string) string {
 	p := f.patch
+	if p.ranged {
+		if file := f.inRangeDiff(line); file != "" {
+			return file
+		}
+	}
 	if at := strings.Index(line[:min(len(line), 100)], "diff --"); at >= 0 && strings.Trim(line[:at], "|/\\_* \t0123456789") == "" && (at == 0 || p.old+p.new == 0 || p.words) {
-		*p = patch{dir: p.dir, words: p.words, margin: at}
+		*p = patch{dir: p.dir, words: p.words, ranged: p.ranged, margin: at}
 		return ""
 	}
 	line = strings.TrimRight(line[min(p.margin, len(line)):], "\r\n")
@@ -109,16 +118,18 @@ func (p *patch) continues(line string) bool {
 // patched returns the private file that a "---" or "+++" line names, or "".
 func (f *Filter) patched(line string) string {
 	name, _, _ := strings.Cut(line[len("+++ "):], "\t")
-	names := []string{unquoted(name)}
-	if prefix, rest, _ := strings.Cut(names[0], "/"); len(prefix) == 1 { // as git's are, unless it is told to use none
-		names = slices.Insert(names, 0, rest)
+	name = unquoted(name)
+	if prefix, rest, _ := strings.Cut(name, "/"); len(prefix) == 1 { // as git's are, unless it is told to use none
+		return cmp.Or(f.inPatch(rest), f.inPatch(name))
 	}
-	for _, name := range names {
-		for _, dir := range [...]string{f.project.Root, f.patch.dir} {
-			at := f.project.Assume(disk.Abs(dir, name))
-			if _, private := f.project.Private(at); private {
-				return strings.Clone(at.Written)
-			}
+	return f.inPatch(name)
+}
+
+// inPatch returns the private file that has a name, from the root or from where the command ran, or "".
+func (f *Filter) inPatch(name string) string {
+	for _, dir := range [...]string{f.project.Root, f.patch.dir} {
+		if file := disk.Clean(disk.Abs(dir, name)); f.project.NamedPrivate(file) {
+			return strings.Clone(file)
 		}
 	}
 	return ""

@@ -37,6 +37,8 @@ type Filter struct {
 	// parts means that output may hold only a part of a line.
 	parts bool
 	all   []line
+	// within has the places in all of the lines that have some bytes anywhere in them. It is filled when first needed.
+	within map[[minLine]byte][]int
 	// values are those of the private lines that could be secrets by themselves.
 	values []string
 	// patch is nil unless output may hold diffs, and revisions means that one may stand before a file's name.
@@ -92,10 +94,10 @@ func (f *Filter) learn(dir string, budget int) {
 		for _, entry := range entries {
 			path := disk.Abs(queue[0], entry.Name())
 			if entry.IsDir() {
-				if !text.HasAnySuffix(path, "/.git", "/"+policy.Dir+"/"+policy.LocalDir) {
+				if !text.HasAnySuffix(path, "/.git", "/"+policy.LocalDir) {
 					queue = append(queue, path)
 				}
-			} else if _, ok := f.project.Private(f.project.Assume(path)); ok {
+			} else if f.project.NamedPrivate(path) {
 				f.read(path)
 			}
 		}
@@ -158,13 +160,32 @@ func (f *Filter) quoted(output string) string {
 	if rest := strings.TrimLeft(output, "0123456789"); len(rest) > minLine && rest[0] == ':' { // a line's number
 		output = rest[1:]
 	}
-	for i := 0; f.parts && i < len(f.all); i++ {
+	if !f.parts {
+		return ""
+	}
+	for _, i := range f.having(ending(output)) {
 		// A bare name may be shown, since that is what "grep -o" is mostly asked for.
 		if l := f.all[i]; strings.Contains(l.text, output) && !strings.HasPrefix(strings.TrimPrefix(l.text, "export "), strings.TrimSuffix(output, "=")+"=") {
 			return l.file
 		}
 	}
 	return ""
+}
+
+// having returns the places of the lines that hold these bytes.
+func (f *Filter) having(part [minLine]byte) []int {
+	if f.within == nil {
+		f.within = map[[minLine]byte][]int{}
+		for i, l := range f.all {
+			for end := minLine; end <= len(l.text); end++ {
+				key := ending(l.text[:end])
+				if places := f.within[key]; len(places) == 0 || places[len(places)-1] != i {
+					f.within[key] = append(places, i)
+				}
+			}
+		}
+	}
+	return f.within[part]
 }
 
 // Idle reports whether the filter can hold nothing, as a nil one cannot.

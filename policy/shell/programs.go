@@ -183,7 +183,8 @@ func (a *analysis) other(name string, args []string, in stream) stream {
 		name == "gh" && verb == "pr checks", name == "pg_isready", name == "nc" && strings.HasPrefix(verb, "-z"): // their job is to poll
 		a.Waits = true
 	case base == "perl" || base == "ruby":
-		if o := split(args, "-e -E -I -M"); o.has("-i") {
+		o := split(args, "-e -E -I -M")
+		if bundled, _ := o.value("-#"); o.has("-i") || strings.HasPrefix(strings.TrimLeft(bundled, "01234567alnpw"), "i") { // as in -0777pi
 			o.program("-e -E")
 			a.edit(o.operands...)
 			break

@@ -52,7 +52,7 @@ func TestEffects(t *testing.T) {
 		"looks": {"ls -la | wc -l", "git status && git log -3", "cat a 2>/dev/null", "find . -name x", "go version", "sed -n 1p a", "node --version", "gh pr view 1"},
 		"acts":  {"make", "npm test > out.log 2>&1", "make | tee out.log", "git commit -m x", "$CMD", `echo "never closed`, "git branch new", "cargo fmt --check", "./gen > /tmp/a.json"},
 		"edits": {
-			"sed -i '' s/a/b/ a", "sed -i.bak s/a/b/ a", "echo x >> a", "cat > a <<E\nx\nE", "rm a", "git checkout main", "git stash pop", "perl -pi -e s/a/b/ a",
+			"sed -i '' s/a/b/ a", "sed -i.bak s/a/b/ a", "echo x >> a", "cat > a <<E\nx\nE", "rm a", "git checkout main", "git stash pop", "perl -pi -e s/a/b/ a", "perl -0pi -e s/a/b/ a", "perl -0777pi.bak -e s/a/b/ a",
 			"gofmt -w .", "black .", "git show HEAD:a.ts > a.ts", "./gen > a.ts", "curl -o a.ts x", "go mod tidy", "npx eslint --fix .", "python3 - <<E\nopen('a','w').write('')\nE", "find . -name x -delete", "echo x | tee a", "patch -p1 < a",
 		},
 		"waits": {"sleep 1", "until curl x; do sleep 1; done", "timeout 9 sleep 5; make", "gh run watch"},
