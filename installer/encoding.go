@@ -1,14 +1,14 @@
 package installer
 
 import (
+	"bytes"
+	"errors"
+	"strings"
+
 	"github.com/tidwall/gjson"
 
 	"enforce/internal/disk"
 	"enforce/internal/text"
-
-	"bytes"
-	"errors"
-	"strings"
 )
 
 const bom = "\ufeff"

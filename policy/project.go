@@ -64,6 +64,11 @@ func Open(files disk.FS, dir string, getenv func(string) string) *Project {
 	return p
 }
 
+// Checkout returns the same user's policy in another of the project's checkouts.
+func (p *Project) Checkout(root string) *Project {
+	return &Project{Tree: FindTree(p.files, root, p.realHome), User: p.User, Config: p.Config, StateDir: p.StateDir, files: p.files, realHome: p.realHome}
+}
+
 // Key names a folder after a path: readable, and distinct for distinct paths.
 func Key(p string) string {
 	name := strings.Map(func(r rune) rune {

@@ -89,6 +89,7 @@ func TestPrivateLinesAreRemovedFromARangeDiff(t *testing.T) {
 	s := newShop(t)
 	s.Write(".env", "## Database ##\n"+numbered("OLD%d=v", 20))
 	s.Write("src/a.ts", numbered("line %d", 30))
+	s.Write(strings.Repeat("deep/", 17)+".env.kept", "KEPT=1234\n")
 	s.Git("init", "-q")
 	s.Git("add", "-f", ".")
 	s.Git("commit", "-qm", "base")
@@ -97,17 +98,19 @@ func TestPrivateLinesAreRemovedFromARangeDiff(t *testing.T) {
 		s.Git("checkout", "-qb", version, "base")
 		value := secret + version
 		s.Write(".env", strings.NewReplacer("OLD1=v", "OLD1=x", "OLD5=v", "OLD5="+value, "OLD18=v", "OLD18="+value).Replace(s.Read(".env")))
+		s.Write(strings.Repeat("deep/", 17)+".env.kept", numbered("OLD%d=w", 20)+"KEY="+value+"\n")
+		s.Write(strings.Repeat("long/", 17)+".env", "A="+value+"\n"+numbered("OLD%d=w", 20)+"KEY="+value+"\n")
 		s.Write("gone/.env.local", "KEY="+value+"\n")
 		s.Write("src/a.ts", numbered("line %d", 90)+"use("+version+")\n")
 		s.Git("add", "-f", ".")
 		s.Git("commit", "-qm", "change")
 	}
 	s.Git("checkout", "-q", "base")
-	for _, command := range []string{"git range-diff base one two", "git range-diff --color=always base one two | cat"} {
+	for _, command := range []string{"git range-diff base one two", "git range-diff --color=always base one two | cat", "git format-patch --stdout --range-diff=one base..two"} {
 		out, err := s.Command("bash", "-c", command).Output()
 		s.Must(err)
 		got := replaced(s, hooktest.Bash(command).Printed(string(out)))
-		if strings.Count(string(out), secret) != 6 || strings.Contains(got, secret) || strings.Contains(got, "OLD") || !strings.Contains(got, "use(one)") {
+		if strings.Count(string(out), secret) < 12 || strings.Contains(got, secret) || strings.Contains(got, "OLD") || !strings.Contains(got, "use(one)") {
 			t.Errorf("%s printed\n%s\nand the agent got\n%s", command, out, got)
 		}
 	}

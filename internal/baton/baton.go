@@ -9,6 +9,7 @@ package baton
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -63,10 +64,25 @@ func Current(files disk.FS, p *policy.Project, dir string) (Note, error) {
 			return Note{}, nil
 		}
 	}
-	if n.Text != "" { // a file may have become private since it was set
-		n.Text = private.ForLog(p, files, nil).Clean(n.Text)
+	if n.Text != "" {
+		censor{}.clean(files, p, &n)
 	}
 	return n, err
+}
+
+// censor has the filter of each checkout that it was asked about.
+type censor map[string]*private.Filter
+
+// clean removes from a note what has become private since it was set, here or in its own checkout.
+func (c censor) clean(files disk.FS, p *policy.Project, n *Note) {
+	for _, root := range slices.Compact([]string{p.Root, n.Root}) {
+		if c[root] == nil && root == p.Root {
+			c[root] = private.ForLog(p, files, nil)
+		} else if c[root] == nil {
+			c[root] = private.ForLog(p.Checkout(root), files, nil)
+		}
+		n.Text = c[root].Clean(n.Text)
+	}
 }
 
 // Age says how long before now the note was set, as "3 hours ago".
@@ -83,11 +99,11 @@ func (n Note) encode() []byte {
 
 // read returns no note for a file that is missing.
 func read(files disk.FS, file string) (n Note, err error) {
-	content, err := disk.ReadText(files, file, maxFile)
+	saved, err := disk.Read(files, file, maxFile)
 	if disk.Missing(err) {
 		return n, nil
 	} else if err == nil {
-		n, err = decode(content)
+		n, err = decode(saved)
 	}
 	if err != nil {
 		return Note{}, fmt.Errorf("read the baton %s: %w", file, err)
@@ -96,7 +112,11 @@ func read(files disk.FS, file string) (n Note, err error) {
 }
 
 // decode cleans the text again, since the file may have been edited.
-func decode(content string) (n Note, err error) {
+func decode(saved []byte) (n Note, err error) {
+	content, err := disk.Decode(string(saved))
+	if err != nil {
+		return n, err
+	}
 	first, rest, _ := strings.Cut(content, "\n")
 	second, body, _ := strings.Cut(rest, "\n")
 	number, marked := strings.CutPrefix(strings.TrimSpace(first), mark)

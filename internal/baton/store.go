@@ -45,20 +45,7 @@ func save(p *policy.Project, n Note) error {
 		return err
 	}
 	file := standingFile(p, n.Root)
-	old, err := disk.Read(disk.OS{}, file, maxFile)
-	if err != nil && !disk.Missing(err) {
-		return err
-	}
-	before, err := read(disk.OS{}, file)
-	if errors.Is(err, errNewer) {
-		return err
-	}
-	// What stands has its copy already, unless it was edited or damaged.
-	if err != nil {
-		err = keep(p, old, ".damaged")
-	} else if before.Text != "" {
-		err = keep(p, old, ".txt")
-	}
+	err := keepStanding(p, file)
 	if err == nil && n.Text != "" {
 		err = keep(p, n.encode(), ".txt")
 	}
@@ -69,6 +56,25 @@ func save(p *policy.Project, n Note) error {
 		return err
 	}
 	return syncDirs(keptDir(p), Dir(p), p.StateDir, p.User.State)
+}
+
+// keepStanding copies the note that is about to be replaced. It has its copy already, unless it was edited or damaged.
+func keepStanding(p *policy.Project, file string) error {
+	saved, err := disk.Read(disk.OS{}, file, maxFile)
+	if disk.Missing(err) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	switch n, err := decode(saved); {
+	case errors.Is(err, errNewer):
+		return fmt.Errorf("read the baton %s: %w", file, err)
+	case err != nil:
+		return keep(p, saved, ".damaged")
+	case n.Text != "":
+		return keep(p, saved, ".txt")
+	}
+	return nil
 }
 
 func keep(p *policy.Project, content []byte, extension string) error {
@@ -101,10 +107,10 @@ func List(p *policy.Project) (standing, earlier []Note, err error) {
 	standing, err = readAll(Dir(p))
 	earlier, keptErr := readAll(keptDir(p))
 	earlier = slices.DeleteFunc(earlier, func(n Note) bool { return slices.Contains(standing, n) })
-	filter := private.ForLog(p, disk.OS{}, nil)
+	c := censor{}
 	for _, notes := range [...][]Note{standing, earlier} {
 		for i := range notes {
-			notes[i].Text = filter.Clean(notes[i].Text)
+			c.clean(disk.OS{}, p, &notes[i])
 		}
 	}
 	return standing, earlier, errors.Join(err, keptErr)

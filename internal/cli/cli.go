@@ -54,7 +54,7 @@ func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
 func Run(ctx context.Context, args []string, system System) int {
 	a := &app{System: system}
 	name, err := a.dispatch(ctx, a.root(), args)
-	if err == nil {
+	if err == nil || errors.Is(err, exitCode(0)) {
 		err = a.unwritten
 	}
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {

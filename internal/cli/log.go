@@ -10,9 +10,9 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/disk"
+	"enforce/internal/history"
 	"enforce/internal/report"
 	"enforce/policy"
-	"enforce/policy/private"
 )
 
 // patience is how long a command waits for the hooks to let go of the state.
@@ -33,6 +33,14 @@ func (a *app) log() *ffcli.Command {
 			entries = slices.DeleteFunc(entries, func(e report.Logged) bool {
 				return e.Time.Before(r.from.Time) || !strings.HasPrefix(e.Session, *session)
 			})
+			h, err := history.OpenReadOnly(a.Getenv)
+			if err != nil {
+				return err
+			}
+			mask := report.Masker(h, a.project().Root)
+			for i := range entries {
+				mask(&entries[i].Entry)
+			}
 			if r.asJSON {
 				return a.json(report.Log{Entries: entries})
 			}
@@ -64,13 +72,7 @@ func (a *app) hookLog(all bool) (report.Log, error) {
 	if err != nil {
 		return report.Log{}, err
 	}
-	log, err := report.ReadLog(project.User, dirs, patience)
-	filter := private.ForLog(project, disk.OS{}, nil) // a hook has no time for this
-	for i := range log.Entries {
-		e := &log.Entries[i]
-		e.Subject, e.Detail = filter.Mask(e.Subject), filter.Mask(e.Detail)
-	}
-	return log, err
+	return report.ReadLog(project.User, dirs, patience)
 }
 
 // readLog returns the entries, and tells the user of any that may be missing.

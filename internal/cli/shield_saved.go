@@ -149,15 +149,22 @@ func (a *app) shieldSearch() *ffcli.Command {
 			}
 			s.outputs = []saved.Output{o}
 		}
+		var refusal error
+		if s.outputs = slices.DeleteFunc(s.outputs, func(o saved.Output) bool {
+			err := s.permit(o)
+			refusal = cmp.Or(err, refusal)
+			return err != nil
+		}); refusal != nil && len(s.outputs) == 0 {
+			return refusal
+		} else if refusal != nil {
+			a.warn("not all was searched: %v", refusal)
+		}
 		var found struct {
 			Matches []savedLine `json:"matches"`
 			More    bool        `json:"more"`
 		}
 		found.Matches = []savedLine{}
 		for _, o := range slices.Backward(s.outputs) {
-			if err := s.permit(o); err != nil {
-				return err
-			}
 			err := eachLine(o, func(n int, part []byte) bool {
 				if wanted.Find(text.View(part)) < 0 {
 					return !found.More

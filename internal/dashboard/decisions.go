@@ -45,10 +45,12 @@ func (s *site) decisions() (view, error) {
 	}
 	p.Tallies = fit(p.Tallies)
 	slices.Reverse(logged)
+	mask := report.Masker(s.q.History, s.q.Project.Root)
 	footer := report.Footer{Notes: log.Notes, Next: report.NextAfter(logged)}
 	return view{title: "Hook decisions", template: "decisions", section: "decisions", pages: pageCount(len(logged), decisionsPerPage), footer: footer, data: func(page int) any {
 		p := p
 		for _, e := range onPage(logged, page, decisionsPerPage) {
+			mask(&e.Entry)
 			e.Project, e.Subject, e.Detail = redact.Line(e.Project, 100), redact.Line(e.Subject, 300), redact.Line(e.Detail, 600)
 			p.Rows = append(p.Rows, decisionRow{e, s.sessionLink("session", e.Session)})
 		}

@@ -57,7 +57,12 @@ func (OS) Open(path string) (*io.SectionReader, io.Closer, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return io.NewSectionReader(f, 0, info.Size()), f, nil
+	// The path may have been given another file meanwhile, whose size is not that one's.
+	size, err := f.Seek(0, io.SeekEnd)
+	if err != nil {
+		return nil, nil, errors.Join(err, f.Close())
+	}
+	return io.NewSectionReader(f, 0, size), f, nil
 }
 
 // Read returns a regular file's bytes, or an error if there are more than limit.

@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"enforce/internal/history"
 	"enforce/internal/redact"
+	"enforce/internal/replay"
 	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/state"
@@ -54,6 +56,27 @@ type Log struct {
 	Entries []Logged `json:"entries"`
 	// Notes say which decisions may be missing.
 	Notes []string `json:"notes,omitempty"`
+}
+
+// Masker returns a function that masks in a decision the values which private files hold today, here and in the
+// checkout of its session. A hook has no time for that.
+func Masker(h *history.History, here string) func(*state.Entry) {
+	sessions, policies := map[string]*history.Session{}, map[string]*replay.Policy{}
+	for _, s := range h.Sessions {
+		sessions[s.ID] = s
+	}
+	return func(e *state.Entry) {
+		roots := []string{here}
+		if s := sessions[e.Session]; s != nil && s.Tree().Root != here {
+			roots = append(roots, s.Tree().Root)
+		}
+		for _, root := range roots {
+			if policies[root] == nil {
+				policies[root] = replay.PolicyAt(h, root)
+			}
+			e.Subject, e.Detail = policies[root].Mask(e.Subject), policies[root].Mask(e.Detail)
+		}
+	}
 }
 
 // ReadLog reads the state folders of some projects. It has let go of each database when it returns.

@@ -78,8 +78,10 @@ func (w *Watcher) Look(q Query, config policy.Config, decisions []state.Entry) W
 		}
 		return cmp.Or(cmp.Compare(b.trouble(config), a.trouble(config)), b.Last.Compare(a.Last))
 	})
+	mask := Masker(q.History, q.Project.Root)
 	for _, e := range slices.Backward(decisions) {
 		if len(view.Decisions) < maxDecisions && !e.Time.Before(q.Since) && (len(q.Agents) == 0 || slices.ContainsFunc(sessions, func(s *history.Session) bool { return s.ID == e.Session })) {
+			mask(&e)
 			view.Decisions = append(view.Decisions, e)
 		}
 	}

@@ -205,7 +205,10 @@ func keep(held *string, s string) string {
 
 // count reads a number of tokens or lines. No real one is negative or near the limit.
 func count(v *fastjson.Value, keys ...string) int {
-	return int(min(max(v.GetFloat64(keys...), 0), 1<<40))
+	if n := v.GetFloat64(keys...); n > 0 { // which NaN is not
+		return int(min(n, 1<<40))
+	}
+	return 0
 }
 
 // stamp reads a time, and if there is none returns the previous one.

@@ -27,6 +27,8 @@ type patch struct {
 	// ranged means that output may be a range-diff, and ranges has the private file that each of its two patches has got to.
 	ranged bool
 	ranges [2]string
+	// learnt is the folder that was last searched for a name which git had cut.
+	learnt string
 }
 
 // ForScript is [New] for a command line. It also covers the diffs that it prints.
@@ -46,7 +48,7 @@ func ForScript(project *policy.Project, files disk.FS, script *shell.Script) *Fi
 	}
 	f = cmp.Or(f, &Filter{project: project, disk: files})
 	f.patch = &patch{dir: cmp.Or(script.Dir, project.Root), words: text.ContainsAny(script.Core, " --word-diff", " --color-words")}
-	f.patch.ranged = strings.Contains(script.Core, " range-diff")
+	f.patch.ranged = strings.Contains(script.Core, "range-diff")
 	if f.patch.ranged || cut && text.ContainsAny(script.Core, "diff", " show", " -p") { // a line may come without the name of its file
 		f.learn(project.Root, projectEntries)
 	}

@@ -46,7 +46,11 @@ type Filter struct {
 	revisions bool
 }
 
-type line struct{ text, file string }
+// line is one of a private file's, without the white space around it.
+type line struct {
+	text, file string
+	indented   bool
+}
 
 // New returns a filter for the output of a call that took these looks, or nil if none is a search.
 func New(project *policy.Project, files disk.FS, looks []shell.Look) *Filter {
@@ -106,12 +110,13 @@ func (f *Filter) learn(dir string, budget int) {
 
 func (f *Filter) read(file string) {
 	content, _ := disk.ReadText(f.disk, file, maxFile)
-	for text := range strings.Lines(content) {
-		if text = strings.TrimSpace(text); len(text) >= minLine {
+	for whole := range strings.Lines(content) {
+		if text := strings.TrimSpace(whole); len(text) >= minLine {
 			if f.lines == nil {
 				f.lines = map[[minLine]byte][]line{}
 			}
-			f.lines[ending(text)], f.all = append(f.lines[ending(text)], line{text, file}), append(f.all, line{text, file})
+			l := line{text, file, whole[0] == ' '}
+			f.lines[ending(text)], f.all = append(f.lines[ending(text)], l), append(f.all, l)
 			f.keepValue(text)
 		}
 	}
@@ -145,47 +150,6 @@ func (f *Filter) Holds(output string) bool {
 		f.Files = append(f.Files, strings.Clone(file))
 	}
 	return file != ""
-}
-
-func (f *Filter) quoted(output string) string {
-	if len(output) < minLine {
-		return ""
-	}
-	for _, l := range f.lines[ending(output)] {
-		// In a log, a sentence that ends the same way is kept, with its value masked.
-		if before, ok := strings.CutSuffix(output, l.text); ok && (len(f.dirs) > 0 || !strings.Contains(before, " ")) {
-			return l.file
-		}
-	}
-	if rest := strings.TrimLeft(output, "0123456789"); len(rest) > minLine && rest[0] == ':' { // a line's number
-		output = rest[1:]
-	}
-	if !f.parts {
-		return ""
-	}
-	for _, i := range f.having(ending(output)) {
-		// A bare name may be shown, since that is what "grep -o" is mostly asked for.
-		if l := f.all[i]; strings.Contains(l.text, output) && !strings.HasPrefix(strings.TrimPrefix(l.text, "export "), strings.TrimSuffix(output, "=")+"=") {
-			return l.file
-		}
-	}
-	return ""
-}
-
-// having returns the places of the lines that hold these bytes.
-func (f *Filter) having(part [minLine]byte) []int {
-	if f.within == nil {
-		f.within = map[[minLine]byte][]int{}
-		for i, l := range f.all {
-			for end := minLine; end <= len(l.text); end++ {
-				key := ending(l.text[:end])
-				if places := f.within[key]; len(places) == 0 || places[len(places)-1] != i {
-					f.within[key] = append(places, i)
-				}
-			}
-		}
-	}
-	return f.within[part]
 }
 
 // Idle reports whether the filter can hold nothing, as a nil one cannot.

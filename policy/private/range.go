@@ -2,8 +2,15 @@ package private
 
 import (
 	"cmp"
+	"path"
+	"slices"
 	"strings"
+
+	"enforce/internal/disk"
 )
+
+// maxHeading is the length at which git cuts a hunk's heading.
+const maxHeading = 80
 
 // inRangeDiff returns the private file whose part of a `git range-diff` has the line, or "".
 // That is a diff of two patches, indented, in which "## NAME ##" begins each file.
@@ -15,8 +22,11 @@ func (f *Filter) inRangeDiff(line string) string {
 		return ""
 	}
 	if heading, ok := strings.CutPrefix(body, "@@ "); ok { // it names the file, and may quote it
-		name, _, _ := strings.Cut(heading, ": ")
+		name, _, whole := strings.Cut(heading, ": ")
 		file := f.section(name)
+		if file == "" && !whole && len(name) >= maxHeading {
+			file = f.beginning(name)
+		}
 		*sides = [2]string{file, file}
 		return file
 	}
@@ -44,4 +54,21 @@ func (f *Filter) section(heading string) string {
 		}
 	}
 	return f.quoted("## " + heading + " ##")
+}
+
+// beginning returns a private file whose name begins so: the one that was last named in full, or else one that is there today.
+func (f *Filter) beginning(name string) string {
+	start := disk.Abs(f.project.Root, name)
+	begins := func(file string) bool { return strings.HasPrefix(file, start) }
+	if i := slices.IndexFunc(f.patch.ranges[:], begins); i >= 0 {
+		return f.patch.ranges[i]
+	}
+	if dir := path.Dir(start); dir != f.patch.learnt {
+		f.patch.learnt = strings.Clone(dir)
+		f.learn(f.patch.learnt, projectEntries)
+	}
+	if i := slices.IndexFunc(f.all, func(l line) bool { return begins(l.file) }); i >= 0 {
+		return f.all[i].file
+	}
+	return ""
 }

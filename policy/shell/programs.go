@@ -55,7 +55,7 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 		return printed(Command{name, args})
 	}
 	switch name {
-	case "cd", "pushd", "popd":
+	case "cd", "pushd", "popd", "dirs":
 		a.cd(name, args)
 		return stream{}
 	case "pwd":
@@ -128,17 +128,25 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 
 func (a *analysis) cd(name string, args []string) {
 	operands := split(args, "").operands
-	if name == "pushd" {
+	plain := name == "popd" && len(args) == 0 || name == "pushd" && len(operands) == 1 && (len(args) == 1 || args[0] == "--") && !strings.HasPrefix(operands[0], "+")
+	if name == "pushd" && plain {
 		a.pushed = &pushedDir{a.value("PWD"), a.pushed}
 	}
 	switch {
+	case name == "dirs":
+		if slices.Contains(args, "-c") {
+			a.pushed = nil
+		}
+	case name != "cd" && !plain: // it turns the stack, or changes it without moving
+		a.moveTo(unknown)
+		a.pushed = nil
 	case name == "popd":
 		top := cmp.Or(a.pushed, &pushedDir{dir: unknown})
 		a.moveTo(top.dir)
 		a.pushed = top.below
-	case len(operands) == 0 && name == "cd":
+	case len(operands) == 0:
 		a.moveTo(a.value("HOME"))
-	case len(operands) == 0 || operands[0] == "-":
+	case operands[0] == "-":
 		a.moveTo(a.value("OLDPWD"))
 	default:
 		a.moveTo(operands[0])

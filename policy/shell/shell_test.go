@@ -102,6 +102,12 @@ func TestDir(t *testing.T) {
 		"pushd a; cd b; popd":            "/p",
 		"pushd a; pushd b; popd; popd":   "/p",
 		"pushd a; (popd; pushd b); popd": "/p",
+		"pushd a; pushd b; popd +1":      "",
+		"pushd a; pushd; popd":           "",
+		"pushd a; dirs -c; popd":         "",
+		"pushd -- a":                     "/p/a",
+		"pushd -n a":                     "",
+		"pushd a; dirs; popd":            "/p",
 		"t || pushd a; popd":             "",
 		"popd":                           "",
 	} {

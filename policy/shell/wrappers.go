@@ -60,7 +60,7 @@ func (a *analysis) shell(name string, args []string, in stream) stream {
 		case o.has("-n"):
 			return stream{}
 		case o.has("-c") && len(o.operands) > 0:
-			a.params = o.operands[min(2, len(o.operands)):]
+			a.params, a.pushed = o.operands[min(2, len(o.operands)):], nil
 			return a.source(o.operands[0], in)
 		case len(o.operands) == 0 && in.text != "":
 			return a.source(in.text, stream{})
