@@ -203,6 +203,11 @@ func projectShapes() []shape {
 			r.sources(n)
 			return r.hook("PostToolUse", hooktest.Bash("make build N={n}").Printed(buildLog(20<<10)), "a summary of")
 		}},
+		{"files, passing on a baton", 20_000, func(r rig, n int) job {
+			r.sources(n)
+			r.spawn("Next: rounding", r.program("enforce"), "baton", "set")
+			return r.hook("SessionStart", fields{"source": "startup", "session_id": "s{n}"}, "rounding")
+		}},
 		{"files, a search without names", 20_000, func(r rig, n int) job {
 			r.sources(n)
 			return r.hook("PostToolUse", hooktest.Bash("grep -rh total{n} .").Printed(code(2000)), "")
