@@ -64,8 +64,11 @@ func Open(files disk.FS, dir string, getenv func(string) string) *Project {
 	return p
 }
 
-// Checkout returns the same user's policy in another of the project's checkouts.
+// Checkout returns the same user's policy in one of the project's checkouts.
 func (p *Project) Checkout(root string) *Project {
+	if root == p.Root {
+		return p
+	}
 	return &Project{Tree: FindTree(p.files, root, p.realHome), User: p.User, Config: p.Config, StateDir: p.StateDir, files: p.files, realHome: p.realHome}
 }
 

@@ -61,7 +61,7 @@ func TestPrivateLinesAreRemovedFromDiffsAndFromFilesThatACommandFinds(t *testing
 	}
 	const history = `git() { command git -c user.name=a -c user.email=a@example.com "$@"; }; git init -q && git add -f . && git commit -qm first && git rm -rq my* &&
 		git mv old/.env old/env.txt && echo F=6 >>old/env.txt && git commit -qam second && echo "NEW=1" | tee -a web/prod.yml .env >/dev/null`
-	s.Must(s.Command("bash", "-c", history).Run())
+	s.Run("bash", "-c", history)
 	s.Must(os.Remove(s.Path("old/env.txt")))
 	s.Git("update-index", "--assume-unchanged", "old/env.txt")
 	s.Write("src/a.ts", "use(MOTTO, more)\n")

@@ -76,9 +76,7 @@ type censor map[string]*private.Filter
 // clean removes from a note what has become private since it was set, here or in its own checkout.
 func (c censor) clean(files disk.FS, p *policy.Project, n *Note) {
 	for _, root := range slices.Compact([]string{p.Root, n.Root}) {
-		if c[root] == nil && root == p.Root {
-			c[root] = private.ForLog(p, files, nil)
-		} else if c[root] == nil {
+		if c[root] == nil {
 			c[root] = private.ForLog(p.Checkout(root), files, nil)
 		}
 		n.Text = c[root].Clean(n.Text)

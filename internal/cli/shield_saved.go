@@ -149,12 +149,8 @@ func (a *app) shieldSearch() *ffcli.Command {
 			}
 			s.outputs = []saved.Output{o}
 		}
-		var refusal error
-		if s.outputs = slices.DeleteFunc(s.outputs, func(o saved.Output) bool {
-			err := s.permit(o)
-			refusal = cmp.Or(err, refusal)
-			return err != nil
-		}); refusal != nil && len(s.outputs) == 0 {
+		outputs, refusal := s.permitted()
+		if refusal != nil && len(outputs) == 0 {
 			return refusal
 		} else if refusal != nil {
 			a.warn("not all was searched: %v", refusal)
@@ -164,7 +160,7 @@ func (a *app) shieldSearch() *ffcli.Command {
 			More    bool        `json:"more"`
 		}
 		found.Matches = []savedLine{}
-		for _, o := range slices.Backward(s.outputs) {
+		for _, o := range slices.Backward(outputs) {
 			err := eachLine(o, func(n int, part []byte) bool {
 				if wanted.Find(text.View(part)) < 0 {
 					return !found.More
@@ -189,7 +185,7 @@ func (a *app) shieldSearch() *ffcli.Command {
 			a.printf("%d:%d: %s\n", m.ID, m.Line, m.Text)
 		}
 		if len(found.Matches) == 0 {
-			a.printf("No line of the %s has that text. Next: enforce shield list\n", text.Count(len(s.outputs), "saved output"))
+			a.printf("No line of the %s has that text. Next: enforce shield list\n", text.Count(len(outputs), "saved output"))
 			return nil
 		}
 		if found.More {

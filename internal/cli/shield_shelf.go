@@ -42,6 +42,18 @@ func (s shelf) permit(o saved.Output) error {
 	return nil
 }
 
+// permitted returns the outputs that may be shown, and why the newest of the others may not.
+func (s shelf) permitted() (outputs []saved.Output, refusal error) {
+	for _, o := range s.outputs {
+		if err := s.permit(o); err != nil {
+			refusal = err
+		} else {
+			outputs = append(outputs, o)
+		}
+	}
+	return outputs, refusal
+}
+
 // summary returns an output's. It may have cut a line that it quotes, so each is judged by the saved line of that number.
 func (s shelf) summary(o saved.Output) (string, error) {
 	lines, quoting := strings.SplitAfter(o.Summary, "\n"), map[int]int{}

@@ -21,21 +21,19 @@ import (
 func (s *Step) Quote(logged string) string { return quote(s.privateText(), nil, logged) }
 
 // Quote is [Step.Quote] for the text of a file in the policy's checkout.
-func (p *Policy) Quote(content string) string {
-	own := *p.privateText()
-	return quote(&own, nil, content)
-}
+func (p *Policy) Quote(content string) string { return quote(p.ownFilter(), nil, content) }
 
 // Mask replaces the values that the checkout's private files hold today.
 func (p *Policy) Mask(s string) string { return p.privateText().Mask(s) }
 
 // Line is [Step.Quote] for text that is shown as one line of at most n bytes.
 func (p *Policy) Line(logged string, n int) string {
-	own := *p.privateText()
-	return redact.Line(own.Clean(text.Clip(logged, 8*n+4096)), n)
+	return redact.Line(p.ownFilter().Clean(text.Clip(logged, 8*n+4096)), n)
 }
 
-// privateText is shared, so only a copy may be asked what it holds.
+// ownFilter returns a copy of the shared filter. Only a copy may be asked what it holds.
+func (p *Policy) ownFilter() *private.Filter { return new(*p.privateText()) }
+
 func (p *Policy) privateText() *private.Filter {
 	p.learning.Do(func() {
 		if p.learnt = (&private.Filter{}); p.files != nil {
@@ -47,7 +45,7 @@ func (p *Policy) privateText() *private.Filter {
 
 func (s *Step) privateText() *private.Filter {
 	if s.private == nil {
-		s.private = new(*s.Policy.privateText())
+		s.private = s.Policy.ownFilter()
 	}
 	return s.private
 }

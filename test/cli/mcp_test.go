@@ -81,7 +81,7 @@ func TestThePagesOfAResultAddUpToIt(t *testing.T) {
 	s := hooktest.New(t)
 	whole := strings.Repeat("línea de salida\n", 2000) + strings.Repeat("€", 9000) + "\nend\n"
 	s.Write("log.txt", whole)
-	s.Must(s.Command(bin+"/enforce", "shield", "--", "cat", "log.txt").Run())
+	s.Run(bin+"/enforce", "shield", "--", "cat", "log.txt")
 	session := serve(s)
 	got, cut := "", regexp.MustCompile(`\[Cut, .* byte_offset (\d+)\.\]\n$`)
 	for more := true; more; {
