@@ -1,0 +1,86 @@
+package keyformat
+
+import "strings"
+
+func isDigit(c byte) bool  { return c-'0' < 10 }
+func isLower(c byte) bool  { return c-'a' < 26 }
+func isUpper(c byte) bool  { return c-'A' < 26 }
+func isLetter(c byte) bool { return isLower(c | 0x20) }
+func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
+
+// startsWord reports whether a word starts after before. Hyphens and underscores
+// join words, but in front of one they are a diff's sign or Markdown.
+func startsWord(before string) bool {
+	before = strings.TrimRight(before, "-_")
+	return before == "" || !isAlnum(before[len(before)-1]) || endsWithEscape(before)
+}
+
+// endsWord reports whether a word ends in front of after.
+func endsWord(after string) bool {
+	if after != "" && (after[0] == '_' || after[0] == '-') {
+		after = after[1:]
+	}
+	return after == "" || !isAlnum(after[0])
+}
+
+// endsWithEscape reports whether the last letter or digit of s belongs to \n, %3D, \x3d, \u003d or a colour code.
+func endsWithEscape(s string) bool {
+	last := s[len(s)-1]
+	switch {
+	case strings.HasSuffix(s[:len(s)-1], `\`):
+		return last == 'n' || last == 'r' || last == 't'
+	case last == 'm' || last == 'K':
+		const maxParameters = 40
+		parameters := alphabet{digitBits | 1<<';' | 1<<':'}
+		s = s[:len(s)-1]
+		return strings.HasSuffix(s[:len(s)-parameters.spanBack(s, maxParameters)], "[")
+	}
+	return endsWithCode(s, "%", 2) || endsWithCode(s, "%25", 2) || endsWithCode(s, `\x`, 2) || endsWithCode(s, `\u`, 4)
+}
+
+func endsWithCode(s, introducer string, digits int) bool {
+	return hexAlphabet.spanBack(s, digits) == digits && strings.HasSuffix(s[:len(s)-digits], introducer)
+}
+
+// insideBase64 reports whether text[from:to] is a piece of encoded data, in which any marker turns up by chance.
+func insideBase64(text string, from, to int) bool {
+	const reach, minData = 128, 24
+	if !base64Alphabet.hasAll(text[from:to]) {
+		return false
+	}
+	data := alphabet{digitBits | 1<<'+' | 1<<'/', letterBits}
+	start := from - data.spanBack(text[:from], reach)
+	end := to + data.span(text[to:], reach)
+	for _, side := range [...]string{text[start:from], text[to:end]} {
+		if len(side) >= minData && isBase64Data(side) {
+			return true
+		}
+	}
+	return isWrappedLine(text, start, end)
+}
+
+// isWrappedLine reports whether text[from:to] lies below or above a line of other base64 that is just as long.
+func isWrappedLine(text string, from, to int) bool {
+	const minWidth = 60
+	width := to - from
+	if width < minWidth {
+		return false
+	}
+	const lineBreak = "\r\n\t "
+	above := strings.TrimRight(text[:from], lineBreak)
+	above = above[len(above)-base64Alphabet.spanBack(above, width+1):]
+	below := strings.TrimLeft(text[to:], lineBreak)
+	below = below[:base64Alphabet.span(below, width+1)]
+	for _, line := range [...]string{above, below} {
+		// In a list of one vendor's keys, all start alike.
+		if len(line) == width && line[:3] != text[from:from+3] && isBase64Data(line) {
+			return true
+		}
+	}
+	return false
+}
+
+// isBase64Data tells encoded data from a path, a long name and a hash.
+func isBase64Data(s string) bool {
+	return strings.ContainsFunc(s, func(r rune) bool { return 'G' <= r && r <= 'Z' || r == 'B' }) && !readsAsWords(s)
+}
