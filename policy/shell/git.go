@@ -40,7 +40,7 @@ func (a *analysis) git(args []string) stream {
 			}
 			return a.open(o.operands, stream{})
 		case verb == "grep":
-			return a.grep("grep", append([]string{"-r"}, args...), stream{})
+			return a.gitGrep(args)
 		case text.Listed(gitLooks, verb),
 			text.Listed("branch remote tag", verb) && len(o.operands) == 0,
 			text.Listed("stash worktree", verb) && slices.Equal(o.operands, []string{"list"}):
@@ -78,13 +78,7 @@ func (a *analysis) gitShow(verb string, o options) stream {
 		_, file, isBlob := strings.Cut(operand, ":")
 		switch {
 		case isBlob && (verb == "show" || verb == "cat-file") && !text.HasAnyPrefix(file, "!", "^", "("):
-			if !text.HasAnyPrefix(file, "./", "../") {
-				if _, inside := disk.Rel(a.ctx.Root, a.dir); !inside {
-					continue
-				}
-				file = disk.Abs(a.ctx.Root, file)
-			}
-			out.add(a.open([]string{file}, stream{}))
+			out.add(a.open([]string{a.pathInRevision(file)}, stream{}).fromHistory())
 		case patch && strings.Contains(operand, "*") && !isBlob: // a pathspec matches at any depth
 			out.add(a.walk(Search, nil, []string{operand}).picked())
 		case patch && !isBlob:
@@ -93,3 +87,16 @@ func (a *analysis) gitShow(verb string, o options) stream {
 	}
 	return out.stream()
 }
+
+// pathInRevision returns the file that the PATH of REV:PATH names, which is from the root unless it starts with a dot.
+func (a *analysis) pathInRevision(file string) string {
+	if text.HasAnyPrefix(file, "./", "../") {
+		return file
+	}
+	if _, inside := disk.Rel(a.ctx.Root, a.dir); !inside {
+		return unknown
+	}
+	return disk.Abs(a.ctx.Root, file)
+}
+
+func (s stream) fromHistory() stream { return s.each(func(l *Look) { l.Revisions = true }) }

@@ -21,12 +21,15 @@ func MatchesAll(pattern string) bool {
 }
 
 func (a *analysis) grep(name string, args []string, in stream) stream {
-	isGrep := strings.HasSuffix(name, "grep")
 	valued := rgValued
-	if isGrep {
+	if strings.HasSuffix(name, "grep") {
 		valued = grepValued
 	}
-	o := split(args, valued)
+	return a.search(name, split(args, valued), in)
+}
+
+func (a *analysis) search(name string, o options, in stream) stream {
+	isGrep := strings.HasSuffix(name, "grep")
 	names := slices.DeleteFunc(o.values("--include -g --glob --iglob"), func(glob string) bool { return strings.HasPrefix(glob, "!") })
 	if o.has("--files") {
 		return a.walk(Listing, o.operands, names)
@@ -75,6 +78,7 @@ func (a *analysis) grep(name string, args []string, in stream) stream {
 			l.Name = "" // which of the names are left is not known
 		}
 		l.Reshaped, l.Bare = l.Reshaped || parts, l.Bare || l.Kind == Search && nameless
+		l.JSON = l.JSON || name == "rg" && o.has("--json")
 		if limited {
 			l.Width = tighter(l.Width, width)
 		}

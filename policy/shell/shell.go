@@ -65,6 +65,10 @@ type Look struct {
 	Reshaped bool
 	// Bare means that a Search may show lines without the true names of their files.
 	Bare bool
+	// Revisions means that the content comes from git's history. The lines of such a Search start with REV:FILE.
+	Revisions bool
+	// JSON means that each line is wrapped in a JSON object that names its file, as by "rg --json".
+	JSON bool
 	// Fresh means that the same command line wrote the file first.
 	Fresh bool
 }

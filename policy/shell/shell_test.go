@@ -32,7 +32,7 @@ func TestShown(t *testing.T) {
 		"tail --lines=7 a | cut -c1-80": {{Path: "/p/a", Count: 7, Tail: true, Width: 80}},
 		"sed -n '3,4p;9p' a":            {{Path: "/p/a", Skip: 2, Count: 2}, {Path: "/p/a", Skip: 8, Count: 1}},
 		"grep -rA 3 x d --include=*.go": {{Kind: Search, Path: "/p/d", Dir: "/p", Name: "*.go"}},
-		"git -C d show HEAD:a HEAD:./b": {{Path: "/p/a"}, {Path: "/p/d/./b"}},
+		"git -C d show HEAD:a HEAD:./b": {{Path: "/p/a", Revisions: true}, {Path: "/p/d/./b", Revisions: true}},
 		`F="a b"; cat $F "$F" a\ b`:     {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
 		"make > a; touch b; cat a b":    {{Path: "/p/a", Fresh: true}, {Path: "/p/b"}},
 		"cat a && exec >log; cat b":     {{Path: "/p/a"}},
@@ -40,6 +40,32 @@ func TestShown(t *testing.T) {
 		"x=a; (x=b; y=c); cat $x $y":    {{Path: "/p/a"}},
 		"x=a; y=b; t || { x=c; (y=d); t || z=e; cat $x $z; }; cat $x $y": {{Path: "/p/c"}, {Path: "/p/b"}},
 		"cat $X/a ${F%.x} $(which a)":                                    nil,
+	} {
+		if got := analyze(t, command).Shown; !reflect.DeepEqual(got, want) {
+			t.Errorf("%s:\n got %+v\nwant %+v", command, got, want)
+		}
+	}
+}
+
+func TestSearchesOfHistoryAndInJSON(t *testing.T) {
+	search := Look{Kind: Search, Path: "/p/.", Dir: "/p"}
+	history := Look{Kind: Search, Path: "/p/.", Dir: "/p", Revisions: true}
+	for command, want := range map[string][]Look{
+		"git grep x":                          {search},
+		"git grep x -- ':!d' ':(exclude)e'":   {search},
+		"git grep x d":                        {{Kind: Search, Path: "/p/d", Dir: "/p"}},
+		"git grep x HEAD~3":                   {history},
+		"git --no-pager grep -n -e x main v1": {history},
+		"git grep x $(git rev-list --all)":    {history},
+		"git rev-list --all|xargs git grep x": {history},
+		"git -C d grep x main":                {{Kind: Search, Path: "/p/d/.", Dir: "/p/d", Revisions: true}},
+		"git grep x main d":                   {{Kind: Search, Path: "/p/d", Dir: "/p", Revisions: true}},
+		"git grep x main:d":                   {{Kind: Search, Path: "/p/d", Dir: "/p", Revisions: true}},
+		"git grep x main -- gone":             {{Kind: Search, Path: "/p/gone", Dir: "/p", Revisions: true}},
+		"git grep x main -- '*.go'":           {{Kind: Search, Path: "/p/.", Dir: "/p", Name: "*.go", Revisions: true}},
+		"git grep -- -x":                      {search},
+		"git grep -q x main":                  nil,
+		"rg --json x":                         {{Kind: Search, Path: "/p/.", Dir: "/p", JSON: true}},
 	} {
 		if got := analyze(t, command).Shown; !reflect.DeepEqual(got, want) {
 			t.Errorf("%s:\n got %+v\nwant %+v", command, got, want)
