@@ -16,7 +16,7 @@ import (
 	"enforce/hooks/event"
 	_ "enforce/hooks/stack" // for a quicker start
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/policy"
 	"enforce/state"
 )
@@ -35,14 +35,16 @@ type Process struct {
 	Stdin  io.Reader
 	Stdout io.Writer
 	Getenv func(string) string
-	Getwd  func() (string, error)
-	Files  disk.FS
-	Now    func() time.Time
+	// Environ is the whole environment, in which secrets are looked for.
+	Environ []string
+	Getwd   func() (string, error)
+	Files   disk.FS
+	Now     func() time.Time
 }
 
 // Main runs the checks as a hook for one kind of event, and exits 0 whatever happens.
 func Main(kind event.Kind, checks ...event.Check) {
-	r := &run{kind: kind, Process: Process{"", os.Stdin, os.Stdout, os.Getenv, os.Getwd, new(disk.Brief), time.Now}}
+	r := &run{kind: kind, Process: Process{"", os.Stdin, os.Stdout, os.Getenv, os.Environ(), os.Getwd, new(disk.Brief), time.Now}}
 	if len(os.Args) > 1 {
 		r.Agent = os.Args[1]
 	}
@@ -87,7 +89,8 @@ type run struct {
 	kind event.Kind
 	// These are also read by the watchdog.
 	store    atomic.Pointer[state.Store]
-	stateDir atomic.Pointer[string]
+	project  atomic.Pointer[policy.Project]
+	scrubber atomic.Pointer[privacy.Scrubber]
 }
 
 func (r *run) run(checks []event.Check) {
@@ -102,7 +105,7 @@ func (r *run) run(checks []event.Check) {
 }
 
 func (r *run) answer(checks []event.Check) error {
-	input, abridged, err := readEvent(r.Stdin, r.Agent)
+	input, err := readEvent(r.Stdin)
 	if err != nil {
 		return err
 	}
@@ -110,9 +113,7 @@ func (r *run) answer(checks []event.Check) error {
 	if err != nil || e == nil {
 		return err
 	}
-	if e.Time = r.Now(); abridged {
-		e.Call.Edits = nil
-	}
+	e.Time = r.Now()
 	// The folder that the client started in comes first, so that a session keeps one state and one policy wherever it moves.
 	project := r.open(cmp.Or(e.Project, e.Dir))
 	if project.Config.Mode == policy.Off {
@@ -124,7 +125,10 @@ func (r *run) answer(checks []event.Check) error {
 		patience = 100 * time.Millisecond
 	}
 	r.store.Store(state.Open(project.StateDir, e.Time, patience))
-	env := &event.Env{Project: project, Files: r.Files, Client: client, State: r.store.Load(), Live: project.Config.Mode.Acts()}
+	env := &event.Env{
+		Project: project, Files: r.Files, Client: client, State: r.store.Load(), Live: project.Config.Mode.Acts(),
+		Environ: r.Environ, Current: e,
+	}
 	// Each copy of a call that has yet to run gets its verdict.
 	if r.kind != event.BeforeTool && env.Repeated(e) {
 		return env.State.Save()
@@ -142,6 +146,7 @@ func (r *run) answer(checks []event.Check) error {
 	} else if err = env.State.Save(); err == nil && project.StateDir != "" {
 		err = send()
 	}
+	r.scrubber.Store(env.Secrets)
 	return errors.Join(errors.Join(env.Faults...), err)
 }
 
@@ -151,12 +156,16 @@ func Decide(e *event.Event, env *event.Env, checks ...event.Check) event.Decisio
 	var all event.Decision
 	for _, check := range checks {
 		d := guarded(check, e, env)
+		if d.Reason+d.Advice+d.Notice != "" { // these quote files, errors and what was stored long ago
+			scrubber := env.Scrubber()
+			d.Reason, d.Advice, d.Notice = scrubber.Mask(d.Reason), scrubber.Mask(d.Advice), scrubber.Mask(d.Notice)
+		}
 		if d.Action() != "" && d.Check != "" && !env.Repeated(e) {
 			env.State.Log(state.Entry{
 				Time: e.Time, Session: e.Thread.Session, Agent: e.Thread.Agent, Event: string(e.Kind),
 				Check: d.Check, Action: d.Action(), Audit: env.Project.Config.Mode == policy.Audit,
-				Subject: d.Subject, Detail: redact.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240),
-				Spared: d.Spared, Added: d.Added(), Source: redact.String(d.Source),
+				Subject: d.Subject, Detail: env.Scrubber().Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240),
+				Spared: d.Spared, Added: d.Added(), Source: env.Scrubber().Scrub(d.Source),
 			})
 		}
 		if all.Merge(d); d.Verdict == event.Deny {
@@ -177,7 +186,7 @@ func guarded(check event.Check, e *event.Event, env *event.Env) event.Decision {
 
 func (r *run) open(dir string) *policy.Project {
 	project := policy.Open(r.Files, dir, r.Getenv)
-	r.stateDir.Store(&project.StateDir)
+	r.project.Store(project)
 	return project
 }
 
@@ -185,8 +194,16 @@ func (r *run) host() agent.Host { return agent.Host{Getenv: r.Getenv, Getwd: r.G
 
 func (r *run) logFault(fault error) {
 	defer func() { _ = recover() }()
-	if r.stateDir.Load() == nil && r.open(r.host().StartDir(r.Agent)).Config.Mode == policy.Off {
+	project := r.project.Load()
+	if project == nil {
+		project = r.open(r.host().StartDir(r.Agent))
+	}
+	if project.Config.Mode == policy.Off {
 		return
 	}
-	_ = state.LogFault(*r.stateDir.Load(), r.Now(), string(r.kind), fault) // there is nowhere left to report to
+	scrubber := r.scrubber.Load()
+	if scrubber == nil { // the project's files may be what is at fault, so none is read
+		scrubber = privacy.Remembered(project)
+	}
+	_ = state.LogFault(project.StateDir, r.Now(), string(r.kind), scrubber.Line(fault.Error(), 400)) // there is nowhere left to report to
 }

@@ -54,6 +54,7 @@ type Config struct {
 	CutOutput      int
 	LostOutput     bool
 	PrivateLines   bool
+	Masks          bool
 	HiddenFailures bool
 	FailedEdits    bool
 
@@ -76,7 +77,7 @@ func DefaultConfig() Config {
 		Mode: On, LookLines: 200, LookBytes: 16 << 10,
 		Loops: true, LoopAdvise: 3, LoopDeny: 4, LoopWait: time.Minute,
 		Compaction: true, CutReads: 32 << 10, OverwriteGuard: true,
-		Shield: 8 << 10, LostOutput: true, PrivateLines: true, HiddenFailures: true, FailedEdits: true,
+		Shield: 8 << 10, LostOutput: true, PrivateLines: true, Masks: true, HiddenFailures: true, FailedEdits: true,
 		ContextWarn: 150_000, ContextStep: 100_000, ColdCache: 50_000,
 	}
 }
@@ -85,8 +86,9 @@ const (
 	// variables has the name of each key in the environment.
 	variables = "ENFORCE_MODE ENFORCE_LOOK_LINES ENFORCE_LOOK_BYTES ENFORCE_LOOPS ENFORCE_LOOP_ADVISE ENFORCE_LOOP_DENY ENFORCE_LOOP_WAIT " +
 		"ENFORCE_COMPACTION ENFORCE_CUT_READS ENFORCE_OVERWRITE_GUARD ENFORCE_SHIELD ENFORCE_LOST_OUTPUT ENFORCE_PRIVATE_LINES " +
-		"ENFORCE_HIDDEN_FAILURES ENFORCE_FAILED_EDITS ENFORCE_CONTEXT_WARN ENFORCE_CONTEXT_STEP ENFORCE_COLD_CACHE ENFORCE_CUT_OUTPUT ENFORCE_BUDGET"
-	userOnlyKeys = "mode private-lines"
+		"ENFORCE_HIDDEN_FAILURES ENFORCE_FAILED_EDITS ENFORCE_CONTEXT_WARN ENFORCE_CONTEXT_STEP ENFORCE_COLD_CACHE ENFORCE_CUT_OUTPUT ENFORCE_BUDGET " +
+		"ENFORCE_MASKS"
+	userOnlyKeys = "mode private-lines masks"
 )
 
 func (c *Config) set(key, value, from string) (err error) {
@@ -127,6 +129,8 @@ func (c *Config) set(key, value, from string) (err error) {
 		err = setSwitch(&c.LostOutput, value)
 	case "private-lines":
 		err = setSwitch(&c.PrivateLines, value)
+	case "masks":
+		err = setSwitch(&c.Masks, value)
 	case "hidden-failures":
 		err = setSwitch(&c.HiddenFailures, value)
 	case "failed-edits":

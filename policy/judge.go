@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -20,7 +18,8 @@ type spot struct {
 	policy  string
 	rel     string
 	homeRel string
-	root    bool // the path is the checkout itself
+	outside string // the path less its first slash, if it is in no checkout
+	root    bool   // the path is the checkout itself
 	fold    bool
 }
 
@@ -55,6 +54,8 @@ func (p *Project) plainSpot(path string) (spot, string) {
 	}
 	if rel, inside := disk.Rel(p.Root, path); inside {
 		s.rel, s.root = rel, rel == ""
+	} else {
+		s.outside = strings.TrimPrefix(path, "/")
 	}
 	return s, path
 }
@@ -73,7 +74,7 @@ func (p *Project) spot(path string) spot {
 	tree := p.lastTree
 	if tree.Root != p.Root && (tree.Main == p.Main || inside && p.Policy == "" && tree.Policy != "") {
 		s.rel, _ = disk.Rel(tree.Root, path)
-		s.policy = tree.Policy
+		s.policy, s.outside = tree.Policy, ""
 	}
 	return s
 }
@@ -84,12 +85,16 @@ func (l Location) Inside(name string) Location {
 	if name == "" {
 		name = "\x01"
 	}
+	l.Written, l.Real = disk.Abs(l.Written, name), disk.Abs(l.Real, name)
 	for _, s := range [...]*spot{&l.written, &l.real} {
 		if s.rel != "" || s.root {
 			s.rel = strings.TrimPrefix(s.rel+"/"+name, "/")
 		}
 		if s.homeRel != "" {
 			s.homeRel += "/" + name
+		}
+		if s.outside != "" {
+			s.outside += "/" + name
 		}
 	}
 	return l
@@ -103,7 +108,7 @@ func (p *Project) Noise(l Location) (Rule, bool) {
 	if s.rel == "" {
 		s = l.written
 	}
-	return s.match(p.WithUserNoise(p.Rules(s.policy, NoiseFile)))
+	return s.match(p.WithUserNoise(p.Rules(s.policy, NoiseFile)), nil)
 }
 
 // WithUserNoise returns the noise rules in force beside a project's own, present or planned, which come last.
@@ -117,42 +122,12 @@ func (p *Project) Noisy(l Location) bool {
 	return ok && !rule.Exception()
 }
 
-// Private returns the private rule that covers a file under either of its
-// names. The user's rules are judged apart, so that no project can lift one.
-func (p *Project) Private(l Location) (Rule, bool) {
-	for _, s := range slices.Compact([]spot{l.written, l.real}) {
-		for _, folder := range [...]string{p.User.Config, s.policy} {
-			if hit, ok := s.match(p.Rules(folder, PrivateFile)); ok && !hit.Exception() {
-				return hit, true
-			}
-		}
-	}
-	return Rule{}, false
-}
-
-// NamedPrivate reports whether a private rule covers a path as it is written. It does not ask the disk.
-func (p *Project) NamedPrivate(path string) bool {
-	_, private := p.Private(p.Assume(path))
-	return private
-}
-
-// Sensitive reports whether a file is private, or would be with the default rules beneath the project's own.
-// It is for what enforce itself copies or quotes, which must be safe before any policy is installed.
-func (p *Project) Sensitive(l Location) bool {
-	if p.beneath == nil {
-		p.beneath = append(Rules{NewSource("", DefaultPrivate())}, p.Rules(p.Policy, PrivateFile)...)
-	}
-	_, private := p.Private(l)
-	_, byDefault := p.beneath.Covers(Query{Path: cmp.Or(l.real.rel, path.Base(l.Real)), FoldCase: l.real.fold})
-	return private || byDefault
-}
-
-func (s spot) match(rules Rules) (hit Rule, ok bool) {
+func (s spot) match(rules Rules, leaveOut func(Rule) bool) (hit Rule, ok bool) {
 	for _, q := range [...]Query{{Path: s.rel, FoldCase: s.fold}, {Path: s.homeRel, Home: true, FoldCase: s.fold}} {
 		if q.Path == "" || ok && !hit.Exception() {
 			continue
 		}
-		if rule, found := rules.Match(q); found {
+		if rule, found := rules.match(q, leaveOut); found {
 			hit, ok = rule, true
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/internal/disk"
+	"enforce/internal/privacy/secret"
 )
 
 // MaxFileSize is the limit on one policy file. A larger one is skipped and reported.
@@ -36,6 +37,9 @@ type Project struct {
 	beneath  Rules  // the default private rules, and then the project's
 	lastDir  string // and its tree, since a glob names many files in one folder
 	lastTree Tree
+	examined map[string]secret.Content // by real path
+	indexOf  string                    // the repository whose index is in gitIndex
+	gitIndex []byte
 	skipped  string // marks the config lines that are not read
 }
 

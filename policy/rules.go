@@ -3,6 +3,7 @@ package policy
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -17,6 +18,8 @@ type Rule struct {
 	Line int    `json:"line"`
 	// SparesSmall means that a file which fits in a bounded look may be read whole.
 	SparesSmall bool `json:"-"`
+	// amongDefaults means that it stands between the two marks around the default rules.
+	amongDefaults bool
 }
 
 // Place returns "file:line".
@@ -44,13 +47,15 @@ const smallFiles = "#: small files "
 func (rs Rules) All() iter.Seq[Rule] {
 	return func(yield func(Rule) bool) {
 		for _, source := range rs {
-			n, spare := 0, false
+			n, spare, amongDefaults := 0, false, false
 			for line := range strings.Lines(source.Text) {
 				n++
 				switch line = trimRule(line); {
 				case line == smallFiles+"pass" || line == smallFiles+"deny":
 					spare = line == smallFiles+"pass"
-				case line != "" && line[0] != '#' && !yield(Rule{line, source.File, n, spare}):
+				case strings.HasPrefix(line, "#: defaults "):
+					amongDefaults = strings.HasPrefix(line, "#: defaults begin")
+				case line != "" && line[0] != '#' && !yield(Rule{line, source.File, n, spare, amongDefaults}):
 					return
 				}
 			}
@@ -126,11 +131,17 @@ type Query struct {
 
 // Match returns the rule that decides the path, which may be an exception.
 // As in git, nothing inside an excluded folder can be included again.
-func (rs Rules) Match(q Query) (Rule, bool) {
+func (rs Rules) Match(q Query) (Rule, bool) { return rs.match(q, nil) }
+
+// match is [Rules.Match] without the rules that are to be left out, unless that is nil.
+func (rs Rules) match(q Query, leaveOut func(Rule) bool) (Rule, bool) {
 	if q.Path = composed(q.Path); q.FoldCase {
 		q.Path = strings.ToLower(q.Path)
 	}
 	candidates := rs.candidates(q, make([]*candidate, 0, 16))
+	if leaveOut != nil {
+		candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return leaveOut(c.Rule) })
+	}
 	if len(candidates) == 0 || q.Path == "" {
 		return Rule{}, false
 	}

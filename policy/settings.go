@@ -9,7 +9,6 @@ import (
 	"github.com/peterbourgon/ff/v3"
 
 	"enforce/internal/disk"
-	"enforce/internal/redact"
 	"enforce/internal/text"
 )
 
@@ -59,7 +58,7 @@ func (p *Project) readConfig(folder string, trusted bool) {
 			return p.Config.set(key, value, p.Short(file))
 		})
 		if err != nil {
-			p.Problems = append(p.Problems, fmt.Errorf("%s:%d: %q is skipped: %w", p.Short(file), n, redact.Line(line, 60), err))
+			p.Problems = append(p.Problems, fmt.Errorf("%s:%d: %q is skipped: %w", p.Short(file), n, text.Line(line, 200), err))
 		}
 	}
 }

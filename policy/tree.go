@@ -2,6 +2,7 @@ package policy
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"enforce/internal/disk"
@@ -68,19 +69,49 @@ func policyDir(files disk.FS, root string) string {
 	return ""
 }
 
+// gitDir returns the folder in which git keeps a checkout's index. A linked worktree or a submodule names it in a file.
+func gitDir(files disk.FS, root string) string {
+	link, _ := disk.ReadText(files, disk.Abs(root, ".git"), 8<<10)
+	if dir, ok := strings.CutPrefix(strings.TrimSpace(link), "gitdir: "); ok {
+		return disk.Abs(root, dir)
+	}
+	return disk.Abs(root, ".git")
+}
+
 // mainCheckout follows a linked worktree's .git file. It returns "" for a submodule.
 func mainCheckout(files disk.FS, root string) string {
-	link, _ := disk.ReadText(files, disk.Abs(root, ".git"), 8<<10)
-	gitDir, ok := strings.CutPrefix(strings.TrimSpace(link), "gitdir: ")
-	if !ok {
-		return ""
-	}
-	gitDir = disk.Abs(root, gitDir)
-	common, err := disk.ReadText(files, gitDir+"/commondir", 8<<10)
+	dir := gitDir(files, root)
+	common, err := disk.ReadText(files, dir+"/commondir", 8<<10)
 	if err != nil {
 		return ""
 	}
-	return strings.TrimSuffix(disk.Real(files, disk.Abs(gitDir, strings.TrimSpace(common))), "/.git")
+	return strings.TrimSuffix(disk.Real(files, disk.Abs(dir, strings.TrimSpace(common))), "/.git")
+}
+
+// WorktreeList returns the folder in which git lists the project's linked worktrees. A bare repository is its own Main.
+func (t Tree) WorktreeList(files disk.FS) string {
+	if t.Main != t.Root && !disk.Exists(files, disk.Abs(t.Main, ".git")) {
+		return disk.Abs(t.Main, "worktrees")
+	}
+	return disk.Abs(t.Main, ".git/worktrees")
+}
+
+// Checkouts returns the roots of all the project's checkouts, this one first.
+func (t Tree) Checkouts(files disk.FS) []string {
+	roots := []string{t.Root}
+	if t.Main != t.Root && disk.Exists(files, disk.Abs(t.Main, ".git")) {
+		roots = append(roots, t.Main)
+	}
+	list := t.WorktreeList(files)
+	entries, _ := files.ReadDir(list) // most projects have none
+	for _, entry := range entries {
+		link, err := disk.ReadText(files, list+"/"+entry.Name()+"/gitdir", 8<<10)
+		root := disk.Parent(disk.Real(files, disk.Abs(list+"/"+entry.Name(), strings.TrimSpace(link))))
+		if err == nil && root != "" && !slices.Contains(roots, root) && mainCheckout(files, root) == t.Main {
+			roots = append(roots, root)
+		}
+	}
+	return roots
 }
 
 // NearestRoot returns the nearest folder that has a policy or is a git

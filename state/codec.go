@@ -107,10 +107,11 @@ func (c *codec) time(fields ...*time.Time) {
 	}
 }
 
-func (c *codec) text(fields ...*string) {
+// textFields takes ids, and text that was scrubbed before it was stored.
+func textFields[T ~string](c *codec, fields ...*T) {
 	for _, f := range fields {
 		if n := c.length(len(*f)); c.reading {
-			*f, c.data = c.whole[len(c.whole)-len(c.data):][:n], c.data[n:]
+			*f, c.data = T(c.whole[len(c.whole)-len(c.data):][:n]), c.data[n:]
 		} else {
 			c.data = append(c.data, *f...)
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 )
 
 // Faults go to a plain file, one JSON object a line, because the database may be the fault.
@@ -19,7 +19,7 @@ const (
 )
 
 // LogFault records that a hook could not do its job.
-func LogFault(dir string, now time.Time, event string, fault error) error {
+func LogFault(dir string, now time.Time, event string, fault privacy.Text) error {
 	if dir == "" {
 		return nil
 	}
@@ -32,7 +32,7 @@ func LogFault(dir string, now time.Time, event string, fault error) error {
 	}
 	line := now.UTC().AppendFormat([]byte(`{"format":1,"time":"`), time.RFC3339Nano)
 	line = gjson.AppendJSONString(append(line, `","event":`...), event)
-	line = gjson.AppendJSONString(append(line, `,"error":`...), redact.Line(fault.Error(), 400))
+	line = gjson.AppendJSONString(append(line, `,"error":`...), fault.String())
 	f, err := disk.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func Faults(dir string) ([]Entry, error) {
 		}
 		for line := range strings.Lines(string(data)) {
 			if f := gjson.GetMany(line, "time", "event", "error"); f[2].Exists() {
-				entries = append(entries, Entry{Time: f[0].Time(), Event: f[1].Str, Action: "error", Detail: f[2].Str})
+				entries = append(entries, Entry{Time: f[0].Time(), Event: f[1].Str, Action: "error", Detail: privacy.WithoutProject().Scrub(f[2].Str)})
 			}
 		}
 	}

@@ -3,6 +3,8 @@ package state
 import (
 	"slices"
 	"time"
+
+	"enforce/internal/privacy"
 )
 
 // Thread is one conversation: a session, or one of its subagents.
@@ -26,8 +28,8 @@ type Loops struct {
 type Failure struct {
 	// Call hashes the call, and Step its command alone, without options such as a timeout.
 	Call, Step uint64
-	Label      string // the call, for people
-	Line       string // the telling line of the error
+	Label      privacy.Text // the call, for people
+	Line       privacy.Text // the telling line of the error
 	// Error, Gist and End hash the whole error, its telling line and its last
 	// lines. Trim hashes the "| tail" that the output went through.
 	Error, Gist, End, Trim uint64
@@ -45,7 +47,7 @@ type Failure struct {
 // Loop is one approach that went round in circles.
 type Loop struct {
 	Call uint64
-	Text string
+	Text privacy.Text
 }
 
 // Edit is the latest edit by any agent in the project.
@@ -68,14 +70,15 @@ type Notes struct {
 
 // Fact is a piece of text and when it became true.
 type Fact struct {
-	Text string
+	Text privacy.Text
 	At   time.Time
 }
 
 // Todo is an item on the agent's list that is not done.
 type Todo struct {
-	ID, Text string
-	Started  bool
+	ID      string
+	Text    privacy.Text
+	Started bool
 }
 
 // Reads lists the files of which a thread was given only the start, oldest first.
@@ -150,14 +153,14 @@ type Entry struct {
 	Check   string    `json:"check,omitempty"`
 	Action  string    `json:"action"`
 	// Audit means that the action was only logged, not taken.
-	Audit   bool   `json:"audit,omitempty"`
-	Subject string `json:"subject,omitempty"`
-	Detail  string `json:"detail"`
+	Audit   bool         `json:"audit,omitempty"`
+	Subject privacy.Text `json:"subject,omitempty"`
+	Detail  privacy.Text `json:"detail"`
 	// Spared is how many bytes were kept from the agent, if known, and Added how many it was
 	// told. Source is the file in which it can still get them.
-	Spared int    `json:"spared_bytes,omitempty"`
-	Added  int    `json:"added_bytes,omitempty"`
-	Source string `json:"source,omitempty"`
+	Spared int          `json:"spared_bytes,omitempty"`
+	Added  int          `json:"added_bytes,omitempty"`
+	Source privacy.Text `json:"source,omitempty"`
 }
 
 // The order of the fields below is the stored format. A field added at the end
@@ -165,7 +168,7 @@ type Entry struct {
 // new version and a migration.
 
 func (l *Loops) fields(c *codec) {
-	c.text(&l.Prompt)
+	textFields(c, &l.Prompt)
 	list(c, &l.Failures, (*Failure).fields)
 	list(c, &l.Trail, hashField)
 	l.Advised.fields(c)
@@ -176,7 +179,7 @@ func hashField(h *uint64, c *codec) { c.hash(h) }
 
 func (f *Failure) fields(c *codec) {
 	c.hash(&f.Call, &f.Step, &f.Error, &f.Gist, &f.End, &f.Trim)
-	c.text(&f.Label, &f.Line)
+	textFields(c, &f.Label, &f.Line)
 	c.int(&f.Streak, &f.Rounds)
 	c.time(&f.Began, &f.At)
 	c.bool(&f.Stale, &f.Looking, &f.Cut, &f.Rejected)
@@ -184,7 +187,7 @@ func (f *Failure) fields(c *codec) {
 
 func (l *Loop) fields(c *codec) {
 	c.hash(&l.Call)
-	c.text(&l.Text)
+	textFields(c, &l.Text)
 }
 
 func (e *Edit) fields(c *codec) {
@@ -201,12 +204,13 @@ func (n *Notes) fields(c *codec) {
 }
 
 func (f *Fact) fields(c *codec) {
-	c.text(&f.Text)
+	textFields(c, &f.Text)
 	c.time(&f.At)
 }
 
 func (t *Todo) fields(c *codec) {
-	c.text(&t.ID, &t.Text)
+	textFields(c, &t.ID)
+	textFields(c, &t.Text)
 	c.bool(&t.Started)
 }
 
@@ -241,8 +245,9 @@ func (r *Recent) fields(c *codec) { list(c, (*[]uint64)(r), hashField) }
 
 func (e *Entry) fields(c *codec) {
 	c.time(&e.Time)
-	c.text(&e.Session, &e.Agent, &e.Event, &e.Check, &e.Action, &e.Subject, &e.Detail)
+	textFields(c, &e.Session, &e.Agent, &e.Event, &e.Check, &e.Action)
+	textFields(c, &e.Subject, &e.Detail)
 	c.bool(&e.Audit)
 	c.int(&e.Spared, &e.Added)
-	c.text(&e.Source)
+	textFields(c, &e.Source)
 }

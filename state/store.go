@@ -94,7 +94,7 @@ func (s *Store) Deliveries() *Recent { return load[Recent](s, newKey(0, 'd')) }
 // LastEdit returns the project's latest edit.
 func (s *Store) LastEdit() *Edit { return load[Edit](s, newKey(0, 'e')) }
 
-// Log adds a decision, which must be redacted already.
+// Log adds a decision.
 func (s *Store) Log(e Entry) { s.entries = append(s.entries, e) }
 
 func load[T any, P interface {

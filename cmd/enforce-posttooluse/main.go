@@ -8,6 +8,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
+	"enforce/hooks/masks"
 	"enforce/hooks/notes"
 	"enforce/hooks/reads"
 	"enforce/hooks/shield"
@@ -15,5 +16,5 @@ import (
 
 func main() {
 	// The checks that read files come before those that lock the state.
-	hooks.Main(event.AfterTool, shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume)
+	hooks.Main(event.AfterTool, shield.PrivateLines, masks.Check, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume)
 }

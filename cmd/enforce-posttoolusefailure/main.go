@@ -6,10 +6,11 @@ import (
 	"enforce/hooks/event"
 	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
+	"enforce/hooks/masks"
 	"enforce/hooks/notes"
 	"enforce/hooks/shield"
 )
 
 func main() {
-	hooks.Main(event.ToolFailed, shield.Leaked, hidden.LostOutput, loops.After, notes.Take)
+	hooks.Main(event.ToolFailed, shield.PrivateLines, masks.Check, hidden.LostOutput, loops.After, notes.Take)
 }

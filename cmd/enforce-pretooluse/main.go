@@ -6,6 +6,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
 	"enforce/hooks/loops"
+	"enforce/hooks/masks"
 	"enforce/hooks/readonly"
 	"enforce/hooks/reads"
 	"enforce/hooks/tamper"
@@ -13,5 +14,5 @@ import (
 )
 
 func main() {
-	hooks.Main(event.BeforeTool, firewall.Check, readonly.Check, tamper.Check, task.Check, reads.Check, loops.Before)
+	hooks.Main(event.BeforeTool, firewall.Check, readonly.Check, masks.Guard, tamper.Check, task.Check, reads.Check, loops.Before)
 }

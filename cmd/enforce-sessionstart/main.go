@@ -6,7 +6,10 @@ import (
 	"enforce/hooks/compaction"
 	"enforce/hooks/event"
 	"enforce/hooks/handoff"
+	"enforce/hooks/masks"
 	"enforce/hooks/notes"
 )
 
-func main() { hooks.Main(event.SessionStart, notes.Take, handoff.AtStart, compaction.Restore) }
+func main() {
+	hooks.Main(event.SessionStart, masks.Learn, notes.Take, handoff.AtStart, compaction.Restore)
+}

@@ -7,11 +7,12 @@ import (
 	"enforce/hooks/event"
 	"enforce/hooks/handoff"
 	"enforce/hooks/loops"
+	"enforce/hooks/masks"
 	"enforce/hooks/notes"
 	"enforce/hooks/pressure"
 	"enforce/hooks/tamper"
 )
 
 func main() {
-	hooks.Main(event.Prompt, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted)
+	hooks.Main(event.Prompt, masks.Learn, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted)
 }

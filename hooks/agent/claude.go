@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -104,13 +103,6 @@ func (Claude) Decode(input string, kind event.Kind, host Host) (*event.Event, er
 	return e, nil
 }
 
-// CarriesFile reports whether an event, of which this is the start, is about reading or editing one file.
-// What makes it long is then that file's content, which the checks can do without.
-func CarriesFile(name, start string) bool {
-	action := tool.Claude(gjson.Get(start, "tool_name").Str, gjson.Result{}, "").Action
-	return name == "" && (action == tool.Read || action == tool.Write)
-}
-
 // claudeRejected finds the edits that failed the client's own validation. A batch has no error flag, only the text.
 func claudeRejected(e *event.Event, batch gjson.Result) {
 	if !strings.Contains(batch.Raw, "tool_use_error") {
@@ -165,18 +157,19 @@ func claudeResult(e *event.Event, response gjson.Result, failure string) {
 			}
 			return true
 		})
-	case e.Call.Action == tool.Search || e.Call.Action == tool.List:
-		r.Output = cmp.Or(response.Get("content").Str, response.Get("filenames").Raw)
+	case e.Call.Action == tool.Search && response.Get("content").Str != "":
+		r.Output = response.Get("content").Str
+	case e.Call.Action == tool.Write && !strings.HasPrefix(e.Call.Tool, "mcp__"): // the model is told only the file's name
 	case e.Call.Tool == "TaskCreate":
 		e.Call.Todos.Items[0].ID = response.Get("task.id").String()
 	case e.Call.Action == tool.Read:
-		r.Output = response.Raw
+		r.Output, r.JSON = response.Raw, true
 		// The counts follow the content, which is not worth decoding.
 		if i := strings.LastIndex(response.Raw, `"numLines"`); i > 0 {
 			counts := gjson.Parse("{" + response.Raw[i:])
 			r.Skip, r.Lines, r.TotalLines = int(max(counts.Get("startLine").Int()-1, 0)), int(counts.Get("numLines").Int()), int(counts.Get("totalLines").Int())
 		}
 	default:
-		r.Output = response.Raw
+		r.Output, r.JSON = response.Raw, true
 	}
 }

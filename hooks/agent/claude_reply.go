@@ -33,6 +33,9 @@ func (Claude) Encode(e *event.Event, d event.Decision) []byte {
 // claudeResponse returns the tool's own response with other text in it. The
 // client ignores a response of another shape, and wraps one that names a persisted file.
 func claudeResponse(e *event.Event, output string) []byte {
+	if e.Result.JSON {
+		return []byte(output)
+	}
 	out := []byte(`{"content":`)
 	if e.Call.Action == tool.Shell {
 		out = []byte(`{"stderr":"","interrupted":false,"stdout":`)

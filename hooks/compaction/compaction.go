@@ -8,7 +8,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/hooks/notes"
 	"enforce/internal/failure"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/state"
@@ -23,7 +23,7 @@ func Save(e *event.Event, env *event.Env) event.Decision {
 	if !env.Project.Config.Compaction || e.Thread.Session == "" {
 		return event.Decision{}
 	}
-	snapshot := render(gather(e, env))
+	snapshot := env.Scrubber().Scrub(render(gather(e, env)))
 	*env.State.Snapshot(e.Thread) = state.Snapshot{Text: snapshot, At: e.Time}
 	return event.Decision{ // the log gets one line for a compaction, from Restore
 		Advice: "Keep word for word: the user's requests and constraints, paths of changed files, and errors that are not fixed yet. " +
@@ -37,7 +37,7 @@ func Restore(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	saved := env.State.Snapshot(e.Thread)
-	snapshot := saved.Text
+	snapshot := saved.Text.String()
 	// If Save has failed, what is there is from an earlier compaction.
 	if snapshot == "" || e.Time.Sub(saved.At) > longestCompaction || env.State.FaultSince(saved.At) {
 		snapshot = render(gather(e, env))
@@ -51,7 +51,7 @@ func Resume(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	saved := env.State.Snapshot(e.Thread)
-	snapshot := saved.Text
+	snapshot := saved.Text.String()
 	if *saved = (state.Snapshot{}); env.Client.Compacted(env.Files, e, &env.State.Gauge(e.Thread).Marks) {
 		snapshot = render(recorded(e, env))
 	}
@@ -82,7 +82,7 @@ func recorded(e *event.Event, env *event.Env) facts {
 		}
 	}
 	for _, loop := range history.Looped {
-		f.looped = append(f.looped, loop.Text)
+		f.looped = append(f.looped, loop.Text.String())
 	}
 	return f
 }
@@ -127,6 +127,7 @@ func inOrder(past, own []state.Fact) []state.Fact {
 
 // replay takes notes on the transcript, as the hooks would have.
 func replay(e *event.Event, env *event.Env) facts {
+	env.Scrubber() // opened before the copy, which then shares it
 	scratch := *env
 	scratch.State = state.Open("", e.Time, 0)
 	type run struct{ command, output string }
@@ -145,15 +146,15 @@ func replay(e *event.Event, env *event.Env) facts {
 	for _, r := range failed {
 		call := &event.Event{Dir: e.Dir, Call: tool.Call{Action: tool.Shell, Command: r.command}}
 		if len(scratch.Script(call).Acts) > 0 {
-			f.failing = append(f.failing, describe(env.Label(call), redact.Line(failure.Telling(r.output), 160), false))
+			f.failing = append(f.failing, describe(env.Label(call), env.Scrubber().Line(failure.Telling(r.output), 160), false))
 		}
 	}
 	return f
 }
 
-func describe(call, line string, editedSince bool) string {
+func describe(call, line privacy.Text, editedSince bool) string {
 	if editedSince {
-		return "`" + call + "` (not rerun since the last edit): " + line
+		return "`" + call.String() + "` (not rerun since the last edit): " + line.String()
 	}
-	return "`" + call + "`: " + line
+	return "`" + call.String() + "`: " + line.String()
 }

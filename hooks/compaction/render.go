@@ -90,9 +90,9 @@ func render(f facts) string {
 	var started, todos []string
 	for _, todo := range f.Todos {
 		if todo.Started {
-			started = append(started, todo.Text+" (in progress)")
+			started = append(started, todo.Text.String()+" (in progress)")
 		} else {
-			todos = append(todos, todo.Text)
+			todos = append(todos, todo.Text.String())
 		}
 	}
 	constraints := slices.DeleteFunc(texts(f.Constraints), func(c string) bool { return strings.Contains(quoted, c) })
@@ -140,7 +140,7 @@ func render(f facts) string {
 func texts(facts []state.Fact) []string {
 	list := make([]string, len(facts))
 	for i, f := range facts {
-		list[i] = f.Text
+		list[i] = f.Text.String()
 	}
 	return list
 }

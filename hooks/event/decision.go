@@ -1,6 +1,10 @@
 package event
 
-import "cmp"
+import (
+	"cmp"
+
+	"enforce/internal/privacy"
+)
 
 // Verdict is what a check says about a call that has not run. There is no
 // "allow": a hook never widens the user's permissions.
@@ -19,6 +23,9 @@ func (v Verdict) String() string { return [...]string{"pass", "ask", "deny"}[v] 
 // MaxReason is the limit on the length of a denial.
 const MaxReason = 499
 
+// Preview is as much as a client shows of an output that it has put in a file, unless it says otherwise.
+const Preview = 2 << 10
+
 // Decision is a check's answer. The zero value is silence.
 type Decision struct {
 	Verdict Verdict
@@ -30,7 +37,8 @@ type Decision struct {
 	Notice string
 	// Limit cuts a read to this many lines.
 	Limit int
-	// Output replaces what a call returned.
+	// Output replaces what a call returned. The checks that rewrite a result form a chain: each starts
+	// from the event's output and leaves its own there, unless that is a summary, and the last one's is sent.
 	Output string
 	// NeedsState withdraws the decision if the state cannot be saved: it would otherwise be repeated for ever.
 	NeedsState bool
@@ -42,7 +50,8 @@ type Decision struct {
 
 	// Check, Subject and Summary describe the decision in the log. Summary
 	// defaults to its text. Without a Check it is not logged.
-	Check, Subject, Summary string
+	Check, Summary string
+	Subject        privacy.Text
 }
 
 // Action names what the decision does, or is "" if it does nothing.
@@ -67,6 +76,9 @@ func (d Decision) Added() int {
 	if d.Verdict == Deny {
 		return len(d.Reason) + len(d.Advice)
 	}
+	if d.Spared == 0 { // an Output then takes the place of as much
+		return len(d.Advice)
+	}
 	return len(d.Output) + len(d.Advice)
 }
 
@@ -76,7 +88,7 @@ func (d *Decision) Merge(other Decision) {
 		d.Verdict, d.Reason = other.Verdict, other.Reason
 	}
 	d.Advice, d.Notice = joinLines(d.Advice, other.Advice), joinLines(d.Notice, other.Notice)
-	d.Limit, d.Output = cmp.Or(d.Limit, other.Limit), cmp.Or(d.Output, other.Output)
+	d.Limit, d.Output = cmp.Or(d.Limit, other.Limit), cmp.Or(other.Output, d.Output)
 	d.NeedsState = d.NeedsState || other.NeedsState
 }
 

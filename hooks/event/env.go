@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
@@ -27,6 +27,11 @@ type Env struct {
 	Client  Client
 	// Live means that decisions take effect. Otherwise a check writes no file.
 	Live bool
+	// Secrets is the project's scrubber, once [Env.Scrubber] has opened it. That learns from Environ, and from the
+	// Current event of a running hook. Without one, it keeps nothing of what it learns.
+	Secrets *privacy.Scrubber
+	Environ []string
+	Current *Event
 	// Faults collects what kept a check from doing its job.
 	Faults []error
 }
@@ -120,19 +125,20 @@ func (env *Env) IsDir(p string) bool {
 	return path.Ext(name) == "" || path.Ext(name) == name && name != ".env"
 }
 
-// Label describes a call in one redacted line.
-func (env *Env) Label(e *Event) string {
+// Label describes a call in one line.
+func (env *Env) Label(e *Event) privacy.Text {
 	const width = 120
 	switch e.Call.Action {
 	case tool.Shell:
-		return redact.Line(e.Call.Command, width)
+		return env.Scrubber().Line(e.Call.Command, width)
 	case tool.Read, tool.Write:
-		return redact.Line(e.Call.Tool+" "+env.Name(e.Call.Path), width)
+		return env.Scrubber().Line(e.Call.Tool+" "+env.Name(e.Call.Path).String(), width)
 	}
-	return redact.Line(e.Call.Tool+" "+e.Call.Input, width)
+	return env.Scrubber().Line(e.Call.Tool+" "+e.Call.Input, width)
 }
 
 // Name is how a file is called in notes and messages.
-func (env *Env) Name(file string) string {
-	return redact.Line(text.ClipStart(env.Project.Short(disk.Clean(file)), 200), 200)
+func (env *Env) Name(file string) privacy.Text {
+	name := env.Scrubber().Scrub(text.ClipStart(env.Project.Short(disk.Clean(file)), disk.MaxPath))
+	return env.Scrubber().Line(text.ClipStart(name.String(), 200), 200)
 }

@@ -20,11 +20,11 @@ func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
 		name = "."
 	}
 	if f.Class == Private && f.Look.Name != "" {
-		name = strings.TrimPrefix(name+"/", "./") + text.Line(f.Look.Name, 40)
+		name = (name + "/").TrimPrefix("./") + env.Scrubber().Line(f.Look.Name, 40)
 	}
 	rule := `rule "` + text.Line(f.Rule.Text, 50) + `" at ` + text.ClipStart(f.Rule.Place(), 60)
 	why, instead := explain(f, e, env)
-	reason := "enforce: " + text.ClipStart(name, 100) + " is " + string(f.Class) + " (" + rule + "), " + why
+	reason := "enforce: " + name.ClipStart(100).String() + " is " + string(f.Class) + " (" + rule + "), " + why
 	if len(reason)+len(instead) > event.MaxReason { // a command is given whole or not at all
 		instead = " Look at a part of it with head, tail or grep."
 		if f.Class == Private {

@@ -14,17 +14,17 @@ func AtStart(e *event.Event, env *event.Env) event.Decision {
 	if e.Thread.Agent != "" || e.Subagent { // a subagent has its own instructions
 		return event.Decision{}
 	}
-	note, err := baton.Current(env.Files, env.Project, e.Dir)
+	note, err := baton.Current(env.Files, env.Project, e.Dir, env.Scrubber)
 	if err != nil {
 		env.Faults = append(env.Faults, err)
 	}
-	if note.Text == "" || !env.State.Batons(e.Thread).Add(xxhash.Sum64String(note.Text)) && e.Start == event.Resumed {
+	if note.Text == "" || !env.State.Batons(e.Thread).Add(xxhash.Sum64String(note.Text.String())) && e.Start == event.Resumed {
 		return event.Decision{}
 	}
 	age := note.Age(e.Time)
 	return event.Decision{
 		Check: "baton", Summary: "passed on a note of " + text.Count(len(note.Text), "byte") + ", set " + age,
-		Advice: "enforce: a hand-off note, left " + age + " in " + env.Project.User.Short(note.Root) + ". The user's requests come before it.\n" + note.Text,
+		Advice: "enforce: a hand-off note, left " + age + " in " + env.Project.User.Short(note.Root) + ". The user's requests come before it.\n" + note.Text.String(),
 		Notice: "enforce: this session has the baton that was set " + age + ". `enforce baton clear` ends it.",
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/failure"
-	"enforce/internal/redact"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/policy/shell"
@@ -43,7 +42,7 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	e.Result.Hidden = true
-	line := redact.Line(e.Telling(output), 160)
+	line := env.Scrubber().Line(e.Telling(output), 160).String()
 	return event.Decision{
 		Check: "hidden", Subject: env.Label(e), Summary: "failed with exit 0: " + line,
 		Advice: "enforce: this run failed, although the command as a whole exited 0: " + line,
@@ -118,7 +117,7 @@ func LostOutput(e *event.Event, env *event.Env) event.Decision {
 	if script.Dir != e.Dir && script.Dir != "" {
 		rerun = "cd " + shell.Quote(script.Dir) + " && " + rerun
 	}
-	if !script.Masks && len(script.Acts) == 1 && strings.Contains(e.Call.Command, script.Core) && !strings.Contains(script.Core, ";") && redact.Line(rerun, 250) == rerun {
+	if !script.Masks && len(script.Acts) == 1 && strings.Contains(e.Call.Command, script.Core) && !strings.Contains(script.Core, ";") && env.Scrubber().Line(rerun, 250).String() == rerun {
 		how = "run: " + rerun + " " + ending
 	}
 	return event.Decision{

@@ -2,9 +2,9 @@ package loops
 
 import (
 	"slices"
-	"strconv"
 
 	"enforce/hooks/event"
+	"enforce/internal/privacy"
 	"enforce/state"
 )
 
@@ -17,11 +17,11 @@ const (
 func adviseOnFailure(history *state.Loops, f *state.Failure, env *event.Env) event.Decision {
 	c := env.Project.Config
 	if f.Streak == c.LoopAdvise {
-		return advise(history, f.Call, f.Label, "`"+f.Label+"` has failed "+strconv.Itoa(f.Streak)+" times with the same error and nothing changed in between: "+f.Line,
+		return advise(history, f.Call, f.Label, "`"+f.Label+"` has failed "+privacy.Sprintf("%d", f.Streak)+" times with the same error and nothing changed in between: "+f.Line,
 			"Running it again will not help. Find the cause, or change your approach.")
 	}
 	if f.Rounds > c.LoopAdvise && history.Advised.Add(mix(f.Call, f.Gist)) {
-		return advise(history, f.Call, f.Label, "`"+f.Label+"` has given the same error after each of "+strconv.Itoa(f.Rounds-1)+" rounds of edits: "+f.Line,
+		return advise(history, f.Call, f.Label, "`"+f.Label+"` has given the same error after each of "+privacy.Sprintf("%d", f.Rounds-1)+" rounds of edits: "+f.Line,
 			"The edits are not reaching the cause. Check your assumptions, or change your approach.")
 	}
 	calls := 0
@@ -31,7 +31,7 @@ func adviseOnFailure(history *state.Loops, f *state.Failure, env *event.Env) eve
 		}
 	}
 	if f.Gist != 0 && !f.Stale && calls >= c.LoopAdvise && history.Advised.Add(f.Gist) {
-		return advise(history, f.Call, f.Label, strconv.Itoa(calls)+" different calls, the last `"+f.Label+"`, have failed with the same error: "+f.Line,
+		return advise(history, f.Call, f.Label, privacy.Sprintf("%d", calls)+" different calls, the last `"+f.Label+"`, have failed with the same error: "+f.Line,
 			"Varying the call is not helping. Find the cause, or change your approach.")
 	}
 	return event.Decision{}
@@ -55,14 +55,14 @@ func adviseOnCycle(history *state.Loops, e *event.Event, env *event.Env) event.D
 			break
 		}
 		label := env.Label(e)
-		return advise(history, id, label, "the same "+strconv.Itoa(period)+" calls, ending with `"+label+"`, have been repeated "+strconv.Itoa(cycles)+" times with the same results.",
+		return advise(history, id, label, "the same "+privacy.Sprintf("%d", period)+" calls, ending with `"+label+"`, have been repeated "+privacy.Sprintf("%d", cycles)+" times with the same results.",
 			"You are going in a circle. Change your approach.")
 	}
 	return event.Decision{}
 }
 
-func advise(history *state.Loops, call uint64, subject, fact, next string) event.Decision {
+func advise(history *state.Loops, call uint64, subject, fact privacy.Text, next string) event.Decision {
 	history.Looped = slices.DeleteFunc(history.Looped, func(l state.Loop) bool { return l.Call == call })
 	history.Looped = keep(append(history.Looped, state.Loop{Call: call, Text: fact}), maxLooped)
-	return event.Decision{Check: name, Subject: subject, Summary: fact, Advice: "enforce: " + fact + "\n" + next}
+	return event.Decision{Check: name, Subject: subject, Summary: fact.String(), Advice: "enforce: " + fact.String() + "\n" + next}
 }

@@ -3,12 +3,11 @@ package loops
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"enforce/hooks/event"
 	"enforce/internal/failure"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/tool"
 	"enforce/state"
 )
@@ -102,7 +101,7 @@ func failureOf(call call, e *event.Event, env *event.Env) state.Failure {
 	line := e.Telling(output)
 	trimmed := strings.TrimRight(output, " \r\n")
 	f := state.Failure{
-		Call: call.id, Trim: call.trim, Label: env.Label(e), Line: redact.Line(unquoted(line, e, env), maxLine),
+		Call: call.id, Trim: call.trim, Label: env.Label(e), Line: env.Scrubber().Line(unquoted(line, e, env), maxLine),
 		Error: cmp.Or(failure.Fingerprint(output), uint64(e.Result.ExitCode)), Gist: failure.Fingerprint(line),
 		End:   failure.Fingerprint(trimmed[strings.LastIndexByte(trimmed, '\n')+1:]),
 		Began: e.Time.Add(-e.Result.Duration), At: e.Time, Streak: 1, Rounds: 1,
@@ -111,7 +110,9 @@ func failureOf(call call, e *event.Event, env *event.Env) state.Failure {
 	if len(call.steps) > 0 {
 		f.Step = call.steps[0]
 	}
-	f.Line = cmp.Or(f.Line, "exit code "+strconv.Itoa(e.Result.ExitCode)+" and no output")
+	if f.Line == "" {
+		f.Line = "exit code " + privacy.Sprintf("%d", e.Result.ExitCode) + " and no output"
+	}
 	return f
 }
 

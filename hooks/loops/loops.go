@@ -45,9 +45,9 @@ func Before(e *event.Event, env *event.Env) event.Decision {
 	}
 	count := strconv.Itoa(f.Streak)
 	return event.Decision{
-		Verdict: event.Deny, NeedsState: true, Check: name, Subject: f.Label, Summary: "failed " + count + " times: " + f.Line,
-		Reason: "enforce: loop guard: `" + f.Label + "` has failed " + count + " times with the same error, and nothing has changed since: " +
-			f.Line + "\nChange something first, or try another approach. If you are waiting for something, run `sleep 5` and then retry.",
+		Verdict: event.Deny, NeedsState: true, Check: name, Subject: f.Label, Summary: "failed " + count + " times: " + f.Line.String(),
+		Reason: "enforce: loop guard: `" + f.Label.String() + "` has failed " + count + " times with the same error, and nothing has changed since: " +
+			f.Line.String() + "\nChange something first, or try another approach. If you are waiting for something, run `sleep 5` and then retry.",
 	}
 }
 

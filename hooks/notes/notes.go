@@ -10,7 +10,7 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/tool"
 	"enforce/state"
 )
@@ -38,7 +38,7 @@ func Take(e *event.Event, env *event.Env) event.Decision {
 	case e.Kind == event.AfterTool && e.Call.Action == tool.Write:
 		takeEdits(e, env)
 	case e.Kind == event.AfterTool && e.Call.Action == tool.Plan:
-		takeTodos(env.State.Notes(e.Thread), e.Call.Todos)
+		takeTodos(env.Scrubber(), env.State.Notes(e.Thread), e.Call.Todos)
 	case e.Call.Action == tool.Shell:
 		takeWrites(e, env)
 	}
@@ -52,11 +52,11 @@ func Add(facts []state.Fact, f state.Fact, n int) []state.Fact {
 }
 
 // takeFile notes a changed file. A subagent's work is its session's too.
-func takeFile(name string, e *event.Event, env *event.Env) {
+func takeFile(name privacy.Text, e *event.Event, env *event.Env) {
 	for _, thread := range slices.Compact([]state.Thread{e.Thread, {Session: e.Thread.Session}}) {
 		notes := env.State.Notes(thread)
 		notes.Files = slices.DeleteFunc(notes.Files, func(f state.Fact) bool {
-			return strings.TrimSuffix(f.Text, removed) == strings.TrimSuffix(name, removed)
+			return strings.TrimSuffix(f.Text.String(), removed) == strings.TrimSuffix(name.String(), removed)
 		})
 		notes.Files = Add(notes.Files, state.Fact{Text: name, At: e.Time}, MaxFiles)
 	}
@@ -83,7 +83,7 @@ func takeWrites(e *event.Event, env *event.Env) {
 			continue
 		}
 		name := env.Name(w.Path)
-		if disk.IsAbs(name) {
+		if disk.IsAbs(name.String()) {
 			continue
 		}
 		// The command may have failed before it got this far.
@@ -96,7 +96,7 @@ func takeWrites(e *event.Event, env *event.Env) {
 	}
 }
 
-func takeTodos(notes *state.Notes, change tool.Todos) {
+func takeTodos(scrubber *privacy.Scrubber, notes *state.Notes, change tool.Todos) {
 	if change.Replace {
 		notes.Todos = nil
 	}
@@ -108,7 +108,7 @@ func takeTodos(notes *state.Notes, change tool.Todos) {
 		}
 		todo := &notes.Todos[i]
 		if item.Text != "" {
-			todo.Text = redact.Line(item.Text, 140)
+			todo.Text = scrubber.Line(item.Text, 140)
 		}
 		if item.Status != tool.Unchanged {
 			todo.Started = item.Status == tool.Started

@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"enforce/hooks/event"
-	"enforce/internal/redact"
 	"enforce/internal/text"
 	"enforce/state"
 )
@@ -25,12 +24,13 @@ const (
 )
 
 func takePrompt(e *event.Event, env *event.Env) {
-	prompt := redact.String(text.Plain(text.Middle(e.Text, 2*maxScanned)))
-	found := constraints(prompt)
+	scrubber := env.Scrubber()
+	prompt := scrubber.Scrub(text.Middle(e.Text, 2*maxScanned))
+	found := constraints(prompt.String())
 	notes := env.State.Notes(e.Thread)
-	notes.Requests = AddRequest(notes.Requests, state.Fact{Text: strings.Clone(text.Middle(prompt, maxRequest)), At: e.Time})
+	notes.Requests = AddRequest(notes.Requests, state.Fact{Text: prompt.Middle(maxRequest), At: e.Time})
 	for _, sentence := range found {
-		notes.Constraints = Add(notes.Constraints, state.Fact{Text: strings.Clone(sentence), At: e.Time}, MaxConstraints)
+		notes.Constraints = Add(notes.Constraints, state.Fact{Text: scrubber.Scrub(sentence), At: e.Time}, MaxConstraints)
 	}
 }
 
@@ -40,7 +40,7 @@ func AddRequest(requests []state.Fact, f state.Fact) []state.Fact {
 		return []state.Fact{f}
 	}
 	if last := &requests[len(requests)-1]; len(requests) > 1 && last.Text != f.Text {
-		last.Text = text.Middle(last.Text, maxBetween)
+		last.Text = last.Text.Middle(maxBetween)
 	}
 	return append(requests[:1:1], Add(requests[1:], f, MaxRequests-1)...)
 }

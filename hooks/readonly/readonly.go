@@ -10,7 +10,7 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/tool"
 	"enforce/policy"
 	"enforce/policy/shell"
@@ -33,17 +33,17 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 	case tool.Write:
 		files := c.Written()
 		if i := slices.IndexFunc(files, func(file string) bool { return !isPlan(file, env) }); i >= 0 {
-			return deny(env.Name(files[i]), "is not to be changed")
+			return deny(env.Name(files[i]).Clip(maxSubject), "is not to be changed")
 		}
 	case tool.Shell:
-		if d := command(c.Command); d.Verdict == event.Deny && !leaves(env.Script(e)) {
+		if d := command(c.Command, env); d.Verdict == event.Deny && !leaves(env.Script(e)) {
 			return d
 		}
 	case tool.Wait:
-		return command(c.Runs)
+		return command(c.Runs, env)
 	case tool.Unknown:
 		if !c.Harmless && !tool.NamedAsQuery(c.Tool) {
-			return deny("the tool "+c.Tool, notKnown)
+			return deny(env.Scrubber().Line("the tool "+c.Tool, maxSubject), notKnown)
 		}
 	default:
 	}
@@ -55,20 +55,22 @@ func leaves(script *shell.Script) bool {
 	return len(script.Acts) == 1 && len(script.Writes) == 0 && slices.Contains([]string{"mode on", "mode audit", "mode off"}, script.Acts[0].PolicyChange())
 }
 
-const notKnown = "is not known to be read-only"
+const (
+	notKnown   = "is not known to be read-only"
+	maxSubject = 140
+)
 
-func command(line string) event.Decision {
+func command(line string, env *event.Env) event.Decision {
 	if doubt := shell.Doubt(line); doubt != "" {
-		return deny(doubt, notKnown)
+		return deny(env.Scrubber().Line(doubt, maxSubject), notKnown)
 	}
 	return event.Decision{}
 }
 
-func deny(subject, why string) event.Decision {
-	subject = redact.Line(subject, 140)
+func deny(subject privacy.Text, why string) event.Decision {
 	return event.Decision{
 		Verdict: event.Deny, Check: "read-only", Subject: subject, Summary: why,
-		Reason: "enforce: the user has set read-only mode, and " + subject + " " + why + ". Reading and searching pass, " +
+		Reason: "enforce: the user has set read-only mode, and " + subject.String() + " " + why + ". Reading and searching pass, " +
 			"as do ls, cat, grep, find, sed -n and git log, diff or status. Do not look for another way: put the step in your plan.",
 	}
 }

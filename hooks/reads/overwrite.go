@@ -31,7 +31,7 @@ func guard(e *event.Event, env *event.Env) event.Decision {
 	file, unseen := env.Name(e.Call.Path), "lines "+strconv.Itoa(from)+"-"+strconv.Itoa(to)
 	return event.Decision{
 		Verdict: event.Deny, NeedsState: true, Check: name, Subject: file, Summary: "an overwrite, with " + unseen + " unread",
-		Reason: "enforce: overwrite guard: your read of " + text.ClipStart(file, 150) + " was cut, and you have not seen " + unseen + ", which this would replace. " +
+		Reason: "enforce: overwrite guard: your read of " + text.ClipStart(file.String(), 150) + " was cut, and you have not seen " + unseen + ", which this would replace. " +
 			"Edit the part you mean to change, or Read the rest with offset " + strconv.Itoa(from) + ". If you do mean to replace it all, repeat this call.",
 	}
 }

@@ -58,10 +58,10 @@ func cut(e *event.Event, env *event.Env, threshold int) event.Decision {
 		return event.Decision{}
 	}
 	file := env.Name(e.Call.Path)
-	note := "enforce: " + file + " is " + strconv.Itoa(len(content)>>10) + " KB, so this read was cut to lines 1-" + strconv.Itoa(shown) + " of " + strconv.Itoa(total) +
+	note := "enforce: " + file.String() + " is " + strconv.Itoa(len(content)>>10) + " KB, so this read was cut to lines 1-" + strconv.Itoa(shown) + " of " + strconv.Itoa(total) +
 		". Read the parts you need with offset and limit, or repeat this read for the whole file."
 	const title = "\nOutline of the rest:\n"
-	if rest := outline.Of(e.Call.Path, content, shown, maxAdvice-len(note)-len(title)); rest != "" {
+	if rest := outline.Of(e.Call.Path, env.Scrubber().Mask(content), shown, maxAdvice-len(note)-len(title)); rest != "" {
 		note += title + rest
 	}
 

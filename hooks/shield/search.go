@@ -1,7 +1,10 @@
 package shield
 
 import (
+	"cmp"
 	"io"
+	"path"
+	"slices"
 	"strings"
 
 	"enforce/hooks/event"
@@ -11,48 +14,60 @@ import (
 	"enforce/policy/shell"
 )
 
-// preview is as much as the client shows of an output that it has put in a file.
-const preview = 2 << 10
-
 // PrivateLines removes the lines of private files from the results of a recursive search or a diff.
+// Where the client lets no hook change them, all that is left is to say so.
 func PrivateLines(e *event.Event, env *event.Env) event.Decision {
-	if !env.Client.Can(event.Withhold, e) {
-		return Leaked(e, env)
-	}
-	filter, shown, removed := sift(e, env)
-	if filter == nil {
+	filter := filterFor(e, env)
+	if filter.Idle() {
 		return event.Decision{}
 	}
-	rest := ""
+	if e.Result.JSON {
+		return blankLines(e, env, filter)
+	}
+	shown, removed := filter.Drop(e.Result.Output)
+	if !env.Client.Can(event.Withhold, e) {
+		return leaked(removed, filter, e, env)
+	}
 	if e.Result.File != "" {
-		// The agent would go on to read the client's file, so it is sent to a clean copy.
-		if removed = max(removed, countPrivate(e, env, filter)); removed > 0 {
-			shown, rest = text.Clip(shown, preview), " The output is long; this is a part."
-			lines := 0
-			output, err := save(e, env, 0, filter, func(string) { lines++ }, func(path string) (string, int) { return "All of it is in: " + path, lines })
-			if rest += " " + output.Summary; err != nil {
-				env.Faults = append(env.Faults, err)
-			}
-		}
+		removed = max(removed, countPrivate(e, env, filter))
 	}
 	if removed == 0 {
 		return event.Decision{}
 	}
-	what := describe(removed, filter, env)
-	return event.Decision{
-		Output: strings.TrimLeft(strings.TrimRight(shown, "\n")+"\n[enforce removed "+what+"."+strings.TrimRight(rest, " ")+"]", "\n"),
-		Check:  "private-lines", Subject: env.Label(e), Summary: "removed " + what,
-		Spared: env.Client.Sends(e.Call.Action, len(e.Result.Output)),
+	spared, rest := cmp.Or(e.Shown, env.Client.Sends(e.Call.Action, len(e.Result.Output))), ""
+	if e.Result.File != "" {
+		// The agent would go on to read the client's file, so it is sent to a clean copy.
+		lines := 0
+		output, err := save(e, env, 0, filter, func(string) { lines++ }, func(path string) (string, int) { return "All of it is in: " + path, lines })
+		if err != nil {
+			env.Faults = append(env.Faults, err)
+		}
+		// A secret that is cut could no longer be masked.
+		shown = text.Clip(env.Scrubber().Mask(shown), event.Preview)
+		rest = " The output is long; this is a part. " + output.Summary.String()
 	}
+	what := describe(removed, filter, env)
+	shown = strings.TrimLeft(strings.TrimRight(shown, "\n")+"\n[enforce removed "+what+"."+strings.TrimRight(rest, " ")+"]", "\n")
+	e.Result.Output, e.Result.File, e.Shown = shown, "", len(shown)
+	return event.Decision{Output: shown, Check: "private-lines", Subject: env.Label(e), Summary: "removed " + what, Spared: spared}
 }
 
-// Leaked is for a search whose output no hook can change. All that is left is to say so.
-func Leaked(e *event.Event, env *event.Env) event.Decision {
-	filter, _, found := sift(e, env)
-	if found == 0 {
+// blankLines is for a result in which lines have numbers, and so must keep their places.
+func blankLines(e *event.Event, env *event.Env, filter *private.Filter) event.Decision {
+	output := e.Rewritten(filter.Blank)
+	removed := strings.Count(output, private.Removed) - strings.Count(e.Result.Output, private.Removed)
+	if removed == 0 || !env.Client.Can(event.Withhold, e) {
+		return leaked(removed, filter, e, env)
+	}
+	e.Result.Output = output
+	return event.Decision{Output: output, Check: "private-lines", Subject: env.Label(e), Summary: "removed " + describe(removed, filter, env)}
+}
+
+func leaked(lines int, filter *private.Filter, e *event.Event, env *event.Env) event.Decision {
+	if lines == 0 {
 		return event.Decision{}
 	}
-	what := describe(found, filter, env)
+	what := describe(lines, filter, env)
 	return event.Decision{
 		Advice: "enforce: this output has " + what + ". Do not use or repeat them.",
 		Notice: "enforce: a call showed the agent " + what + ". The client let no hook change this output.",
@@ -60,33 +75,33 @@ func Leaked(e *event.Event, env *event.Env) event.Decision {
 	}
 }
 
-// sift returns a call's output without its private lines, and their number. The filter is nil if it can have none.
-func sift(e *event.Event, env *event.Env) (filter *private.Filter, rest string, found int) {
-	switch {
+// filterFor returns nil if the call's output can have no private lines.
+func filterFor(e *event.Event, env *event.Env) *private.Filter {
+	in := private.Setting{Project: env.Project, Files: env.Files, PrivateFiles: func() []string { return env.Scrubber().PrivateFiles() }}
+	switch c := &e.Call; {
 	case !env.Project.Config.PrivateLines || e.Result.Output == "":
-	case e.Call.Action == tool.Shell:
-		filter = private.ForScript(env.Project, env.Files, env.Script(e))
-	case e.Call.Action == tool.Search && !e.Call.NamesOnly:
-		filter = private.New(env.Project, env.Files, []shell.Look{{Kind: shell.Search, Path: e.Call.Path, Dir: e.Dir}})
-	}
-	if filter.Idle() {
-		return nil, "", 0
-	}
-	var kept []string
-	output, done, at := e.Result.Output, 0, 0
-	for line := range strings.Lines(output) {
-		if filter.Holds(text.Plain(line)) {
-			kept, done = append(kept, output[done:at]), at+len(line)
+	case c.Action == tool.Wait, c.Action == tool.Read && isTaskOutput(c.Path):
+		return private.ForAnyOutput(in, e.Dir)
+	case c.Action == tool.Shell:
+		if slices.ContainsFunc(env.Script(e).Shown, func(look shell.Look) bool { return isTaskOutput(look.Path) }) {
+			return private.ForAnyOutput(in, e.Dir)
 		}
-		at += len(line)
+		return private.ForScript(in, env.Script(e))
+	case c.Action == tool.Search && !c.NamesOnly:
+		return private.ForSearch(in, []shell.Look{{Kind: shell.Search, Path: c.Path, Dir: e.Dir}})
 	}
-	return filter, strings.Join(append(kept, output[done:]), ""), len(kept)
+	return nil
+}
+
+// isTaskOutput reports the file to which a client sends the output of a command in the background, which no hook has seen.
+func isTaskOutput(file string) bool {
+	return path.Ext(file) == ".output" && path.Base(path.Dir(file)) == "tasks"
 }
 
 func describe(lines int, filter *private.Filter, env *event.Env) string {
 	names := make([]string, len(filter.Files))
 	for i := range names {
-		names[i] = env.Name(filter.Files[i])
+		names[i] = env.Name(filter.Files[i]).String()
 	}
 	return text.Count(lines, "line") + " from private files (" + strings.Join(names, ", ") + ")"
 }

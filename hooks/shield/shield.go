@@ -32,9 +32,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	case over(c.Shield) && isLog(env.Script(e), e.Result.Output):
 		return replace(e, env, "shield", c.Shield, true)
 	case over(c.CutOutput) && !showsText(env.Script(e)):
-		if _, _, private := sift(e, env); private == 0 { // or it has been replaced already
-			return replace(e, env, "output", c.CutOutput, false)
-		}
+		return replace(e, env, "output", c.CutOutput, false)
 	}
 	return event.Decision{}
 }
@@ -56,7 +54,7 @@ func ShowsDiff(script *shell.Script) bool {
 
 func replace(e *event.Event, env *event.Env, check string, limit int, isLog bool) event.Decision {
 	var log summary.Log
-	output, err := save(e, env, limit, private.ForLog(env.Project, env.Files, env.Script(e).Shown), log.Add, func(path string) (string, int) {
+	output, err := save(e, env, limit, nil, log.Add, func(path string) (string, int) {
 		return log.Render(e.Result.ExitCode, path, isLog), log.Lines
 	})
 	if err != nil {
@@ -67,7 +65,7 @@ func replace(e *event.Event, env *event.Env, check string, limit int, isLog bool
 	}
 	e.Result.Cut = env.Live
 	return event.Decision{
-		Output: output.Summary, Check: check, Subject: output.Command,
+		Output: output.Summary.String(), Check: check, Subject: output.Command,
 		Spared: cmp.Or(e.Shown, env.Client.Sends(tool.Shell, max(int(log.Bytes), len(e.Result.Output)))), Source: output.Path,
 		Summary: strconv.FormatInt(log.Bytes, 10) + " bytes by " + strconv.Itoa(len(output.Summary)) + ", saved as " + strconv.Itoa(output.ID),
 	}
@@ -94,15 +92,17 @@ func save(e *event.Event, env *event.Env, limit int, filter *private.Filter, see
 		if err != nil {
 			return saved.Output{}, err
 		}
-		if err := errors.Join(saved.Copy(file, whole, filter, see), file.Close()); err != nil {
+		if err := errors.Join(saved.Copy(file, whole, filter, env.Scrubber(), see), file.Close()); err != nil {
 			return saved.Output{}, errors.Join(err, os.Remove(created.Path)) // nothing is cut that was not kept
 		}
 		output = created
-	} else if err := saved.Copy(io.Discard, whole, filter, see); err != nil {
+	} else if err := saved.Copy(io.Discard, whole, filter, env.Scrubber(), see); err != nil {
 		return saved.Output{}, err
 	}
 	output.Command = env.Label(e)
-	if output.Summary, output.Lines = render(output.From(e.Dir)); !env.Live {
+	rendered, lines := render(output.From(e.Dir))
+	output.Summary, output.Lines = env.Scrubber().ScrubOutput(rendered), lines
+	if !env.Live {
 		return output, nil
 	}
 	return output, output.Describe()

@@ -13,7 +13,7 @@ import (
 // call is denied so that the agent asks, and passes in the turn after.
 func throughAgent(d event.Decision, e *event.Event, env *event.Env) event.Decision {
 	// What a subagent is denied, the user is asked in the main conversation.
-	subject, questions := xxhash.Sum64String(d.Subject), env.State.Questions(state.Thread{Session: e.Thread.Session})
+	subject, questions := xxhash.Sum64String(d.Subject.String()), env.State.Questions(state.Thread{Session: e.Thread.Session})
 	if slices.Contains(questions.Answered, subject) {
 		return event.Decision{}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/policy"
@@ -38,7 +38,8 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 		script := env.Script(e)
 		for _, c := range script.Acts {
 			if verb := switchingVerb(c, env.Project.Config.Mode); verb != "" {
-				return ask("enforce "+verb, "this runs `enforce "+verb+"`, which changes what enforce guards against")
+				line := "enforce " + env.Scrubber().Line(verb, 50)
+				return ask(line, "this runs `"+line+"`, which changes what enforce guards against")
 			}
 		}
 		for _, w := range script.Writes {
@@ -53,10 +54,10 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 	return event.Decision{}
 }
 
-func ask(subject, what string) event.Decision {
+func ask(subject, what privacy.Text) event.Decision {
 	return event.Decision{
-		Verdict: event.Ask, Check: "tamper", Subject: subject, Summary: what,
-		Reason: "enforce: " + what + ". That is the user's decision.",
+		Verdict: event.Ask, Check: "tamper", Subject: subject, Summary: what.String(),
+		Reason: "enforce: " + what.String() + ". That is the user's decision.",
 	}
 }
 
@@ -71,7 +72,7 @@ func switchingVerb(c shell.Command, mode policy.Mode) string {
 			return ""
 		}
 	}
-	return redact.Line(verb, 50)
+	return verb
 }
 
 func patch(files []tool.Patched, env *event.Env) (d event.Decision) {
@@ -92,14 +93,15 @@ func patch(files []tool.Patched, env *event.Env) (d event.Decision) {
 
 // write judges a change to a file; edits is nil when it is not known what the change is.
 func write(file string, edits func() []tool.Edit, env *event.Env) event.Decision {
-	name := env.Name(file)
 	for _, p := range slices.Compact([]string{disk.Clean(file), disk.Real(env.Files, file)}) {
 		if ours(p, env.Project) {
+			name := env.Name(file)
 			return ask(name, "this changes "+name+", which is part of enforce's policy or installation")
 		}
 		for _, settings := range env.Client.SettingsAt(p) {
 			// Removing or moving a folder takes the settings with it.
 			if (settings == p || edits == nil) && disarms(settings, edits, env) {
+				name := env.Name(file)
 				return ask(name, "this change to "+name+" may switch enforce's hooks off")
 			}
 		}

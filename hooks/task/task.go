@@ -10,7 +10,7 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/policy"
@@ -27,7 +27,8 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	if task == nil {
 		return event.Decision{}
 	}
-	var subject, rule string
+	var subject privacy.Text
+	var rule string
 	for _, file := range opened(e, env) {
 		rel, inside := disk.Rel(env.Project.Root, disk.Real(env.Files, file))
 		if !inside {
@@ -42,7 +43,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	if subject == "" || givesReason(e.Call.Command) {
 		return event.Decision{}
 	}
-	return deny(subject, rule, task)
+	return deny(subject, rule, task, env)
 }
 
 // opened lists the files that a call reads or changes. Searches and listings
@@ -77,8 +78,8 @@ func givesReason(command string) bool {
 	return strings.TrimSpace(reason) != ""
 }
 
-func deny(subject, rule string, task *policy.Task) event.Decision {
-	reason := "enforce: " + text.ClipStart(subject, 90) + ` is outside the task "` + redact.Line(task.Text, 60) + `" (rule "` + rule + `"). ` +
+func deny(subject privacy.Text, rule string, task *policy.Task, env *event.Env) event.Decision {
+	reason := "enforce: " + subject.ClipStart(90).String() + ` is outside the task "` + env.Scrubber().Line(task.Text, 60).String() + `" (rule "` + rule + `"). ` +
 		"If the task needs it, say why in one sentence and repeat this call: it then passes, as does the rest under that rule. " +
 		"A command that ends in `" + reasonMark + " WHY` passes at once."
 	lead := " Read first: "

@@ -9,16 +9,14 @@ package baton
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/policy"
-	"enforce/policy/private"
 )
 
 const (
@@ -36,9 +34,8 @@ var errNewer = errors.New("it is from a newer enforce; upgrade this one")
 type Note struct {
 	Time time.Time `json:"time"`
 	// Root is the checkout in which it was set.
-	Root string `json:"root"`
-	// Text is plain and redacted.
-	Text string `json:"text"`
+	Root string       `json:"root"`
+	Text privacy.Text `json:"text"`
 }
 
 // Dir returns the folder that holds a project's notes.
@@ -49,8 +46,8 @@ func standingFile(p *policy.Project, root string) string {
 }
 
 // Current returns the note for a session in dir. A worktree that has none of its
-// own gets the main checkout's, unless it has been cleared there since.
-func Current(files disk.FS, p *policy.Project, dir string) (Note, error) {
+// own gets the main checkout's, unless it has been cleared there since. The scrubber is asked for only if there may be a note.
+func Current(files disk.FS, p *policy.Project, dir string, scrubber func() *privacy.Scrubber) (Note, error) {
 	if p.StateDir == "" || !disk.Exists(files, Dir(p)) {
 		return Note{}, nil
 	}
@@ -58,29 +55,13 @@ func Current(files disk.FS, p *policy.Project, dir string) (Note, error) {
 	if tree := policy.FindTree(files, disk.Real(files, dir), p.User.Home); tree.Main == p.Main {
 		root = tree.Root // a client may name the main checkout as the project of a session in a worktree
 	}
-	n, err := read(files, standingFile(p, root))
+	n, err := read(files, standingFile(p, root), scrubber())
 	if cleared := n.Time; err == nil && n.Text == "" && root != p.Main {
-		if n, err = read(files, standingFile(p, p.Main)); n.Time.Before(cleared) {
+		if n, err = read(files, standingFile(p, p.Main), scrubber()); n.Time.Before(cleared) {
 			return Note{}, nil
 		}
 	}
-	if n.Text != "" {
-		censor{}.clean(files, p, &n)
-	}
 	return n, err
-}
-
-// censor has the filter of each checkout that it was asked about.
-type censor map[string]*private.Filter
-
-// clean removes from a note what has become private since it was set, here or in its own checkout.
-func (c censor) clean(files disk.FS, p *policy.Project, n *Note) {
-	for _, root := range slices.Compact([]string{p.Root, n.Root}) {
-		if c[root] == nil {
-			c[root] = private.ForLog(p.Checkout(root), files, nil)
-		}
-		n.Text = c[root].Clean(n.Text)
-	}
 }
 
 // Age says how long before now the note was set, as "3 hours ago".
@@ -92,16 +73,16 @@ func (n Note) Age(now time.Time) string {
 }
 
 func (n Note) encode() []byte {
-	return []byte(mark + strconv.Itoa(format) + "\n" + n.Time.UTC().Format(time.RFC3339Nano) + " " + strconv.Quote(n.Root) + "\n" + n.Text + "\n")
+	return []byte(mark + strconv.Itoa(format) + "\n" + n.Time.UTC().Format(time.RFC3339Nano) + " " + strconv.Quote(n.Root) + "\n" + n.Text.String() + "\n")
 }
 
 // read returns no note for a file that is missing.
-func read(files disk.FS, file string) (n Note, err error) {
+func read(files disk.FS, file string, scrubber *privacy.Scrubber) (n Note, err error) {
 	saved, err := disk.Read(files, file, maxFile)
 	if disk.Missing(err) {
 		return n, nil
 	} else if err == nil {
-		n, err = decode(saved)
+		n, err = decode(saved, scrubber)
 	}
 	if err != nil {
 		return Note{}, fmt.Errorf("read the baton %s: %w", file, err)
@@ -109,8 +90,8 @@ func read(files disk.FS, file string) (n Note, err error) {
 	return n, nil
 }
 
-// decode cleans the text again, since the file may have been edited.
-func decode(saved []byte) (n Note, err error) {
+// decode cleans the text again, since the file may have been edited, and a value may have become a secret.
+func decode(saved []byte, scrubber *privacy.Scrubber) (n Note, err error) {
 	content, err := disk.Decode(string(saved))
 	if err != nil {
 		return n, err
@@ -129,10 +110,10 @@ func decode(saved []byte) (n Note, err error) {
 	if !marked || version != format || err != nil {
 		return n, errors.New("its first two lines are damaged; `enforce baton set` or `clear` moves it aside")
 	}
-	n.Text = text.Clip(clean(body), MaxBytes)
+	n.Text = clean(body, scrubber).Clip(MaxBytes)
 	return n, nil
 }
 
-func clean(s string) string {
-	return strings.TrimSpace(redact.String(text.Plain(strings.ToValidUTF8(strings.ReplaceAll(s, "\r\n", "\n"), "\uFFFD"))))
+func clean(s string, scrubber *privacy.Scrubber) privacy.Text {
+	return scrubber.Scrub(strings.ReplaceAll(s, "\r\n", "\n")).ValidUTF8().TrimSpace()
 }

@@ -13,16 +13,15 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/internal/disk"
-	"enforce/internal/text"
+	"enforce/internal/privacy"
 	"enforce/policy"
-	"enforce/policy/private"
 )
 
 func keptDir(p *policy.Project) string { return Dir(p) + "/kept" }
 
 // Set makes the text the standing note of the project's checkout, and returns it as it was saved.
-func Set(p *policy.Project, typed string, now time.Time) (Note, error) {
-	n := Note{now, p.Root, clean(private.ForLog(p, disk.OS{}, nil).Clean(text.Plain(typed)))}
+func Set(p *policy.Project, typed string, now time.Time, scrubber *privacy.Scrubber) (Note, error) {
+	n := Note{now, p.Root, clean(typed, scrubber)}
 	switch {
 	case strings.Contains(typed, "\x00"):
 		return n, errors.New("the note is not text")
@@ -66,7 +65,7 @@ func keepStanding(p *policy.Project, file string) error {
 	} else if err != nil {
 		return err
 	}
-	switch n, err := decode(saved); {
+	switch n, err := decode(saved, privacy.WithoutProject()); {
 	case errors.Is(err, errNewer):
 		return fmt.Errorf("read the baton %s: %w", file, err)
 	case err != nil:
@@ -100,23 +99,17 @@ func syncDirs(dirs ...string) error {
 
 // List returns the standing notes of all the project's checkouts, and those that were replaced
 // or cleared, newest first. A file that cannot be read is an error, and hides no other.
-func List(p *policy.Project) (standing, earlier []Note, err error) {
+func List(p *policy.Project, scrubber *privacy.Scrubber) (standing, earlier []Note, err error) {
 	if p.StateDir == "" {
 		return nil, nil, policy.ErrNoHome
 	}
-	standing, err = readAll(Dir(p))
-	earlier, keptErr := readAll(keptDir(p))
+	standing, err = readAll(Dir(p), scrubber)
+	earlier, keptErr := readAll(keptDir(p), scrubber)
 	earlier = slices.DeleteFunc(earlier, func(n Note) bool { return slices.Contains(standing, n) })
-	c := censor{}
-	for _, notes := range [...][]Note{standing, earlier} {
-		for i := range notes {
-			c.clean(disk.OS{}, p, &notes[i])
-		}
-	}
 	return standing, earlier, errors.Join(err, keptErr)
 }
 
-func readAll(dir string) ([]Note, error) {
+func readAll(dir string, scrubber *privacy.Scrubber) ([]Note, error) {
 	notes := []Note{}
 	entries, err := os.ReadDir(dir)
 	if disk.Missing(err) {
@@ -126,7 +119,7 @@ func readAll(dir string) ([]Note, error) {
 		if !strings.HasSuffix(entry.Name(), ".txt") {
 			continue
 		}
-		n, readErr := read(disk.OS{}, dir+"/"+entry.Name())
+		n, readErr := read(disk.OS{}, dir+"/"+entry.Name(), scrubber)
 		if err = errors.Join(err, readErr); n.Text != "" {
 			notes = append(notes, n)
 		}

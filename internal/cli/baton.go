@@ -15,11 +15,10 @@ import (
 
 	"enforce/internal/baton"
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 	"enforce/policy"
-	"enforce/policy/private"
 )
 
 func (a *app) baton() *ffcli.Command {
@@ -44,13 +43,12 @@ func (a *app) batonSet() *ffcli.Command {
 				return err
 			}
 			project := a.project()
-			note, err := baton.Set(project, typed, time.Now())
+			note, err := baton.Set(project, typed, time.Now(), a.secrets())
 			if err != nil {
 				return fmt.Errorf("set the baton: %w", err)
 			}
 			a.printf("The baton is set for %s.\n", project.User.Short(note.Root))
-			marks := func(s string) int { return strings.Count(s, redact.Mark) + strings.Count(s, private.Removed) }
-			if n := marks(note.Text) - marks(typed); n > 0 {
+			if n := strings.Count(note.Text.String(), privacy.Redacted) - strings.Count(typed, privacy.Redacted); n > 0 {
 				a.printf("It was saved with %s redacted.\n", text.Count(n, "secret"))
 			}
 			a.printf("%s\n", a.batonReach(project))
@@ -92,7 +90,7 @@ func (a *app) batonClear() *ffcli.Command {
 		LongHelp:  "Ends the note for this checkout. Other worktrees keep their own.\n\nExample: enforce baton clear",
 		Exec: bare(func(context.Context) error {
 			project := a.project()
-			note, unreadable := baton.Current(disk.OS{}, project, a.dir)
+			note, unreadable := baton.Current(disk.OS{}, project, a.dir, a.secrets)
 			if note.Text == "" && unreadable == nil {
 				a.printf("There is no baton for %s.\n", project.User.Short(project.Root))
 				return nil
@@ -126,12 +124,12 @@ func (a *app) batonList() *ffcli.Command {
 		LongHelp:  "Prints the standing notes, with their age.\n\nExample: enforce baton list --all",
 		Exec: bare(func(context.Context) error {
 			project := a.project()
-			standing, earlier, err := baton.List(project)
+			standing, earlier, err := baton.List(project, a.secrets())
 			if errors.Is(err, policy.ErrNoHome) {
 				return err
 			}
 			b := batons{Elsewhere: standing, Earlier: earlier}
-			if note, _ := baton.Current(disk.OS{}, project, a.dir); note.Text != "" { // List has reported the same files
+			if note, _ := baton.Current(disk.OS{}, project, a.dir, a.secrets); note.Text != "" { // List has reported the same files
 				b.Current, b.Elsewhere = &note, slices.DeleteFunc(standing, func(n baton.Note) bool { return n == note })
 			}
 			if *asJSON {
@@ -146,7 +144,7 @@ func (a *app) batonList() *ffcli.Command {
 func (a *app) printBatons(project *policy.Project, b batons, all bool) {
 	show := func(title string, notes ...baton.Note) {
 		for _, n := range notes {
-			a.printf("%s, set %s (%s) in %s:\n  %s\n", title, n.Age(time.Now()), report.Minute(n.Time), project.User.Short(n.Root), strings.ReplaceAll(n.Text, "\n", "\n  "))
+			a.printf("%s, set %s (%s) in %s:\n  %s\n", title, n.Age(time.Now()), report.Minute(n.Time), project.User.Short(n.Root), strings.ReplaceAll(n.Text.String(), "\n", "\n  "))
 		}
 	}
 	if b.Current == nil {

@@ -11,6 +11,7 @@ import (
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
+	"enforce/hooks/masks"
 	"enforce/hooks/readonly"
 	"enforce/hooks/tamper"
 	"enforce/hooks/task"
@@ -65,11 +66,11 @@ func (a *app) judge(call tool.Call, memory *state.Store) verdict {
 	project := a.project()
 	e := &event.Event{Kind: event.BeforeTool, Time: time.Now(), Dir: a.dir, Call: call}
 	env := &event.Env{Project: project, Files: disk.OS{}, Client: agent.Claude{}, State: memory}
-	d := hooks.Decide(e, env, firewall.Check, readonly.Check, tamper.Check, task.Check)
+	d := hooks.Decide(e, env, firewall.Check, readonly.Check, masks.Guard, tamper.Check, task.Check)
 	v := verdict{Verdict: d.Verdict.String(), Reason: d.Reason, Mode: project.Config.Mode}
 	found := firewall.Findings(e, env)
 	if len(found) > 0 && (d.Verdict == event.Pass || found[0].Denied) {
-		v.Class, v.Path, v.Rule = found[0].Class, env.Name(found[0].Look.Path), &found[0].Rule
+		v.Class, v.Path, v.Rule = found[0].Class, env.Name(found[0].Look.Path).String(), &found[0].Rule
 	}
 	switch {
 	case d.Verdict != event.Pass:

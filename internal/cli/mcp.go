@@ -18,7 +18,6 @@ import (
 	"enforce/internal/saved"
 	"enforce/internal/tool"
 	"enforce/internal/version"
-	"enforce/policy/private"
 	"enforce/state"
 )
 
@@ -83,7 +82,7 @@ func (h *mcpHost) run(ctx context.Context, args []string, stdout, stderr io.Writ
 		kill()         // what it left running, which nothing could stop later
 		w.CloseWithError(nil)
 	}()
-	err := saved.Copy(stdout, printed, private.ForLog(h.project(), disk.OS{}, nil), func(string) {})
+	err := saved.Copy(stdout, printed, nil, h.secrets(), func(string) {})
 	return cmd.ProcessState.ExitCode(), err
 }
 

@@ -19,7 +19,6 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/failure"
-	"enforce/internal/redact"
 	"enforce/internal/saved"
 	"enforce/internal/summary"
 	"enforce/policy/private"
@@ -61,12 +60,13 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 	}
 	command := strings.Join(quoted, " ")
 	script, _ := shell.Analyze(command, shell.Context{Dir: a.dir, Root: project.Root, Home: project.User.Home}) // past a limit it is unknown
-	filter := private.ForLog(project, disk.OS{}, script.Shown)
+	scrubber := a.secrets()
+	filter := private.ForScript(private.Setting{Project: project, Files: disk.OS{}, PrivateFiles: scrubber.PrivateFiles}, script)
 	output, file, err := saved.Create(project.Root, time.Now())
 	if err != nil { // what cannot be kept is not cut
 		a.warn("%v; all of it is printed", err)
 		var printErr error
-		code, err := a.execute(cmd, func(r io.Reader) { printErr = saved.Copy(a.Stdout, r, filter, func(string) {}) })
+		code, err := a.execute(cmd, func(r io.Reader) { printErr = saved.Copy(a.Stdout, r, filter, scrubber, func(string) {}) })
 		return cmp.Or[error](err, printErr, exitCode(code))
 	}
 
@@ -74,7 +74,7 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 	var short strings.Builder
 	var saveErr error
 	output.ExitCode, err = a.execute(cmd, func(r io.Reader) {
-		saveErr = saved.Copy(file, r, filter, func(line string) {
+		saveErr = saved.Copy(file, r, filter, scrubber, func(line string) {
 			if log.Add(line); log.Bytes <= summary.MaxSize {
 				short.WriteString(line)
 			}
@@ -83,10 +83,12 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 	if saveErr = errors.Join(saveErr, file.Close()); err != nil {
 		return errors.Join(err, os.Remove(output.Path))
 	}
-	output.Command, output.Lines, output.Bytes, output.Summary = redact.Line(command, 200), log.Lines, log.Bytes, short.String()
+	output.Command, output.Lines, output.Bytes = scrubber.Line(command, 200), log.Lines, log.Bytes
+	output.Summary = scrubber.ScrubOutput(short.String())
 	if log.Bytes > summary.MaxSize {
 		role := failure.RoleOf(argv[0], argv[1:])
-		output.Summary = log.Render(output.ExitCode, output.From(a.dir), role == failure.Runner || role == failure.Display || log.IsLog()) + "\n"
+		isLog := role == failure.Runner || role == failure.Display || log.IsLog()
+		output.Summary = scrubber.ScrubOutput(log.Render(output.ExitCode, output.From(a.dir), isLog)) + "\n"
 	}
 	if saveErr = errors.Join(saveErr, output.Describe()); saveErr != nil {
 		a.warn("the saved output is incomplete: %v", saveErr)

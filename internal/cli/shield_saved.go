@@ -14,11 +14,9 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/internal/disk"
 	"enforce/internal/pattern"
 	"enforce/internal/saved"
 	"enforce/internal/text"
-	"enforce/policy/private"
 )
 
 // savedVerb builds a verb that works on this project's shelf.
@@ -29,12 +27,12 @@ func (a *app) savedVerb(usage, help, example string, fs *flag.FlagSet, run func(
 		Name: name, ShortUsage: "enforce shield " + usage, FlagSet: fs, ShortHelp: help,
 		LongHelp: strings.ToUpper(help[:1]) + help[1:] + ".\n\nExample: enforce shield " + example,
 		Exec: func(_ context.Context, args []string) error {
-			project := a.project()
-			outputs, err := saved.List(project.Root)
+			project, scrubber := a.project(), a.secrets()
+			outputs, err := saved.List(project.Root, scrubber)
 			if err != nil {
 				return fmt.Errorf("list the saved output: %w", err)
 			}
-			return run(shelf{outputs, project, private.ForLog(project, disk.OS{}, nil)}, args, *asJSON)
+			return run(shelf{outputs, project, scrubber}, args, *asJSON)
 		},
 	}
 }
@@ -48,10 +46,10 @@ func (a *app) shieldLast() *ffcli.Command {
 		if o.Summary, err = s.summary(o); err != nil {
 			return err
 		}
-		if o.Command = s.filter.Mask(o.Command); asJSON {
+		if asJSON {
 			return a.json(o)
 		}
-		a.printf("%d  %s  %s\n%s\nNext: enforce shield show %[1]d --lines 1:100\n", o.ID, outcome(o), o.Command, strings.TrimSuffix(o.Summary, "\n"))
+		a.printf("%d  %s  %s\n%s\nNext: enforce shield show %[1]d --lines 1:100\n", o.ID, outcome(o), o.Command, strings.TrimSuffix(o.Summary.String(), "\n"))
 		return nil
 	})
 }
@@ -71,8 +69,8 @@ func (a *app) shieldList() *ffcli.Command {
 		var rows [][]string
 		for i := range s.outputs {
 			o := &s.outputs[i]
-			o.Command, o.Summary = s.filter.Mask(o.Command), ""
-			rows = append(rows, []string{strconv.Itoa(o.ID), o.Time.Local().Format(time.DateTime), outcome(*o), text.Count(o.Lines, "line"), o.Command})
+			o.Summary = ""
+			rows = append(rows, []string{strconv.Itoa(o.ID), o.Time.Local().Format(time.DateTime), outcome(*o), text.Count(o.Lines, "line"), o.Command.String()})
 		}
 		if asJSON {
 			return a.json(struct {
@@ -111,9 +109,9 @@ func (a *app) shieldShow() *ffcli.Command {
 		w := bufio.NewWriterSize(a.Stdout, 64<<10)
 		err = eachLine(o, func(n int, part []byte) bool {
 			if last = n; span.from <= n && n <= span.to && asJSON {
-				lines = append(lines, savedLine{o.ID, n, strings.TrimRight(s.filter.Clean(string(part)), "\r\n")})
+				lines = append(lines, savedLine{o.ID, n, strings.TrimRight(s.clean(part), "\r\n")})
 			} else if span.from <= n && n <= span.to {
-				_, _ = w.WriteString(text.Plain(s.filter.Clean(string(part)))) // Flush reports an error
+				_, _ = w.WriteString(text.Plain(s.clean(part))) // Flush reports an error
 			}
 			return n <= span.to
 		})
@@ -166,7 +164,7 @@ func (a *app) shieldSearch() *ffcli.Command {
 					return !found.More
 				}
 				// What counts is a match in what may be shown, or a search could spell out a secret.
-				line := s.filter.Clean(string(part))
+				line := s.clean(part)
 				if at := wanted.Find(line); at >= 0 {
 					if found.More = limit > 0 && len(found.Matches) == limit; !found.More {
 						found.Matches = append(found.Matches, savedLine{o.ID, n, text.Excerpt(line, at, 600)})

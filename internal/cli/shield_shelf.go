@@ -8,17 +8,17 @@ import (
 	"strconv"
 	"strings"
 
+	"enforce/internal/privacy"
 	"enforce/internal/saved"
 	"enforce/internal/text"
 	"enforce/policy"
-	"enforce/policy/private"
 )
 
-// shelf is a project's saved outputs, oldest first, under today's policy: a file may have become private since one was saved.
+// shelf is a project's saved outputs, oldest first, under today's policy: a value may have become a secret since one was saved.
 type shelf struct {
-	outputs []saved.Output
-	project *policy.Project
-	filter  *private.Filter
+	outputs  []saved.Output
+	project  *policy.Project
+	scrubber *privacy.Scrubber
 }
 
 // pick returns the output with an id, or for "last" the newest.
@@ -55,25 +55,28 @@ func (s shelf) permitted() (outputs []saved.Output, refusal error) {
 }
 
 // summary returns an output's. It may have cut a line that it quotes, so each is judged by the saved line of that number.
-func (s shelf) summary(o saved.Output) (string, error) {
-	lines, quoting := strings.SplitAfter(o.Summary, "\n"), map[int]int{}
+func (s shelf) summary(o saved.Output) (privacy.Text, error) {
+	lines, quoting := strings.SplitAfter(o.Summary.String(), "\n"), map[int]int{}
 	for i, line := range lines {
 		number, _, quotes := strings.Cut(line, "| ")
-		if n, err := strconv.Atoi(number); quotes && err == nil && !s.filter.Idle() {
+		if n, err := strconv.Atoi(number); quotes && err == nil {
 			quoting[n] = i
 		}
 	}
 	err := eachLine(o, func(n int, part []byte) bool {
 		if i, ok := quoting[n]; ok {
-			if public := s.filter.Clean(string(part)); public != string(part) {
+			if public := s.clean(part); public != string(part) {
 				lines[i] = strconv.Itoa(n) + "| " + text.Line(public, 300) + "\n"
 			}
 			delete(quoting, n)
 		}
 		return len(quoting) > 0
 	})
-	return s.filter.Clean(strings.Join(lines, "")), err
+	return s.scrubber.ScrubOutput(strings.Join(lines, "")), err
 }
+
+// clean masks what has become a secret in a saved line.
+func (s shelf) clean(line []byte) string { return s.scrubber.ScrubOutput(string(line)).String() }
 
 // eachLine gives visit each line of an output, a very long one in parts, until it returns false.
 func eachLine(o saved.Output, visit func(n int, part []byte) bool) error {

@@ -29,7 +29,7 @@ func (a *app) snap() *ffcli.Command {
 		Exec: wholeReport(a, r, func(q report.Query) report.Snap {
 			want.Asker = a.asker()
 			snap := q.Snap(want)
-			if note, err := baton.Current(disk.OS{}, a.project(), a.dir); err != nil {
+			if note, err := baton.Current(disk.OS{}, a.project(), a.dir, a.secrets); err != nil {
 				a.warn("%v", err)
 			} else if note.Text != "" {
 				snap.Baton = &note

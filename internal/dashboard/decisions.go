@@ -51,7 +51,7 @@ func (s *site) decisions() (view, error) {
 		p := p
 		for _, e := range onPage(logged, page, decisionsPerPage) {
 			mask(&e.Entry)
-			e.Project, e.Subject, e.Detail = redact.Line(e.Project, 100), redact.Line(e.Subject, 300), redact.Line(e.Detail, 600)
+			e.Project, e.Subject, e.Detail = redact.Line(e.Project, 100), e.Subject.Clip(300), e.Detail.Clip(600)
 			p.Rows = append(p.Rows, decisionRow{e, s.sessionLink("session", e.Session)})
 		}
 		return p

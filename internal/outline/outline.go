@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"enforce/internal/redact"
 	"enforce/internal/text"
 )
 
@@ -76,7 +75,7 @@ func fit(entries []entry, room int) string {
 func render(entries []entry, width, total int) string {
 	var b strings.Builder
 	for _, e := range entries {
-		b.WriteString(strconv.Itoa(e.line) + " " + text.Clip(redact.String(text.Plain(e.text)), width) + "\n")
+		b.WriteString(strconv.Itoa(e.line) + " " + text.Clip(text.Plain(e.text), width) + "\n")
 	}
 	if len(entries) < total {
 		b.WriteString("(" + strconv.Itoa(total-len(entries)) + " more are not listed)")

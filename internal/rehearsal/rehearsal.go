@@ -18,6 +18,7 @@ import (
 	"enforce/hooks/agent"
 	"enforce/internal/baton"
 	"enforce/internal/disk"
+	"enforce/internal/privacy"
 	"enforce/policy"
 )
 
@@ -65,7 +66,7 @@ func (s *Stage) Write(name, content string) {
 // SetBaton leaves a note for the following sessions.
 func (s *Stage) SetBaton(note string) {
 	env := map[string]string{"XDG_STATE_HOME": filepath.Join(s.dir, "state")}
-	_, err := baton.Set(policy.Open(disk.OS{}, s.Root, func(name string) string { return env[name] }), note, time.Now())
+	_, err := baton.Set(policy.Open(disk.OS{}, s.Root, func(name string) string { return env[name] }), note, time.Now(), privacy.WithoutProject())
 	s.Err = cmp.Or(s.Err, err)
 }
 

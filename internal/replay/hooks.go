@@ -12,6 +12,7 @@ import (
 	"enforce/hooks/handoff"
 	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
+	"enforce/hooks/masks"
 	"enforce/hooks/notes"
 	"enforce/hooks/pressure"
 	"enforce/hooks/readonly"
@@ -32,19 +33,19 @@ import (
 func Checks(kind event.Kind) []event.Check {
 	switch kind {
 	case event.BeforeTool:
-		return []event.Check{firewall.Check, readonly.Check, tamper.Check, task.Check, reads.Check, loops.Before}
+		return []event.Check{firewall.Check, readonly.Check, masks.Guard, tamper.Check, task.Check, reads.Check, loops.Before}
 	case event.AfterTool:
-		return []event.Check{shield.PrivateLines, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume}
+		return []event.Check{shield.PrivateLines, masks.Check, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume}
 	case event.ToolFailed:
-		return []event.Check{shield.Leaked, hidden.LostOutput, loops.After, notes.Take}
+		return []event.Check{shield.PrivateLines, masks.Check, hidden.LostOutput, loops.After, notes.Take}
 	case event.AfterBatch:
 		return []event.Check{pressure.Budget, loops.Rejected}
 	case event.Prompt:
-		return []event.Check{pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted}
+		return []event.Check{masks.Learn, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted}
 	case event.BeforeCompact:
 		return []event.Check{compaction.Save}
 	case event.SessionStart:
-		return []event.Check{notes.Take, handoff.AtStart, compaction.Restore}
+		return []event.Check{masks.Learn, notes.Take, handoff.AtStart, compaction.Restore}
 	}
 	return nil
 }

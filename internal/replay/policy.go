@@ -9,8 +9,8 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/prices"
+	"enforce/internal/privacy"
 	"enforce/policy"
-	"enforce/policy/private"
 )
 
 // Policy is the rules and the config under which a session is replayed.
@@ -26,7 +26,7 @@ type Policy struct {
 	files map[string]string
 
 	learning sync.Once
-	learnt   *private.Filter
+	learnt   *privacy.Scrubber
 }
 
 // Policies returns today's policy for the checkout of each session.

@@ -8,7 +8,7 @@ import (
 
 	"enforce/hooks/firewall"
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
@@ -17,37 +17,26 @@ import (
 	"enforce/policy/shell"
 )
 
-// Quote returns logged text as it may be shown: without secrets, escapes, or the lines and values that the project's private files hold today.
-func (s *Step) Quote(logged string) string { return quote(s.privateText(), nil, logged) }
+// Quote returns logged text as it may be shown.
+func (s *Step) Quote(logged string) string { return s.Policy.Quote(logged) }
 
 // Quote is [Step.Quote] for the text of a file in the policy's checkout.
-func (p *Policy) Quote(content string) string { return quote(p.ownFilter(), nil, content) }
+func (p *Policy) Quote(content string) string { return quote(p.privateText(), nil, content) }
 
-// Mask replaces the values that the checkout's private files hold today.
-func (p *Policy) Mask(s string) string { return p.privateText().Mask(s) }
+// Mask replaces the project's secrets.
+func (p *Policy) Mask(s string) string { return p.privateText().Scrub(s).String() }
 
 // Line is [Step.Quote] for text that is shown as one line of at most n bytes.
-func (p *Policy) Line(logged string, n int) string {
-	return redact.Line(p.ownFilter().Clean(text.Clip(logged, 8*n+4096)), n)
-}
+func (p *Policy) Line(logged string, n int) string { return p.privateText().Line(logged, n).String() }
 
-// ownFilter returns a copy of the shared filter. Only a copy may be asked what it holds.
-func (p *Policy) ownFilter() *private.Filter { return new(*p.privateText()) }
-
-func (p *Policy) privateText() *private.Filter {
+func (p *Policy) privateText() *privacy.Scrubber {
 	p.learning.Do(func() {
-		if p.learnt = (&private.Filter{}); p.files != nil {
-			p.learnt = private.ForLog(p.open(p.disk()), disk.OS{}, nil)
+		p.learnt = privacy.WithoutProject()
+		if p.files != nil {
+			p.learnt = privacy.Open(privacy.Sources{Project: policy.Open(disk.OS{}, p.root, p.getenv), Files: disk.OS{}, ReadOnly: true})
 		}
 	})
 	return p.learnt
-}
-
-func (s *Step) privateText() *private.Filter {
-	if s.private == nil {
-		s.private = s.Policy.ownFilter()
-	}
-	return s.private
 }
 
 // Input returns all that a call asked for, as it was logged.
@@ -105,22 +94,22 @@ func (s *Step) QuoteCall() (input, output string) {
 		script.Shown = append(script.Shown, shell.Look{Kind: shell.Search, Dir: s.Dir})
 	}
 	for _, look := range s.Script().Shown {
-		script.Shown = append(script.Shown, shell.Look{Kind: look.Kind, Dir: look.Dir, Path: look.Path})
+		script.Shown = append(script.Shown, shell.Look{Kind: look.Kind, Dir: look.Dir, Path: look.Path, Revisions: look.Revisions})
 	}
-	return input, quote(s.privateText(), private.ForScript(s.Env.Project, oncePrivate{project: s.Env.Project}, &script), s.Result.Output)
+	return input, quote(s.Policy.privateText(), private.ForScript(private.Setting{Project: s.Env.Project, Files: oncePrivate{project: s.Env.Project}}, &script), s.Result.Output)
 }
 
 // quote also removes the lines that named, unless nil, says are private.
 // It redacts first, since a line that it removes may be the heading by which another key is known.
-func quote(filter, named *private.Filter, s string) string {
+func quote(scrubber *privacy.Scrubber, named *private.Filter, s string) string {
 	s = text.Plain(s)
-	redacted := strings.ToValidUTF8(redact.String(filter.Mask(s)), "\ufffd")
-	if filter.Idle() && named.Idle() {
+	redacted := strings.ToValidUTF8(scrubber.Scrub(s).String(), "\ufffd")
+	if named.Idle() {
 		return redacted
 	}
 	quoted, i := strings.SplitAfter(redacted, "\n"), 0
 	for line := range strings.Lines(s) {
-		if named != nil && named.Holds(line) || filter.Holds(line) {
+		if named.Holds(line) {
 			quoted[i] = private.Removed + line[len(strings.TrimSuffix(line, "\n")):]
 		}
 		i++
@@ -150,7 +139,7 @@ func (s *Step) withheld(file string) string {
 	if s.Outcome == transcript.Denied { // the result is the denial
 		return s.Quote(s.Result.Output)
 	}
-	return "(not shown: " + s.Env.Name(file) + " is private)"
+	return "(not shown: " + s.Env.Name(file).String() + " is private)"
 }
 
 // oncePrivate is today's disk, on which a private file that has gone since is still there.

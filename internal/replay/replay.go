@@ -16,7 +16,6 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
-	"enforce/policy/private"
 	"enforce/policy/shell"
 	"enforce/state"
 )
@@ -30,8 +29,7 @@ type Step struct {
 	Env    *event.Env
 	Policy *Policy
 
-	files   *pastFiles
-	private *private.Filter
+	files *pastFiles
 }
 
 // Steps yields a session's records. The step is reused, and has one Env throughout.
@@ -39,7 +37,7 @@ func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*St
 	return func(yield func(*Step) bool) {
 		files := p.disk()
 		step := Step{Policy: p, files: files, Env: &event.Env{
-			Project: p.open(files), Files: files, State: state.Open("", s.Start, 0), Client: agent.For(s.Agent.Name),
+			Project: p.open(files), Files: files, State: state.Open("", s.Start, 0), Client: agent.For(s.Agent.Name), Secrets: p.privateText(),
 		}}
 		prompts := 0
 		for r := range s.Records(detail) {
@@ -81,18 +79,18 @@ const labelWidth = 120
 // Label describes the call in one line, without secrets or what it puts into a private file.
 func (s *Step) Label() string {
 	if file := s.PrivateWrite(); file != "" {
-		return "(a command that writes " + s.Env.Name(file) + ")"
+		return "(a command that writes " + s.Env.Name(file).String() + ")"
 	}
 	about := ""
 	switch c := &s.Call; c.Action {
 	case tool.Shell:
 		return s.Policy.Line(c.Command, labelWidth)
 	case tool.Read, tool.Write:
-		return s.Env.Label(&s.Event)
+		return s.Env.Label(&s.Event).String()
 	case tool.Search, tool.List:
 		about = strings.Join(append([]string{c.Pattern}, c.Globs...), " ")
 		if path := disk.Clean(c.Path); path != s.Env.Project.Root {
-			about += " in " + s.Env.Name(path)
+			about += " in " + s.Env.Name(path).String()
 		}
 	default: // its first words mostly say what it is for
 		gjson.Parse(c.Input).ForEach(func(_, value gjson.Result) bool {

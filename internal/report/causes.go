@@ -88,7 +88,7 @@ func classify(step *replay.Step, b *beat) {
 		case slices.ContainsFunc(looks, func(l shell.Look) bool { return !l.Reads() }):
 			b.part = Searches
 		default:
-			b.part, b.subject = Files, step.Env.Name(looks[0].Path)
+			b.part, b.subject = Files, step.Env.Name(looks[0].Path).String()
 		}
 	default:
 	}
@@ -102,7 +102,7 @@ func classify(step *replay.Step, b *beat) {
 	switch {
 	case b.shown <= minRepeat:
 	case b.part != Commands && len(looks) > 0 && !slices.ContainsFunc(looks, func(l shell.Look) bool { return !noise(l) }):
-		b.cause, b.subject = Generated, step.Env.Name(looks[0].Path)
+		b.cause, b.subject = Generated, step.Env.Name(looks[0].Path).String()
 	case b.part == Files || source:
 		if b.shown > minLargeRead {
 			b.cause = LargeRead

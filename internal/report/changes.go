@@ -84,9 +84,9 @@ func (l *changeLog) watch(step *replay.Step, _ *beat) {
 		f.diff.Apply(change)
 		f.deleted, f.restored = change.Deleted, false
 		f.Shell, f.Subagent, f.private = f.Shell || change.Shell, f.Subagent || step.Thread != "", f.private || step.Private(path)
-		if f.Path = step.Env.Name(path); change.MovedTo != "" {
+		if f.Path = step.Env.Name(path).String(); change.MovedTo != "" {
 			delete(l.files, path)
-			l.files[change.MovedTo], f.From, f.Path = f, cmp.Or(f.From, f.Path), step.Env.Name(change.MovedTo)
+			l.files[change.MovedTo], f.From, f.Path = f, cmp.Or(f.From, f.Path), step.Env.Name(change.MovedTo).String()
 			f.private = f.private || step.Private(change.MovedTo)
 		}
 	}
@@ -227,7 +227,7 @@ func describe(st *story, files []FileChange) string {
 		if open || b.runner && !done[b.family] && (b.worked() || b.failure != nil || b.noResult) {
 			line := "- " + text.CodeSpan(b.core) + ": passed"
 			if b.failure != nil {
-				line = "- " + text.CodeSpan(b.core) + ": failed with " + text.CodeSpan(b.failure.Line)
+				line = "- " + text.CodeSpan(b.core) + ": failed with " + text.CodeSpan(b.failure.Line.String())
 			} else if b.noResult {
 				line = "- " + text.CodeSpan(b.core) + ": run; the log does not say how it ended"
 			}

@@ -23,14 +23,14 @@ const (
 )
 
 func errorKind(b *beat) string {
-	line := strings.ToLower(b.failure.Line)
+	line := strings.ToLower(b.failure.Line.String())
 	has := func(words ...string) bool { return text.ContainsAny(line, words...) }
 	switch {
 	case b.action == tool.Write:
 		return RejectedEdit
-	case b.runner && failure.Classify(b.failure.Line).Level == failure.Case: // a test's own message may say anything
+	case b.runner && failure.Classify(b.failure.Line.String()).Level == failure.Case: // a test's own message may say anything
 		return FailingCheck
-	case missingCommand(b.failure.Line) != "", has("executable file not found"):
+	case missingCommand(b.failure.Line.String()) != "", has("executable file not found"):
 		return MissingCommand
 	case has("no module named", "cannot find module", "no required module", "cannot find package", "missing go.sum"):
 		return MissingPackage

@@ -178,7 +178,7 @@ func (s *story) mishaps() []mishap {
 		}
 		switch {
 		case b.failure != nil && !b.waits:
-			if m.Kind, m.Error, m.Example = errorKind(b), b.failure.Line, b.core; m.Shell {
+			if m.Kind, m.Error, m.Example = errorKind(b), b.failure.Line.String(), b.core; m.Shell {
 				m.Worked, m.First = s.fix(i)
 			} else if m.Kind == MissingFile {
 				m.Subject = b.text

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/redact"
 	"enforce/internal/replay"
 	"enforce/internal/text"
@@ -41,7 +42,7 @@ func (e Logged) By() string {
 func (e Logged) Short() string { return text.Line(e.Session[:min(8, len(e.Session))], 8) }
 
 // What joins the subject and the detail.
-func (e Logged) What() string { return strings.TrimPrefix(e.Subject+": "+e.Detail, ": ") }
+func (e Logged) What() string { return strings.TrimPrefix(e.Subject.String()+": "+e.Detail.String(), ": ") }
 
 // NextAfter is the most useful step after reading some entries.
 func NextAfter(entries []Logged) string {
@@ -74,7 +75,7 @@ func Masker(h *history.History, here string) func(*state.Entry) {
 			if policies[root] == nil {
 				policies[root] = replay.PolicyAt(h, root)
 			}
-			e.Subject, e.Detail = policies[root].Mask(e.Subject), policies[root].Mask(e.Detail)
+			e.Subject, e.Detail = privacy.Text(policies[root].Mask(e.Subject.String())), privacy.Text(policies[root].Mask(e.Detail.String()))
 		}
 	}
 }

@@ -28,7 +28,7 @@ type Call struct {
 func (b *beat) call() Call {
 	c := Call{Number: b.number, Time: b.time, Subagent: b.thread != "", Label: b.text, Outcome: b.ending()}
 	if b.failure != nil {
-		c.Error, c.Kind = b.failure.Line, errorKind(b)
+		c.Error, c.Kind = b.failure.Line.String(), errorKind(b)
 	}
 	return c
 }

@@ -55,14 +55,14 @@ func (l *editLog) watch(step *replay.Step, b *beat) {
 	for _, change := range step.Written() {
 		name := step.Env.Name(change.Path)
 		if l.made[change.Path] == nil {
-			if l.made[change.Path] = map[uint64][]edit{}; !change.Deleted && !disk.IsAbs(name) {
-				l.files = append(l.files, name)
+			if l.made[change.Path] = map[uint64][]edit{}; !change.Deleted && !disk.IsAbs(name.String()) {
+				l.files = append(l.files, name.String())
 			}
 		}
 		made, this := l.made[change.Path], editOf(change, b.call())
 		opposites := made[-this.balance]
 		if i := slices.IndexFunc(opposites, this.undoes); i >= 0 {
-			l.reverts = append(l.reverts, Revert{name, opposites[i].call, this.call})
+			l.reverts = append(l.reverts, Revert{name.String(), opposites[i].call, this.call})
 			made[-this.balance] = slices.Delete(opposites, i, i+1)
 		} else if this.balance != 0 {
 			made[this.balance] = append(made[this.balance], this)
@@ -82,7 +82,7 @@ func (l *editLog) watch(step *replay.Step, b *beat) {
 	first := len(l.reverts)
 	for file, call := range l.uncommitted {
 		if git.restores(file) && !l.untracked[file] {
-			l.reverts = append(l.reverts, Revert{step.Env.Name(file), call, b.call()})
+			l.reverts = append(l.reverts, Revert{step.Env.Name(file).String(), call, b.call()})
 			clear(l.made[file])
 			delete(l.uncommitted, file)
 		}

@@ -88,7 +88,7 @@ func follow(s *history.Session) map[string]trail {
 				}
 			}
 			if step.Call.Action == tool.Shell {
-				f.Of = append(f.Of, xxhash.Sum64String(step.Env.Label(&step.Event)), xxhash.Sum64String(script.Core))
+				f.Of = append(f.Of, xxhash.Sum64String(step.Env.Label(&step.Event).String()), xxhash.Sum64String(script.Core))
 			}
 			t.Fetches = append(t.Fetches, f)
 		}
@@ -154,7 +154,7 @@ func (t trail) fetched(e state.Entry) (bytes int) {
 	if e.Source == "" {
 		return 0
 	}
-	from, source, command := e.Time.UnixMilli(), hashPath(e.Source), xxhash.Sum64String(e.Subject)
+	from, source, command := e.Time.UnixMilli(), hashPath(e.Source.String()), xxhash.Sum64String(e.Subject.String())
 	end, edited := t.end(from), false
 	for i := range t.Fetches {
 		f := &t.Fetches[i]

@@ -144,14 +144,14 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 	b.edits = step.Ran && (len(step.Changes) > 0 || script.Edits(step.Outcome != transcript.Succeeded))
 	b.sifted = slices.ContainsFunc(script.Printed, func(l shell.Look) bool { return l.Picked || l.Reshaped })
 	if step.Call.Path != "" {
-		b.subject = env.Name(step.Call.Path)
+		b.subject = env.Name(step.Call.Path).String()
 	}
 	if step.Ran && !b.unfinished {
 		if step.Outcome == transcript.Succeeded && step.Call.Action == tool.Shell {
 			hidden.Failure(e, env)
 			// An error that is known already needs no runner's wording to be seen behind a pipe.
 			last := th.lastFailure
-			b.echoes = last != nil && script.Masks && len(last.Line) > 10 && strings.Contains(step.Result.Output, strings.TrimSuffix(last.Line, "…"))
+			b.echoes = last != nil && script.Masks && len(last.Line) > 10 && strings.Contains(step.Result.Output, strings.TrimSuffix(last.Line.String(), "…"))
 			e.Result.Hidden = e.Result.Hidden || b.echoes && last.Call == b.id
 		}
 		if e.Failed() {
@@ -163,12 +163,12 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 	if step.Call.Action == tool.Shell {
 		line := ""
 		if b.failure != nil {
-			line = b.failure.Line
+			line = b.failure.Line.String()
 		}
 		if b.family, b.runner = family(script, line); b.runner {
 			b.purposes = purposeOf(script.Core)
 		}
-		if b.folder = env.Name(script.Dir); script.Dir == env.Project.Root || script.Dir == "" {
+		if b.folder = env.Name(script.Dir).String(); script.Dir == env.Project.Root || script.Dir == "" {
 			b.folder = "."
 		}
 		if b.core = b.text; step.PrivateWrite() == "" {

@@ -6,7 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
+	"enforce/internal/privacy/keyformat"
 	"enforce/internal/text"
 	"enforce/policy/private"
 )
@@ -19,9 +20,9 @@ const (
 // Copy writes output to w without colour, secrets and private lines, and gives
 // each line to see, in constant memory. A very long line comes in parts, of
 // which only the last ends in a line feed. It reads to the end even if w fails,
-// so that the command is not held up.
-func Copy(w io.Writer, r io.Reader, filter *private.Filter, see func(line string)) error {
-	// Redacting, writing and seeing take about as long as each other, so they run side by side.
+// so that the command is not held up. The filter may be nil.
+func Copy(w io.Writer, r io.Reader, filter *private.Filter, scrubber *privacy.Scrubber, see func(line string)) error {
+	// Scrubbing, writing and seeing take about as long as each other, so they run side by side.
 	type chunk struct {
 		text   string
 		buffer []byte
@@ -31,12 +32,7 @@ func Copy(w io.Writer, r io.Reader, filter *private.Filter, see func(line string
 	go func() {
 		defer close(chunks)
 		readErr = split(r, free, func(buffer []byte) {
-			s := text.View(buffer)
-			if strings.IndexByte(s, '\x1b') >= 0 {
-				s = text.Plain(s)
-			}
-			// Private lines go first, while they still look like themselves.
-			chunks <- chunk{redact.String(filter.Clean(s)), buffer}
+			chunks <- chunk{scrubber.ScrubOutput(filter.Blank(text.View(buffer))).String(), buffer}
 		})
 	}()
 	go func() {
@@ -93,7 +89,7 @@ func split(r io.Reader, free <-chan []byte, yield func([]byte)) error {
 // boundary returns how much of the buffer can go. It is never 0 for one that is full and cannot grow.
 func boundary(buffer []byte, full bool) int {
 	end := bytes.LastIndexByte(buffer, '\n') + 1
-	recent := max(end-redact.MaxKey, 0)
+	recent := max(end-keyformat.MaxKeyLength, 0)
 	if i := bytes.Index(buffer[recent:end], []byte("-----BEGIN")); i >= 0 {
 		i = recent + bytes.LastIndex(buffer[recent:end], []byte("-----BEGIN"))
 		if !bytes.Contains(buffer[i:end], []byte("-----END")) {

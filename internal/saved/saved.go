@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"enforce/internal/disk"
+	"enforce/internal/privacy"
 	"enforce/policy"
 )
 
@@ -32,15 +33,15 @@ const (
 
 // Output describes one saved output: ID.log, with these facts in ID.json.
 type Output struct {
-	ID      int       `json:"id"`
-	Path    string    `json:"path"`
-	Time    time.Time `json:"time"`
-	Command string    `json:"command"`
+	ID      int          `json:"id"`
+	Path    string       `json:"path"`
+	Time    time.Time    `json:"time"`
+	Command privacy.Text `json:"command"`
 	// ExitCode is -1 while the command is running.
-	ExitCode int    `json:"exit_code"`
-	Lines    int    `json:"lines"`
-	Bytes    int64  `json:"bytes"`
-	Summary  string `json:"summary,omitempty"`
+	ExitCode int          `json:"exit_code"`
+	Lines    int          `json:"lines"`
+	Bytes    int64        `json:"bytes"`
+	Summary  privacy.Text `json:"summary,omitempty"`
 }
 
 func pathOf(root string, id int, ext string) string {
@@ -115,8 +116,8 @@ func Create(root string, now time.Time) (Output, *os.File, error) {
 // Describe stores the facts of a finished output.
 func (o Output) Describe() error {
 	data := []byte(`{"format":1,"exit_code":` + strconv.Itoa(o.ExitCode) + `,"lines":` + strconv.Itoa(o.Lines))
-	data = gjson.AppendJSONString(append(data, `,"command":`...), o.Command)
-	data = gjson.AppendJSONString(append(data, `,"summary":`...), o.Summary)
+	data = gjson.AppendJSONString(append(data, `,"command":`...), o.Command.String())
+	data = gjson.AppendJSONString(append(data, `,"summary":`...), o.Summary.String())
 	path := strings.TrimSuffix(o.Path, ".log") + ".json"
 	_ = os.Remove(path) // left over, or a link
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
@@ -156,8 +157,8 @@ func prune(root string, outputs []Output, now time.Time) {
 	}
 }
 
-// List returns a project's saved outputs, oldest first.
-func List(root string) ([]Output, error) {
+// List returns a project's saved outputs, oldest first. What has become a secret since they were saved is masked in their facts.
+func List(root string, scrubber *privacy.Scrubber) ([]Output, error) {
 	if err := reach(root, false); err != nil {
 		if disk.Missing(err) {
 			return nil, nil
@@ -169,7 +170,7 @@ func List(root string) ([]Output, error) {
 		o := &outputs[i]
 		if data, err := disk.Read(disk.OS{}, pathOf(root, o.ID, ".json"), 1<<20); err == nil {
 			facts := gjson.ParseBytes(data)
-			o.Command, o.Summary = facts.Get("command").Str, facts.Get("summary").Str
+			o.Command, o.Summary = scrubber.Scrub(facts.Get("command").Str), scrubber.ScrubOutput(facts.Get("summary").Str)
 			o.ExitCode, o.Lines = int(facts.Get("exit_code").Int()), int(facts.Get("lines").Int())
 		}
 	}

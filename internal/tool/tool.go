@@ -118,7 +118,9 @@ const (
 type Result struct {
 	// Output is a command's output or a tool's error; for other successes, the reply
 	// as the client sent it. A log's reader gives a Read the file's own lines.
-	Output   string
+	Output string
+	// JSON means that Output is a document whose strings the model gets, and that a replacement must have its shape.
+	JSON     bool
 	ExitCode int
 	Duration time.Duration
 	// Cut means that the agent sees only part of the output, and EndLost that its end is gone.

@@ -12,7 +12,7 @@ func (f *Filter) quoted(output string) string {
 		return ""
 	}
 	for _, l := range f.lines[ending(output)] {
-		if before, ok := strings.CutSuffix(output, l.text); ok && (len(f.dirs) > 0 || l.standsAfter(before) && (f.patch != nil || !l.isRemark())) {
+		if before, ok := strings.CutSuffix(output, l.text); ok && (len(f.dirs) > 0 || l.standsAfter(before)) {
 			return l.file
 		}
 	}
@@ -31,7 +31,7 @@ func (f *Filter) quoted(output string) string {
 	return ""
 }
 
-// standsAfter reports whether what is before the line in a log is only a margin, such as a file's name, a number or
+// standsAfter reports whether what is before the line in a diff is only a margin, such as a file's name, a number or
 // a diff's sign. A sentence or a longer name that ends the same way is kept, with its value masked.
 func (l line) standsAfter(before string) bool {
 	if l.indented {
@@ -39,11 +39,6 @@ func (l line) standsAfter(before string) bool {
 	}
 	last, _ := utf8.DecodeLastRuneInString(before)
 	return !strings.Contains(before, " ") && !unicode.IsLetter(last) && !unicode.IsDigit(last) && last != '_' && last != '#'
-}
-
-// isRemark reports a comment that sets nothing, as any heading in Markdown may read.
-func (l line) isRemark() bool {
-	return l.text[0] == '#' && !strings.ContainsAny(l.text, "=:") && !hasRandomRun(l.text)
 }
 
 // having returns the places of the lines that hold these bytes.

@@ -8,7 +8,6 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/text"
-	"enforce/policy"
 	"enforce/policy/shell"
 )
 
@@ -27,16 +26,11 @@ type patch struct {
 	// ranged means that output may be a range-diff, and ranges has the private file that each of its two patches has got to.
 	ranged bool
 	ranges [2]string
-	// learnt is the folder that was last searched for a name which git had cut.
-	learnt string
 }
 
-// ForScript is [New] for a command line. It also covers the diffs that it prints.
-func ForScript(project *policy.Project, files disk.FS, script *shell.Script) *Filter {
-	f := New(project, files, script.Shown)
-	if f != nil {
-		f.revisions = strings.Contains(script.Core, "git grep")
-	}
+// ForScript is [ForSearch] for a command line. It also covers the diffs that it prints.
+func ForScript(in Setting, script *shell.Script) *Filter {
+	f := ForSearch(in, script.Shown)
 	diffs, cut := false, false
 	for _, look := range slices.Concat(script.Printed, script.Shown) {
 		if look.Kind == shell.Program && text.Listed("git gh diff", look.Command.Name) || text.HasAnySuffix(look.Path, ".patch", ".diff") {
@@ -46,11 +40,11 @@ func ForScript(project *policy.Project, files disk.FS, script *shell.Script) *Fi
 	if !diffs {
 		return f
 	}
-	f = cmp.Or(f, &Filter{project: project, disk: files})
-	f.patch = &patch{dir: cmp.Or(script.Dir, project.Root), words: text.ContainsAny(script.Core, " --word-diff", " --color-words")}
+	f = cmp.Or(f, newFilter(in, script.Shown))
+	f.patch = &patch{dir: cmp.Or(script.Dir, in.Project.Root), words: text.ContainsAny(script.Core, " --word-diff", " --color-words")}
 	f.patch.ranged = strings.Contains(script.Core, "range-diff")
 	if f.patch.ranged || cut && text.ContainsAny(script.Core, "diff", " show", " -p") { // a line may come without the name of its file
-		f.learn(project.Root, projectEntries)
+		f.learn(in.Project.Root, false)
 	}
 	return f
 }

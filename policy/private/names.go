@@ -1,8 +1,11 @@
 package private
 
 import (
+	"cmp"
 	"path"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"enforce/internal/disk"
 	"enforce/internal/text"
@@ -12,6 +15,18 @@ import (
 type name struct {
 	text []byte
 	file string
+}
+
+// namedInSearch returns the private file that a line of a search's results names, in any of their forms, or "".
+func (f *Filter) namedInSearch(output string) string {
+	if strings.HasPrefix(output, `{"type":"match"`) || strings.HasPrefix(output, `{"type":"context"`) { // rg --json
+		return f.privateFile(gjson.Get(output, "data.path.text").Str)
+	}
+	if file := cmp.Or(f.named(output), f.namedWithinError(output)); file != "" || !f.revisions {
+		return file
+	}
+	_, afterRevision, _ := strings.Cut(output, ":")
+	return f.named(afterRevision)
 }
 
 // named looks for "FILE:" or, on a line of context, "FILE-".
@@ -76,7 +91,8 @@ func (f *Filter) privateFile(name string) string {
 			at = f.project.Locate(path)
 		}
 		if _, ok := f.project.Private(at); ok {
-			if info, err := f.disk.Stat(path); err == nil && !info.IsDir() {
+			// A file in an old revision may be gone today.
+			if info, err := f.disk.Stat(path); err == nil && !info.IsDir() || err != nil && f.revisions && !strings.Contains(name, " ") {
 				return at.Written
 			}
 		}

@@ -1,4 +1,4 @@
-// Package private recognises the lines of private files in a command's output.
+// Package private recognises the lines that a search or a diff has taken from private files.
 package private
 
 import (
@@ -11,17 +11,13 @@ import (
 	"enforce/policy/shell"
 )
 
-const (
-	// minLine is the shortest line that is recognised by its content.
-	minLine  = 6
-	maxFile  = 256 << 10
-	maxNamed = 5
-	// How many folder entries are examined to find the private files under a search, and under the project.
-	searchEntries  = 20000
-	projectEntries = 1000
-)
+// Removed stands for a line from a private file, so that the other lines keep their numbers.
+const Removed = "[a line from a private file]"
 
-// Filter knows a private line by the file name that a search puts before it, or by its content.
+const maxNamed = 5
+
+// Filter knows a private line by the file name that a search or a diff puts before it. Where a search of
+// a private file shows no names, it also goes by content.
 type Filter struct {
 	// Files has the first few private files whose lines were found.
 	Files []string
@@ -32,99 +28,57 @@ type Filter struct {
 	dirs []string
 	// tried has the latest of a line's first, second and further possible names. The next line mostly has the same.
 	tried []name
-	// lines has the known private lines by how they end.
-	lines map[[minLine]byte][]line
-	// parts means that output may hold only a part of a line.
-	parts bool
-	all   []line
-	// within has the places in all of the lines that have some bytes anywhere in them. It is filled when first needed.
-	within map[[minLine]byte][]int
-	// values are those of the private lines that could be secrets by themselves.
-	values []string
-	// patch is nil unless output may hold diffs, and revisions means that one may stand before a file's name.
-	patch     *patch
+	// revisions means that one may stand before a file's name.
 	revisions bool
+	// patch is nil unless output may hold diffs.
+	patch *patch
+	content
 }
 
-// line is one of a private file's, without the white space around it.
-type line struct {
-	text, file string
-	indented   bool
+// Setting is what a filter is made in.
+type Setting struct {
+	Project *policy.Project
+	Files   disk.FS
+	// PrivateFiles lists those of the project. If it is nil, no line is known by its content.
+	PrivateFiles func() []string
 }
 
-// New returns a filter for the output of a call that took these looks, or nil if none is a search.
-func New(project *policy.Project, files disk.FS, looks []shell.Look) *Filter {
+// ForSearch returns a filter for the output of a call that took these looks, or nil if none is a search.
+func ForSearch(in Setting, looks []shell.Look) *Filter {
 	var f *Filter
-	var learnt []string
 	for _, look := range looks {
 		if look.Kind != shell.Search {
 			continue
 		}
 		if f == nil {
-			f = &Filter{project: project, disk: files, dirs: []string{project.Root}}
+			f = newFilter(in, looks)
+			f.dirs = []string{in.Project.Root}
 		}
 		if look.Dir != "" && !slices.Contains(f.dirs, look.Dir) {
 			f.dirs = slices.Insert(f.dirs, 0, look.Dir)
 		}
-		if dir := disk.Clean(look.Path); (look.Bare || look.Reshaped || look.Width > 0) && !slices.Contains(learnt, dir) && len(learnt) < 8 {
-			if learnt = append(learnt, dir); strings.ContainsAny(dir, "*?") {
+		f.revisions = f.revisions || look.Revisions
+		if inPart := look.Reshaped || look.Width > 0; inPart || look.Bare {
+			dir := disk.Clean(look.Path)
+			if strings.ContainsAny(dir, "*?") {
 				dir = look.Dir
 			}
-			f.learn(dir, searchEntries)
-			f.parts = f.parts || look.Reshaped || look.Width > 0
+			f.learn(dir, true)
+			f.parts = f.parts || inPart
 		}
 	}
 	return f
 }
 
-// ForLog returns a filter for a log, in which anything may have printed one of the project's private files.
-func ForLog(project *policy.Project, files disk.FS, looks []shell.Look) *Filter {
-	f := New(project, files, looks)
-	if f == nil {
-		f = &Filter{project: project, disk: files}
-	}
-	f.learn(project.Root, projectEntries)
+// ForAnyOutput returns a filter for the output of a command that is not known, and that began in dir.
+func ForAnyOutput(in Setting, dir string) *Filter {
+	f := ForSearch(in, []shell.Look{{Kind: shell.Search, Dir: dir}})
+	f.revisions, f.patch = true, &patch{dir: dir}
 	return f
 }
 
-// learn reads the private files under dir, nearest first, leaving out noisy folders and our own saved output.
-func (f *Filter) learn(dir string, budget int) {
-	for queue := []string{dir}; len(queue) > 0 && budget > 0; queue = queue[1:] {
-		if queue[0] != dir && f.project.NoisyFolder(f.project.Assume(queue[0])) {
-			continue
-		}
-		entries, _ := f.disk.ReadDir(queue[0]) // what cannot be listed was not searched
-		budget -= 10 + len(entries)
-		for _, entry := range entries {
-			path := disk.Abs(queue[0], entry.Name())
-			if entry.IsDir() {
-				if !text.HasAnySuffix(path, "/.git", "/"+policy.LocalDir) {
-					queue = append(queue, path)
-				}
-			} else if f.project.NamedPrivate(path) {
-				f.read(path)
-			}
-		}
-	}
-}
-
-func (f *Filter) read(file string) {
-	content, _ := disk.ReadText(f.disk, file, maxFile)
-	for whole := range strings.Lines(content) {
-		if text := strings.TrimSpace(whole); len(text) >= minLine {
-			if f.lines == nil {
-				f.lines = map[[minLine]byte][]line{}
-			}
-			l := line{text, file, whole[0] == ' '}
-			f.lines[ending(text)], f.all = append(f.lines[ending(text)], l), append(f.all, l)
-			f.keepValue(text)
-		}
-	}
-}
-
-func ending(s string) (end [minLine]byte) {
-	copy(end[:], s[len(s)-minLine:])
-	return end
+func newFilter(in Setting, looks []shell.Look) *Filter {
+	return &Filter{project: in.Project, disk: in.Files, content: content{privateFiles: in.PrivateFiles, looks: looks}}
 }
 
 // Holds reports whether a line of output, without escape sequences, comes from a private file.
@@ -134,15 +88,11 @@ func (f *Filter) Holds(output string) bool {
 		file = f.inDiff(output)
 	}
 	if file == "" && len(f.dirs) > 0 {
-		if file = f.named(output); file == "" {
-			file = f.namedWithinError(output)
-		}
-		if _, rest, ok := strings.Cut(output, ":"); ok && file == "" && f.revisions {
-			file = f.named(rest)
-		}
+		file = f.namedInSearch(output)
 	}
 	if file == "" && f.lines != nil {
-		if file = f.quoted(strings.TrimSpace(output)); file != "" && f.namesOtherFile(output) {
+		file = f.quoted(strings.TrimSpace(output))
+		if file != "" && f.namesOtherFile(output) {
 			return false
 		}
 	}
@@ -154,3 +104,27 @@ func (f *Filter) Holds(output string) bool {
 
 // Idle reports whether the filter can hold nothing, as a nil one cannot.
 func (f *Filter) Idle() bool { return f == nil || len(f.dirs) == 0 && f.lines == nil && f.patch == nil }
+
+// Blank returns the output with [Removed] in place of each private line.
+func (f *Filter) Blank(output string) string {
+	kept, _ := f.replace(output, Removed+"\n")
+	return kept
+}
+
+// Drop returns the output without its private lines, and their number.
+func (f *Filter) Drop(output string) (kept string, dropped int) { return f.replace(output, "") }
+
+func (f *Filter) replace(output, with string) (kept string, count int) {
+	if f.Idle() {
+		return output, 0
+	}
+	var parts []string
+	done, at := 0, 0
+	for line := range strings.Lines(output) {
+		if f.Holds(text.Plain(line)) {
+			parts, done = append(parts, output[done:at]), at+len(line)
+		}
+		at += len(line)
+	}
+	return strings.Join(append(parts, output[done:]), with), len(parts)
+}

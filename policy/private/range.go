@@ -2,7 +2,6 @@ package private
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -63,12 +62,12 @@ func (f *Filter) beginning(name string) string {
 	if i := slices.IndexFunc(f.patch.ranges[:], begins); i >= 0 {
 		return f.patch.ranges[i]
 	}
-	if dir := path.Dir(start); dir != f.patch.learnt {
-		f.patch.learnt = strings.Clone(dir)
-		f.learn(f.patch.learnt, projectEntries)
+	if f.privateFiles == nil {
+		return ""
 	}
-	if i := slices.IndexFunc(f.all, func(l line) bool { return begins(l.file) }); i >= 0 {
-		return f.all[i].file
+	files := f.privateFiles()
+	if i := slices.IndexFunc(files, begins); i >= 0 {
+		return files[i]
 	}
 	return ""
 }

@@ -1,0 +1,69 @@
+package event
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"enforce/internal/disk"
+	"enforce/internal/privacy"
+	"enforce/internal/privacy/secret"
+	"enforce/internal/tool"
+)
+
+// searchPatience is how long a hook looks for private files, which leaves it time to answer on a slow disk.
+const searchPatience = 1500 * time.Millisecond
+
+// Scrubber returns the project's. Unless one was set, it is opened when first needed.
+func (env *Env) Scrubber() *privacy.Scrubber {
+	if env.Secrets != nil {
+		return env.Secrets
+	}
+	from := privacy.Sources{Project: env.Project, Files: env.Files, Environ: env.Environ, ReadOnly: true}
+	if e := env.Current; e != nil {
+		// A prompt or a start is rare enough for every folder to be checked.
+		from.Quick = e.Kind != Prompt && e.Kind != SessionStart
+		from.ReadOnly, from.Patience = false, searchPatience
+		from.Command = e.Call.Command
+		if e.Kind != BeforeTool {
+			from.Named = env.namedFiles(e)
+		}
+	}
+	env.Secrets = privacy.Open(from)
+	if env.Secrets.Problem != nil {
+		env.Faults = append(env.Faults, env.Secrets.Problem)
+	}
+	return env.Secrets
+}
+
+// maxMentions is how much of a command is searched for names. What lies beyond is a file's content.
+const maxMentions = 8 << 10
+
+// namedFiles returns the paths that a call mentions, since a program may print a private file from anywhere, or have just made one.
+func (env *Env) namedFiles(e *Event) (files []string) {
+	switch e.Call.Action {
+	case tool.Write:
+		return e.Call.Written()
+	case tool.Shell:
+	default:
+		return nil
+	}
+	isSeparator := func(r rune) bool {
+		return r < 0x80 && !secret.IsAlphanumeric(byte(r)) && !strings.ContainsRune("/.-_~$@+", r)
+	}
+	for word := range strings.FieldsFuncSeq(e.Call.Command[:min(len(e.Call.Command), maxMentions)], isSeparator) {
+		if !strings.ContainsAny(word, "./") {
+			continue
+		}
+		if home, rest, _ := strings.Cut(word, "/"); home == "~" || home == "$HOME" {
+			word = disk.Abs(env.Project.User.Home, rest)
+		}
+		// The command may have changed its folder on the way.
+		for _, dir := range slices.Compact([]string{e.Dir, env.Script(e).Dir}) {
+			if file := disk.Abs(dir, word); dir != "" && !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}

@@ -1,0 +1,90 @@
+// Package masks hides the values of secrets in a tool's result, and keeps the masks out of files.
+package masks
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/privacy"
+	"enforce/internal/text"
+	"enforce/internal/tool"
+	"enforce/policy/shell"
+)
+
+const name = "masks"
+
+// Learn has the scrubber look for new private files, so that their values are known before they are needed, and after they are rotated.
+func Learn(_ *event.Event, env *event.Env) event.Decision {
+	env.Scrubber()
+	return event.Decision{}
+}
+
+// Check masks the secrets in a result. Where the client lets no hook change it, all that is left is to say so.
+func Check(e *event.Event, env *event.Env) event.Decision {
+	if !env.Project.Config.Masks {
+		return event.Decision{}
+	}
+	scrubber := env.Scrubber()
+	output := e.Rewritten(scrubber.Mask)
+	if output != e.Result.Output && showsOnlyFixtures(e, env) {
+		output = e.Rewritten(scrubber.MaskKnown)
+	}
+	if output == e.Result.Output {
+		return event.Decision{}
+	}
+	names := maskedNames(output, e.Result.Output)
+	d := event.Decision{Check: name, Subject: env.Label(e)}
+	if !env.Client.Can(event.Withhold, e) {
+		d.Summary = "could not mask " + names
+		d.Advice = "enforce: this output shows secrets (" + names + "). Do not use or repeat their values."
+		d.Notice = "enforce: a call showed the agent the value of " + names + ". The client let no hook change this output."
+		return d
+	}
+	d.Summary = "masked " + names
+	d.Advice = "enforce: each " + privacy.MaskStart + "NAME] above stands for a secret, whose real value is still in place. " +
+		"Use the variable, as in $NAME. Do not copy a mask: to edit a file that has one, change only the text around it."
+	d.Output, e.Result.Output = output, output
+	if e.Result.File != "" {
+		// The client shows only a part of such an output. Whatever reads the rest is masked in its turn.
+		part := text.Clip(output, cmp.Or(e.Shown, event.Preview))
+		d.Output = strings.TrimRight(part, "\n") + "\n[The output is long; this is a part. All of it is in: " + e.Result.File + "]"
+	}
+	return d
+}
+
+// maskedNames lists the secrets that are masked in after and were not in before.
+func maskedNames(after, before string) string {
+	const most = 5
+	var names []string
+	for _, mask := range privacy.Masks(after) {
+		if len(names) == most {
+			return strings.Join(names, ", ") + " and more"
+		}
+		if strings.Count(after, mask) > strings.Count(before, mask) {
+			names = append(names, nameIn(mask))
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
+func nameIn(mask string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(mask, privacy.MaskStart), "]")
+}
+
+// showsOnlyFixtures reports a call that shows nothing but tracked tests. Their keys are made up, and the agent needs to edit them.
+func showsOnlyFixtures(e *event.Event, env *event.Env) bool {
+	isFixture := func(file string) bool { return env.Project.IsTestFixture(env.Project.Locate(file)) }
+	switch e.Call.Action {
+	case tool.Read, tool.Search:
+		return isFixture(e.Call.Path)
+	case tool.Shell:
+		script := env.Script(e)
+		showsOther := func(look shell.Look) bool { return look.Kind != shell.File || look.Fresh || !isFixture(look.Path) }
+		return len(script.Shown) > 0 && len(script.Printed)+len(script.Acts) == 0 &&
+			!strings.Contains(e.Call.Command, "$") && !slices.ContainsFunc(script.Shown, showsOther)
+	default:
+		return false
+	}
+}

@@ -1,0 +1,178 @@
+package privacy
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/internal/privacy/secret"
+)
+
+// fingerprint is enough to find a value in a text, and not enough to get it back.
+type fingerprint struct {
+	// start is 24 bits of a hash of the value's first bytes, by which nearly every place in a text is ruled out.
+	start  uint32
+	length int
+	// sum is 64 bits of the value's salted SHA-256.
+	sum uint64
+	// wholeWord means that the value counts only where no letter or digit touches it.
+	wholeWord bool
+	name      string
+}
+
+const startBits = 24
+
+func compareFingerprints(a, b fingerprint) int {
+	return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.length, a.length), cmp.Compare(a.sum, b.sum))
+}
+
+// knownSecrets has the fingerprints of a project's values, and the variables that it keeps for secrets.
+type knownSecrets struct {
+	// salt differs between projects, so that no table of common passwords serves for two.
+	salt uint64
+	// values are in order once they are indexed, and of those with one start the longest is first.
+	values []fingerprint
+	names  []string
+	// starts has a bit for the first bits of each value's start; shift leaves those bits of a hash.
+	starts []uint64
+	shift  uint
+	// nameLengths has a bit for the length of each name.
+	nameLengths uint64
+}
+
+func saltOf(project string) uint64 { return xxhash.Sum64String(project) | 1 }
+
+func firstBytes(s string) uint64 {
+	s = s[:secret.MinLength]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
+		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
+
+func (k *knownSecrets) startOf(s string) uint32 {
+	return uint32(firstBytes(s) * k.salt >> (64 - startBits))
+}
+
+func (k *knownSecrets) sumOf(value string) uint64 {
+	var buffer [128]byte
+	sum := sha256.Sum256(append(binary.BigEndian.AppendUint64(buffer[:0], k.salt), value...))
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+func (k *knownSecrets) fingerprintOf(v secret.Value) fingerprint {
+	return fingerprint{k.startOf(v.Text), len(v.Text), k.sumOf(v.Text), v.Plain, label(v.Name)}
+}
+
+const maxLabel = 80
+
+// label makes a name fit to stand in a mask and in a line of the stored list.
+func label(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r < 0x80 && (secret.IsAlphanumeric(byte(r)) || strings.ContainsRune("_-.", r)) {
+			return r
+		}
+		return '_'
+	}, cmp.Or(name[:min(len(name), maxLabel)], "secret"))
+}
+
+// index makes the lists ready for searching. Of two names for one value, the first is kept.
+func (k *knownSecrets) index() {
+	slices.SortStableFunc(k.values, compareFingerprints)
+	k.values = slices.CompactFunc(k.values, func(a, b fingerprint) bool { return compareFingerprints(a, b) == 0 })
+	slices.Sort(k.names)
+	k.names = slices.Compact(k.names)
+	for _, name := range k.names {
+		k.nameLengths |= 1 << (len(name) % 64)
+	}
+	if len(k.values) == 0 {
+		return
+	}
+	// With a thousand bits for each value, one place in a thousand is looked at more closely.
+	size := min(uint(bits.Len(uint(len(k.values))))+10, startBits)
+	k.starts, k.shift = make([]uint64, 1<<size/64), 64-size
+	for _, f := range k.values {
+		bit := f.start >> (startBits - size)
+		k.starts[bit/64] |= 1 << (bit % 64)
+	}
+}
+
+func (k *knownSecrets) has(f fingerprint) bool {
+	_, found := slices.BinarySearchFunc(k.values, f, compareFingerprints)
+	return found
+}
+
+// defines reports whether a private file keeps a variable of this name for a secret.
+func (k *knownSecrets) defines(name string) bool {
+	if k.nameLengths&(1<<(len(name)%64)) == 0 {
+		return false
+	}
+	_, found := slices.BinarySearch(k.names, name)
+	return found
+}
+
+// find returns where the known values stand in s, in order. They may overlap.
+func (k *knownSecrets) find(s string) (found []secret.Match) {
+	if len(k.values) == 0 {
+		return nil
+	}
+	for at := k.nextStart(s, 0); at >= 0; at = k.nextStart(s, at+1) {
+		if f, ok := k.valueAt(s, at); ok {
+			found = append(found, secret.Match{From: at, To: at + f.length, Name: f.name})
+		}
+	}
+	return found
+}
+
+// nextStart returns the first place from at on where a value may begin, or -1. Every byte of every result goes through this loop.
+func (k *knownSecrets) nextStart(s string, at int) int {
+	starts, salt, shift := k.starts, k.salt, k.shift&63
+	for ; at+secret.MinLength <= len(s); at++ {
+		bit := firstBytes(s[at:at+secret.MinLength]) * salt >> shift
+		if starts[bit/64]&(1<<(bit%64)) != 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// valueAt returns the longest value that begins at s[at].
+func (k *knownSecrets) valueAt(s string, at int) (fingerprint, bool) {
+	start := k.startOf(s[at:])
+	first, _ := slices.BinarySearchFunc(k.values, start, func(f fingerprint, start uint32) int { return cmp.Compare(f.start, start) })
+	// Keys of one vendor begin alike and are as long as each other, so one sum serves for them all.
+	summed, sum := 0, uint64(0)
+	for _, f := range k.values[first:] {
+		end := at + f.length
+		if f.start != start {
+			break
+		}
+		if end > len(s) || f.wholeWord && isInsideWord(s, at, end) {
+			continue
+		}
+		if f.length != summed {
+			summed, sum = f.length, k.sumOf(s[at:end])
+		}
+		if sum == f.sum {
+			return f, true
+		}
+	}
+	return fingerprint{}, false
+}
+
+func isInsideWord(s string, from, to int) bool {
+	return from > 0 && secret.IsAlphanumeric(s[from-1]) || to < len(s) && secret.IsAlphanumeric(s[to])
+}
+
+func (k *knownSecrets) stamp() (sum uint64) {
+	for _, f := range k.values {
+		sum += f.sum
+	}
+	for _, name := range k.names {
+		sum += xxhash.Sum64String(name)
+	}
+	return sum
+}

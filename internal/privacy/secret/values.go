@@ -1,0 +1,158 @@
+package secret
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"enforce/internal/text"
+)
+
+// markerWords say that a value stands in for a real one.
+const markerWords = "your example sample dummy fake placeholder changeme change replace todo tbd here insert enter test testing mock " +
+	"redacted insecure unused invalid wrong"
+
+// stockWords are those of which documentation, tests and development set-ups make their passwords.
+const stockWords = markerWords + " password passwd pass pwd secret secrets key token api jwt auth access refresh client session app db " +
+	"user username admin root guest dev development local localhost prod production staging default demo my some the a an is it this " +
+	"me in for only not real super very top long strong secure new old foo bar baz abc def xyz sk pk ci at least characters chars " +
+	"with postgres postgresql mysql mariadb mongo mongodb redis minio minioadmin rabbitmq elastic string bearer"
+
+// isReference reports a value that says where the secret is, or is a secret made unreadable.
+func isReference(value string) bool {
+	if name, ok := strings.CutPrefix(value, "$"); ok && name != "" {
+		name = name[:span(name, inIdentifier)]
+		isVariable := name != "" && !isDigit(name[0]) && (!some(name, isLower) || !some(name, isDigit))
+		if isVariable {
+			return true
+		}
+	}
+	bracketed := len(value) > 1 && text.Listed("<> [] {} %% __", value[:1]+value[len(value)-1:])
+	return bracketed || text.ContainsAny(value, "${", "$(", "{{", "#{", "<%", "%(", "***", "...", "…", "[redacted", "[enforce-") ||
+		text.HasAnyPrefix(value, "op://", "ENC[", "encrypted:", "vault:", "arn:", "ref+", "@Microsoft.", "!Ref ", "!vault", "process.env", "os.")
+}
+
+// isPlaceholder reports a value that was made up to show where a secret goes, or that anyone would guess.
+func isPlaceholder(value string) bool {
+	lower := strings.ToLower(value)
+	if text.ContainsAny(lower, "xxxx", "000000", "123456", "abcdef", "example", "changeme") && !hasRandomRest(lower, value) {
+		return true
+	}
+	parts := words(value)
+	isMarker := func(word string) bool { return text.Listed(markerWords, word) }
+	if slices.ContainsFunc(parts, isMarker) && !some(value, isDigit) && !isRandom(value) {
+		return true
+	}
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(word string) bool { return !isStock(word) }) && hasOnlyStockNumbers(value)
+}
+
+// hasRandomRest reports a long key in which a telltale run such as 123456 is only chance.
+func hasRandomRest(lower, value string) bool {
+	return len(value) >= 64 && isRandom(value) && !text.ContainsAny(lower, "example", "xxxxxxxx", "123456789", "0000000000")
+}
+
+// isStock reports one of the stock words, or several of them joined, as in "mysecretpassword".
+func isStock(word string) bool {
+	if len(word) > 40 {
+		return false
+	}
+	var ends [41]bool // where a run of stock words ends
+	ends[0] = true
+	for from := range len(word) {
+		for to := from + 1; ends[from] && to <= len(word); to++ {
+			ends[to] = ends[to] || text.Listed(stockWords, word[from:to])
+		}
+	}
+	return ends[len(word)]
+}
+
+func hasOnlyStockNumbers(value string) bool {
+	for number := range strings.FieldsFuncSeq(value, func(r rune) bool { return r < '0' || r > '9' }) {
+		if len(number) > 2 && !strings.Contains("01234567890", number) {
+			return false
+		}
+	}
+	return true
+}
+
+// isRandom reports whether a value has a long run of letters and digits, and most of its letters form no word.
+func isRandom(value string) bool {
+	longest, run := 0, 0
+	for i := range len(value) {
+		run++
+		if !IsAlphanumeric(value[i]) {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	if longest < MinLength {
+		return false
+	}
+	inWord := isLower
+	if !some(value, isLower) {
+		inWord = isUpper
+	}
+	letters, lettersInWords := 0, 0
+	for i := 0; i < len(value); {
+		n := span(value[i:], inWord)
+		if isPronounceable(value[i : i+n]) {
+			lettersInWords += n
+			if i > 0 && isUpper(value[i-1]) {
+				lettersInWords++
+			}
+		}
+		if n > 0 || isLetter(value[i]) {
+			letters += max(n, 1)
+		}
+		i += max(n, 1)
+	}
+	return letters >= 3 && lettersInWords*10 < letters*6
+}
+
+// isPronounceable reports three letters or more, with a vowel in any five of them.
+func isPronounceable(letters string) bool {
+	consonants := 0
+	for i := range len(letters) {
+		consonants++
+		if strings.IndexByte("aeiouy", letters[i]|0x20) >= 0 {
+			consonants = 0
+		}
+		if consonants == 5 {
+			return false
+		}
+	}
+	return len(letters) >= 3 && consonants < len(letters)
+}
+
+func isPath(value string) bool {
+	const extensions = ".json .pem .key .crt .pub .p8 .p12 .pfx .jks .txt .yml .yaml .toml .sock .env"
+	rooted := text.HasAnyPrefix(value, "/", "./", "../", "~/") || len(value) > 2 && value[1:3] == `:\`
+	isBase64 := isRandom(value) && !strings.ContainsAny(value, ".-_")
+	return rooted && !isBase64 || text.Listed(extensions, path.Ext(value))
+}
+
+func isKeyword(value string) bool {
+	return text.Listed("true false yes no on off null nil none undefined string str bool int any required optional", strings.ToLower(value))
+}
+
+// isPlain reports a value that is only words, or only a number.
+func isPlain(value string) bool {
+	return all(value, isDigit) || !some(value, isDigit) && !isRandom(value) && !strings.ContainsAny(value, "!#$%&*+?@^")
+}
+
+// looksSecret reports a value that nobody would have written but as a secret.
+func looksSecret(value string) bool {
+	return len(value) >= MinLength && !isPlain(value) && !strings.Contains(value, " ") && !strings.Contains(value, "://") &&
+		!isReference(value) && !isPath(value) && !isPlaceholder(value)
+}
+
+// couldBeSecret rules out references, mere words for a secret, and values too plain for a name of that likelihood.
+func couldBeSecret(value string, l likelihood) bool {
+	switch {
+	case l == unlikely || len(value) < 3 || isKeyword(value) || isReference(value) || text.HasAnyPrefix(value, "{", "[", "<"):
+		return false
+	case !some(value, isDigit) && isPlaceholder(value) && !strings.Contains(value, "abc"):
+		return false
+	}
+	return l == surely || len(value) >= 12 && !isPlain(value) && !isPath(value) && !strings.ContainsAny(value, "{: ")
+}

@@ -1,0 +1,258 @@
+package privacy
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"enforce/internal/disk"
+	"enforce/internal/text"
+	"enforce/policy"
+)
+
+// watchList has the project's folders and suspect files as they were when last looked at. A folder's time changes when
+// a file appears in it, so a new private file is found by asking for each folder's time, without listing any other.
+type watchList struct {
+	// hot entries are checked on every call: the rules, the files with secrets and their folders, and in a small project everything.
+	// cold ones are the rest, and are read from the file only for a survey.
+	hot, cold []watched
+	coldCount int
+	// checked is when the cold entries were last checked.
+	checked time.Time
+	// knownSize is that of the fingerprints' file when the list was written.
+	knownSize int
+	changed   bool
+	stored    storedList
+}
+
+// watched is one path in the list.
+type watched struct {
+	kind kind
+	// stamp stands for its time and size.
+	stamp uint64
+	path  string
+}
+
+type kind byte
+
+const (
+	// rules is a policy file or git's list of worktrees. When one changes, the survey starts afresh.
+	rules       kind = 'r'
+	folder      kind = 'd'
+	suspectFile kind = 's'
+	privateFile kind = 'p'
+	// secretsFile is a private file that has values to be masked.
+	secretsFile kind = 'v'
+)
+
+// Stamps with a meaning of their own.
+const (
+	// unseen is that of a path that has to be looked at, whatever its time.
+	unseen = 0
+	absent = 1
+)
+
+const (
+	// maxAllHot is the number of entries that can all be checked on every call without slowing it.
+	maxAllHot = 64
+	// restPerEntry spaces the checks of the cold entries. One takes a microsecond or two, so they use a five-hundredth of the time at most.
+	restPerEntry = time.Millisecond
+	// clockTick is how far a file's time may lag. One that changed so lately may change again and keep its time.
+	clockTick = 20 * time.Millisecond
+)
+
+func stampOf(files disk.FS, path string) uint64 {
+	info, err := files.Stat(path)
+	switch {
+	case err != nil:
+		return absent
+	case time.Since(info.ModTime()).Abs() < clockTick:
+		return unseen
+	}
+	return uint64(info.ModTime().UnixNano())*31 + uint64(info.Size())<<2 | 2
+}
+
+func (w watched) isUnchanged(files disk.FS) bool {
+	return w.stamp != unseen && stampOf(files, w.path) == w.stamp
+}
+
+// isCurrent reports whether nothing has changed that matters to a call in this checkout, and the rest is not due.
+func (l *watchList) isCurrent(root string, files disk.FS) bool {
+	if l.coldCount > 0 && time.Since(l.checked).Abs() >= time.Duration(l.coldCount)*restPerEntry {
+		return false
+	}
+	for _, w := range l.hot {
+		_, inCheckout := disk.Rel(root, w.path)
+		if (inCheckout || w.kind == rules || l.coldCount == 0) && !w.isUnchanged(files) {
+			return false
+		}
+	}
+	return l.hasHot(root)
+}
+
+func (l *watchList) hasHot(path string) bool {
+	return slices.ContainsFunc(l.hot, func(w watched) bool { return w.path == path })
+}
+
+// privateFiles lists those of all checkouts. Unless the list was just surveyed, its cold entries are still in the file.
+func (l *watchList) privateFiles(file string, surveyed bool) (paths []string) {
+	cold := l.cold
+	if !surveyed && l.coldCount > 0 {
+		stored := loadWatchList(file, math.MaxInt)
+		defer stored.close()
+		cold = stored.stored.readCold()
+	}
+	for _, w := range slices.Concat(l.hot, cold) {
+		if w.kind == privateFile || w.kind == secretsFile {
+			paths = append(paths, w.path)
+		}
+	}
+	return paths
+}
+
+// survey brings the list up to date, and has the learner read the files that are new or changed.
+func (l *watchList) survey(learner *learner) {
+	s := surveyor{learner: learner, began: time.Now(), listed: map[string]bool{}}
+	s.queue = slices.Concat(l.hot, l.stored.readCold())
+	for _, root := range learner.Project.Checkouts(learner.Files) {
+		s.checkouts = append(s.checkouts, learner.Project.Checkout(root))
+	}
+	ruleFiles := s.ruleFiles()
+	isStale := func(w watched) bool { return w.stamp == unseen || !slices.Contains(l.hot, w) }
+	if slices.ContainsFunc(ruleFiles, isStale) {
+		s.queue, s.changed = nil, true
+	}
+	s.queue = slices.DeleteFunc(s.queue, func(w watched) bool { return w.kind == rules })
+	for _, checkout := range s.checkouts {
+		s.add(folder, checkout.Root)
+	}
+	s.run()
+	l.changed, l.checked = s.changed, time.Now()
+	l.split(append(ruleFiles, s.done...), s.checkouts)
+}
+
+// split sorts entries into hot and cold.
+func (l *watchList) split(entries []watched, checkouts []*policy.Project) {
+	hotFolders := map[string]bool{}
+	for _, checkout := range checkouts {
+		hotFolders[checkout.Root] = true
+	}
+	for _, w := range entries {
+		if w.kind == secretsFile {
+			hotFolders[disk.Parent(w.path)] = true
+		}
+	}
+	l.hot, l.cold = nil, nil
+	unfinished := false
+	for _, w := range entries {
+		// One entry that is still to be seen is enough to have the next call survey again.
+		isFirstUnseen := w.stamp == unseen && !unfinished
+		unfinished = unfinished || isFirstUnseen
+		if len(entries) <= maxAllHot || w.kind == rules || w.kind == secretsFile || hotFolders[w.path] || isFirstUnseen {
+			l.hot = append(l.hot, w)
+		} else {
+			l.cold = append(l.cold, w)
+		}
+	}
+	l.coldCount = len(l.cold)
+}
+
+type surveyor struct {
+	*learner
+	began     time.Time
+	checkouts []*policy.Project
+	// queue has the entries that are still to be checked, and listed their paths and those of the done ones.
+	queue, done []watched
+	listed      map[string]bool
+	changed     bool
+}
+
+// ruleFiles returns what decides which files are private, with today's stamps.
+func (s *surveyor) ruleFiles() (entries []watched) {
+	paths := []string{s.Project.WorktreeList(s.Files)}
+	folders := []string{s.Project.User.Config}
+	for _, checkout := range s.checkouts {
+		folders = append(folders, disk.Abs(checkout.Root, policy.Dir))
+	}
+	for _, dir := range folders {
+		if dir != "" {
+			paths = append(paths, dir+"/"+policy.PrivateFile, dir+"/"+policy.NoiseFile)
+		}
+	}
+	for _, path := range paths {
+		entries = append(entries, watched{rules, stampOf(s.Files, path), path})
+	}
+	return entries
+}
+
+func (s *surveyor) add(k kind, path string) {
+	if len(s.listed) == 0 {
+		for _, w := range slices.Concat(s.queue, s.done) {
+			s.listed[w.path] = true
+		}
+	}
+	if !s.listed[path] {
+		s.listed[path] = true
+		s.queue = append(s.queue, watched{k, unseen, path})
+	}
+}
+
+func (s *surveyor) run() {
+	for len(s.queue) > 0 {
+		w := s.queue[0]
+		s.queue = s.queue[1:]
+		stamp := stampOf(s.Files, w.path)
+		if stamp == w.stamp && stamp != unseen {
+			s.done = append(s.done, w)
+			continue
+		}
+		s.changed = true
+		checkout := s.checkoutOf(w.path)
+		if stamp == absent || checkout == nil {
+			continue
+		}
+		if s.Patience > 0 && time.Since(s.began) > s.Patience {
+			stamp = unseen
+		} else if w.kind == folder {
+			s.list(checkout, w.path)
+		} else {
+			w.kind = s.learnFile(checkout, w.path)
+		}
+		s.done = append(s.done, watched{w.kind, stamp, w.path})
+	}
+}
+
+// checkoutOf returns the innermost checkout that holds a path, since a worktree may lie within another.
+func (s *surveyor) checkoutOf(path string) (found *policy.Project) {
+	for _, checkout := range s.checkouts {
+		if _, inside := disk.Rel(checkout.Root, path); inside && (found == nil || len(checkout.Root) > len(found.Root)) {
+			found = checkout
+		}
+	}
+	return found
+}
+
+func (s *surveyor) list(checkout *policy.Project, dir string) {
+	entries, _ := s.Files.ReadDir(dir) // what cannot be listed cannot be read by the agent either
+	for _, entry := range entries {
+		path := disk.Abs(dir, entry.Name())
+		switch {
+		case strings.Contains(path, "\n"):
+		case entry.IsDir():
+			if holdsOwnFiles(checkout, path) {
+				s.add(folder, path)
+			}
+		case checkout.Suspect(checkout.Assume(path)):
+			s.add(suspectFile, path)
+		}
+	}
+}
+
+// holdsOwnFiles rules out the folders of dependencies and tools, whose keys are not the project's.
+// The home folder and those above it are no project, though a client can be started there.
+func holdsOwnFiles(checkout *policy.Project, dir string) bool {
+	_, aboveHome := disk.Rel(checkout.Root, checkout.User.Home)
+	return !aboveHome && checkout.Root != "/" && !text.HasAnySuffix(dir, "/.git", "/node_modules", "/site-packages", "/"+policy.LocalDir) &&
+		!checkout.NoisyFolder(checkout.Assume(dir))
+}
