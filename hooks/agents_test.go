@@ -84,7 +84,7 @@ func TestCursorThroughEitherEntry(t *testing.T) {
 		c.want(c.send(event.BeforeTool, "preToolUse", c.Reading("src/rates.ts")))
 		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("make build", strings.Repeat("compiling module\n", 2000), 0)))
 		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("grep -r KEY .", "./.env:KEY=placeholder-value-1234\n", 0)), `{"additional_context":"enforce: this output has 1 line`)
-		if got := c.Decisions(); got != "firewall deny, firewall deny, private-lines advise" {
+		if got := c.Decisions(); got != "firewall deny, firewall deny, private-lines advise, masks advise" {
 			t.Errorf("logged %s", got)
 		}
 

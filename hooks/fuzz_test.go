@@ -25,7 +25,7 @@ func fuzz(f *testing.F, clients string, send func(s *hooktest.Shop, input string
 		s := hooktest.New(t)
 		send(s, strings.ReplaceAll(input, logtest.RecordedRoot, s.Root))
 		for _, fault := range s.Faults() {
-			if strings.Contains(fault.Detail, "panic") {
+			if strings.Contains(fault.Detail.String(), "panic") {
 				t.Error(fault.Detail)
 			}
 		}

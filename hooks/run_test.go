@@ -32,7 +32,7 @@ func TestBadInputPassesAndIsLogged(t *testing.T) {
 		{shell("cat " + strings.Repeat("{a,b}", 60)), "past a limit"},
 	} {
 		got := s.Send("PreToolUse", c.input, firewall.Check)
-		if faults := s.Faults(); got != "" || len(faults) != i+1 || !strings.Contains(faults[i].Detail, c.logged) {
+		if faults := s.Faults(); got != "" || len(faults) != i+1 || !strings.Contains(faults[i].Detail.String(), c.logged) {
 			t.Fatalf("%.40q: got %q and the faults %v", c.input, got, faults)
 		}
 	}

@@ -34,6 +34,13 @@ func (p *Project) NamedPrivate(path string) bool {
 	return private
 }
 
+// OncePrivate reports a file that is harmless today, but that a default rule names: an older revision may hold secrets.
+func (p *Project) OncePrivate(path string) bool {
+	l := p.Assume(path)
+	rule, named := p.privateRule(l)
+	return named && rule.Suspicion() && !p.confirms(l) && !p.IsTestFixture(l)
+}
+
 // Suspect reports whether a private rule names a file, or a default one would. It does not ask the disk.
 func (p *Project) Suspect(l Location) bool {
 	_, named := p.privateRule(l)
@@ -106,7 +113,8 @@ func (p *Project) Examine(l Location) (secret.Content, error) {
 func (p *Project) confirms(l Location) bool {
 	switch content, err := p.Examine(l); {
 	case disk.Missing(err):
-		return l.real.rel == "" || mostlySecret(path.Base(l.Written))
+		isUsersOwn := l.real.rel == "" && strings.HasPrefix(l.real.homeRel, ".")
+		return isUsersOwn || mostlySecret(path.Base(l.Written))
 	case err != nil:
 		return true
 	case content.Strong():
@@ -119,6 +127,9 @@ func (p *Project) confirms(l Location) bool {
 // mostlySecret reports a name that speaks for a file which cannot be looked at, as one in git's history cannot.
 func mostlySecret(name string) bool {
 	name = strings.ToLower(name)
+	if !strings.Contains(name, "key") && text.ContainsAny(name, "cert", "chain", "bundle", "ca.pem") || strings.Contains(name, "pub") {
+		return false
+	}
 	return text.HasAnyPrefix(name, ".env", ".dev.vars", "id_", "service") || text.ContainsAny(name, "secret", "credential", "pass", "netrc", ".tfstate") ||
 		text.Listed(".env .pem .key .p8 .p12 .pfx .ppk .jks .keystore .pypirc", path.Ext(name)) || name == "terraform.tfvars"
 }

@@ -78,7 +78,7 @@ func TestDefaults(t *testing.T) {
 		{
 			policy.DefaultPrivate(),
 			".env a/.env.production prod.env .envrc id_rsa tls.key cert-key.pem a.p12 credentials.json",
-			".env.example .env.local.sample example.env .env/bin/python .env.d.ts src/env.ts id_rsa.pub cert.pem public_key.pem keys.ts chart/templates/secrets.yaml",
+			".env.example .env.local.sample example.env .env/bin/python .env.d.ts src/env.ts id_rsa.pub keys.ts",
 		},
 	} {
 		if problems := rules(c.rules).Problems(); len(problems) > 0 {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"enforce/state"
+	"enforce/internal/privacy"
 )
 
 func TestPeekingNeedsNoLock(t *testing.T) {
@@ -12,14 +13,14 @@ func TestPeekingNeedsNoLock(t *testing.T) {
 	var p state.Peeker
 	for _, subject := range []string{"first", "second"} {
 		writer := state.Open(dir, time.Now(), time.Second)
-		writer.Log(state.Entry{Time: time.Now(), Action: "deny", Subject: subject})
+		writer.Log(state.Entry{Time: time.Now(), Action: "deny", Subject: privacy.Text(subject)})
 		if err := writer.Save(); err != nil { // it holds the lock until it is closed
 			t.Fatal(err)
 		}
 		if _, err := state.Decisions(dir, 0); err == nil {
 			t.Fatal("the lock is free")
 		}
-		if got := p.Latest([]string{dir, dir + "/none"}, 1); len(got) != 1 || got[0].Subject != subject {
+		if got := p.Latest([]string{dir, dir + "/none"}, 1); len(got) != 1 || got[0].Subject.String() != subject {
 			t.Errorf("want %s, got %v", subject, got)
 		}
 		if err := writer.Close(); err != nil {

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"enforce/internal/privacy"
 )
 
 var (
@@ -301,11 +303,11 @@ func TestPruning(t *testing.T) {
 func TestFaultLogIsBoundedAndRedacted(t *testing.T) {
 	dir := t.TempDir()
 	for n := range 2000 {
-		must(t, LogFault(dir, noon, "prompt", errors.New(strconv.Itoa(n)+" password=hunter2 "+strings.Repeat("x", 300))))
+		must(t, LogFault(dir, noon, "prompt", privacy.WithoutProject().Scrub(strconv.Itoa(n)+" password=hunter2 "+strings.Repeat("x", 300))))
 	}
 	faults, err := Faults(dir)
 	must(t, err)
-	if last := faults[len(faults)-1]; len(faults) > 800 || !strings.HasPrefix(last.Detail, "1999 password=[redacted] ") || !last.Time.Equal(noon) {
+	if last := faults[len(faults)-1]; len(faults) > 800 || !strings.HasPrefix(last.Detail.String(), "1999 password=[redacted] ") || !last.Time.Equal(noon) {
 		t.Errorf("%d faults, ending in %+v", len(faults), last)
 	}
 }

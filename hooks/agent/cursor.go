@@ -31,8 +31,13 @@ var cursorHooks = [...]Hook{
 // Hooks implements [Wire].
 func (Cursor) Hooks() []Hook { return cursorHooks[:] }
 
-// Can implements [event.Client].
-func (Cursor) Can(ability event.Ability, _ *event.Event) bool { return ability == event.Greet }
+// Can implements [event.Client]. Only the result of an MCP tool can be replaced.
+func (Cursor) Can(ability event.Ability, e *event.Event) bool {
+	if ability == event.Withhold {
+		return e.Result.JSON && strings.HasPrefix(e.Call.Tool, "MCP:")
+	}
+	return ability == event.Greet
+}
 
 // IsSettings implements [event.Client].
 func (Cursor) IsSettings(file string) bool { return isFile(file, ".cursor", "hooks.json") }
@@ -93,6 +98,7 @@ func cursorPath(path string) string {
 // cursorResult reads a result, which is JSON inside a string.
 func cursorResult(action tool.Action, output gjson.Result) tool.Result {
 	r := tool.Result{Output: output.String()}
+	r.JSON = action != tool.Shell && isObject(r.Output)
 	if result := gjson.Parse(r.Output); action == tool.Shell && result.IsObject() {
 		r.Output, r.ExitCode = cmp.Or(result.Get("output").Str, result.Get("stdout").Str), int(result.Get("exitCode").Int())
 		if stderr := result.Get("stderr").Str; stderr != "" {
@@ -108,7 +114,7 @@ func (Cursor) Encode(e *event.Event, d event.Decision) []byte {
 	case d.Verdict == event.Deny:
 		return object{}.text("permission", "deny").text("user_message", d.Reason).text("agent_message", d.Reason)
 	case e.Kind == event.AfterTool || e.Kind == event.ToolFailed || e.Kind == event.SessionStart:
-		return object{}.text("additional_context", d.Advice)
+		return object{}.with("updated_mcp_tool_output", []byte(d.Output)).text("additional_context", d.Advice)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"strconv"
 	"strings"
 
 	"enforce/hooks/event"
@@ -73,4 +74,12 @@ func piResult(e *event.Event, p payload, files disk.FS) {
 		r.Output = folder + strings.ReplaceAll(matches, "\n", "\n"+folder) + "\n\n" + notes
 	}
 	ended(e, r, failed)
+}
+
+// Encode implements [Wire]. A command's exit code is a part of the text that is replaced, so it is put back.
+func (p Pi) Encode(e *event.Event, d event.Decision) []byte {
+	if d.Output != "" && e.Call.Action == tool.Shell && e.Result.ExitCode != 0 {
+		d.Output += "\n\nCommand exited with code " + strconv.Itoa(e.Result.ExitCode)
+	}
+	return p.shimmed.Encode(e, d)
 }

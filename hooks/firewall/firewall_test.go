@@ -162,7 +162,7 @@ func TestAWorktreeIsJudgedByItsOwnRoot(t *testing.T) {
 		s.Env["CLAUDE_PROJECT_DIR"] = s.Path(started)
 		for name, want := range map[string]string{
 			"build/inner/src/cart.ts": "pass", "build/inner/generated/a.ts": "deny", "build/other.js": "deny",
-			"../outer/generated/a.ts": "deny", "../outer/.env": "deny", ".env": "deny", "../elsewhere/.env": "pass",
+			"../outer/generated/a.ts": "deny", "../outer/.env": "deny", ".env": "deny", "../elsewhere/generated/a.ts": "pass",
 		} {
 			if got := read(s, name).Verdict(); got != want {
 				t.Errorf("started in %s, %s: got %s", started, name, got)

@@ -1,7 +1,6 @@
 package loops_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -90,7 +89,7 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		"a prompt's id":    {func(a *agent) { a.Common["prompt_id"] = "second" }, true},
 		"a prompt":         {func(a *agent) { a.Fire("UserPromptSubmit", hooktest.Fields{"prompt": "again"}, loops.Prompted) }, true},
 		"a missed event": {func(a *agent) {
-			a.Must(state.LogFault(a.Project().StateDir, a.Now.Add(time.Millisecond), "after-tool", errors.New("locked")))
+			a.Must(state.LogFault(a.Project().StateDir, a.Now.Add(time.Millisecond), "after-tool", "locked"))
 			a.Must(os.Chtimes(a.Project().StateDir+"/errors.log", a.Now, a.Now))
 		}, true},
 	} {

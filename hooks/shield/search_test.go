@@ -1,6 +1,7 @@
 package shield_test
 
 import (
+	"cmp"
 	"os"
 	"strings"
 	"testing"
@@ -87,9 +88,9 @@ func TestPrivateLinesAreRemovedFromDiffsAndFromFilesThatACommandFinds(t *testing
 
 func TestPrivateLinesAreRemovedFromARangeDiff(t *testing.T) {
 	s := newShop(t)
-	s.Write(".env", "## Database ##\n"+numbered("OLD%d=v", 20))
+	s.Write(".env", "## Database ##\n"+numbered("OLD%d=v", 20)+"DB_PASSWORD=k9Tr0ub4x\n")
 	s.Write("src/a.ts", numbered("line %d", 30))
-	s.Write(strings.Repeat("deep/", 17)+".env.kept", "KEPT=1234\n")
+	s.Write(strings.Repeat("deep/", 17)+".env.kept", "KEPT_KEY=k9Tr0ub4x\n")
 	s.Git("init", "-q")
 	s.Git("add", "-f", ".")
 	s.Git("commit", "-qm", "base")
@@ -130,9 +131,69 @@ func TestLinesThatOnlyResembleAPrivateOneAreKept(t *testing.T) {
 	}
 }
 
+func TestALineIsNotRemovedOnlyBecauseAPrivateFileHasIt(t *testing.T) {
+	const head = "apiVersion: v1\nmetadata:\n  namespace: shop\n"
+	for _, rule := range []string{"", ".env\nsecrets.yaml\n"} {
+		s := newShop(t)
+		s.WriteAll(map[string]string{
+			".env": "PORT=3000\nMOTTO=" + secret + "\n", ".env.example": "PORT=3000\n", "k8s/service.yaml": head,
+			"k8s/secrets.yaml": head + "password: " + secret + "\n", ".enforce/private.ignore": s.Read(".enforce/private.ignore") + rule,
+		})
+		for command, printed := range map[string]string{
+			"cat .env.example; git diff --stat | tail -1": "PORT=3000\n", "git show HEAD | tail -3": "+" + head,
+			"cat k8s/service.yaml; grep -rn nothing . | sort": head, "make": numbered("compiling %d", 900) + "PORT=3000\n",
+		} {
+			got := cmp.Or(replaced(s, hooktest.Bash(command).Printed(printed)), printed)
+			if !strings.Contains(got, printed[len(printed)-10:len(printed)-1]) || strings.Contains(got, "private file") {
+				t.Errorf("%q, %s: got %q", rule, command, got)
+			}
+		}
+	}
+}
+
+func TestOldSecretsOfAFileThatIsHarmlessToday(t *testing.T) {
+	s := hooktest.New(t)
+	s.Git("init", "-q")
+	for _, content := range []string{"PORT=3000\nMOTTO=" + secret + "\n", "PORT=3000\n"} {
+		s.Write(".env.production", content)
+		s.Git("add", ".env.production")
+		s.Git("commit", "-qm", "change")
+	}
+	for _, command := range []string{"git show", "git log -p --graph", "git show HEAD~1:.env.production", "git grep -n = HEAD~1"} {
+		printed := s.Run("bash", "-c", command)
+		if got := replaced(s, hooktest.Bash(command).Printed(printed)); strings.Contains(got, secret) || !strings.Contains(got, "PORT=3000") {
+			t.Errorf("%s printed\n%s\nand the agent got\n%s", command, printed, got)
+		}
+	}
+}
+
+func TestTheTextOfTheUsersOwnPrivateFileIsKnownWithoutItsName(t *testing.T) {
+	s := newShop(t)
+	s.Write(".enforce/private.ignore", "customers.csv\n")
+	s.Write("data/customers.csv", "1,Some Street 7,unpaid\n")
+	if got := replaced(s, hooktest.Bash("grep -rh unpaid .").Printed("1,Some Street 7,unpaid\nif unpaid {\n")); !strings.HasPrefix(got, "if unpaid {\n[enforce") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestOtherFormsOfSearchResults(t *testing.T) {
+	s := newShop(t)
+	match := func(file, line string) string {
+		return `{"type":"match","data":{"path":{"text":"` + file + `"},"lines":{"text":"` + line + `\n"},"line_number":1}}` + "\n"
+	}
+	for command, printed := range map[string]string{
+		"rg --json --hidden ours":                           match("./.env", "# ours") + match("src/a.ts", "use(ours)"),
+		"git --no-pager grep -n ours $(git rev-list --all)": "1f3a:.env:1:# ours\n1f3a:gone/.env.local:1:# ours\n1f3a:src/a.ts:1:use(ours)\n",
+	} {
+		if got := replaced(s, hooktest.Bash(command).Printed(printed)); strings.Contains(got, "# ours") || !strings.Contains(got, "use(ours)") {
+			t.Errorf("%s: got %q", command, got)
+		}
+	}
+}
+
 func TestTheUserIsToldWhenAFailedSearchLeaks(t *testing.T) {
 	s := newShop(t)
-	got := s.Fire("PostToolUseFailure", hooktest.Bash("grep -r MOTTO . nope").Failed("./.env:MOTTO="+secret+"\ngrep: nope: No such file"), shield.Leaked)
+	got := s.Fire("PostToolUseFailure", hooktest.Bash("grep -r MOTTO . nope").Failed("./.env:MOTTO="+secret+"\ngrep: nope: No such file"), shield.PrivateLines)
 	if !strings.HasPrefix(string(got), `{"systemMessage"`) || !strings.Contains(got.Advice(), "(.env)") || strings.Contains(string(got), secret) {
 		t.Errorf("got %s", got)
 	}
@@ -150,7 +211,7 @@ func TestOnlyTheUserCanKeepPrivateLines(t *testing.T) {
 	for file, want := range map[string]bool{".enforce/config": true, "~/.config/enforce/config": false} {
 		s := newShop(t)
 		s.Write(file, "private-lines off")
-		if got := replaced(s, hooktest.Bash("grep -r MOTTO .").Printed("./.env:MOTTO="+secret)); (got != "") != want {
+		if got := replaced(s, hooktest.Bash("grep -r MOTTO .").Printed("./.env:MOTTO="+secret)); strings.Contains(got, "from private files") != want {
 			t.Errorf("%s: got %q", file, got)
 		}
 	}

@@ -6,14 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"enforce/hooks/masks"
 	"enforce/hooks/shield"
 	"enforce/internal/hooktest"
+	"enforce/internal/privacy"
 	"enforce/internal/saved"
 	"enforce/policy"
-	"enforce/policy/private"
 )
 
-const secret = "placeholder-value"
+const secret = "plum-Otter-7731-x"
 
 func newShop(t *testing.T) *hooktest.Shop {
 	t.Helper()
@@ -36,7 +37,7 @@ func numbered(format string, count int) string {
 }
 
 func replaced(s *hooktest.Shop, call hooktest.Fields) string {
-	output := s.Fire("PostToolUse", call, shield.PrivateLines, shield.Check).Get("updatedToolOutput")
+	output := s.Fire("PostToolUse", call, shield.PrivateLines, masks.Check, shield.Check).Get("updatedToolOutput")
 	return output.Get("stdout").Str + output.Get("content").Str
 }
 
@@ -50,7 +51,7 @@ func TestALogIsSummarisedAndKept(t *testing.T) {
 			t.Errorf("%q is missing from these %d bytes:\n%s", want, len(got), got)
 		}
 	}
-	want := strings.NewReplacer("MOTTO="+secret, private.Removed, "\x1b[31m", "", "\x1b[0m", "", "hunter2", "[redacted]").Replace(log)
+	want := strings.NewReplacer(secret, privacy.MaskStart+"MOTTO]", "\x1b[31m", "", "\x1b[0m", "", "hunter2", privacy.MaskStart+"password]").Replace(log)
 	if kept := s.Read(saved.Dir + "/1.log"); kept != want || strings.Contains(got, "hunter2") || strings.Contains(got, secret) {
 		t.Errorf("kept %d bytes, want %d", len(kept), len(want))
 	}
@@ -67,8 +68,8 @@ func TestSavedOutputsDoNotHideAPrivateFile(t *testing.T) {
 		s.Write(fmt.Sprintf("%s/%d.json", saved.Dir, n), "")
 		s.Write(fmt.Sprintf("src/p%d/f%d.ts", n%40, n), "")
 	}
-	s.Write("web/apps/admin/.env", "SLOGAN=plum-7-orchard\n")
-	if got := replaced(s, hooktest.Bash("make").Printed(numbered("compiling %d", 2000)+"SLOGAN=plum-7-orchard\n")); !strings.Contains(got, private.Removed) {
+	s.Write("web/apps/admin/.env", "SLOGAN=plum-7-Orchard\n")
+	if got := replaced(s, hooktest.Bash("make").Printed(numbered("compiling %d", 2000)+"SLOGAN=plum-7-Orchard\n")); !strings.Contains(got, "SLOGAN="+privacy.MaskStart) {
 		t.Errorf("got %s", got)
 	}
 }
@@ -93,7 +94,7 @@ func TestOtherOutputIsCutOnRequest(t *testing.T) {
 		t.Errorf("under the limit: %s", got)
 	}
 	got = replaced(s, hooktest.Bash("grep -rn MOTTO .").Printed(rows+"./.env:2:MOTTO="+secret+"\n"))
-	if _, err := os.Stat(s.Path(saved.Dir + "/2.log")); err == nil || strings.Contains(got, secret) || !strings.Contains(got, "from private files") {
+	if strings.Contains(got+s.Read(saved.Dir+"/2.log"), secret) || !strings.Contains(got, "from private files") {
 		t.Errorf("with a private line: %.200s", got)
 	}
 }

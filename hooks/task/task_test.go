@@ -83,7 +83,7 @@ func TestItFailsOpen(t *testing.T) {
 		set(s, "fix the total")
 		damage(s)
 		verdicts(s, ".", bash("cat web/a.ts"))
-		if faults := s.Faults(); len(faults) != 1 || !strings.Contains(faults[0].Detail, fault) {
+		if faults := s.Faults(); len(faults) != 1 || !strings.Contains(faults[0].Detail.String(), fault) {
 			t.Errorf("want %q in %v", fault, faults)
 		}
 	}

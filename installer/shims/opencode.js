@@ -26,10 +26,12 @@ async function server(context) {
     "tool.execute.after": safely(async (input, output) => {
       const note = take(running, input.sessionID + input.callID);
       const { exit, truncated, outputPath } = output.metadata ?? {};
-      const content = output.content?.filter((block) => block.type === "text"); // an MCP tool's
+      const content = output.content?.filter((block) => block.type === "text" || block.resource?.text); // an MCP tool's
       const reply = await send("posttooluse", "tool.execute.after", input, { output: output.output, content, metadata: { exit, truncated, outputPath } });
-      if (content && reply.advice) output.content.push({ type: "text", text: reply.advice });
-      else if (reply.output || note || reply.advice) output.output = paragraphs(reply.output ?? output.output, note, reply.advice);
+      if (content) {
+        if (reply.output) JSON.parse(reply.output).forEach((block, i) => Object.assign(content[i], block));
+        if (reply.advice) output.content.push({ type: "text", text: reply.advice });
+      } else if (reply.output || note || reply.advice) output.output = paragraphs(reply.output ?? output.output, note, reply.advice);
     }),
 
     // A tool's error skips the hook above. This one sees it before the model does, and again for every later request.
@@ -37,8 +39,8 @@ async function server(context) {
       for (const part of output.messages.flatMap((message) => message.parts)) {
         if (part.type !== "tool" || part.state.status !== "error") continue;
         if (take(running, part.sessionID + part.callID) !== undefined) {
-          const { advice } = await send("posttoolusefailure", "experimental.chat.messages.transform", part);
-          if (advice) remember(advised, part.id, paragraphs(part.state.error, advice));
+          const { advice, output: replaced } = await send("posttoolusefailure", "experimental.chat.messages.transform", part);
+          if (advice || replaced) remember(advised, part.id, paragraphs(replaced ?? part.state.error, advice));
         }
         if (advised.has(part.id)) part.state.error = advised.get(part.id);
       }

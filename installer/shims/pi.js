@@ -16,7 +16,7 @@ export default function (pi) {
     const reply = await send("posttooluse", { type, toolName, toolCallId, input, isError, content: content.filter((block) => block.type === "text") }, ctx);
     const advice = paragraphs(take(notes, toolCallId), reply.advice);
     // The structured copy is dropped along with what was replaced.
-    if (reply.output) return { content: [{ type: "text", text: paragraphs(reply.output, advice) }] };
+    if (reply.output) return { content: [{ type: "text", text: paragraphs(reply.output, advice) }, ...content.filter((block) => block.type !== "text")] };
     if (advice) return { content: [...content, { type: "text", text: "\n" + advice }], structuredContent };
   });
 

@@ -15,7 +15,7 @@ import (
 )
 
 func set(s *hooktest.Shop, note string) {
-	if _, err := baton.Set(s.Project(), note, time.Now()); err != nil {
+	if _, err := baton.Set(s.Project(), note, time.Now(), s.Scrubber()); err != nil {
 		s.T.Error(err)
 	}
 }
@@ -33,7 +33,7 @@ func TestWritersAtOnceLoseNothing(t *testing.T) {
 		wg.Go(func() { set(s, "note "+strconv.Itoa(i)) })
 	}
 	wg.Wait()
-	if standing, earlier, err := baton.List(s.Project()); err != nil || len(standing) != 1 || len(earlier) != 19 {
+	if standing, earlier, err := baton.List(s.Project(), s.Scrubber()); err != nil || len(standing) != 1 || len(earlier) != 19 {
 		t.Errorf("got %v, %v, %v", standing, earlier, err)
 	}
 }
@@ -44,11 +44,11 @@ func TestAnEditedNoteIsReadRedactedAndKept(t *testing.T) {
 	file := standingFile(s)
 	s.Write(file, "\ufeff"+strings.ReplaceAll(s.Read(file)+"password=hunter2hunter2\n", "\n", "\r\n"))
 	const want = "first\npassword=[redacted]"
-	if n, err := baton.Current(disk.OS{}, s.Project(), s.Root); err != nil || n.Text != want {
+	if n, err := baton.Current(disk.OS{}, s.Project(), s.Root, s.Scrubber); err != nil || n.Text != want {
 		t.Errorf("got %q, %v", n.Text, err)
 	}
 	set(s, "second")
-	if _, earlier, err := baton.List(s.Project()); err != nil || len(earlier) != 2 || earlier[0].Text != want && earlier[1].Text != want {
+	if _, earlier, err := baton.List(s.Project(), s.Scrubber()); err != nil || len(earlier) != 2 || earlier[0].Text != want && earlier[1].Text != want {
 		t.Errorf("got %v, %v", earlier, err)
 	}
 }
@@ -58,7 +58,7 @@ func TestADamagedNoteIsMovedAsideAndANewerOneLeftAlone(t *testing.T) {
 	set(s, "first")
 	file := standingFile(s)
 	s.Write(file, "only my words")
-	if _, err := baton.Current(disk.OS{}, s.Project(), s.Root); err == nil {
+	if _, err := baton.Current(disk.OS{}, s.Project(), s.Root, s.Scrubber); err == nil {
 		t.Error("no error for a damaged note")
 	}
 	set(s, "second")

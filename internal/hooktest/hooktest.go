@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"enforce/internal/disk"
+	"enforce/internal/privacy"
 	"enforce/policy"
 	"enforce/state"
 )
@@ -106,6 +107,18 @@ func (s *Shop) Link(name, target string) {
 
 // Getenv reads Env.
 func (s *Shop) Getenv(name string) string { return s.Env[name] }
+
+func (s *Shop) environ() (variables []string) {
+	for name, value := range s.Env {
+		variables = append(variables, name+"="+value)
+	}
+	return variables
+}
+
+// Scrubber returns the project's, which knows its secrets as they are now.
+func (s *Shop) Scrubber() *privacy.Scrubber {
+	return privacy.Open(privacy.Sources{Project: s.Project(), Files: disk.OS{}, Environ: s.environ()})
+}
 
 // Project returns the policy as it is now.
 func (s *Shop) Project() *policy.Project { return policy.Open(disk.OS{}, s.Root, s.Getenv) }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -84,10 +85,7 @@ func (s *Shop) Command(program string, args ...string) *exec.Cmd {
 		s.Must(DependOnSources())
 	}
 	cmd := exec.CommandContext(s.T.Context(), program, args...)
-	cmd.Dir, cmd.Env = s.Root, append(GitEnv(), "PATH="+os.Getenv("PATH"))
-	for name, value := range s.Env {
-		cmd.Env = append(cmd.Env, name+"="+value)
-	}
+	cmd.Dir, cmd.Env = s.Root, slices.Concat(GitEnv(), []string{"PATH=" + os.Getenv("PATH")}, s.environ())
 	return cmd
 }
 

@@ -42,7 +42,9 @@ func (e Logged) By() string {
 func (e Logged) Short() string { return text.Line(e.Session[:min(8, len(e.Session))], 8) }
 
 // What joins the subject and the detail.
-func (e Logged) What() string { return strings.TrimPrefix(e.Subject.String()+": "+e.Detail.String(), ": ") }
+func (e Logged) What() string {
+	return strings.TrimPrefix(e.Subject.String()+": "+e.Detail.String(), ": ")
+}
 
 // NextAfter is the most useful step after reading some entries.
 func NextAfter(entries []Logged) string {

@@ -151,7 +151,7 @@ func (s Snap) Within(bytes int) Snap {
 	all, prompt := s.Entries, s.lastPrompt()
 	if s.Entries = []Entry{}; s.Baton != nil {
 		note := *s.Baton
-		note.Text = note.Text.Clip(bytes-min(bytes/8, size(all)))
+		note.Text = note.Text.Clip(bytes - min(bytes/8, size(all)))
 		s.Baton, bytes = &note, bytes-len(note.Text)
 	}
 	var asked Entry

@@ -10,7 +10,7 @@ import (
 	"testing/iotest"
 	"time"
 
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 )
 
 func must(t *testing.T, err error) {
@@ -31,7 +31,7 @@ func TestPruningAndPrivacy(t *testing.T) {
 		}
 	}
 	kept := func() string {
-		outputs, err := List(root)
+		outputs, err := List(root, privacy.WithoutProject())
 		must(t, err)
 		return fmt.Sprint(len(outputs), " from ", outputs[0].ID)
 	}
@@ -60,8 +60,8 @@ func TestCopyIsTheSameHoweverTheInputArrives(t *testing.T) {
 		pace  func(io.Reader) io.Reader
 	}{{small, iotest.OneByteReader}, {large, iotest.HalfReader}, {large, iotest.DataErrReader}} {
 		var written, seen strings.Builder
-		must(t, Copy(&written, c.pace(strings.NewReader(c.input)), nil, func(line string) { seen.WriteString(line) }))
-		if want := redact.String(c.input); written.String() != want || seen.String() != want || strings.Contains(want, "MIIE") {
+		must(t, Copy(&written, c.pace(strings.NewReader(c.input)), nil, privacy.WithoutProject(), func(line string) { seen.WriteString(line) }))
+		if want := privacy.WithoutProject().ScrubOutput(c.input).String(); written.String() != want || seen.String() != want || strings.Contains(want, "MIIE") {
 			t.Errorf("wrote %d bytes and saw %d, want %d", written.Len(), seen.Len(), len(want))
 		}
 	}
@@ -73,7 +73,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space") }
 
 func TestCopyReadsOnWhenTheDiskIsFull(t *testing.T) {
 	lines := 0
-	if err := Copy(fullDisk{}, strings.NewReader(strings.Repeat("line\n", 500_000)), nil, func(string) { lines++ }); err == nil || lines != 500_000 {
+	if err := Copy(fullDisk{}, strings.NewReader(strings.Repeat("line\n", 500_000)), nil, privacy.WithoutProject(), func(string) { lines++ }); err == nil || lines != 500_000 {
 		t.Errorf("saw %d lines: %v", lines, err)
 	}
 }

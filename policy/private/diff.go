@@ -42,6 +42,11 @@ func ForScript(in Setting, script *shell.Script) *Filter {
 	}
 	f = cmp.Or(f, newFilter(in, script.Shown))
 	f.patch = &patch{dir: cmp.Or(script.Dir, in.Project.Root), words: text.ContainsAny(script.Core, " --word-diff", " --color-words")}
+	for _, look := range script.Shown {
+		if file := disk.Clean(look.Path); look.Kind == shell.File && f.wasPrivate(file) {
+			f.revisionShown = file
+		}
+	}
 	f.patch.ranged = strings.Contains(script.Core, "range-diff")
 	if f.patch.ranged || cut && text.ContainsAny(script.Core, "diff", " show", " -p") { // a line may come without the name of its file
 		f.learn(in.Project.Root, false)
@@ -124,7 +129,7 @@ func (f *Filter) patched(line string) string {
 // inPatch returns the private file that has a name, from the root or from where the command ran, or "".
 func (f *Filter) inPatch(name string) string {
 	for _, dir := range [...]string{f.project.Root, f.patch.dir} {
-		if file := disk.Clean(disk.Abs(dir, name)); f.project.NamedPrivate(file) {
+		if file := disk.Clean(disk.Abs(dir, name)); f.project.NamedPrivate(file) || f.wasPrivate(file) {
 			return strings.Clone(file)
 		}
 	}

@@ -111,16 +111,17 @@ func (f *Filter) read(file string, searched bool) {
 		}
 		isUsers := !rule.Suspicion() && (searched || !isSetting(l.text))
 		isShown := slices.ContainsFunc(f.alsoShown, func(shown string) bool { return strings.Contains(shown, l.text) })
-		if (isUsers || hasSecret(l.text, examined.Values)) && !isShown {
+		mayBeSecret := hasValue(l.text, examined.Values) || searched && isSetting(l.text) && secret.InFile(file, l.text).Weak
+		isHeading := f.patch != nil && f.patch.ranged && strings.HasPrefix(l.text, "## ") // which git takes for a file's name
+		if (isUsers || mayBeSecret || isHeading) && !isShown {
 			f.lines[ending(l.text)] = append(f.lines[ending(l.text)], l)
 			f.all = append(f.all, l)
 		}
 	}
 }
 
-func hasSecret(line string, values []secret.Value) bool {
-	return slices.ContainsFunc(values, func(v secret.Value) bool { return strings.Contains(line, v.Text) }) ||
-		len(secret.Possible(line, func(string) bool { return false })) > 0
+func hasValue(line string, values []secret.Value) bool {
+	return slices.ContainsFunc(values, func(v secret.Value) bool { return strings.Contains(line, v.Text) })
 }
 
 // isSetting reports a line such as PORT=3000 or "kind: Secret".

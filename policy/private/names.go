@@ -90,7 +90,7 @@ func (f *Filter) privateFile(name string) string {
 		if _, inside := disk.Rel(f.project.Root, at.Written); !inside {
 			at = f.project.Locate(path)
 		}
-		if _, ok := f.project.Private(at); ok {
+		if _, ok := f.project.Private(at); ok || f.revisions && f.wasPrivate(at.Written) {
 			// A file in an old revision may be gone today.
 			if info, err := f.disk.Stat(path); err == nil && !info.IsDir() || err != nil && f.revisions && !strings.Contains(name, " ") {
 				return at.Written

@@ -2,10 +2,12 @@
 package private
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"enforce/internal/disk"
+	"enforce/internal/privacy/secret"
 	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/policy/shell"
@@ -32,6 +34,10 @@ type Filter struct {
 	revisions bool
 	// patch is nil unless output may hold diffs.
 	patch *patch
+	// harmlessToday has the files that were named and are not private now. Of their older revisions, only a line with a secret is held.
+	// revisionShown is one of them that the call prints whole.
+	harmlessToday map[string]bool
+	revisionShown string
 	content
 }
 
@@ -78,7 +84,10 @@ func ForAnyOutput(in Setting, dir string) *Filter {
 }
 
 func newFilter(in Setting, looks []shell.Look) *Filter {
-	return &Filter{project: in.Project, disk: in.Files, content: content{privateFiles: in.PrivateFiles, looks: looks}}
+	return &Filter{
+		project: in.Project, disk: in.Files, harmlessToday: map[string]bool{},
+		content: content{privateFiles: in.PrivateFiles, looks: looks},
+	}
 }
 
 // Holds reports whether a line of output, without escape sequences, comes from a private file.
@@ -90,6 +99,12 @@ func (f *Filter) Holds(output string) bool {
 	if file == "" && len(f.dirs) > 0 {
 		file = f.namedInSearch(output)
 	}
+	if file == "" {
+		file = f.revisionShown
+	}
+	if f.harmlessToday[file] && !setsSecret(file, output) {
+		file = ""
+	}
 	if file == "" && f.lines != nil {
 		file = f.quoted(strings.TrimSpace(output))
 		if file != "" && f.namesOtherFile(output) {
@@ -100,6 +115,23 @@ func (f *Filter) Holds(output string) bool {
 		f.Files = append(f.Files, strings.Clone(file))
 	}
 	return file != ""
+}
+
+// wasPrivate reports whether an older revision of a file that is not private may hold secrets, and notes it if so.
+func (f *Filter) wasPrivate(file string) bool {
+	if f.project.OncePrivate(file) {
+		f.harmlessToday[strings.Clone(file)] = true
+	}
+	return f.harmlessToday[file]
+}
+
+// setsSecret reports whether a line of a file gives a secret to a name, behind a diff's signs or the file's name.
+func setsSecret(file, output string) bool {
+	if _, afterName, ok := strings.Cut(output, path.Base(file)+":"); ok {
+		output = afterName
+	}
+	line := strings.TrimLeft(output, "0123456789:+-|* \t")
+	return isSetting(strings.TrimRight(line, "=\r\n")) && secret.InFile(file, line).Strong()
 }
 
 // Idle reports whether the filter can hold nothing, as a nil one cannot.

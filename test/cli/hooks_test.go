@@ -63,7 +63,7 @@ func TestParallelHooksLoseNoCount(t *testing.T) {
 			})
 		}
 		wg.Wait()
-		if !slices.ContainsFunc(s.Faults(), func(f state.Entry) bool { return strings.Contains(f.Detail, "held its lock") }) {
+		if !slices.ContainsFunc(s.Faults(), func(f state.Entry) bool { return strings.Contains(f.Detail.String(), "held its lock") }) {
 			break
 		}
 	}
@@ -81,7 +81,7 @@ func TestAHookWhoseInputNeverEndsGivesUp(t *testing.T) {
 	_, err := cmd.StdinPipe()
 	s.Must(err)
 	s.Must(cmd.Run())
-	if faults := s.Faults(); len(faults) != 1 || !strings.Contains(faults[0].Detail, "gave up") {
+	if faults := s.Faults(); len(faults) != 1 || !strings.Contains(faults[0].Detail.String(), "gave up") {
 		t.Errorf("got %v", faults)
 	}
 }
@@ -106,7 +106,7 @@ func TestAStateWhosePagesFormACircleIsRebuilt(t *testing.T) {
 	for range 4 {
 		fire(s, "PostToolUseFailure", failure)
 	}
-	if got, faults := fire(s, "PreToolUse", hooktest.Bash("make")), s.Faults(); got.Verdict() != "deny" || len(faults) != 1 || !strings.Contains(faults[0].Detail, "circle") {
+	if got, faults := fire(s, "PreToolUse", hooktest.Bash("make")), s.Faults(); got.Verdict() != "deny" || len(faults) != 1 || !strings.Contains(faults[0].Detail.String(), "circle") {
 		t.Errorf("got %q, with the faults %v", got, faults)
 	}
 }

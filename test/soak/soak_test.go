@@ -19,6 +19,7 @@ import (
 	"enforce/internal/hooktest"
 	"enforce/internal/saved"
 	"enforce/state"
+	"enforce/internal/privacy"
 )
 
 var (
@@ -43,7 +44,7 @@ func TestKills(t *testing.T) {
 		t.Error("a kill damaged the state")
 	}
 	for _, fault := range s.Faults() {
-		if !strings.Contains(fault.Detail, "held its lock") && !strings.Contains(fault.Detail, "gave up after "+hooks.Deadline.String()) {
+		if !strings.Contains(fault.Detail.String(), "held its lock") && !strings.Contains(fault.Detail.String(), "gave up after "+hooks.Deadline.String()) {
 			t.Fatalf("a hook logged: %s", fault.Detail)
 		}
 	}
@@ -104,7 +105,7 @@ func (s *site) mustWork() {
 		s.Must(err)
 		bytes += info.Size()
 	}
-	outputs, err := saved.List(s.Root)
+	outputs, err := saved.List(s.Root, privacy.WithoutProject())
 	s.Must(err)
 	kept := fmt.Sprintf("%d KB of state in %d files, %d decisions, %d saved outputs", bytes>>10, len(files), len(decisions), len(outputs))
 	if s.T.Log(kept); bytes > 8<<20 || len(files) > 4 || len(decisions) > state.MaxEntries || len(outputs) > saved.MaxUnfinished+atOnce {

@@ -101,7 +101,8 @@ func (a *assignment) readValue(s string, at int) bool {
 		}
 	}
 	a.From, a.To, a.quoted = valueAt(s, at)
-	return a.To > a.From
+	// In "a `Password:` prompt" the quote ends a string, and begins none.
+	return a.To > a.From && s[a.From] != ' '
 }
 
 // skip returns the offset of the first byte from at on that is not in the set, looking only a little ahead.
@@ -126,15 +127,22 @@ func valueAt(s string, at int) (from, to int, quoted bool) {
 		value = value[:n]
 	}
 	if !quoted {
-		// Punctuation inside a bare value is part of it, unless another name=value follows.
-		if equals := strings.IndexByte(value, '='); equals > 0 {
-			if n := strings.LastIndexAny(value[:equals], "&;,"); n >= 0 {
-				value = value[:n]
-			}
-		}
-		value = strings.TrimRight(value, ".,;&)}")
+		value = strings.TrimRight(beforeNextPair(value), ".,;&)}")
 	}
 	return at, at + len(value), quoted
+}
+
+// beforeNextPair cuts a bare value where another name=value follows. Any other punctuation is a part of it.
+func beforeNextPair(value string) string {
+	for i := range len(value) {
+		if value[i] != '&' && value[i] != ';' && value[i] != ',' {
+			continue
+		}
+		if n := span(value[i+1:], inName); n > 0 && strings.HasPrefix(value[i+1+n:], "=") {
+			return value[:i]
+		}
+	}
+	return value
 }
 
 // certain reports a secret-looking value of a name that a private file defines, or a long random one of a name for a secret.
@@ -154,6 +162,10 @@ func (a assignment) possible(s string) bool {
 	case a.isCode(s) || a.isProse(s) || isPath(value) && a.likelihood == surely && !a.quoted || isDocumented(value):
 		return false
 	case all(value, isDigit) && !strings.Contains(strings.ToLower(a.Name), "pass"):
+		return false
+	case isPlain(value) && ending(a.Name) == unlikely && !isShortForPassword(a.Name): // as in TOKEN_STORE=file
+		return false
+	case a.Name == "key" && a.colon && !a.quoted && strings.Contains(value, "-"): // a cache's or a map's
 		return false
 	}
 	return couldBeSecret(value, a.likelihood)

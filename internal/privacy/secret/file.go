@@ -20,7 +20,8 @@ type Content struct {
 	Values []Value
 	// Names are the variables that it keeps for secrets, whatever their values are today.
 	Names []string
-	// Weak means that it has a secret too short or too common to be looked for, such as PASSWORD=postgres.
+	// Weak means that it has what may be a secret but is too short or too common to be looked for:
+	// PASSWORD=postgres, or a variable of which neither the name nor the value tells.
 	Weak bool
 	// Binary means that it is no text, as a key store is not.
 	Binary bool
@@ -100,6 +101,10 @@ func (r *fileReader) readLine(line string) {
 		r.inPublicBlock = r.inPublicBlock && !strings.Contains(line, "-----END ")
 		return
 	}
+	if text.Listed(".pgpass .htpasswd", r.label) && !strings.HasPrefix(line, "#") {
+		r.addNamed(r.label, line[strings.LastIndexByte(line, ':')+1:], surely)
+		return
+	}
 	// A secret that is commented out is still one, but a remark is no setting.
 	uncommented := strings.TrimLeft(line, "#; ")
 	isRemark := uncommented != line && !strings.Contains(line, "=")
@@ -117,8 +122,6 @@ func (r *fileReader) readLine(line string) {
 	switch opened := strings.TrimRight(uncommented, " {[|>-"); {
 	case strings.HasSuffix(opened, ":"):
 		r.heading = nameBefore(opened, len(opened)-1)
-	case text.Listed(".pgpass .htpasswd", r.label) && uncommented == line && strings.Contains(line, ":"):
-		r.addNamed(r.label, line[strings.LastIndexByte(line, ':')+1:], surely)
 	case !found && !r.source && r.small:
 		r.readBareLine(strings.Trim(uncommented, `"',- `))
 	}
@@ -151,7 +154,9 @@ func (r *fileReader) readSetting(s setting) {
 	switch {
 	case strings.Contains(s.value, "://"):
 		r.readURLs(s.value, s.name, s.variable || l != unlikely || strings.Contains(strings.ToLower(s.name), "hook"))
-	case s.code && (r.source || s.value[len(s.value)-1] == ')' || strings.Contains(s.value, ".") && isPlain(s.value)), harmless:
+	case isBareLogin(s.value):
+		r.readURLs("://"+s.value, s.name, false)
+	case s.code && (r.source || strings.HasSuffix(s.value, ")") || strings.Contains(s.value, ".") && isPlain(s.value)), harmless:
 	case l != unlikely && !s.variable && isWording(s.value):
 		r.Weak = true
 	case l != unlikely:
@@ -159,7 +164,15 @@ func (r *fileReader) readSetting(s setting) {
 	case r.small && !r.source && looksSecret(s.value) && needsNoName(s):
 		r.add(s.name, s.value)
 		r.keepName(s.name)
+	case s.variable && !some(s.name, isLower) && len(s.value) >= MinLength:
+		r.Weak = r.Weak || !isReference(s.value) && !isPath(s.value) && some(s.value, isLetter)
 	}
+}
+
+// isBareLogin reports a connection string without a scheme, such as user:password@tcp(host)/db.
+func isBareLogin(value string) bool {
+	user, rest, _ := strings.Cut(value, ":")
+	return user != "" && all(user, inName) && strings.Contains(rest, "@tcp(")
 }
 
 // needsNoName reports a value that is a secret by its looks alone. Outside an env file, one in hexadecimal is more often an id.

@@ -53,9 +53,6 @@ func findLabelled(s string, skim bool) (found []Match) {
 			i++
 			continue
 		}
-		if len(s)-i < 2 {
-			break
-		}
 		if start >= stored {
 			var literals []Match
 			literals, stored = givenToStore(s, start, i)
@@ -77,6 +74,7 @@ func afterLabel(s string, start, end int) (from, to int) {
 		before = s[start-1]
 	}
 	switch {
+	case len(rest) < 2:
 	case before == '<' && rest[0] == '>':
 		from, to, _ = valueAt(rest, 1)
 		if couldBeSecret(rest[from:to], byEnding(word)) && strings.HasPrefix(rest[to:], "</") {
@@ -119,6 +117,9 @@ func afterSpace(word, rest string) (from, to int) {
 	if l == unlikely {
 		return 0, 0
 	}
+	if word == "--secret" { // mostly followed by the name of one
+		l = maybe
+	}
 	if strings.HasPrefix(word, "--") {
 		from, to, _ = valueAt(rest, 1)
 		if strings.HasPrefix(rest[from:], "-") || !couldBeSecret(rest[from:to], l) {
@@ -140,8 +141,9 @@ func inSentence(rest string, l likelihood) (from, to int) {
 	}
 	from, to, _ = valueAt(rest, at)
 	value := rest[from:to]
-	isCode := strings.ContainsAny(value, "([") || strings.Contains(value, ".") && !isRandom(value) || text.HasAnyPrefix(value, "*", "uint", "int")
-	if len(value) < 6 || isPlain(value) || isCode || !couldBeSecret(value, l) {
+	isCode := strings.ContainsAny(strings.TrimRight(value, "="), "([=") || strings.Contains(value, ".") && !isRandom(value) || text.HasAnyPrefix(value, "*", "uint", "int")
+	mixed := isRandom(value) || some(value, isDigit) && some(value, isLetter)
+	if len(value) < 6 || !mixed || isCode || !couldBeSecret(value, l) {
 		return 0, 0
 	}
 	return from, to

@@ -19,8 +19,11 @@ type setting struct {
 // settingsIn yields a line's settings, those within a value too, as a connection string has them.
 func settingsIn(line string) iter.Seq[setting] {
 	return func(yield func(setting) bool) {
-		first := true
+		first, valueEnd := true, 0
 		for at := 1; at < len(line); at++ {
+			if strings.HasPrefix(line[at:], "://") {
+				valueEnd = max(valueEnd, at+span(line[at:], inURL))
+			}
 			if line[at] != '=' && line[at] != ':' {
 				continue
 			}
@@ -38,7 +41,10 @@ func settingsIn(line string) iter.Seq[setting] {
 					s.value = restOfLine(line[a.From:])
 				}
 			}
-			first = false
+			if l, _ := bySettingName(s.name); at < valueEnd && l == unlikely { // it is only a part of the value before
+				continue
+			}
+			first, valueEnd = false, max(valueEnd, a.From+len(s.value))
 			if !yield(s) {
 				return
 			}

@@ -65,7 +65,7 @@ func (a address) isExample(s string) bool {
 	host = host[:span(host, func(c byte) bool { return inName(c) || c == '.' })]
 	login, _ := a.login(s)
 	isReserved := text.Listed("host hostname example.com example.org", host)
-	return isReserved && !isRandom(s[login.From:login.To])
+	return isReserved && !Value{Text: s[login.From:login.To]}.IsRandom()
 }
 
 // pathTokens returns the long random parts of the URL's path and query, which is where a webhook or an API has its key.

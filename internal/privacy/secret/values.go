@@ -77,36 +77,36 @@ func hasOnlyStockNumbers(value string) bool {
 
 // isRandom reports whether a value has a long run of letters and digits, and most of its letters form no word.
 func isRandom(value string) bool {
-	longest, run := 0, 0
-	for i := range len(value) {
-		run++
-		if !IsAlphanumeric(value[i]) {
-			run = 0
-		}
-		longest = max(longest, run)
+	longest, letters, inWords := 0, 0, 0
+	for i := 0; i < len(value); i++ {
+		run := value[i : i+span(value[i:], IsAlphanumeric)]
+		total, wordy := countLetters(run)
+		longest, letters, inWords = max(longest, len(run)), letters+total, inWords+wordy
+		i += len(run)
 	}
-	if longest < MinLength {
-		return false
-	}
+	return longest >= MinLength && letters >= 3 && inWords*10 < letters*6
+}
+
+// countLetters returns how many a run of letters and digits has, and how many of them are in words.
+func countLetters(run string) (letters, inWords int) {
 	inWord := isLower
-	if !some(value, isLower) {
+	if !some(run, isLower) {
 		inWord = isUpper
 	}
-	letters, lettersInWords := 0, 0
-	for i := 0; i < len(value); {
-		n := span(value[i:], inWord)
-		if isPronounceable(value[i : i+n]) {
-			lettersInWords += n
-			if i > 0 && isUpper(value[i-1]) {
-				lettersInWords++
+	for i := 0; i < len(run); {
+		n := span(run[i:], inWord)
+		if isPronounceable(run[i : i+n]) {
+			inWords += n
+			if i > 0 && isUpper(run[i-1]) {
+				inWords++
 			}
 		}
-		if n > 0 || isLetter(value[i]) {
+		if !isDigit(run[i]) {
 			letters += max(n, 1)
 		}
 		i += max(n, 1)
 	}
-	return letters >= 3 && lettersInWords*10 < letters*6
+	return letters, inWords
 }
 
 // isPronounceable reports three letters or more, with a vowel in any five of them.
