@@ -6,6 +6,7 @@ PI_VERSION := 1.11.0
 NODE_VERSION := 22.21.1
 CCUSAGE_VERSION := 20.0.24
 LINT_VERSION := v2.15.0
+GITLEAKS_VERSION := v8.30.1
 # Where `make install` links the enforce command. The hooks do not need it on PATH.
 BINDIR ?= $(HOME)/.local/bin
 
@@ -14,13 +15,14 @@ AGENTS := .cache/agents-$(CODEX_VERSION)-$(GEMINI_VERSION)-$(OPENCODE_VERSION)-$
 NODE := .cache/node-$(NODE_VERSION)
 CCUSAGE := .cache/ccusage-$(CCUSAGE_VERSION)
 LINT := .cache/golangci-lint-$(LINT_VERSION)
+GITLEAKS := .cache/gitleaks-$(GITLEAKS_VERSION)
 
 export CGO_ENABLED := 0
 # A hook exits before it ever collects garbage, and starts 2 to 4% sooner with the older collector.
 # A Go that no longer has that refuses the name, and then this is empty.
 export GOEXPERIMENT := $(shell GOEXPERIMENT=nogreenteagc go env GOEXPERIMENT 2>/dev/null)
 
-.PHONY: build install dist test test-dist e2e soak picture bench lint cross clean
+.PHONY: build install dist test test-dist test-keys e2e soak picture bench lint cross clean
 
 build:
 	go build -buildvcs=auto -trimpath -ldflags='-s -w' -o bin/ ./cmd/...
@@ -52,7 +54,14 @@ test:
 test-dist:
 	go test -tags e2e -count=1 ./test/dist
 
-e2e: $(CLAUDE)/installed $(AGENTS)/installed
+# gitleaks judges whether we know each vendor's keys.
+test-keys: $(GITLEAKS)/gitleaks
+	GITLEAKS="$$PWD/$(GITLEAKS)/gitleaks" go test -tags e2e -count=1 -run Gitleaks ./internal/privacy/keyformat
+
+$(GITLEAKS)/gitleaks:
+	GOBIN="$$PWD/$(GITLEAKS)" go install github.com/zricethezav/gitleaks/v8@$(GITLEAKS_VERSION)
+
+e2e: test-keys $(CLAUDE)/installed $(AGENTS)/installed
 	CLAUDE_PREFIX="$$PWD/$(CLAUDE)" AGENTS_PREFIX="$$PWD/$(AGENTS)" PATH="$$PWD/$(NODE)/bin:$$PATH" go test -tags e2e -count=1 ./test/e2e
 
 # The README's picture of the dashboard, from made-up sessions.

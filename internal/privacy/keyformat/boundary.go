@@ -1,6 +1,11 @@
 package keyformat
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+
+	"enforce/internal/text"
+)
 
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isLower(c byte) bool  { return c-'a' < 26 }
@@ -42,38 +47,44 @@ func endsWithCode(s, introducer string, digits int) bool {
 	return hexAlphabet.spanBack(s, digits) == digits && strings.HasSuffix(s[:len(s)-digits], introducer)
 }
 
-// insideBase64 reports whether text[from:to] is a piece of encoded data, in which any marker turns up by chance.
-func insideBase64(text string, from, to int) bool {
+// standsAlone reports whether s[from:to], which starts a word, is not part of a longer one, of an asset's name or of encoded data.
+func standsAlone(s string, from, to int) bool {
+	isAsset := text.HasAnyPrefix(s[to:], ".png", ".jpg", ".gif", ".svg", ".webp", ".ico", ".woff", ".css", ".js", ".html")
+	return endsWord(s[to:]) && !isAsset && !insideBase64(s, from, to)
+}
+
+// insideBase64 reports whether s[from:to] is a piece of encoded data, in which any marker turns up by chance.
+func insideBase64(s string, from, to int) bool {
 	const reach, minData = 128, 24
-	if !base64Alphabet.hasAll(text[from:to]) {
+	if !base64Alphabet.hasAll(s[from:to]) {
 		return false
 	}
 	data := alphabet{digitBits | 1<<'+' | 1<<'/', letterBits}
-	start := from - data.spanBack(text[:from], reach)
-	end := to + data.span(text[to:], reach)
-	for _, side := range [...]string{text[start:from], text[to:end]} {
+	start := from - data.spanBack(s[:from], reach)
+	end := to + data.span(s[to:], reach)
+	for _, side := range [...]string{s[start:from], s[to:end]} {
 		if len(side) >= minData && isBase64Data(side) {
 			return true
 		}
 	}
-	return isWrappedLine(text, start, end)
+	return isWrappedLine(s, start, end)
 }
 
-// isWrappedLine reports whether text[from:to] lies below or above a line of other base64 that is just as long.
-func isWrappedLine(text string, from, to int) bool {
+// isWrappedLine reports whether s[from:to] lies below or above a line of other base64 that is just as long.
+func isWrappedLine(s string, from, to int) bool {
 	const minWidth = 60
 	width := to - from
 	if width < minWidth {
 		return false
 	}
 	const lineBreak = "\r\n\t "
-	above := strings.TrimRight(text[:from], lineBreak)
+	above := strings.TrimRight(s[:from], lineBreak)
 	above = above[len(above)-base64Alphabet.spanBack(above, width+1):]
-	below := strings.TrimLeft(text[to:], lineBreak)
+	below := strings.TrimLeft(s[to:], lineBreak)
 	below = below[:base64Alphabet.span(below, width+1)]
 	for _, line := range [...]string{above, below} {
 		// In a list of one vendor's keys, all start alike.
-		if len(line) == width && line[:3] != text[from:from+3] && isBase64Data(line) {
+		if len(line) == width && line[:3] != s[from:from+3] && isBase64Data(line) {
 			return true
 		}
 	}
@@ -82,5 +93,5 @@ func isWrappedLine(text string, from, to int) bool {
 
 // isBase64Data tells encoded data from a path, a long name and a hash.
 func isBase64Data(s string) bool {
-	return strings.ContainsFunc(s, func(r rune) bool { return 'G' <= r && r <= 'Z' || r == 'B' }) && !readsAsWords(s)
+	return strings.ContainsFunc(s, unicode.IsUpper) && strings.ContainsFunc(s, unicode.IsLower) && !readsAsWords(s)
 }

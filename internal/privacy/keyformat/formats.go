@@ -25,7 +25,7 @@ lsv2_{word:40+}                                  langsmith-key
 pcsk_{word:60+}                                  pinecone-key
 tvly-{url:32+}                                   tavily-key
 ABSK{base64:109+}                                aws-bedrock-key
-bedrock-api-key-{base64:28+}                     aws-bedrock-key
+bedrock-api-key-{base64:40+}                     aws-bedrock-key
 
 # Code hosts
 ghp_{alnum:20+}                                  github-token
@@ -72,7 +72,7 @@ bkua_{hex:40}                                    buildkite-token
 squ_{url=:40}                                    sonar-token
 sqp_{url=:40}                                    sonar-token
 sqa_{url=:40}                                    sonar-token
-API-{upper:26-32}                                octopus-key
+API-{upper:26-31}                                octopus-key
 pat.{url:22}.{alnum:24}.{alnum:20}               harness-key
 sat.{url:22}.{alnum:24}.{alnum:20}               harness-key
 pul-{hex:40}                                     pulumi-token
@@ -86,7 +86,7 @@ ABIA{upper:16}                                   aws-access-key
 ACCA{upper:16}                                   aws-access-key
 A3T{upper:17}                                    aws-access-key
 LTAI{alnum:20}                                   alibaba-access-key
-AIza{url:30+}                                    google-api-key
+AIza{url:32-35}                                  google-api-key
 GOCSPX-{url:28}                                  google-client-secret
 ya29.c.{url:20+}                                 google-oauth-token
 ya29.{url:20+}                                   google-oauth-token
@@ -186,8 +186,8 @@ discordapp.com/api/webhooks/^{digit:1-20}/{url:32+}  discord-webhook
 webhook.office.com/webhookb2/^{url@/:150-300}    teams-webhook
 {digit:8-10}:AA{url:33}                          telegram-token
 api.telegram.org/bot^{digit:5-16}:{url:35}       telegram-token
-SG.{url:20+}.{url:20+}                           sendgrid-key
 SG.{url=.:66}                                    sendgrid-key
+SG.{url:20+}.{url:20+}                           sendgrid-key
 xkeysib-{hex:64}-{alnum:16}                      brevo-key
 xsmtpsib-{hex:64}-{alnum:16}                     brevo-key
 EAAM{alnum:100+}                                 facebook-token
@@ -301,6 +301,9 @@ message-bird    {alnum:25}                       messagebird-key
 message_bird    {alnum:25}                       messagebird-key
 messagebird     {alnum:25}                       messagebird-key
 netlify         {url=:40-46}                     netlify-key
+new-relic       {alnum:40} {alnum:64}            new-relic-key
+new_relic       {alnum:40} {alnum:64}            new-relic-key
+newrelic        {alnum:40} {alnum:64}            new-relic-key
 new-york-times  {url=:32}                        nytimes-key
 newyorktimes    {url=:32}                        nytimes-key
 nytimes         {url=:32}                        nytimes-key
@@ -315,7 +318,7 @@ secretaccess    {base64:40}                      aws-secret-key
 sendbird        {hex:40}                         sendbird-key
 sentry          {hex:64}                         sentry-key
 snyk            {uuid}                           snyk-key
-sonar           {url=:40}                        sonar-key
+sonar           {url=:40-44}                     sonar-key
 sourcegraph     {hex:40}                         sourcegraph-key
 square          EAAA{url:22-60}                  square-key
 squarespace     {uuid}                           squarespace-key

@@ -6,14 +6,25 @@ import (
 	"sync"
 )
 
-// A clue is the last bytes of a marker, in either case. The end of a word is rarer in text than its start.
+// A clue is the piece of a marker that the search looks for, in either case.
 // A marker may be one byte shorter than this, and is then its own clue.
 const clueLength = 4
 
+// clueOffset picks a piece that is rare in text: one that spans two words, as k_te does in sk_test_, or else the marker's end.
+func clueOffset(marker string) int {
+	last := max(len(marker)-clueLength, 0)
+	for at := range last {
+		if isAlnum(marker[at]) && !isAlnum(marker[at+1]) {
+			return at
+		}
+	}
+	return last
+}
+
 const (
 	tables     = markedFormats + labelledFormats
-	maxFormats = 320
-	slotBits   = 11
+	maxFormats = 330
+	slotBits   = 12
 	chainBits  = 9
 )
 
@@ -31,10 +42,12 @@ type index struct {
 
 // format locates a row of the tables.
 type format struct {
+	clueHash     uint32
 	rowAt        uint16
 	next         uint16
 	markerOffset uint8
 	markerLength uint8
+	clueOffset   uint8
 }
 
 func (f *format) isLabel() bool { return int(f.rowAt) >= len(markedFormats) }
@@ -78,10 +91,12 @@ func (x *index) build() {
 func (x *index) add(number uint16) {
 	format := &x.formats[number]
 	marker := format.marker()
-	clue := marker[max(len(marker)-clueLength, 0):]
+	offset := clueOffset(marker)
+	clue := marker[offset:]
 	hash := hashAt(clue, 0)
+	format.clueHash, format.clueOffset = hash, uint8(offset)
 	fourthBytes := ^uint32(0)
-	if len(clue) == clueLength {
+	if len(clue) >= clueLength {
 		fourthBytes = 1 << (clue[3] % 32)
 	}
 	x.sieve[hash>>(32-slotBits)] |= fourthBytes
@@ -90,18 +105,22 @@ func (x *index) add(number uint16) {
 	*chain = number
 }
 
-// first returns the first format that may have its clue at text[at], or nil.
+// first returns the first format whose clue starts like text[at:], or nil.
 func (x *index) first(text string, at int) *format {
-	return x.numbered(x.chains[hashAt(text, at)>>(32-chainBits)])
+	hash := hashAt(text, at)
+	return x.search(x.chains[hash>>(32-chainBits)], hash)
 }
 
-func (x *index) after(f *format) *format { return x.numbered(f.next) }
+// after returns the next format whose clue starts like that of f, or nil.
+func (x *index) after(f *format) *format { return x.search(f.next, f.clueHash) }
 
-func (x *index) numbered(number uint16) *format {
-	if number == 0 {
-		return nil
+func (x *index) search(number uint16, hash uint32) *format {
+	for ; number != 0; number = x.formats[number].next {
+		if x.formats[number].clueHash == hash {
+			return &x.formats[number]
+		}
 	}
-	return &x.formats[number]
+	return nil
 }
 
 // hashOf hashes the three low bytes.

@@ -21,14 +21,8 @@ type Match struct {
 // A caller that streams must hold back this much to see every key whole.
 const MaxKeyLength = 16 << 10
 
-// minKeyLength is the shortest text that can hold a match.
-const minKeyLength = 16
-
 // Find returns the secrets in text, in order and not overlapping, or nil. It is safe for concurrent use.
 func Find(text string) []Match {
-	if len(text) < minKeyLength {
-		return nil
-	}
 	index := loadIndex()
 	var matches []Match
 	for at := index.next(text, 0); at >= 0; at = index.next(text, at) {
@@ -45,7 +39,7 @@ func Find(text string) []Match {
 func appendMatch(matches []Match, match Match) []Match {
 	for len(matches) > 0 && matches[len(matches)-1].To > match.From {
 		last := matches[len(matches)-1]
-		match = Match{min(last.From, match.From), match.To, last.Name}
+		match = Match{min(last.From, match.From), max(last.To, match.To), last.Name}
 		matches = matches[:len(matches)-1]
 	}
 	return append(matches, match)
@@ -53,10 +47,11 @@ func appendMatch(matches []Match, match Match) []Match {
 
 // matchAt tries the formats whose clue is at text[at], in the order of their table. The match has no name if none fits.
 // The search goes on from resume, which is also past a lookalike, so that no long run is read twice.
+// It does not skip a labelled value, which may be the start of a longer key with a marker.
 func matchAt(index *index, text string, at int) (match Match, resume int) {
 	for format := index.first(text, at); format != nil; format = index.after(format) {
 		marker := format.marker()
-		start := at + min(len(marker), clueLength) - len(marker)
+		start := at - int(format.clueOffset)
 		if start < 0 || start+len(marker) > len(text) {
 			continue
 		}
@@ -67,11 +62,12 @@ func matchAt(index *index, text string, at int) (match Match, resume int) {
 		case found != marker:
 		case marker == privateKeyMarker:
 			match = privateKey(text, start)
+			end = match.To
 		default:
 			match, end = markedKey(format.row(), text, start)
 		}
 		if match.Name != "" {
-			return match, match.To
+			return match, end
 		}
 		resume = max(resume, end)
 	}

@@ -61,20 +61,21 @@ func assigns(separator string, afterWords bool) bool {
 	return separator != ""
 }
 
-// valueOfShapes returns the start of s that has one of the row's shapes, or "".
+// valueOfShapes returns the longest start of s that has one of the row's shapes, or "".
 func valueOfShapes(row, s string) string {
 	visible := alphabet{1<<64 - 1<<'#', 1<<64 - 1}
 	if visible.span(s, minValue) < minValue {
 		return ""
 	}
 	_, shapes, _ := strings.Cut(strings.TrimSuffix(row, nameOf(row)), " ")
+	longest := 0
 	for shape := range strings.FieldsSeq(shapes) {
 		_, end, ok := matchShape(shape, s, 0)
 		if ok && endsValue(s[end:]) {
-			return s[:end]
+			longest = max(longest, end)
 		}
 	}
-	return ""
+	return s[:longest]
 }
 
 // endsValue rules out the start of a call, a path, a host's name or longer base64.
@@ -87,8 +88,10 @@ func endsValue(after string) bool {
 func labelsSecret(label string, endsWithVendor bool, value string) bool {
 	label = strings.ToLower(label)
 	switch {
-	case text.ContainsAny(label, "public", "publishable", "pubkey", "pub_key", "search_key", "searchkey", "search_api", "searchapi", "cache"),
-		text.HasAnySuffix(label, "id", "sha", "sha1", "sha256", "md5", "hash", "digest", "checksum", "fingerprint", "commit", "name", "version"):
+	case text.ContainsAny(label, "public", "publishable", "pubkey", "pub_key", "cache"),
+		text.ContainsAny(label, "search_key", "searchkey", "search_api", "searchapi"), // made for browsers
+		text.HasAnySuffix(label, "sha", "sha1", "sha256", "md5", "hash", "digest", "checksum", "fingerprint"),
+		text.HasAnySuffix(label, "id", "commit", "name", "version"):
 		return false
 	case text.ContainsAny(label, "key", "token", "secret", "pass", "auth", "cred", "login", "contribsys"),
 		text.HasAnySuffix(label, "api", "_pat"):

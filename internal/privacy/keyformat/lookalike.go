@@ -9,10 +9,11 @@ import (
 
 // placeholderWords are what people write into a key to show that it is none.
 const placeholderWords = "example EXAMPLE Example your YOUR Your placeholder PLACEHOLDER dummy DUMMY Dummy fake FAKE Fake " +
-	"sample SAMPLE Sample redacted REDACTED changeme CHANGEME replace REPLACE xxxxxx XXXXXX 1234567890 0123456789 abcdefgh ABCDEFGH"
+	"sample SAMPLE Sample redacted REDACTED changeme CHANGEME replace REPLACE invalid mock MOCK testing " +
+	"secret SECRET Secret token TOKEN Token signature xxxxxx XXXXXX 1234567890 0123456789 abcdefgh ABCDEFGH"
 
-// documentedKeys holds a piece of each key that a vendor prints in its manual: Stripe's, then GitHub's, Google's and Telegram's.
-const documentedKeys = "4eC39HqLyjWD BQokikJOvBiI 26PHem9AhJZv tR3PYbcVNZZ7 Gx4mWEgHtCMr CGGvfNiIPwLX " +
+// documentedPieces holds a piece of each key that a vendor prints in its manual: Stripe's, then GitHub's, Google's and Telegram's.
+const documentedPieces = "4eC39HqLyjWD BQokikJOvBiI 26PHem9AhJZv tR3PYbcVNZZ7 Gx4mWEgHtCMr CGGvfNiIPwLX " +
 	"16C7e42F292c 1B4a2e778383 " +
 	"DaGmWKa4JsXZ DOCAbC123dEf " +
 	"dqTcvCH1vGWJ"
@@ -25,7 +26,7 @@ func isLookalike(key string) bool {
 	// The longer a real key is, the likelier it holds a short word by chance, so only its ends are searched.
 	const ends = 64
 	head, tail := key[:min(len(key), ends)], key[max(len(key)-ends, 0):]
-	for piece := range strings.SplitSeq(placeholderWords+" "+documentedKeys, " ") {
+	for piece := range strings.SplitSeq(placeholderWords+" "+documentedPieces, " ") {
 		if strings.Contains(head, piece) || strings.Contains(tail, piece) {
 			return true
 		}
@@ -52,29 +53,32 @@ var followers = [26]string{
 	"acehiopstuy", "aehiorstuy", "abceilmnprst", "aei", "aehior", "pt", "nps", "e",
 }
 
-// readsAsWords reports whether s is words or a name in code. Three in four of their pairs
-// of neighbours are common ones, against one in five for a random key.
+// readsAsWords reports whether s is words or a name in code. Most of their pairs of
+// neighbours are common ones, against a quarter at most in a random key.
 func readsAsWords(s string) bool {
 	pairs, common := 0, 0
 	for i := 1; i < len(s); i++ {
 		a, b := s[i-1], s[i]
-		if !isAlnum(a) || !isAlnum(b) {
+		risesInCase := isLower(a) && isUpper(b)
+		startsCamelWord := risesInCase && i+1 < len(s) && isLower(s[i+1])
+		if !isAlnum(a) || !isAlnum(b) || startsCamelWord {
 			continue
 		}
 		pairs++
-		startsHump := isLower(a) && isUpper(b)
-		if isLetter(a) && isLetter(b) && !startsHump && strings.IndexByte(followers[a|0x20-'a'], b|0x20) >= 0 {
+		if isLetter(a) && isLetter(b) && !risesInCase && strings.IndexByte(followers[a|0x20-'a'], b|0x20) >= 0 {
 			common++
 		}
 	}
-	return common*5 >= pairs*3
+	// A short key has many common pairs by chance more often than a long one, so a fixed lead is required.
+	const lead = 8
+	return common >= pairs-common+lead
 }
 
 // isPublicJWT reports whether key is a JWT whose claims show it to be a sample, or meant for browsers.
 func isPublicJWT(key string) bool {
 	_, rest, _ := strings.Cut(key, ".")
 	payload, signature, _ := strings.Cut(rest, ".")
-	if !strings.HasPrefix(payload, "ey") {
+	if !strings.HasPrefix(key, "eyJ") {
 		return false
 	}
 	// What was decoded before an error serves as well.
@@ -82,5 +86,6 @@ func isPublicJWT(key string) bool {
 	return readsAsWords(signature) || text.ContainsAny(strings.ReplaceAll(string(claims), " ", ""),
 		`"sub":"1234567890"`, `"name":"JohnDoe"`, // jwt.io
 		`example.com/is_root`, // RFC 7519
+		`{"some":"payload"}`,  // PyJWT
 		`"iss":"supabase-demo"`, `"role":"anon"`)
 }

@@ -19,16 +19,14 @@ func markedKey(row, text string, markerAt int) (match Match, end int) {
 	if !ok {
 		return Match{}, 0
 	}
-	if from == markerAt {
-		from = start
-	}
-	// A marker is a word itself, and says nothing about the rest.
 	body := text[from:to]
 	if from == markerAt {
+		// The marker is often a word, and must not count in telling a key from words.
 		_, marker := markerOf(row)
-		body = body[len(marker):]
+		body = text[start:markerAt] + body[len(marker):]
+		from = start
 	}
-	if to-start > MaxKeyLength || !endsWord(text[to:]) || isLookalike(body) || isPublicJWT(text[from:to]) || insideBase64(text, from, to) {
+	if to-start > MaxKeyLength || !standsAlone(text, from, to) || isLookalike(body) || isPublicJWT(text[from:to]) {
 		return Match{}, to
 	}
 	return Match{from, to, nameOf(row)}, to

@@ -69,7 +69,7 @@ func nextKeyLine(s string, at, minLength, maxLines int) (from, to int) {
 		length := base64Length(s[at:])
 		line := s[at : at+length]
 		switch {
-		case length >= minLength && isBase64Data(line) && !hexAlphabet.hasAll(line) && !isPlaceholderLine(line):
+		case length >= minLength && isBase64Data(line) && !isPlaceholderLine(line):
 			return at, at + length
 		case length > 0:
 			at += length

@@ -7,6 +7,7 @@ import "strings"
 //	{hex:32}       32 hexadecimal digits
 //	{alnum:20-40}  20 to 40 letters and digits
 //	{url:20+}      20 or more characters of URL-safe base64
+//	{url=.:32}     the same alphabet, and also = and .
 //	{uuid}         a UUID
 //	^              the secret starts here; what comes before only tells what it is
 //
@@ -110,7 +111,7 @@ func cutNumber(s string) (n int, rest string) {
 	return n, s
 }
 
-// matchShape returns the span of the secret if the shape, which ends at a space, stands at text[at].
+// matchShape returns the span of the secret if the shape stands at text[at]. A space ends the shape.
 func matchShape(shape, text string, at int) (from, to int, ok bool) {
 	from = at
 	for shape != "" && shape[0] != ' ' {
