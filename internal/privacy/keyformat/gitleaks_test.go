@@ -193,7 +193,7 @@ func (r gitleaksRule) samples(t *testing.T, random *rand.Rand) []string {
 		"%[1]sToken := `%[3]s`", `'%[1]s_secret' => '%[3]s'`, `setProperty("%[2]s_TOKEN", "%[3]s")`, `%[2]s_TOKEN ?= %[3]s`,
 	}
 	// A rule that asks for a label starts by skipping to it.
-	needsLabel := strings.Contains(r.Regex, "}?")
+	needsLabel := strings.Contains(r.Regex, "{0,50}?")
 	var texts []string
 	for i := range *keysPerRule {
 		key := r.key(t, random, needsLabel)
