@@ -62,6 +62,8 @@ type api struct {
 	// prompted is the text sent with each prompt.
 	prompted string
 	replies  int
+	// sent has every request, whole.
+	sent strings.Builder
 }
 
 func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -72,6 +74,7 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/v1/messages":
 		a.Lock()
 		defer a.Unlock()
+		a.sent.Write(body)
 		request := gjson.ParseBytes(body)
 		block, tokens := a.reply(request, r.Header.Get("X-Claude-Code-Agent-Id") != "")
 		a.stream(w, request.Get("model").Str, block, tokens)

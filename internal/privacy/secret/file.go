@@ -3,7 +3,6 @@ package secret
 import (
 	"cmp"
 	"encoding/base64"
-	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -218,9 +217,7 @@ func (r *fileReader) readURLs(s, name string, withPath bool) {
 		if login, ok := u.login(s); ok {
 			password := s[login.From:login.To]
 			r.addNamed(name, password, surely)
-			if decoded, err := url.PathUnescape(password); err == nil {
-				r.addNamed(name, decoded, surely)
-			}
+			r.addNamed(name, percentDecoded(password), surely)
 		}
 		for _, token := range u.pathTokens(s) {
 			if withPath && looksSecret(token) {
@@ -237,7 +234,7 @@ func (r *fileReader) add(name, written string) {
 		value = unescaped
 	}
 	quoted := strconv.Quote(value)
-	for _, spelling := range [...]string{written, value, quoted[1 : len(quoted)-1], url.QueryEscape(value)} {
+	for _, spelling := range [...]string{written, value, quoted[1 : len(quoted)-1], percentEncoded(value)} {
 		if len(spelling) >= MinLength && len(spelling) <= maxValue && !strings.Contains(spelling, "\n") && !r.seen[spelling] {
 			r.seen[spelling] = true
 			r.Values = append(r.Values, Value{Name: name, Text: spelling, Plain: isPlain(value)})

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"iter"
+	"strconv"
 	"strings"
 
 	"enforce/internal/text"
@@ -81,4 +82,32 @@ func (a address) pathTokens(s string) (tokens []string) {
 
 func isUUID(s string) bool {
 	return len(s) == 36 && s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-'
+}
+
+// percentEncoded and percentDecoded stand in for net/url, whose imports slow the start of every hook.
+func percentEncoded(s string) string {
+	const digits = "0123456789ABCDEF"
+	var out []byte
+	for _, c := range []byte(s) {
+		if inName(c) || c == '.' || c == '~' {
+			out = append(out, c)
+		} else {
+			out = append(out, '%', digits[c>>4], digits[c&15])
+		}
+	}
+	return string(out)
+}
+
+func percentDecoded(s string) string {
+	var out []byte
+	for i := 0; i < len(s); i++ {
+		code, err := strconv.ParseUint(s[i+1:min(i+3, len(s))], 16, 8)
+		if s[i] == '%' && err == nil && i+3 <= len(s) {
+			out = append(out, byte(code))
+			i += 2
+		} else {
+			out = append(out, s[i])
+		}
+	}
+	return string(out)
 }
