@@ -176,7 +176,8 @@ func (a *app) removeDuplicates() *ffcli.Command {
 	return &ffcli.Command{
 		Name: "apply", ShortUsage: "enforce instructions apply [--dry-run] [--json]", FlagSet: fs,
 		ShortHelp: "remove exact duplicate rules, after a backup",
-		LongHelp: "Removes a rule only if every agent that reads it also gets the same words under the same heading.\nCode blocks and all other bytes stay as they are.\n\n" +
+		LongHelp: "Removes a rule only if every agent that reads it also gets the same words with the same meaning.\n" +
+			"Where that is not sure, the rule stays, as do all other bytes.\n\n" +
 			"Example: enforce instructions apply --dry-run",
 		Exec: bare(func(ctx context.Context) error {
 			set, _, err := a.loadInstructions(ctx)

@@ -5,43 +5,36 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"enforce/internal/pattern"
 	"enforce/internal/vcs"
 )
 
-// Duplicate is a rule that some agent is also given in another place.
+// Duplicate is a rule that its agents are also given, with the same meaning, in another place.
 type Duplicate struct {
 	*Rule
 	Of *Rule
-	// Stays says why removing it might change what an agent is told; "" if it cannot.
+	// Stays says why it cannot be removed all the same; "" if it can.
 	Stays string
 }
 
-// Duplicates finds the rules that are the same but for case, emphasis and a full stop.
+// Duplicates finds the rules that are known to mean what another does. Equal words are not enough for that.
 func (s *Set) Duplicates(ctx context.Context) []Duplicate {
-	groups, order := map[string][]*Rule{}, []string{}
-	for _, r := range s.Rules() {
-		if key := strings.TrimRight(emphasis.Replace(strings.ToLower(r.Text)), ".! "); !r.Code && strings.Contains(key, " ") && !strings.HasSuffix(key, ":") && !strings.Contains(key, " | ") {
-			if groups[key] = append(groups[key], r); len(groups[key]) == 2 {
-				order = append(order, key)
-			}
-		}
-	}
-	if len(order) == 0 {
+	groups := s.sameWords()
+	if len(groups) == 0 {
 		return nil
 	}
-	personal := s.personal(ctx)
+	personal, backgrounds := s.personal(ctx), backgroundsOf(s.Rules())
 	var found []Duplicate
-	for _, key := range order {
+	for _, group := range groups {
 		// The copy that reaches the most readers is the one to keep.
-		group := groups[key]
 		slices.SortStableFunc(group, func(a, b *Rule) int { return reach(b.Source, personal) - reach(a.Source, personal) })
 		var kept []*Rule
 		for _, r := range group {
 			var d Duplicate
 			for _, first := range kept {
-				if !together(first.Source, r.Source) || parallel(first, r) {
+				if !sameMeaning(first, r, backgrounds) {
 					continue
 				}
 				if why := stays(r, first, personal); d.Rule == nil || why == "" && d.Stays != "" {
@@ -60,6 +53,29 @@ func (s *Set) Duplicates(ctx context.Context) []Duplicate {
 	s.prove(found)
 	return found
 }
+
+// sameWords groups the plain rules that differ only in bold type, a first capital and a full stop.
+func (s *Set) sameWords() [][]*Rule {
+	var groups [][]*Rule
+	places := map[string]int{}
+	for _, r := range s.Rules() {
+		key := strings.TrimRight(bold().ReplaceAllString(r.Text, "$1"), ".! ")
+		if !r.plain || !strings.Contains(key, " ") {
+			continue
+		}
+		_, size := utf8.DecodeRuneInString(key)
+		key = strings.ToLower(key[:size]) + key[size:]
+		if _, ok := places[key]; !ok {
+			places[key] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], r)
+	}
+	return slices.DeleteFunc(groups, func(group []*Rule) bool { return len(group) == 1 })
+}
+
+// bold leaves out the stars of a glob.
+var bold = pattern.Lazy(`\*\*(\w[\w ']*)\*\*`)
 
 // personal returns the paths of the files that teammates do not have.
 func (s *Set) personal(ctx context.Context) map[string]bool {
@@ -97,54 +113,21 @@ func reach(f *File, personal map[string]bool) int {
 	return n
 }
 
-// together reports whether an agent that has loaded b has a as well.
-func together(a, b *File) bool {
-	return slices.ContainsFunc(a.Readers, func(x Reader) bool {
-		return slices.ContainsFunc(b.Readers, func(y Reader) bool { return x.Agent == y.Agent && strings.HasPrefix(y.Scope, x.Scope) })
-	})
-}
-
-// absolute marks a rule that holds whatever leads up to it.
-var absolute = pattern.Lazy(`(?i)\b(always|never|must|do not|don't)\b`)
-
-// parallel reports whether two items of a file say the same of different things, as under "Client:" and "Server:".
-func parallel(a, b *Rule) bool {
-	x, y := strings.TrimSpace(a.lead), strings.TrimSpace(b.lead)
-	return a.Source == b.Source && x != "" && y != "" && x != y && !absolute().MatchString(a.Text)
-}
-
 // stays returns why a rule may not give way to its first copy, or "".
 func stays(r, first *Rule, personal map[string]bool) string {
 	from, to := r.Source, first.Source
 	switch {
 	case r.Text != first.Text:
 		return "it is not written exactly the same"
-	case !slices.Equal(r.Headings, first.Headings):
-		return "it is under another heading"
-	case r.setting != first.setting:
-		return "other text leads up to it"
-	case !r.alone:
-		return "it is a step, or other text depends on it"
+	case r.mayIntroduce:
+		return leanedOn
 	case from.recoded:
 		return "its file is not UTF-8 with line feeds"
 	case from == to:
 		return ""
-	case !from.named():
-		return "its file is a document of its own"
 	case personal[to.Path]:
 		return "the other copy is not shared with the team"
-	case path.Dir(from.Path) != path.Dir(to.Path) && (r.links != nil || strings.Contains(r.Text, "./")), strings.Contains(" "+r.Text, " @"):
-		return "it names a path from its own file"
-	}
-	for _, reader := range from.Readers {
-		if !slices.ContainsFunc(to.Readers, func(o Reader) bool { return o.Agent == reader.Agent && o.Scope == reader.Scope }) {
-			if reader.Scope != "" {
-				return "it holds for " + reader.Scope + " in particular"
-			}
-			return reader.Agent + " does not load the other copy"
-		}
-	}
-	if slices.Contains(from.Agents(), "codex") && to.Bytes > CodexLimit {
+	case slices.Contains(from.Agents(), "codex") && to.Bytes > CodexLimit:
 		return "codex may not load the other copy"
 	}
 	return ""

@@ -21,25 +21,62 @@ func Removable(f *File, duplicates []Duplicate) []*Rule {
 // prove keeps each duplicate without which the rest of its file would be read in another way.
 func (s *Set) prove(duplicates []Duplicate) {
 	for _, f := range s.Files {
-		if all := Removable(f, duplicates); all == nil || harmless(f, all) {
-			continue
+		for Removable(f, duplicates) != nil {
+			s.keepLeanedOn(f, duplicates)
+			if harmless(f, Removable(f, duplicates)) {
+				break
+			}
+			keepHarmful(f, duplicates)
 		}
-		var going []*Rule
-		for i, d := range duplicates {
-			if d.Source != f || d.Stays != "" {
+	}
+}
+
+// keepLeanedOn works from the file's end, since a rule can go once those that lean on it do.
+func (s *Set) keepLeanedOn(f *File, duplicates []Duplicate) {
+	going := map[*Rule]*Duplicate{}
+	for i, d := range duplicates {
+		if d.Stays == "" {
+			going[d.Rule] = &duplicates[i]
+		}
+	}
+	rules := slices.DeleteFunc(slices.Clone(s.Rules()), func(r *Rule) bool { return r.Source != f })
+	var after sequel
+	for i, r := range slices.Backward(rules) {
+		if after.next != nil && after.next.section != r.section {
+			after = sequel{}
+		}
+		if d := going[r]; d != nil {
+			followsTwin := i > 0 && rules[i-1].Text == r.Text && rules[i-1].section == r.section
+			if followsTwin || !after.leansOn(r) {
 				continue
 			}
-			if harmless(f, append(going, d.Rule)) {
-				going = append(going, d.Rule)
-			} else {
-				duplicates[i].Stays = "the text around it would change its meaning"
-			}
+			d.Stays = leanedOn
+		}
+		after = sequel{r, after.refersBack || r.refersBack()}
+	}
+}
+
+const leanedOn = "the text after it may depend on it"
+
+func keepHarmful(f *File, duplicates []Duplicate) {
+	var going []*Rule
+	for i, d := range duplicates {
+		if d.Source != f || d.Stays != "" {
+			continue
+		}
+		if harmless(f, append(going, d.Rule)) {
+			going = append(going, d.Rule)
+		} else {
+			duplicates[i].Stays = "the text around it would change its meaning"
 		}
 	}
 }
 
 // harmless reads the file again without the rules, and reports whether every other is as it was.
 func harmless(f *File, going []*Rule) bool {
+	if len(going) == 0 {
+		return true
+	}
 	gone := map[int]bool{}
 	for _, r := range going {
 		gone[r.Line] = true

@@ -28,8 +28,14 @@ type Rule struct {
 
 	// lead is the text that introduces it, and setting all that bears on its meaning.
 	lead, setting string
-	// alone means that its lines hold nothing else, and that nothing hangs on it or on its position.
-	alone    bool
+	// section counts the headings before it. item means that it opens a list item.
+	section int
+	item    bool
+	// plain means that it is no step, example, quotation, label or table row, and has no items of its own.
+	plain bool
+	// mayIntroduce means that it is a paragraph with more text after it in its section.
+	mayIntroduce bool
+
 	links    []string
 	language string
 	fenced   bool
@@ -70,6 +76,8 @@ type reading struct {
 	file     *File
 	rules    []*Rule
 	headings []heading
+	// past has every heading so far.
+	past []heading
 	// tag has the HTML blocks so far, any of which may open or close a part of the text.
 	tag   string
 	marks int
@@ -111,17 +119,18 @@ func (r *reading) blocks(parent ast.Node, lead string, free bool) {
 				continue
 			}
 			if item, ok := parent.(*ast.ListItem); ok {
-				marker := strings.TrimSpace(string(r.source[r.starts[rule.Line-1]:n.Lines().At(0).Start]))
-				rule.alone = free && item.ChildCount() == 1 && len(marker) == 1 && !taskBox().MatchString(words) && !sequence().MatchString(rule.lead+strings.Join(rule.Headings, " ")) && !inExample(r.tag)
-			} else if twin := len(r.rules) - 2; parent == r.root {
-				if twin >= 0 && before == words {
-					rule.setting = r.rules[twin].setting
-				}
-				next := n.NextSibling()
-				rule.alone = before == words || next == nil || next.Kind() == ast.KindHeading
+				rule.item = n.PreviousSibling() == nil
+				rule.plain = free && r.isPlainBullet(item, rule)
+			} else if parent == r.root {
+				rule.plain = !r.inSequence(rule)
+				rule.mayIntroduce = n.NextSibling() != nil && n.NextSibling().Kind() != ast.KindHeading
 			}
-			if before = words; strings.HasSuffix(strings.TrimRight(words, "*_"), ":") || strings.HasPrefix(words, "**") && strings.HasSuffix(words, "**") {
-				label, rule.alone = words+"\n", false
+			if parent == r.root && before == words && len(r.rules) > 1 { // the same paragraph twice in a row
+				rule.setting, rule.mayIntroduce = r.rules[len(r.rules)-2].setting, false
+			}
+			before = words
+			if introduces(words) {
+				label, rule.plain = words+"\n", false
 			}
 		case *ast.List:
 			unordered := free && !r.isOrdered(n)
@@ -157,6 +166,20 @@ func (r *reading) blocks(parent ast.Node, lead string, free bool) {
 	}
 }
 
+// isPlainBullet reports whether an item's lines hold a bullet, one rule and nothing else.
+func (r *reading) isPlainBullet(item *ast.ListItem, rule *Rule) bool {
+	if item.ChildCount() != 1 {
+		return false
+	}
+	marker := strings.TrimSpace(string(r.source[r.starts[rule.Line-1]:item.FirstChild().Lines().At(0).Start]))
+	return len(marker) == 1 && !taskBox().MatchString(rule.Text) && !r.inSequence(rule)
+}
+
+// inSequence reports whether what leads up to a rule makes it a step or part of an example.
+func (r *reading) inSequence(rule *Rule) bool {
+	return sequence().MatchString(rule.lead+strings.Join(rule.Headings, " ")) || inExample(r.tag)
+}
+
 // isOrdered reports whether a list's numbers or its words give its items an order.
 func (r *reading) isOrdered(list *ast.List) bool {
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
@@ -183,12 +206,24 @@ func (r *reading) unique() string {
 func (r *reading) enter(n *ast.Heading) {
 	r.headings = slices.DeleteFunc(r.headings, func(h heading) bool { return h.level >= n.Level })
 	h := heading{level: n.Level, text: r.oneLine(n)}
-	if h.mark = h.text; n.Level > 2 { // a minor heading may qualify the one before it
+	h.mark = h.text
+	if r.mayQualify(h) {
 		h.mark += r.unique()
 	}
+	r.past = append(r.past, h)
 	if n.Level > 1 || len(r.rules) > 0 || !plainTitle().MatchString(h.text) {
 		r.headings = append(r.headings, h)
 	}
+}
+
+// mayQualify reports whether a heading may belong to the one before it, as a minor one may, or "Style" after each of "Web" and "API".
+func (r *reading) mayQualify(h heading) bool {
+	if h.level > 2 {
+		return true
+	}
+	first := slices.IndexFunc(r.past, func(o heading) bool { return o.level == h.level })
+	twin := slices.IndexFunc(r.past, func(o heading) bool { return o.level == h.level && o.text == h.text })
+	return twin > first
 }
 
 // oneLine also evens out what reads the same: the kinds of space that come with pasted text, and the two spellings of an accent.
@@ -214,6 +249,7 @@ func (r *reading) add(n ast.Node, words, lead, before string) *Rule {
 		return nil
 	}
 	rule := &Rule{Place: Place{r.file.Path, r.line(lines[0].Start)}, LastLine: r.line(lines[len(lines)-1].Start), Text: words, Source: r.file, lead: marks().ReplaceAllString(lead, "")}
+	rule.section = len(r.past)
 	for _, h := range r.headings {
 		rule.Headings, rule.setting = append(rule.Headings, h.text), rule.setting+h.mark+"\n"
 	}
