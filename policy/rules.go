@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strconv"
@@ -77,47 +76,6 @@ func trimRule(line string) string {
 		n++
 	}
 	return line[:n]
-}
-
-// Problems describes each line that is skipped, or that cannot mean what its author meant.
-func (rs Rules) Problems() []error {
-	var problems []error
-	for rule := range rs.All() {
-		if _, err := compile(strings.TrimPrefix(rule.Text, "!")); err != nil {
-			problems = append(problems, fmt.Errorf("%s: %q is skipped: %w", rule.Place(), rule.Text, err))
-		} else if hint := mistake(rule.Text); hint != "" {
-			problems = append(problems, fmt.Errorf("%s: %q %s", rule.Place(), rule.Text, hint))
-		}
-	}
-	return problems
-}
-
-func mistake(rule string) string {
-	for i := 0; i+1 < len(rule); i++ {
-		if rule[i] == '\\' {
-			if i++; 'a' <= rule[i]|0x20 && rule[i]|0x20 <= 'z' {
-				return `has a backslash, which only escapes; folders are separated by "/"`
-			}
-		}
-	}
-	for _, invisible := range "\ufeff\u00a0\u200b" { // from a joined file or a web page
-		if strings.Trim(rule, string(invisible)) != rule {
-			return fmt.Sprintf("starts or ends with the invisible character %U, which counts as part of the name", invisible)
-		}
-	}
-	switch {
-	case !utf8.ValidString(rule):
-		return "is not UTF-8; save the file as UTF-8"
-	case rule[0] == ' ' || rule[0] == '\t' || rule[len(rule)-1] == '\t':
-		return "starts or ends with white space, which counts as part of the name"
-	case strings.HasPrefix(rule, "./"):
-		return `never matches; write "/" for the project's root`
-	case strings.Contains(rule, " #"):
-		return "has a # that is part of the name; a comment needs its own line"
-	case strings.Contains(rule, "\x00"):
-		return "holds a NUL; save the file as UTF-8"
-	}
-	return ""
 }
 
 // Query is a path to match, relative to the project's root or, with Home set,

@@ -85,7 +85,7 @@ func (a *app) judge(call tool.Call, memory *state.Store) verdict {
 	default:
 		v.Reason = "No rule covers what it would show."
 	}
-	problems := ruleFiles(project).Problems()
+	problems := project.RuleProblems(ruleFiles(project))
 	for _, problem := range append(problems, project.Problems...) {
 		a.warn("%v", problem)
 	}
