@@ -61,7 +61,7 @@ func (a Agent) Scopes() []Scope {
 func (t Target) SettingsPath() string {
 	switch a := t.Agent; t.Scope {
 	case Local:
-		return disk.Abs(t.Root, a.folder+"/"+a.localFile)
+		return disk.Abs(t.Root, t.localName())
 	case User:
 		return disk.Abs(a.home(t), a.file)
 	default:

@@ -52,6 +52,9 @@ func (t Target) Apply(c *Change) (backup string, err error) {
 
 // TidySettings finishes an uninstall that was killed, or follows an install that was, around a file that needs no change.
 func (t Target) TidySettings() {
+	if local, ok := t.ForSubfolders(); ok && t.Scope == Project {
+		local.TidySettings()
+	}
 	c, err := t.open(t.SettingsPath())
 	if err != nil || !disk.IsDir(disk.OS{}, t.backupDir(c)) { // then we never wrote there
 		return

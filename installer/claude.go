@@ -15,7 +15,7 @@ func Claude() Agent {
 		Name: "claude", Title: "Claude Code", Hooks: hooks,
 		folder: ".claude", file: "settings.json", localFile: "settings.local.json", home: userFolder("CLAUDE_CONFIG_DIR", ".claude"),
 		form:      hookFile{hooks: hooks, timeout: "10", examine: examineClaude},
-		Subfolder: "start it in the root, or add `enforce install --local`, which holds in subfolders too",
+		Subfolder: "start it in the root, or add `enforce install --user`, which holds in subfolders too",
 	}
 }
 

@@ -15,8 +15,8 @@ const (
 )
 
 // MirrorPrivate plans a copy of the private rules in the agent's ignore file, and reports whether it has one already.
-// A new copy goes first, so that the user's own lines have the last word.
-func (t Target) MirrorPrivate(private policy.Rules) (c *Change, had bool, err error) {
+// rules is given the lines of the present copy. A new copy goes first, so that the user's own lines have the last word.
+func (t Target) MirrorPrivate(rules func(previous []string) []string) (c *Change, had bool, err error) {
 	if c, err = t.open(disk.Abs(t.Root, t.Agent.IgnoreFile)); err != nil {
 		return nil, false, err
 	}
@@ -25,14 +25,9 @@ func (t Target) MirrorPrivate(private policy.Rules) (c *Change, had bool, err er
 	}
 	theirs, hasBOM := strings.CutPrefix(string(c.Before), bom)
 	newline := lineEnd(theirs)
-	lines := []string{ignoreBegin}
-	for rule := range private.All() {
-		if !strings.HasPrefix(strings.TrimPrefix(rule.Text, "!"), "~/") {
-			lines = append(lines, rule.Text)
-		}
-	}
 	head, ours, had := strings.Cut(theirs, "# enforce: begin")
-	_, tail, closed := strings.Cut(ours, ignoreEnd)
+	ours, tail, closed := strings.Cut(ours, ignoreEnd)
+	lines := append([]string{ignoreBegin}, rules(strings.Split(ours, newline))...)
 	switch {
 	case had && !closed:
 		return nil, had, fmt.Errorf("%s has lost the line %q; put it back after enforce's rules", c.Name, ignoreEnd)

@@ -98,10 +98,10 @@ func (t Target) importInto(f *RuleFile, file string) error {
 	return f.Add(importComment(name), rules)
 }
 
-// holdsSecrets reports whether a file is private, or reads as if it were. Its lines must not reach a policy, which is committed.
+// holdsSecrets reports whether a file is named or reads like a private one. Its lines must not reach a policy, which is committed.
 func (t Target) holdsSecrets(file, content string) bool {
 	project := policy.Open(disk.OS{}, t.Root, t.Getenv)
-	return project.Sensitive(project.Locate(file)) || redact.String(content) != content
+	return project.Suspect(project.Locate(file)) || redact.String(content) != content
 }
 
 // rebase makes a rule from an ignore file in dir mean the same from the project's root.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -14,7 +15,7 @@ import (
 	"enforce/policy"
 )
 
-// RuleFile is a planned change to a policy file, to which rules are only ever appended.
+// RuleFile is a planned change to a policy file.
 type RuleFile struct {
 	*Change
 	text string
@@ -55,12 +56,19 @@ func (f *RuleFile) append(block string) error {
 	}
 	block = strings.ReplaceAll(block, "\n", lineEnd(f.text))
 	f.text += block
-	if len(f.text) > policy.MaxFileSize {
-		return fmt.Errorf("%s would be over the limit of %d KB", f.Name, policy.MaxFileSize>>10)
+	if err := f.checkSize(f.text); err != nil {
+		return err
 	}
 	encoded, err := f.encode(block)
 	f.After = append(bytes.Clone(f.After), encoded...)
 	return err
+}
+
+func (f *RuleFile) checkSize(content string) error {
+	if len(content) > policy.MaxFileSize {
+		return fmt.Errorf("%s would be over the limit of %d KB", f.Name, policy.MaxFileSize>>10)
+	}
+	return nil
 }
 
 // encode returns text as the file would hold it.
@@ -73,8 +81,38 @@ func (f *RuleFile) encode(s string) (string, error) {
 	return s, nil
 }
 
-// WritePolicy plans the default policy files where there are none, the import
-// of getprismo's rules, and the exceptions for tracked source.
+// upgrade brings the file's default rules up to date, in its own encoding.
+func (f *RuleFile) upgrade(e editions) error {
+	upgraded, ok := e.upgrade(f.text)
+	if !ok {
+		return nil
+	}
+	if err := f.checkSize(upgraded); err != nil {
+		return err
+	}
+	saved := upgraded
+	if !bytes.Contains(f.After, []byte("\n")) { // its lines end in a carriage return alone
+		saved = strings.ReplaceAll(saved, "\n", "\r")
+	}
+	if text.HasAnyPrefix(string(f.After), bom, "\xff\xfe", "\xfe\xff") {
+		saved = bom + saved
+	}
+	encoded, err := f.encode(saved)
+	f.text, f.After = upgraded, []byte(encoded)
+	f.Notes = append(f.Notes, "newer default rules, with your own lines kept")
+	return err
+}
+
+// OutdatedDefaults returns those of the private rule files whose defaults an install would bring up to date.
+func OutdatedDefaults(private policy.Rules) policy.Rules {
+	return slices.DeleteFunc(slices.Clone(private), func(file policy.Source) bool {
+		_, outdated := privateEditions().outdated(splitAtMarks(file.Text))
+		return !outdated
+	})
+}
+
+// WritePolicy plans the default policy files where there are none, newer defaults in those that
+// have them, the import of getprismo's rules, and the exceptions for tracked source.
 func (t Target) WritePolicy(ctx context.Context) (noise, private *RuleFile, err error) {
 	noise, tracked, err := t.openNoise(ctx)
 	if err != nil {
@@ -89,7 +127,10 @@ func (t Target) WritePolicy(ctx context.Context) (noise, private *RuleFile, err 
 		return nil, nil, err
 	}
 	private, err = t.openRules(policy.PrivateFile, policy.DefaultPrivate())
-	return noise, private, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return noise, private, private.upgrade(privateEditions())
 }
 
 // openNoise also returns the project's tracked files. Where git cannot say what

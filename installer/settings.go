@@ -57,10 +57,16 @@ func (t Target) ReadSettings() (Settings, error) {
 	return s, err
 }
 
+// HasHooks reports whether the scope's file holds any of our hooks.
+func (t Target) HasHooks() bool {
+	s, _ := t.ReadSettings() // one that cannot be read has none
+	return len(s.Commands) > 0
+}
+
 // Installed returns the scopes that hold any of our hooks.
 func (t Target) Installed() (scopes []Scope) {
 	for _, t.Scope = range t.Agent.Scopes() {
-		if s, _ := t.ReadSettings(); len(s.Commands) > 0 {
+		if t.HasHooks() {
 			scopes = append(scopes, t.Scope)
 		}
 	}

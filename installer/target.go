@@ -27,6 +27,9 @@ type Target struct {
 	// FollowLinks allows a project's file to be a link to somewhere outside it.
 	FollowLinks bool
 	Getenv      func(string) string
+
+	// elsewhere means that Root is another checkout than the one in which the user is.
+	elsewhere bool
 }
 
 // PolicyDir returns the folder of the scope's policy files.
@@ -39,7 +42,7 @@ func (t Target) PolicyDir() string {
 
 // Short names a file for the user.
 func (t Target) Short(path string) string {
-	if rel, ok := disk.Rel(t.Root, path); ok && t.Scope != User {
+	if rel, ok := disk.Rel(t.Root, path); ok && t.Scope != User && !t.elsewhere {
 		return rel
 	}
 	return t.User.Short(path)

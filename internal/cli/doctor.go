@@ -164,11 +164,15 @@ func (a *app) cure(ctx context.Context, f *doctorFlags, exam doctor.Exam, result
 		if !agent.Fixable {
 			continue
 		}
-		change, err := agent.AddHooks()
+		plan, err := agent.PlanInstall(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if settings = append(settings, change); !change.Empty() && agent.Approval() != "" {
+		settings = append(settings, plan.Changes...)
+		for _, note := range plan.Notes {
+			notes = append(notes, note+".")
+		}
+		if !plan.Settings.Empty() && agent.Approval() != "" {
 			notes = append(notes, agent.Approval()+".")
 		}
 	}

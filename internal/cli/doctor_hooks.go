@@ -37,11 +37,10 @@ func (a *app) testHooks(ctx context.Context, targets []installer.Target, committ
 func noHooks(t installer.Target) string { return "the hooks are not installed for " + t.Agent.Title }
 
 func (a *app) workingHooks(ctx context.Context, t installer.Target) (doctor.Agent, error) {
-	scopes := t.Installed()
-	if scopes == nil {
+	if !slices.ContainsFunc(t.Loaded(), installer.Target.HasHooks) {
 		return faulty(t, noHooks(t), ""), nil
 	}
-	t = within(t, scopes)
+	t = within(t, t.Installed())
 	stage, err := rehearsal.New(t.User.Home, a.Getenv("PATH"))
 	if err != nil {
 		return doctor.Agent{}, err

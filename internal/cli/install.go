@@ -24,8 +24,8 @@ func (a *app) install() *ffcli.Command {
 	return &ffcli.Command{
 		Name: "install", ShortUsage: "enforce install [--agent NAME] [--local | --user] [--dry-run]", FlagSet: fs,
 		ShortHelp: "add the hooks and a default policy to this project",
-		LongHelp: "Merges the hooks into the agent's settings after a backup, writes the default policy where\n" +
-			"there is none, and copies the executables under your home folder. It is safe to run again.\n" +
+		LongHelp: "Merges the hooks into the agent's settings after a backup, writes the default policy or brings\n" +
+			"its defaults up to date, and copies the executables under your home folder. It is safe to run again.\n" +
 			"Without --agent it is for Claude Code.\n\nExample: enforce install --agent codex --dry-run",
 		Exec: bare(func(ctx context.Context) error {
 			return a.runInstall(ctx, s)
@@ -39,7 +39,7 @@ func (a *app) runInstall(ctx context.Context, s scope) error {
 		return err
 	}
 	// Everything is planned before anything is written, so a refusal leaves no trace.
-	targets, settings, err := planHooks(t, s.agents, installer.Target.AddHooks)
+	targets, plans, err := planHooks(ctx, t, s.agents, installer.Target.PlanInstall)
 	if err != nil {
 		return err
 	}
@@ -47,16 +47,20 @@ func (a *app) runInstall(ctx context.Context, s scope) error {
 	if err != nil {
 		return err
 	}
-	changed, err := a.applyWithPrograms(t, s.dryRun, append([]*installer.Change{noise.Change, private.Change}, settings...)...)
+	changes := []*installer.Change{noise.Change, private.Change}
+	for _, plan := range plans {
+		changes = append(changes, plan.Changes...)
+	}
+	changed, err := a.applyWithPrograms(t, s.dryRun, changes...)
 	if err != nil {
 		return err
 	}
 	var notes []string
 	for i, t := range targets {
 		if !changed {
-			a.printf("The hooks in %s and the policy are up to date.\n", settings[i].Name)
+			a.printf("The hooks in %s and the policy are up to date.\n", plans[i].Settings.Name)
 		}
-		notes = append(notes, installNotes(t, settings[i])...)
+		notes = append(notes, installNotes(ctx, t, plans[i])...)
 	}
 	for _, note := range slices.Concat(notes, unimported(t), otherAgents(t, targets)) {
 		a.printf("Note: %s\n", note)
@@ -72,28 +76,28 @@ func (a *app) runInstall(ctx context.Context, s scope) error {
 }
 
 // planHooks plans a change to the settings of each of the named agents.
-func planHooks(t installer.Target, agents string, plan func(installer.Target) (*installer.Change, error)) ([]installer.Target, []*installer.Change, error) {
+func planHooks(
+	ctx context.Context, t installer.Target, agents string, plan func(installer.Target, context.Context) (installer.HookPlan, error),
+) ([]installer.Target, []installer.HookPlan, error) {
 	targets, err := forAgents(t, agents)
-	changes := make([]*installer.Change, len(targets))
+	plans := make([]installer.HookPlan, len(targets))
 	for i, t := range targets {
-		if changes[i], err = plan(t); err == nil {
-			err = installer.Vet(changes[i])
-		}
+		plans[i], err = plan(t, ctx)
 		if err != nil && len(targets) > 1 {
 			return nil, nil, fmt.Errorf("%w. Nothing was done for any agent; to go on without %s, leave it out of --agent", err, t.Agent.Name)
 		} else if err != nil {
 			break
 		}
 	}
-	return targets, changes, err
+	return targets, plans, err
 }
 
-func installNotes(t installer.Target, change *installer.Change) []string {
-	notes := readSettings(t).traps
-	if t.Scope == installer.Local && change.Before == nil {
-		notes = append(notes, change.Name+" is for you alone; add it to .gitignore if git does not ignore it yet")
+func installNotes(ctx context.Context, t installer.Target, plan installer.HookPlan) []string {
+	notes := slices.Concat(readSettings(t).traps, plan.Notes)
+	if name := t.Unignored(ctx); name != "" {
+		notes = append(notes, name+" is for you alone, but git does not ignore it; add it to .gitignore")
 	}
-	if approval := t.Approval(); approval != "" && !change.Empty() {
+	if approval := t.Approval(); approval != "" && !plan.Settings.Empty() {
 		notes = append(notes, approval)
 	}
 	return notes

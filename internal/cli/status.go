@@ -89,12 +89,14 @@ func (a *app) examine(ctx context.Context, agents string) (*statusReport, error)
 		Settings: []string{}, Errors: []state.Entry{}, Warnings: []string{}, Notes: append([]string{}, unimported(t)...),
 	}
 	var titles []string
+	subfolderCure := ""
 	for _, t := range targets {
 		if agents == "" && t.Agent.Variant != "" && t.Installed() == nil { // it only came along
 			continue
 		}
 		cure := examineAgent(ctx, r, t, stage)
 		r.Next, titles = cmp.Or(r.Next, cure), append(titles, t.Agent.Title)
+		subfolderCure = cmp.Or(subfolderCure, examineSubfolders(r, t))
 	}
 	if r.Task, err = project.Task(time.Now()); err != nil {
 		r.Warnings = append(r.Warnings, err.Error())
@@ -104,6 +106,7 @@ func (a *app) examine(ctx context.Context, agents string) (*statusReport, error)
 		r.Warnings = append(r.Warnings, mixed)
 	}
 	drifted := examineRules(ctx, r, project)
+	defaultsCure := examineDefaults(r, project, targets[0])
 	if err := cmp.Or(stage.Err, examineState(r, project)); err != nil {
 		return nil, err
 	}
@@ -111,6 +114,8 @@ func (a *app) examine(ctx context.Context, agents string) (*statusReport, error)
 	case r.Next != "":
 	case mixed != "" || drifted || len(r.Rules) == 0:
 		r.Next = reinstall(targets[0])
+	case subfolderCure != "" || defaultsCure != "":
+		r.Next = cmp.Or(subfolderCure, defaultsCure)
 	case !r.Mode.Acts():
 		r.Next = "enforce mode on"
 	case len(r.Warnings) > 0:
@@ -136,7 +141,7 @@ func examineRules(ctx context.Context, r *statusReport, project *policy.Project)
 	for _, file := range files {
 		r.Rules = append(r.Rules, ruleCount{file.File, len(slices.Collect(policy.Rules{file}.All()))})
 	}
-	for _, problem := range append(files.Problems(), project.Problems...) {
+	for _, problem := range append(project.RuleProblems(files), project.Problems...) {
 		r.Warnings = append(r.Warnings, problem.Error())
 	}
 	if len(r.Rules) == 0 {
@@ -155,6 +160,26 @@ func examineRules(ctx context.Context, r *statusReport, project *policy.Project)
 			strings.Trim(exception, "!/*"), exception))
 	}
 	return len(exceptions) > 0
+}
+
+// examineDefaults notes each file whose default rules are an earlier build's, and returns the cure for the first.
+func examineDefaults(r *statusReport, project *policy.Project, t installer.Target) (cure string) {
+	own := t
+	own.Scope = installer.User
+	commands := map[string]string{project.User.Config: commandFor("install", own), project.Policy: commandFor("install", t)}
+	if slices.Equal(t.Installed(), []installer.Scope{installer.Local}) {
+		commands[project.Policy] = reinstall(t)
+	}
+	if project.Policy != t.PolicyDir() {
+		commands[project.Policy] += ", in " + project.Main
+	}
+	for _, folder := range []string{project.Policy, project.User.Config} {
+		for _, file := range installer.OutdatedDefaults(project.Rules(folder, policy.PrivateFile)) {
+			r.Notes = append(r.Notes, "the default rules in "+file.File+" are out of date; to renew them and keep your own: "+commands[folder])
+			cure = cmp.Or(cure, commands[folder])
+		}
+	}
+	return cure
 }
 
 func examineState(r *statusReport, project *policy.Project) error {

@@ -27,8 +27,8 @@ func readSettings(t installer.Target) clientSettings {
 	all := clientSettings{commands: map[string]string{}, skipped: map[string]string{}}
 	// Another file's handler stands in for one that is skipped, unless the hook is barred wherever it stands.
 	spare, barred := map[string]bool{}, map[string]bool{}
-	for _, t.Scope = range t.Agent.Scopes() {
-		s, err := t.ReadSettings()
+	for _, file := range t.Loaded() {
+		s, err := file.ReadSettings()
 		if err != nil {
 			all.traps = append(all.traps, fmt.Sprintf("%v; the client runs none of this file's hooks", err))
 		}
@@ -81,19 +81,17 @@ func within(t installer.Target, installed []installer.Scope) installer.Target {
 
 // examineAgent tests one agent's hooks. If any would not work, it returns what to do.
 func examineAgent(ctx context.Context, r *statusReport, t installer.Target, stage *rehearsal.Stage) (cure string) {
-	settings, scopes := readSettings(t), t.Installed()
+	settings := readSettings(t)
 	r.Warnings = append(r.Warnings, settings.traps...)
-	for _, scope := range []installer.Scope{installer.Project, installer.Local, installer.User} {
-		at := t
-		if at.Scope = scope; !slices.Contains(scopes, scope) {
+	files := t.Loaded()
+	slices.SortStableFunc(files, func(a, b installer.Target) int { return cmp.Compare(a.Scope, b.Scope) })
+	for _, file := range files {
+		if !file.HasHooks() {
 			continue
 		}
-		name := at.Short(at.SettingsPath())
-		if r.Settings = append(r.Settings, name); at.Approval() != "" && !slices.Contains(r.Notes, at.Approval()) {
-			r.Notes = append(r.Notes, at.Approval())
-		}
-		if scope == installer.Project && len(scopes) == 1 && t.Agent.Subfolder != "" {
-			r.Notes = append(r.Notes, t.Agent.Title+", if started in a subfolder, skips the root's "+name+" and runs no hook; "+t.Agent.Subfolder)
+		r.Settings = append(r.Settings, file.Short(file.SettingsPath()))
+		if file.Approval() != "" && !slices.Contains(r.Notes, file.Approval()) {
+			r.Notes = append(r.Notes, file.Approval())
 		}
 	}
 	mend := ""
@@ -123,4 +121,23 @@ func examineAgent(ctx context.Context, r *statusReport, t installer.Target, stag
 	}
 	r.OK = r.OK && cure == ""
 	return cure
+}
+
+// examineSubfolders says if a client started in a subfolder would miss hooks. It returns the cure, where the project has one.
+func examineSubfolders(r *statusReport, t installer.Target) (cure string) {
+	if t.Agent.Subfolder == "" || t.Installed() == nil || t.CoversSubfolders() {
+		return ""
+	}
+	fault := t.Agent.Title + ", if started in a subfolder, skips the root's " + t.Short(t.SettingsPath())
+	local, ok := t.ForSubfolders()
+	if !ok {
+		r.Notes = append(r.Notes, fault+" and runs no hook; "+t.Agent.Subfolder)
+		return ""
+	}
+	name := local.Short(local.SettingsPath())
+	r.Warnings = append(r.Warnings, fault+" and misses hooks; `enforce install` puts them in "+name+" too, which holds there")
+	if _, err := local.AddHooks(); err != nil {
+		return "mend " + name + ", and run `enforce install`"
+	}
+	return "enforce install"
 }

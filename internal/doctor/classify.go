@@ -2,11 +2,8 @@ package doctor
 
 import (
 	"path"
-	"slices"
 	"strings"
 
-	"enforce/internal/disk"
-	"enforce/internal/redact"
 	"enforce/internal/text"
 	"enforce/policy"
 )
@@ -22,7 +19,7 @@ const (
 
 // Endings of file names.
 const (
-	// plainCode has none that a default rule singles out.
+	// plainCode has none that a default noise rule singles out.
 	plainCode   = ".go .py .rs .c .h .cc .cpp .hpp .java .kt .cs .rb .php .swift .ts .tsx .jsx"
 	webCode     = ".js .mjs .cjs .css"
 	dataFormats = ".csv .tsv .json .jsonl .ndjson .geojson .har .dump"
@@ -73,11 +70,11 @@ func describe(rule policy.Rule) string {
 // classify returns the file as an item if it should have a rule.
 func (w *walker) classify(file string, entry listed) *item {
 	end := ending(file)
+	if rule, named := w.defaults.private.Covers(w.query(file)); named && w.content.holdsSecret(file) {
+		// A link is private under either name, so its size is that of what it leads to.
+		return &item{kind: Private, path: file, what: "private", bytes: max(entry.size(), len(w.head(file, 64<<10))), rule: rule}
+	}
 	if !text.Listed(plainCode, end) {
-		if rule, named := w.defaults.private.Covers(w.query(file)); (named || entry.Name() == ".npmrc") && w.holdsSecret(file) {
-			// A link is private under either name, so its size is that of what it leads to.
-			return &item{kind: Private, path: file, what: "private", bytes: max(entry.size(), len(w.head(file, 64<<10))), rule: rule}
-		}
 		rule, decided := w.defaults.noise.Match(w.query(file))
 		if decided && !rule.Exception() && entry.Type().IsRegular() && !isBinary(file) {
 			return &item{kind: Noise, path: file, what: describe(rule), bytes: entry.size(), rule: rule}
@@ -95,39 +92,6 @@ func (w *walker) classify(file string, entry listed) *item {
 		return &item{kind: Noise, path: file, what: "generated code", bytes: size}
 	}
 	return nil
-}
-
-// holdsSecret clears the files that only have the name of a private one.
-func (w *walker) holdsSecret(file string) bool {
-	isFixture := func(folder string) bool {
-		return text.Listed("test tests testdata test_data fixtures __fixtures__ __tests__", folder)
-	}
-	content := func() string {
-		start := w.head(file, 64<<10)
-		if decoded, err := disk.Decode(start); err == nil {
-			return decoded
-		}
-		return start
-	}
-	switch name := path.Base(file); {
-	case name == ".npmrc":
-		for line := range strings.Lines(content()) {
-			key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
-			if text.HasAnySuffix(strings.TrimSpace(key), "_authToken", "_auth", "_password") && value != "" && !strings.Contains(value, "${") && !text.HasAnyPrefix(key, "#", ";") {
-				return true
-			}
-		}
-		return false
-	case slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isFixture) && name != ".env":
-		return false
-	case name != ".env" && strings.Contains(name, ".env") && slices.Contains(w.tracked.files, file): // settings that a team shares
-		settings := content()
-		return settings == "" || strings.Contains(settings, "\x00") || redact.String(settings) != settings
-	case ending(name) == ".pem":
-		pem := content()
-		return strings.Contains(pem, "PRIVATE KEY") || !text.ContainsAny(pem, "CERTIFICATE", "PUBLIC KEY", "PARAMETERS", "CRL")
-	}
-	return true
 }
 
 // isGenerated judges code by its start: a generator's notice, a bundler's helpers, or minified lines.

@@ -77,7 +77,8 @@ func (e Exam) Run(ctx context.Context) Report {
 	inForce := e.rules(p.Rules(p.Policy, policy.NoiseFile), p.Rules(p.Policy, policy.PrivateFile))
 	found := survey(ctx, p.Root, inForce, tracked)
 	r.Notes = found.notes()
-	r.Findings = slices.Concat(e.hookFindings(), e.policyFindings(inForce, tracked.files), exposures(found.items), oversized(p, found.instructions))
+	ofPolicy := e.policyFindings(inForce, tracked.files, found.suspects)
+	r.Findings = slices.Concat(e.hookFindings(), ofPolicy, exposures(found.items), oversized(p, found.instructions))
 	e.referToLender(r.Findings)
 	if e.Logs != nil {
 		e.readLogs(&r)

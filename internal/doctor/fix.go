@@ -52,14 +52,15 @@ func (e Exam) Plan(ctx context.Context, t installer.Target) ([]*installer.Change
 	if err := add(noise, "These folders hold source.", "exception", installer.Exceptions(t.Root, e.rules(noise.Rules(), nil).noise, source)); err != nil {
 		return nil, err
 	}
-	forNoise, forPrivate := missingRules(survey(ctx, t.Root, e.rules(noise.Rules(), private.Rules()), tracked).items)
+	found := survey(ctx, t.Root, e.rules(noise.Rules(), private.Rules()), tracked)
+	forNoise, forPrivate := missingRules(found.items)
 	if err := errors.Join(add(noise, addedBy, "rule", forNoise), add(private, addedBy, "rule", forPrivate)); err != nil {
 		return nil, err
 	}
 	changes := []*installer.Change{noise.Change, private.Change}
 	for _, agent := range e.Agents {
 		if t.Agent = agent.Agent; t.Agent.IgnoreFile != "" {
-			c, _, err := t.MirrorPrivate(private.Rules())
+			c, _, err := mirror{t.Root, private.Rules(), found.suspects, tracked.files}.plan(t)
 			if errors.Is(err, installer.ErrNotUTF8) { // a finding says so, and the rest can be mended
 				continue
 			} else if err != nil {

@@ -25,7 +25,7 @@ func (e Exam) rules(noise, private policy.Rules) rules {
 }
 
 // policyFindings has what is wrong with the policy's own files.
-func (e Exam) policyFindings(r rules, tracked []string) []Finding {
+func (e Exam) policyFindings(r rules, tracked []string, suspects []suspect) []Finding {
 	p := e.Project
 	var found []Finding
 	// A file that is there and empty is the user's choice.
@@ -42,14 +42,19 @@ func (e Exam) policyFindings(r rules, tracked []string) []Finding {
 			Kind: Policy, Summary: "git tracks source in " + folder + ", which the noise rules cover", Paths: []string{folder}, Points: driftPoints, Fixable: true, Next: Fix,
 		})
 	}
-	for _, problem := range slices.Concat(r.noise.Problems(), r.private.Problems(), r.ownPrivate.Problems(), p.Problems) {
+	for _, problem := range append(p.RuleProblems(slices.Concat(r.noise, r.private, r.ownPrivate)), p.Problems...) {
 		found = append(found, Finding{Kind: Policy, Summary: redact.Line(problem.Error(), 300), Points: minorPoints, Next: "mend the policy file; `enforce status` lists each fault"})
 	}
+	// It costs no points, since each secret that the old defaults miss is a finding of its own.
+	for _, file := range installer.OutdatedDefaults(p.Rules(p.Policy, policy.PrivateFile)) {
+		found = append(found, Finding{Kind: Policy, Summary: "the default rules in " + file.File + " are out of date", Fixable: true, Next: Fix})
+	}
+	copied := mirror{p.Root, r.private, suspects, tracked}
 	for _, agent := range e.Agents {
 		if agent.Scope = installer.Project; agent.Agent.IgnoreFile == "" {
 			continue
 		}
-		if c, had, err := agent.MirrorPrivate(r.private); errors.Is(err, installer.ErrNotUTF8) {
+		if c, had, err := copied.plan(agent.Target); errors.Is(err, installer.ErrNotUTF8) {
 			name := agent.Agent.IgnoreFile
 			found = append(found, Finding{Kind: Policy, Summary: err.Error(), Paths: []string{name}, Points: minorPoints, Next: "save " + name + " as UTF-8, and run `" + Fix + "`"})
 		} else if err == nil && had && !c.Empty() {

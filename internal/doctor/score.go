@@ -61,6 +61,8 @@ func (r *Report) conclude() {
 		ofKind := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Kind != r.Lost[0].Kind })
 		worst := slices.MaxFunc(ofKind, func(a, b Finding) int { return a.Points - b.Points })
 		r.Bottleneck, r.Next = worst.Summary, worst.Next
+	} else if len(r.Findings) > 0 {
+		r.Next = r.Findings[0].Next
 	}
 }
 

@@ -42,6 +42,7 @@ type inventory struct {
 	source []string
 	// instructions has the files that may be instructions.
 	instructions []string
+	suspects     []suspect
 	unread       []error
 }
 
@@ -51,6 +52,7 @@ type walker struct {
 	fold              bool
 	inForce, defaults rules
 	tracked           index
+	content           *contentJudge
 
 	mutex sync.Mutex
 	inventory
@@ -78,7 +80,7 @@ func (l listed) size() int {
 
 // survey walks the project. It follows no link, and enters no folder that a rule covers.
 func survey(ctx context.Context, root string, inForce rules, tracked index) inventory {
-	w := &walker{root: root, fold: disk.FoldsCase(root), inForce: inForce, tracked: tracked}
+	w := &walker{root: root, fold: disk.FoldsCase(root), inForce: inForce, tracked: tracked, content: newContentJudge(root)}
 	w.defaults = rules{noise: policy.Rules{{Text: policy.DefaultNoise()}}.Compiled(w.fold), private: policy.Rules{{Text: policy.DefaultPrivate()}}.Compiled(w.fold)}
 	w.spare(tracked.files)
 	w.walk([]visit{{}})
@@ -156,6 +158,9 @@ func (w *walker) read(v visit) (next []visit) {
 		case strings.HasSuffix(file, ".md"):
 			found.instructions = append(found.instructions, file)
 		default:
+			if rule, ok := w.inForce.private.Covers(w.query(file)); ok && rule.Suspicion() {
+				found.suspects = append(found.suspects, suspect{file, w.content.holdsSecret(file)})
+			}
 			if it := w.judge(file, entry); it != nil {
 				found.items = append(found.items, it)
 			}
@@ -163,6 +168,7 @@ func (w *walker) read(v visit) (next []visit) {
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
+	w.suspects = append(w.suspects, found.suspects...)
 	if w.items, w.instructions = append(w.items, found.items...), append(w.instructions, found.instructions...); err != nil {
 		w.unread = append(w.unread, err)
 	}
@@ -187,7 +193,7 @@ func (w *walker) enter(dir string, within *item) (visit, bool) {
 	if text.Listed(vcs.Folders+" "+policy.Dir, path.Base(dir)) {
 		return visit{}, false
 	}
-	if _, covered := w.inForce.noise.Covers(w.inside(dir)); covered || w.isPrivate(w.inside(dir)) {
+	if _, covered := w.inForce.noise.Covers(w.inside(dir)); covered || w.alwaysPrivate(w.inside(dir)) {
 		return visit{}, false
 	}
 	if within == nil {
@@ -199,6 +205,14 @@ func (w *walker) enter(dir string, within *item) (visit, bool) {
 		}
 	}
 	return visit{dir, within}, true
+}
+
+// alwaysPrivate reports whether a path is private whatever it holds.
+func (w *walker) alwaysPrivate(q policy.Query) bool {
+	return slices.ContainsFunc([]policy.Rules{w.inForce.ownPrivate, w.inForce.private}, func(rules policy.Rules) bool {
+		rule, ok := rules.Covers(q)
+		return ok && !rule.Suspicion()
+	})
 }
 
 func (w *walker) isPrivate(q policy.Query) bool {
@@ -225,7 +239,7 @@ func (w *walker) weigh(file string, entry listed, folder, part *item) {
 // judge returns the file as an item if it should have a rule and no rule covers it.
 func (w *walker) judge(file string, entry listed) *item {
 	it := w.classify(file, entry)
-	if it == nil || w.isPrivate(w.query(file)) {
+	if it == nil || w.alwaysPrivate(w.query(file)) || it.kind == Private && w.isPrivate(w.query(file)) {
 		return nil
 	}
 	decides := w.inForce.noise

@@ -35,12 +35,17 @@ func TestScripts(t *testing.T) {
 	if err := hooktest.DependOnSources(); err != nil {
 		t.Fatal(err)
 	}
+	firstEdition, err := filepath.Abs("../../installer/editions/private-1.ignore")
+	if err != nil {
+		t.Fatal(err)
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"mcp": mcpCommand, "recorded": recordedCommand},
 		Setup: func(env *testscript.Env) error {
 			home := filepath.Join(env.WorkDir, "home dir")
 			env.Setenv("HOME", home)
+			env.Setenv("FIRST_EDITION", firstEdition)
 			env.Vars = append(env.Vars, hooktest.GitEnv()...)
 			env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Cd = filepath.Join(env.WorkDir, "shop")

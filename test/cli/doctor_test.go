@@ -104,6 +104,7 @@ func TestDoctorCountsTheTokensOfAColdCacheAndWritesNothing(t *testing.T) {
 
 func TestDoctorFindsATokenInUTF16(t *testing.T) {
 	s := installed(t)
+	s.Write(".enforce/private.ignore", ".env\n")
 	s.Write("web/.npmrc", "\xff\xfe"+strings.Join(strings.Split("//r.example/:_authToken=abcdef\r\n", ""), "\x00")+"\x00")
 	if r := diagnose(s); r.Get(`findings.#(kind=="private").paths.0`).Str != "web/.npmrc" {
 		t.Errorf("got %s", r)

@@ -91,12 +91,40 @@ func TestASubagentCompactsOnItsOwn(t *testing.T) {
 func TestStartedInASubfolder(t *testing.T) {
 	s := newShop(t)
 	s.dir = "src"
-	for _, want := range []string{".", "D"} { // the trap that status warns of, and its cure
+	for _, want := range []string{"D", "."} { // the second is the trap that status warns of
 		leak := bash("cat ../.env")
 		s.play(goOn(leak))
 		s.expect(want, leak)
-		s.enforce("install", "--local")
+		s.enforce("uninstall", "--local")
 	}
+}
+
+func TestEachHookRunsOnceThoughItIsInTwoFiles(t *testing.T) {
+	s := newShop(t)
+	started := map[string]int{}
+	for _, notice := range s.play(goOn(bash("cat src/cart.ts"))).notices {
+		if notice.Get("subtype").Str == "hook_started" {
+			started[notice.Get("hook_event").Str]++
+		}
+	}
+	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse"} {
+		if started[event] != 1 {
+			t.Errorf("%s ran %d times", event, started[event])
+		}
+	}
+}
+
+func TestStartedInASubfolderOfAWorktree(t *testing.T) {
+	s := newShop(t)
+	s.enforce("uninstall")
+	s.Git("worktree", "add", "-q", "../side")
+	install := s.Command(bin+"/enforce", "install")
+	install.Dir = s.Path("../side")
+	s.Must(install.Run())
+	s.dir = "../side/src"
+	lockfile := bash("cat ../package-lock.json")
+	s.play(goOn(lockfile))
+	s.expect("D", lockfile)
 }
 
 func TestUserInstallAndWorktree(t *testing.T) {
