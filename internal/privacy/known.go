@@ -38,9 +38,8 @@ type knownSecrets struct {
 	// values are in order once they are indexed, and of those with one start the longest is first.
 	values []fingerprint
 	names  []string
-	// starts has a bit for the first bits of each value's start; shift leaves those bits of a hash.
-	starts []uint64
-	shift  uint
+	// starts has a slot for the last bits of each value's start, set if a value has them. Its length is a power of two.
+	starts []uint8
 	// nameLengths has a bit for the length of each name.
 	nameLengths uint64
 }
@@ -91,12 +90,10 @@ func (k *knownSecrets) index() {
 	if len(k.values) == 0 {
 		return
 	}
-	// With a thousand bits for each value, one place in a thousand is looked at more closely.
-	size := min(uint(bits.Len(uint(len(k.values))))+10, startBits)
-	k.starts, k.shift = make([]uint64, 1<<size/64), 64-size
+	// With a few hundred slots for each value, few places in a text are looked at more closely.
+	k.starts = make([]uint8, 1<<min(bits.Len(uint(len(k.values)))+9, startBits))
 	for _, f := range k.values {
-		bit := f.start >> (startBits - size)
-		k.starts[bit/64] |= 1 << (bit % 64)
+		k.starts[int(f.start)&(len(k.starts)-1)] = 1
 	}
 }
 
@@ -129,11 +126,21 @@ func (k *knownSecrets) find(s string) (found []secret.Match) {
 
 // nextStart returns the first place from at on where a value may begin, or -1. Every byte of every result goes through this loop.
 func (k *knownSecrets) nextStart(s string, at int) int {
-	starts, salt, shift := k.starts, k.salt, k.shift&63
-	for ; at+secret.MinLength <= len(s); at++ {
-		bit := firstBytes(s[at:at+secret.MinLength]) * salt >> shift
-		if starts[bit/64]&(1<<(bit%64)) != 0 {
-			return at
+	starts, salt, last := k.starts, k.salt, uint64(len(k.starts)-1)
+	_ = starts[last] // spares the bounds checks below
+	mayStart := func(first string) uint8 { return starts[firstBytes(first)*salt>>(64-startBits)&last] }
+	for at+secret.MinLength <= len(s) {
+		// Four places with one branch are twice as fast as one at a time.
+		for ; at+3+secret.MinLength <= len(s); at += 4 {
+			window := s[at : at+3+secret.MinLength]
+			if mayStart(window)|mayStart(window[1:])|mayStart(window[2:])|mayStart(window[3:]) != 0 {
+				break
+			}
+		}
+		for end := min(at+4, len(s)-secret.MinLength+1); at < end; at++ {
+			if mayStart(s[at:]) != 0 {
+				return at
+			}
 		}
 	}
 	return -1

@@ -66,7 +66,7 @@ func Stored(command string) (values []Value) {
 // givenToStore finds the literals of the command to which the word s[start:end] belongs, if a store's words begin there.
 // It also returns how far it has read.
 func givenToStore(s string, start, end int) (found []Match, next int) {
-	if end-start < 3 || start > 0 && s[start-1] != ' ' {
+	if end-start < 3 || start > 0 && s[start-1] != ' ' || end < len(s) && s[end] > ' ' && s[end] != ':' && s[start] != '-' {
 		return nil, 0
 	}
 	for _, st := range stores {
