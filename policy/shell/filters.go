@@ -11,6 +11,9 @@ func (a *analysis) copy(name string, args []string, in stream) stream {
 	var valued, byteLimit string
 	switch name {
 	case "tr":
+		if len(args) == 2 && args[0] == "-d" && args[1] == `\r` {
+			return in.rewritten()
+		}
 		return in.reshaped()
 	case "xxd":
 		valued, byteLimit = "-l -s -c -g", "-l"
@@ -20,6 +23,10 @@ func (a *analysis) copy(name string, args []string, in stream) stream {
 		valued, byteLimit = "-n -s -e", "-n"
 	case "bat", "batcat":
 		valued = "-r -l --line-range --language --style"
+	case "pygmentize":
+		valued = "-l -f -O -P -F -o"
+	case "glow", "rich", "highlight":
+		valued = "-s -w -S -O --style --width --lexer --theme --syntax --out-format"
 	case "sort":
 		valued = "-k -t -o -S -T --output"
 	case "iconv":
@@ -35,10 +42,15 @@ func (a *analysis) copy(name string, args []string, in stream) stream {
 	}
 	o := split(args, valued)
 	out := a.open(o.operands, in)
-	if text.Listed(converters, name) {
+	switch {
+	case text.Listed("sort uniq", name) && !o.has("-c --count"):
+		out = out.rewritten()
+	case text.Listed(converters, name):
 		out = out.reshaped()
-	} else if name != "cat" || len(o.flags) > 0 {
-		out = out.each(func(l *Look) { l.Bare = l.Kind == Search }) // each line gets a number, or the like
+	case name == "nl" && len(o.flags) == 0, name == "cat" && len(o.flags) > 0 && o.only("-n -b"):
+		out = out.through(prefixStep("1\t")).each(func(l *Look) { l.Bare = l.Kind == Search })
+	case name != "cat" || len(o.flags) > 0: // each line gets a margin, or the like
+		out = out.scrambled().each(func(l *Look) { l.Bare = l.Kind == Search })
 	}
 	if file, ok := o.value("-o --output"); ok && file != "" {
 		return a.write(file, out, true)
@@ -70,8 +82,10 @@ func (a *analysis) headOrTail(name string, args []string, in stream) stream {
 	switch {
 	case !ok: // a variable, and so presumably a bound
 		return out.excerpted()
-	case name == "head" && amount[0] == '-', name == "tail" && amount[0] == '+' && inBytes:
+	case name == "head" && amount[0] == '-':
 		return out
+	case name == "tail" && amount[0] == '+' && inBytes:
+		return out.scrambled()
 	case name == "tail" && amount[0] == '+':
 		return out.lines(max(n-1, 0), 0)
 	case n == 0 && !o.has("-f -F --follow"):
@@ -93,7 +107,7 @@ func (a *analysis) cut(args []string, in stream) stream {
 	if last, ok := number(to); ok && last >= first {
 		return out.each(func(l *Look) { l.Width = tighter(l.Width, last-first+1) })
 	}
-	return out.reshaped()
+	return out.through(cutStep(o)).rewritten()
 }
 
 func (a *analysis) awk(args []string, in stream) stream {
@@ -113,6 +127,9 @@ func (a *analysis) awk(args []string, in stream) stream {
 		a.act(Command{"awk", args})
 	}
 	out := a.open(files, in)
+	if len(files) == len(o.operands) { // or else a variable is set, which may be the separator
+		out = out.through(awkStep(o, program))
+	}
 	switch program = strings.Join(strings.Fields(program), ""); {
 	case text.Listed("1 {print} {print$0} {print;}", program):
 		return out
@@ -172,7 +189,7 @@ func (a *analysis) jq(name string, args []string, in stream) stream {
 		a.edit(o.operands...)
 		return stream{}
 	}
-	out := a.open(o.operands, in).reshaped()
+	out := a.open(o.operands, in).keysOnly(jqKeys(o, filter)).reshaped()
 	switch filter = strings.TrimSpace(filter); {
 	case o.has("-n --null-input") || text.Listed("empty length type", filter):
 		return out.opaque()

@@ -12,15 +12,17 @@ import (
 
 const (
 	// copiers print their input's lines as they are.
-	copiers = "cat nl less more bat batcat tac pr expand unexpand"
+	copiers = "cat nl less more most bat batcat tac pr expand unexpand pygmentize highlight ccat glow mdcat rich view"
 	// converters print all of their input in another form.
 	converters = "sort uniq rev tr fold fmt column paste iconv base64 base32 xxd od hexdump hd strings zcat gzcat bzcat xzcat zstdcat zless shuf"
 	// inspectors change nothing and show no content.
 	inspectors = "wc test [ true false : stat file which type whereis date whoami id hostname uname df free ps pgrep lsof printenv " +
 		"basename dirname realpath readlink seq cmp md5 md5sum sha1sum sha256sum sha512sum shasum cksum nproc uptime set exit return"
-	wrappers = "env sudo doas nice ionice nohup time timeout gtimeout stdbuf command builtin exec busybox caffeinate rtk"
+	wrappers = "env sudo doas nice ionice nohup time timeout gtimeout stdbuf command builtin exec busybox caffeinate " +
+		"setsid unbuffer chronic cross-env"
 	shells   = "sh bash dash zsh ksh"
 	searches = "grep egrep fgrep rgrep zgrep rg ag ack"
+	differs  = "diff comm sdiff colordiff delta difft icdiff"
 	editors  = "rm rmdir unlink mv cp ln install rsync touch mkdir chmod chown truncate shred patch"
 )
 
@@ -38,8 +40,8 @@ func programName(word string) string {
 
 // needsGlobs spares reading folders for a program whose arguments mean nothing to us.
 func needsGlobs(name string) bool {
-	return text.Listed(copiers+" "+converters+" "+wrappers+" "+shells+" "+searches+" "+editors+
-		" head tail sed awk cut jq yq diff comm ls find tree echo printf git enforce tee", name)
+	return text.Listed(copiers+" "+converters+" "+wrappers+" "+shells+" "+searches+" "+editors+" "+differs+" "+runners+
+		" head tail sed awk cut jq yq ls find tree echo printf git enforce tee rtk parallel", name)
 }
 
 // run returns the output of one simple command.
@@ -86,8 +88,10 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 		return a.cut(args, in)
 	case "jq", "yq", "gojq", "jaq":
 		return a.jq(name, args, in)
-	case "diff", "comm", "sdiff":
-		return a.diff(args, in)
+	case "rtk":
+		return a.rtk(args, in)
+	case "parallel":
+		return a.parallel(args, in)
 	case "dd":
 		return a.dd(args, in)
 	case "tee":
@@ -118,6 +122,10 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 		return a.grep(name, args, in)
 	case text.Listed(wrappers, name):
 		return a.wrapper(name, args, in)
+	case text.Listed(differs, name):
+		return a.diff(args, in)
+	case text.Listed(runners, name):
+		return a.runner(name, args, in)
 	case text.Listed(shells, name):
 		return a.shell(name, args, in)
 	case text.Listed(editors, name):
@@ -173,6 +181,18 @@ func (a *analysis) read(args []string, in stream) {
 	for _, name := range split(args, "-d -n -N -p -u").operands {
 		a.bind(name, cmp.Or(value, unknown))
 	}
+}
+
+// readAssignment is read with "=" between the fields, so that the first of several variables gets only a name.
+func (a *analysis) readAssignment(args []string, in stream) {
+	a.read(args, in)
+	o := split(args, "")
+	if len(o.operands) < 2 || !o.only("-r") || len(in.looks) == 0 {
+		return
+	}
+	names := in.through(cutStep(options{flags: []flag{{"-d", "="}, {"-f", "1"}}}))
+	a.bind(o.operands[0], a.word(names.excerpted(), false))
+	a.references[len(a.references)-1].isName = true
 }
 
 // other covers the programs that are not known to print files.

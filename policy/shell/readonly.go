@@ -132,8 +132,14 @@ func (a *analysis) doubtWords(words []string) string {
 		return "a command this involved"
 	case asksForHelp(name, args):
 		return ""
-	case text.Listed("env nice time timeout gtimeout stdbuf command builtin exec busybox rtk", name):
+	case text.Listed("env nice time timeout gtimeout stdbuf command builtin exec busybox setsid unbuffer", name):
 		return a.doubtWrapper(name, args)
+	case name == "rtk":
+		words := leading(args, "").operands
+		if len(words) == 0 {
+			return ""
+		}
+		return a.doubtWords(rtkCommand(words[0], words[1:]))
 	case text.Listed(shells, name):
 		if o := leading(args, shellValued); o.has("-n") && !o.has("-i") {
 			return ""
@@ -183,8 +189,7 @@ func mention(name string, args []string) string {
 
 func (a *analysis) doubtWrapper(name string, args []string) string {
 	o, assigns, words := unwrap(name, args)
-	if name == "env" && o.mayHave("-S --split-string") || name == "time" && o.mayHave("-o --output") ||
-		name == "rtk" && len(words) > 0 && words[0] == "test" { // which runs the tests, and is not the shell's test
+	if name == "env" && o.mayHave("-S --split-string") || name == "time" && o.mayHave("-o --output") {
 		return mention(name, args)
 	}
 	for _, assign := range assigns {

@@ -66,7 +66,13 @@ func (a *analysis) search(name string, o options, in stream) stream {
 	context, _ := number(around)
 	parts := o.has("-o --only-matching")
 	nameless := o.has("-h --no-filename --heading -p -R -Z --null -0") || !isGrep && o.has("-I -L --follow")
+	selective := !isGrep && !o.has("-u --unrestricted --no-ignore --no-ignore-vcs") || o.has("--exclude --exclude-dir --exclude-from")
+	out = out.through(searchStep(name, o, pattern))
+	if o.has("-n --line-number -H") || (recursive || len(o.operands) > 1) && !nameless {
+		out = out.through(prefixStep("1:"))
+	}
 	return out.each(func(l *Look) {
+		l.Selective = l.Selective || l.Kind == Search && recursive && selective
 		// Walking a folder is not narrowed by the search that does it, only by a later one.
 		if !whole && (l.Kind == File || piped) {
 			l.Picked = true

@@ -24,7 +24,7 @@ func (a *analysis) sed(args []string, in stream) stream {
 		a.edit(o.operands...)
 		return stream{}
 	}
-	out := a.open(o.operands, in)
+	out := a.open(o.operands, in).through(sedStep(o, script))
 	if o.has("-f --file") || !known(script) {
 		return out.excerpted()
 	}
@@ -52,7 +52,7 @@ func sedPrinted(commands []string, in stream) stream {
 			out.add(in.lines(skip, count))
 		case command == "$=" || command == "}" || strings.HasSuffix(command, "q"):
 		case text.ContainsAny(command, "s/", "s|", "s#"):
-			return in.excerpted()
+			return in.rewritten().picked()
 		default:
 			return in.picked()
 		}
@@ -68,7 +68,7 @@ func sedKept(commands []string, out stream) stream {
 		skip, count, numeric := sedRange(address)
 		switch {
 		case strings.HasPrefix(command, "s"):
-			out = out.reshaped()
+			out = out.rewritten()
 		case numeric && action == "q":
 			out = out.lines(0, skip+1)
 		case numeric && action == "!d":

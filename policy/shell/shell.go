@@ -71,6 +71,23 @@ type Look struct {
 	JSON bool
 	// Fresh means that the same command line wrote the file first.
 	Fresh bool
+	// Selective means that a Search leaves out some files, such as those that git ignores.
+	Selective bool
+
+	// Filter has the commands that the lines go through, as far as they are understood.
+	Filter *LineFilter
+	// Keys, unless nil, means that only some keys of a JSON file are shown.
+	Keys *Keys
+	// scrambled means that a command has changed the lines in a way that Filter cannot follow.
+	scrambled bool
+}
+
+// Keys says which keys of a JSON file a look shows.
+type Keys struct {
+	// Path leads to their object, as "a.b" does; "" for the top one.
+	Path string
+	// Nested means that the keys of the objects within it are shown too.
+	Nested bool
 }
 
 // Reads reports whether the look shows a file as it stands, and not what a search or a filter picks from it.

@@ -24,6 +24,16 @@ func analyze(t *testing.T, command string) *Script {
 	return script
 }
 
+// shown leaves out the filters, which hold functions, and what goes with them.
+func shown(t *testing.T, command string) []Look {
+	t.Helper()
+	looks := analyze(t, command).Shown
+	for i := range looks {
+		looks[i].Filter, looks[i].Selective = nil, false
+	}
+	return looks
+}
+
 func TestShown(t *testing.T) {
 	for command, want := range map[string][]Look{
 		"cat * */*.txt ~/x":             {{Path: "/p/a.txt", Glob: "/p/"}, {Path: "/p/d", Glob: "/p/"}, {Path: "/p/d/c.txt", Glob: "/p/"}, {Path: "/h/x"}},
@@ -41,7 +51,7 @@ func TestShown(t *testing.T) {
 		"x=a; y=b; t || { x=c; (y=d); t || z=e; cat $x $z; }; cat $x $y": {{Path: "/p/c"}, {Path: "/p/b"}},
 		"cat $X/a ${F%.x} $(which a)":                                    nil,
 	} {
-		if got := analyze(t, command).Shown; !reflect.DeepEqual(got, want) {
+		if got := shown(t, command); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s:\n got %+v\nwant %+v", command, got, want)
 		}
 	}
@@ -67,7 +77,7 @@ func TestSearchesOfHistoryAndInJSON(t *testing.T) {
 		"git grep -q x main":                  nil,
 		"rg --json x":                         {{Kind: Search, Path: "/p/.", Dir: "/p", JSON: true}},
 	} {
-		if got := analyze(t, command).Shown; !reflect.DeepEqual(got, want) {
+		if got := shown(t, command); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s:\n got %+v\nwant %+v", command, got, want)
 		}
 	}
@@ -183,11 +193,17 @@ func FuzzAnalyze(f *testing.F) {
 			f.Add(strings.ReplaceAll(command, "<NL>", "\n"))
 		}
 	}
+	f.Add(`sed -E '/^#/d; s/^([^=]+)=.*/\1&/gp' a | grep -o '[[:upper:]]\+' | awk -F= '!/b/ && NF>1 {print $1}' | cut -d= -f1`)
 	f.Fuzz(func(t *testing.T, command string) {
 		script, _ := Analyze(command, testContext())
 		for _, look := range script.Shown {
 			if look.Path == "" || look.Kind == Program || !known(look.Path) || look.Skip < 0 || look.Count < 0 || look.Bytes < 0 {
 				t.Errorf("got %+v", look)
+			}
+			for _, line := range look.Filter.Compile()(Line{Text: "A_1=b=c", Marks: "nnnnvvv"}) {
+				if len(line.Text) != len(line.Marks) {
+					t.Errorf("got %+v", line)
+				}
 			}
 		}
 	})

@@ -35,6 +35,8 @@ func known(word string) bool { return !text.ContainsAny(word, unknown, refOpen, 
 type reference struct {
 	stream
 	isFile bool
+	// isName means that it is what stands before the "=" of a line.
+	isName bool
 }
 
 // sequence is a stream in the making, from several that follow one another.
@@ -72,13 +74,18 @@ func (s stream) each(change func(*Look)) stream {
 // opaque returns a stream made from s that shows none of it, such as a count.
 func (s stream) opaque() stream { return stream{text: unknown, foreign: s.foreign} }
 
-func (s stream) reshaped() stream { return s.each(func(l *Look) { l.Reshaped = true }) }
+func (s stream) reshaped() stream { return s.rewritten().scrambled() }
+
+// rewritten is reshaped by a command that keeps each line whole, or that the stream has gone [stream.through].
+func (s stream) rewritten() stream { return s.each(func(l *Look) { l.Reshaped = true }) }
+
+func (s stream) scrambled() stream { return s.each(func(l *Look) { l.scrambled = true }) }
 
 func (s stream) picked() stream { return s.each(func(l *Look) { l.Picked = true }) }
 
 // excerpted is both picked and reshaped.
 func (s stream) excerpted() stream {
-	return s.each(func(l *Look) { l.Picked, l.Reshaped = true, true })
+	return s.each(func(l *Look) { l.Picked, l.Reshaped, l.scrambled = true, true, true })
 }
 
 // lines keeps count lines (0: all) after the first skip.
@@ -131,7 +138,7 @@ func (a *analysis) word(s stream, isFile bool) string {
 		return s.text
 	}
 	a.spend(len(s.looks) / 16) // they are kept to the end
-	a.references = append(a.references, reference{s, isFile})
+	a.references = append(a.references, reference{stream: s, isFile: isFile})
 	return refOpen + strconv.Itoa(len(a.references)-1) + refClose
 }
 
@@ -156,7 +163,7 @@ func (a *analysis) print(text string) stream {
 	out := stream{text: text}
 	for _, ref := range a.referenced(text) {
 		if !ref.isFile {
-			out.looks = append(out.looks, ref.looks...)
+			out.looks = append(out.looks, ref.scrambled().looks...)
 		}
 	}
 	return out

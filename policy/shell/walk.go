@@ -215,7 +215,9 @@ func (a *analysis) while(c *syntax.WhileClause, in stream) stream {
 	if len(c.Do) == 1 {
 		if _, simple := c.Do[0].Cmd.(*syntax.CallExpr); simple {
 			for i := first; i < len(a.references); i++ {
-				a.references[i].stream = in.each(func(l *Look) { l.Bare = l.Kind == Search })
+				if !a.references[i].isName {
+					a.references[i].stream = in.each(func(l *Look) { l.Bare = l.Kind == Search })
+				}
 			}
 		}
 	}
@@ -267,6 +269,10 @@ func (a *analysis) call(c *syntax.CallExpr, in stream) stream {
 	}
 	body := a.functions[words[0]]
 	words = a.fields(words, c.Args[1:], body != nil || needsGlobs(programName(words[0])))
+	if words[0] == "read" && len(c.Assigns) == 1 && c.Assigns[0].Name.Value == "IFS" && a.literal(c.Assigns[0].Value) == "=" {
+		a.readAssignment(words[1:], in)
+		return stream{}
+	}
 	if body == nil {
 		return a.run(words, in)
 	}

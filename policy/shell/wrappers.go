@@ -28,7 +28,7 @@ func unwrap(name string, args []string) (o options, assigns, words []string) {
 	switch {
 	case name == "command" && o.has("-v -V"):
 		words = nil
-	case strings.HasSuffix(name, "timeout") && len(words) > 0, name == "rtk" && len(words) > 0 && words[0] == "proxy":
+	case strings.HasSuffix(name, "timeout") && len(words) > 0:
 		words = words[1:]
 	}
 	for len(words) > 0 && strings.IndexByte(words[0], '=') > 0 {

@@ -1,0 +1,204 @@
+package shell
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// LineFilter is the chain of commands, such as cut, sed and grep, that the lines of a [Look] go through.
+// It can be run on a line of the file, to learn which of its bytes would be shown. The nil filter shows all.
+//
+// Where a command is not understood the chain ends, so it may overstate what is shown and never understates it.
+type LineFilter struct {
+	before *LineFilter
+	step   lineStep
+}
+
+// lineStep is one command of a chain.
+type lineStep struct {
+	// compile is put off until a private file is met. It returns nil for a command that is not understood.
+	compile func() lineFunc
+	// cuts means that the command may show a part of a line, and not only choose among lines.
+	cuts bool
+}
+
+// lineFunc returns the lines that a command prints for one that it reads.
+type lineFunc func(Line) []Line
+
+// Line is some text, in which each byte carries a mark that stays with it as it is cut and moved.
+type Line struct {
+	Text string
+	// Marks is as long as Text. What a command adds is marked [Added].
+	Marks string
+}
+
+// Added is the mark of a byte that does not come from the file.
+const Added = " "
+
+func addedText(text string) Line { return Line{text, strings.Repeat(Added, len(text))} }
+
+func (l Line) slice(from, to int) Line { return Line{l.Text[from:to], l.Marks[from:to]} }
+
+func (l Line) plus(next Line) Line { return Line{l.Text + next.Text, l.Marks + next.Marks} }
+
+// maxFilteredLine stops a chain of substitutions that makes a line ever longer.
+const maxFilteredLine = 64 << 10
+
+// Compile returns a function that gives what the filter prints for a line of the file.
+func (f *LineFilter) Compile() func(Line) []Line { return f.compile(false) }
+
+// CompileCuts is like [LineFilter.Compile], as if every line got past the commands that only choose among lines.
+func (f *LineFilter) CompileCuts() func(Line) []Line { return f.compile(true) }
+
+func (f *LineFilter) compile(onlyCuts bool) lineFunc {
+	var steps []lineStep
+	for ; f != nil; f = f.before {
+		steps = append(steps, f.step)
+	}
+	var chain []lineFunc
+	for _, step := range slices.Backward(steps) {
+		run := step.compile()
+		if run == nil {
+			break
+		}
+		if step.cuts || !onlyCuts {
+			chain = append(chain, run)
+		}
+	}
+	return func(line Line) []Line { return runChain(chain, line) }
+}
+
+func runChain(chain []lineFunc, line Line) []Line {
+	lines := []Line{line}
+	for _, run := range chain {
+		var next []Line
+		size := 0
+		for _, l := range lines {
+			for _, printed := range run(l) {
+				next = append(next, printed)
+				size += len(printed.Text) + 1
+			}
+			if size > maxFilteredLine {
+				return lines
+			}
+		}
+		lines = next
+	}
+	return lines
+}
+
+// through adds a command to the filter of each look.
+func (s stream) through(step lineStep) stream {
+	return s.each(func(l *Look) { l.add(step) })
+}
+
+func (l *Look) add(step lineStep) {
+	// After a cut at some byte or column, a line may begin in the middle of a value.
+	hasWholeLines := !l.scrambled && l.Bytes == 0 && l.Width == 0
+	if hasWholeLines && (l.Kind == File || l.Kind == Search) {
+		l.Filter = &LineFilter{l.Filter, step}
+	}
+}
+
+// prefixStep puts a number or a file's name before each line.
+func prefixStep(prefix string) lineStep {
+	return lineStep{compile: func() lineFunc {
+		return func(l Line) []Line { return []Line{addedText(prefix).plus(l)} }
+	}}
+}
+
+// keepIf returns the line or nothing.
+func keepIf(keep bool, l Line) []Line {
+	if keep {
+		return []Line{l}
+	}
+	return nil
+}
+
+// dialect is a syntax of regular expressions.
+type dialect int
+
+const (
+	basic dialect = iota
+	extended
+	perl
+	fixed
+)
+
+// compilePattern returns nil for a pattern that Go would not read as the command does.
+func compilePattern(pattern string, d dialect, ignoreCase bool) *regexp.Regexp {
+	const maxPattern = 500
+	if !known(pattern) || len(pattern) > maxPattern || strings.Contains(pattern, "\n") {
+		return nil
+	}
+	ok := true
+	switch d {
+	case fixed:
+		pattern = regexp.QuoteMeta(pattern)
+	case perl:
+		if name, looksAhead := strings.CutSuffix(pattern, "(?==)"); looksAhead { // Go has no lookahead, and the "=" is no secret
+			pattern = name + "="
+		}
+	default:
+		pattern, ok = fromPOSIX(pattern, d)
+	}
+	if ignoreCase {
+		pattern = "(?i)" + pattern
+	}
+	re, err := regexp.Compile(pattern)
+	if err != nil || !ok {
+		return nil
+	}
+	if d != perl {
+		re.Longest()
+	}
+	return re
+}
+
+// fromPOSIX translates a basic or extended pattern, with GNU's additions.
+func fromPOSIX(pattern string, d dialect) (translated string, ok bool) {
+	const swapped = "(){}|+?"            // in a basic pattern, these are special only after a backslash
+	const escapes = `wWsSbB.*[]^$\/#="-` // and these mean the same to Go after one
+	var out strings.Builder
+	for rest := pattern; rest != ""; {
+		length := 1
+		switch c := rest[0]; {
+		case c == '[':
+			length = bracketLength(rest)
+			out.WriteString(strings.ReplaceAll(rest[:length], `\`, `\\`))
+		case c == '\\' && (len(rest) == 1 || strings.IndexByte(swapped+escapes, rest[1]) < 0):
+			return "", false
+		case c == '\\' && d == basic && strings.IndexByte(swapped, rest[1]) >= 0:
+			length = 2
+			out.WriteByte(rest[1])
+		case c == '\\':
+			length = 2
+			out.WriteString(rest[:2])
+		case d == basic && strings.IndexByte(swapped, c) >= 0:
+			out.WriteString(`\` + rest[:1])
+		case strings.HasPrefix(rest, "*?") && d == extended, strings.HasPrefix(rest, "+?") && d == extended: // not lazy, as it is in Go
+			return "", false
+		default:
+			out.WriteByte(c)
+		}
+		rest = rest[length:]
+	}
+	return out.String(), true
+}
+
+// bracketLength returns the length of the [...] with which s starts; all of s if it is not closed.
+func bracketLength(s string) int {
+	first := 1
+	if strings.HasPrefix(s, "[^") {
+		first = 2
+	}
+	for i := first; i < len(s); i++ {
+		if class, _, closed := strings.Cut(s[i:], ":]"); closed && strings.HasPrefix(class, "[:") {
+			i += len(class) + 1
+		} else if s[i] == ']' && i > first {
+			return i + 1
+		}
+	}
+	return len(s)
+}
