@@ -168,7 +168,9 @@ func Decide(e *event.Event, env *event.Env, checks ...event.Check) event.Decisio
 				Spared: d.Spared, Added: d.Added(), Source: env.Scrubber().Scrub(d.Source),
 			})
 		}
-		if all.Merge(d); d.Verdict == event.Deny {
+		all.Merge(d)
+		// A prompt that is held only in the log still reaches the agent, so the other checks need it.
+		if d.Verdict == event.Deny && (env.Live || e.Kind != event.Prompt) {
 			break
 		}
 	}

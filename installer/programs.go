@@ -36,7 +36,9 @@ func PlanPrograms(from string, user policy.User) (Programs, error) {
 	p := Programs{user: user, from: from}
 	names := []string{"enforce"}
 	for _, hook := range (agent.Claude{}).Hooks() {
-		names = append(names, hook.Program())
+		if !slices.Contains(names, hook.Program()) {
+			names = append(names, hook.Program())
+		}
 	}
 	for _, name := range names {
 		wanted, err := checksum(Executable(from, name))

@@ -91,6 +91,9 @@ func (s *Store) Batons(t Thread) *Recent { return load[Recent](s, newKey(t.Key()
 // Deliveries returns the project's latest events, of clients that can send one twice.
 func (s *Store) Deliveries() *Recent { return load[Recent](s, newKey(0, 'd')) }
 
+// HeldPrompts returns the project's latest prompts that were held back.
+func (s *Store) HeldPrompts() *Recent { return load[Recent](s, newKey(0, 'p')) }
+
 // LastEdit returns the project's latest edit.
 func (s *Store) LastEdit() *Edit { return load[Edit](s, newKey(0, 'e')) }
 

@@ -3,6 +3,7 @@ package main
 
 import (
 	"enforce/hooks"
+	"enforce/hooks/attach"
 	"enforce/hooks/compaction"
 	"enforce/hooks/event"
 	"enforce/hooks/handoff"
@@ -14,5 +15,5 @@ import (
 )
 
 func main() {
-	hooks.Main(event.Prompt, masks.Learn, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted)
+	hooks.Main(event.Prompt, masks.Learn, attach.Check, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted)
 }

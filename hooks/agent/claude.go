@@ -24,7 +24,11 @@ var claudeHooks = [...]Hook{
 	{"UserPromptSubmit", event.Prompt, ""},
 	{"PreCompact", event.BeforeCompact, ""},
 	{"SessionStart", event.SessionStart, ""},
+	{ClaudeSkillEvent, event.BeforeTool, ""},
 }
+
+// ClaudeSkillEvent comes before each !`command` of a skill or a slash command, for which there is no PreToolUse.
+const ClaudeSkillEvent = "PreSkillShellCommand"
 
 // Hooks implements [Wire].
 func (Claude) Hooks() []Hook { return claudeHooks[:] }
@@ -88,15 +92,20 @@ func (Claude) Decode(input string, kind event.Kind, host Host) (*event.Event, er
 		}
 		return true
 	})
-	if name != claudeName(kind) && (name != "" || toolName == "") {
+	inSkill := name == ClaudeSkillEvent && kind == event.BeforeTool
+	if name != claudeName(kind) && !inSkill && (name != "" || toolName == "") {
 		return nil, wrongEvent(name, claudeName(kind))
 	}
 	e.Dir = host.dir(e.Dir)
+	e.Attached = host.absolute(e.Dir, claudeMentions(e.Text))
 	if isCall(kind) {
 		if toolName == "" || !toolInput.IsObject() {
 			return nil, errNoCall
 		}
 		e.Call = tool.Claude(toolName, toolInput, e.Dir)
+		if inSkill {
+			e.Call, e.InSkill = tool.ClaudeSkillCommand(toolName, toolInput), true
+		}
 		claudeResult(e, response, failure)
 	}
 	claudeRejected(e, batch)

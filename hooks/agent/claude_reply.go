@@ -18,6 +18,13 @@ func (Claude) Encode(e *event.Event, d event.Decision) []byte {
 	if e.Kind == event.BeforeCompact { // this event takes plain text and rejects JSON
 		return []byte(d.Advice + "\n")
 	}
+	if holdsPrompt(e, d) {
+		return append(object{}.text("decision", "block").text("reason", d.Notice), '\n')
+	}
+	name := claudeName(e.Kind)
+	if e.InSkill {
+		name = ClaudeSkillEvent
+	}
 	var fields object
 	switch {
 	case d.Verdict != event.Pass:
@@ -27,7 +34,7 @@ func (Claude) Encode(e *event.Event, d event.Decision) []byte {
 	case d.Output != "":
 		fields = fields.with("updatedToolOutput", claudeResponse(e, d.Output))
 	}
-	return append(object{}.text("systemMessage", d.Notice).specific(claudeName(e.Kind), fields.text("additionalContext", d.Advice)), '\n')
+	return append(object{}.text("systemMessage", d.Notice).specific(name, fields.text("additionalContext", d.Advice)), '\n')
 }
 
 // claudeResponse returns the tool's own response with other text in it. The

@@ -62,6 +62,7 @@ func (Cursor) Decode(input string, kind event.Kind, host Host) (*event.Event, er
 		return e, nil
 	}
 	if !isCall(kind) {
+		e.Attached = host.absolute(e.Dir, cursorAttachments(p.get("attachments")))
 		e.Delivery = delivery(e, e.PromptID+p.get("context_tokens").Raw)
 		return e, nil
 	}
@@ -111,6 +112,8 @@ func cursorResult(action tool.Action, output gjson.Result) tool.Result {
 // Encode implements [Wire]. Cursor blocks the call on a reply that does not fit the event.
 func (Cursor) Encode(e *event.Event, d event.Decision) []byte {
 	switch {
+	case holdsPrompt(e, d):
+		return object{}.with("continue", []byte("false")).text("user_message", d.Notice)
 	case d.Verdict == event.Deny:
 		return object{}.text("permission", "deny").text("user_message", d.Reason).text("agent_message", d.Reason)
 	case e.Kind == event.AfterTool || e.Kind == event.ToolFailed || e.Kind == event.SessionStart:

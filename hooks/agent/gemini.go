@@ -52,6 +52,7 @@ func (Gemini) Decode(input string, kind event.Kind, host Host) (*event.Event, er
 	e := &event.Event{Kind: kind, Thread: state.Thread{Session: p.id("session_id")}, Project: dir, Dir: dir, Transcript: p.get("transcript_path").Str}
 	if kind == event.Prompt {
 		e.Text = transcript.GeminiUserText(p.get("prompt").Str)
+		e.Attached = host.absolute(dir, headings(p.get("prompt").Str, "Content from @", ":"))
 		return e, nil
 	}
 	if err = translate(e, tool.Gemini, p.get("tool_name").Str, p.get("tool_input")); kind == event.AfterTool {
@@ -79,6 +80,8 @@ func geminiResult(e *event.Event, response gjson.Result) {
 func (Gemini) Encode(e *event.Event, d event.Decision) []byte {
 	reply := object{}.text("systemMessage", d.Notice)
 	switch {
+	case holdsPrompt(e, d):
+		return object{}.text("decision", "deny").text("reason", d.Notice)
 	case d.Verdict == event.Deny:
 		return reply.text("decision", "deny").text("reason", d.Reason)
 	case d.Output != "": // the client then drops any context, and its mark on what a tool printed

@@ -17,11 +17,15 @@ type Hook struct {
 
 // Program is the name of the hook's executable, which is after Claude Code's event of that kind.
 func (h Hook) Program() string {
-	if h.Agent != "" {
+	if h.Agent != "" || h.Name == ClaudeSkillEvent {
 		h.Name = claudeName(h.Kind)
 	}
 	return "enforce-" + strings.ToLower(h.Name)
 }
+
+// Optional reports whether settings may lack the hook and still be in order.
+// A client that is older than the event warns of it at each start, so its user may have removed it.
+func (h Hook) Optional() bool { return h.Name == ClaudeSkillEvent }
 
 const commandPrefix = `"$HOME/` + policy.BinDir + "/"
 

@@ -61,11 +61,16 @@ func (Opencode) Decode(input string, kind event.Kind, host Host) (*event.Event, 
 			return nil, nil
 		}
 	case event.Prompt:
+		var attached []string
 		for _, part := range out.Get("parts").Array() {
+			if part.Get("type").Str == "file" {
+				attached = append(attached, fileURLPath(part.Get("url").Str))
+			}
 			if part.Get("type").Str == "text" && !part.Get("synthetic").Bool() {
 				e.Text = strings.TrimSpace(e.Text + "\n" + part.Get("text").Str)
 			}
 		}
+		e.Attached = host.absolute(dir, attached)
 	case event.SessionStart:
 		e.Start, e.Subagent = start, in.Get("subagent").Bool()
 	default:

@@ -46,6 +46,7 @@ func (Pi) Decode(input string, kind event.Kind, host Host) (*event.Event, error)
 		e.Start = start
 	case kind == event.Prompt && p.get("source").Str != "extension":
 		e.Text = strings.TrimSpace(p.get("text").Str)
+		e.Attached = host.absolute(dir, headings(e.Text, `<file name="`, `">`))
 	case isCall(kind):
 		err = translate(e, tool.Pi, p.get("toolName").Str, p.get("input"))
 		if rest, ok := strings.CutPrefix(e.Call.Path, disk.Abs(dir, "~/")); ok {

@@ -58,6 +58,10 @@ func permission(d event.Decision) object {
 	return object{}.text("permissionDecision", d.Verdict.String()).text("permissionDecisionReason", d.Reason)
 }
 
+func holdsPrompt(e *event.Event, d event.Decision) bool {
+	return e.Kind == event.Prompt && d.Verdict == event.Deny
+}
+
 // preface goes before a replaced result that the client presents as an error.
 func preface(e *event.Event) string {
 	if e.Call.Action != tool.Shell || e.Result.Unfinished {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -53,7 +54,7 @@ func startHooks(input, key, first string, listed []Hook, kind event.Kind) ([]Hoo
 // Encode implements [Wire]. The shim carries the decision out.
 func (shimmed) Encode(_ *event.Event, d event.Decision) []byte {
 	if d.Verdict == event.Deny {
-		return object{}.text("deny", d.Reason)
+		return object{}.text("deny", cmp.Or(d.Reason, d.Notice))
 	}
 	reply := object{}.text("output", d.Output).text("advice", d.Advice)
 	if d.Limit > 0 {

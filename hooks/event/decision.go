@@ -7,7 +7,8 @@ import (
 )
 
 // Verdict is what a check says about a call that has not run. There is no
-// "allow": a hook never widens the user's permissions.
+// "allow": a hook never widens the user's permissions. To deny a [Prompt] is
+// to hold it back, with a Notice that says why.
 type Verdict int
 
 // The verdicts, from mildest to strictest.

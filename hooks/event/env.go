@@ -84,7 +84,7 @@ type Client interface {
 	Sends(action tool.Action, size int) int
 }
 
-// Script returns the analysis of a [tool.Shell] call, which is made once for all checks.
+// Script returns the analysis of the call's command line, which is made once for all checks.
 func (env *Env) Script(e *Event) *shell.Script {
 	if e.script != nil {
 		return e.script
@@ -97,13 +97,13 @@ func (env *Env) Script(e *Event) *shell.Script {
 		ctx.IsDir = env.IsDir
 	}
 	var err error
-	if e.script, err = shell.Analyze(e.Call.Command, ctx); err != nil {
+	if e.script, err = shell.Analyze(e.Call.CommandLine(), ctx); err != nil {
 		env.Faults = append(env.Faults, err)
 	}
 	// After "cd web && ..." the event comes from web, so the command began in the folder above.
 	if moved, ok := disk.Rel(e.Dir, e.script.Dir); ok && moved != "" && e.Kind == AfterTool && strings.HasSuffix(e.Dir, "/"+moved) && !disk.IsDir(env.Files, e.script.Dir) {
 		ctx.Dir = strings.TrimSuffix(e.Dir, "/"+moved)
-		e.script, _ = shell.Analyze(e.Call.Command, ctx) // it is within the limits, as above
+		e.script, _ = shell.Analyze(e.Call.CommandLine(), ctx) // it is within the limits, as above
 	}
 	return e.script
 }

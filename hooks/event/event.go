@@ -54,13 +54,17 @@ type Event struct {
 	CallID string
 	Call   tool.Call
 	Result tool.Result
+	// InSkill marks a command that the client runs as it loads a skill.
+	InSkill bool
 	// Shown is how many bytes of the result the client is about to give the model; 0 if that is not known.
 	Shown int
 	// Rejected has the edits of an [AfterBatch] that the client turned away, for which nothing else fires.
 	Rejected []Event
 	// Text is what the user wrote; "" for a [Prompt] that the client made up.
-	Text  string
-	Start Start
+	Text string
+	// Attached has the files whose content the client adds to a [Prompt]. Some may not exist.
+	Attached []string
+	Start    Start
 	// Subagent marks a [SessionStart] of a subagent that has a session of its own.
 	Subagent bool
 

@@ -31,6 +31,8 @@ type Finding struct {
 	Denied bool
 	// long means that the look has few enough lines but too many bytes.
 	long bool
+	// reached means that the look is at a file that a search of some folder would come upon.
+	reached bool
 }
 
 // Check denies a call that would show a private file or too much of a noisy one.
@@ -51,6 +53,12 @@ func Findings(e *event.Event, env *event.Env) []Finding {
 		} else if ok {
 			found = append(found, f)
 		}
+		if e.Call.Runs == "" {
+			continue
+		}
+		if f, ok := reachedPrivate(look, env); ok {
+			return slices.Insert(found, 0, f)
+		}
 	}
 	return found
 }
@@ -64,7 +72,7 @@ func judge(look shell.Look, e *event.Event, env *event.Env) (Finding, bool) {
 	}
 	if look.Kind != shell.Listing {
 		if rule, ok := project.Private(target); ok && (look.Kind != shell.File || !disk.IsDir(env.Files, at.Real)) {
-			return Finding{Class: Private, Rule: rule, Look: look, Denied: true}, true
+			return Finding{Class: Private, Rule: rule, Look: look, Denied: !showsOnlyNames(look, rule, env.Files)}, true
 		}
 	}
 	rule, ok := project.Noise(target)

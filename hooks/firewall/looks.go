@@ -15,9 +15,10 @@ import (
 // looks returns what a call would show, in the terms of the shell analysis.
 func looks(e *event.Event, env *event.Env) []shell.Look {
 	c := &e.Call
-	switch c.Action {
-	case tool.Shell:
+	if c.CommandLine() != "" {
 		return env.Script(e).Shown
+	}
+	switch c.Action {
 	case tool.Read:
 		return []shell.Look{{Path: c.Path, Skip: c.Skip, Count: c.Limit}}
 	case tool.Search:

@@ -14,7 +14,7 @@ func ShowsPrivate(e *event.Event, env *event.Env) string {
 		if strings.ContainsAny(path.Base(look.Path), "*?") { // no folder was there to expand it in
 			look.Path = disk.Abs(disk.Parent(look.Path), sample(look.Path))
 		}
-		if f, _ := judge(look, e, env); f.Class == Private {
+		if f, _ := judge(look, e, env); f.Class == Private && f.Denied {
 			return f.Look.Path
 		}
 	}

@@ -72,10 +72,16 @@ func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 	short := shell.Look{Count: min(50, c.LookLines), Tail: strings.Contains(path.Base(f.Look.Path), ".log")}
 	lines := strconv.Itoa(short.Count)
 	switch {
+	case f.reached:
+		return "and this search would show lines of it, which no hook can remove here.",
+			" Run the search as an ordinary shell command, or leave the file out with --exclude=" + shell.QuoteWord(path.Base(f.Look.Path))
 	case f.Class == Private:
 		why = "so its content stays out of the conversation. Ask the user for what you need from it."
 		if f.Look.Kind != shell.File {
 			return why, " To see which files there are: ls -a " + arg
+		}
+		if command := namesCommand(f, e, env); command != "" {
+			return why, " To list its names without their values: " + command
 		}
 		if strings.Contains(path.Base(f.Look.Path), ".env") {
 			return why, " To test whether a name is set: grep -c '^NAME=' " + arg

@@ -35,12 +35,10 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 		if i := slices.IndexFunc(files, func(file string) bool { return !isPlan(file, env) }); i >= 0 {
 			return deny(env.Name(files[i]).Clip(maxSubject), "is not to be changed")
 		}
-	case tool.Shell:
-		if d := command(c.Command, env); d.Verdict == event.Deny && !leaves(env.Script(e)) {
+	case tool.Shell, tool.Wait:
+		if d := command(c.CommandLine(), env); d.Verdict == event.Deny && !leaves(env.Script(e)) {
 			return d
 		}
-	case tool.Wait:
-		return command(c.Runs, env)
 	case tool.Unknown:
 		if !c.Harmless && !tool.NamedAsQuery(c.Tool) {
 			return deny(env.Scrubber().Line("the tool "+c.Tool, maxSubject), notKnown)

@@ -28,7 +28,7 @@ func TestCheck(t *testing.T) {
 			write("src/cart.ts"), write("docs/plans/a.md"), write("~/other/plans/a.md"), write("~/.claude/plans/a.sh"), write("~/.claude/plans/link.md"),
 			write("~/.claude/plans/../CLAUDE.md"), write(".claude/worktrees/fix/plans/a.md"), write(".enforce/config"),
 			bash("rm " + strings.Repeat("é", 900)), bash("ls 'a"), bash("enforce mode on; rm a"), hooktest.Tool("Monitor", hooktest.Fields{"command": "make"}),
-			bash("[[ $(enforce mode on) ]]"), hooktest.Tool("Monitor", hooktest.Fields{"command": "enforce mode on"}),
+			bash("[[ $(enforce mode on) ]]"),
 			named("NotebookEdit"), named("EnterWorktree"), named("mcp__db__query"), named("mcp__search__create_index"), named("mcp__a__getAndDelete"),
 		},
 		"pass": {

@@ -1,4 +1,5 @@
-// Package tamper has the user confirm an agent's attempt to change the policy or switch enforce off.
+// Package tamper has the user confirm an agent's attempt to change the policy or switch enforce off,
+// and an edit that would get around a private rule.
 package tamper
 
 import (
@@ -21,6 +22,9 @@ const maxSettings = 4 << 20
 // Check asks before a call that would change what enforce does.
 func Check(e *event.Event, env *event.Env) event.Decision {
 	d := judge(e, env)
+	if d.Verdict == event.Pass {
+		d = privateEdit(&e.Call, env)
+	}
 	if d.Verdict == event.Ask && !env.Client.Can(event.Confirm, e) {
 		return throughAgent(d, e, env)
 	}
@@ -28,13 +32,13 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 }
 
 func judge(e *event.Event, env *event.Env) event.Decision {
-	switch e.Call.Action {
-	case tool.Write:
+	switch {
+	case e.Call.Action == tool.Write:
 		if e.Call.Patch != nil {
 			return patch(e.Call.Patch, env)
 		}
 		return write(e.Call.Path, e.Call.Edits, env)
-	case tool.Shell:
+	case e.Call.CommandLine() != "":
 		script := env.Script(e)
 		for _, c := range script.Acts {
 			if verb := switchingVerb(c, env.Project.Config.Mode); verb != "" {
@@ -49,7 +53,6 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 				}
 			}
 		}
-	default:
 	}
 	return event.Decision{}
 }

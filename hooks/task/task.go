@@ -40,7 +40,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 			subject, rule = env.Name(file), text.Line(hit.Text, 50)
 		}
 	}
-	if subject == "" || givesReason(e.Call.Command) {
+	if subject == "" || givesReason(e.Call.CommandLine()) {
 		return event.Decision{}
 	}
 	return deny(subject, rule, task, env)
@@ -54,7 +54,7 @@ func opened(e *event.Event, env *event.Env) (files []string) {
 		return []string{e.Call.Path}
 	case tool.Write:
 		return e.Call.Written()
-	case tool.Shell:
+	case tool.Shell, tool.Wait:
 		script := env.Script(e)
 		for _, look := range script.Shown {
 			if look.Reads() {

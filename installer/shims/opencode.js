@@ -13,6 +13,25 @@ async function server(context) {
     remember(running, input.sessionID + input.callID, reply.advice ?? "");
   });
 
+  // For a prompt that is held, the client shows only that there was an error. The reason comes after that, so as to stay on the screen.
+  const toast = safely((message) => context.client.tui.showToast({ body: { message, variant: "warning", duration: 20000 } }));
+  const tell = safely((message) => (process.argv.includes("run") ? console.error(message) : setTimeout(toast, 500, message)));
+
+  const prompted = safely(async (input, output) => {
+    compacting.delete(input.sessionID);
+    const parts = output.parts.filter((part) => part.type === "text" || part.url?.startsWith("file:"));
+    const { deny } = await send("userpromptsubmit", "chat.message", input, { parts });
+    if (deny) {
+      tell(deny);
+      return deny;
+    }
+    if (begun.has(input.sessionID)) return;
+    remember(begun, input.sessionID, true);
+    const { advice } = await send("sessionstart", "chat.message", input);
+    const { id: messageID, sessionID } = output.message;
+    if (advice) output.parts.push({ id: "prt" + messageID.slice(3), messageID, sessionID, type: "text", text: advice, synthetic: true });
+  });
+
   return {
     event: safely(async ({ event }) => {
       if (event.type === "session.created" && event.properties.info.parentID) remember(begun, event.properties.info.id, null);
@@ -46,15 +65,10 @@ async function server(context) {
       }
     }),
 
-    "chat.message": safely(async (input, output) => {
-      compacting.delete(input.sessionID);
-      await send("userpromptsubmit", "chat.message", input, { parts: output.parts.filter((part) => part.type === "text") });
-      if (begun.has(input.sessionID)) return;
-      remember(begun, input.sessionID, true);
-      const { advice } = await send("sessionstart", "chat.message", input);
-      const { id: messageID, sessionID } = output.message;
-      if (advice) output.parts.push({ id: "prt" + messageID.slice(3), messageID, sessionID, type: "text", text: advice, synthetic: true });
-    }),
+    "chat.message": async (input, output) => {
+      const denial = await prompted(input, output);
+      if (denial) throw new Error(denial);
+    },
 
     "experimental.session.compacting": safely(async (input, output) => {
       compacting.add(input.sessionID);

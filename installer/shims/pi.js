@@ -21,7 +21,11 @@ export default function (pi) {
   });
 
   on("input", async ({ type, text, source }, ctx) => {
-    await send("userpromptsubmit", { type, text, source }, ctx);
+    const { deny } = await send("userpromptsubmit", { type, text, source }, ctx);
+    if (!deny) return;
+    if (ctx.hasUI) ctx.ui.notify(deny, "warning");
+    else console.error(deny);
+    return { action: "handled" };
   });
 
   on("before_agent_start", async ({ type }, ctx) => {

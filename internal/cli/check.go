@@ -78,6 +78,8 @@ func (a *app) judge(call tool.Call, memory *state.Store) verdict {
 		v.Reason, v.unjudged = fmt.Sprintf("It was not judged: %v.", env.Faults[0]), true
 	case v.Rule != nil && v.Rule.Exception():
 		v.Reason = "The rule is an exception."
+	case v.Class == firewall.Private:
+		v.Reason = "It shows names, and no value."
 	case v.Rule != nil:
 		v.Reason = "It is a bounded look."
 	case project.Policy == "" && len(project.Rules(project.User.Config, policy.PrivateFile)) == 0:

@@ -66,7 +66,7 @@ func committedHooks(t installer.Target) doctor.Agent {
 	s, err := anyone.ReadSettings()
 	var lacking []string
 	for _, hook := range t.Agent.Hooks {
-		if s.Commands[hook.Name] != hook.Command() {
+		if s.Commands[hook.Name] != hook.Command() && !hook.Optional() {
 			lacking = append(lacking, hook.Name)
 		}
 	}

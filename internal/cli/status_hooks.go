@@ -98,6 +98,12 @@ func examineAgent(ctx context.Context, r *statusReport, t installer.Target, stag
 	}
 	mend := ""
 	for _, hook := range t.Agent.Hooks {
+		if hook.Optional() && settings.commands[hook.Name] == "" {
+			if len(scopes) > 0 {
+				r.Warnings = append(r.Warnings, "without the "+hook.Name+" hook, the commands in skills run unchecked; add it with: "+reinstall(t))
+			}
+			continue
+		}
 		h := hookStatus{Agent: t.Agent.Name, Event: hook.Name}
 		program := installer.Executable(t.User.Bin, hook.Program())
 		switch command := settings.commands[hook.Name]; {

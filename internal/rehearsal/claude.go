@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -107,7 +108,9 @@ func (s *Stage) fire(ctx context.Context, p payload) Reply {
 	if s.Err = cmp.Or(s.Err, err); s.Err != nil {
 		return Reply{}
 	}
-	out := s.run(ctx, agent.Hook{Name: p.Event}, input)
+	hooks := agent.Claude{}.Hooks()
+	hook := hooks[slices.IndexFunc(hooks, func(h agent.Hook) bool { return h.Name == p.Event })]
+	out := s.run(ctx, hook, input)
 	if !gjson.ValidBytes(out) {
 		return Reply{Text: strings.TrimSpace(string(out))}
 	}

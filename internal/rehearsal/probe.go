@@ -19,6 +19,8 @@ func (s *Stage) Probe(ctx context.Context, a installer.Agent, hook agent.Hook) (
 	switch hook.Name {
 	case "PreToolUse":
 		return "denies a read of .env, passes source", s.Before(ctx, Bash("cat .env")).Verdict == "deny" && s.Before(ctx, s.File("Read", "src/cart.ts")) == Reply{}
+	case agent.ClaudeSkillEvent:
+		return "denies a skill's read of .env", s.fire(ctx, payload{Event: hook.Name, Call: Bash("cat .env")}).Verdict == "deny"
 	case "PostToolUse":
 		for range 3 {
 			s.Succeed(ctx, Bash("ls"), "src")

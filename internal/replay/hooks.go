@@ -6,6 +6,7 @@ import (
 
 	"enforce/hooks"
 	"enforce/hooks/agent"
+	"enforce/hooks/attach"
 	"enforce/hooks/compaction"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
@@ -41,7 +42,9 @@ func Checks(kind event.Kind) []event.Check {
 	case event.AfterBatch:
 		return []event.Check{pressure.Budget, loops.Rejected}
 	case event.Prompt:
-		return []event.Check{masks.Learn, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted}
+		return []event.Check{
+			masks.Learn, attach.Check, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted,
+		}
 	case event.BeforeCompact:
 		return []event.Check{compaction.Save}
 	case event.SessionStart:

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"path"
 	"strconv"
 	"strings"
 
@@ -58,7 +59,29 @@ func Claude(name string, input gjson.Result, dir string) Call {
 		// A filesystem server's tools name what they do.
 		if strings.HasPrefix(name, "mcp__") && text.HasAnySuffix(name, "write_file", "edit_file", "create_file") && input.Get("path").Exists() {
 			c.Action, c.Path = Write, in.path("path")
+			if strings.HasSuffix(name, "edit_file") { // which returns a diff
+				c.Reveals = RevealsNearbyLines
+			}
+			return c
 		}
+	}
+	if c.Action == Write && claudeWatches(c.Path) {
+		c.Reveals = RevealsLaterChanges
+	}
+	return c
+}
+
+// claudeWatches reports whether the client shows the later changes of a file that the agent wrote. It spares a few names.
+func claudeWatches(file string) bool {
+	name := path.Base(file)
+	return !strings.HasPrefix(name, ".env.") && !text.HasAnySuffix(name, ".env", ".key", ".pem") && !text.Listed("id_rsa secrets.yaml", name)
+}
+
+// ClaudeSkillCommand translates a command that the client runs as it loads a skill. As with Monitor, no hook hears how it ends.
+func ClaudeSkillCommand(name string, input gjson.Result) Call {
+	c := Call{Tool: name, Input: input.Raw}
+	if name == "Bash" {
+		c.Action, c.Runs = Wait, input.Get("command").Str
 	}
 	return c
 }

@@ -41,7 +41,7 @@ func Gemini(name string, input gjson.Result, dir string) (Call, string) {
 	case "write_file":
 		c.overwrite(in.path("file_path"), input, "content")
 	case "replace":
-		c.Action, c.Path = Write, in.path("file_path")
+		c.Action, c.Path, c.Reveals = Write, in.path("file_path"), RevealsNearbyLines
 		c.Edits = func() []Edit { return []Edit{replacement(input, "old_string", "new_string", "allow_multiple")} }
 	case "write_todos":
 		c.plan(input.Get("todos"), "description")

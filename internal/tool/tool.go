@@ -3,6 +3,7 @@
 package tool
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -33,7 +34,7 @@ type Call struct {
 
 	Command    string
 	Background bool
-	// Runs is the command that a Wait starts, or types into a running one.
+	// Runs is the command that a Wait starts, or types into a running one. No hook can change its output.
 	Runs string
 	// Harmless means that an Unknown call changes nothing itself: it talks to the user, or to an agent whose own calls reach the hooks.
 	Harmless bool
@@ -60,8 +61,23 @@ type Call struct {
 	Edits func() []Edit
 	// Patch has every file of a Write that can change, move or delete several. Path and Edits are the first's.
 	Patch []Patched
-	Todos Todos
+	// Reveals is what the client shows the model of the file because of a Write.
+	Reveals Revealed
+	Todos   Todos
 }
+
+// Revealed is what a client shows of a file that the agent has written.
+type Revealed int
+
+// What an edit can reveal.
+const (
+	RevealsNothing      Revealed = iota
+	RevealsNearbyLines           // in the call's result
+	RevealsLaterChanges          // with the lines around them, whoever makes them, and with no hook in between
+)
+
+// CommandLine returns the shell command that the call runs, starts or types; "" if there is none.
+func (c *Call) CommandLine() string { return cmp.Or(c.Command, c.Runs) }
 
 // Vocabulary is an agent's translation of its tools. It also returns the folder in which the call runs.
 type Vocabulary func(name string, input gjson.Result, dir string) (Call, string)

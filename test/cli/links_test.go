@@ -15,8 +15,9 @@ func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 	}
 	checks := map[string]string{
 		"PreToolUse": "firewall loops readonly reads tamper task", "PostToolUse": "compaction hidden loops notes reads shield", "PostToolUseFailure": "hidden loops notes shield", "PostToolBatch": "loops pressure",
-		"UserPromptSubmit": "compaction handoff loops notes pressure tamper", "PreCompact": "compaction notes", "SessionStart": "compaction handoff notes",
+		"UserPromptSubmit": "attach compaction handoff loops notes pressure tamper", "PreCompact": "compaction notes", "SessionStart": "compaction handoff notes",
 	}
+	checks[agent.ClaudeSkillEvent] = checks["PreToolUse"]
 	for _, hook := range (agent.Claude{}).Hooks() {
 		out, err := hooktest.Go(t.Context(), "list", "-deps", "enforce/cmd/"+hook.Program())
 		if err != nil {

@@ -1,0 +1,36 @@
+package firewall
+
+import (
+	"path"
+	"strings"
+
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/text"
+	"enforce/policy/shell"
+)
+
+// reachedPrivate returns one of the project's private files from which a recursive search would show a line.
+// It is for a command whose output goes to the model past the hook that removes such lines.
+func reachedPrivate(look shell.Look, env *event.Env) (Finding, bool) {
+	if look.Kind != shell.Search || look.Selective {
+		return Finding{}, false
+	}
+	folder, filter := disk.Real(env.Files, look.Path), look.Filter.Compile()
+	for _, file := range env.Scrubber().PrivateFiles() {
+		if _, inside := disk.Rel(folder, file); !inside || !isSearched(path.Base(file), look) {
+			continue
+		}
+		rule, private := env.Project.Private(env.Project.Locate(file))
+		data, _ := disk.Read(env.Files, file, maxExamined) // what cannot be read is not known to match
+		if private && shownBy(filter, markLines(text.View(data)), rule) == content {
+			return Finding{Class: Private, Rule: rule, Look: shell.Look{Path: file}, Denied: true, reached: true}, true
+		}
+	}
+	return Finding{}, false
+}
+
+func isSearched(name string, look shell.Look) bool {
+	matches, _ := path.Match(strings.TrimPrefix(look.Name, "**/"), name)
+	return matches || look.Name == ""
+}
