@@ -15,8 +15,9 @@ func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 	}
 	checks := map[string]string{
 		"PreToolUse": "firewall loops masks readonly reads tamper task", "PostToolUse": "compaction hidden loops masks notes reads shield", "PostToolUseFailure": "hidden loops masks notes shield", "PostToolBatch": "loops pressure",
-		"UserPromptSubmit": "compaction handoff loops masks notes pressure tamper", "PreCompact": "compaction notes", "SessionStart": "compaction handoff masks notes",
+		"UserPromptSubmit": "attach compaction handoff loops masks notes pressure tamper", "PreCompact": "compaction notes", "SessionStart": "compaction handoff masks notes",
 	}
+	checks[agent.ClaudeSkillEvent] = checks["PreToolUse"]
 	for _, hook := range (agent.Claude{}).Hooks() {
 		out, err := hooktest.Go(t.Context(), "list", "-deps", "enforce/cmd/"+hook.Program())
 		if err != nil {
