@@ -15,5 +15,5 @@ import (
 )
 
 func main() {
-	hooks.Main(event.Prompt, masks.Learn, attach.Check, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted)
+	hooks.Main(event.Prompt, masks.Learn, masks.HoldRelayed, attach.Check, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted)
 }

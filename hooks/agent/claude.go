@@ -86,7 +86,7 @@ func (Claude) Decode(input string, kind event.Kind, host Host) (*event.Event, er
 		case "duration_ms":
 			e.Result.Duration = time.Duration(max(value.Int(), 0)) * time.Millisecond
 		case "prompt":
-			e.Text = transcript.ClaudeUserText(value.Str)
+			e.Text, e.Relayed = transcript.ClaudeUserText(value.Str), claudeMonitorEvent(value.Str)
 		case "source":
 			e.Start = claudeStart(value.Str)
 		}
@@ -110,6 +110,16 @@ func (Claude) Decode(input string, kind event.Kind, host Host) (*event.Event, er
 	}
 	claudeRejected(e, batch)
 	return e, nil
+}
+
+// claudeMonitorEvent returns the lines that the Monitor tool sends in a prompt of its own, or "".
+func claudeMonitorEvent(prompt string) string {
+	if !strings.HasPrefix(strings.TrimSpace(prompt), "<task-notification>") {
+		return ""
+	}
+	_, lines, _ := strings.Cut(prompt, "<event>")
+	// The client escapes them for its tags.
+	return strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(lines)
 }
 
 // claudeRejected finds the edits that failed the client's own validation. A batch has no error flag, only the text.

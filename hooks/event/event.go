@@ -62,6 +62,8 @@ type Event struct {
 	Rejected []Event
 	// Text is what the user wrote; "" for a [Prompt] that the client made up.
 	Text string
+	// Relayed is what a command in the background has printed, if that is what a [Prompt] brings.
+	Relayed string
 	// Attached has the files whose content the client adds to a [Prompt]. Some may not exist.
 	Attached []string
 	Start    Start

@@ -24,7 +24,7 @@ func (env *Env) Scrubber() *privacy.Scrubber {
 		// A prompt or a start is rare enough for every folder to be checked.
 		from.Quick = e.Kind != Prompt && e.Kind != SessionStart
 		from.ReadOnly, from.Patience = false, searchPatience
-		from.Command = e.Call.Command
+		from.Command = e.Call.CommandLine()
 		if e.Kind != BeforeTool {
 			from.Named = env.namedFiles(e)
 		}
@@ -41,17 +41,14 @@ const maxMentions = 8 << 10
 
 // namedFiles returns the paths that a call mentions, since a program may print a private file from anywhere, or have just made one.
 func (env *Env) namedFiles(e *Event) (files []string) {
-	switch e.Call.Action {
-	case tool.Write:
+	if e.Call.Action == tool.Write {
 		return e.Call.Written()
-	case tool.Shell:
-	default:
-		return nil
 	}
+	command := e.Call.CommandLine()
 	isSeparator := func(r rune) bool {
 		return r < 0x80 && !secret.IsAlphanumeric(byte(r)) && !strings.ContainsRune("/.-_~$@+", r)
 	}
-	for word := range strings.FieldsFuncSeq(e.Call.Command[:min(len(e.Call.Command), maxMentions)], isSeparator) {
+	for word := range strings.FieldsFuncSeq(command[:min(len(command), maxMentions)], isSeparator) {
 		if !strings.ContainsAny(word, "./") {
 			continue
 		}

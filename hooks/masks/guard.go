@@ -19,7 +19,7 @@ const maxFile = 16 << 20
 // Guard denies a call that would write a mask over the value that it stands for, or into code.
 func Guard(e *event.Event, env *event.Env) event.Decision {
 	switch c := &e.Call; {
-	case c.Action == tool.Shell:
+	case c.CommandLine() != "":
 		return guardCommand(e, env)
 	case c.Action != tool.Write:
 	case c.Patch != nil:
@@ -70,7 +70,7 @@ func isProse(file string) bool {
 
 // guardCommand lets a command look for a mask, or quote one in prose. Any other may write it somewhere, as a secret store does.
 func guardCommand(e *event.Event, env *event.Env) event.Decision {
-	masks := privacy.Masks(e.Call.Command)
+	masks := privacy.Masks(e.Call.CommandLine())
 	if len(masks) == 0 {
 		return event.Decision{}
 	}

@@ -54,6 +54,23 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	return d
 }
 
+// HoldRelayed keeps back the lines of a monitored command if they have a secret, since no hook can change them.
+func HoldRelayed(e *event.Event, env *event.Env) event.Decision {
+	if e.Relayed == "" || !env.Project.Config.Masks {
+		return event.Decision{}
+	}
+	masked := env.Scrubber().Mask(e.Relayed)
+	if masked == e.Relayed {
+		return event.Decision{}
+	}
+	names := maskedNames(masked, e.Relayed)
+	return event.Decision{
+		Verdict: event.Deny, Check: name, Subject: "a monitored command", Summary: "held lines that show " + names,
+		Notice: "enforce: a monitored command printed the value of " + names + ", so those lines were not sent to the agent. " +
+			"It can read them, masked, in the command's output file.",
+	}
+}
+
 // maskedNames lists the secrets that are masked in after and were not in before.
 func maskedNames(after, before string) string {
 	const most = 5

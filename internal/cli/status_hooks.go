@@ -97,7 +97,7 @@ func examineAgent(ctx context.Context, r *statusReport, t installer.Target, stag
 	mend := ""
 	for _, hook := range t.Agent.Hooks {
 		if hook.Optional() && settings.commands[hook.Name] == "" {
-			if len(scopes) > 0 {
+			if t.Installed() != nil {
 				r.Warnings = append(r.Warnings, "without the "+hook.Name+" hook, the commands in skills run unchecked; add it with: "+reinstall(t))
 			}
 			continue

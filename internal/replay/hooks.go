@@ -43,7 +43,7 @@ func Checks(kind event.Kind) []event.Check {
 		return []event.Check{pressure.Budget, loops.Rejected}
 	case event.Prompt:
 		return []event.Check{
-			masks.Learn, attach.Check, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted,
+			masks.Learn, masks.HoldRelayed, attach.Check, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted,
 		}
 	case event.BeforeCompact:
 		return []event.Check{compaction.Save}
