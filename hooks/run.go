@@ -40,14 +40,27 @@ type Process struct {
 	Getwd   func() (string, error)
 	Files   disk.FS
 	Now     func() time.Time
+	// Source, if set, gives the event in place of Stdin.
+	Source func(agent.Host) (agent.Wire, *event.Event, error)
+}
+
+// System returns the process that is running.
+func System() Process {
+	p := Process{
+		Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv, Environ: os.Environ(), Getwd: os.Getwd, Files: new(disk.Brief), Now: time.Now,
+	}
+	if len(os.Args) > 1 {
+		p.Agent = os.Args[1]
+	}
+	return p
 }
 
 // Main runs the checks as a hook for one kind of event, and exits 0 whatever happens.
-func Main(kind event.Kind, checks ...event.Check) {
-	r := &run{kind: kind, Process: Process{"", os.Stdin, os.Stdout, os.Getenv, os.Environ(), os.Getwd, new(disk.Brief), time.Now}}
-	if len(os.Args) > 1 {
-		r.Agent = os.Args[1]
-	}
+func Main(kind event.Kind, checks ...event.Check) { MainIn(System(), kind, checks...) }
+
+// MainIn is [Main] for a process whose event and answer take another way.
+func MainIn(p Process, kind event.Kind, checks ...event.Check) {
+	r := &run{kind: kind, Process: p}
 	time.AfterFunc(tick, func() {
 		fault := r.watch()
 		time.AfterFunc(time.Second, func() { os.Exit(0) }) // in case logging hangs too
@@ -104,12 +117,19 @@ func (r *run) run(checks []event.Check) {
 	}
 }
 
-func (r *run) answer(checks []event.Check) error {
+func (r *run) receive() (agent.Wire, *event.Event, error) {
+	if r.Source != nil {
+		return r.Source(r.host())
+	}
 	input, err := readEvent(r.Stdin)
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
-	client, e, err := agent.Decode(r.Agent, input, r.kind, r.host())
+	return agent.Decode(r.Agent, input, r.kind, r.host())
+}
+
+func (r *run) answer(checks []event.Check) error {
+	client, e, err := r.receive()
 	if err != nil || e == nil {
 		return err
 	}

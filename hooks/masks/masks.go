@@ -15,6 +15,9 @@ import (
 
 const name = "masks"
 
+const explanation = "enforce: each " + privacy.MaskStart + "NAME] above stands for a secret, whose real value is still in place. " +
+	"Use the variable, as in $NAME. Do not copy a mask: to edit a file that has one, change only the text around it."
+
 // Learn has the scrubber look for new private files, so that their values are known before they are needed, and after they are rotated.
 func Learn(_ *event.Event, env *event.Env) event.Decision {
 	env.Scrubber()
@@ -43,8 +46,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 		return d
 	}
 	d.Summary = "masked " + names
-	d.Advice = "enforce: each " + privacy.MaskStart + "NAME] above stands for a secret, whose real value is still in place. " +
-		"Use the variable, as in $NAME. Do not copy a mask: to edit a file that has one, change only the text around it."
+	d.Advice = explanation
 	d.Output, e.Result.Output = output, output
 	if e.Result.File != "" {
 		// The client shows only a part of such an output. Whatever reads the rest is masked in its turn.
@@ -52,6 +54,15 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 		d.Output = strings.TrimRight(part, "\n") + "\n[The output is long; this is a part. All of it is in: " + e.Result.File + "]"
 	}
 	return d
+}
+
+// Explain says what the masks in a failed command's output are. The exit trap that put them there has no way to.
+func Explain(e *event.Event, env *event.Env) event.Decision {
+	cleanedByTrap := e.Call.Action == tool.Shell && !env.Client.Can(event.Withhold, e)
+	if !cleanedByTrap || len(privacy.Masks(e.Result.Output)) == 0 {
+		return event.Decision{}
+	}
+	return event.Decision{Advice: explanation}
 }
 
 // maskedNames lists the secrets that are masked in after and were not in before.

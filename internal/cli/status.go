@@ -29,6 +29,7 @@ type statusReport struct {
 	Task     *policy.Task  `json:"task,omitempty"`
 	Settings []string      `json:"settings"`
 	Hooks    []hookStatus  `json:"hooks"`
+	ExitTrap *trapStatus   `json:"exit_trap,omitempty"`
 	Rules    []ruleCount   `json:"rules"`
 	State    string        `json:"state"`
 	Errors   []state.Entry `json:"errors"`
@@ -105,6 +106,7 @@ func (a *app) examine(ctx context.Context, agents string) (*statusReport, error)
 	if mixed != "" {
 		r.Warnings = append(r.Warnings, mixed)
 	}
+	r.ExitTrap = examineTrap(r, project)
 	drifted := examineRules(ctx, r, project)
 	defaultsCure := examineDefaults(r, project, targets[0])
 	if err := cmp.Or(stage.Err, examineState(r, project)); err != nil {
@@ -202,6 +204,9 @@ func (a *app) printStatus(r *statusReport) error {
 	}
 	for _, file := range r.Rules {
 		rows = append(rows, []string{"Rules", text.Count(file.Rules, "rule") + " in " + file.File})
+	}
+	if t := r.ExitTrap; t != nil {
+		rows = append(rows, []string{"Failures", "masking is " + t.State + ": " + t.Detail})
 	}
 	rows = append(rows, []string{"State", r.State}, nil)
 	for _, h := range r.Hooks {

@@ -14,8 +14,8 @@ func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 		t.Fatal(err)
 	}
 	checks := map[string]string{
-		"PreToolUse": "firewall loops readonly reads tamper task", "PostToolUse": "compaction hidden loops notes reads shield", "PostToolUseFailure": "hidden loops notes shield", "PostToolBatch": "loops pressure",
-		"UserPromptSubmit": "compaction handoff loops notes pressure tamper", "PreCompact": "compaction notes", "SessionStart": "compaction handoff notes",
+		"PreToolUse": "firewall loops readonly reads tamper task", "PostToolUse": "compaction hidden loops notes reads shield", "PostToolUseFailure": "exittrap hidden loops notes shield", "PostToolBatch": "loops pressure",
+		"UserPromptSubmit": "compaction handoff loops notes pressure tamper", "PreCompact": "compaction notes", "SessionStart": "compaction exittrap handoff notes",
 	}
 	for _, hook := range (agent.Claude{}).Hooks() {
 		out, err := hooktest.Go(t.Context(), "list", "-deps", "enforce/cmd/"+hook.Program())
