@@ -14,8 +14,13 @@ func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 		t.Fatal(err)
 	}
 	checks := map[string]string{
-		"PreToolUse": "firewall loops masks readonly reads tamper task", "PostToolUse": "compaction hidden loops masks notes reads shield", "PostToolUseFailure": "hidden loops masks notes shield", "PostToolBatch": "loops pressure",
-		"UserPromptSubmit": "attach compaction handoff loops masks notes pressure tamper", "PreCompact": "compaction notes", "SessionStart": "compaction handoff masks notes",
+		"PreToolUse":         "firewall loops masks readonly reads tamper task",
+		"PostToolUse":        "compaction hidden loops masks notes reads shield",
+		"PostToolUseFailure": "exittrap hidden loops masks notes shield",
+		"PostToolBatch":      "loops pressure",
+		"UserPromptSubmit":   "attach compaction handoff loops masks notes pressure tamper",
+		"PreCompact":         "compaction notes",
+		"SessionStart":       "compaction exittrap handoff masks notes",
 	}
 	checks[agent.ClaudeSkillEvent] = checks["PreToolUse"]
 	for _, hook := range (agent.Claude{}).Hooks() {

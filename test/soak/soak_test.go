@@ -17,9 +17,9 @@ import (
 
 	"enforce/hooks"
 	"enforce/internal/hooktest"
+	"enforce/internal/privacy"
 	"enforce/internal/saved"
 	"enforce/state"
-	"enforce/internal/privacy"
 )
 
 var (
