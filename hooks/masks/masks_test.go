@@ -85,6 +85,14 @@ func TestWhereSecretsAreLearnt(t *testing.T) {
 	}
 }
 
+func TestAValueThatTheCommandItselfExportsIsNoSecret(t *testing.T) {
+	s := newShop(t)
+	s.Env["JWT_SECRET"] = "smoke-run-4471"
+	if got := stdout(s, "export JWT_SECRET=smoke-run-4471; ./login", "signed with smoke-run-4471"); got != "" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestRewritesFormAChain(t *testing.T) {
 	s := newShop(t)
 	got := stdout(s, "grep -r -e PORT -e connect .", "./.env:PORT=3000\n./src/db.ts:connect('"+password+"')\n")

@@ -54,7 +54,9 @@ func Open(from Sources) *Scrubber {
 			l.learnFile(from.Project, at.Written)
 		}
 	}
-	l.learnValues(secret.InEnvironment(from.Environ))
+	// The exit trap also sees what a command has exported, and a value that the agent spelled out there is its own invention.
+	isSpelledOut := func(v secret.Value) bool { return strings.Contains(from.Command, v.Text) }
+	l.learnValues(slices.DeleteFunc(secret.InEnvironment(from.Environ), isSpelledOut))
 	l.learnValues(secret.Stored(from.Command))
 
 	lines := l.finish()

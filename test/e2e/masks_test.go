@@ -84,6 +84,20 @@ func TestNoOrdinaryRouteShowsAValue(t *testing.T) {
 	s.keepsNoSecret("~/pages", "~/.local/state/enforce", "~/.cache/enforce")
 }
 
+func TestWhatABackgroundCommandPrintsShowsNoValue(t *testing.T) {
+	s := newShop(t)
+	s.plantSecrets()
+	watch := monitor(`. ./.env; echo "login $DB_PASSWORD"; sleep 1; echo ready; touch printed`)
+	watch.input["timeout_ms"] = 60_000
+	background := bash(". ./.env; echo login $DB_PASSWORD; grep -r PORT .; touch ended")
+	background.input["run_in_background"] = true
+	output := bash(`cat "$TMPDIR"/claude-*/*/*/tasks/*.output`)
+	played := s.play(goOn(watch, background, bash("until [ -e printed -a -e ended ]; do sleep 0.2; done; sleep 1"), output, bash("true")))
+	s.lacks(played.sent.String(), dbPassword, ".env:PORT=3000")
+	s.contains(output.result, "login "+dbMask)
+	s.contains(s.enforce("log"), "held lines that show DB_PASSWORD")
+}
+
 func TestWhatIsNoSecretArrivesWhole(t *testing.T) {
 	s := newShop(t)
 	const head = "apiVersion: v1\nmetadata:\n  namespace: shop\n"
