@@ -4,6 +4,7 @@ package main
 import (
 	"enforce/hooks"
 	"enforce/hooks/event"
+	"enforce/hooks/exittrap"
 	"enforce/hooks/firewall"
 	"enforce/hooks/loops"
 	"enforce/hooks/masks"
@@ -14,5 +15,6 @@ import (
 )
 
 func main() {
-	hooks.Main(event.BeforeTool, firewall.Check, readonly.Check, masks.Guard, tamper.Check, task.Check, reads.Check, loops.Before)
+	hooks.Main(event.BeforeTool, firewall.Check, readonly.Check, masks.Guard, tamper.Check, task.Check, reads.Check, loops.Before,
+		exittrap.MarkSkill)
 }

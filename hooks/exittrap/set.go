@@ -49,7 +49,7 @@ func Set(getenv func(string) string) event.Check {
 		}
 		scriptFile := env.Project.StateDir + "/" + scriptName
 		program := env.Project.User.Bin + "/" + agent.Hook{Name: agent.NameOf(client.Hooks(), event.ToolFailed)}.Program()
-		line := startupLine(scriptFile, program, variables(client, getenv))
+		line := startupLine(scriptFile, env.Project.StateDir+skillMark, program, variables(client, getenv))
 		if err := errors.Join(writeScript(scriptFile), appendOnce(startupFile, line)); err != nil {
 			env.Faults = append(env.Faults, fmt.Errorf("set the exit trap: %w", err))
 			return event.Decision{}
@@ -74,10 +74,10 @@ func variables(client agent.Trappable, getenv func(string) string) (words []stri
 
 // startupLine loads the script in bash and zsh, and does nothing in another shell or once the script is gone.
 // The script is a file of its own because the line becomes part of each command's entry in ps.
-func startupLine(scriptFile, program string, variables []string) string {
+func startupLine(scriptFile, mark, program string, variables []string) string {
 	quoted := shell.QuoteWord(scriptFile)
-	return fmt.Sprintf(`[ -z "${BASH_VERSION-}${ZSH_VERSION-}" ] || [ ! -r %s ] || . %s %s %s %s`,
-		quoted, quoted, shell.QuoteWord(program), Flag, strings.Join(variables, " "))
+	return fmt.Sprintf(`[ -z "${BASH_VERSION-}${ZSH_VERSION-}" ] || [ ! -r %s ] || . %s %s %s %s %s`,
+		quoted, quoted, shell.QuoteWord(mark), shell.QuoteWord(program), Flag, strings.Join(variables, " "))
 }
 
 func writeScript(file string) error {

@@ -1,19 +1,21 @@
-# enforce's exit trap, format 1, for bash and zsh. It runs the program in its arguments when the shell ends in failure.
+# enforce's exit trap, format 1, for bash and zsh. Its arguments are the start of a folder's name, and a program to run
+# when the shell ends in failure, or while that folder says that the session is loading a skill.
 # It is read before every command, so it starts no process unless a trap is in use.
 # Its variables are arrays, which `set -a` cannot export.
 
-[ -x "$1" ] || return 0
-__enforce_call=("$@" "$PWD" "${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}")
+[ -x "$2" ] || return 0
+__enforce_skill=("$1${CLAUDE_CODE_SESSION_ID-}")
+__enforce_call=("${@:2}" "$PWD" "${BASH_EXECUTION_STRING-${ZSH_EXECUTION_STRING-}}")
 
 # The program finds standard error at descriptor 9, so that not even its crash adds to the output.
 __enforce_run() {
-	[ "$1" = 0 ] || { "${__enforce_call[@]}" </dev/null; } 9>&2 2>/dev/null || :
+	[ "$1" = 0 ] && [ ! -e "${__enforce_skill[*]}" ] || { "${__enforce_call[@]}" </dev/null; } 9>&2 2>/dev/null || :
 }
 
 # zsh has a list of functions to call after the EXIT trap, so that trap stays the user's. Subshells call them too.
 # A function defined through emulate keeps those options, whichever the command sets.
 if [ -n "${ZSH_VERSION-}" ]; then
-	emulate -R zsh +o xtrace -c '__enforce_exit() { __enforce_run $(( ZSH_SUBSHELL ? 0 : $? )); }'
+	emulate -R zsh +o xtrace -c '__enforce_exit() { local code=$?; (( ZSH_SUBSHELL )) || __enforce_run $code; }'
 	case " ${zshexit_functions[*]-} " in
 	*" __enforce_exit "*) ;;
 	*) zshexit_functions+=(__enforce_exit) ;;

@@ -14,7 +14,7 @@ func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 		t.Fatal(err)
 	}
 	checks := map[string]string{
-		"PreToolUse":         "firewall loops masks readonly reads tamper task",
+		"PreToolUse":         "exittrap firewall loops masks readonly reads tamper task",
 		"PostToolUse":        "compaction hidden loops masks notes reads shield",
 		"PostToolUseFailure": "exittrap hidden loops masks notes shield",
 		"PostToolBatch":      "loops pressure",

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"io/fs"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -96,6 +97,29 @@ func TestWhatABackgroundCommandPrintsShowsNoValue(t *testing.T) {
 	s.lacks(played.sent.String(), dbPassword, ".env:PORT=3000")
 	s.contains(output.result, "login "+dbMask)
 	s.contains(s.enforce("log"), "held lines that show DB_PASSWORD")
+}
+
+func TestTheOutputOfASkillsCommandsIsMasked(t *testing.T) {
+	t.Parallel()
+	for _, shell := range []string{"bash", "zsh"} {
+		t.Run(shell, func(t *testing.T) {
+			s := newShop(t)
+			s.plantSecrets()
+			program, err := exec.LookPath(shell)
+			s.Must(err)
+			s.Env["SHELL"] = program
+			const body = "description: Look around\nallowed-tools: Bash\n---\nFirst !`sh show.sh`\nThen !`sleep 1; sh show.sh | cat`\n"
+			s.WriteAll(map[string]string{
+				"show.sh": ". ./.env; echo $DB_PASSWORD", ".claude/skills/peek/SKILL.md": "---\nname: peek\n" + body, ".claude/commands/glance.md": "---\n" + body,
+			})
+			skill, afterSkill, afterCommand := &step{tool: "Skill", input: fields{"skill": "peek"}}, bash("sh show.sh"), bash("sh ./show.sh")
+			played := s.play(goOn(skill, afterSkill), turn{"/glance", []*step{afterCommand}})
+			s.lacks(played.sent.String(), dbPassword)
+			s.contains(skill.seen(), "First "+dbMask, "Then "+dbMask)
+			// The hook explains its masks and the trap cannot, so the trap is back to failures only.
+			s.expect("AA", afterSkill, afterCommand)
+		})
+	}
 }
 
 func TestWhatIsNoSecretArrivesWhole(t *testing.T) {
