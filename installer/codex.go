@@ -10,7 +10,6 @@ import (
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
 	"enforce/internal/disk"
-	"enforce/internal/redact"
 	"enforce/internal/text"
 )
 
@@ -38,7 +37,7 @@ func codex() Agent {
 func examineCodex(t Target, d *document, handlers []handler, s *Settings) {
 	config, err := t.CodexConfig(t.Scope)
 	if err != nil {
-		s.Traps = append(s.Traps, redact.Line(err.Error(), 300)+"; Codex does not start with it")
+		s.Traps = append(s.Traps, strings.Join(strings.Fields(err.Error()), " ")+"; Codex does not start with it")
 		s.skipAll()
 	}
 	if on := cmp.Or(config.Features.Hooks, config.Features.CodexHooks); on != nil {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/policy"
 )
@@ -101,7 +101,7 @@ func (t Target) importInto(f *RuleFile, file string) error {
 // holdsSecrets reports whether a file is named or reads like a private one. Its lines must not reach a policy, which is committed.
 func (t Target) holdsSecrets(file, content string) bool {
 	project := policy.Open(disk.OS{}, t.Root, t.Getenv)
-	return project.Suspect(project.Locate(file)) || redact.String(content) != content
+	return project.Suspect(project.Locate(file)) || privacy.WithoutProject().Scrub(content).String() != text.Plain(content)
 }
 
 // rebase makes a rule from an ignore file in dir mean the same from the project's root.

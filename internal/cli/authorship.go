@@ -7,8 +7,8 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
-	"enforce/internal/text"
 )
 
 func (a *app) authorship() *ffcli.Command {
@@ -25,20 +25,20 @@ func (a *app) authorship() *ffcli.Command {
 }
 
 func (a *app) printAuthorship(r report.Authorship) error {
-	row := func(name, when string, s report.Split, subject string) []string {
-		cells := []string{name, when}
+	row := func(name, when privacy.Text, s report.Split, subject privacy.Text) []string {
+		row := cells(name, when)
 		for _, lines := range [...]history.Lines{s.Agent, s.Tab, s.Human} {
-			cells = append(cells, fmt.Sprintf("+%d -%d", lines.Added, lines.Deleted))
+			row = append(row, fmt.Sprintf("+%d -%d", lines.Added, lines.Deleted))
 		}
 		share := ""
 		if added := s.Agent.Added + s.Tab.Added + s.Human.Added; added > 0 {
 			share = fmt.Sprintf("%.0f%%", 100*float64(s.Agent.Added+s.Tab.Added)/float64(added))
 		}
-		return append(cells, share, subject)
+		return append(row, share, subject.String())
 	}
 	rows := [][]string{{"COMMIT", "DATE", "AGENT", "TAB", "HUMAN", "ADDED BY AI", "SUBJECT"}}
 	for _, c := range r.Commits {
-		rows = append(rows, row(c.Hash[:min(len(c.Hash), 10)], report.Minute(c.Time), c.Split, text.Clip(c.Subject, 60)))
+		rows = append(rows, row(c.Hash[:min(len(c.Hash), 10)], report.Minute(c.Time), c.Split, c.Subject.Clip(60)))
 	}
 	if len(r.Commits) == 0 {
 		a.printf("Cursor has scored no commit.\n")
@@ -47,7 +47,7 @@ func (a *app) printAuthorship(r report.Authorship) error {
 	}
 	files := func(touched []report.Touched) (rows [][]string) {
 		for _, f := range touched {
-			rows = append(rows, []string{report.Minute(f.Time), f.Path, f.Model})
+			rows = append(rows, cells(report.Minute(f.Time), f.Path, f.Model))
 		}
 		return rows
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"strconv"
-	"strings"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
@@ -34,12 +33,12 @@ func (a *app) printBacktest(b report.Backtest) error {
 	a.printf("%s in %s, under %s\n", text.Count(b.Calls, "call"), text.Count(b.Sessions, "session"), policy)
 	var verdicts, tallies, unjudged [][]string
 	for _, v := range b.Verdicts {
-		what := strings.TrimPrefix(text.Clip(v.Call, 80)+": "+strings.TrimPrefix(v.Detail, "enforce: "), ": ")
-		verdicts = append(verdicts, []string{report.Minute(v.Time), v.Short, v.Action, v.Check, what})
+		what := (v.Call.Clip(80) + ": " + v.Detail.TrimPrefix("enforce: ")).TrimPrefix(": ")
+		verdicts = append(verdicts, cells(report.Minute(v.Time), v.Short, v.Action, v.Check, what))
 	}
 	a.section("What the hooks would have done", verdicts)
 	for _, t := range b.Tallies {
-		tallies = append(tallies, []string{t.Name(), strconv.Itoa(t.Count), text.Size(t.KeptOut)})
+		tallies = append(tallies, cells(t.Name(), t.Count, text.Size(t.KeptOut)))
 	}
 	a.section("In all (how often, and the bytes kept out less the hooks' own text)", alignRight(tallies, 1, 2))
 	if len(b.Verdicts) == 0 && b.Calls > 0 {
@@ -52,7 +51,7 @@ func (a *app) printBacktest(b report.Backtest) error {
 		a.printf("\n")
 	}
 	for _, u := range b.Unjudged {
-		unjudged = append(unjudged, []string{text.Count(u.Calls, "call"), u.Reason})
+		unjudged = append(unjudged, cells(text.Count(u.Calls, "call"), u.Reason))
 	}
 	a.section("Could not be judged in full", unjudged)
 	return a.footer(b.Footer)

@@ -9,6 +9,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/disk"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
@@ -77,7 +78,7 @@ func (a *app) printBlame(b report.Blame) error {
 	for _, author := range append(b.Authors, b.Possible...) {
 		facts := means(author.Shell, author.Subagent)
 		if b.Line == 0 {
-			facts = append([]string{text.Count(author.Writes, "write") + ", " + text.Count(author.Lines, "line") + " today"}, facts...)
+			facts = append([]privacy.Text{privacy.Count(author.Writes, "write") + ", " + privacy.Count(author.Lines, "line") + " today"}, facts...)
 		}
 		if author.From != "" {
 			facts = append(facts, "in "+author.From)
@@ -85,7 +86,8 @@ func (a *app) printBlame(b report.Blame) error {
 		if author.Deleted {
 			facts = append(facts, "deleted it")
 		}
-		a.printf("\n%s\n", strings.TrimSpace(strings.Join([]string{author.Session.Short, author.Session.Agent, report.Minute(author.Time), strings.Join(facts, ", ")}, "  ")))
+		heading := []privacy.Text{author.Session.Short, author.Session.Agent, report.Minute(author.Time), privacy.Join(facts, ", ")}
+		a.printf("\n%s\n", privacy.Join(heading, "  ").TrimSpace())
 		if author.Earlier != "" {
 			a.printf("  Asked: %s\n  Then: %s\n", author.Earlier, author.Prompt)
 		} else if author.Prompt != "" {

@@ -2,10 +2,10 @@ package cli
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
@@ -32,11 +32,11 @@ func (a *app) printChanges(c report.Changes) error {
 	a.sessionHeading(c.Session)
 	a.printf("%s, +%d -%d\n", text.Count(len(c.Files), "file"), c.Added, c.Removed)
 	for _, f := range c.Files {
-		facts := []string{f.Status}
+		facts := []privacy.Text{f.Status}
 		if f.From != "" {
 			facts = append(facts, "moved from "+f.From)
 		}
-		a.printf("\n%s  %s  (%s)\n%s", f.Path, f.Stat(), strings.Join(slices.Concat(facts, means(f.Shell, f.Subagent), f.Notes), "; "), f.Diff)
+		a.printf("\n%s  %s  (%s)\n%s", f.Path, f.Stat(), privacy.Join(slices.Concat(facts, means(f.Shell, f.Subagent), f.Notes), "; "), f.Diff)
 	}
 	a.section("Commands", callRows(c.Commands, false))
 	a.printf("\nDraft of a pull request\n\n%s", c.Description)
@@ -44,8 +44,8 @@ func (a *app) printChanges(c report.Changes) error {
 }
 
 // means says how a file was written, where that is not the usual way.
-func means(shell, subagent bool) []string {
-	var facts []string
+func means(shell, subagent bool) []privacy.Text {
+	var facts []privacy.Text
 	if shell {
 		facts = append(facts, "through the shell")
 	}

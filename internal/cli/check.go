@@ -65,7 +65,7 @@ func (a *app) check() *ffcli.Command {
 func (a *app) judge(call tool.Call, memory *state.Store) verdict {
 	project := a.project()
 	e := &event.Event{Kind: event.BeforeTool, Time: time.Now(), Dir: a.dir, Call: call}
-	env := &event.Env{Project: project, Files: disk.OS{}, Client: agent.Claude{}, State: memory}
+	env := &event.Env{Project: project, Files: disk.OS{}, Client: agent.Claude{}, State: memory, Secrets: a.secrets()}
 	d := hooks.Decide(e, env, firewall.Check, readonly.Check, masks.Guard, tamper.Check, task.Check)
 	v := verdict{Verdict: d.Verdict.String(), Reason: d.Reason, Mode: project.Config.Mode}
 	found := firewall.Findings(e, env)

@@ -20,6 +20,8 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/policy"
 )
 
@@ -28,16 +30,26 @@ type System struct {
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Getenv         func(string) string
+	// Environ is the environment, as [os.Environ] gives it.
+	Environ []string
 }
 
 // app is one run of the command.
 type app struct {
 	System
 	dir string // the working directory
+	// tree is its checkout, once secrets has asked.
+	tree policy.Tree
 	// afterDashes counts the arguments that follow "--".
 	afterDashes int
 	// unwritten is why printf could not write a result, if it could not.
 	unwritten error
+	// scrubbers are read-only, unless a report that may write has begun.
+	scrubbers *history.Scrubbers
+	// verbatim means that the result has only our own words and [privacy.Text], and so is not scrubbed as it is printed.
+	verbatim bool
+	// dryRun means that the verb was given --dry-run.
+	dryRun bool
 }
 
 // usageError is a mistake in the command line.
@@ -52,7 +64,7 @@ func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
 
 // Run carries out a command line and returns the exit code.
 func Run(ctx context.Context, args []string, system System) int {
-	a := &app{System: system}
+	a := &app{System: system, scrubbers: &history.Scrubbers{Getenv: system.Getenv, Environ: system.Environ, ReadOnly: true}}
 	name, err := a.dispatch(ctx, a.root(), args)
 	if err == nil || errors.Is(err, exitCode(0)) {
 		err = a.unwritten
@@ -103,6 +115,9 @@ func (a *app) dispatch(ctx context.Context, cmd *ffcli.Command, args []string) (
 		return name, fmt.Errorf("find the working directory: %w", err)
 	}
 	a.dir = disk.Clean(dir)
+	if f := cmd.FlagSet.Lookup("dry-run"); f != nil {
+		a.dryRun = f.Value.String() == "true"
+	}
 	return name, leaf.Run(ctx)
 }
 
@@ -129,6 +144,17 @@ func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc)
 }
 
 func (a *app) project() *policy.Project { return policy.Open(disk.OS{}, a.dir, a.Getenv) }
+
+// secrets returns the scrubber of the project where the user is.
+func (a *app) secrets() *privacy.Scrubber {
+	if a.dir == "" { // the command line has not been read, and nothing else has
+		return privacy.WithoutProject()
+	}
+	if a.tree.Root == "" {
+		a.tree = a.project().Tree
+	}
+	return a.scrubbers.Of(a.tree)
+}
 
 // runner carries out a verb, given its operands.
 type runner = func(context.Context, []string) error

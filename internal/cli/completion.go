@@ -33,6 +33,7 @@ func (a *app) completion() *ffcli.Command {
 			"In PowerShell's $PROFILE:       enforce completion powershell | Out-String | iex\n\n" +
 			"Example: enforce completion zsh > _enforce",
 		Exec: func(_ context.Context, args []string) error {
+			a.verbatim = true
 			switch {
 			case len(args) > 0 && *offer:
 				for _, c := range complete(a.root(), args[:len(args)-1], strings.TrimSpace(args[len(args)-1])) {

@@ -42,9 +42,9 @@ func (a *app) contextPack() *ffcli.Command {
 			if err != nil {
 				return err
 			}
-			return runReport(a, r, func(q report.Query) (*pack.Pack, error) {
+			return runOnLogs(a, r, func(q report.Query) (*pack.Pack, error) {
 				repo.Reads = q.FileReads()
-				return repo.Pack(ctx, scope, *budget)
+				return repo.Pack(ctx, q.Secrets(), scope, *budget)
 			}, func(p *pack.Pack) error {
 				switch {
 				case *write:
@@ -88,7 +88,8 @@ func (a *app) savePack(project *policy.Project, p *pack.Pack, dryRun, asJSON boo
 	if disk.Real(disk.OS{}, file) != file {
 		return fmt.Errorf("save the pack: %s leads through a link; remove the link first", name)
 	}
-	change, err := t.Edit(file, func([]byte) ([]byte, error) { return []byte(p.Markdown()), nil }, "about "+text.Count(p.Tokens, "token"))
+	content := []byte(a.secrets().Scrub(p.Markdown()))
+	change, err := t.Edit(file, func([]byte) ([]byte, error) { return content, nil }, "about "+text.Count(p.Tokens, "token"))
 	if err == nil && !dryRun {
 		err = saved.MakeLocal(t.Root)
 	}

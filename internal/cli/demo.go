@@ -32,6 +32,7 @@ func (a *app) demo() *ffcli.Command {
 			if err := programs.Copy(); err != nil {
 				return err
 			}
+			a.verbatim = true // all that it shows is made up
 			d := &demo{app: a, stage: stage}
 			d.firewall(ctx)
 			d.floods(ctx)

@@ -18,14 +18,14 @@ func (a *app) digest() *ffcli.Command {
 		ShortHelp: "sum up the week, ready to paste",
 		LongHelp:  "Prints the spend, what the hooks did, and what that kept out of the context, in Markdown.\n\nExample: enforce digest --all",
 		Exec: bare(func(context.Context) error {
-			return runReport(a, r, func(q report.Query) (weekly, error) {
+			return runOnLogs(a, r, func(q report.Query) (weekly, error) {
 				decisions, err := a.decisions(r.all)
 				w := weekly{q.Digest(decisions, time.Now()), a.verdicts(q)}
 				if len(w.Repairs) > 0 {
 					w.Markdown += "\n### Repairs in this project, as measured\n\n"
 				}
 				for _, v := range w.Repairs {
-					w.Markdown += "- " + v.String() + "\n"
+					w.Markdown += "- " + q.Secrets().Scrub(v.String()) + "\n"
 				}
 				return w, err
 			}, func(w weekly) error {

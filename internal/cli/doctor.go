@@ -13,6 +13,7 @@ import (
 	"enforce/installer"
 	"enforce/internal/disk"
 	"enforce/internal/doctor"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 	"enforce/policy"
@@ -76,7 +77,7 @@ func (a *app) doctor() *ffcli.Command {
 
 func (a *app) runDoctor(ctx context.Context, f *doctorFlags) error {
 	if !f.ci {
-		return runReport(a, &f.reporting, func(q report.Query) (checkup, error) { return a.checkUp(ctx, f, &q) }, a.printCheckup)
+		return runOnLogs(a, &f.reporting, func(q report.Query) (checkup, error) { return a.checkUp(ctx, f, &q) }, a.printCheckup)
 	}
 	c, err := a.checkUp(ctx, f, nil)
 	if err != nil {
@@ -117,15 +118,15 @@ func (a *app) checkUp(ctx context.Context, f *doctorFlags, logs *report.Query) (
 	if c.Next == doctor.Fix && f.ci {
 		c.Next += " --ci"
 	}
-	if strings.HasPrefix(c.Next, doctor.Fix) && f.scope.agents != "" {
-		c.Next += " --agent " + strings.Join(c.Agents, ",")
+	if c.Next.HasPrefix(doctor.Fix) && f.scope.agents != "" {
+		c.Next += " --agent " + exam.Secrets.Scrub(strings.Join(c.Agents, ","))
 	}
 	return c, nil
 }
 
 // prepareExam finds the project and tests the hooks of the agents in use. Without logs, nothing of the user's counts.
 func (a *app) prepareExam(ctx context.Context, f *doctorFlags, logs *report.Query) (doctor.Exam, error) {
-	exam, getenv := doctor.Exam{Project: a.project(), Logs: logs}, a.Getenv
+	exam, getenv := doctor.Exam{Project: a.project(), Logs: logs, Secrets: a.secrets()}, a.Getenv
 	// A CI machine may have its home folder in the checkout.
 	if home := exam.Project.User.Home; (logs != nil || f.fix) && home != "" && exam.Project.Root == disk.Real(disk.OS{}, home) {
 		return exam, errors.New("this is your home folder, not a project; run it in one")
@@ -152,7 +153,7 @@ func (a *app) prepareExam(ctx context.Context, f *doctorFlags, logs *report.Quer
 }
 
 // cure plans all of --fix, so that a refusal leaves no trace, and then applies or shows it. It returns what is left for the user to do.
-func (a *app) cure(ctx context.Context, f *doctorFlags, exam doctor.Exam, result *fixed) (notes []string, err error) {
+func (a *app) cure(ctx context.Context, f *doctorFlags, exam doctor.Exam, result *fixed) (notes []privacy.Text, err error) {
 	t := installer.Target{Root: exam.Project.Root, User: policy.FindUser(a.Getenv), FollowLinks: f.followLinks, Getenv: a.Getenv}
 	changes, err := exam.Plan(ctx, t)
 	if err != nil {
@@ -170,10 +171,10 @@ func (a *app) cure(ctx context.Context, f *doctorFlags, exam doctor.Exam, result
 		}
 		settings = append(settings, plan.Changes...)
 		for _, note := range plan.Notes {
-			notes = append(notes, note+".")
+			notes = append(notes, exam.Secrets.Scrub(note)+".")
 		}
 		if !plan.Settings.Empty() && agent.Approval() != "" {
-			notes = append(notes, agent.Approval()+".")
+			notes = append(notes, exam.Secrets.Scrub(agent.Approval())+".")
 		}
 	}
 	apply := out.apply

@@ -86,7 +86,7 @@ func committedHooks(t installer.Target) doctor.Agent {
 
 // faulty returns an agent whose hooks would not run. With no cure, installing them is the cure.
 func faulty(t installer.Target, fault, cure string) doctor.Agent {
-	return doctor.Agent{Target: t, Fault: text.Line(fault, 400), Cure: cure, Fixable: cure == ""}
+	return doctor.Agent{Target: t, Fault: fault, Cure: cure, Fixable: cure == ""}
 }
 
 // unguarded returns why the project's settings fail --ci. An agent that only seems

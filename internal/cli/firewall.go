@@ -9,7 +9,6 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/internal/redact"
 	"enforce/internal/report"
 	"enforce/internal/text"
 	"enforce/policy"
@@ -61,7 +60,7 @@ func (a *app) firewall() *ffcli.Command {
 			"prompt to start with. Until the task expires or is cleared, an agent has to give a reason before\n" +
 			"it reads or edits in those folders. With no argument, prints the task in force.\n\nExample: enforce firewall 'fix the login redirect' --for 2h",
 		Exec: func(ctx context.Context, args []string) error {
-			r.text = strings.Join(strings.Fields(redact.String(text.Plain(strings.Join(args, " ")))), " ")
+			r.text = strings.Join(strings.Fields(a.secrets().Scrub(strings.Join(args, " ")).String()), " ")
 			made, err := a.runFirewall(ctx, r, len(args) > 0)
 			if err != nil {
 				return err
@@ -113,7 +112,7 @@ func (a *app) runFirewall(ctx context.Context, r *taskRequest, given bool) (*tas
 		return made, nil
 	}
 	if before, _ := project.Task(time.Now()); before != nil { // one that cannot be read is backed up all the same
-		made.Notes = append(made.Notes, fmt.Sprintf("It replaces %q, which is kept in %s.bak.", text.Line(before.Text, 60), project.User.Short(project.TaskFile())))
+		made.Notes = append(made.Notes, fmt.Sprintf("It replaces %q, which is kept in %s.bak.", a.secrets().Line(before.Text, 60), project.User.Short(project.TaskFile())))
 	}
 	encoded, err := json.MarshalIndent(made.Task, "", "  ")
 	if err == nil {
@@ -137,7 +136,7 @@ func currentTask(project *policy.Project) (*taskReport, error) {
 	case project.TaskExpires.Unix() <= 0:
 		return &taskReport{State: "none", Next: setTaskHint}, nil
 	}
-	return &taskReport{State: "expired", Notes: []string{"The last one expired at " + report.Minute(project.TaskExpires) + "."}, Next: setTaskHint}, nil
+	return &taskReport{State: "expired", Notes: []string{"The last one expired at " + report.Minute(project.TaskExpires).String() + "."}, Next: setTaskHint}, nil
 }
 
 func clearTask(project *policy.Project, dryRun bool) (*taskReport, error) {

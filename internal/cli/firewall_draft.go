@@ -59,18 +59,18 @@ func (a *app) draftTask(ctx context.Context, project *policy.Project, r *taskReq
 	}
 	files := repo.Paths()
 	if r.from != "" {
-		past, err := a.footprint(ctx, r.from)
+		past, err := a.footprint(r.from)
 		if err != nil {
 			return nil, err
 		}
-		past.Files = slices.DeleteFunc(past.Files, func(f report.Visited) bool { return !slices.Contains(files, f.Path) })
+		past.Files = slices.DeleteFunc(past.Files, func(f report.Visited) bool { return !slices.Contains(files, f.Path.String()) })
 		if len(past.Files) == 0 {
 			return nil, fmt.Errorf("session %s, held in %s, read and edited no file that this checkout has", past.Session.Short, past.Session.Project)
 		}
 		for _, f := range past.Files {
-			add(f.Path, text.Count(f.Edits, "edit")+" and "+text.Count(f.Reads, "read")+" in session "+past.Session.Short)
+			add(f.Path.String(), fmt.Sprintf("%s and %s in session %s", text.Count(f.Edits, "edit"), text.Count(f.Reads, "read"), past.Session.Short))
 		}
-		made.Text = cmp.Or(made.Text, past.Request, "Continue session "+past.Session.Short)
+		made.Text = cmp.Or(made.Text, past.Request.String(), "Continue session "+past.Session.Short.String())
 	}
 	ranked := repo.Rank(ctx, made.Text)
 	if !sweeps(made.Text) {
@@ -116,12 +116,14 @@ func checkGuards(rules []string) error {
 	return nil
 }
 
-func (a *app) footprint(ctx context.Context, id string) (past report.Footprint, err error) {
-	err = sessionReport(a, &reporting{}, report.Query.Footprint, func(f report.Footprint) error {
-		past = f
-		return nil
-	})(ctx, []string{id})
-	return past, err
+func (a *app) footprint(id string) (report.Footprint, error) {
+	return fromLogs(a, &reporting{}, func(q report.Query) (report.Footprint, error) {
+		s, err := q.Session(strings.TrimSpace(id))
+		if err != nil {
+			return report.Footprint{}, err
+		}
+		return q.Footprint(s), nil
+	})
 }
 
 // guardUnrelated adds a rule for the largest folders that hold none of the near files.

@@ -33,6 +33,7 @@ func (a *app) helpVerb() *ffcli.Command {
 		ShortHelp: "say what each verb does",
 		LongHelp:  "Lists every verb with a line on what it does, or shows one verb's flags.\n\nExample: enforce help install",
 		Exec: func(context.Context, []string) error {
+			a.verbatim = true
 			var rows [][]string
 			for _, g := range a.groups() {
 				rows = append(append(append(rows, []string{g.title, ""}), verbRows(g.verbs)...), []string{"", ""})
@@ -50,6 +51,7 @@ func verbRows(verbs []*ffcli.Command) (rows [][]string) {
 }
 
 func (a *app) help(cmd *ffcli.Command) error {
+	a.verbatim = true
 	a.printf("Usage: %s\n\n%s\n", cmd.ShortUsage, cmd.LongHelp)
 	if cmd.Name == "enforce" {
 		return a.overview()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
@@ -12,6 +11,7 @@ import (
 	"enforce/installer"
 	"enforce/internal/instructions"
 	"enforce/internal/pack"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
@@ -69,19 +69,19 @@ func (a *app) showAudit(audit report.Audit) error {
 	}
 	rows := [][]string{{"FILE", "TOKENS", "RULES", "PER WEEK", "LOADED BY"}}
 	for _, f := range audit.Files {
-		name, week, readers := f.Path, "unknown", strings.Join(f.Agents(), ", ")
+		name, week, readers := f.Path, "unknown", privacy.Join(f.Agents(), ", ")
 		if f.Links != nil {
-			name += " (also " + strings.Join(f.Links, ", ") + ")"
+			name += " (also " + privacy.Join(f.Links, ", ") + ")"
 		}
 		if f.Week != nil {
 			week = f.Week.Cost.String() + " for " + text.Tokens(f.Week.Tokens) + " tokens"
-		} else if !slices.ContainsFunc(f.Readers, func(r instructions.Reader) bool { return r.Scope == "" }) {
+		} else if !slices.ContainsFunc(f.Readers, func(r report.GuideReader) bool { return r.Scope == "" }) {
 			week = "on demand"
 		}
-		if !slices.ContainsFunc(f.Readers, func(r instructions.Reader) bool { return r.Via == "" }) {
+		if !slices.ContainsFunc(f.Readers, func(r report.GuideReader) bool { return r.Via == "" }) {
 			readers += " through " + f.Readers[0].Via
 		}
-		rows = append(rows, []string{name, text.Tokens(f.Tokens), strconv.Itoa(f.Rules), week, readers})
+		rows = append(rows, cells(name, text.Tokens(f.Tokens), f.Rules, week, readers))
 	}
 	if err := a.table(alignRight(rows, 1, 2)); err != nil {
 		return err
@@ -93,10 +93,10 @@ func (a *app) showAudit(audit report.Audit) error {
 	}
 	var stale, broken [][]string
 	for _, s := range audit.Stale {
-		stale = append(stale, []string{s.String(), s.Name, s.Why})
+		stale = append(stale, cells(s.Where(), s.Name, s.Why))
 	}
 	for _, b := range audit.Broken {
-		broken = append(broken, []string{b.String(), text.Clip(b.Text, 100)},
+		broken = append(broken, cells(b.Where(), b.Text.Clip(100)),
 			[]string{"", fmt.Sprintf("%s in %s; last in %s, %s: %s", text.Count(b.Count, "time"), text.Count(b.Sessions, "session"), b.Session, report.Minute(b.Time), b.Call)})
 	}
 	a.section("Stale", stale)
@@ -112,18 +112,18 @@ func (a *app) showAudit(audit report.Audit) error {
 // repeatRows cuts short the list for a file that is largely a copy of another.
 func repeatRows(repeats []report.Repeat) [][]string {
 	var rows [][]string
-	alike, omitted := map[[3]string]int{}, 0
+	alike, omitted := map[[3]privacy.Text]int{}, 0
 	for _, d := range repeats {
-		kind := [3]string{d.File, d.Of.File, d.Stays}
+		kind := [3]privacy.Text{d.File, d.Of.File, d.Stays}
 		if alike[kind]++; alike[kind] > 5 && !d.Removable {
 			omitted++
 			continue
 		}
-		verdict := "can be removed"
+		var verdict privacy.Text = "can be removed"
 		if !d.Removable {
 			verdict = "stays, as " + d.Stays
 		}
-		rows = append(rows, []string{d.String(), text.Clip(d.Text, 100)}, []string{"", "repeats " + d.Of.String() + "; " + verdict})
+		rows = append(rows, cells(d.Where(), d.Text.Clip(100)), cells("", "repeats "+d.Of.Where()+"; "+verdict))
 	}
 	if omitted > 0 {
 		rows = append(rows, []string{"", fmt.Sprintf("and %d more that stay for the same reasons, which --json lists", omitted)})
@@ -150,13 +150,13 @@ func (a *app) showAblation(p report.Ablation) error {
 		if t.Broken > 0 {
 			worth += "; " + text.Count(t.Broken, "rule") + " broken even now"
 		}
-		trials = append(trials, []string{t.File + ":" + t.Stretches(), t.Heading, worth})
+		trials = append(trials, cells(t.File+":"+t.Stretches(), t.Heading, worth))
 	}
 	if a.section("Trials, the largest first", trials); len(p.Trials) > shown {
 		a.printf("  and %d smaller, which --json lists\n", len(p.Trials)-shown)
 	}
 	for _, g := range p.Guards {
-		guards = append(guards, []string{g.String(), text.Clip(g.Text, 100)})
+		guards = append(guards, cells(g.Where(), g.Text.Clip(100)))
 	}
 	a.section("Keep without a test, as they guard against rare harm", guards)
 	return a.footer(p.Footer)
@@ -192,7 +192,7 @@ func (a *app) removeDuplicates() *ffcli.Command {
 			if _, err := a.besideJSON(*asJSON).apply(t, *dryRun, changes...); err != nil {
 				return err
 			}
-			done := removal{*dryRun, report.Repeats(duplicates), report.Repeats(duplicates)}
+			done := removal{*dryRun, report.Repeats(a.secrets(), duplicates), report.Repeats(a.secrets(), duplicates)}
 			done.Removed = slices.DeleteFunc(done.Removed, func(d report.Repeat) bool { return !d.Removable })
 			done.Kept = slices.DeleteFunc(done.Kept, func(d report.Repeat) bool { return d.Removable })
 			switch {

@@ -11,6 +11,7 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/policy"
 )
@@ -30,21 +31,19 @@ func (a *app) log() *ffcli.Command {
 			if err != nil {
 				return err
 			}
-			entries = slices.DeleteFunc(entries, func(e report.Logged) bool {
+			entries = slices.DeleteFunc(entries, func(e report.Stored) bool {
 				return e.Time.Before(r.from.Time) || !strings.HasPrefix(e.Session, *session)
 			})
-			h, err := history.OpenReadOnly(a.Getenv)
+			h, err := history.OpenReadOnly(a.scrubbers)
 			if err != nil {
 				return err
 			}
-			mask := report.Masker(h, a.project().Root)
-			for i := range entries {
-				mask(&entries[i].Entry)
-			}
+			log := report.Query{History: h, Project: h.Tree(a.dir)}.Log(entries)
+			a.verbatim = true
 			if r.asJSON {
-				return a.json(report.Log{Entries: entries})
+				return a.reportJSON(log)
 			}
-			return a.printLog(entries, r.all)
+			return a.printLog(log.Entries, report.NextAfter(entries), r.all)
 		}),
 	}
 }
@@ -66,38 +65,38 @@ func stateDirs(project *policy.Project, all bool) (dirs []string, err error) {
 	return dirs, nil
 }
 
-func (a *app) hookLog(all bool) (report.Log, error) {
+func (a *app) hookLog(all bool) (report.StoredLog, error) {
 	project := a.project()
 	dirs, err := stateDirs(project, all)
 	if err != nil {
-		return report.Log{}, err
+		return report.StoredLog{}, err
 	}
 	return report.ReadLog(project.User, dirs, patience)
 }
 
 // readLog returns the entries, and tells the user of any that may be missing.
-func (a *app) readLog(all bool) ([]report.Logged, error) {
+func (a *app) readLog(all bool) ([]report.Stored, error) {
 	log, err := a.hookLog(all)
-	a.asideFooter(report.Footer{Notes: log.Notes})
+	a.warnOfEach(log.Gaps)
 	return log.Entries, err
 }
 
-func (a *app) printLog(entries []report.Logged, all bool) error {
+func (a *app) printLog(entries []report.Logged, next privacy.Text, all bool) error {
 	if len(entries) == 0 {
 		a.printf("The hooks have logged nothing. Next: check that they work with `enforce status`\n")
 		return nil
 	}
 	var rows [][]string
 	for _, e := range entries {
-		row := []string{e.Time.Local().Format(time.DateTime), e.Short(), e.Did(), e.By(), e.What()}
+		row := cells(e.Time.Local().Format(time.DateTime), e.Short(), e.Did(), e.By(), e.What())
 		if all {
-			row = slices.Insert(row, 1, e.Project)
+			row = slices.Insert(row, 1, e.Project.String())
 		}
 		rows = append(rows, row)
 	}
 	if err := a.table(rows); err != nil {
 		return err
 	}
-	a.printf("Next: %s\n", report.NextAfter(entries))
+	a.printf("Next: %s\n", next)
 	return nil
 }

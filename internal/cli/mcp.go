@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,6 +14,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/mcp"
+	"enforce/internal/privacy"
 	"enforce/internal/saved"
 	"enforce/internal/tool"
 	"enforce/internal/version"
@@ -38,6 +38,7 @@ func (a *app) mcp() *ffcli.Command {
 			if err != nil {
 				return fmt.Errorf("find this executable: %w", err)
 			}
+			a.tree = a.project().Tree // before any calls run side by side
 			h := &mcpHost{app: a, self: self, memory: state.Open("", time.Now(), 0)}
 			host := mcp.Host{Version: version.Current(), Run: h.run}
 			if *allowRun {
@@ -50,7 +51,7 @@ func (a *app) mcp() *ffcli.Command {
 	}
 }
 
-// mcpHost does the work of the server's tools.
+// mcpHost does the work of the server's tools. It outlasts changes to the private files, so each call has a new scrubber.
 type mcpHost struct {
 	*app
 	self string
@@ -82,19 +83,21 @@ func (h *mcpHost) run(ctx context.Context, args []string, stdout, stderr io.Writ
 		kill()         // what it left running, which nothing could stop later
 		w.CloseWithError(nil)
 	}()
+	h.scrubbers.Forget()
 	err := saved.Copy(stdout, printed, nil, h.secrets(), func(string) {})
 	return cmd.ProcessState.ExitCode(), err
 }
 
 // permit judges as the hooks would, whatever the mode, and refuses what they would ask about or could not judge.
-func (h *mcpHost) permit(command string) error {
+func (h *mcpHost) permit(command string) (refusal privacy.Text) {
 	h.judging.Lock()
 	defer h.judging.Unlock()
+	h.scrubbers.Forget()
 	switch v := h.judge(tool.Call{Action: tool.Shell, Command: command}, h.memory); {
 	case v.Verdict == event.Ask.String():
-		return errors.New(v.Reason + " Ask them to run it.")
+		return h.secrets().Scrub(v.Reason + " Ask them to run it.")
 	case v.Verdict == event.Deny.String() || v.unjudged:
-		return errors.New(v.Reason)
+		return h.secrets().Scrub(v.Reason)
 	}
-	return nil
+	return ""
 }

@@ -1,29 +1,48 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"text/tabwriter"
 	"time"
 
-	"enforce/internal/redact"
 	"enforce/internal/text"
 )
 
-// printf writes a result. What it quotes from files and logs cannot steer the terminal.
+// shown makes a part of a result safe to print: it has no secret, and cannot steer the terminal.
+func (a *app) shown(s string) string {
+	if a.verbatim {
+		return text.Plain(s)
+	}
+	return a.secrets().Scrub(s).String()
+}
+
+// printf writes a result.
 func (a *app) printf(format string, args ...any) {
-	if _, err := fmt.Fprint(a.Stdout, text.Plain(fmt.Sprintf(format, args...))); err != nil {
+	if _, err := fmt.Fprint(a.Stdout, a.shown(fmt.Sprintf(format, args...))); err != nil {
 		a.unwritten = err
 	}
+}
+
+// cells makes a table's row of text, numbers and costs.
+func cells(values ...any) []string {
+	row := make([]string, len(values))
+	for i, value := range values {
+		row[i] = fmt.Sprint(value)
+	}
+	return row
 }
 
 func (a *app) table(rows [][]string) error {
 	var out strings.Builder
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		fmt.Fprintln(w, text.Plain(strings.Join(row, "\t")))
+		shown := make([]string, len(row))
+		for i, cell := range row {
+			shown[i] = a.shown(cell)
+		}
+		fmt.Fprintln(w, strings.Join(shown, "\t"))
 	}
 	err := w.Flush()
 	var trimmed []byte // of the padding before an empty last cell
@@ -34,16 +53,9 @@ func (a *app) table(rows [][]string) error {
 	return errors.Join(err, writeErr)
 }
 
-func (a *app) json(report any) error {
-	encoder := json.NewEncoder(a.Stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(report)
-}
-
-// warn tells of something that went wrong. What it quotes is made safe as a result is, and redacted.
+// warn tells of something that went wrong. What it quotes is scrubbed.
 func (a *app) warn(format string, args ...any) {
-	fmt.Fprintln(a.Stderr, "enforce:", redact.String(text.Plain(fmt.Sprintf(format, args...))))
+	fmt.Fprintln(a.Stderr, "enforce:", a.secrets().Scrub(fmt.Sprintf(format, args...)))
 }
 
 // section prints rows under a title, if there are any.

@@ -36,9 +36,9 @@ func (a *app) printRCA(r report.RCA) error {
 	}
 	a.printf("\n\nIncident: %s. %s\n", r.Incident, r.Summary)
 	if first := r.FirstFailure; first != nil {
-		a.section("First failure ("+first.Kind+"), with the calls before it", callRows(append(r.Before, *first), true))
+		a.section(fmt.Sprintf("First failure (%s), with the calls before it", first.Kind), callRows(append(r.Before, *first), true))
 		if r.Asked != "" {
-			a.printf("  It had been asked: %s\n", text.Clip(r.Asked, 160))
+			a.printf("  It had been asked: %s\n", r.Asked.Clip(160))
 		}
 	}
 	for _, l := range r.Loops {
@@ -51,7 +51,8 @@ func (a *app) printRCA(r report.RCA) error {
 	}
 	var reverts [][]string
 	for _, revert := range r.Reverts {
-		reverts = append(reverts, []string{revert.File, fmt.Sprintf("edited at #%d, undone at #%d: %s", revert.Edit.Number, revert.Undone.Number, revert.Undone.Label)})
+		how := fmt.Sprintf("edited at #%d, undone at #%d: %s", revert.Edit.Number, revert.Undone.Number, revert.Undone.Label)
+		reverts = append(reverts, cells(revert.File, how))
 	}
 	a.section("Edits that were undone", reverts)
 	a.section("Failures hidden by a pipe or a later command", callRows(r.Hidden, true))
@@ -65,8 +66,9 @@ func callRows(calls []report.Call, withErrors bool) [][]string {
 		if c.Subagent {
 			c.Label = "(subagent) " + c.Label
 		}
-		if rows = append(rows, []string{"#" + strconv.Itoa(c.Number), clock(c.Time), c.Outcome, c.Label}); withErrors && c.Error != "" {
-			rows = append(rows, []string{"", "", "", "> " + c.Error})
+		rows = append(rows, cells("#"+strconv.Itoa(c.Number), clock(c.Time), c.Outcome, c.Label))
+		if withErrors && c.Error != "" {
+			rows = append(rows, cells("", "", "", "> "+c.Error))
 		}
 	}
 	return rows

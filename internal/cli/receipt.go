@@ -9,6 +9,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
@@ -37,22 +38,22 @@ func (a *app) printReceipt(r report.Receipt) error {
 	a.printf("%s for %s and %s tokens, at list prices. The split is an estimate.\n", r.Totals.Cost, text.Count(r.Totals.Requests, "request"), text.Tokens(r.Totals.Total()))
 	var causes [][]string
 	for _, c := range r.Causes {
-		note := ""
+		var note privacy.Text
 		if c.Waste {
-			note = "avoidable: " + text.Count(c.Count, c.Cause.Unit())
+			note = "avoidable: " + privacy.Count(c.Count, c.Cause.Unit())
 		}
-		causes = append(causes, []string{string(c.Cause), c.Cost.String(), fmt.Sprintf("%.0f%%", 100*c.Share), note})
+		causes = append(causes, cells(c.Cause, c.Cost, fmt.Sprintf("%.0f%%", 100*c.Share), note))
 	}
 	a.section("By cause", alignRight(causes, 1, 2))
 	var costliest [][]string
 	for _, m := range r.Costliest {
-		costliest = append(costliest, []string{m.Cost.String(), text.Tokens(m.Tokens), "x " + strconv.Itoa(m.Requests), describeMoment(m)})
+		costliest = append(costliest, cells(m.Cost, text.Tokens(m.Tokens), "x "+strconv.Itoa(m.Requests), describeMoment(m)))
 	}
 	a.section("Costliest results (tokens x the requests that carried them)", alignRight(costliest, 0, 1))
 	a.printContext(r)
 	var timeline [][]string
 	for _, m := range r.Timeline {
-		row := []string{m.Time.Local().Format("01-02 15:04:05"), text.Tokens(m.Context), text.Tokens(m.Tokens), m.Cost.String(), describeMoment(m)}
+		row := cells(m.Time.Local().Format("01-02 15:04:05"), text.Tokens(m.Context), text.Tokens(m.Tokens), m.Cost, describeMoment(m))
 		if m.Context == 0 { // no request carried it
 			row[1], row[3] = "", ""
 		}
@@ -62,15 +63,15 @@ func (a *app) printReceipt(r report.Receipt) error {
 	return a.footer(r.Footer)
 }
 
-func describeMoment(m report.Moment) string {
-	line := text.Clip(m.Text, 100)
+func describeMoment(m report.Moment) privacy.Text {
+	line := m.Text.Clip(100)
 	switch {
 	case m.Kind == "prompt":
 		line = "> " + line
 	case m.Kind != "call":
-		line = strings.TrimSpace("-- " + m.Kind + " " + line)
+		line = ("-- " + m.Kind + " " + line).TrimSpace()
 	case m.Cause.Waste():
-		line += "  [" + string(m.Cause) + "]"
+		line += "  [" + m.Cause.Text() + "]"
 	}
 	if m.Outcome != "" && m.Outcome != "ok" {
 		line += "  [" + m.Outcome + "]"
@@ -93,7 +94,7 @@ func (a *app) printContext(r report.Receipt) {
 	for i, s := range r.MakeUp {
 		bar.WriteString(strings.Repeat(string(fills[i]), (sum+s.Tokens)*chartWidth/peak-sum*chartWidth/peak))
 		sum += s.Tokens
-		legend = append(legend, []string{string(fills[i]) + " " + s.Part, text.Tokens(s.Tokens), fmt.Sprintf("%.0f%%", 100*float64(s.Tokens)/float64(peak))})
+		legend = append(legend, []string{string(fills[i]) + " " + s.Part.String(), text.Tokens(s.Tokens), fmt.Sprintf("%.0f%%", 100*float64(s.Tokens)/float64(peak))})
 	}
 	a.section("The context at its largest, "+text.Tokens(peak)+" tokens\n  "+bar.String(), alignRight(legend, 1, 2))
 

@@ -15,13 +15,14 @@ const leastRelisting = 2 * time.Second
 
 func newRelisting() relisting { return relisting{time.Now().Add(leastRelisting)} }
 
-// refresh gives the query a new history if one is due, and reports whether it did.
+// refresh gives the query a new history and new scrubbers if one is due, and reports whether it did.
 func (r *relisting) refresh(q *report.Query) bool {
 	start := time.Now()
 	if start.Before(r.due) {
 		return false
 	}
-	h, err := history.Open(q.History.Getenv)
+	q.History.Secrets.Forget()
+	h, err := history.Open(q.History.Secrets)
 	if r.due = start.Add(min(max(leastRelisting, 200*time.Since(start)), 30*time.Second)); err == nil {
 		q.History = h
 	}

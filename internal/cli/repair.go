@@ -52,7 +52,7 @@ func (a *app) repair() *ffcli.Command {
 				return err
 			}
 			project := a.project()
-			return runReport(a, r, func(q report.Query) (done repairs, err error) {
+			return runOnLogs(a, r, func(q report.Query) (done repairs, err error) {
 				if done.record, err = repair.Load(project.StateDir); err != nil {
 					return done, err
 				}

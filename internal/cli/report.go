@@ -11,7 +11,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/prices"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
 
@@ -45,13 +45,13 @@ func scopeFlags(span string) (*flag.FlagSet, *reporting) {
 func agentNames() []string {
 	var names []string
 	for _, agent := range history.Agents() {
-		names = append(names, agent.Name)
+		names = append(names, agent.Name.String())
 	}
 	return names
 }
 
 // agents reads --agent, which is one name or several with commas. Prism's sessions count as pi's.
-func (r *reporting) agents() ([]string, error) {
+func (r *reporting) agents() ([]privacy.Text, error) {
 	names := strings.Fields(strings.NewReplacer(",", " ", "prism", "pi").Replace(strings.ToLower(r.agent)))
 	for _, name := range names {
 		if name == "all" {
@@ -60,14 +60,42 @@ func (r *reporting) agents() ([]string, error) {
 			return nil, usageError(fmt.Sprintf("there is no agent %q; want one of %s", name, strings.Join(agentNames(), ", ")))
 		}
 	}
-	return names, nil
+	var chosen []privacy.Text
+	for _, agent := range history.Agents() {
+		if slices.Contains(names, agent.Name.String()) {
+			chosen = append(chosen, agent.Name)
+		}
+	}
+	return chosen, nil
 }
 
-// runReport makes a report and prints it as JSON, or else through show.
+// runReport makes a report and prints it as JSON, or else through show. All of its text is [privacy.Text].
 func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error), show func(T) error) error {
-	agents, err := r.agents()
+	made, err := fromLogs(a, r, build)
 	if err != nil {
 		return err
+	}
+	a.verbatim = true
+	if r.asJSON && !r.ownJSON {
+		return a.reportJSON(made)
+	}
+	return show(made)
+}
+
+// runOnLogs is [runReport] for a result that has other text too, and so is scrubbed as it is printed.
+func runOnLogs[T any](a *app, r *reporting, build func(report.Query) (T, error), show func(T) error) error {
+	made, err := fromLogs(a, r, build)
+	if err != nil {
+		return err
+	}
+	return result(a, r.asJSON, made, show)
+}
+
+// fromLogs opens the agents' logs, and returns what build makes of them.
+func fromLogs[T any](a *app, r *reporting, build func(report.Query) (T, error)) (made T, err error) {
+	agents, err := r.agents()
+	if err != nil {
+		return made, err
 	}
 	// Reading keeps little, so the collector would run all the time. Untouched, this takes no memory, and makes it wait.
 	defer runtime.KeepAlive(make([]byte, 24<<20))
@@ -75,24 +103,26 @@ func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error),
 	if r.readOnly {
 		open = history.OpenReadOnly
 	}
-	h, err := open(a.Getenv)
+	a.scrubbers.ReadOnly = r.readOnly || a.dryRun
+	h, err := open(a.scrubbers)
 	if err != nil {
-		return err
+		return made, err
 	}
 	list, err := prices.Load(disk.OS{}, h.User.Config)
 	if err != nil {
-		return err
+		return made, err
 	}
 	finish := a.showProgress(h)
-	made, err := build(report.Query{History: h, Prices: list, Project: h.Tree(a.dir), All: r.all, Since: r.from.Time, Agents: agents})
+	made, err = build(report.Query{History: h, Prices: list, Project: h.Tree(a.dir), All: r.all, Since: r.from.Time, Agents: agents})
 	finish()
-	for _, problem := range h.Problems() {
-		a.warn("%s", redact.Line(problem.Error(), 1000))
+	a.warnOfEach(h.Problems())
+	return made, err
+}
+
+func (a *app) warnOfEach(problems []error) {
+	for _, problem := range problems {
+		a.warn("%s", a.secrets().Line(problem.Error(), 1000))
 	}
-	if err != nil {
-		return err
-	}
-	return result(a, r.asJSON && !r.ownJSON, made, show)
 }
 
 // wholeReport is the Exec of a report on all the sessions that the flags cover.
@@ -130,7 +160,7 @@ func (a *app) footer(f report.Footer) error {
 // asideFooter is for output that is to be pasted or piped, and so has nothing but the result.
 func (a *app) asideFooter(f report.Footer) {
 	for _, note := range f.Caveats() {
-		a.warn("%s", note)
+		fmt.Fprintln(a.Stderr, "enforce:", note)
 	}
 }
 

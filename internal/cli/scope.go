@@ -10,7 +10,6 @@ import (
 
 	"enforce/installer"
 	"enforce/internal/disk"
-	"enforce/internal/redact"
 	"enforce/policy"
 )
 
@@ -102,7 +101,7 @@ func (a *app) apply(t installer.Target, dryRun bool, changes ...*installer.Chang
 		}
 		changed = true
 		if dryRun {
-			a.printf("%s", redact.String(c.Diff()))
+			a.printf("%s", c.Diff())
 			continue
 		}
 		backup, err := t.Apply(c)

@@ -13,6 +13,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/prices"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
@@ -51,36 +52,46 @@ func (a *app) serve() *ffcli.Command {
 }
 
 func (a *app) serveDashboard(ctx context.Context, r *reporting, port int) error {
-	r.ownJSON = true
-	return runReport(a, r, func(q report.Query) (report.Query, error) { return q, nil }, func(q report.Query) error {
-		source := dashboard.Source{Query: func() (report.Query, error) { return a.refreshed(q) }, Log: func() (report.Log, error) { return a.hookLog(r.all) }}
-		server, err := dashboard.Listen(ctx, source, port)
-		if err != nil {
-			return fmt.Errorf("%w; give another --port, or none", err)
-		}
-		ctx, stop := untilInterrupted(ctx)
-		defer stop()
-		if r.asJSON {
-			err = a.json(map[string]string{"url": server.URL()})
-		} else {
-			_, err = fmt.Fprintln(a.Stdout, server.URL())
-			fmt.Fprintln(a.Stderr, "Open that in a browser. Anyone on this machine who has it can read the pages. Ctrl-C ends the server.")
-		}
-		if err != nil { // no one could learn the token
-			return err
-		}
-		finish := a.showProgress(q.History)
-		go func() {
-			defer finish()
-			server.Prepare(q)
-		}()
-		return server.Serve(ctx)
-	})
+	q, err := fromLogs(a, r, func(q report.Query) (report.Query, error) { return q, nil })
+	if err != nil {
+		return err
+	}
+	source := dashboard.Source{
+		Query:   func() (report.Query, error) { return a.refreshed(q) },
+		Log:     func() (report.StoredLog, error) { return a.hookLog(r.all) },
+		Secrets: func() *privacy.Scrubber { return a.newScrubbers().Of(q.Project) },
+	}
+	server, err := dashboard.Listen(ctx, source, port)
+	if err != nil {
+		return fmt.Errorf("%w; give another --port, or none", err)
+	}
+	ctx, stop := untilInterrupted(ctx)
+	defer stop()
+	if r.asJSON {
+		err = encodeUnscrubbed(a.Stdout, map[string]string{"url": server.URL()}) // its token must arrive whole
+	} else {
+		_, err = fmt.Fprintln(a.Stdout, server.URL())
+		fmt.Fprintln(a.Stderr, "Open that in a browser. Anyone on this machine who has it can read the pages. Ctrl-C ends the server.")
+	}
+	if err != nil { // no one could learn the token
+		return err
+	}
+	finish := a.showProgress(q.History)
+	go func() {
+		defer finish()
+		server.Prepare(q)
+	}()
+	return server.Serve(ctx)
 }
 
-// refreshed returns the query with the logs and the prices as they are now.
+// newScrubbers are for one page, so that it knows the values of its moment.
+func (a *app) newScrubbers() *history.Scrubbers {
+	return &history.Scrubbers{Getenv: a.Getenv, Environ: a.Environ}
+}
+
+// refreshed returns the query with the logs, the prices and the secrets as they are now.
 func (a *app) refreshed(q report.Query) (_ report.Query, err error) {
-	if q.History, err = history.Open(a.Getenv); err == nil {
+	if q.History, err = history.Open(a.newScrubbers()); err == nil {
 		q.Prices, err = prices.Load(disk.OS{}, q.History.User.Config)
 	}
 	return q, err
@@ -94,7 +105,7 @@ func (a *app) exportDashboard(ctx context.Context, r *reporting, dir string) err
 		if rest, ok := strings.CutPrefix(dir+"/", "~/"); ok { // a shell leaves it so after "--export="
 			dir = q.History.User.Home + "/" + rest
 		}
-		return dashboard.Export(ctx, q, func() (report.Log, error) { return a.hookLog(r.all) }, disk.Real(disk.OS{}, disk.Abs(a.dir, dir)))
+		return dashboard.Export(ctx, q, func() (report.StoredLog, error) { return a.hookLog(r.all) }, disk.Real(disk.OS{}, disk.Abs(a.dir, dir)))
 	}, func(e dashboard.Exported) error {
 		if a.printf("Wrote %s", text.Count(e.Pages, "page")); e.Removed > 0 {
 			a.printf(", and removed %d of an earlier export", e.Removed)

@@ -3,12 +3,10 @@ package cli
 import (
 	"path"
 	"slices"
-	"strconv"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/report"
-	"enforce/internal/text"
 )
 
 func (a *app) sessions() *ffcli.Command {
@@ -24,7 +22,8 @@ func (a *app) sessions() *ffcli.Command {
 			}
 			rows := [][]string{{"ID", "AGENT", "STARTED", "CALLS", "FAILED", "COST", "PROJECT", "FIRST PROMPT"}}
 			for _, s := range slices.Backward(list.Sessions) {
-				row := []string{s.Short, s.Agent, report.Minute(s.Start), strconv.Itoa(s.Calls), strconv.Itoa(s.Failures), s.Cost.String(), path.Base(s.Project), text.Clip(s.FirstPrompt, 60)}
+				project := path.Base(s.Project.String())
+				row := cells(s.Short, s.Agent, report.Minute(s.Start), s.Calls, s.Failures, s.Cost, project, s.FirstPrompt.Clip(60))
 				if rows = append(rows, row); s.Bare {
 					row[4], row[5] = "?", "?"
 				}

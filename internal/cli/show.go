@@ -8,6 +8,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
 
@@ -72,16 +73,16 @@ func (s *script) print(e report.Entry) {
 	s.last = e
 }
 
-func callLine(e report.Entry, label string) string {
+func callLine(e report.Entry, label privacy.Text) string {
 	if e.Subagent {
 		label = "(subagent) " + label
 	}
 	return fmt.Sprintf("#%d %s: %s", e.Number, e.Outcome, label)
 }
 
-func indented(lines, prefix string) string {
+func indented(lines privacy.Text, prefix string) string {
 	var out strings.Builder
-	for line := range strings.Lines(lines) {
+	for line := range strings.Lines(lines.String()) {
 		if line = strings.TrimRight(line, "\r\n"); line == "" {
 			out.WriteString(strings.TrimRight(prefix, " "))
 		} else {

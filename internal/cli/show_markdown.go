@@ -1,19 +1,18 @@
 package cli
 
 import (
-	"strings"
-
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/renderer/html"
 	source "github.com/yuin/goldmark/text"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
 
 func (a *app) printMarkdown(c report.Conversation) {
-	a.printf("# Session %s\n\n%s, in %s, started %s\n", text.Prose(c.Session.Short), c.Session.Agent, text.CodeSpan(c.Session.Project), report.Minute(c.Session.Start))
+	a.printf("# Session %s\n\n%s, in %s, started %s\n", c.Session.Short.Prose(), c.Session.Agent, c.Session.Project.CodeSpan(), report.Minute(c.Session.Start))
 	var last report.Entry
 	for _, e := range c.Entries {
 		if e.Turn != last.Turn {
@@ -25,12 +24,12 @@ func (a *app) printMarkdown(c report.Conversation) {
 		case e.Role != report.ToolCall:
 			a.printf("\n**%s**, %s\n%s", e.Who(), clock(e.Time), fenced(e.Text))
 		case e.Input != "":
-			a.printf("\nCall %s\n%s%s", callLine(e, text.CodeSpan(e.Text)), fenced(e.Input), fenced(e.Output))
+			a.printf("\nCall %s\n%s%s", callLine(e, e.Text.CodeSpan()), fenced(e.Input), fenced(e.Output))
 		default:
 			if last.Role != report.ToolCall {
 				a.printf("\n")
 			}
-			a.printf("- Call %s\n", callLine(e, text.CodeSpan(e.Text)))
+			a.printf("- Call %s\n", callLine(e, e.Text.CodeSpan()))
 		}
 		last = e
 	}
@@ -38,15 +37,15 @@ func (a *app) printMarkdown(c report.Conversation) {
 }
 
 // fenced returns text as a Markdown block in which none of it is markup.
-func fenced(s string) string {
-	if s = strings.TrimRight(s, "\r\n"); s == "" {
+func fenced(s privacy.Text) string {
+	if s = s.TrimRight("\r\n"); s == "" {
 		return ""
 	}
-	return "\n" + text.CodeBlock(s)
+	return "\n" + text.CodeBlock(s.String())
 }
 
 // inert reports whether Markdown has nothing that a viewer would fetch or run.
-func inert(markdown string) bool {
+func inert(markdown privacy.Text) bool {
 	active, quote := false, []byte(indented(markdown, "> "))
 	_ = ast.Walk(goldmark.DefaultParser().Parse(source.NewReader(quote)), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		switch node := node.(type) {
@@ -60,5 +59,5 @@ func inert(markdown string) bool {
 		return ast.WalkContinue, nil
 	})
 	// A definition would also give a meaning to brackets in other messages.
-	return !active && !strings.Contains(markdown, "]:")
+	return !active && !markdown.Contains("]:")
 }

@@ -19,6 +19,7 @@ func (a *app) skill() *ffcli.Command {
 				Name: "show", ShortUsage: "enforce skill show", FlagSet: flags(), ShortHelp: "print the skill",
 				LongHelp: "Prints the skill as this build would install it.\n\nExample: enforce skill show",
 				Exec: bare(func(context.Context) error {
+					a.verbatim = true
 					a.printf("%s", installer.Skill())
 					return nil
 				}),

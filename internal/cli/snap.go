@@ -32,7 +32,7 @@ func (a *app) snap() *ffcli.Command {
 			if note, err := baton.Current(disk.OS{}, a.project(), a.dir, a.secrets); err != nil {
 				a.warn("%v", err)
 			} else if note.Text != "" {
-				snap.Baton = &note
+				snap.Baton = q.Baton(note)
 			}
 			return snap
 		}, func(snap report.Snap) error { return a.fitSnap(snap, want.Bytes, r.asJSON) }),
@@ -81,8 +81,8 @@ func (a *app) asker() *report.Asker {
 func (a *app) fitSnap(snap report.Snap, limit int, asJSON bool) error {
 	draft := func(size int) []byte {
 		var out bytes.Buffer
-		if trial := (&app{System: System{Stdout: &out}}); asJSON {
-			_ = trial.json(snap.Within(size)) // a buffer takes anything
+		if trial := (&app{System: System{Stdout: &out}, verbatim: true}); asJSON {
+			_ = trial.reportJSON(snap.Within(size)) // a buffer takes anything
 		} else {
 			trial.printSnap(snap.Within(size))
 		}
@@ -97,7 +97,7 @@ func (a *app) fitSnap(snap report.Snap, limit int, asJSON bool) error {
 
 func (a *app) printSnap(s report.Snap) {
 	if s.Baton != nil {
-		a.printf("Baton, set %s:\n%s\n\n", s.Baton.Age(time.Now()), s.Baton.Text)
+		a.printf("Baton, set %s:\n%s\n\n", baton.Note{Time: s.Baton.Time}.Age(time.Now()), s.Baton.Text)
 	}
 	if s.Session == nil {
 		a.printf("There is no earlier conversation here.\n")
@@ -110,10 +110,11 @@ func (a *app) printSnap(s report.Snap) {
 		if left := [...]int{s.Earlier, s.Skipped, 0}[min(i, 2)]; left > 0 {
 			a.printf("\n(%s left out)\n", text.Count(left, "message"))
 		}
-		if e.Text = headless.Replace("\n" + strings.ReplaceAll(e.Text, "\r", ""))[1:]; i == 0 || e.Role == report.User {
-			a.printf("\n[%s, %s]\n%s\n", e.Who(), report.Minute(e.Time), e.Text)
+		said := headless.Replace("\n" + strings.ReplaceAll(e.Text.String(), "\r", ""))[1:]
+		if i == 0 || e.Role == report.User {
+			a.printf("\n[%s, %s]\n%s\n", e.Who(), report.Minute(e.Time), said)
 		} else {
-			a.printf("\n[%s]\n%s\n", e.Who(), e.Text)
+			a.printf("\n[%s]\n%s\n", e.Who(), said)
 		}
 	}
 	_ = a.footer(s.Footer)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
 
@@ -39,8 +40,8 @@ func (a *app) printStats(s report.Stats, since time.Time) error {
 		return a.footer(s.Footer)
 	}
 	rows := [][]string{{"DAY", "ACTIVE", "HUMAN", "PROMPTS", "SESSIONS", "PROJECT"}}
-	add := func(day string, w report.Worked, project string) {
-		rows = append(rows, []string{day, hours(w.Active), hours(w.Human), strconv.Itoa(w.Prompts), strconv.Itoa(w.Sessions), project})
+	add := func(day privacy.Text, w report.Worked, project privacy.Text) {
+		rows = append(rows, cells(day, hours(w.Active), hours(w.Human), w.Prompts, w.Sessions, project))
 	}
 	left := s.Rows
 	for _, day := range s.Days {
@@ -72,9 +73,8 @@ func hours(h report.Hours) string {
 func (a *app) statsCSV(s report.Stats) error {
 	rows := [][]string{{"day", "project", "active_hours", "human_hours", "prompts", "sessions"}}
 	for _, w := range s.Rows {
-		rows = append(rows, []string{
-			w.Day, cell(w.Project), strconv.FormatFloat(w.Active.Number(), 'f', -1, 64), strconv.FormatFloat(w.Human.Number(), 'f', -1, 64), strconv.Itoa(w.Prompts), strconv.Itoa(w.Sessions),
-		})
+		active, human := strconv.FormatFloat(w.Active.Number(), 'f', -1, 64), strconv.FormatFloat(w.Human.Number(), 'f', -1, 64)
+		rows = append(rows, cells(w.Day, cell(w.Project), active, human, w.Prompts, w.Sessions))
 	}
 	a.asideFooter(s.Footer)
 	return csv.NewWriter(a.Stdout).WriteAll(rows)

@@ -200,7 +200,7 @@ func examineState(r *statusReport, project *policy.Project) error {
 func (a *app) printStatus(r *statusReport) error {
 	rows := [][]string{{"Version", r.Version}, {"Project", r.Project}, {"Settings", cmp.Or(strings.Join(r.Settings, ", "), "none has enforce's hooks")}, {"Mode", string(r.Mode)}}
 	if t := r.Task; t != nil {
-		rows = append(rows, []string{"Task", fmt.Sprintf("%q until %s; a reason is needed under %s", text.Line(t.Text, 60), report.Minute(t.Expires), text.Count(len(t.NeedsReason), "rule"))})
+		rows = append(rows, []string{"Task", fmt.Sprintf("%q until %s; a reason is needed under %s", a.secrets().Line(t.Text, 60), report.Minute(t.Expires), text.Count(len(t.NeedsReason), "rule"))})
 	}
 	for _, file := range r.Rules {
 		rows = append(rows, []string{"Rules", text.Count(file.Rules, "rule") + " in " + file.File})

@@ -68,7 +68,7 @@ func brokenTrapHook(hooks []hookStatus, claude installer.Agent) string {
 }
 
 func describeTrap(trap state.ExitTrap) (verdict, detail string) {
-	latest := " at the latest failure, " + report.Minute(trap.Failed)
+	latest := " at the latest failure, " + report.Minute(trap.Failed).String()
 	switch {
 	case trap.Failed.IsZero() && trap.Written.IsZero():
 		return trapNotSeen, "the exit trap is set when a session starts"

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
@@ -43,9 +42,7 @@ func (a *app) tail() *ffcli.Command {
 func (a *app) follow(ctx context.Context, t tailing, asJSON bool) {
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	lines := json.NewEncoder(a.Stdout)
-	lines.SetEscapeHTML(false)
-	each := func(e report.Entry) { a.unwritten = lines.Encode(e) }
+	each := func(e report.Entry) { a.unwritten = encodeJSON(a.Stdout, "", e) }
 	if !asJSON {
 		a.sessionHeading(t.reader.Session)
 		each = (&script{app: a}).print

@@ -8,15 +8,16 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
 
 func (a *app) usage() *ffcli.Command {
 	fs, r := reportFlags("")
-	by := "day"
+	by := report.ByDay
 	fs.Func("by", "add up by `KEY`: "+strings.ReplaceAll(report.Groupings, " ", ", ")+" (default day)", func(value string) error {
-		if by = strings.ToLower(value); !text.Listed(report.Groupings, by) {
+		if by = report.Grouping(strings.ToLower(value)); !text.Listed(report.Groupings, string(by)) {
 			return fmt.Errorf("want one of %s", strings.ReplaceAll(report.Groupings, " ", ", "))
 		}
 		return nil
@@ -42,11 +43,11 @@ func (a *app) printUsage(u report.Usage) error {
 		return a.footer(u.Footer)
 	}
 	u.Totals.Key = "Total"
-	rows := [][]string{{strings.ToUpper(u.By), "REQUESTS", "INPUT", "CACHE READ", "CACHE WRITE", "OUTPUT", "COST", "CACHING SAVED"}}
+	rows := [][]string{{strings.ToUpper(string(u.By)), "REQUESTS", "INPUT", "CACHE READ", "CACHE WRITE", "OUTPUT", "COST", "CACHING SAVED"}}
 	for _, s := range append(u.Rows, u.Totals) {
-		rows = append(rows, []string{
-			s.Key, strconv.Itoa(s.Requests), text.Tokens(s.Input), text.Tokens(s.CacheRead), text.Tokens(s.CacheWrite), text.Tokens(s.Output), s.Cost.String(), s.Saved.String(),
-		})
+		rows = append(rows, cells(
+			s.Key, s.Requests, text.Tokens(s.Input), text.Tokens(s.CacheRead), text.Tokens(s.CacheWrite), text.Tokens(s.Output), s.Cost, s.Saved,
+		))
 	}
 	if err := a.table(alignRight(rows, 1, 2, 3, 4, 5, 6, 7)); err != nil {
 		return err
@@ -55,9 +56,9 @@ func (a *app) printUsage(u report.Usage) error {
 }
 
 func (a *app) usageCSV(u report.Usage) error {
-	rows := [][]string{{u.By, "requests", "input", "cache_read", "cache_write", "output", "cost_usd", "cache_saved_usd", "unpriced_requests"}}
+	rows := [][]string{{string(u.By), "requests", "input", "cache_read", "cache_write", "output", "cost_usd", "cache_saved_usd", "unpriced_requests"}}
 	for _, s := range u.Rows {
-		row := []string{cell(s.Key)}
+		row := cells(cell(s.Key))
 		for _, n := range [...]int{s.Requests, s.Input, s.CacheRead, s.CacheWrite, s.Output} {
 			row = append(row, strconv.Itoa(n))
 		}
@@ -68,8 +69,8 @@ func (a *app) usageCSV(u report.Usage) error {
 }
 
 // cell keeps a spreadsheet from taking text for a formula.
-func cell(s string) string {
-	if text.HasAnyPrefix(s, "=", "+", "-", "@") {
+func cell(s privacy.Text) privacy.Text {
+	if text.HasAnyPrefix(s.String(), "=", "+", "-", "@") {
 		return "'" + s
 	}
 	return s

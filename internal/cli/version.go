@@ -16,6 +16,7 @@ func (a *app) version() *ffcli.Command {
 		LongHelp: "Prints the version, the platform and the Go that built it. `enforce status` tells whether\n" +
 			"the installed hooks are from the same build.\n\nExample: enforce version",
 		Exec: bare(func(context.Context) error {
+			a.verbatim = true
 			a.printf("enforce %s (%s/%s, %s)\n", version.Current(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 			return nil
 		}),

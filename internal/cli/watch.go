@@ -86,7 +86,7 @@ func (w *watching) rescue(r *reporting, args []string) error {
 			if len(view.Sessions) == 0 {
 				return rca, errors.New("no session is active; for an earlier one, run `enforce rca --prompt`")
 			}
-			args = []string{view.Sessions[0].Session.ID}
+			args = []string{view.Sessions[0].Session.ID.String()}
 		}
 		s, err := q.History.Find(args[0])
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
@@ -40,9 +41,10 @@ func (p *pane) flow(indent, gap string, parts ...string) {
 // drawWatch puts what matters most first, since a short screen loses the end.
 func drawWatch(view report.Watch, width int, now time.Time) []string {
 	p := &pane{width: width}
-	p.flow("     ", " ", strings.Fields("Now: "+view.Next)...)
+	p.flow("     ", " ", strings.Fields("Now: "+view.Next.String())...)
 	for _, c := range view.Clashes[:min(len(view.Clashes), 3)] {
-		p.flow("  ", " ", strings.Fields("! "+strings.Join(c.Agents, " and ")+" edit the same file: "+c.File)...)
+		clash := "! " + privacy.Join(c.Agents, " and ") + " edit the same file: " + c.File
+		p.flow("  ", " ", strings.Fields(clash.String())...)
 	}
 	if more := len(view.Clashes) - 3; more > 0 {
 		p.line("! and %s", text.Count(more, "more file"))
@@ -60,12 +62,11 @@ func drawWatch(view report.Watch, width int, now time.Time) []string {
 		if i == 0 {
 			p.lines = append(p.lines, "", "Hooks")
 		}
-		logged := report.Logged{Entry: e}
-		p.line("  %s %s %s  %s", clock(e.Time), logged.Short(), logged.Did(), text.Line(logged.What(), 400))
+		p.line("  %s %s %s  %s", clock(e.Time), e.Short(), e.Did(), e.What().Line(400))
 	}
 	for _, note := range view.Caveats() {
 		p.line("")
-		p.flow("", " ", strings.Fields(note)...)
+		p.flow("", " ", strings.Fields(note.String())...)
 	}
 	return p.lines
 }
@@ -77,7 +78,7 @@ func (p *pane) session(l report.Live, now time.Time) {
 	} else if minutes > 0 {
 		idle = fmt.Sprintf("idle %dm", minutes)
 	}
-	p.flow("  ", "  ", l.Session.Short, l.Session.Agent, idle, l.Cost.String()+" in "+text.Count(l.Requests, "request"))
+	p.flow("  ", "  ", l.Session.Short.String(), l.Session.Agent.String(), idle, l.Cost.String()+" in "+text.Count(l.Requests, "request"))
 	if l.Prompt != "" {
 		p.line("  > %s", l.Prompt)
 	}

@@ -7,14 +7,15 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
 
 func TestTheWatchFitsAnyWidth(t *testing.T) {
-	now, wide := time.Now(), strings.Repeat("合計を直して🙂", 30)
+	now, wide := time.Now(), privacy.Text(strings.Repeat("合計を直して🙂", 30))
 	view := report.Watch{
 		Sessions: []report.Live{{Last: now.Add(-5 * time.Hour), Prompt: "\x1b[2J" + wide, Context: 9, Growth: []int{1, 5, 9}}},
-		Clashes:  []report.Clash{{File: "src/合計を直して.go", Agents: []string{"a", "b"}}},
+		Clashes:  []report.Clash{{File: "src/合計を直して.go", Agents: []privacy.Text{"a", "b"}}},
 	}
 	for width := 1; width <= 100; width++ {
 		for _, line := range drawWatch(view, width, now) {

@@ -1,14 +1,13 @@
 package dashboard
 
 import (
-	"fmt"
+	"html/template"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
-	"enforce/internal/text"
 )
 
 // A chart's positions are percentages of its plot, so that it fills any width and its text keeps its size.
@@ -19,11 +18,11 @@ func (p position) String() string { return strconv.FormatFloat(float64(p), 'f', 
 // chart is a plot of columns or of a line.
 type chart struct {
 	// Summary stands for it in a screen reader.
-	Summary string
+	Summary privacy.Text
 	Y, X    []tick
 	Columns []column
 	// Line and Area are paths in a box of 100 by 100.
-	Line, Area string
+	Line, Area privacy.Text
 	Marks      []position
 	// Steps has the line's figures.
 	Steps []step
@@ -31,7 +30,7 @@ type chart struct {
 
 // step is one or several requests, with the size of the largest.
 type step struct {
-	Requests       string
+	Requests       privacy.Text
 	Tokens, Change int
 	// Compacted means that a compaction came just before one of them.
 	Compacted bool
@@ -39,7 +38,7 @@ type step struct {
 
 type tick struct {
 	At    position
-	Label string
+	Label privacy.Text
 	// Minor ones are left out of a narrow window.
 	Minor bool
 }
@@ -47,7 +46,7 @@ type tick struct {
 // column is a strip of the plot, with what it says when it is pointed at.
 type column struct {
 	X, Width position
-	Readout  string
+	Readout  privacy.Text
 	Blocks   []block
 }
 
@@ -57,7 +56,7 @@ type block struct {
 }
 
 // labeller writes the value at a tick, given the step between two.
-type labeller func(value, step float64) string
+type labeller func(value, step float64) privacy.Text
 
 // axis returns round ticks from zero to at least the peak, and the value at the top.
 func axis(peak float64, label labeller) (ticks []tick, top float64) {
@@ -78,15 +77,16 @@ func axis(peak float64, label labeller) (ticks []tick, top float64) {
 	return ticks, steps * step
 }
 
-func tokenLabel(n, _ float64) string {
-	return strings.Replace(text.Tokens(int(math.Round(n))), ".0", "", 1)
+func tokenLabel(n, _ float64) privacy.Text {
+	return privacy.Tokens(int(math.Round(n))).ReplaceAll(".0", "")
 }
 
-func dollarLabel(usd, step float64) string {
+func dollarLabel(usd, step float64) privacy.Text {
 	if step >= 1 {
 		return "$" + number(int(math.Round(usd)))
 	}
-	return "$" + strconv.FormatFloat(usd, 'f', max(int(math.Ceil(-math.Log10(step)-1e-9)), 2), 64)
+	decimals := max(int(math.Ceil(-math.Log10(step)-1e-9)), 2)
+	return privacy.Sprintf("$%.*f", decimals, usd)
 }
 
 // maxTicks is how many labels fit under a plot.
@@ -94,11 +94,11 @@ const maxTicks = 8
 
 // stack is one column's values, by series.
 type stack struct {
-	label, readout string
+	label, readout privacy.Text
 	values         []float64
 }
 
-func columnChart(summary string, stacks []stack, label labeller) chart {
+func columnChart(summary privacy.Text, stacks []stack, label labeller) chart {
 	peak := 0.0
 	for _, s := range stacks {
 		sum := 0.0
@@ -131,28 +131,30 @@ const maxPoints = 240
 func growthChart(r report.Receipt) chart {
 	n, peak := len(r.Growth), slices.Max(r.Growth)
 	ticks, top := axis(max(float64(peak), 5), tokenLabel)
-	c := chart{Y: ticks, Summary: fmt.Sprintf("The context over %s, from %s tokens to %s, with a peak of %s. The table below has the same figures.",
-		text.Count(n, "request"), text.Tokens(r.Growth[0]), text.Tokens(r.Growth[n-1]), text.Tokens(peak))}
+	c := chart{Y: ticks, Summary: privacy.Sprintf("The context over %s, from %s tokens to %s, with a peak of %s. The table below has the same figures.",
+		privacy.Count(n, "request"), privacy.Tokens(r.Growth[0]), privacy.Tokens(r.Growth[n-1]), privacy.Tokens(peak))}
 	at := func(request int) position { return position(100 * float64(request) / float64(n)) }
-	var line strings.Builder
+	var segments []privacy.Text
 	before := 0
 	for i, points := 0, min(n, maxPoints); i < points; i++ {
 		from, to := i*n/points, (i+1)*n/points
 		size := slices.Max(r.Growth[from:to])
 		s := step{Requests: number(to), Tokens: size, Change: size - before}
-		readout := fmt.Sprintf("Request %s: %s tokens", s.Requests, number(size))
+		readout := privacy.Sprintf("Request %s: %s tokens", s.Requests, number(size))
 		if to-from > 1 {
 			s.Requests = number(from+1) + " to " + number(to)
-			readout = fmt.Sprintf("Requests %s: up to %s tokens", s.Requests, number(size))
+			readout = privacy.Sprintf("Requests %s: up to %s tokens", s.Requests, number(size))
 		}
 		if next, _ := slices.BinarySearch(r.CompactedAt, from); next < len(r.CompactedAt) && r.CompactedAt[next] < to {
 			s.Compacted, c.Marks = true, append(c.Marks, at(r.CompactedAt[next]))
 		}
 		c.Steps, before = append(c.Steps, s), size
-		fmt.Fprintf(&line, "L%.2f %.2fH%.2f", float64(at(from)), 100-100*float64(size)/top, float64(at(to)))
+		y := 100 - 100*float64(size)/top
+		segments = append(segments, privacy.Sprintf("L%.2f %.2fH%.2f", float64(at(from)), y, float64(at(to))))
 		c.Columns = append(c.Columns, column{X: at(from), Width: at(to) - at(from), Readout: readout})
 	}
-	c.Line, c.Area = "M"+line.String()[1:], "M0 100"+line.String()+"V100Z"
+	line := privacy.Join(segments, "")
+	c.Line, c.Area = "M"+line[1:], "M0 100"+line+"V100Z"
 	steps, end := axis(max(float64(n), 5), tokenLabel)
 	for i := range steps {
 		if request := max(int(math.Round(end*float64(i)/float64(len(steps)-1))), 1); request <= n && (i != 1 || request > 1) {
@@ -167,9 +169,9 @@ func growthChart(r report.Receipt) chart {
 
 // bar is a row of a horizontal bar chart.
 type bar struct {
-	Label, Value string
+	Label, Value privacy.Text
 	// Href, unless "", is where the label leads.
-	Href  string
+	Href  template.URL
 	Share float64
 	Width position
 	Waste bool
@@ -192,7 +194,7 @@ func fit(bars []bar) []bar {
 func causeBars(charges []report.Charge) []bar {
 	var bars []bar
 	for _, c := range charges {
-		bars = append(bars, bar{Label: string(c.Cause), Value: c.Cost.String(), Share: c.Share, Waste: c.Waste})
+		bars = append(bars, bar{Label: c.Cause.Text(), Value: c.Cost.Text(), Share: c.Share, Waste: c.Waste})
 	}
 	return fit(bars)
 }

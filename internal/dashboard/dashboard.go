@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"html/template"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,7 +17,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/internal/history"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
 
@@ -24,15 +25,18 @@ import (
 type Source struct {
 	// Query lists the logs as they are now.
 	Query func() (report.Query, error)
+	// Secrets returns the scrubber for an error that keeps a page from being made.
+	Secrets func() *privacy.Scrubber
 	// Log reads what the hooks logged.
-	Log func() (report.Log, error)
+	Log func() (report.StoredLog, error)
 }
 
 var errNoPage = errors.New("there is no such page")
 
 // view is a report that is ready to be shown, on one page or several.
 type view struct {
-	title, template string
+	title    privacy.Text
+	template string
 	// section is the stem of the top page that it belongs under.
 	section string
 	pages   int
@@ -47,7 +51,7 @@ func single(data any) func(int) any { return func(int) any { return data } }
 // site is the pages as of one look at the logs. It makes each list of sessions or files at most once.
 type site struct {
 	q        report.Query
-	log      func() (report.Log, error)
+	log      func() (report.StoredLog, error)
 	now      time.Time
 	turns    *turns
 	sessions func() roster
@@ -77,7 +81,7 @@ type catalogue struct {
 	byKey map[string]report.WrittenFile
 }
 
-func newSite(q report.Query, log func() (report.Log, error), t *turns) *site {
+func newSite(q report.Query, log func() (report.StoredLog, error), t *turns) *site {
 	s := &site{q: q, log: log, now: time.Now(), turns: t}
 	s.sessions = sync.OnceValue(func() roster {
 		t.sessions.Lock()
@@ -88,7 +92,7 @@ func newSite(q report.Query, log func() (report.Log, error), t *turns) *site {
 		}
 		for _, summary := range r.Sessions.Sessions {
 			key := sessionKey(summary.Ref)
-			r.byKey[key], r.keys[summary.ID] = member{summary, found[key]}, key
+			r.byKey[key], r.keys[summary.ID.String()] = member{summary, found[key]}, key
 		}
 		return r
 	})
@@ -118,33 +122,40 @@ func (s *site) snags() report.Friction {
 
 // A page is named by a hash, so nothing from a log reaches a URL or a file's name, and no request names a path.
 func sessionKey(r report.Ref) string {
-	return fmt.Sprintf("%016x", xxhash.Sum64String(r.Agent+" "+r.ID))
+	return fmt.Sprintf("%016x", xxhash.Sum64String(string(r.Agent+" "+r.ID)))
 }
 
-func sessionPage(kind string, r report.Ref, page int) string {
-	return pageName(kind+"-"+sessionKey(r), page)
+func sessionPage(kind string, r report.Ref, page int) template.URL {
+	return pageLink(kind+"-"+sessionKey(r), page)
 }
 
 func fileKey(f report.WrittenFile) string { return fmt.Sprintf("%016x", f.ID) }
 
 // link is a text that leads to a page, or with no Href stands alone.
 type link struct {
-	Text, Href string
-	Current    bool
+	Text    privacy.Text
+	Href    template.URL
+	Current bool
 }
 
 // sessionLink leads to a page of the session with an id, if the dashboard covers it.
-func (s *site) sessionLink(kind, id string) link {
+func (s *site) sessionLink(kind string, id privacy.Text) link {
 	r := s.sessions()
-	if key, ok := r.keys[id]; ok {
-		return link{Text: r.byKey[key].Short, Href: pageName(kind+"-"+key, 1)}
+	if key, ok := r.keys[id.String()]; ok {
+		return link{Text: r.byKey[key].Short, Href: pageLink(kind+"-"+key, 1)}
 	}
-	return link{Text: redact.Line(id[:min(len(id), 8)], 8)}
+	return link{Text: id[:min(len(id), 8)].Line(8)}
+}
+
+// tab is a page in a row of links.
+type tab struct {
+	stem string
+	name privacy.Text
 }
 
 // sections are the top pages.
-func sections() [][2]string {
-	return [][2]string{{"index", "Spend"}, {"sessions", "Sessions"}, {"files", "Files"}, {"friction", "Friction"}, {"decisions", "Decisions"}}
+func sections() []tab {
+	return []tab{{"index", "Spend"}, {"sessions", "Sessions"}, {"files", "Files"}, {"friction", "Friction"}, {"decisions", "Decisions"}}
 }
 
 // open makes the view that a stem names: "files", say, or "timeline-KEY".
@@ -182,6 +193,9 @@ func pageName(stem string, page int) string {
 	}
 	return stem + ".html"
 }
+
+// pageLink leads to a page, whose name has nothing from a log.
+func pageLink(stem string, page int) template.URL { return template.URL(pageName(stem, page)) }
 
 func parsePageName(name string) (stem string, page int, ok bool) {
 	stem, number, _ := strings.Cut(strings.TrimSuffix(name, ".html"), ".")

@@ -29,10 +29,10 @@ import (
 type pages map[string]string
 
 // export also checks that every link leads to a page, and to one place on it.
-func export(shop *hooktest.Shop, logged ...report.Logged) pages {
+func export(shop *hooktest.Shop, logged ...report.Stored) pages {
 	shop.T.Helper()
 	dir := shop.T.TempDir()
-	_, err := dashboard.Export(shop.T.Context(), reporttest.AskAll(shop), func() (report.Log, error) { return report.Log{Entries: logged}, nil }, dir)
+	_, err := dashboard.Export(shop.T.Context(), reporttest.AskAll(shop), func() (report.StoredLog, error) { return report.StoredLog{Entries: logged}, nil }, dir)
 	shop.Must(err)
 	entries, err := os.ReadDir(dir)
 	shop.Must(err)
@@ -115,14 +115,18 @@ func TestEveryPageIsRedacted(t *testing.T) {
 	for _, id := range []string{"a1", "b2"} {
 		logtest.New(shop, id).Prompt("Use "+token).Create("keys.ts", content).Run("cat keys.ts", content).Create(token+".txt", "x\n").Fail("deploy "+token, "error: bad "+token).Save()
 	}
-	all := export(shop, report.Logged{Entry: state.Entry{Time: time.Now(), Action: "error", Subject: token, Detail: token}})
+	all := export(shop, report.Stored{Entry: state.Entry{Time: time.Now(), Action: "error", Subject: token, Detail: token}})
 	for name, page := range all {
-		if text.ContainsAny(page, token, body, "correct-horse-9", "plainword") {
+		if text.ContainsAny(page, token, body, "correct-horse-9") {
 			t.Errorf("%s shows a secret", name)
 		}
 	}
-	if page := all.file(t, "keys.ts"); !strings.Contains(page, `data-n="5">const last = 1<`) {
+	page := all.file(t, "keys.ts")
+	if !strings.Contains(page, `data-n="5">const last = 1<`) {
 		t.Errorf("the lines after a key have moved:\n%s", page)
+	}
+	if !strings.Contains(page, "OWNER=plainword") {
+		t.Errorf("a line is gone only because a private file has it too:\n%s", page)
 	}
 }
 
@@ -142,7 +146,7 @@ func TestLongThingsAreSplitAndLoseNothing(t *testing.T) {
 	for i := range 120 {
 		logtest.New(shop, fmt.Sprintf("b%03d", i)).Prompt("Say hello.").Save()
 	}
-	logged := make([]report.Logged, 450)
+	logged := make([]report.Stored, 450)
 	for i := range logged {
 		logged[i].Entry = state.Entry{Time: time.Now(), Check: "firewall", Action: "deny", Detail: "a decision"}
 	}
@@ -279,7 +283,7 @@ func TestAnExportThatFailsChangesNothing(t *testing.T) {
 	logtest.New(shop, "a1").Prompt("Start.").Run("ls", "cart.ts").Save()
 	dir := shop.Path("site")
 	run := func(ctx context.Context, log error) error {
-		_, err := dashboard.Export(ctx, reporttest.AskAll(shop), func() (report.Log, error) { return report.Log{}, log }, dir)
+		_, err := dashboard.Export(ctx, reporttest.AskAll(shop), func() (report.StoredLog, error) { return report.StoredLog{}, log }, dir)
 		return err
 	}
 	look := func() map[string]string {
@@ -345,7 +349,7 @@ func TestALogWithNoTimesLeavesNoBrokenLink(t *testing.T) {
 }
 
 func TestSavingsSayWhatTheyLeaveOut(t *testing.T) {
-	denial := report.Logged{Entry: state.Entry{Time: time.Now(), Session: "gone", Check: "firewall", Action: "deny", Spared: 9000}}
+	denial := report.Stored{Entry: state.Entry{Time: time.Now(), Session: "gone", Check: "firewall", Action: "deny", Spared: 9000}}
 	if page := export(hooktest.New(t), denial)["decisions.html"]; !strings.Contains(page, "1 decision in sessions whose log was not found") {
 		t.Errorf("got:\n%s", page)
 	}

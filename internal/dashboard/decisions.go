@@ -3,7 +3,6 @@ package dashboard
 import (
 	"slices"
 
-	"enforce/internal/redact"
 	"enforce/internal/report"
 	"enforce/state"
 )
@@ -28,7 +27,7 @@ func (s *site) decisions() (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	logged := slices.DeleteFunc(log.Entries, func(e report.Logged) bool {
+	logged := slices.DeleteFunc(log.Entries, func(e report.Stored) bool {
 		return e.Time.Before(s.q.Since) || len(s.q.Agents) > 0 && s.sessions().keys[e.Session] == ""
 	})
 	p, entries, acted := decisionsPage{All: s.q.All, Total: len(logged)}, make([]state.Entry, len(logged)), 0
@@ -45,13 +44,14 @@ func (s *site) decisions() (view, error) {
 	}
 	p.Tallies = fit(p.Tallies)
 	slices.Reverse(logged)
-	mask := report.Masker(s.q.History, s.q.Project.Root)
-	footer := report.Footer{Notes: log.Notes, Next: report.NextAfter(logged)}
+	footer := report.Footer{Next: report.NextAfter(logged)}
+	for _, gap := range log.Gaps {
+		footer.Notes = append(footer.Notes, s.q.Secrets().Line(gap.Error(), maxNote))
+	}
 	return view{title: "Hook decisions", template: "decisions", section: "decisions", pages: pageCount(len(logged), decisionsPerPage), footer: footer, data: func(page int) any {
 		p := p
-		for _, e := range onPage(logged, page, decisionsPerPage) {
-			mask(&e.Entry)
-			e.Project, e.Subject, e.Detail = redact.Line(e.Project, 100), e.Subject.Clip(300), e.Detail.Clip(600)
+		for _, e := range s.q.Log(onPage(logged, page, decisionsPerPage)).Entries {
+			e.Project, e.Subject, e.Detail = e.Project.Line(100), e.Subject.Line(300), e.Detail.Line(600)
 			p.Rows = append(p.Rows, decisionRow{e, s.sessionLink("session", e.Session)})
 		}
 		return p

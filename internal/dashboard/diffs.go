@@ -2,10 +2,9 @@ package dashboard
 
 import (
 	"slices"
-	"strings"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
-	"enforce/internal/text"
 )
 
 const (
@@ -29,7 +28,7 @@ type diffPart struct {
 	Lines     []diffLine
 }
 
-type diffLine struct{ Class, Text string }
+type diffLine struct{ Class, Text privacy.Text }
 
 func (s *site) diffs(h heading, m member) view {
 	changes := s.q.Changes(m.session)
@@ -55,10 +54,11 @@ func (s *site) diffs(h heading, m member) view {
 	}}
 }
 
-func diffLines(diff string) []diffLine {
+func diffLines(diff privacy.Text) []diffLine {
 	var lines []diffLine
-	for line := range strings.Lines(diff) {
-		class, rest := "", line[1:] // the style sheet puts the sign back, where it shifts no tab
+	for _, line := range diff.Lines() {
+		var class privacy.Text
+		rest := line[1:] // the style sheet puts the sign back, where it shifts no tab
 		switch line[0] {
 		case '+':
 			class = "add"
@@ -67,7 +67,7 @@ func diffLines(diff string) []diffLine {
 		case '@', '\\':
 			class, rest = "hunk", line
 		}
-		lines = append(lines, diffLine{class, text.Clip(strings.TrimRight(rest, "\r\n"), maxDiffLine)})
+		lines = append(lines, diffLine{class, rest.TrimRight("\r\n").Clip(maxDiffLine)})
 	}
 	return lines[min(len(lines), 2):] // the two names, which the heading has
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
 
@@ -18,8 +19,8 @@ func signature(name string) string { return "<!-- enforce dashboard, format 1: "
 // Exported is what [Export] wrote.
 type Exported struct {
 	// Index is the page to open.
-	Index string `json:"index"`
-	Pages int    `json:"pages"`
+	Index privacy.Text `json:"index"`
+	Pages int          `json:"pages"`
 	// Removed counts the pages of an earlier export that this one no longer has.
 	Removed int `json:"removed"`
 }
@@ -38,7 +39,7 @@ type export struct {
 
 // Export writes every page into a folder that is new, is empty or holds an earlier export.
 // Nothing there changes until all the pages are made.
-func Export(ctx context.Context, q report.Query, log func() (report.Log, error), dir string) (_ Exported, err error) {
+func Export(ctx context.Context, q report.Query, log func() (report.StoredLog, error), dir string) (_ Exported, err error) {
 	e := &export{renderer: newRenderer(), dir: dir, earlier: map[string]bool{}, foreign: map[string]bool{}}
 	if err := e.claim(); err != nil {
 		return Exported{}, err
@@ -53,7 +54,7 @@ func Export(ctx context.Context, q report.Query, log func() (report.Log, error),
 	// A report on many sessions touches each of them, so these go one at a time, and before the rest.
 	var tops []string
 	for _, section := range sections() {
-		tops = append(tops, section[0])
+		tops = append(tops, section.stem)
 	}
 	for _, o := range orders()[1:] {
 		tops = append(tops, o.stem)
@@ -83,7 +84,8 @@ func (e *export) publish() (Exported, error) {
 			return Exported{}, fmt.Errorf("remove a page of the earlier export: %w", err)
 		}
 	}
-	return Exported{filepath.Join(e.dir, pageName("index", 1)), len(pages), len(e.earlier)}, nil
+	index := e.site.q.Secrets().Scrub(filepath.Join(e.dir, pageName("index", 1)))
+	return Exported{index, len(pages), len(e.earlier)}, nil
 }
 
 // writeRest writes the pages of the sessions and the files side by side, and tells of its progress by the size of the logs.
@@ -100,7 +102,7 @@ func (e *export) writeRest(ctx context.Context, fail context.CancelCauseFunc) {
 	for key, m := range e.site.sessions().byKey {
 		j := job{size: m.session.Size}
 		for _, tab := range sessionTabs() { // one session's reports must go in turn
-			j.stems = append(j.stems, tab[0]+"-"+key)
+			j.stems = append(j.stems, tab.stem+"-"+key)
 		}
 		jobs, total = append(jobs, j), total+j.size
 	}

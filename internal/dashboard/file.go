@@ -2,9 +2,8 @@ package dashboard
 
 import (
 	"context"
-	"path"
-	"strings"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
 
@@ -40,7 +39,7 @@ type run struct {
 
 type numbered struct {
 	Number int
-	Text   string
+	Text   privacy.Text
 }
 
 func (s *site) file(ctx context.Context, f report.WrittenFile) view {
@@ -51,14 +50,14 @@ func (s *site) file(ctx context.Context, f report.WrittenFile) view {
 		p.ByAgents, owners = p.ByAgents+author.Lines, owners+min(author.Lines, 1)
 	}
 	p.Writers = firstOf(writers, maxAuthors, &p.Omitted)
-	return view{title: path.Base(f.Path), template: "file", section: "files", pages: pageCount(len(p.Content), linesPerPage), data: func(page int) any {
+	return view{title: baseName(f.Path), template: "file", section: "files", pages: pageCount(len(p.Content), linesPerPage), data: func(page int) any {
 		p := p
 		for i, line := range onPage(p.Content, page, linesPerPage) {
 			var w *writer
 			if line.Author >= 0 {
 				w = writers[line.Author]
 			}
-			if blank := strings.TrimSpace(line.Text) == ""; i == 0 || !blank && w != p.Runs[len(p.Runs)-1].Writer {
+			if blank := line.Text.TrimSpace() == ""; i == 0 || !blank && w != p.Runs[len(p.Runs)-1].Writer {
 				p.Runs = append(p.Runs, run{Writer: w})
 			}
 			last := &p.Runs[len(p.Runs)-1]

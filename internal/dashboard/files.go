@@ -1,9 +1,10 @@
 package dashboard
 
 import (
+	"html/template"
 	"slices"
-	"strings"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
 
@@ -21,13 +22,14 @@ type filesPage struct {
 
 // node is a folder, or with an Href a file.
 type node struct {
-	Name, Href string
+	Name privacy.Text
+	Href template.URL
 	// File has, for a folder, the sum of its files' writes and the latest of their times.
 	File     report.WrittenFile
 	Files    int
 	Open     bool
 	Children []*node
-	folders  map[string]*node
+	folders  map[privacy.Text]*node
 }
 
 func (s *site) files() view {
@@ -46,17 +48,17 @@ func (s *site) files() view {
 }
 
 func (n *node) add(f report.WrittenFile) {
-	names := append([]string{f.Project}, strings.Split(strings.TrimPrefix(f.Path, "/"), "/")...)
+	names := append([]privacy.Text{f.Project}, f.Path.TrimPrefix("/").Split("/")...)
 	if f.Project == "" {
 		names[0] = "Outside any project"
 	}
-	if strings.HasPrefix(f.Path, "/") {
+	if f.Path.HasPrefix("/") {
 		names[1] = "/" + names[1]
 	}
 	n.Files++
 	for _, name := range names[:len(names)-1] {
 		if n.folders == nil {
-			n.folders = map[string]*node{}
+			n.folders = map[privacy.Text]*node{}
 		}
 		if n.folders[name] == nil {
 			n.folders[name] = &node{Name: name}
@@ -67,7 +69,7 @@ func (n *node) add(f report.WrittenFile) {
 			n.File.Last = f.Last
 		}
 	}
-	n.Children = append(n.Children, &node{Name: names[len(names)-1], Href: pageName("file-"+fileKey(f), 1), File: f})
+	n.Children = append(n.Children, &node{Name: names[len(names)-1], Href: pageLink("file-"+fileKey(f), 1), File: f})
 }
 
 // tidy puts folders first, and joins one that holds nothing but another to that.

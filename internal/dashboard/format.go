@@ -1,30 +1,36 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
-	"path"
-	"strconv"
 	"strings"
 	"time"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
 
 func formats() template.FuncMap {
 	return template.FuncMap{
-		"count": text.Count, "tokens": text.Tokens, "size": text.Size, "base": path.Base,
+		"count": text.Count, "tokens": text.Tokens, "size": text.Size, "base": baseName,
 		"number": number, "percent": percent, "minute": report.Minute, "span": span, "spans": codeSpans, "tone": tone,
 		"clock": func(t time.Time) string { return t.Local().Format(time.TimeOnly) },
 		"day":   func(t time.Time) string { return t.Local().Format(time.DateOnly) },
 	}
 }
 
+// baseName is the last part of a path.
+func baseName(file privacy.Text) privacy.Text {
+	names := file.TrimRight("/").Split("/")
+	return cmp.Or(names[len(names)-1], file)
+}
+
 // number writes 1234567 as 1,234,567.
-func number(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > strings.Count(digits, "-"); i -= 3 {
+func number(n int) privacy.Text {
+	digits := privacy.Sprintf("%d", n)
+	for i := len(digits) - 3; i > strings.Count(digits.String(), "-"); i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
 	return digits
@@ -54,7 +60,7 @@ func span(from, to time.Time) string {
 }
 
 // tone is the class of the badge for an outcome, an incident or a hook's action.
-func tone(word string) string {
+func tone(word privacy.Text) string {
 	switch word {
 	case "ok", "created", report.NoIncident:
 		return "good"
@@ -68,24 +74,25 @@ func tone(word string) string {
 
 // piece is part of a sentence.
 type piece struct {
-	Text string
+	Text privacy.Text
 	Code bool
 }
 
 // codeSpans splits a report's sentence at its Markdown code spans.
-func codeSpans(sentence string) []piece {
+func codeSpans(sentence privacy.Text) []piece {
 	var pieces []piece
 	for {
-		start := strings.IndexByte(sentence, '`')
+		start := strings.IndexByte(sentence.String(), '`')
 		if start < 0 {
 			break
 		}
-		rest := strings.TrimLeft(sentence[start:], "`")
-		code, after, closed := strings.Cut(rest, sentence[start:len(sentence)-len(rest)])
-		if !closed {
+		rest := sentence[start:].TrimLeft("`")
+		fence := sentence[start : len(sentence)-len(rest)]
+		end := strings.Index(rest.String(), fence.String())
+		if end < 0 {
 			break
 		}
-		pieces, sentence = append(pieces, piece{Text: sentence[:start]}, piece{strings.TrimSpace(code), true}), after
+		pieces, sentence = append(pieces, piece{Text: sentence[:start]}, piece{rest[:end].TrimSpace(), true}), rest[end+len(fence):]
 	}
 	return append(pieces, piece{Text: sentence})
 }

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
 
@@ -14,7 +15,7 @@ type frictionPage struct {
 	Sessions                 int
 	Failures, Waste, Varying []snag
 	// Lines are for AGENTS.md.
-	Lines   []string
+	Lines   []privacy.Text
 	Omitted int
 }
 

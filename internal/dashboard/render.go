@@ -8,12 +8,10 @@ import (
 	"fmt"
 	"html/template"
 	"slices"
-	"strconv"
 	"time"
 
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
-	"enforce/internal/text"
 )
 
 //go:embed assets/*.html
@@ -25,31 +23,44 @@ var style string
 // maxNotes is how many of a report's notes and unreadable logs a page lists.
 const maxNotes = 10
 
+// maxNote is how much of an error a page shows.
+const maxNote = 1000
+
+// contentPolicy is a page's Content-Security-Policy.
+type contentPolicy string
+
+// The policy's words before and after the style sheet's hash.
+const (
+	policyStart contentPolicy = "default-src 'none'; style-src 'sha256-"
+	policyEnd   contentPolicy = "'; img-src data:; base-uri 'none'; form-action 'none'"
+)
+
 // renderer turns views into pages. Making one parses the templates, which no other verb should wait for.
 type renderer struct {
 	templates *template.Template
 	// policy lets a page have its own style sheet and icon, and nothing else.
-	policy string
+	policy contentPolicy
 }
 
 func newRenderer() renderer {
 	sum := sha256.Sum256([]byte(style))
 	return renderer{
 		template.Must(template.New("").Funcs(formats()).ParseFS(markup, "assets/*.html")),
-		"default-src 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'; img-src data:; base-uri 'none'; form-action 'none'",
+		policyStart + contentPolicy(base64.StdEncoding.EncodeToString(sum[:])) + policyEnd,
 	}
 }
 
 // frame is what every page has around its content.
 type frame struct {
-	Title, Policy, Scope string
+	Title, Scope privacy.Text
+	Policy       contentPolicy
 	// Place says which of several pages it is.
-	Place           string
+	Place           privacy.Text
 	Style           template.CSS
 	Sections, Pager []link
 	Content         template.HTML
-	Notes           []string
-	Next            string
+	Notes           []privacy.Text
+	Next            privacy.Text
 	Now             time.Time
 }
 
@@ -63,26 +74,26 @@ func (r renderer) render(s *site, v view, stem string, page int) ([]byte, error)
 		Content: template.HTML(content.String()), Notes: v.footer.Caveats(), Next: v.footer.Next, Now: s.now,
 	}
 	if v.pages > 1 {
-		f.Place = fmt.Sprintf("page %d of %d", page, v.pages)
+		f.Place = privacy.Sprintf("page %d of %d", page, v.pages)
 	}
 	for _, section := range sections() {
-		f.Sections = append(f.Sections, link{section[1], pageName(section[0], 1), section[0] == v.section})
+		f.Sections = append(f.Sections, link{section.name, pageLink(section.stem, 1), section.stem == v.section})
 	}
 	for _, problem := range s.q.History.Problems() {
-		f.Notes = append(slices.Clip(f.Notes), redact.Line(problem.Error(), 1000))
+		f.Notes = append(slices.Clip(f.Notes), s.q.Secrets().Line(problem.Error(), maxNote))
 	}
 	if more := len(f.Notes) - maxNotes; more > 0 {
-		f.Notes = append(f.Notes[:maxNotes:maxNotes], "And "+text.Count(more, "more note")+".")
+		f.Notes = append(f.Notes[:maxNotes:maxNotes], "And "+privacy.Count(more, "more note")+".")
 	}
 	err := r.templates.ExecuteTemplate(&out, "frame", f)
 	return out.Bytes(), err
 }
 
 // scope says which sessions the pages cover.
-func scope(q report.Query) string {
-	covered := "All projects"
+func scope(q report.Query) privacy.Text {
+	var covered privacy.Text = "All projects"
 	if !q.All {
-		covered = redact.Line(q.History.User.Short(q.Project.Main), 400)
+		covered = q.ProjectName(q.Project)
 	}
 	for _, agent := range q.Agents {
 		covered += " · " + agent
@@ -100,23 +111,23 @@ func pager(stem string, page, pages int) []link {
 	}
 	var links []link
 	if page > 1 {
-		links = append(links, link{Text: "Previous", Href: pageName(stem, page-1)})
+		links = append(links, link{Text: "Previous", Href: pageLink(stem, page-1)})
 	}
 	for n := 1; n <= pages; n++ {
 		switch distance := max(n-page, page-n); {
 		case n == 1 || n == pages || distance <= 2:
-			links = append(links, link{strconv.Itoa(n), pageName(stem, n), n == page})
+			links = append(links, link{privacy.Sprintf("%d", n), pageLink(stem, n), n == page})
 		case distance == 3:
 			links = append(links, link{Text: "…"})
 		}
 	}
 	if page < pages {
-		links = append(links, link{Text: "Next", Href: pageName(stem, page+1)})
+		links = append(links, link{Text: "Next", Href: pageLink(stem, page+1)})
 	}
 	return links
 }
 
 // notice is a page that says only why there is nothing else.
-func notice(title, message string) view {
-	return view{title: title, template: "notice", pages: 1, data: single([2]string{title, message})}
+func notice(title, message privacy.Text) view {
+	return view{title: title, template: "notice", pages: 1, data: single([2]privacy.Text{title, message})}
 }

@@ -14,7 +14,6 @@ import (
 	"strings"
 	"time"
 
-	"enforce/internal/redact"
 	"enforce/internal/report"
 )
 
@@ -69,7 +68,7 @@ func (s *Server) Serve(ctx context.Context) error {
 // ServeHTTP implements [http.Handler].
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	for name, value := range map[string]string{
-		"Content-Security-Policy": s.renderer.policy + "; frame-ancestors 'none'", "Referrer-Policy": "no-referrer", "Cache-Control": "no-store",
+		"Content-Security-Policy": string(s.renderer.policy) + "; frame-ancestors 'none'", "Referrer-Policy": "no-referrer", "Cache-Control": "no-store",
 		"X-Content-Type-Options": "nosniff", "Cross-Origin-Resource-Policy": "same-origin", "Cross-Origin-Opener-Policy": "same-origin",
 	} {
 		w.Header().Set(name, value)
@@ -91,7 +90,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		page, status, err := s.page(r.Context(), cmp.Or(name, pageName("index", 1)))
 		if err != nil {
-			http.Error(w, "enforce: "+redact.Line(err.Error(), 1000), http.StatusInternalServerError)
+			http.Error(w, "enforce: "+s.source.Secrets().Line(err.Error(), maxNote).String(), http.StatusInternalServerError)
 			return
 		}
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")

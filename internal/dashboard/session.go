@@ -2,33 +2,36 @@ package dashboard
 
 import (
 	"fmt"
+	"html/template"
 	"slices"
 	"sync"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
-	"enforce/internal/text"
 )
 
 // maxFindings is how many loops, reverts or failures of each kind a session's page lists.
 const maxFindings = 20
 
 // sessionTabs are the kinds of page that each session has.
-func sessionTabs() [][2]string {
-	return [][2]string{{"session", "Overview"}, {"timeline", "Timeline"}, {"diffs", "Diffs"}}
+func sessionTabs() []tab {
+	return []tab{{"session", "Overview"}, {"timeline", "Timeline"}, {"diffs", "Diffs"}}
 }
 
 // heading tops each of a session's pages.
 type heading struct {
 	report.Summary
-	Title string
+	Title privacy.Text
 	Tabs  []link
 }
 
 func (s *site) sessionView(kind string, m member) (v view) {
-	h, name := heading{Summary: m.Summary, Title: text.Clip(m.FirstPrompt, 140)}, ""
+	h := heading{Summary: m.Summary, Title: m.FirstPrompt.Clip(140)}
+	var name privacy.Text
 	for _, tab := range sessionTabs() {
-		if h.Tabs = append(h.Tabs, link{tab[1], sessionPage(tab[0], m.Ref, 1), tab[0] == kind}); tab[0] == kind {
-			name = tab[1]
+		h.Tabs = append(h.Tabs, link{tab.name, sessionPage(tab.stem, m.Ref, 1), tab.stem == kind})
+		if tab.stem == kind {
+			name = tab.name
 		}
 	}
 	switch kind {
@@ -64,7 +67,8 @@ type callRow struct {
 
 // Row links a call to its place in the timeline.
 func (p overviewPage) Row(c report.Call) callRow {
-	return callRow{c, link{Text: fmt.Sprint("#", c.Number), Href: fmt.Sprint(sessionPage("timeline", p.Heading.Ref, p.timeline()[c.Number]), "#call-", c.Number)}}
+	page := sessionPage("timeline", p.Heading.Ref, p.timeline()[c.Number])
+	return callRow{c, link{Text: privacy.Sprintf("#%d", c.Number), Href: page + template.URL(fmt.Sprint("#call-", c.Number))}}
 }
 
 func (s *site) overview(h heading, m member) view {
@@ -74,7 +78,7 @@ func (s *site) overview(h heading, m member) view {
 		p.Growth, p.Peak = growthChart(p.Receipt), slices.Max(p.Receipt.Growth)
 	}
 	for _, part := range p.Receipt.MakeUp {
-		p.MakeUp = append(p.MakeUp, bar{Label: part.Part, Value: text.Tokens(part.Tokens), Share: float64(part.Tokens) / float64(max(p.Peak, 1))})
+		p.MakeUp = append(p.MakeUp, bar{Label: part.Part, Value: privacy.Tokens(part.Tokens), Share: float64(part.Tokens) / float64(max(p.Peak, 1))})
 	}
 	p.MakeUp, p.Hidden = fit(p.MakeUp), len(p.RCA.Hidden)
 	r, left := &p.RCA, &p.Omitted

@@ -2,8 +2,10 @@ package dashboard
 
 import (
 	"cmp"
+	"html/template"
 	"slices"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
 
@@ -11,8 +13,9 @@ const sessionsPerPage = 100
 
 // order is a way to sort the sessions.
 type order struct {
-	stem, name string
-	compare    func(a, b report.Summary) int
+	stem    string
+	name    privacy.Text
+	compare func(a, b report.Summary) int
 }
 
 func orders() []order {
@@ -32,7 +35,7 @@ type sessionsPage struct {
 
 type sessionRow struct {
 	report.Summary
-	Href string
+	Href template.URL
 }
 
 func (s *site) sessionList(stem string) (view, error) {
@@ -45,7 +48,7 @@ func (s *site) sessionList(stem string) (view, error) {
 	return view{title: "Sessions", template: "sessions", section: "sessions", pages: pageCount(len(sorted), sessionsPerPage), footer: list.Footer, data: func(page int) any {
 		p := sessionsPage{Total: len(sorted), All: s.q.All}
 		for _, o := range orders() {
-			p.Orders = append(p.Orders, link{o.name, pageName(o.stem, 1), o.stem == stem})
+			p.Orders = append(p.Orders, link{o.name, pageLink(o.stem, 1), o.stem == stem})
 		}
 		for _, summary := range onPage(sorted, page, sessionsPerPage) {
 			p.Rows = append(p.Rows, sessionRow{summary, sessionPage("session", summary.Ref, 1)})

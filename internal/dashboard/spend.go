@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
-	"enforce/internal/text"
 )
 
 const (
@@ -24,9 +23,9 @@ const (
 type spendPage struct {
 	report.Spending
 	// First and Last are days.
-	First, Last string
+	First, Last privacy.Text
 	// Unit is what a column stands for, and InTokens means that nothing has a price.
-	Unit                          string
+	Unit                          privacy.Text
 	InTokens                      bool
 	Chart                         chart
 	Legend                        []series
@@ -36,13 +35,13 @@ type spendPage struct {
 }
 
 type series struct {
-	Name   string
+	Name   privacy.Text
 	Number int
 }
 
 // period is a day, a week or a month.
 type period struct {
-	Name, label string
+	Name, label privacy.Text
 	report.Spend
 	ByAgent []report.Spend
 }
@@ -52,7 +51,7 @@ func (s *site) spend() view {
 	if p.Totals.Requests > 0 {
 		p.InTokens = p.Totals.Cost.USD == 0
 		p.draw()
-		p.ByCause, p.ByModel = causeBars(p.Causes), p.shares(p.Models, func(name string) string { return name })
+		p.ByCause, p.ByModel = causeBars(p.Causes), p.shares(p.Models, func(name privacy.Text) privacy.Text { return name })
 		if len(p.Projects) > 1 {
 			p.ByProject = p.shares(p.Projects, folderNames(p.Projects))
 		} else {
@@ -71,16 +70,16 @@ func (p *spendPage) amount(s report.Spend) float64 {
 }
 
 // Value writes the amount.
-func (p *spendPage) Value(s report.Spend) string {
+func (p *spendPage) Value(s report.Spend) privacy.Text {
 	if p.InTokens {
-		return text.Tokens(s.Total())
+		return privacy.Tokens(s.Total())
 	}
-	return s.Cost.String()
+	return s.Cost.Text()
 }
 
 func (p *spendPage) draw() {
 	agents := history.Agents()
-	var days []string
+	var days []privacy.Text
 	for i, agent := range agents { // an agent has the same colour whichever others were used
 		for _, day := range p.Days[agent.Name] {
 			days = append(days, day.Key)
@@ -95,7 +94,7 @@ func (p *spendPage) draw() {
 	of := func(day time.Time) *period {
 		start := c.start(day)
 		if periods[start] == nil {
-			periods[start] = &period{Name: start.Format(c.name), label: start.Format(c.label), ByAgent: make([]report.Spend, len(agents))}
+			periods[start] = &period{Name: privacy.Time(start, c.name), label: privacy.Time(start, c.label), ByAgent: make([]report.Spend, len(agents))}
 		}
 		return periods[start]
 	}
@@ -131,14 +130,14 @@ func (p *spendPage) draw() {
 }
 
 // date reads the key of a day's usage. A log's year may be one that cannot be read back, which counts as the earliest.
-func date(key string) time.Time {
-	day, _ := time.Parse(time.DateOnly, key)
+func date(key privacy.Text) time.Time {
+	day, _ := time.Parse(time.DateOnly, key.String())
 	return day
 }
 
 // calendar divides time into the chart's columns.
 type calendar struct {
-	unit, name, label string
+	unit, name, label privacy.Text
 	start             func(day time.Time) time.Time
 	// days are those that are drawn even if nothing was spent.
 	days []time.Time
@@ -161,12 +160,12 @@ func calendarFor(first, last time.Time) calendar {
 }
 
 // shares has a bar for each of the first rows, and one for the rest.
-func (p *spendPage) shares(rows []report.Spend, name func(string) string) []bar {
+func (p *spendPage) shares(rows []report.Spend, name func(privacy.Text) privacy.Text) []bar {
 	var bars []bar
 	for i, row := range rows {
 		label, last := name(row.Key), i == maxShares && len(rows) > maxShares+1
 		if last {
-			label = text.Count(len(rows)-i, "other")
+			label = privacy.Count(len(rows)-i, "other")
 			for _, other := range rows[i+1:] {
 				row.Sum(other)
 			}
@@ -192,12 +191,12 @@ func (p *spendPage) costliest() []bar {
 }
 
 // folderNames calls a project by as few of its last folders as tell it from the others.
-func folderNames(projects []report.Spend) func(string) string {
-	return func(project string) string {
-		folders := strings.Split(project, "/")
+func folderNames(projects []report.Spend) func(privacy.Text) privacy.Text {
+	return func(project privacy.Text) privacy.Text {
+		folders := project.Split("/")
 		for i := len(folders) - 1; i > 1; i-- {
-			ending := strings.Join(folders[i:], "/")
-			if !slices.ContainsFunc(projects, func(other report.Spend) bool { return other.Key != project && strings.HasSuffix(other.Key, "/"+ending) }) {
+			ending := privacy.Join(folders[i:], "/")
+			if !slices.ContainsFunc(projects, func(other report.Spend) bool { return other.Key != project && other.Key.HasSuffix("/"+ending) }) {
 				return ending
 			}
 		}

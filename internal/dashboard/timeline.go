@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
-	"enforce/internal/text"
 )
 
 const (
@@ -25,9 +25,9 @@ type timelinePage struct {
 type moment struct {
 	report.Entry
 	// Day is set on the first entry of a page or of a day.
-	Day string
+	Day privacy.Text
 	// Rest is the folded end of a long message.
-	Rest string
+	Rest privacy.Text
 	// Anchor means that links to the call lead here.
 	Anchor bool
 }
@@ -37,16 +37,17 @@ func (s *site) timeline(h heading, m member) view {
 	c.Next = "read it word for word with `enforce show " + m.Short + " --tools`"
 	ends := endings(c.Entries)
 	return view{pages: pageCount(len(c.Entries), entriesPerPage), footer: c.Footer, data: func(page int) any {
-		p, last := timelinePage{Heading: h, Turns: c.Turns}, ""
+		p := timelinePage{Heading: h, Turns: c.Turns}
+		var last privacy.Text
 		for i, e := range onPage(c.Entries, page, entriesPerPage) {
 			one := moment{Entry: e, Anchor: e.Role == report.ToolCall && ends[e.Number] == (page-1)*entriesPerPage+i}
-			if day := e.Time.Local().Format(time.DateOnly); day != last && !e.Time.IsZero() {
+			if day := privacy.Time(e.Time.Local(), time.DateOnly); day != last && !e.Time.IsZero() {
 				one.Day, last = day, day
 			}
-			one.Text, one.Rest = fold(text.Middle(e.Text, maxSaid))
-			one.Output = text.Middle(strings.TrimSpace(e.Output), maxOutput)
-			if one.Input = ""; strings.HasSuffix(e.Text, "…") { // or else the label has said it
-				one.Input = text.Middle(strings.TrimSpace(e.Input), maxOutput)
+			one.Text, one.Rest = fold(e.Text.Middle(maxSaid))
+			one.Output = e.Output.TrimSpace().Middle(maxOutput)
+			if one.Input = ""; e.Text.HasSuffix("…") { // or else the label has said it
+				one.Input = e.Input.TrimSpace().Middle(maxOutput)
 			}
 			p.Entries = append(p.Entries, one)
 		}
@@ -75,13 +76,13 @@ func endings(entries []report.Entry) map[int]int {
 }
 
 // fold cuts a long message at the end of a line, or else of a word.
-func fold(message string) (start, rest string) {
+func fold(message privacy.Text) (start, rest privacy.Text) {
 	if len(message) <= maxUnfolded {
 		return message, ""
 	}
 	for _, gap := range [...]byte{'\n', ' '} {
-		if i := strings.LastIndexByte(message[:maxUnfolded*2/3], gap); i > maxUnfolded/6 {
-			return strings.TrimRight(message[:i], "\r\n"), strings.TrimLeft(message[i+1:], "\r\n")
+		if i := strings.LastIndexByte(message[:maxUnfolded*2/3].String(), gap); i > maxUnfolded/6 {
+			return message[:i].TrimRight("\r\n"), message[i+1:].TrimLeft("\r\n")
 		}
 	}
 	return message, ""

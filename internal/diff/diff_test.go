@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"enforce/internal/privacy"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 )
@@ -47,7 +48,7 @@ func TestEditsAddUpToTheDiffBetweenFirstAndLast(t *testing.T) {
 			f.Apply(change)
 			now = slices.Concat(now[:from], with, now[to:])
 		}
-		if got := patch(t, strings.Join(first, ""), f.Unified().Body); got != strings.Join(now, "") {
+		if got := patch(t, strings.Join(first, ""), f.Unified(privacy.WithoutProject()).Body.String()); got != strings.Join(now, "") {
 			t.Fatalf("got %q, want %q", got, now)
 		}
 	})
@@ -111,7 +112,7 @@ func TestDiffs(t *testing.T) {
 		for _, change := range c.changes {
 			f.Apply(change)
 		}
-		if got := f.Unified().Body; got != c.want {
+		if got := f.Unified(privacy.WithoutProject()).Body.String(); got != c.want {
 			t.Errorf("%s:\n%s\nwant\n%s", name, got, c.want)
 		}
 	}
@@ -120,8 +121,8 @@ func TestDiffs(t *testing.T) {
 func TestAReadPlacesALaterEdit(t *testing.T) {
 	var f File
 	f.Saw("ten\neleven\n", 9, false)
-	if f.Apply(edit("", "lev", "LEV")); f.Unified().Body != "@@ -10,2 +10,2 @@\n ten\n-eleven\n+eLEVen\n" {
-		t.Error(f.Unified().Body)
+	if f.Apply(edit("", "lev", "LEV")); f.Unified(privacy.WithoutProject()).Body.String() != "@@ -10,2 +10,2 @@\n ten\n-eleven\n+eLEVen\n" {
+		t.Error(f.Unified(privacy.WithoutProject()).Body.String())
 	}
 }
 
@@ -133,7 +134,7 @@ func TestHundredsOfChangesAreCountedExactly(t *testing.T) {
 	}
 	var f File
 	f.Apply(edit(before.String(), before.String(), after.String()))
-	if got := f.Unified(); got.Plus != 600 || got.Minus != 600 {
+	if got := f.Unified(privacy.WithoutProject()); got.Plus != 600 || got.Minus != 600 {
 		t.Errorf("+%d -%d", got.Plus, got.Minus)
 	}
 }
@@ -141,7 +142,7 @@ func TestHundredsOfChangesAreCountedExactly(t *testing.T) {
 func TestALineCannotPrintOverItself(t *testing.T) {
 	var f File
 	f.Apply(transcript.Change{Created: true, Edits: []tool.Edit{{New: "wipe()\r # a note\r\n", Whole: true}}})
-	if got := f.Unified().Body; got != "@@ -0,0 +1,1 @@\n+wipe()␍ # a note\r\n" {
+	if got := f.Unified(privacy.WithoutProject()).Body.String(); got != "@@ -0,0 +1,1 @@\n+wipe()␍ # a note\r\n" {
 		t.Errorf("%q", got)
 	}
 }

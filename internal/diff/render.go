@@ -1,12 +1,9 @@
 package diff
 
 import (
-	"cmp"
-	"fmt"
 	"strings"
 
-	"enforce/internal/redact"
-	"enforce/internal/text"
+	"enforce/internal/privacy"
 )
 
 // Unplaced heads a hunk whose position the log does not give.
@@ -17,13 +14,13 @@ const context = 3
 
 // Unified is the body of a unified diff, and how many lines it adds and removes.
 type Unified struct {
-	Body        string
+	Body        privacy.Text
 	Plus, Minus int
 }
 
-// Unified returns the file's diff, redacted.
-func (f *File) Unified() Unified {
-	var w writer
+// Unified returns the file's diff, scrubbed.
+func (f *File) Unified(secrets *privacy.Scrubber) Unified {
+	w := writer{secrets: secrets}
 	for _, s := range f.sheets {
 		grown := 0
 		for _, r := range s.runs {
@@ -33,24 +30,25 @@ func (f *File) Unified() Unified {
 			grown += len(r.lines) - len(before)
 		}
 	}
-	w.Body = w.out.String()
+	w.Body = privacy.Join(w.out, "")
 	return w.Unified
 }
 
 type writer struct {
 	Unified
-	out          strings.Builder
+	secrets      *privacy.Scrubber
+	out          []privacy.Text
 	placed       bool
 	oldAt, newAt int
 }
 
 // run writes the hunks of a run of known lines. It compares them afresh, so that edits that undo each other drop out.
-func (w *writer) run(before, after []string) {
-	diffs := compare(before, after)
+func (w *writer) run(oldLines, newLines []string) {
+	diffs := compare(oldLines, newLines)
 	if len(diffs) == 0 {
 		return
 	}
-	before, after = clean(before), clean(after)
+	before, after := w.scrub(oldLines), w.scrub(newLines)
 	for len(diffs) > 0 {
 		n := 1
 		for n < len(diffs) && diffs[n].Start-diffs[n-1].End <= 2*context {
@@ -60,9 +58,11 @@ func (w *writer) run(before, after []string) {
 		lead, trail := min(context, first.Start), min(context, len(before)-last.End)
 		at := first.Start - lead
 		if w.placed {
-			fmt.Fprintf(&w.out, "@@ -%s +%s @@\n", span(w.oldAt+at, last.End+trail-at), span(w.newAt+first.ReplStart-lead, last.ReplEnd+trail-first.ReplStart+lead))
+			oldSpan := span(w.oldAt+at, last.End+trail-at)
+			newSpan := span(w.newAt+first.ReplStart-lead, last.ReplEnd+trail-first.ReplStart+lead)
+			w.out = append(w.out, "@@ -"+oldSpan+" +"+newSpan+" @@\n")
 		} else {
-			w.out.WriteString(Unplaced + "\n")
+			w.out = append(w.out, Unplaced+"\n")
 		}
 		for _, d := range diffs[:n] {
 			w.lines(" ", before[at:d.Start])
@@ -75,32 +75,32 @@ func (w *writer) run(before, after []string) {
 	}
 }
 
-func span(skip, count int) string { return fmt.Sprintf("%d,%d", skip+min(count, 1), count) }
+func span(skip, count int) privacy.Text { return privacy.Sprintf("%d,%d", skip+min(count, 1), count) }
 
-func (w *writer) lines(mark string, lines []string) {
+func (w *writer) lines(mark privacy.Text, lines []privacy.Text) {
 	for _, l := range lines {
-		if w.out.WriteString(mark + l); !strings.HasSuffix(l, "\n") {
-			w.out.WriteString("\n\\ No newline at end of file\n")
+		w.out = append(w.out, mark, l)
+		if !l.HasSuffix("\n") {
+			w.out = append(w.out, "\n\\ No newline at end of file\n")
 		}
 	}
 }
 
-// clean redacts lines together, as a key spans many, and before they have marks, which would hide a token's start.
-func clean(lines []string) []string {
+// scrub takes the lines together, as a key spans many, and before they have marks, which would hide a token's start.
+func (w *writer) scrub(lines []string) []privacy.Text {
 	var all strings.Builder
 	for _, l := range lines {
 		all.WriteString(strings.TrimSuffix(l, "\n") + "\n")
 	}
-	// A carriage return within a line would have the rest of it printed over its start.
-	shown := redact.String(text.Plain(all.String()))
-	if strings.Count(shown, "\r") > strings.Count(shown, "\r\n") {
-		shown = strings.NewReplacer("\r\n", "\r\n", "\r", "␍").Replace(shown)
-	}
-	cleaned := append(split(shown), make([]string, len(lines))...)[:len(lines)]
+	scrubbed := make([]privacy.Text, len(lines))
+	copy(scrubbed, w.secrets.Scrub(all.String()).Split("\n"))
 	for i, l := range lines {
-		if cleaned[i] = cmp.Or(cleaned[i], "\n"); !strings.HasSuffix(l, "\n") {
-			cleaned[i] = strings.TrimSuffix(cleaned[i], "\n")
+		// A carriage return within a line would have the rest of it printed over its start.
+		content := scrubbed[i].TrimSuffix("\r")
+		scrubbed[i] = content.ReplaceAll("\r", "␍") + scrubbed[i][len(content):]
+		if strings.HasSuffix(l, "\n") {
+			scrubbed[i] += "\n"
 		}
 	}
-	return cleaned
+	return scrubbed
 }

@@ -59,7 +59,8 @@ func (e Exam) hookFindings() []Finding {
 		if agent.Fault == "" {
 			continue
 		}
-		f := Finding{Kind: Hooks, Summary: agent.Fault, Points: (hookPoints + len(e.Agents) - 1) / len(e.Agents), Fixable: agent.Fixable, Next: agent.Cure}
+		f := Finding{Kind: Hooks, Summary: e.Secrets.Line(agent.Fault, 400).String(), Fixable: agent.Fixable, Next: agent.Cure}
+		f.Points = (hookPoints + len(e.Agents) - 1) / len(e.Agents)
 		if f.Fixable {
 			f.Next = Fix
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/policy"
 )
@@ -55,6 +56,8 @@ type Report struct {
 	// Bottleneck is the heaviest finding of the kind that loses the most points; "" if there is none.
 	Bottleneck string `json:"bottleneck"`
 	report.Footer
+
+	secrets *privacy.Scrubber
 }
 
 // Exam is what to examine.
@@ -62,6 +65,8 @@ type Exam struct {
 	Project *policy.Project
 	// Agents are those in use.
 	Agents []Agent
+	// Secrets scrubs what a finding cuts short. Whoever shows the report scrubs the rest.
+	Secrets *privacy.Scrubber
 	// Logs is nil to judge the repository alone.
 	Logs *report.Query
 }
@@ -69,16 +74,16 @@ type Exam struct {
 // Run examines the project and changes nothing.
 func (e Exam) Run(ctx context.Context) Report {
 	p := e.Project
-	r := Report{Project: p.Root, Agents: []string{}}
+	r := Report{Project: p.Root, Agents: []string{}, secrets: e.Secrets}
 	for _, agent := range e.Agents {
 		r.Agents = append(r.Agents, agent.Agent.Name)
 	}
 	tracked := readIndex(ctx, p.Root)
 	inForce := e.rules(p.Rules(p.Policy, policy.NoiseFile), p.Rules(p.Policy, policy.PrivateFile))
 	found := survey(ctx, p.Root, inForce, tracked)
-	r.Notes = found.notes()
+	r.Notes = found.notes(e.Secrets)
 	ofPolicy := e.policyFindings(inForce, tracked.files, found.suspects)
-	r.Findings = slices.Concat(e.hookFindings(), ofPolicy, exposures(found.items), oversized(p, found.instructions))
+	r.Findings = slices.Concat(e.hookFindings(), ofPolicy, e.exposures(found.items), e.oversized(found.instructions))
 	e.referToLender(r.Findings)
 	if e.Logs != nil {
 		e.readLogs(&r)

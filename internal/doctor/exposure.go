@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 
-	"enforce/internal/redact"
 	"enforce/internal/text"
 )
 
@@ -39,13 +38,13 @@ func groups(items []*item) [][]*item {
 }
 
 // exposures has a finding for each group of files that no rule covers.
-func exposures(items []*item) []Finding {
+func (e Exam) exposures(items []*item) []Finding {
 	var found []Finding
 	for _, group := range groups(items) {
 		f, bytes := Finding{Kind: group[0].kind, Fixable: true, Next: Fix}, 0
 		for i, it := range group {
 			if bytes += it.bytes; i < maxPaths {
-				f.Paths = append(f.Paths, it.name())
+				f.Paths = append(f.Paths, e.name(it.path)+it.ending())
 			}
 		}
 		f.Tokens = text.TokensIn(bytes)
@@ -58,11 +57,14 @@ func exposures(items []*item) []Finding {
 	return found
 }
 
-func (it *item) name() string {
+// name is how a file or a server is called in a finding.
+func (e Exam) name(raw string) string { return e.Secrets.Line(raw, maxName).String() }
+
+func (it *item) ending() string {
 	if it.folder {
-		return redact.Line(it.path, maxName) + "/"
+		return "/"
 	}
-	return redact.Line(it.path, maxName)
+	return ""
 }
 
 // andMore names the first of so many.

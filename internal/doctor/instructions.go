@@ -6,17 +6,15 @@ import (
 
 	"enforce/installer"
 	"enforce/internal/instructions"
-	"enforce/internal/redact"
 	"enforce/internal/text"
-	"enforce/policy"
 )
 
 // maxInstructions is how many bytes of instructions an agent may be sent without a finding: about 4,000 tokens.
 const maxInstructions = 16 << 10
 
 // oversized finds the agents that are sent too much with every request, and the files for one folder that are too large by themselves.
-func oversized(project *policy.Project, candidates []string) []Finding {
-	set := instructions.Load(project, candidates)
+func (e Exam) oversized(candidates []string) []Finding {
+	set := instructions.Load(e.Project, candidates)
 	agents := installer.Agents()
 	slices.SortStableFunc(agents, func(a, b installer.Agent) int { return set.Always(b.Name) - set.Always(a.Name) })
 	var found []Finding
@@ -32,21 +30,21 @@ func oversized(project *policy.Project, candidates []string) []Finding {
 			for _, f := range files {
 				told[f] = true
 			}
-			found = append(found, tooLong(files, bytes, "every request"))
+			found = append(found, e.tooLong(files, bytes, "every request"))
 		}
 	}
 	for _, f := range set.Files {
 		if !told[f] && f.Bytes > maxInstructions && slices.ContainsFunc(f.Readers, func(r instructions.Reader) bool { return r.Scope != "" }) {
-			found = append(found, tooLong([]*instructions.File{f}, f.Bytes, "each request once it is loaded"))
+			found = append(found, e.tooLong([]*instructions.File{f}, f.Bytes, "each request once it is loaded"))
 		}
 	}
 	return found
 }
 
-func tooLong(files []*instructions.File, bytes int, when string) Finding {
+func (e Exam) tooLong(files []*instructions.File, bytes int, when string) Finding {
 	f := Finding{Kind: Instructions, Tokens: text.TokensIn(bytes), Next: "enforce instructions audit"}
 	for _, file := range files[:min(len(files), maxPaths)] {
-		f.Paths = append(f.Paths, redact.Line(file.Path, maxName))
+		f.Paths = append(f.Paths, e.name(file.Path))
 	}
 	f.Points = minorPoints + text.TokensIn(bytes-maxInstructions)/1000
 	f.Summary = fmt.Sprintf("%s: %s of instructions, sent with %s", andMore(f.Paths, len(files)), text.Size(bytes), when)

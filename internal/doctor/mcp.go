@@ -11,7 +11,7 @@ import (
 
 	"enforce/installer"
 	"enforce/internal/disk"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 )
 
@@ -28,16 +28,19 @@ func (e Exam) unusedServers(t installer.Target, r *Report) {
 	}
 	tools, sessions := e.Logs.ToolsCalled(t.Agent.Name)
 	if sessions < minSessions {
-		r.Notes = append(r.Notes, fmt.Sprintf("%s has %s; it takes %d sessions to tell whether one is unused.", t.Agent.Title, text.Count(len(servers), "MCP server"), minSessions))
+		note := fmt.Sprintf("%s has %s; it takes %d sessions to tell whether one is unused.",
+			t.Agent.Title, text.Count(len(servers), "MCP server"), minSessions)
+		r.Notes = append(r.Notes, e.Secrets.Scrub(note))
 		return
 	}
 	for _, s := range servers {
 		// Each client spells a server's name in its own way, and Gemini CLI cuts a long one at 30 characters.
 		start := letters(prefix + s.name)
-		if slices.ContainsFunc(tools, func(tool string) bool { return strings.HasPrefix(letters(tool), start[:min(len(start), 20)]) }) {
+		start = start[:min(len(start), 20)]
+		if slices.ContainsFunc(tools, func(tool privacy.Text) bool { return strings.HasPrefix(letters(tool.String()), start) }) {
 			continue
 		}
-		name, file := redact.Line(s.name, maxName), e.Project.Short(s.file)
+		name, file := e.name(s.name), e.Project.Short(s.file)
 		r.Findings = append(r.Findings, Finding{
 			Kind: MCP, Paths: []string{file}, Points: minorPoints,
 			Summary: fmt.Sprintf("%s called no tool of the MCP server %q (%s) in %s", t.Agent.Title, name, file, text.Count(sessions, "session")),

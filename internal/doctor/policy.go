@@ -7,7 +7,6 @@ import (
 
 	"enforce/installer"
 	"enforce/internal/disk"
-	"enforce/internal/redact"
 	"enforce/policy"
 )
 
@@ -37,13 +36,16 @@ func (e Exam) policyFindings(r rules, tracked []string, suspects []suspect) []Fi
 		found = append(found, Finding{Kind: Policy, Summary: "the firewall has no " + classes + " rules", Points: absentPoints * len(absent), Fixable: true, Next: Fix})
 	}
 	for _, exception := range installer.Exceptions(p.Root, r.noise, tracked) {
-		folder := redact.Line(strings.Trim(exception, "!/*"), maxName) + "/"
+		folder := e.name(strings.Trim(exception, "!/*")) + "/"
 		found = append(found, Finding{
 			Kind: Policy, Summary: "git tracks source in " + folder + ", which the noise rules cover", Paths: []string{folder}, Points: driftPoints, Fixable: true, Next: Fix,
 		})
 	}
 	for _, problem := range append(p.RuleProblems(slices.Concat(r.noise, r.private, r.ownPrivate)), p.Problems...) {
-		found = append(found, Finding{Kind: Policy, Summary: redact.Line(problem.Error(), 300), Points: minorPoints, Next: "mend the policy file; `enforce status` lists each fault"})
+		found = append(found, Finding{
+			Kind: Policy, Summary: e.Secrets.Line(problem.Error(), 300).String(), Points: minorPoints,
+			Next: "mend the policy file; `enforce status` lists each fault",
+		})
 	}
 	// It costs no points, since each secret that the old defaults miss is a finding of its own.
 	for _, file := range installer.OutdatedDefaults(p.Rules(p.Policy, policy.PrivateFile)) {

@@ -60,9 +60,9 @@ func (r *Report) conclude() {
 	if len(r.Lost) > 0 {
 		ofKind := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Kind != r.Lost[0].Kind })
 		worst := slices.MaxFunc(ofKind, func(a, b Finding) int { return a.Points - b.Points })
-		r.Bottleneck, r.Next = worst.Summary, worst.Next
+		r.Bottleneck, r.Next = worst.Summary, r.secrets.Scrub(worst.Next)
 	} else if len(r.Findings) > 0 {
-		r.Next = r.Findings[0].Next
+		r.Next = r.secrets.Scrub(r.Findings[0].Next)
 	}
 }
 

@@ -2,7 +2,6 @@ package doctor
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -13,7 +12,7 @@ import (
 	"enforce/installer"
 	"enforce/internal/disk"
 	"enforce/internal/history"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/internal/vcs"
 	"enforce/policy"
@@ -265,9 +264,10 @@ func (w *walker) head(file string, n int) string {
 	return string(start[:n])
 }
 
-func (f inventory) notes() []string {
+func (f inventory) notes(secrets *privacy.Scrubber) []privacy.Text {
 	if len(f.unread) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("Left out, because they could not be read: %s, such as: %s.", text.Count(len(f.unread), "folder"), redact.Line(f.unread[0].Error(), 300))}
+	count, example := privacy.Count(len(f.unread), "folder"), secrets.Line(f.unread[0].Error(), 300)
+	return []privacy.Text{"Left out, because they could not be read: " + count + ", such as: " + example + "."}
 }

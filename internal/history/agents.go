@@ -9,6 +9,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"enforce/internal/disk"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/internal/transcript"
 )
@@ -24,7 +25,7 @@ type source interface {
 
 // Agent is one of the programs whose logs are read.
 type Agent struct {
-	Name string
+	Name privacy.Text
 	// Bare means that its logs have prompts and calls, but no results and no tokens.
 	Bare bool
 	source

@@ -17,11 +17,11 @@ import (
 )
 
 // cacheFormat is the version of the cache's files. Each is also good only for the build that wrote it.
-const cacheFormat = 1
+const cacheFormat = 2
 
-// job is one thing to work out. Its stamp changes when the answer may have.
+// job is one thing to work out. Its name is a hash, and its stamp changes when the answer may have.
 type job struct {
-	name  string
+	name  uint64
 	stamp uint64
 	size  int64
 }
@@ -35,55 +35,81 @@ func (l Log) stamp() uint64 {
 	return xxhash.Sum64String(l.Path) ^ uint64(l.Size)*0x9e3779b97f4a7c15 + uint64(l.Updated.UnixNano())
 }
 
-// Gather returns what work makes of each session. It runs them side by side,
-// and only those that have changed since the last report of this kind. salt,
-// unless nil, stands for whatever else the answer depends on. What work returns
-// is stored, so it must be redacted.
+func (s *Session) stamp() (sum uint64) {
+	for _, log := range s.Logs {
+		sum += log.stamp()
+	}
+	return sum
+}
+
+// Gather returns what work makes of each session. It runs them side by side, and only those whose logs or whose
+// project's secrets have changed since the last report of this kind. salt, unless nil, stands for whatever else the
+// answer depends on. What work returns is stored, so its text is [privacy.Text], from [Session.Secrets].
 func Gather[T any](h *History, kind string, sessions []*Session, salt func(*Session) string, work func(*Session) T) []T {
+	return gather(h, kind, sessions, salt, work, func(T) bool { return true })
+}
+
+// GatherNumbers is [Gather] for answers that hold no text, and so opens no scrubber.
+func GatherNumbers(h *History, kind string, sessions []*Session, work func(*Session) []int64) [][]int64 {
+	return gather(h, kind, sessions, nil, work, func([]int64) bool { return false })
+}
+
+// gather asks for the stamp of a project's scrubber only about the answers that hold text of that project's.
+func gather[T any](h *History, kind string, sessions []*Session, salt func(*Session) string, work func(*Session) T, holdsText func(T) bool) []T {
 	type result struct {
 		Value     T
 		Malformed int
+		// Secrets is the scrubber's stamp.
+		Secrets uint64
 	}
-	jobs, names := make([]job, len(sessions)), make(map[string]bool, len(h.Sessions))
+	jobs, names := make([]job, len(sessions)), make(map[uint64]bool, len(h.Sessions))
 	for _, s := range h.Sessions {
-		names[s.Key()] = true
+		names[xxhash.Sum64String(s.Key())] = true
 	}
 	for i, s := range sessions {
-		if jobs[i] = (job{name: s.Key(), size: s.Size}); salt != nil {
-			jobs[i].stamp = xxhash.Sum64String(salt(s))
-		}
-		for _, log := range s.Logs {
-			jobs[i].stamp += log.stamp()
+		jobs[i] = job{name: xxhash.Sum64String(s.Key()), stamp: s.stamp(), size: s.Size}
+		if salt != nil {
+			jobs[i].stamp += xxhash.Sum64String(salt(s))
 		}
 	}
+	secrets := func(i int, value T) uint64 {
+		if !holdsText(value) {
+			return 0
+		}
+		return sessions[i].Secrets().Stamp()
+	}
+	current := func(i int, r result) bool { return r.Secrets == secrets(i, r.Value) }
 	values := make([]T, len(sessions))
-	for i, r := range cached(h, kind, jobs, names, func(i int) (result, bool) {
+	for i, r := range cached(h, kind, jobs, names, current, func(i int) (result, bool) {
 		value := work(sessions[i])
-		return result{value, sessions[i].Malformed}, !sessions[i].failed
+		return result{value, sessions[i].Malformed, secrets(i, value)}, !sessions[i].failed
 	}) {
 		values[i], sessions[i].Malformed = r.Value, r.Malformed
 	}
 	return values
 }
 
-// cached does the jobs whose answers are not in the cache, and stores those that
-// work says are whole. Answers under a name that is not live are dropped.
-func cached[T any](h *History, kind string, jobs []job, live map[string]bool, work func(int) (T, bool)) []T {
+// cached does the jobs whose answers are not in the cache or not current, and stores
+// those that work says are whole. Answers under a name that is not live are dropped.
+func cached[T any](h *History, kind string, jobs []job, live map[uint64]bool, current func(int, T) bool, work func(int) (T, bool)) []T {
 	if len(jobs) == 0 {
 		return nil
 	}
 	file := h.cache + "/" + kind + ".gob"
 	entries := load[T](file)
 	before := len(entries)
-	maps.DeleteFunc(entries, func(name string, _ entry[T]) bool { return !live[name] })
+	maps.DeleteFunc(entries, func(name uint64, _ entry[T]) bool { return !live[name] })
 
-	values := make([]T, len(jobs))
+	values, known := make([]T, len(jobs)), make([]bool, len(jobs))
+	InParallel(len(jobs), func(i int) {
+		e, ok := entries[jobs[i].name]
+		values[i], known[i] = e.Value, ok && e.Stamp == jobs[i].stamp && current(i, e.Value)
+	})
 	var todo []int
 	var total int64
 	for i, j := range jobs {
-		if e, ok := entries[j.name]; ok && e.Stamp == j.stamp {
-			values[i] = e.Value
-		} else {
+		if !known[i] {
+			delete(entries, j.name) // it may hold a secret that was not known then
 			todo, total = append(todo, i), total+j.size
 		}
 	}
@@ -117,8 +143,8 @@ func header() []byte {
 }
 
 // load returns no entries for a file that is missing, damaged or another build's.
-func load[T any](file string) map[string]entry[T] {
-	entries := map[string]entry[T]{}
+func load[T any](file string) map[uint64]entry[T] {
+	entries := map[uint64]entry[T]{}
 	data, _ := disk.Read(disk.OS{}, file, 1<<30)
 	data, ok := bytes.CutPrefix(data, header())
 	end := len(data) - 8
@@ -128,7 +154,7 @@ func load[T any](file string) map[string]entry[T] {
 	return entries
 }
 
-func store[T any](file string, entries map[string]entry[T]) error {
+func store[T any](file string, entries map[uint64]entry[T]) error {
 	out := bytes.NewBuffer(header())
 	start := out.Len()
 	if err := gob.NewEncoder(out).Encode(entries); err != nil {

@@ -13,7 +13,9 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"enforce/internal/redact"
+	"github.com/cespare/xxhash/v2"
+
+	"enforce/internal/privacy"
 	"enforce/internal/transcript"
 	"enforce/policy"
 )
@@ -25,6 +27,8 @@ type Log struct {
 	Size    int64
 	Updated time.Time
 	agent   *Agent
+	// id and parent are those of the Head, as they may be shown.
+	id, parent privacy.Text
 }
 
 // History is every session of one user.
@@ -33,6 +37,7 @@ type History struct {
 	Sessions []*Session
 	User     policy.User
 	Getenv   func(string) string
+	Secrets  *Scrubbers
 	// Progress, if set, is told how many bytes of how many have been read.
 	Progress func(done, total int64)
 
@@ -46,14 +51,17 @@ type History struct {
 	problems map[string]error
 }
 
-// Open finds the sessions of every agent.
-func Open(getenv func(string) string) (*History, error) { return open(getenv, false) }
+// Open finds the sessions of every agent, in the environment that the scrubbers have.
+func Open(secrets *Scrubbers) (*History, error) { return open(secrets, false) }
 
 // OpenReadOnly is [Open] for a caller that must write no file: it uses the cache, and adds nothing to it.
-func OpenReadOnly(getenv func(string) string) (*History, error) { return open(getenv, true) }
+// The scrubbers must be read-only too.
+func OpenReadOnly(secrets *Scrubbers) (*History, error) { return open(secrets, true) }
 
-func open(getenv func(string) string, readOnly bool) (*History, error) {
-	h := &History{User: policy.FindUser(getenv), Getenv: getenv, readOnly: readOnly, trees: map[string]policy.Tree{}, problems: map[string]error{}}
+func open(secrets *Scrubbers, readOnly bool) (*History, error) {
+	getenv := secrets.Getenv
+	h := &History{User: policy.FindUser(getenv), Getenv: getenv, Secrets: secrets, readOnly: readOnly}
+	h.trees, h.problems = map[string]policy.Tree{}, map[string]error{}
 	if h.User.Home == "" {
 		return nil, policy.ErrNoHome
 	}
@@ -65,39 +73,58 @@ func open(getenv func(string) string, readOnly bool) (*History, error) {
 			logs = append(logs, log)
 		}
 	}
-	jobs, paths := make([]job, len(logs)), make(map[string]bool, len(logs))
-	for i, log := range logs {
-		jobs[i], paths[log.Path] = job{name: log.Path, stamp: log.stamp()}, true
-	}
-	heads := cached(h, "heads", jobs, paths, func(i int) (transcript.Head, bool) {
-		head, err := logs[i].agent.head(logs[i])
-		h.complain(logs[i], err)
-		head.ID, head.Parent = redact.Line(head.ID, 128), redact.Line(head.Parent, 128)
-		return head, err == nil
-	})
-	for i := range logs {
-		logs[i].Head = heads[i]
-	}
+	h.readHeads(logs)
 	h.group(slices.DeleteFunc(logs, func(log Log) bool { return log.Start.IsZero() && log.Dir == "" })) // nothing happened in these
 	return h, nil
+}
+
+// storedHead is a [transcript.Head] as the cache keeps it.
+type storedHead struct {
+	ID, Parent privacy.Text
+	Subagent   bool
+	Dir        Sealed
+	Start      time.Time
+}
+
+// scrubID goes by the form of a session's id alone. A client makes it up, and it is needed before any project is known.
+func scrubID(id string) privacy.Text { return privacy.WithoutProject().Line(id, 128) }
+
+func (h *History) readHeads(logs []Log) {
+	jobs, names := make([]job, len(logs)), make(map[uint64]bool, len(logs))
+	for i, log := range logs {
+		jobs[i] = job{name: xxhash.Sum64String(log.Path), stamp: log.stamp()}
+		names[jobs[i].name] = true
+	}
+	current := func(int, storedHead) bool { return true }
+	heads := cached(h, "heads", jobs, names, current, func(i int) (storedHead, bool) {
+		log := logs[i]
+		head, err := log.agent.head(log)
+		h.complain(log, err)
+		id := scrubID(cmp.Or(head.ID, log.name()))
+		return storedHead{id, scrubID(head.Parent), head.Subagent, log.sealDir(head.Dir), head.Start}, err == nil
+	})
+	InParallel(len(logs), func(i int) {
+		log, head := &logs[i], heads[i]
+		log.id, log.parent = head.ID, head.Parent
+		log.Head = transcript.Head{ID: head.ID.String(), Parent: head.Parent.String(), Subagent: head.Subagent, Start: head.Start}
+		log.Dir = log.unsealDir(head.Dir)
+	})
 }
 
 // group puts each log with the session at the top of its line of parents. A
 // subagent whose parent's log is gone stands as a session of its own.
 func (h *History) group(logs []Log) {
-	parents := map[string]string{}
-	for i := range logs {
-		log := &logs[i]
-		log.ID = cmp.Or(log.ID, redact.Line(log.name(), 128))
-		parents[log.agent.Name+" "+log.ID] = log.Parent
+	parents := map[privacy.Text]privacy.Text{}
+	for _, log := range logs {
+		parents[log.agent.Name+" "+log.id] = log.parent
 	}
 	// The main conversation comes first, and of two copies the longer.
 	slices.SortStableFunc(logs, func(a, b Log) int {
 		return cmp.Or(compareBools(a.Subagent, b.Subagent), a.Start.Compare(b.Start), cmp.Compare(b.Size, a.Size))
 	})
-	byName := map[string]*Session{}
+	byName := map[privacy.Text]*Session{}
 	for _, log := range logs {
-		id := log.ID
+		id := log.id
 		for range 64 {
 			parent := parents[log.agent.Name+" "+id]
 			if _, found := parents[log.agent.Name+" "+parent]; !found {
@@ -108,7 +135,7 @@ func (h *History) group(logs []Log) {
 		s := byName[log.agent.Name+" "+id]
 		if s == nil {
 			s = &Session{ID: id, Agent: log.agent, Dir: log.Dir, Start: log.Start, history: h}
-			byName[s.Key()], h.Sessions = s, append(h.Sessions, s)
+			byName[log.agent.Name+" "+id], h.Sessions = s, append(h.Sessions, s)
 		}
 		if s.Logs, s.Size = append(s.Logs, log), s.Size+log.Size; log.Updated.After(s.Updated) {
 			s.Updated = log.Updated
@@ -131,11 +158,11 @@ func compareBools(a, b bool) int {
 
 // abbreviate gives each session the shortest start of its id that is no other's.
 func (h *History) abbreviate() {
-	slices.SortFunc(h.Sessions, func(a, b *Session) int { return strings.Compare(a.ID, b.ID) })
+	slices.SortFunc(h.Sessions, func(a, b *Session) int { return cmp.Compare(a.ID, b.ID) })
 	for i, s := range h.Sessions {
 		n := 8
 		for _, other := range h.Sessions[max(i-1, 0):min(i+2, len(h.Sessions))] {
-			for n < len(s.ID) && (other != s && strings.HasPrefix(other.ID, s.ID[:n]) || s.ID[n-1] == '-' || !utf8.RuneStart(s.ID[n])) {
+			for n < len(s.ID) && (other != s && other.ID.HasPrefix(s.ID[:n]) || s.ID[n-1] == '-' || !utf8.RuneStart(s.ID[n])) {
 				n++
 			}
 		}
@@ -153,8 +180,10 @@ func (l Log) name() string {
 func (h *History) Find(prefix string) (*Session, error) {
 	var found []*Session
 	for _, matches := range []func(*Session) bool{
-		func(s *Session) bool { return s.ID == prefix },
-		func(s *Session) bool { return strings.HasPrefix(strings.ToLower(s.ID), strings.ToLower(prefix)) },
+		func(s *Session) bool { return s.ID.String() == prefix },
+		func(s *Session) bool {
+			return strings.HasPrefix(strings.ToLower(s.ID.String()), strings.ToLower(prefix))
+		},
 		func(s *Session) bool {
 			return slices.ContainsFunc(s.Logs, func(log Log) bool { return log.name() == prefix || log.ID == prefix })
 		},
@@ -171,7 +200,7 @@ func (h *History) Find(prefix string) (*Session, error) {
 	}
 	var names []string
 	for _, s := range found[:min(len(found), 5)] {
-		names = append(names, s.Short)
+		names = append(names, s.Short.String())
 	}
 	return nil, fmt.Errorf("%d sessions' ids start with %q, such as %s; give more of one", len(found), prefix, strings.Join(names, ", "))
 }

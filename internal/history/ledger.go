@@ -4,13 +4,15 @@ import (
 	"slices"
 	"time"
 
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/transcript"
 )
 
 // Billed is a request and when it was made.
 type Billed struct {
 	transcript.Request
+	// ModelName is the request's Model, which is scrubbed too, for showing.
+	ModelName privacy.Text
 	UnixMilli int64
 }
 
@@ -21,11 +23,13 @@ func (b Billed) Time() time.Time { return time.UnixMilli(b.UnixMilli) }
 type Bill struct {
 	Requests []Billed
 	index    map[uint64]int
-	model    [2]string // the last, as it was logged and as it is shown
+	// loggedModel is the last request's, and model that name scrubbed.
+	loggedModel string
+	model       privacy.Text
 }
 
-// Add takes the record of a request. It returns its place in the list, and whether it is new there.
-func (b *Bill) Add(r *transcript.Record) (int, bool) {
+// Add takes the record of one of the session's requests. It returns its place in the list, and whether it is new there.
+func (b *Bill) Add(s *Session, r *transcript.Record) (int, bool) {
 	i, seen := b.index[r.Request.ID]
 	if !seen {
 		if b.index == nil {
@@ -34,26 +38,27 @@ func (b *Bill) Add(r *transcript.Record) (int, bool) {
 		i, b.Requests = len(b.Requests), append(b.Requests, Billed{UnixMilli: r.Time.UnixMilli()})
 		b.index[r.Request.ID] = i
 	}
-	if r.Request.Model != b.model[0] {
-		b.model = [2]string{r.Request.Model, redact.Line(r.Request.Model, 200)}
+	if r.Request.Model != b.loggedModel {
+		b.loggedModel, b.model = r.Request.Model, s.modelName(r.Request.Model)
 	}
 	if have := &b.Requests[i]; r.Request.Total() > have.Total() {
-		have.Request, have.Model = r.Request, b.model[1]
+		have.Request = r.Request
+		have.Model, have.ModelName = b.model.String(), b.model
 	}
 	return i, !seen
 }
 
 // Bills returns the requests in each session's logs, those that it only copied included.
 func (h *History) Bills(sessions []*Session) []Packed {
-	return Gather(h, "usage", sessions, nil, func(s *Session) Packed {
+	return gather(h, "usage", sessions, nil, func(s *Session) Packed {
 		var bill Bill
 		for r := range s.Records(transcript.Usage) {
 			if r.Kind == transcript.Requested {
-				bill.Add(r)
+				bill.Add(s, r)
 			}
 		}
 		return bill.Pack()
-	})
+	}, Packed.hasUnusualModel)
 }
 
 // SettleSome is [Settle] for the bills that are wanted, which it asks about in order. The others are never unpacked whole.

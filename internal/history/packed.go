@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"enforce/internal/privacy"
 	"enforce/internal/transcript"
 )
 
@@ -15,7 +16,7 @@ type Packed struct {
 	First, Last int64
 	// Copies means that the log says of some that they were made by another session.
 	Copies bool
-	Models []string
+	Models []privacy.Text
 	Data   []byte
 }
 
@@ -36,13 +37,13 @@ func (b *Bill) Pack() Packed {
 	p := Packed{Count: len(b.Requests)}
 	for i := range b.Requests {
 		r := &b.Requests[i]
-		if !slices.Contains(p.Models, r.Model) {
-			p.Models = append(p.Models, r.Model)
+		if !slices.Contains(p.Models, r.ModelName) {
+			p.Models = append(p.Models, r.ModelName)
 		}
 		if i == 0 || r.UnixMilli < p.First {
 			p.First = r.UnixMilli
 		}
-		flags := uint64(r.Tier) + firstModel*uint64(slices.Index(p.Models, r.Model))
+		flags := uint64(r.Tier) + firstModel*uint64(slices.Index(p.Models, r.ModelName))
 		if r.Aside {
 			flags += aside
 		}
@@ -58,6 +59,10 @@ func (b *Bill) Pack() Packed {
 	return p
 }
 
+func (p Packed) hasUnusualModel() bool {
+	return slices.ContainsFunc(p.Models, func(name privacy.Text) bool { return !isUsualModel(name.String()) })
+}
+
 // All yields the requests in their order.
 func (p Packed) All() iter.Seq[Billed] {
 	return func(yield func(Billed) bool) {
@@ -71,7 +76,9 @@ func (p Packed) All() iter.Seq[Billed] {
 			var b Billed
 			b.ID, b.UnixMilli, data = binary.LittleEndian.Uint64(data), int64(binary.LittleEndian.Uint64(data[8:])), data[16:]
 			flags := next()
-			b.Tier, b.Aside, b.Copied, b.Model = transcript.Tier(flags%aside), flags&aside != 0, flags&copied != 0, p.Models[flags/firstModel]
+			b.Tier, b.Aside, b.Copied = transcript.Tier(flags%aside), flags&aside != 0, flags&copied != 0
+			b.ModelName = p.Models[flags/firstModel]
+			b.Model = b.ModelName.String()
 			for _, n := range numbers(&b) {
 				*n = int(next())
 			}

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"time"
 
+	"enforce/internal/privacy"
 	"enforce/internal/transcript"
 )
 
 // Session is a conversation with its subagents.
 type Session struct {
-	ID string
+	ID privacy.Text
 	// Short is as much of the ID as names it.
-	Short string
+	Short privacy.Text
 	Agent *Agent
 	// Dir is where it was started.
 	Dir            string
@@ -28,7 +29,7 @@ type Session struct {
 }
 
 // Key tells the session from every other, of any agent.
-func (s *Session) Key() string { return s.Agent.Name + " " + s.ID }
+func (s *Session) Key() string { return string(s.Agent.Name + " " + s.ID) }
 
 // Records yields what happened in the order of time, and each thing once, though
 // several logs may tell of it. A request still comes again if its counts differ.
@@ -66,7 +67,7 @@ func (s *Session) Records(detail transcript.Detail) iter.Seq[*transcript.Record]
 func (s *Session) log(i int, detail transcript.Detail) iter.Seq[*transcript.Record] {
 	return func(yield func(*transcript.Record) bool) {
 		malformed, err := s.Agent.read(s.Logs[i], detail, func(r *transcript.Record) bool {
-			if r.Thread == s.ID { // a subagent that stands alone
+			if r.Thread == s.ID.String() { // a subagent that stands alone
 				r.Thread = ""
 			}
 			return yield(r)

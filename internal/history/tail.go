@@ -26,6 +26,25 @@ type place struct {
 	yield   func(*transcript.Record) bool
 }
 
+// Behind reports whether the session's logs have changed since they were last read.
+func (t *Tail) Behind(s *Session) bool {
+	return slices.ContainsFunc(s.Logs, func(log Log) bool {
+		log.restat()
+		p := t.logs[log.Path]
+		return p == nil || p.stamp != log.stamp()
+	})
+}
+
+// restat brings the log's size and time up to date. It returns nil for one that is no file of its own.
+func (l *Log) restat() os.FileInfo {
+	info, err := os.Stat(l.Path)
+	if err != nil {
+		return nil
+	}
+	l.Size, l.Updated = info.Size(), info.ModTime()
+	return info
+}
+
 // Next returns the session with only the records that it has gained since the
 // last call, or nil if none. With restart it has all of them, because a log was rewritten.
 func (t *Tail) Next(s *Session) (more *Session, restart bool) {
@@ -35,9 +54,7 @@ func (t *Tail) Next(s *Session) (more *Session, restart bool) {
 	files := make([]os.FileInfo, len(next.Logs))
 	for i := range next.Logs {
 		log := &next.Logs[i]
-		if info, err := os.Stat(log.Path); err == nil {
-			files[i], log.Size, log.Updated = info, info.Size(), info.ModTime()
-		}
+		files[i] = log.restat()
 		if p := t.logs[log.Path]; p != nil && p.stamp != log.stamp() {
 			restart = restart || p.decoder == nil || files[i] == nil || !os.SameFile(p.file, files[i]) || log.Size <= p.file.Size() && log.Size != int64(p.decoder.Offset)
 		}

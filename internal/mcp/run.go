@@ -30,8 +30,8 @@ func (s *server) addRun() {
 		if command == "" || command[0] == '-' || command[0] == '+' { // which bash would take for its own options
 			return nil, nil, errors.New("give a command")
 		}
-		if err := s.Permit(command); err != nil {
-			return nil, nil, err
+		if refusal := s.Permit(command); refusal != "" {
+			return nil, nil, errors.New(refusal.String())
 		}
 		o := s.execute(ctx, verb("shield").operand("bash").operand("-c").operand(command).args(), false, 0, time.Duration(cmp.Or(in.Timeout, defaultTimeout))*time.Second)
 		last := fmt.Sprintf("Exit code %d", o.code)

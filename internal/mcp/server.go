@@ -13,6 +13,8 @@ import (
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"enforce/internal/privacy"
 )
 
 // Host is what the server needs of the command.
@@ -20,8 +22,8 @@ type Host struct {
 	Version string
 	// Run carries out an enforce command line with no input, and returns its exit code. It ends it when ctx is done.
 	Run func(ctx context.Context, args []string, stdout, stderr io.Writer) (int, error)
-	// Permit returns why a shell command may not run. If it is nil, no tool runs one.
-	Permit func(command string) error
+	// Permit returns why a shell command may not run, or "" if it may. If it is nil, no tool runs one.
+	Permit func(command string) (refusal privacy.Text)
 }
 
 const (

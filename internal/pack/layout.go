@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"enforce/internal/pattern"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 )
 
 // Folder is one line of the layout.
@@ -31,12 +31,12 @@ func (r *Repo) aboutFolder(name string) string {
 }
 
 // layout returns the folders under top that hold the files, the most telling first.
-func (r *Repo) layout(files []*file, top string) []Folder {
+func (r *Repo) layout(secrets *privacy.Scrubber, files []*file, top string) []Folder {
 	folders, only := map[string]*Folder{}, map[string]bool{}
 	for _, f := range files {
 		for name := folderOf(f.path); len(name) > len(top); name = folderOf(name) {
 			if folders[name] == nil {
-				folders[name] = &Folder{Path: name, About: redact.Line(r.aboutFolder(name), 90)}
+				folders[name] = &Folder{Path: name, About: secrets.Line(r.aboutFolder(name), 90).String()}
 			}
 			folders[name].Files++
 			if f.kind == code && !f.generated {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/policy"
 )
 
@@ -47,7 +47,8 @@ type Pack struct {
 }
 
 // Pack returns as much about a scope as fits in a budget of at least [MinBudget].
-func (r *Repo) Pack(ctx context.Context, scope Scope, budget int) (*Pack, error) {
+// It scrubs what it cuts short or escapes. Whoever shows the pack scrubs the rest.
+func (r *Repo) Pack(ctx context.Context, secrets *privacy.Scrubber, scope Scope, budget int) (*Pack, error) {
 	var entries []Entry
 	var files []*file
 	if scope.Words == "" {
@@ -66,15 +67,17 @@ func (r *Repo) Pack(ctx context.Context, scope Scope, budget int) (*Pack, error)
 		}
 	}
 	p := &Pack{
-		Name: path.Base(r.Root), Scope: scope, Budget: budget, InScope: len(files), Unscanned: r.unscanned, Languages: mainLanguages(files),
+		Name:   secrets.Scrub(path.Base(r.Root)).String(),
+		Scope:  Scope{secrets.Scrub(scope.Folder).String(), secrets.Scrub(scope.Words).String()},
+		Budget: budget, InScope: len(files), Unscanned: r.unscanned, Languages: mainLanguages(files),
 		Guides: []string{}, Commands: []Commands{}, Layout: []Folder{}, Files: []Entry{},
 	}
 	room := budget * bytesPerToken
-	if about := redact.Line(r.about[scope.Folder], 200); len(about) < room/8 && scope.Words == "" {
+	if about := secrets.Line(r.about[scope.Folder], 200).String(); len(about) < room/8 && scope.Words == "" {
 		p.About = about
 	}
 	// Each part gets a share of what is left, and what the files leave goes back to the others.
-	commands, layout := r.commands(entries), r.layout(files, scope.Folder)
+	commands, layout := r.commands(entries), r.layout(secrets, files, scope.Folder)
 	if scope.Words != "" {
 		layout = r.mostly(layout, entries[:min(len(entries), 20)])
 	}

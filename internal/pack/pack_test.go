@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"enforce/internal/hooktest"
+	"enforce/internal/privacy"
 )
 
 func open(t *testing.T, files map[string]string) *Repo {
@@ -26,7 +27,7 @@ func TestAPackFillsItsBudgetAndNeverPassesIt(t *testing.T) {
 	r := open(t, files)
 	for _, scope := range []Scope{{}, {Folder: long + "/"}, {Words: "cart " + long + long}} {
 		for budget := MinBudget; budget < 5000; budget += budget / 3 {
-			p, err := r.Pack(t.Context(), scope, budget)
+			p, err := r.Pack(t.Context(), privacy.WithoutProject(), scope, budget)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -51,7 +52,7 @@ func TestAPythonProjectIsDescribedAndItsCodeComesBeforeItsSettings(t *testing.T)
 	p, err := open(t, map[string]string{
 		"pyproject.toml": "[tool.x]\ndescription = 'A tool'\n[project]\nauthors = [\n  'a',\n]\n\ndescription = \"Adds up taxes\"\n",
 		"docs/conf.py":   long, "eslint.config.js": long, "tax/main.py": long,
-	}).Pack(t.Context(), Scope{}, DefaultBudget)
+	}).Pack(t.Context(), privacy.WithoutProject(), Scope{}, DefaultBudget)
 	if err != nil || p.About != "Adds up taxes" || p.Files[0].Path != "tax/main.py" {
 		t.Errorf("got %+v, %v", p, err)
 	}

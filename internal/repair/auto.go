@@ -77,7 +77,7 @@ func (s *Site) follow(v Verdict) (Step, bool) {
 func (s *Site) reachable(f fix) float64 {
 	tolls := slices.Clone(s.Recent.Tolls)
 	for i, toll := range tolls {
-		if !f.reaches(toll.Agent) {
+		if !f.reaches(toll.Agent.String()) {
 			tolls[i].Causes = slices.Clone(toll.Causes)
 			for j := range toll.Causes {
 				tolls[i].Causes[j].Cause = report.Results

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/text"
 )
@@ -108,7 +109,7 @@ func (v Verdict) String() string {
 		if r.Sessions == 0 {
 			return "no sessions"
 		}
-		return fmt.Sprintf("%.1f%% of the cost, %s in %s", 100*r.Share, text.Count(r.Count, v.Cause.Unit()), text.Count(r.Sessions, "session"))
+		return fmt.Sprintf("%.1f%% of the cost, %s in %s", 100*r.Share, privacy.Count(r.Count, v.Cause.Unit()), text.Count(r.Sessions, "session"))
 	}
 	when := v.Time.Local().Format(time.DateOnly)
 	if v.Lapsed {

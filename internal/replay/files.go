@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"enforce/internal/disk"
+	"enforce/internal/privacy/secret"
 	"enforce/policy"
 )
 
@@ -52,6 +53,30 @@ func (f *pastFiles) Open(path string) (*io.SectionReader, io.Closer, error) {
 	}
 	r := strings.NewReader(content)
 	return io.NewSectionReader(r, 0, r.Size()), io.NopCloser(r), nil
+}
+
+// withTodaysSecrets is the past's disk with the files that hold secrets today, since under a default rule
+// a file's content decides whether it is private. One that has none today is left out, and so judged by its name.
+type withTodaysSecrets struct {
+	*pastFiles
+	byName func() *policy.Project
+}
+
+func (f withTodaysSecrets) Open(path string) (*io.SectionReader, io.Closer, error) {
+	r, closer, err := f.pastFiles.Open(path)
+	if err == nil || !f.holdsSecretToday(path) {
+		return r, closer, err
+	}
+	return disk.OS{}.Open(path)
+}
+
+func (f withTodaysSecrets) holdsSecretToday(path string) bool {
+	if !disk.Exists(disk.OS{}, path) || !f.byName().Suspect(f.byName().Assume(path)) {
+		return false
+	}
+	content, _ := disk.ReadText(disk.OS{}, path, policy.MaxFileSize) // what cannot be read is judged by its name
+	found := secret.InFile(path, content)
+	return found.Weak || found.Strong() || len(found.Values) > 0
 }
 
 type info struct {

@@ -23,6 +23,7 @@ import (
 	"enforce/hooks/task"
 	"enforce/internal/disk"
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/policy/shell"
@@ -67,7 +68,7 @@ const (
 type Judged struct {
 	Decisions []event.Decision
 	// Unjudged says what was missing, if anything.
-	Unjudged string
+	Unjudged privacy.Text
 }
 
 // Hooks plays a session to the hooks' checks, and gives each step with what they decide.
@@ -75,8 +76,8 @@ func Hooks(s *history.Session, p *Policy, each func(*Step, Judged)) {
 	var h player
 	for step := range Steps(s, p, transcript.Everything) {
 		if h.Step == nil {
-			h.Step, h.client.Wire, step.Env.Client = step, agent.For(s.Agent.Name), &h.client
-			h.fire(&event.Event{Kind: event.SessionStart, Start: event.Fresh, Time: step.Time, Thread: state.Thread{Session: s.ID}})
+			h.Step, h.client.Wire, step.Env.Client = step, agent.For(s.Agent.Name.String()), &h.client
+			h.fire(&event.Event{Kind: event.SessionStart, Start: event.Fresh, Time: step.Time, Thread: state.Thread{Session: s.ID.String()}})
 		}
 		h.Judged = Judged{}
 		h.client.see(step.Record)

@@ -9,7 +9,6 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/prices"
-	"enforce/internal/privacy"
 	"enforce/policy"
 )
 
@@ -17,16 +16,13 @@ import (
 type Policy struct {
 	// Defaults means that none is installed, so it is what `enforce install` would write.
 	Defaults bool
-	// Stamp changes when the policy does, or a private file that it knows.
+	// Stamp changes when the policy does.
 	Stamp string
 
 	root   string
 	getenv func(string) string
 	// files has the content of each policy file, by its path.
 	files map[string]string
-
-	learning sync.Once
-	learnt   *privacy.Scrubber
 }
 
 // Policies returns today's policy for the checkout of each session.
@@ -80,7 +76,7 @@ func findPolicy(h *history.History, tree policy.Tree, refineDefaults func(*Polic
 		p.setRules(policy.DefaultUserNoise(), policy.DefaultPrivate())
 		refineDefaults(p)
 	}
-	p.Stamp = fmt.Sprint(p.root, p.files, p.open(p.disk()).Config, p.privateText().Stamp())
+	p.Stamp = fmt.Sprint(p.root, p.files, p.open(p.disk()).Config)
 	return p
 }
 
@@ -91,7 +87,8 @@ func (p *Policy) setRules(noise, private string) {
 
 // open leaves out what holds only for now: the mode, and the task, whose files are not among the policy's.
 func (p *Policy) open(files *pastFiles) *policy.Project {
-	project := policy.Open(files, p.root, p.getenv)
+	byName := sync.OnceValue(func() *policy.Project { return policy.Open(files, p.root, p.getenv) })
+	project := policy.Open(withTodaysSecrets{files, byName}, p.root, p.getenv)
 	project.Config.Mode, project.Config.ModeFrom = policy.On, ""
 	return project
 }

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -17,27 +18,8 @@ import (
 	"enforce/policy/shell"
 )
 
-// Quote returns logged text as it may be shown.
-func (s *Step) Quote(logged string) string { return s.Policy.Quote(logged) }
-
-// Quote is [Step.Quote] for the text of a file in the policy's checkout.
-func (p *Policy) Quote(content string) string { return quote(p.privateText(), nil, content) }
-
-// Mask replaces the project's secrets.
-func (p *Policy) Mask(s string) string { return p.privateText().Scrub(s).String() }
-
-// Line is [Step.Quote] for text that is shown as one line of at most n bytes.
-func (p *Policy) Line(logged string, n int) string { return p.privateText().Line(logged, n).String() }
-
-func (p *Policy) privateText() *privacy.Scrubber {
-	p.learning.Do(func() {
-		p.learnt = privacy.WithoutProject()
-		if p.files != nil {
-			p.learnt = privacy.Open(privacy.Sources{Project: policy.Open(disk.OS{}, p.root, p.getenv), Files: disk.OS{}, ReadOnly: true})
-		}
-	})
-	return p.learnt
-}
+// Quote returns logged text as it may be shown: without secrets or escapes.
+func (s *Step) Quote(logged string) privacy.Text { return s.Env.Secrets.Scrub(logged).ValidUTF8() }
 
 // Input returns all that a call asked for, as it was logged.
 func Input(c *tool.Call) string {
@@ -77,7 +59,7 @@ func writeEdits(out *strings.Builder, heading string, edits []tool.Edit) {
 }
 
 // QuoteCall is [Step.Quote] for a call's [Input] and its result, less what went into a private file or came out of one.
-func (s *Step) QuoteCall() (input, output string) {
+func (s *Step) QuoteCall() (input, output privacy.Text) {
 	if file := s.privateTarget(); file != "" {
 		return s.Label(), s.withheld(file)
 	}
@@ -96,25 +78,24 @@ func (s *Step) QuoteCall() (input, output string) {
 	for _, look := range s.Script().Shown {
 		script.Shown = append(script.Shown, shell.Look{Kind: look.Kind, Dir: look.Dir, Path: look.Path, Revisions: look.Revisions})
 	}
-	return input, quote(s.Policy.privateText(), private.ForScript(private.Setting{Project: s.Env.Project, Files: oncePrivate{project: s.Env.Project}}, &script), s.Result.Output)
+	setting := private.Setting{Project: s.Env.Project, Files: oncePrivate{project: s.Env.Project}}
+	return input, s.quoteOutput(private.ForScript(setting, &script))
 }
 
-// quote also removes the lines that named, unless nil, says are private.
-// It redacts first, since a line that it removes may be the heading by which another key is known.
-func quote(scrubber *privacy.Scrubber, named *private.Filter, s string) string {
-	s = text.Plain(s)
-	redacted := strings.ToValidUTF8(scrubber.Scrub(s).String(), "\ufffd")
+// quoteOutput also removes the lines that a search or a diff names as a private file's.
+// It scrubs first, since a line that it removes may be the heading by which another key is known.
+func (s *Step) quoteOutput(named *private.Filter) privacy.Text {
+	output := text.Plain(s.Result.Output)
 	if named.Idle() {
-		return redacted
+		return s.Quote(output)
 	}
-	quoted, i := strings.SplitAfter(redacted, "\n"), 0
-	for line := range strings.Lines(s) {
+	quoted := s.Quote(output).Split("\n")
+	for i, line := range slices.Collect(strings.Lines(output)) {
 		if named.Holds(line) {
-			quoted[i] = private.Removed + line[len(strings.TrimSuffix(line, "\n")):]
+			quoted[i] = private.Removed
 		}
-		i++
 	}
-	return strings.Join(quoted, "")
+	return privacy.Join(quoted, "\n")
 }
 
 // privateTarget returns a private file that the call writes, or that it names to a tool of which nothing more is known.
@@ -135,11 +116,11 @@ func (s *Step) privateTarget() string {
 	return s.PrivateWrite()
 }
 
-func (s *Step) withheld(file string) string {
+func (s *Step) withheld(file string) privacy.Text {
 	if s.Outcome == transcript.Denied { // the result is the denial
 		return s.Quote(s.Result.Output)
 	}
-	return "(not shown: " + s.Env.Name(file).String() + " is private)"
+	return "(not shown: " + s.Env.Name(file) + " is private)"
 }
 
 // oncePrivate is today's disk, on which a private file that has gone since is still there.

@@ -14,6 +14,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/policy/shell"
@@ -25,9 +26,8 @@ type Step struct {
 	*transcript.Record
 	Event event.Event
 	// Ran means that it is a prompt, or a call that was neither denied nor cancelled.
-	Ran    bool
-	Env    *event.Env
-	Policy *Policy
+	Ran bool
+	Env *event.Env
 
 	files *pastFiles
 }
@@ -36,8 +36,9 @@ type Step struct {
 func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*Step] {
 	return func(yield func(*Step) bool) {
 		files := p.disk()
-		step := Step{Policy: p, files: files, Env: &event.Env{
-			Project: p.open(files), Files: files, State: state.Open("", s.Start, 0), Client: agent.For(s.Agent.Name), Secrets: p.privateText(),
+		step := Step{files: files, Env: &event.Env{
+			Project: p.open(files), Files: files, State: state.Open("", s.Start, 0), Client: agent.For(s.Agent.Name.String()),
+			Secrets: s.Secrets(),
 		}}
 		prompts := 0
 		for r := range s.Records(detail) {
@@ -48,7 +49,7 @@ func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*St
 				r.Dir = p.root
 			}
 			step.Record, step.Env.Faults = r, nil
-			step.Event, step.Ran = event.FromRecord(r, state.Thread{Session: s.ID, Agent: r.Thread})
+			step.Event, step.Ran = event.FromRecord(r, state.Thread{Session: s.ID.String(), Agent: r.Thread})
 			if step.Event.PromptID = strconv.Itoa(prompts); r.Outcome == transcript.Failed && r.Result.ExitCode == 1 && !tool.Failed(r.Call.Command, 1) {
 				r.Outcome, step.Event.Kind = transcript.Succeeded, event.AfterTool
 			}
@@ -77,16 +78,16 @@ func (s *Step) Private(file string) bool { return s.Env.Project.NamedPrivate(fil
 const labelWidth = 120
 
 // Label describes the call in one line, without secrets or what it puts into a private file.
-func (s *Step) Label() string {
+func (s *Step) Label() privacy.Text {
 	if file := s.PrivateWrite(); file != "" {
-		return "(a command that writes " + s.Env.Name(file).String() + ")"
+		return "(a command that writes " + s.Env.Name(file) + ")"
 	}
 	about := ""
 	switch c := &s.Call; c.Action {
 	case tool.Shell:
-		return s.Policy.Line(c.Command, labelWidth)
+		return s.Env.Secrets.Line(c.Command, labelWidth)
 	case tool.Read, tool.Write:
-		return s.Env.Label(&s.Event).String()
+		return s.Env.Label(&s.Event)
 	case tool.Search, tool.List:
 		about = strings.Join(append([]string{c.Pattern}, c.Globs...), " ")
 		if path := disk.Clean(c.Path); path != s.Env.Project.Root {
@@ -98,7 +99,7 @@ func (s *Step) Label() string {
 			return len(about) < 16
 		})
 	}
-	return s.Policy.Line(s.Call.Tool+" "+about, labelWidth)
+	return s.Env.Secrets.Line(s.Call.Tool+" "+about, labelWidth)
 }
 
 // PrivateWrite returns a private file into which the call's command puts text of its own, or "".

@@ -2,19 +2,18 @@ package report
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"enforce/internal/instructions"
 	"enforce/internal/pattern"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 )
 
 // Trial is a part of the instructions to go without.
 type Trial struct {
-	File    string `json:"file"`
-	Heading string `json:"heading"`
+	File    privacy.Text `json:"file"`
+	Heading privacy.Text `json:"heading"`
 	// Lines are the first and last of each stretch to remove.
 	Lines  [][2]int `json:"lines"`
 	Rules  []Quote  `json:"rules"`
@@ -26,24 +25,24 @@ type Trial struct {
 }
 
 // Stretches writes the lines as "3-9, 12".
-func (t Trial) Stretches() string {
-	var parts []string
+func (t Trial) Stretches() privacy.Text {
+	var parts []privacy.Text
 	for _, lines := range t.Lines {
-		part := strconv.Itoa(lines[0])
+		part := privacy.Sprintf("%d", lines[0])
 		if lines[1] > lines[0] {
-			part += "-" + strconv.Itoa(lines[1])
+			part += privacy.Sprintf("-%d", lines[1])
 		}
 		parts = append(parts, part)
 	}
-	return strings.Join(parts, ", ")
+	return privacy.Join(parts, ", ")
 }
 
 // Ablation is a plan for finding out which rules matter. Nothing in it has been run.
 type Ablation struct {
 	// Settled counts the duplicate and stale findings, which need no test.
-	Settled int      `json:"need_no_test"`
-	Steps   []string `json:"steps"`
-	Trials  []Trial  `json:"trials"`
+	Settled int            `json:"need_no_test"`
+	Steps   []privacy.Text `json:"steps"`
+	Trials  []Trial        `json:"trials"`
 	// Guards are the rules against rare harm, whose worth a few runs cannot show.
 	Guards []Quote `json:"keep_untested"`
 	Footer
@@ -56,20 +55,21 @@ var (
 
 // Ablation plans a trial for each section, the largest first.
 func (a Audit) Ablation() Ablation {
-	p := Ablation{Settled: len(a.Duplicates) + len(a.Stale), Steps: []string{}, Trials: []Trial{}, Guards: []Quote{}, Footer: a.Footer}
+	p := Ablation{Settled: len(a.Duplicates) + len(a.Stale), Steps: []privacy.Text{}, Trials: []Trial{}, Guards: []Quote{}, Footer: a.Footer}
 	var last *instructions.Rule
 	for _, r := range a.open {
 		if !r.Code && guarding().MatchString(r.Text) && harm().MatchString(r.Text) {
-			p.Guards, last = append(p.Guards, quote(r)), nil
+			p.Guards, last = append(p.Guards, quote(a.secrets, r)), nil
 			continue
 		}
 		if strings.HasPrefix(r.Text, "@") { // what it imports has trials of its own
 			last = nil
 			continue
 		}
-		heading, lines := redact.Line(strings.Join(r.Headings[max(len(r.Headings)-1, 0):], ""), 80), r.Lines()
-		if n := len(p.Trials); n == 0 || p.Trials[n-1].File != r.File || p.Trials[n-1].Heading != heading {
-			p.Trials, last = append(p.Trials, Trial{File: r.File, Heading: heading, Rules: []Quote{}}), nil
+		file, lines := a.secrets.Scrub(r.File), r.Lines()
+		heading := a.secrets.Line(strings.Join(r.Headings[max(len(r.Headings)-1, 0):], ""), 80)
+		if n := len(p.Trials); n == 0 || p.Trials[n-1].File != file || p.Trials[n-1].Heading != heading {
+			p.Trials, last = append(p.Trials, Trial{File: file, Heading: heading, Rules: []Quote{}}), nil
 		}
 		t := &p.Trials[len(p.Trials)-1]
 		if last != nil && lines[0] <= t.Lines[len(t.Lines)-1][1]+2 {
@@ -78,7 +78,7 @@ func (a Audit) Ablation() Ablation {
 			t.Lines = append(t.Lines, lines)
 		}
 		if t.Tokens, last = t.Tokens+text.TokensIn(len(r.Text)), r; !r.Code {
-			t.Rules, t.Broken = append(t.Rules, quote(r)), t.Broken+rank(a.breaks(r))
+			t.Rules, t.Broken = append(t.Rules, quote(a.secrets, r)), t.Broken+rank(a.breaks(r))
 		}
 	}
 	for i, t := range p.Trials {
@@ -93,7 +93,7 @@ func (a Audit) Ablation() Ablation {
 		p.Next = "enforce instructions audit"
 		return p
 	}
-	p.Steps = []string{
+	p.Steps = []privacy.Text{
 		"Pick three tasks that the trial's rules bear on and whose result you can check. `enforce sessions` lists past ones.",
 		"Run each task three times with the instructions as they are, each in a new session and a clean checkout: git worktree add --detach ../trial",
 		"Remove the trial's lines in such a checkout, and run them again with the same prompts and model.",
@@ -102,7 +102,7 @@ func (a Audit) Ablation() Ablation {
 	}
 	p.Next = "start with " + p.Trials[0].File + ", lines " + p.Trials[0].Stretches()
 	if p.Settled > 0 {
-		p.Next = "first settle the " + text.Count(p.Settled, "finding") + " of `enforce instructions audit`, for which no test is needed"
+		p.Next = "first settle the " + privacy.Count(p.Settled, "finding") + " of `enforce instructions audit`, for which no test is needed"
 	}
 	return p
 }

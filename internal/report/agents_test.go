@@ -49,7 +49,7 @@ func brief(q report.Query) string {
 	list := q.Sessions().Sessions
 	for i := range list {
 		s := list[len(list)-1-i]
-		got += fmt.Sprintf("; %s %q %d/%d/%d", filepath.Base(s.Project), s.FirstPrompt, s.Calls, s.Failures, s.Denials)
+		got += fmt.Sprintf("; %s %q %d/%d/%d", filepath.Base(s.Project.String()), s.FirstPrompt, s.Calls, s.Failures, s.Denials)
 	}
 	return got
 }
@@ -76,8 +76,8 @@ func TestEachAgentTellsTheSameStory(t *testing.T) {
 		q := askAll(recorded(t, logs))
 		s, got := q.History.Sessions[0], ""
 		for _, f := range q.Changes(s).Files {
-			_, hunks, _ := strings.Cut(f.Diff, "@@")
-			got += f.Path + " @@" + hunks
+			_, hunks, _ := strings.Cut(f.Diff.String(), "@@")
+			got += f.Path.String() + " @@" + hunks
 		}
 		first := q.RCA(s).FirstFailure
 		if want := "NOTES.md @@ -0,0 +1,1 @@\n+Fixed Total.\nsrc/cart.go @@ -1,3 +1,3 @@\n package shop\n \n-func Total(a, b int) int { return a - b }\n+func Total(a, b int) int { return a + b }\n"; got != want ||
@@ -92,7 +92,7 @@ func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 	prompts := ""
 	for _, m := range q.Receipt(q.History.Sessions[0], true).Timeline {
 		if m.Kind == "prompt" || m.Kind == "compaction" {
-			prompts += m.Kind + " " + m.Text + ";"
+			prompts += string(m.Kind + " " + m.Text + ";")
 		}
 	}
 	if prompts != "prompt Count;prompt Read the cart;compaction ;" {
@@ -181,8 +181,8 @@ func TestCursor(t *testing.T) {
 	blame, err := q.Blame(t.Context(), shop.Path("cart.ts"), 1)
 	shop.Must(err)
 	rca, changes, backtest := q.RCA(s), q.Changes(s), q.Backtest(t.Context())
-	if rca.Incident != "unknown" || !strings.Contains(changes.Description, "does not say how it ended") || len(blame.Authors) != 1 || !blame.Authors[0].Subagent ||
-		len(backtest.Verdicts) != 1 || backtest.Unjudged[0].Calls != 3 || !strings.HasSuffix(q.Changes(q.History.Sessions[1]).Files[0].Diff, "+one\n+  note: two\n\\ No newline at end of file\n") {
+	if rca.Incident != "unknown" || !strings.Contains(changes.Description.String(), "does not say how it ended") || len(blame.Authors) != 1 || !blame.Authors[0].Subagent ||
+		len(backtest.Verdicts) != 1 || backtest.Unjudged[0].Calls != 3 || !strings.HasSuffix(q.Changes(q.History.Sessions[1]).Files[0].Diff.String(), "+one\n+  note: two\n\\ No newline at end of file\n") {
 		t.Errorf("%+v\n%+v\n%+v\n%+v", rca, changes, blame, backtest)
 	}
 	for _, f := range []report.Footer{
@@ -201,11 +201,11 @@ func TestAForkOfAFinishedSessionIsChargedOnlyForItsOwn(t *testing.T) {
 	q := askAll(shop)
 	list := q.Sessions().Sessions
 	fork := list[0]
-	parent, err := q.Session(list[1].ID)
+	parent, err := q.Session(list[1].ID.String())
 	shop.Must(err)
 	shop.Must(os.Chtimes(parent.Logs[0].Path, fork.Start, fork.Start.Add(-time.Millisecond)))
 	q = ask(shop)
-	s, err := q.Session(fork.ID)
+	s, err := q.Session(fork.ID.String())
 	shop.Must(err)
 	if got := q.Receipt(s, false).Totals.Requests; got != fork.Requests {
 		t.Errorf("%d requests are charged, not %d", got, fork.Requests)

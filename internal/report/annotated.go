@@ -7,7 +7,7 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/history"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/text"
 )
@@ -20,7 +20,7 @@ const (
 
 // Line is one line of today's file.
 type Line struct {
-	Text string `json:"text"`
+	Text privacy.Text `json:"text"`
 	// Author is a place in the list of authors; -1 if no log shows the line being written, or it is blank.
 	Author int `json:"author"`
 }
@@ -30,7 +30,7 @@ type Annotated struct {
 	Blame
 	Content []Line `json:"content"`
 	// Withheld says why there is no content.
-	Withheld string `json:"withheld,omitempty"`
+	Withheld privacy.Text `json:"withheld,omitempty"`
 }
 
 // Annotate blames each line of one of the written files. It may run for several at once.
@@ -43,7 +43,7 @@ func (q Query) Annotate(ctx context.Context, w Written, f WrittenFile) Annotated
 	a := Annotated{Blame: Blame{Path: f.Path}}
 	var names []string
 	if f.Project != "" && disk.Exists(disk.OS{}, file) {
-		a.Commit, names = askGit(ctx, root, f.rel, 0)
+		a.Commit, names = askGit(ctx, f.secrets, root, f.rel, 0)
 	}
 	ours := q.toFile(w.deeds, history.Checkouts(f.tree), append(names, f.rel), f.tree.Main)
 	if len(ours) < len(f.deeds) { // it was written through a link
@@ -57,12 +57,12 @@ func (q Query) Annotate(ctx context.Context, w Written, f WrittenFile) Annotated
 	if len(lines) == 0 {
 		return a
 	}
-	// A line of a key is known only by those around it, so all are redacted together.
+	// A line of a key is known only by those around it, so all are scrubbed together.
 	for i, line := range lines {
 		lines[i] = text.Plain(strings.TrimRight(line, "\r\n"))
 	}
-	for line := range strings.Lines(replay.PolicyAt(q.History, root).Quote(strings.Join(lines, "\n") + "\n")) {
-		a.Content = append(a.Content, Line{text.Clip(strings.TrimSuffix(line, "\n"), maxShownLine), -1})
+	for _, line := range f.secrets.Scrub(strings.Join(lines, "\n")).ValidUTF8().Split("\n") {
+		a.Content = append(a.Content, Line{line.Clip(maxShownLine), -1})
 	}
 	places := map[string]int{}
 	for i, author := range a.Authors {
@@ -77,7 +77,7 @@ func (q Query) Annotate(ctx context.Context, w Written, f WrittenFile) Annotated
 }
 
 // showable returns the lines of a file, or why they may not be shown.
-func (q Query) showable(f WrittenFile, file string, deeds []deed) (lines []string, withheld string) {
+func (q Query) showable(f WrittenFile, file string, deeds []deed) (lines []string, withheld privacy.Text) {
 	switch {
 	case !disk.Exists(disk.OS{}, file):
 		return nil, "The file is not there today."
@@ -91,7 +91,7 @@ func (q Query) showable(f WrittenFile, file string, deeds []deed) (lines []strin
 	content, err := disk.ReadText(disk.OS{}, file, maxAnnotated)
 	switch {
 	case err != nil:
-		return nil, "The file is not shown: " + redact.Line(strings.ReplaceAll(err.Error(), file, f.Path), 600) + "."
+		return nil, "The file is not shown: " + f.secrets.Line(strings.ReplaceAll(err.Error(), file, f.Path.String()), 600) + "."
 	case strings.Contains(content, "\x00"):
 		return nil, "The file is not text."
 	case content == "":
@@ -104,7 +104,7 @@ func (q Query) showable(f WrittenFile, file string, deeds []deed) (lines []strin
 func (q Query) wasPrivate(file string, deeds []deed) bool {
 	names, writers := map[string]bool{file: true}, make([]*history.Session, len(deeds))
 	for i, d := range deeds {
-		names[d.Path], writers[i] = true, d.session
+		names[d.path], writers[i] = true, d.session
 	}
 	policies := map[*replay.Policy]bool{}
 	for _, p := range replay.Policies(q.History, writers) {

@@ -9,7 +9,7 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/history"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 )
 
 // Split is who wrote some lines: Cursor's agent, its tab completion, or a person.
@@ -31,16 +31,16 @@ func (s *Split) add(other Split) {
 // SplitCommit is a commit with its [Split].
 type SplitCommit struct {
 	Commit
-	Branch string `json:"branch"`
+	Branch privacy.Text `json:"branch"`
 	Split
 }
 
 // Touched is a file that the agent wrote or deleted.
 type Touched struct {
-	Path    string    `json:"path"`
-	Time    time.Time `json:"time,omitzero"`
-	Session string    `json:"session,omitempty"`
-	Model   string    `json:"model,omitempty"`
+	Path    privacy.Text `json:"path"`
+	Time    time.Time    `json:"time,omitzero"`
+	Session privacy.Text `json:"session,omitempty"`
+	Model   privacy.Text `json:"model,omitempty"`
 }
 
 // Authorship is who wrote the commits, by Cursor's own record. Each list has the latest first.
@@ -58,17 +58,18 @@ func (q Query) Authorship(ctx context.Context) (Authorship, error) {
 	if err != nil {
 		return Authorship{}, err
 	}
-	ours := q.knownToGit(ctx, t)
-	commits, files := map[string]*SplitCommit{}, [2]map[string]*Touched{{}, {}}
+	ours, line := q.knownToGit(ctx, t), q.lineOfAnyProject()
+	commits, files := map[string]*SplitCommit{}, [2]map[privacy.Text]*Touched{{}, {}}
 	for _, c := range t.Commits { // one that is on several branches is listed for each
 		if !c.Time.Before(q.Since) && (q.All || ours[c.Hash]) {
 			subject, _, _ := strings.Cut(c.Message, "\n")
-			commits[c.Hash] = &SplitCommit{Commit{redact.Line(c.Hash, 64), c.Time, redact.Line(subject, 200)}, redact.Line(c.Branch, 200), Split{c.Agent, c.Tab, c.Human, c.All}}
+			commit := Commit{line(c.Hash, 64), c.Time, line(subject, 200)}
+			commits[c.Hash] = &SplitCommit{commit, line(c.Branch, 200), Split{c.Agent, c.Tab, c.Human, c.All}}
 		}
 	}
 	within, sessions := history.Within(q.Project), map[string]bool{}
 	for _, s := range q.History.Sessions {
-		sessions[s.ID] = within(s)
+		sessions[s.ID.String()] = within(s)
 	}
 	for _, f := range t.Files {
 		here, known := sessions[f.Session]
@@ -77,19 +78,22 @@ func (q Query) Authorship(ctx context.Context) (Authorship, error) {
 		} else if !known {
 			here = ours[f.Path]
 		}
-		if name := redact.Line(f.Path, 400); !f.Time.Before(q.Since) && (q.All || here) {
-			if disk.IsAbs(f.Path) {
-				name = q.relative(q.Project.Root, f.Path)
+		if !f.Time.Before(q.Since) && (q.All || here) {
+			name := line(f.Path, 400)
+			if rel, inside := disk.Rel(q.Project.Root, f.Path); inside && rel != "" {
+				name = line(rel, 400)
+			} else if disk.IsAbs(f.Path) {
+				name = line(q.History.User.Short(f.Path), 400)
 			}
 			if have := entry(files[rank(f.Deleted)], name); !f.Time.Before(have.Time) {
-				*have = Touched{name, f.Time, redact.Line(f.Session, 128), cmp.Or(redact.Line(f.Model, 80), have.Model)}
+				*have = Touched{name, f.Time, line(f.Session, 128), cmp.Or(line(f.Model, 80), have.Model)}
 			}
 		}
 	}
 	latest := func(a, b *Touched) int { return b.Time.Compare(a.Time) }
 	a := Authorship{
 		Commits: sorted(commits, func(a, b *SplitCommit) int { return b.Time.Compare(a.Time) }), Written: sorted(files[0], latest), Deleted: sorted(files[1], latest),
-		Footer: Footer{Notes: []string{"This is Cursor's own count. It takes what any other agent wrote for a person's."}, Next: "pass --all for every project, or --since for another span"},
+		Footer: Footer{Notes: []privacy.Text{"This is Cursor's own count. It takes what any other agent wrote for a person's."}, Next: "pass --all for every project, or --since for another span"},
 	}
 	for _, c := range a.Commits {
 		a.Totals.add(c.Split)
@@ -98,6 +102,23 @@ func (q Query) Authorship(ctx context.Context) (Authorship, error) {
 		a.Next = "see what a file's author had been asked with `enforce blame PATH`"
 	}
 	return a, nil
+}
+
+// lineOfAnyProject returns [privacy.Scrubber.Line] for text that does not say which project it is from.
+// With All, that may be any in which Cursor has had a session.
+func (q Query) lineOfAnyProject() func(raw string, n int) privacy.Text {
+	var others []*privacy.Scrubber
+	for _, s := range q.History.Sessions {
+		if q.All && s.Agent.Name == "cursor" && !slices.Contains(others, s.Secrets()) {
+			others = append(others, s.Secrets())
+		}
+	}
+	return func(raw string, n int) privacy.Text {
+		for _, secrets := range others {
+			raw = secrets.Scrub(raw).String()
+		}
+		return q.Secrets().Line(raw, n)
+	}
 }
 
 // knownToGit returns those of the commits' hashes that the project has, and the names of the files that it has or had.

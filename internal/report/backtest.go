@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
@@ -17,13 +17,13 @@ import (
 
 // Verdict is one thing that a check would have done.
 type Verdict struct {
-	Session string    `json:"session"`
-	Short   string    `json:"short_id"`
-	Time    time.Time `json:"time"`
-	Check   string    `json:"check"`
-	Action  string    `json:"action"`
-	Call    string    `json:"call,omitempty"`
-	Detail  string    `json:"detail"`
+	Session privacy.Text `json:"session"`
+	Short   privacy.Text `json:"short_id"`
+	Time    time.Time    `json:"time"`
+	Check   privacy.Text `json:"check"`
+	Action  privacy.Text `json:"action"`
+	Call    privacy.Text `json:"call,omitempty"`
+	Detail  privacy.Text `json:"detail"`
 	// KeptOut is the bytes that the agent got and would not have, less what it would have been told.
 	KeptOut int `json:"bytes_kept_out"`
 	// Edited means that the file that would have been cut was edited later, so more of it was probably needed.
@@ -32,16 +32,16 @@ type Verdict struct {
 
 // Tally counts the decisions of one kind.
 type Tally struct {
-	Check   string `json:"check"`
-	Action  string `json:"action"`
-	Count   int    `json:"count"`
-	KeptOut int    `json:"bytes_kept_out"`
+	Check   privacy.Text `json:"check"`
+	Action  privacy.Text `json:"action"`
+	Count   int          `json:"count"`
+	KeptOut int          `json:"bytes_kept_out"`
 }
 
 // Unjudged counts the calls that could not be judged in full, for one reason.
 type Unjudged struct {
-	Reason string `json:"reason"`
-	Calls  int    `json:"calls"`
+	Reason privacy.Text `json:"reason"`
+	Calls  int          `json:"calls"`
 }
 
 // Backtest is what today's policy would have done to past sessions.
@@ -66,7 +66,7 @@ type trial struct {
 	UnixMilli []int64
 	Shown     []int
 	Verdicts  []keyed[Verdict]
-	Unjudged  []keyed[string]
+	Unjudged  []keyed[privacy.Text]
 }
 
 type keyed[T any] struct {
@@ -91,11 +91,12 @@ func try(s *history.Session, p *replay.Policy) trial {
 			}
 		}
 		if judged.Unjudged != "" {
-			t.Unjudged = append(t.Unjudged, keyed[string]{key, when, judged.Unjudged})
+			t.Unjudged = append(t.Unjudged, keyed[privacy.Text]{key, when, judged.Unjudged})
 		}
 		for _, d := range judged.Decisions {
-			v := Verdict{Time: step.Time, Check: d.Check, Action: d.Action(), Detail: p.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240), KeptOut: -d.Added()}
-			if v.Detail = strings.TrimSuffix(v.Detail, ", saved as 0"); step.Kind == transcript.Called { // nothing is saved in a replay
+			v := Verdict{Time: step.Time, Check: step.Quote(d.Check), Action: step.Quote(d.Action()), KeptOut: -d.Added()}
+			v.Detail = step.Env.Secrets.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240).TrimSuffix(", saved as 0") // nothing is saved in a replay
+			if step.Kind == transcript.Called {
 				v.Call = step.Label()
 			}
 			switch {
@@ -127,7 +128,7 @@ func (q Query) Backtest(ctx context.Context) Backtest {
 	sessions := q.sessions()
 	policies := replay.ExactPolicies(ctx, q.History, sessions)
 	stamp := func(s *history.Session) string { return policies[s].Stamp }
-	b, tallies, unjudged, calls := Backtest{Verdicts: []Verdict{}}, map[string]*Tally{}, map[string]*Unjudged{}, seen{}
+	b, tallies, unjudged, calls := Backtest{Verdicts: []Verdict{}}, map[privacy.Text]*Tally{}, map[privacy.Text]*Unjudged{}, seen{}
 	for i, t := range history.Gather(q.History, "backtest", sessions, stamp, func(s *history.Session) trial { return try(s, policies[s]) }) {
 		s, before := sessions[i], b.Calls
 		counts := func(key uint64, when int64) bool { return !calls.before(key, i) && q.covers(when) }

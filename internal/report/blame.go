@@ -10,6 +10,7 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/text"
 )
@@ -19,17 +20,17 @@ const maxBlamed = 32 << 20
 
 // Author is what a session wrote to a file in answer to one prompt.
 type Author struct {
-	Session Ref       `json:"session"`
-	Time    time.Time `json:"time"`
-	Prompt  string    `json:"prompt"`
+	Session Ref          `json:"session"`
+	Time    time.Time    `json:"time"`
+	Prompt  privacy.Text `json:"prompt"`
 	// Earlier is the request that the prompt answers, if that is only a word or two.
-	Earlier  string `json:"earlier_prompt,omitempty"`
-	Writes   int    `json:"writes"`
-	Shell    bool   `json:"through_shell"`
-	Subagent bool   `json:"by_subagent"`
-	Deleted  bool   `json:"deleted,omitempty"`
+	Earlier  privacy.Text `json:"earlier_prompt,omitempty"`
+	Writes   int          `json:"writes"`
+	Shell    bool         `json:"through_shell"`
+	Subagent bool         `json:"by_subagent"`
+	Deleted  bool         `json:"deleted,omitempty"`
 	// From is the file that it wrote to, if that had another name.
-	From string `json:"written_to,omitempty"`
+	From privacy.Text `json:"written_to,omitempty"`
 	// Lines counts those of today's file that it wrote, leaving out blank ones.
 	Lines int `json:"lines"`
 
@@ -38,9 +39,9 @@ type Author struct {
 
 // Blame is who wrote a file or a line.
 type Blame struct {
-	Path string `json:"path"`
-	Line int    `json:"line,omitempty"`
-	Text string `json:"text,omitempty"`
+	Path privacy.Text `json:"path"`
+	Line int          `json:"line,omitempty"`
+	Text privacy.Text `json:"text,omitempty"`
 	// Lines counts those of the file that are not blank.
 	Lines int `json:"lines"`
 	// Authors has the latest first. For a line there is at most one.
@@ -55,7 +56,9 @@ type Blame struct {
 type deed struct {
 	*write
 	session *history.Session
-	prompts []string
+	prompts []privacy.Text
+	// path and movedTo are the write's, exact.
+	path, movedTo string
 }
 
 // author is equal for the deeds of one [Author].
@@ -77,12 +80,13 @@ func (q Query) Blame(ctx context.Context, file string, line int) (Blame, error) 
 	if line > len(lines) {
 		return Blame{}, fmt.Errorf("%s has %s, so there is no line %d", rel, text.Count(len(lines), "line"), line)
 	}
-	b := Blame{Path: q.relative(tree.Root, file), Line: line, Authors: []Author{}}
+	secrets := q.History.Secrets.Of(tree)
+	b := Blame{Path: q.relative(secrets, tree.Root, file), Line: line, Authors: []Author{}}
 	var names []string
 	asked := make(chan struct{})
 	go func() { // git works while the logs are read
 		defer close(asked)
-		b.Commit, names = askGit(ctx, tree.Root, rel, line)
+		b.Commit, names = askGit(ctx, secrets, tree.Root, rel, line)
 	}()
 	within := history.Within(tree)
 	sessions := q.among(func(s *history.Session) bool {
@@ -102,7 +106,7 @@ func (q Query) Blame(ctx context.Context, file string, line int) (Blame, error) 
 	if b.Lines = len(page.marks); line == 0 {
 		b.Authors = q.authors(ours, owners, rel)
 	} else {
-		b.Text = q.quote(file, lines, line)
+		b.Text = q.quote(secrets, file, lines, line)
 		at := page.near(line)
 		if at >= 0 && owners[at] == nil {
 			owners[at] = page.movedFrom(at, all, file)
@@ -123,26 +127,25 @@ func (q Query) Blame(ctx context.Context, file string, line int) (Blame, error) 
 }
 
 // quote returns a line of a file as it may be shown.
-func (q Query) quote(file string, lines []string, line int) string {
-	p := replay.PolicyAt(q.History, disk.Parent(file))
-	if p.Private(file) {
+func (q Query) quote(secrets *privacy.Scrubber, file string, lines []string, line int) privacy.Text {
+	if replay.PolicyAt(q.History, disk.Parent(file)).Private(file) {
 		return "(it is private, so its content is not shown)"
 	}
 	// A line of a key is known only by those around it.
 	from := max(line-200, 0)
-	around := strings.Split(p.Quote(strings.Join(lines[from:min(line+200, len(lines))], "")), "\n")
-	return text.Line(around[min(line-1-from, len(around)-1)], 200)
+	around := secrets.Scrub(strings.Join(lines[from:min(line+200, len(lines))], "")).ValidUTF8().Split("\n")
+	return around[min(line-1-from, len(around)-1)].Line(200)
 }
 
 // deeds returns every write of the sessions, oldest first.
 func (q Query) deeds(sessions []*history.Session) []deed {
 	var all []deed
-	calls, policies := seen{}, replay.Policies(q.History, sessions)
-	stamp := func(s *history.Session) string { return policies[s].Stamp }
-	for i, a := range history.Gather(q.History, "blame", sessions, stamp, func(s *history.Session) authorship { return findWrites(s, policies[s]) }) {
+	calls := seen{}
+	for i, a := range history.Gather(q.History, writesKind, sessions, nil, findWrites) {
+		paths := sessions[i].Unseal(writesKind, a.Paths)
 		for j := range a.Writes {
 			if w := &a.Writes[j]; !calls.before(w.Key, i) && q.covers(w.UnixMilli) {
-				all = append(all, deed{w, sessions[i], a.Prompts})
+				all = append(all, deed{w, sessions[i], a.Prompts, paths[w.Path], paths[w.MovedTo]})
 			}
 		}
 	}
@@ -168,10 +171,10 @@ func (q Query) toFile(all []deed, checkouts, names []string, main string) []deed
 	}
 	var ours []deed
 	for _, d := range slices.Backward(all) {
-		if d.MovedTo != "" && is(d.MovedTo) {
-			judged[d.Path] = true
+		if d.movedTo != "" && is(d.movedTo) {
+			judged[d.path] = true
 		}
-		if is(d.Path) {
+		if is(d.path) {
 			ours = append(ours, d)
 		}
 	}
@@ -187,8 +190,8 @@ func (q Query) authors(deeds []deed, owners []*deed, name string) []Author {
 		a := of(&d)
 		a.Session, a.Time, a.Writes, a.Deleted = q.ref(d.session), time.UnixMilli(d.UnixMilli), a.Writes+1, d.Deleted
 		a.Shell, a.Subagent, a.key = a.Shell || d.Shell, a.Subagent || d.Subagent, d.author()
-		if !strings.HasSuffix(d.Path, "/"+name) {
-			a.From = q.relative(d.session.Tree().Root, d.Path)
+		if !strings.HasSuffix(d.path, "/"+name) {
+			a.From = q.relative(d.session.Secrets(), d.session.Tree().Root, d.path)
 		}
 		if d.Prompt >= 0 {
 			a.Prompt = d.prompts[d.Prompt]

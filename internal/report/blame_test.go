@@ -39,13 +39,13 @@ func TestBlame(t *testing.T) {
 		shop.Must(err)
 		got := ""
 		for _, a := range blame.Authors {
-			got += a.Session.ID[:1] + map[bool]string{true: " shell"}[a.Shell] + ": " + a.Earlier + a.Prompt
+			got += a.Session.ID[:1].String() + map[bool]string{true: " shell"}[a.Shell] + ": " + string(a.Earlier+a.Prompt)
 		}
 		for _, a := range blame.Possible {
-			got += "maybe " + a.Session.ID[:1]
+			got += "maybe " + a.Session.ID[:1].String()
 		}
 		if blame.Commit != nil {
-			got += " in " + blame.Commit.Subject
+			got += " in " + blame.Commit.Subject.String()
 		}
 		if got != want {
 			t.Errorf("line %d: got %q, want %q", line, got, want)
@@ -55,9 +55,9 @@ func TestBlame(t *testing.T) {
 	shop.Must(err)
 	got := ""
 	for _, a := range blame.Authors {
-		got += fmt.Sprint(a.Session.ID[:1], a.Writes, a.Lines, " ")
+		got += fmt.Sprint(a.Session.ID[:1].String(), a.Writes, a.Lines, " ")
 	}
-	if got != "c2 1 b1 4 a1 3 " || blame.Commit.Subject != "Rename" {
+	if got != "c2 1 b1 4 a1 3 " || blame.Commit.Subject.String() != "Rename" {
 		t.Errorf("%s%+v", got, blame.Commit)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/instructions"
 	"enforce/internal/pattern"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
@@ -26,9 +26,9 @@ type Breach struct {
 	Count    int `json:"count"`
 	Sessions int `json:"sessions"`
 	// Call is the latest that broke it.
-	Call    string    `json:"last_call"`
-	Session string    `json:"last_session"`
-	Time    time.Time `json:"last_time"`
+	Call    privacy.Text `json:"last_call"`
+	Session privacy.Text `json:"last_session"`
+	Time    time.Time    `json:"last_time"`
 }
 
 // offence is a call that a rule forbids.
@@ -36,7 +36,7 @@ type offence struct {
 	Key       uint64
 	UnixMilli int64
 	Ban       int
-	Call      string
+	Call      privacy.Text
 }
 
 // breaches also counts the calls that a rule would forbid, but that came before it.
@@ -71,7 +71,7 @@ func (q Query) breaches(ctx context.Context, set *instructions.Set, sessions []*
 				b.Sessions, counted[b] = b.Sessions+1, true
 			}
 			if when := time.UnixMilli(o.UnixMilli); !when.Before(b.Time) {
-				b.Quote, b.Call, b.Session, b.Time = quote(rule), o.Call, sessions[i].Short, when
+				b.Quote, b.Call, b.Session, b.Time = quote(q.Secrets(), rule), o.Call, sessions[i].Short, when
 			}
 		}
 	}
@@ -113,7 +113,9 @@ func offences(s *history.Session, bans []instructions.Ban) []offence {
 		}
 		var last *instructions.Rule
 		for i, b := range bans {
-			loaded := slices.ContainsFunc(b.Source.Readers, func(r instructions.Reader) bool { return r.Agent == s.Agent.Name && strings.HasPrefix(start, r.Scope) })
+			loaded := slices.ContainsFunc(b.Source.Readers, func(r instructions.Reader) bool {
+				return r.Agent == s.Agent.Name.String() && strings.HasPrefix(start, r.Scope)
+			})
 			// What the user has just named, they may have asked for.
 			if loaded && b.Rule != last && offends(s, step, script, b) && !strings.Contains(asked, b.What) {
 				found, last = append(found, offence{step.Key(), step.Time.UnixMilli(), i, callOf(s, step)}), b.Rule
@@ -124,9 +126,9 @@ func offences(s *history.Session, bans []instructions.Ban) []offence {
 }
 
 // callOf names a call, and a file by its path in the checkout.
-func callOf(s *history.Session, step *replay.Step) string {
+func callOf(s *history.Session, step *replay.Step) privacy.Text {
 	if file := inCheckout(s, step.Call.Path); file != "" && step.Call.Action != tool.Shell {
-		return redact.Line(step.Call.Tool+" "+file, 120)
+		return step.Env.Secrets.Line(step.Call.Tool+" "+file, 120)
 	}
 	return step.Label()
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"enforce/internal/history"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/transcript"
 )
 
@@ -13,7 +13,7 @@ import (
 func (q Query) AgentsSeen() map[string]int {
 	counts := map[string]int{}
 	for _, s := range q.sessions() {
-		counts[s.Agent.Name]++
+		counts[s.Agent.Name.String()]++
 	}
 	return counts
 }
@@ -22,13 +22,14 @@ func (q Query) AgentsSeen() map[string]int {
 func (q Query) Gaps() Footer { return footer("", q.sessions()...) }
 
 // ToolsCalled returns the names of the tools that an agent's covered sessions called, and how many of those sessions called any.
-func (q Query) ToolsCalled(agent string) (tools []string, sessions int) {
-	q.Agents = []string{agent}
-	for _, names := range history.Gather(q.History, "called", q.sessions(), nil, func(s *history.Session) []string {
-		called := map[string]bool{}
+func (q Query) ToolsCalled(agent string) (tools []privacy.Text, sessions int) {
+	q.Agents = nil
+	theirs := history.Filter(q.sessions(), func(s *history.Session) bool { return s.Agent.Name.String() == agent })
+	for _, names := range history.Gather(q.History, "called", theirs, nil, func(s *history.Session) []privacy.Text {
+		called, secrets := map[privacy.Text]bool{}, s.Secrets()
 		for r := range s.Records(transcript.Outcomes) {
 			if r.Kind == transcript.Called {
-				called[redact.Line(r.Call.Tool, 200)] = true
+				called[secrets.Line(r.Call.Tool, 200)] = true
 			}
 		}
 		return slices.Collect(maps.Keys(called))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"enforce/hooks/shield"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/tool"
 	"enforce/policy/shell"
@@ -35,12 +36,15 @@ func (c Cause) Waste() bool {
 }
 
 // Unit is what a charge for the cause counts.
-func (c Cause) Unit() string {
+func (c Cause) Unit() privacy.Text {
 	if c == Looping || c == BuildUp || c == ColdCache {
 		return "request"
 	}
 	return "result"
 }
+
+// Text names the cause.
+func (c Cause) Text() privacy.Text { return privacy.Sprintf("%s", c) }
 
 // Part is a kind of content in the context.
 type Part int
@@ -58,8 +62,11 @@ const (
 	parts
 )
 
-func (p Part) String() string {
-	return [...]string{"system prompt and tools", "prompts and summaries", "the model's own text", "files", "command output", "searches", "other tools", "reminders and unexplained"}[p]
+func (p Part) name() privacy.Text {
+	return [...]privacy.Text{
+		"system prompt and tools", "prompts and summaries", "the model's own text", "files",
+		"command output", "searches", "other tools", "reminders and unexplained",
+	}[p]
 }
 
 // The sizes, in bytes, from which a result has a cause of its own.
@@ -88,7 +95,7 @@ func classify(step *replay.Step, b *beat) {
 		case slices.ContainsFunc(looks, func(l shell.Look) bool { return !l.Reads() }):
 			b.part = Searches
 		default:
-			b.part, b.subject = Files, step.Env.Name(looks[0].Path).String()
+			b.part, b.subject = Files, step.Env.Name(looks[0].Path)
 		}
 	default:
 	}
@@ -102,7 +109,7 @@ func classify(step *replay.Step, b *beat) {
 	switch {
 	case b.shown <= minRepeat:
 	case b.part != Commands && len(looks) > 0 && !slices.ContainsFunc(looks, func(l shell.Look) bool { return !noise(l) }):
-		b.cause, b.subject = Generated, step.Env.Name(looks[0].Path).String()
+		b.cause, b.subject = Generated, step.Env.Name(looks[0].Path)
 	case b.part == Files || source:
 		if b.shown > minLargeRead {
 			b.cause = LargeRead

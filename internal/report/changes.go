@@ -2,35 +2,34 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"enforce/internal/diff"
 	"enforce/internal/disk"
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
-	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 )
 
 // FileChange is what a session did to one file, all told.
 type FileChange struct {
-	Path string `json:"path"`
+	Path privacy.Text `json:"path"`
 	// From is its earlier name.
-	From string `json:"from,omitempty"`
+	From privacy.Text `json:"from,omitempty"`
 	// Status is created, changed, written (whether it was there before is not logged), deleted, or restored by git.
-	Status   string `json:"status"`
-	Edits    int    `json:"edits"`
-	Added    int    `json:"added"`
-	Removed  int    `json:"removed"`
-	Shell    bool   `json:"through_shell,omitempty"`
-	Subagent bool   `json:"by_subagent,omitempty"`
+	Status   privacy.Text `json:"status"`
+	Edits    int          `json:"edits"`
+	Added    int          `json:"added"`
+	Removed  int          `json:"removed"`
+	Shell    bool         `json:"through_shell,omitempty"`
+	Subagent bool         `json:"by_subagent,omitempty"`
 	// Outside means that it is not in the project.
-	Outside bool     `json:"outside_project,omitempty"`
-	Notes   []string `json:"notes,omitempty"`
-	Diff    string   `json:"diff"`
+	Outside bool           `json:"outside_project,omitempty"`
+	Notes   []privacy.Text `json:"notes,omitempty"`
+	Diff    privacy.Text   `json:"diff"`
 }
 
 // Changes is what a session changed.
@@ -41,7 +40,7 @@ type Changes struct {
 	Removed  int          `json:"removed"`
 	Commands []Call       `json:"commands"`
 	// Description is a draft for a pull request, in Markdown.
-	Description string `json:"pr_description"`
+	Description privacy.Text `json:"pr_description"`
 	Footer
 }
 
@@ -84,9 +83,9 @@ func (l *changeLog) watch(step *replay.Step, _ *beat) {
 		f.diff.Apply(change)
 		f.deleted, f.restored = change.Deleted, false
 		f.Shell, f.Subagent, f.private = f.Shell || change.Shell, f.Subagent || step.Thread != "", f.private || step.Private(path)
-		if f.Path = step.Env.Name(path).String(); change.MovedTo != "" {
+		if f.Path = step.Env.Name(path); change.MovedTo != "" {
 			delete(l.files, path)
-			l.files[change.MovedTo], f.From, f.Path = f, cmp.Or(f.From, f.Path), step.Env.Name(change.MovedTo).String()
+			l.files[change.MovedTo], f.From, f.Path = f, cmp.Or(f.From, f.Path), step.Env.Name(change.MovedTo)
 			f.private = f.private || step.Private(change.MovedTo)
 		}
 	}
@@ -126,11 +125,10 @@ func (q Query) Changes(s *history.Session) Changes {
 		log := &changeLog{files: map[string]*changing{}, folders: map[string]bool{}}
 		st := tell(s, p, log.watch)
 		c := Changes{Session: q.ref(s)}
-		for _, f := range sorted(log.files, func(a, b *changing) int { return strings.Compare(a.Path, b.Path) }) {
+		for _, f := range sorted(log.files, func(a, b *changing) int { return cmp.Compare(a.Path, b.Path) }) {
 			// What was made and removed again, as a scratch file is, is no change.
 			if f.Edits > 0 && (!f.deleted || !f.created && !f.diff.Replaced) {
-				change := f.finish()
-				change.Diff = p.Mask(change.Diff)
+				change := f.finish(s.Secrets())
 				c.Files, c.Added, c.Removed = append(c.Files, change), c.Added+change.Added, c.Removed+change.Removed
 			}
 		}
@@ -151,10 +149,10 @@ func (q Query) Changes(s *history.Session) Changes {
 	return c
 }
 
-func (f *changing) finish() FileChange {
-	c, unified := f.FileChange, f.diff.Unified()
-	c.Status, c.Added, c.Removed, c.Outside = "changed", unified.Plus, unified.Minus, disk.IsAbs(c.Path) || strings.HasPrefix(c.Path, "~/")
-	from, to := "a/"+strings.TrimPrefix(cmp.Or(c.From, c.Path), "/"), "b/"+strings.TrimPrefix(c.Path, "/")
+func (f *changing) finish(secrets *privacy.Scrubber) FileChange {
+	c, unified := f.FileChange, f.diff.Unified(secrets)
+	c.Status, c.Added, c.Removed, c.Outside = "changed", unified.Plus, unified.Minus, disk.IsAbs(c.Path.String()) || c.Path.HasPrefix("~/")
+	from, to := "a/"+cmp.Or(c.From, c.Path).TrimPrefix("/"), "b/"+c.Path.TrimPrefix("/")
 	switch {
 	case f.deleted:
 		c.Status, to = "deleted", "/dev/null"
@@ -166,7 +164,7 @@ func (f *changing) finish() FileChange {
 		c.Status, c.Notes = "written", append(c.Notes, "the log does not show what it held before, if anything")
 	}
 	if f.diff.Unlogged > 0 && !f.deleted {
-		c.Notes = append(c.Notes, "the log does not show the content of "+text.Count(f.diff.Unlogged, "change"))
+		c.Notes = append(c.Notes, "the log does not show the content of "+privacy.Count(f.diff.Unlogged, "change"))
 	} else if unified.Body == "" && c.Status == "changed" && c.From == "" {
 		c.Notes = append(c.Notes, "its edits undo each other")
 	}
@@ -182,41 +180,40 @@ func (f *changing) finish() FileChange {
 }
 
 // Stat returns "+N -M".
-func (c FileChange) Stat() string { return fmt.Sprintf("+%d -%d", c.Added, c.Removed) }
+func (c FileChange) Stat() privacy.Text { return privacy.Sprintf("+%d -%d", c.Added, c.Removed) }
 
 // describe drafts a pull request from what was asked, what was changed and how the last test runs ended.
-func describe(st *story, files []FileChange) string {
-	var out strings.Builder
-	prompts := slices.DeleteFunc(st.prompts(), func(prompt string) bool { return len(prompt) < minRequest })
+func describe(st *story, files []FileChange) privacy.Text {
+	prompts := slices.DeleteFunc(st.prompts(), func(prompt privacy.Text) bool { return len(prompt) < minRequest })
 	if len(prompts) == 0 {
 		prompts = st.prompts()
 	}
-	title := "Changes from a session"
+	var title privacy.Text = "Changes from a session"
 	if len(prompts) > 0 {
-		title = strings.TrimLeft(strings.TrimPrefix(prompts[0], "Implement the following plan:"), "# ")
+		title = prompts[0].TrimPrefix("Implement the following plan:").TrimLeft("# ")
 		for _, end := range [...]string{". ", " #", "? "} {
-			title, _, _ = strings.Cut(title, end)
+			title = title.Split(end)[0]
 		}
 	}
-	fmt.Fprintf(&out, "# %s\n\n## What was asked\n\n", text.Prose(text.Clip(strings.TrimSuffix(title, "."), 72)))
+	out := []privacy.Text{"# " + title.TrimSuffix(".").Clip(72).Prose() + "\n\n## What was asked\n\n"}
 	for _, prompt := range ends(prompts, 10) {
-		fmt.Fprintf(&out, "- %s\n", text.Prose(text.Clip(prompt, maxPrompt)))
+		out = append(out, "- "+prompt.Clip(maxPrompt).Prose()+"\n")
 	}
-	out.WriteString("\n## Changes\n\n")
+	out = append(out, "\n## Changes\n\n")
 	files = slices.DeleteFunc(slices.Clone(files), func(f FileChange) bool { return f.Outside || f.Status == restored })
 	for _, f := range files {
-		fmt.Fprintf(&out, "- %s: %s", text.CodeSpan(f.Path), f.Status)
+		out = append(out, "- "+f.Path.CodeSpan()+": "+f.Status)
 		if f.Added+f.Removed > 0 {
-			out.WriteString(", " + f.Stat())
+			out = append(out, ", "+f.Stat())
 		}
-		out.WriteString("\n")
+		out = append(out, "\n")
 	}
 	if len(files) == 0 {
-		out.WriteString("No file was changed.\n")
+		out = append(out, "No file was changed.\n")
 	}
-	out.WriteString("\n## Testing\n\n")
-	var runs []string
-	done, failed, edited := map[string]bool{}, map[string]bool{}, false
+	out = append(out, "\n## Testing\n\n")
+	var runs []privacy.Text
+	done, failed, edited := map[privacy.Text]bool{}, map[privacy.Text]bool{}, false
 	for i := range slices.Backward(st.beats) {
 		b := &st.beats[i]
 		// A failure stands until it is resolved, whatever else of its family passed.
@@ -225,11 +222,11 @@ func describe(st *story, files []FileChange) string {
 			failed[b.family], open = true, !st.resolved(i)
 		}
 		if open || b.runner && !done[b.family] && (b.worked() || b.failure != nil || b.noResult) {
-			line := "- " + text.CodeSpan(b.core) + ": passed"
+			line := "- " + b.core.CodeSpan() + ": passed"
 			if b.failure != nil {
-				line = "- " + text.CodeSpan(b.core) + ": failed with " + text.CodeSpan(b.failure.Line.String())
+				line = "- " + b.core.CodeSpan() + ": failed with " + b.failure.Line.CodeSpan()
 			} else if b.noResult {
-				line = "- " + text.CodeSpan(b.core) + ": run; the log does not say how it ended"
+				line = "- " + b.core.CodeSpan() + ": run; the log does not say how it ended"
 			}
 			if edited {
 				line += " (files were edited after this run)"
@@ -239,7 +236,7 @@ func describe(st *story, files []FileChange) string {
 		edited = edited || b.edits && b.action == tool.Write
 	}
 	slices.Reverse(runs)
-	return out.String() + cmp.Or(strings.Join(runs, ""), "No test or build was run.\n")
+	return privacy.Join(out, "") + cmp.Or(privacy.Join(runs, ""), "No test or build was run.\n")
 }
 
 // minRequest is the length below which a prompt is taken for an answer, such as "yes, go ahead".

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -9,8 +8,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
-	"enforce/internal/text"
 	"enforce/internal/transcript"
 )
 
@@ -33,26 +32,26 @@ type Entry struct {
 	Role     Role      `json:"role"`
 	Subagent bool      `json:"subagent,omitempty"`
 	// Text is what was said, word for word, or a call in one line.
-	Text string `json:"text"`
+	Text privacy.Text `json:"text"`
 	// Number and Outcome are a call's, as rca has them, though a failure that a pipe hid is "ok" here.
-	Number  int    `json:"number,omitempty"`
-	Outcome string `json:"outcome,omitempty"`
+	Number  int          `json:"number,omitempty"`
+	Outcome privacy.Text `json:"outcome,omitempty"`
 	// Input and Output are all of a call and of its result, where those were asked for.
-	Input  string `json:"input,omitempty"`
-	Output string `json:"output,omitempty"`
+	Input  privacy.Text `json:"input,omitempty"`
+	Output privacy.Text `json:"output,omitempty"`
 }
 
 // Who names the entry's speaker.
-func (e Entry) Who() string {
+func (e Entry) Who() privacy.Text {
 	switch {
 	case !e.Subagent:
-		return string(e.Role)
+		return privacy.Sprintf("%s", e.Role)
 	case e.Role == User:
 		return "to subagent"
 	case e.Role == Agent:
 		return "subagent"
 	}
-	return "subagent's " + string(e.Role)
+	return privacy.Sprintf("subagent's %s", e.Role)
 }
 
 // numbering gives each call its number. One that was left running keeps it when it ends.
@@ -111,7 +110,7 @@ func (c *scribe) place(r *transcript.Record) (Entry, bool) {
 // quoted returns the entry with its text, and with tools, all of a call.
 func (e Entry) quoted(step *replay.Step, tools bool) Entry {
 	if e.Role != ToolCall {
-		e.Text = strings.Trim(step.Quote(step.Text), "\r\n")
+		e.Text = step.Quote(step.Text).TrimLeft("\r\n").TrimRight("\r\n")
 	} else if e.Text = step.Label(); tools {
 		e.Input, e.Output = step.QuoteCall()
 	}
@@ -162,7 +161,7 @@ func (q Query) Conversation(s *history.Session, want Showing) Conversation {
 	}
 	c.Turns, c.Footer = scribe.turns, footer("see what it changed with `enforce changes "+s.Short+"`", s)
 	if len(c.Entries) == 0 && c.Turns > 0 {
-		c.Next = fmt.Sprintf("it has %s; see the last with `enforce show %s --turns 1`", text.Count(c.Turns, "turn"), s.Short)
+		c.Next = privacy.Sprintf("it has %s; see the last with `enforce show %s --turns 1`", privacy.Count(c.Turns, "turn"), s.Short)
 	}
 	return c
 }

@@ -8,6 +8,7 @@ import (
 
 	"enforce/internal/history"
 	"enforce/internal/prices"
+	"enforce/internal/privacy"
 )
 
 // Cost is an amount at list prices. In JSON it is a number, or null if all of it is unpriced.
@@ -31,15 +32,21 @@ func charge(usd float64, priced bool) Cost {
 // Known reports whether any of it has a price.
 func (c Cost) Known() bool { return c.Priced > 0 || c.Unpriced == 0 }
 
-// String marks with "+" an amount that leaves out unpriced requests.
-func (c Cost) String() string {
+type dollars float64
+
+func (d dollars) String() string { return prices.Dollars(float64(d)) }
+
+func (c Cost) String() string { return c.Text().String() }
+
+// Text marks with "+" an amount that leaves out unpriced requests.
+func (c Cost) Text() privacy.Text {
 	switch {
 	case !c.Known():
 		return "unpriced"
 	case c.Unpriced > 0:
-		return prices.Dollars(c.USD) + "+"
+		return privacy.Sprintf("%s+", dollars(c.USD))
 	}
-	return prices.Dollars(c.USD)
+	return privacy.Sprintf("%s", dollars(c.USD))
 }
 
 // Number returns the amount in digits, or "" if it is not known.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"enforce/internal/failure"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 )
@@ -22,7 +23,7 @@ const (
 	OtherError     = "error"
 )
 
-func errorKind(b *beat) string {
+func errorKind(b *beat) privacy.Text {
 	line := strings.ToLower(b.failure.Line.String())
 	has := func(words ...string) bool { return text.ContainsAny(line, words...) }
 	switch {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"enforce/internal/failure"
-	"enforce/internal/redact"
 	"enforce/internal/text"
 	"enforce/policy/shell"
 )
@@ -53,7 +52,7 @@ func family(script *shell.Script, errorLine string) (name string, runner bool) {
 			best.Name = words[i]
 		}
 	}
-	return redact.Line(cmp.Or(strings.Join(familyWords(best.Name, best.Args), " "), "a command"), 80), runner
+	return cmp.Or(strings.Join(familyWords(best.Name, best.Args), " "), "a command"), runner
 }
 
 func familyWords(name string, args []string) []string {

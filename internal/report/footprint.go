@@ -3,24 +3,23 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
-	"enforce/internal/text"
 )
 
 // Footprint is what a session was asked, and where in its checkout it worked.
 type Footprint struct {
 	Session Ref
-	Request string
+	Request privacy.Text
 	// Files has those that it edited first, then those that it read most.
 	Files []Visited
 }
 
 // Visited is a file, from the root, with how often a session used it.
 type Visited struct {
-	Path         string
+	Path         privacy.Text
 	Edits, Reads int
 }
 
@@ -33,7 +32,7 @@ func (q Query) Footprint(s *history.Session) Footprint {
 			return &Visited{}
 		}
 		v := entry(files, rel)
-		v.Path = rel
+		v.Path = s.Secrets().Scrub(rel)
 		return v
 	}
 	st := tell(s, q.policy(s), func(step *replay.Step, _ *beat) {
@@ -47,10 +46,11 @@ func (q Query) Footprint(s *history.Session) Footprint {
 		}
 	})
 	f := Footprint{Session: q.ref(s), Files: sorted(files, func(a, b *Visited) int {
-		return cmp.Or(b.Edits-a.Edits, b.Reads-a.Reads, strings.Compare(a.Path, b.Path))
+		return cmp.Or(b.Edits-a.Edits, b.Reads-a.Reads, cmp.Compare(a.Path, b.Path))
 	})}
 	if prompts := st.prompts(); len(prompts) > 0 {
-		f.Request = text.Clip(prompts[max(slices.IndexFunc(prompts, func(prompt string) bool { return len(prompt) >= minRequest }), 0)], maxPrompt)
+		first := slices.IndexFunc(prompts, func(prompt privacy.Text) bool { return len(prompt) >= minRequest })
+		f.Request = prompts[max(first, 0)].Clip(maxPrompt)
 	}
 	return f
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,31 +10,31 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/failure"
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
-	"enforce/policy/shell"
 )
 
 // Snag is a failure or a waste that recurs.
 type Snag struct {
 	// Subject is the command, the tool or the file.
-	Subject string `json:"subject"`
+	Subject privacy.Text `json:"subject"`
 	// Kind is a kind of error, a cause of waste, or "hidden failure".
-	Kind  string `json:"kind"`
-	Error string `json:"error,omitempty"`
+	Kind  privacy.Text `json:"kind"`
+	Error privacy.Text `json:"error,omitempty"`
 	// Example is the latest command that failed so.
-	Example string `json:"example,omitempty"`
+	Example privacy.Text `json:"example,omitempty"`
 	// Worked is the command that worked in its place, and First one after which the same command did.
-	Worked   string    `json:"worked,omitempty"`
-	First    string    `json:"worked_after,omitempty"`
-	Count    int       `json:"count"`
-	Bytes    int       `json:"bytes,omitempty"`
-	Sessions []string  `json:"sessions"`
-	Last     time.Time `json:"last"`
+	Worked   privacy.Text   `json:"worked,omitempty"`
+	First    privacy.Text   `json:"worked_after,omitempty"`
+	Count    int            `json:"count"`
+	Bytes    int            `json:"bytes,omitempty"`
+	Sessions []privacy.Text `json:"sessions"`
+	Last     time.Time      `json:"last"`
 	// Line says it for AGENTS.md.
-	Line string `json:"line,omitempty"`
+	Line privacy.Text `json:"line,omitempty"`
 }
 
 // Friction is what keeps getting in the agents' way.
@@ -53,8 +52,8 @@ type Friction struct {
 type mishap struct {
 	Key                    uint64
 	UnixMilli              int64
-	Subject, Kind, Error   string
-	Example, Worked, First string
+	Subject, Kind, Error   privacy.Text
+	Example, Worked, First privacy.Text
 	Bytes                  int
 	Shell                  bool
 }
@@ -84,14 +83,14 @@ func (q Query) Friction() Friction {
 			switch s := sessions[i]; {
 			case calls.before(m.Key, i) || !q.covers(m.UnixMilli):
 			case m.Error == "":
-				waste.add(m.Subject+"\n"+m.Kind, m, s)
+				waste.add(string(m.Subject+"\n"+m.Kind), m, s)
 			default:
 				// "FAIL" is the same line for any cause.
-				if failure.Classify(m.Error).Level != failure.Verdict || m.Kind != FailingCheck || m.Worked+m.First != "" {
-					failures.add(m.Subject+"\n"+gist(m.Error), m, s)
+				if failure.Classify(m.Error.String()).Level != failure.Verdict || m.Kind != FailingCheck || m.Worked+m.First != "" {
+					failures.add(m.Subject.String()+"\n"+gist(m.Error.String()), m, s)
 				}
 				if m.Shell {
-					commands.add(m.Subject, mishap{Subject: m.Subject, Kind: OtherError, UnixMilli: m.UnixMilli}, s)
+					commands.add(m.Subject.String(), mishap{Subject: m.Subject, Kind: OtherError, UnixMilli: m.UnixMilli}, s)
 				}
 			}
 		}
@@ -99,7 +98,7 @@ func (q Query) Friction() Friction {
 	f := Friction{Since: q.Since, Sessions: active, Failures: failures.recurring(), Waste: waste.recurring(), Footer: footer(q.nothing(), sessions...)}
 	for i := range f.Failures {
 		f.Failures[i].Line = failureLine(f.Failures[i])
-		delete(commands, f.Failures[i].Subject)
+		delete(commands, f.Failures[i].Subject.String())
 	}
 	for i := range f.Waste {
 		f.Waste[i].Line = wasteLine(f.Waste[i])
@@ -118,7 +117,7 @@ type tally map[string]*gathering
 type gathering struct {
 	Snag
 	shell bool
-	fixes map[[2]string]int
+	fixes map[[2]privacy.Text]int
 }
 
 func (t tally) add(key string, m mishap, s *history.Session) {
@@ -129,12 +128,12 @@ func (t tally) add(key string, m mishap, s *history.Session) {
 	if n := len(g.Sessions); n == 0 || g.Sessions[n-1] != s.ID {
 		g.Sessions = append(g.Sessions, s.ID)
 	}
-	if fix := [2]string{m.Worked, m.First}; m.Worked+m.First != "" {
+	if fix := [2]privacy.Text{m.Worked, m.First}; m.Worked+m.First != "" {
 		if g.fixes == nil {
-			g.fixes = map[[2]string]int{}
+			g.fixes = map[[2]privacy.Text]int{}
 		}
 		// The one that worked most often stands, and of those the latest.
-		if g.fixes[fix]++; g.fixes[fix] >= g.fixes[[2]string{g.Worked, g.First}] {
+		if g.fixes[fix]++; g.fixes[fix] >= g.fixes[[2]privacy.Text{g.Worked, g.First}] {
 			g.Worked, g.First = m.Worked, m.First
 		}
 	}
@@ -178,15 +177,15 @@ func (s *story) mishaps() []mishap {
 		}
 		switch {
 		case b.failure != nil && !b.waits:
-			if m.Kind, m.Error, m.Example = errorKind(b), b.failure.Line.String(), b.core; m.Shell {
+			if m.Kind, m.Error, m.Example = errorKind(b), b.failure.Line, b.core; m.Shell {
 				m.Worked, m.First = s.fix(i)
 			} else if m.Kind == MissingFile {
 				m.Subject = b.text
 			}
 		case b.cause == Flood && b.part == Commands && m.Shell:
-			m.Kind, m.Bytes = string(b.cause), b.shown
-		case b.cause.Waste() && b.cause != Flood && b.subject != "" && !disk.IsAbs(b.subject):
-			m.Subject, m.Kind, m.Bytes = b.subject, string(b.cause), b.shown
+			m.Kind, m.Bytes = b.cause.Text(), b.shown
+		case b.cause.Waste() && b.cause != Flood && b.subject != "" && !disk.IsAbs(b.subject.String()):
+			m.Subject, m.Kind, m.Bytes = b.subject, b.cause.Text(), b.shown
 		default:
 			continue
 		}
@@ -197,7 +196,7 @@ func (s *story) mishaps() []mishap {
 
 // fix looks at what followed the failure at i for a like command that worked, or
 // for the step after which the same one did. After an edit, the fix was in the code.
-func (s *story) fix(i int) (worked, first string) {
+func (s *story) fix(i int) (worked, first privacy.Text) {
 	failed := &s.beats[i]
 	for j := i + 1; j < len(s.beats); j++ {
 		switch b := &s.beats[j]; {
@@ -209,9 +208,9 @@ func (s *story) fix(i int) (worked, first string) {
 			return "", first
 		case !b.exact: // it could not be run as it is shown
 			first = ""
-		case b.core == failed.core, (b.acts || !failed.acts) && !installs(b.family) && alike(failed, b) && (errorKind(failed) != FailingCheck || strings.Contains(b.core, failed.core)):
+		case b.core == failed.core, (b.acts || !failed.acts) && !installs(b.family) && alike(failed, b) && (errorKind(failed) != FailingCheck || b.core.Contains(failed.core)):
 			if b.folder != failed.folder {
-				return "cd " + shell.Quote(b.folder) + " && " + b.core, ""
+				return "cd " + b.folder + " && " + b.core, ""
 			}
 			return b.core, ""
 		case b.acts && !b.runner || installs(b.family):
@@ -221,20 +220,22 @@ func (s *story) fix(i int) (worked, first string) {
 	return "", ""
 }
 
-func installs(family string) bool {
-	return text.HasAnySuffix(family, " install", " add", " sync", " ci", " i", " get", " download") && !strings.HasPrefix(family, "git ")
+func installs(family privacy.Text) bool {
+	return text.HasAnySuffix(family.String(), " install", " add", " sync", " ci", " i", " get", " download") && !family.HasPrefix("git ")
 }
 
 // alike reports whether the second command is another way to do what the first was for.
 func alike(failed, b *beat) bool {
-	job := func(family string) string { return family[strings.LastIndexAny(family, " /")+1:] }
-	if strings.TrimRight(job(failed.family), ".0123456789") == strings.TrimRight(job(b.family), ".0123456789") &&
-		strings.Contains(failed.family+b.family, " ") && (failed.family != b.family || failed.runner || errorKind(failed) == BadArguments) {
+	job := func(family privacy.Text) privacy.Text {
+		return family[strings.LastIndexAny(family.String(), " /")+1:].TrimRight(".0123456789")
+	}
+	if job(failed.family) == job(b.family) &&
+		(failed.family + b.family).Contains(" ") && (failed.family != b.family || failed.runner || errorKind(failed) == BadArguments) {
 		return true
 	}
 	// Otherwise most of what it was given must be there again.
-	words, shared := strings.Fields(failed.core), 0
-	others := strings.Fields(b.core)
+	words, shared := strings.Fields(failed.core.String()), 0
+	others := strings.Fields(b.core.String())
 	for _, word := range words {
 		if slices.Contains(others, word) {
 			shared++
@@ -243,38 +244,38 @@ func alike(failed, b *beat) bool {
 	return 2*shared >= len(words) && 4*shared >= len(others)
 }
 
-func failureLine(s Snag) string {
+func failureLine(s Snag) privacy.Text {
 	if s.Worked == s.Subject { // the fault is in what was around it
 		s.Subject = s.Example
 	}
-	line := fmt.Sprintf("- %s fails with %s (%s).", text.CodeSpan(s.Subject), text.CodeSpan(s.Error), s.often())
+	line := privacy.Sprintf("- %s fails with %s (%s).", s.Subject.CodeSpan(), s.Error.CodeSpan(), s.often())
 	switch {
 	case s.Worked != "":
-		line += " What worked: " + text.CodeSpan(s.Worked)
+		line += " What worked: " + s.Worked.CodeSpan()
 	case s.First != "":
-		line += " It worked after " + text.CodeSpan(s.First)
-	case s.Kind == RejectedEdit && text.ContainsAny(s.Error, "not found", "to find"):
+		line += " It worked after " + s.First.CodeSpan()
+	case s.Kind == RejectedEdit && text.ContainsAny(s.Error.String(), "not found", "to find"):
 		line += " Read the part of the file just before you edit it."
 	}
 	return line
 }
 
-func wasteLine(s Snag) string {
-	subject, size := text.CodeSpan(s.Subject), text.Size(s.Bytes/s.Count)
+func wasteLine(s Snag) privacy.Text {
+	subject, size := s.Subject.CodeSpan(), privacy.Size(s.Bytes/s.Count)
 	switch Cause(s.Kind) {
 	case LargeRead:
-		return fmt.Sprintf("- %s is large: search it or read a range (about %s was read at once %s).", subject, size, s.often())
+		return privacy.Sprintf("- %s is large: search it or read a range (about %s was read at once %s).", subject, size, s.often())
 	case Generated:
-		return fmt.Sprintf("- %s is generated or a dependency: search it, do not read it (about %s was read %s).", subject, size, s.often())
+		return privacy.Sprintf("- %s is generated or a dependency: search it, do not read it (about %s was read %s).", subject, size, s.often())
 	case Repeated:
-		return fmt.Sprintf("- Do not read %s again while it is unchanged (%s).", subject, s.often())
+		return privacy.Sprintf("- Do not read %s again while it is unchanged (%s).", subject, s.often())
 	case Flood:
-		return fmt.Sprintf("- %s prints a lot: narrow it, or save its output and search that (about %s, %s).", subject, size, s.often())
+		return privacy.Sprintf("- %s prints a lot: narrow it, or save its output and search that (about %s, %s).", subject, size, s.often())
 	default:
-		return fmt.Sprintf("- A pipe after %s hides its exit code: read the output for failures (hidden %s).", subject, s.often())
+		return privacy.Sprintf("- A pipe after %s hides its exit code: read the output for failures (hidden %s).", subject, s.often())
 	}
 }
 
-func (s Snag) often() string {
-	return text.Count(s.Count, "time") + " in " + text.Count(len(s.Sessions), "session")
+func (s Snag) often() privacy.Text {
+	return privacy.Count(s.Count, "time") + " in " + privacy.Count(len(s.Sessions), "session")
 }

@@ -6,15 +6,15 @@ import (
 	"strings"
 	"time"
 
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/vcs"
 )
 
 // Commit is the commit that last changed a file or a line.
 type Commit struct {
-	Hash    string    `json:"hash"`
-	Time    time.Time `json:"time"`
-	Subject string    `json:"subject"`
+	Hash    privacy.Text `json:"hash"`
+	Time    time.Time    `json:"time"`
+	Subject privacy.Text `json:"subject"`
 }
 
 // gitPatience bounds the search of a long history for a file's earlier names.
@@ -30,7 +30,7 @@ func gitWith(ctx context.Context, root, input string, args ...string) string {
 }
 
 // askGit returns the commit of a file or of a line, if it has one, and the names that the file has had.
-func askGit(ctx context.Context, root, file string, line int) (commit *Commit, names []string) {
+func askGit(ctx context.Context, secrets *privacy.Scrubber, root, file string, line int) (commit *Commit, names []string) {
 	revision := []string{"--", file}
 	if n := strconv.Itoa(line); line > 0 {
 		blamed := git(ctx, root, "blame", "--porcelain", "--no-textconv", "-w", "-M", "-C", "-L", n+","+n, "--", file)
@@ -42,7 +42,7 @@ func askGit(ctx context.Context, root, file string, line int) (commit *Commit, n
 	if revision != nil {
 		if fields := strings.SplitN(git(ctx, root, append([]string{"log", "-1", "--format=%H %ct %s"}, revision...)...), " ", 3); len(fields) == 3 {
 			seconds, _ := strconv.ParseInt(fields[1], 10, 64)
-			commit = &Commit{fields[0], time.Unix(seconds, 0), redact.Line(fields[2], 200)}
+			commit = &Commit{secrets.Scrub(fields[0]), time.Unix(seconds, 0), secrets.Line(fields[2], 200)}
 		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, gitPatience)

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 
 	"enforce/internal/history"
 	"enforce/internal/pattern"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/text"
 	"enforce/internal/transcript"
@@ -34,12 +34,12 @@ type Hit struct {
 	Turn    int       `json:"turn"`
 	Time    time.Time `json:"time"`
 	// In is the speaker, or "call" or "result".
-	In string `json:"in"`
+	In privacy.Text `json:"in"`
 	// Line counts from the start of the message.
-	Line   int      `json:"line"`
-	Text   string   `json:"text"`
-	Before []string `json:"before,omitempty"`
-	After  []string `json:"after,omitempty"`
+	Line   int            `json:"line"`
+	Text   privacy.Text   `json:"text"`
+	Before []privacy.Text `json:"before,omitempty"`
+	After  []privacy.Text `json:"after,omitempty"`
 
 	// key is the same for its copies. order rises through its session, which was last written to at updated.
 	key     uint64
@@ -96,7 +96,11 @@ func (q Query) Grep(search Search) Hits {
 	switch {
 	case len(r.Hits) > 0:
 		last := r.Hits[0]
-		r.Next = fmt.Sprintf("read the last in its place with `enforce show %s --turn %d%s`", last.Session.Short, last.Turn, strings.Repeat(" --tools", rank(last.call)))
+		command := privacy.Sprintf("enforce show %s --turn %d", last.Session.Short, last.Turn)
+		if last.call {
+			command += " --tools"
+		}
+		r.Next = "read the last in its place with `" + command + "`"
 	case len(sessions) > 0 && !search.Tools:
 		r.Next = "pass --tools to search calls and results too, or -i for any case"
 	case len(sessions) > 0 && q.All:
@@ -114,7 +118,7 @@ func (q Query) Grep(search Search) Hits {
 // latestFirst sorts hits, and of one that forks have copied, keeps its origin's.
 func latestFirst(hits []Hit) []Hit {
 	slices.SortFunc(hits, func(a, b Hit) int {
-		return cmp.Or(b.Time.Compare(a.Time), a.Session.Start.Compare(b.Session.Start), a.updated.Compare(b.updated), strings.Compare(a.Session.ID, b.Session.ID), b.order-a.order)
+		return cmp.Or(b.Time.Compare(a.Time), a.Session.Start.Compare(b.Session.Start), a.updated.Compare(b.updated), cmp.Compare(a.Session.ID, b.Session.ID), b.order-a.order)
 	})
 	seen := map[uint64]bool{}
 	return slices.DeleteFunc(hits, func(hit Hit) bool {
@@ -147,11 +151,11 @@ func (q Query) search(s *history.Session, p *replay.Policy, search Search) []Hit
 		if !ok || !q.covers(e.Time.UnixMilli()) || !matches(step.Text) && (e.Role != ToolCall || !matches(replay.Input(&step.Call)) && !matches(step.Result.Output)) {
 			continue
 		}
-		// What counts is a match in the redacted text, or a search could spell out a secret.
+		// What counts is a match in the scrubbed text, or a search could spell out a secret.
 		hit := Hit{Session: ref, Turn: e.Turn, Time: e.Time, In: e.Who(), key: identity(step.Record), updated: s.Updated, call: e.Role == ToolCall}
 		if e = e.quoted(step, true); hit.call {
 			hits = search.lines(hits, hit, e.Input)
-			hit.In, e.Text = strings.Replace(hit.In, "call", "result", 1), e.Output
+			hit.In, e.Text = hit.In.ReplaceAll("call", "result"), e.Output
 		}
 		if hits = search.lines(hits, hit, e.Text); search.Limit > 0 && len(hits) > 2*search.Limit+2 {
 			hits = slices.Delete(hits, 0, len(hits)-search.Limit-1)
@@ -161,20 +165,20 @@ func (q Query) search(s *history.Session, p *replay.Policy, search Search) []Hit
 }
 
 // lines adds a hit like this one for each line of a message that matches. No line is given twice as context.
-func (search Search) lines(hits []Hit, like Hit, message string) []Hit {
-	lines, given := strings.Split(strings.TrimRight(message, "\r\n"), "\n"), 0
+func (search Search) lines(hits []Hit, like Hit, message privacy.Text) []Hit {
+	lines, given := message.TrimRight("\r\n").Split("\n"), 0
 	for i, line := range lines {
-		at := search.Pattern.Find(strings.TrimRight(line, "\r"))
+		at := search.Pattern.Find(line.TrimRight("\r").String())
 		if last := len(hits) - 1; at < 0 && given > 0 && i-hits[last].Line < search.Context {
-			hits[last].After, given = append(hits[last].After, text.Excerpt(line, 0, hitWidth)), i+1
+			hits[last].After, given = append(hits[last].After, line.Excerpt(0, hitWidth)), i+1
 		} else if at >= 0 {
 			hit := like
 			if len(hits) > 0 {
 				hit.order = hits[len(hits)-1].order + 1
 			}
-			hit.Line, hit.Text, hit.key = i+1, text.Excerpt(line, at, hitWidth), like.key+xxhash.Sum64String(like.In)*uint64(i+1)
+			hit.Line, hit.Text, hit.key = i+1, line.Excerpt(at, hitWidth), like.key+xxhash.Sum64String(like.In.String())*uint64(i+1)
 			for _, before := range lines[max(given, i-search.Context):i] {
-				hit.Before = append(hit.Before, text.Excerpt(before, 0, hitWidth))
+				hit.Before = append(hit.Before, before.Excerpt(0, hitWidth))
 			}
 			hits, given = append(hits, hit), i+1
 		}

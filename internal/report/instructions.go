@@ -8,17 +8,53 @@ import (
 
 	"enforce/internal/history"
 	"enforce/internal/instructions"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 )
 
 // Guide is an instruction file and what it costs.
 type Guide struct {
-	*instructions.File
-	Tokens int `json:"tokens"`
-	Rules  int `json:"rules"`
+	// Path is relative to the project's root, if the file lies inside. Links has its other names.
+	Path    privacy.Text   `json:"path"`
+	Links   []privacy.Text `json:"links,omitempty"`
+	Bytes   int            `json:"bytes"`
+	Readers []GuideReader  `json:"readers"`
+	// Unread says why its rules were not read.
+	Unread privacy.Text `json:"unread,omitempty"`
+	Tokens int          `json:"tokens"`
+	Rules  int          `json:"rules"`
 	// Week is nil for a file that is loaded only for some work, and where no session that loads it is logged.
 	Week *Week `json:"per_week"`
+}
+
+// GuideReader is an [instructions.Reader] as it is shown.
+type GuideReader struct {
+	Agent privacy.Text `json:"agent"`
+	Scope privacy.Text `json:"scope,omitempty"`
+	Via   privacy.Text `json:"via,omitempty"`
+	Bytes int          `json:"bytes"`
+}
+
+func guideTo(secrets *privacy.Scrubber, f *instructions.File) Guide {
+	g := Guide{Path: secrets.Scrub(f.Path), Bytes: f.Bytes, Unread: secrets.Scrub(f.Unread), Tokens: text.TokensIn(f.Bytes)}
+	for _, link := range f.Links {
+		g.Links = append(g.Links, secrets.Scrub(link))
+	}
+	for _, r := range f.Readers {
+		g.Readers = append(g.Readers, GuideReader{secrets.Scrub(r.Agent), secrets.Scrub(r.Scope), secrets.Scrub(r.Via), r.Bytes})
+	}
+	return g
+}
+
+// Agents returns the names of those that load the file.
+func (g Guide) Agents() []privacy.Text {
+	var names []privacy.Text
+	for _, r := range g.Readers {
+		if !slices.Contains(names, r.Agent) {
+			names = append(names, r.Agent)
+		}
+	}
+	return names
 }
 
 // Week estimates what carrying some text takes in an average week.
@@ -28,28 +64,51 @@ type Week struct {
 	Cost     Cost `json:"cost_usd"`
 }
 
-// Quote is a rule.
-type Quote struct {
-	instructions.Place
-	Text string `json:"text"`
+// Place is a line of a file.
+type Place struct {
+	File privacy.Text `json:"file"`
+	Line int          `json:"line"`
 }
 
-func quote(r *instructions.Rule) Quote { return Quote{r.Place, redact.Line(r.Text, 300)} }
+func placeOf(secrets *privacy.Scrubber, p instructions.Place) Place {
+	return Place{secrets.Scrub(p.File), p.Line}
+}
+
+// Where returns "file:line".
+func (p Place) Where() privacy.Text { return privacy.Sprintf("%s:%d", p.File, p.Line) }
+
+// Stale is an [instructions.Stale] as it is shown.
+type Stale struct {
+	Place
+	Kind privacy.Text `json:"kind"`
+	Name privacy.Text `json:"name"`
+	Why  privacy.Text `json:"why"`
+}
+
+// Quote is a rule.
+type Quote struct {
+	Place
+	Text privacy.Text `json:"text"`
+}
+
+func quote(secrets *privacy.Scrubber, r *instructions.Rule) Quote {
+	return Quote{placeOf(secrets, r.Place), secrets.Line(r.Text, 300)}
+}
 
 // Repeat is a rule that is also given in another place.
 type Repeat struct {
 	Quote
-	Of instructions.Place `json:"of"`
+	Of Place `json:"of"`
 	// Removable means that `instructions apply` removes it; otherwise Stays says why not.
-	Removable bool   `json:"removable"`
-	Stays     string `json:"stays_because,omitempty"`
+	Removable bool         `json:"removable"`
+	Stays     privacy.Text `json:"stays_because,omitempty"`
 }
 
 // Repeats describes duplicates.
-func Repeats(duplicates []instructions.Duplicate) []Repeat {
+func Repeats(secrets *privacy.Scrubber, duplicates []instructions.Duplicate) []Repeat {
 	repeats := []Repeat{}
 	for _, d := range duplicates {
-		repeats = append(repeats, Repeat{quote(d.Rule), d.Of.Place, d.Stays == "", d.Stays})
+		repeats = append(repeats, Repeat{quote(secrets, d.Rule), placeOf(secrets, d.Of.Place), d.Stays == "", secrets.Scrub(d.Stays)})
 	}
 	return repeats
 }
@@ -58,35 +117,38 @@ func Repeats(duplicates []instructions.Duplicate) []Repeat {
 type Audit struct {
 	Files []Guide `json:"files"`
 	// Sessions are those that made a request, which span so many Weeks, and at least one.
-	Sessions   int                  `json:"sessions"`
-	Weeks      float64              `json:"weeks"`
-	Rules      int                  `json:"rules"`
-	Duplicates []Repeat             `json:"duplicates"`
-	Stale      []instructions.Stale `json:"stale"`
-	Broken     []Breach             `json:"broken"`
+	Sessions   int      `json:"sessions"`
+	Weeks      float64  `json:"weeks"`
+	Rules      int      `json:"rules"`
+	Duplicates []Repeat `json:"duplicates"`
+	Stale      []Stale  `json:"stale"`
+	Broken     []Breach `json:"broken"`
 	// CannotTell has the rules that are in none of those lists.
 	CannotTell []Quote `json:"cannot_tell"`
 	Footer
 
 	// open has the same rules, and those that were broken.
-	open []*instructions.Rule
+	open    []*instructions.Rule
+	secrets *privacy.Scrubber
 }
 
 // Audit weighs a project's instructions against its files and its sessions.
 func (q Query) Audit(ctx context.Context, set *instructions.Set, tree instructions.Tree) Audit {
-	sessions := q.sessions()
-	a := Audit{Duplicates: Repeats(set.Duplicates(ctx)), Stale: list(set.Stale(ctx, tree)), CannotTell: []Quote{}, Footer: footer("", sessions...)}
+	sessions, secrets, duplicates := q.sessions(), q.Secrets(), set.Duplicates(ctx)
+	a := Audit{Duplicates: Repeats(secrets, duplicates), Stale: []Stale{}, CannotTell: []Quote{}, secrets: secrets}
+	a.Footer = footer("", sessions...)
 	a.Files, a.Sessions, a.Weeks = q.guides(set, sessions)
 	var earlier int
 	if a.Broken, earlier = q.breaches(ctx, set, sessions); earlier > 0 {
-		a.Notes = append(a.Notes, "Not counted as broken: "+text.Count(earlier, "call")+" from sessions that began before the rule was last changed.")
+		a.Notes = append(a.Notes, "Not counted as broken: "+privacy.Count(earlier, "call")+" from sessions that began before the rule was last changed.")
 	}
 	settled := map[instructions.Place]bool{}
-	for _, d := range a.Duplicates {
+	for _, d := range duplicates {
 		settled[d.Place] = true
 	}
-	for i, s := range a.Stale {
-		if a.Stale[i].Name = redact.Line(s.Name, 300); s.Rule != nil {
+	for _, s := range set.Stale(ctx, tree) {
+		a.Stale = append(a.Stale, Stale{placeOf(secrets, s.Place), secrets.Scrub(s.Kind), secrets.Line(s.Name, 300), secrets.Scrub(s.Why)})
+		if s.Rule != nil {
 			settled[s.Rule.Place] = true
 		}
 	}
@@ -98,8 +160,13 @@ func (q Query) Audit(ctx context.Context, set *instructions.Set, tree instructio
 		if !settled[r.Place] {
 			a.open = append(a.open, r)
 			if !r.Code && !a.breaks(r) {
-				a.CannotTell = append(a.CannotTell, quote(r))
+				a.CannotTell = append(a.CannotTell, quote(secrets, r))
 			}
+		}
+	}
+	for _, f := range set.Files {
+		for _, note := range f.Caveats() {
+			a.Notes = append(a.Notes, secrets.Scrub(note))
 		}
 	}
 	a.advise()
@@ -107,20 +174,17 @@ func (q Query) Audit(ctx context.Context, set *instructions.Set, tree instructio
 }
 
 func (a *Audit) breaks(r *instructions.Rule) bool {
-	return slices.ContainsFunc(a.Broken, func(b Breach) bool { return b.Place == r.Place })
+	return slices.ContainsFunc(a.Broken, func(b Breach) bool { return b.Place == placeOf(a.secrets, r.Place) })
 }
 
 func (a *Audit) advise() {
-	for _, f := range a.Files {
-		a.Notes = append(a.Notes, f.Caveats()...)
-	}
 	switch {
 	case len(a.Files) == 0:
 		a.Next = "`enforce friction` suggests lines for an AGENTS.md"
 	case len(a.Stale) > 0:
-		a.Next = "correct or remove " + a.Stale[0].String()
+		a.Next = "correct or remove " + a.Stale[0].Where()
 	case len(a.Broken) > 0:
-		a.Next = "see how " + a.Broken[0].String() + " was broken with `enforce rca " + a.Broken[0].Session + "`"
+		a.Next = "see how " + a.Broken[0].Where() + " was broken with `enforce rca " + a.Broken[0].Session + "`"
 	case slices.ContainsFunc(a.Duplicates, func(d Repeat) bool { return d.Removable }):
 		a.Next = "enforce instructions apply --dry-run"
 	default:
@@ -145,7 +209,7 @@ func (q Query) guides(set *instructions.Set, sessions []*history.Session) (guide
 			if !counted {
 				active, counted = active+1, true
 			}
-			l := entry(loads, sessions[i].Agent.Name)
+			l := entry(loads, sessions[i].Agent.Name.String())
 			l.requests++
 			if l.perToken.add(q.carry(b, 1, n == 0 || b.CacheRead == 0)); b.UnixMilli > 0 {
 				first, last = min(first, b.UnixMilli), max(last, b.UnixMilli)
@@ -154,7 +218,7 @@ func (q Query) guides(set *instructions.Set, sessions []*history.Session) (guide
 	}
 	weeks = max(1, float64(last-first)/float64((7*24*time.Hour).Milliseconds()))
 	for _, f := range set.Files {
-		g, sum := Guide{File: f, Tokens: text.TokensIn(f.Bytes)}, Week{}
+		g, sum := guideTo(q.Secrets(), f), Week{}
 		for _, agent := range f.Agents() {
 			if l, tokens := loads[agent], text.TokensIn(f.Always(agent)); l != nil && tokens > 0 {
 				sum.Requests, sum.Tokens = sum.Requests+l.requests, sum.Tokens+l.requests*tokens

@@ -5,14 +5,16 @@ import (
 	"time"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 )
 
 // kin adds the sessions that these may have copied requests from, from a time on: those of the same agent
 // that were written to meanwhile, in the same project, or in any if the log shows that it is a fork.
 func (q Query) kin(sessions []*history.Session, bills []history.Packed, since time.Time) []*history.Session {
 	type family struct {
-		agent, project string
-		anywhere       bool
+		agent    privacy.Text
+		project  string
+		anywhere bool
 	}
 	spans, given := map[family]*[2]time.Time{}, make(map[*history.Session]bool, len(sessions))
 	for i, s := range sessions {

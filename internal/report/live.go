@@ -6,8 +6,8 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
-	"enforce/internal/text"
 	"enforce/internal/transcript"
 	"enforce/policy"
 )
@@ -21,9 +21,9 @@ const (
 
 // Live is a session as it stands.
 type Live struct {
-	Session Ref       `json:"session"`
-	Last    time.Time `json:"last_active"`
-	Prompt  string    `json:"prompt"`
+	Session Ref          `json:"session"`
+	Last    time.Time    `json:"last_active"`
+	Prompt  privacy.Text `json:"prompt"`
 	// Call is the latest one that has ended.
 	Call *Call `json:"last_call"`
 	// Growth has the sizes of the main conversation's latest requests, and Context the last, or 0 after a compaction.
@@ -56,6 +56,8 @@ type follower struct {
 	tail   history.Tail
 	teller *teller
 	policy *replay.Policy
+	// secrets is the stamp of the scrubber that the story was told with.
+	secrets uint64
 	// copied has the requests that the session took over from the one that it forks.
 	copied map[uint64]bool
 	// tree is the checkout that it runs in.
@@ -87,6 +89,9 @@ func (q Query) followers(sessions []*history.Session) []*follower {
 }
 
 func (f *follower) update(q Query, s *history.Session) {
+	if stamp := s.Secrets().Stamp(); stamp != f.secrets { // the story so far may hold what is now known to be secret
+		f.tail, f.secrets = history.Tail{}, stamp
+	}
 	more, restart := f.tail.Next(s)
 	if more == nil {
 		return
@@ -153,7 +158,7 @@ func (f *follower) summarise(q Query, s *history.Session) Live {
 			}
 		case b.thread != "":
 		case b.kind == transcript.Prompted && b.text != "":
-			l.Prompt = text.Clip(b.text, maxPrompt)
+			l.Prompt = b.text.Clip(maxPrompt)
 		case b.kind == transcript.Compacted:
 			l.Context, l.Floods = 0, l.Floods[:0]
 		}

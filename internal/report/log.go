@@ -7,99 +7,122 @@ import (
 	"strings"
 	"time"
 
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/redact"
-	"enforce/internal/replay"
-	"enforce/internal/text"
 	"enforce/policy"
 	"enforce/state"
 )
 
-// Logged is a decision or an error of the hooks.
-type Logged struct {
-	Project string `json:"project"`
-	state.Entry
+// Decision is a decision or an error of the hooks: a [state.Entry] as it is shown.
+type Decision struct {
+	Time    time.Time    `json:"time"`
+	Session privacy.Text `json:"session,omitempty"`
+	Agent   privacy.Text `json:"agent,omitempty"`
+	Event   privacy.Text `json:"event"`
+	Check   privacy.Text `json:"check,omitempty"`
+	Action  privacy.Text `json:"action"`
+	Audit   bool         `json:"audit,omitempty"`
+	Subject privacy.Text `json:"subject,omitempty"`
+	Detail  privacy.Text `json:"detail"`
+	Spared  int          `json:"spared_bytes,omitempty"`
+	Added   int          `json:"added_bytes,omitempty"`
+	Source  privacy.Text `json:"source,omitempty"`
 }
 
-// Did is the action, or what it would have been outside audit mode.
-func (e Logged) Did() string {
-	if e.Audit {
-		return "would " + e.Action
+// decisionOf scrubs an entry again, since a value in it may have become a secret after it was stored.
+func decisionOf(secrets *privacy.Scrubber, e state.Entry) Decision {
+	return Decision{
+		Time: e.Time, Session: ownWord(e.Session), Agent: secrets.Scrub(e.Agent),
+		Event: ownWord(e.Event), Check: ownWord(e.Check), Action: ownWord(e.Action), Audit: e.Audit,
+		Subject: secrets.Scrub(e.Subject.String()), Detail: secrets.Scrub(e.Detail.String()),
+		Spared: e.Spared, Added: e.Added, Source: secrets.Scrub(e.Source.String()),
 	}
-	return e.Action
+}
+
+// ownWord scrubs a stored name that we or a client made up, and that is matched with others. No project's text is in one.
+func ownWord(stored string) privacy.Text { return privacy.WithoutProject().Scrub(stored) }
+
+// Did is the action, or what it would have been outside audit mode.
+func (d Decision) Did() privacy.Text {
+	if d.Audit {
+		return "would " + d.Action
+	}
+	return d.Action
 }
 
 // By is the check that decided, or the event whose hook failed.
-func (e Logged) By() string {
-	if e.Action == "error" {
-		return e.Event
+func (d Decision) By() privacy.Text {
+	if d.Action == "error" {
+		return d.Event
 	}
-	return e.Check
+	return d.Check
 }
 
 // Short is the start of the session's id.
-func (e Logged) Short() string { return text.Line(e.Session[:min(8, len(e.Session))], 8) }
+func (d Decision) Short() privacy.Text { return d.Session[:min(8, len(d.Session))].Line(8) }
 
 // What joins the subject and the detail.
-func (e Logged) What() string {
-	return strings.TrimPrefix(e.Subject.String()+": "+e.Detail.String(), ": ")
-}
+func (d Decision) What() privacy.Text { return (d.Subject + ": " + d.Detail).TrimPrefix(": ") }
 
-// NextAfter is the most useful step after reading some entries.
-func NextAfter(entries []Logged) string {
-	if len(entries) == 0 || slices.ContainsFunc(entries, func(e Logged) bool { return e.Action == "error" }) {
-		return "check the hooks with `enforce status`"
-	}
-	return "see why a call is denied with `enforce check --command CMD`"
+// Logged is a decision with the project that logged it.
+type Logged struct {
+	Project privacy.Text `json:"project"`
+	Decision
 }
 
 // Log is what the hooks logged, oldest first.
 type Log struct {
 	Entries []Logged `json:"entries"`
-	// Notes say which decisions may be missing.
-	Notes []string `json:"notes,omitempty"`
 }
 
-// Masker returns a function that masks in a decision the values which private files hold today, here and in the
-// checkout of its session. A hook has no time for that.
-func Masker(h *history.History, here string) func(*state.Entry) {
-	sessions, policies := map[string]*history.Session{}, map[string]*replay.Policy{}
-	for _, s := range h.Sessions {
-		sessions[s.ID] = s
+// Stored is an entry as a project's state folder has it.
+type Stored struct {
+	Dir string
+	state.Entry
+}
+
+// StoredLog is the entries of some state folders, oldest first.
+type StoredLog struct {
+	Entries []Stored
+	// Gaps say which decisions may be missing.
+	Gaps []error
+}
+
+// NextAfter is the most useful step after reading some entries.
+func NextAfter(entries []Stored) privacy.Text {
+	if len(entries) == 0 || slices.ContainsFunc(entries, func(e Stored) bool { return e.Action == "error" }) {
+		return "check the hooks with `enforce status`"
 	}
-	return func(e *state.Entry) {
-		roots := []string{here}
-		if s := sessions[e.Session]; s != nil && s.Tree().Root != here {
-			roots = append(roots, s.Tree().Root)
-		}
-		for _, root := range roots {
-			if policies[root] == nil {
-				policies[root] = replay.PolicyAt(h, root)
-			}
-			e.Subject, e.Detail = privacy.Text(policies[root].Mask(e.Subject.String())), privacy.Text(policies[root].Mask(e.Detail.String()))
-		}
+	return "see why a call is denied with `enforce check --command CMD`"
+}
+
+// Log shows entries, each through the scrubber of its project.
+func (q Query) Log(entries []Stored) Log {
+	log, owners := Log{Entries: []Logged{}}, q.History.Owners(q.Project)
+	for _, e := range entries {
+		secrets, folder := owners.Of(e.Session, e.Dir), path.Base(e.Dir)
+		project := folder[:max(strings.LastIndexByte(folder, '-'), 0)]
+		log.Entries = append(log.Entries, Logged{secrets.Scrub(project), decisionOf(secrets, e.Entry)})
 	}
+	return log
 }
 
 // ReadLog reads the state folders of some projects. It has let go of each database when it returns.
-func ReadLog(user policy.User, dirs []string, patience time.Duration) (Log, error) {
-	log := Log{Entries: []Logged{}}
+func ReadLog(user policy.User, dirs []string, patience time.Duration) (StoredLog, error) {
+	var log StoredLog
 	for _, dir := range dirs {
 		// The hooks' errors are most wanted when the database cannot be read.
 		decisions, err := state.Decisions(dir, patience)
 		if err != nil {
-			log.Notes = append(log.Notes, redact.Line(fmt.Sprintf("decisions may be missing: %s: %v", user.Short(dir), err), 1000))
+			log.Gaps = append(log.Gaps, fmt.Errorf("decisions may be missing: %s: %w", user.Short(dir), err))
 		}
 		faults, err := state.Faults(dir)
 		if err != nil {
-			return Log{Notes: log.Notes}, fmt.Errorf("read the hooks' errors: %w", err)
+			return StoredLog{Gaps: log.Gaps}, fmt.Errorf("read the hooks' errors: %w", err)
 		}
-		name := path.Base(dir)
 		for _, e := range append(decisions, faults...) {
-			log.Entries = append(log.Entries, Logged{name[:max(strings.LastIndexByte(name, '-'), 0)], e})
+			log.Entries = append(log.Entries, Stored{dir, e})
 		}
 	}
-	slices.SortStableFunc(log.Entries, func(a, b Logged) int { return a.Time.Compare(b.Time) })
+	slices.SortStableFunc(log.Entries, func(a, b Stored) int { return a.Time.Compare(b.Time) })
 	return log, nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"enforce/hooks/loops"
+	"enforce/internal/privacy"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 )
@@ -24,7 +25,7 @@ const (
 
 // loop is one error that came again and again within a turn.
 type loop struct {
-	kind string
+	kind privacy.Text
 	// attempts has the place of each among the beats.
 	attempts []int
 }
@@ -34,11 +35,11 @@ func findLoops(beats []beat) []loop {
 		thread  string
 		turn    int
 		id      uint64
-		subject string
+		subject privacy.Text
 	}
 	var runs []*loop
 	byCall, byError := map[key]*loop{}, map[key]*loop{}
-	extend := func(open map[key]*loop, k key, i int, kind string, continues func(last *beat) bool) {
+	extend := func(open map[key]*loop, k key, i int, kind privacy.Text, continues func(last *beat) bool) {
 		run := open[k]
 		if run == nil || !continues(&beats[run.attempts[len(run.attempts)-1]]) {
 			run = &loop{kind: kind}

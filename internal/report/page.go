@@ -135,11 +135,11 @@ func (p *page) movedFrom(at int, all []deed, file string) *deed {
 		if i < 0 || p.agreement(d.Lines, i, at) == 0 && len(p.lines[at]) < 2*minMoved && len(d.Lines) > 2 {
 			continue
 		}
-		if _, asked := gone[d.Path]; !asked {
-			content, _ := disk.ReadText(disk.OS{}, d.Path, maxBlamed)
-			gone[d.Path] = !slices.Contains(squeezed(content), p.lines[at])
+		if _, asked := gone[d.path]; !asked {
+			content, _ := disk.ReadText(disk.OS{}, d.path, maxBlamed)
+			gone[d.path] = !slices.Contains(squeezed(content), p.lines[at])
 		}
-		if gone[d.Path] {
+		if gone[d.path] {
 			return d
 		}
 	}

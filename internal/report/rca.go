@@ -4,36 +4,35 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
-	"enforce/internal/text"
 	"enforce/internal/transcript"
 )
 
 // Call is one tool call, as reports show it.
 type Call struct {
-	Number   int       `json:"number"`
-	Time     time.Time `json:"time"`
-	Subagent bool      `json:"subagent,omitempty"`
-	Label    string    `json:"call"`
+	Number   int          `json:"number"`
+	Time     time.Time    `json:"time"`
+	Subagent bool         `json:"subagent,omitempty"`
+	Label    privacy.Text `json:"call"`
 	// Outcome is ok, failed, hidden failure, rejected, denied, cancelled, unfinished or unknown.
-	Outcome string `json:"outcome"`
-	Error   string `json:"error,omitempty"`
-	Kind    string `json:"error_kind,omitempty"`
+	Outcome privacy.Text `json:"outcome"`
+	Error   privacy.Text `json:"error,omitempty"`
+	Kind    privacy.Text `json:"error_kind,omitempty"`
 }
 
 func (b *beat) call() Call {
 	c := Call{Number: b.number, Time: b.time, Subagent: b.thread != "", Label: b.text, Outcome: b.ending()}
 	if b.failure != nil {
-		c.Error, c.Kind = b.failure.Line.String(), errorKind(b)
+		c.Error, c.Kind = b.failure.Line, errorKind(b)
 	}
 	return c
 }
 
-func (b *beat) ending() string {
+func (b *beat) ending() privacy.Text {
 	switch {
 	case b.hidden():
 		return HiddenFailure
@@ -42,15 +41,15 @@ func (b *beat) ending() string {
 	case b.noResult && b.failure == nil:
 		return Unknown
 	}
-	return [...]string{"ok", "failed", "rejected", "denied", "cancelled"}[b.outcome]
+	return [...]privacy.Text{"ok", "failed", "rejected", "denied", "cancelled"}[b.outcome]
 }
 
 // Loop is an error that came again and again.
 type Loop struct {
-	Kind     string `json:"kind"`
-	Attempts int    `json:"attempts"`
-	First    Call   `json:"first"`
-	Last     Call   `json:"last"`
+	Kind     privacy.Text `json:"kind"`
+	Attempts int          `json:"attempts"`
+	First    Call         `json:"first"`
+	Last     Call         `json:"last"`
 	// Requests were made from the first failure to the last, and cost this much.
 	Requests int  `json:"requests"`
 	Cost     Cost `json:"cost_usd"`
@@ -70,24 +69,24 @@ const (
 
 // RCA is what went wrong in a session.
 type RCA struct {
-	Session  Ref    `json:"session"`
-	Incident string `json:"incident"`
-	Summary  string `json:"summary"`
-	Calls    int    `json:"calls"`
+	Session  Ref          `json:"session"`
+	Incident privacy.Text `json:"incident"`
+	Summary  privacy.Text `json:"summary"`
+	Calls    int          `json:"calls"`
 	// Failures leaves out the Hidden ones.
 	Failures     int   `json:"failures"`
 	Denials      int   `json:"denials"`
 	FirstFailure *Call `json:"first_failure"`
 	// Before has the three calls that led up to it, and Asked the prompt.
-	Before  []Call   `json:"calls_before"`
-	Asked   string   `json:"asked"`
-	Loops   []Loop   `json:"loops"`
-	Reverts []Revert `json:"reverted_edits"`
-	Hidden  []Call   `json:"hidden_failures"`
+	Before  []Call       `json:"calls_before"`
+	Asked   privacy.Text `json:"asked"`
+	Loops   []Loop       `json:"loops"`
+	Reverts []Revert     `json:"reverted_edits"`
+	Hidden  []Call       `json:"hidden_failures"`
 	// Unresolved has the tests and builds that failed when last run.
 	Unresolved []Call `json:"unresolved"`
 	// Recovery is a prompt for a fresh session.
-	Recovery string `json:"recovery_prompt"`
+	Recovery privacy.Text `json:"recovery_prompt"`
 	Footer
 }
 
@@ -145,7 +144,7 @@ func (q Query) loop(st *story, l loop, own map[uint64]history.Billed) Loop {
 }
 
 func (r *RCA) failures(st *story) {
-	asked, recent, lastRun := map[string]string{}, map[string][]Call{}, map[string]int{}
+	asked, recent, lastRun := map[string]privacy.Text{}, map[string][]Call{}, map[privacy.Text]int{}
 	for i := range st.beats {
 		b := &st.beats[i]
 		if b.kind == transcript.Prompted && (len(b.text) >= minRequest || asked[b.thread] == "") {
@@ -166,7 +165,7 @@ func (r *RCA) failures(st *story) {
 			lastRun[b.family] = i
 		}
 		if c := b.call(); r.FirstFailure == nil && b.failure != nil {
-			r.FirstFailure, r.Before, r.Asked = &c, recent[b.thread], text.Clip(cmp.Or(asked[b.thread], asked[""]), maxPrompt)
+			r.FirstFailure, r.Before, r.Asked = &c, recent[b.thread], cmp.Or(asked[b.thread], asked[""]).Clip(maxPrompt)
 		} else if before := recent[b.thread]; r.FirstFailure == nil {
 			recent[b.thread] = append(before[max(len(before)-2, 0):], c)
 		}
@@ -187,67 +186,67 @@ func (r *RCA) judge() {
 	switch {
 	case len(r.Loops) > 0 && len(r.Unresolved) == 0, r.stuck():
 		l := slices.MaxFunc(r.Loops, func(a, b Loop) int { return cmp.Or(rank(b.Resolved)-rank(a.Resolved), a.Attempts-b.Attempts) })
-		r.Incident, r.Summary = RetryLoop, fmt.Sprintf("One error (%s) came %d times from %s: %s", l.Last.Kind, l.Attempts, l.Kind, text.CodeSpan(l.Last.Label))
+		r.Incident, r.Summary = RetryLoop, privacy.Sprintf("One error (%s) came %d times from %s: %s", l.Last.Kind, l.Attempts, l.Kind, l.Last.Label.CodeSpan())
 	case len(r.Unresolved) > 0:
 		last := r.Unresolved[len(r.Unresolved)-1]
-		r.Incident, r.Summary = Unresolved, fmt.Sprintf("%s failed when it was last run (%s).", text.CodeSpan(last.Label), last.Kind)
+		r.Incident, r.Summary = Unresolved, privacy.Sprintf("%s failed when it was last run (%s).", last.Label.CodeSpan(), last.Kind)
 		if last.Outcome == HiddenFailure {
-			r.Incident, r.Summary = HiddenFailure, text.CodeSpan(last.Label)+" failed when it was last run, though it exited 0."
+			r.Incident, r.Summary = HiddenFailure, last.Label.CodeSpan()+" failed when it was last run, though it exited 0."
 		}
 	case len(r.Hidden) > 0:
-		r.Incident, r.Summary = HiddenFailure, text.Count(len(r.Hidden), "run")+" failed behind an exit code of 0. Later runs passed."
+		r.Incident, r.Summary = HiddenFailure, privacy.Count(len(r.Hidden), "run")+" failed behind an exit code of 0. Later runs passed."
 	case len(r.Reverts) > 0:
-		r.Incident, r.Summary = Reverted, "Work was undone "+text.Count(len(r.Reverts), "time")+"."
+		r.Incident, r.Summary = Reverted, "Work was undone "+privacy.Count(len(r.Reverts), "time")+"."
 	case r.Session.Bare:
 		r.Incident, r.Summary = Unknown, "The log does not say how any call ended."
 	case r.Failures > 0:
-		r.Incident, r.Summary = Recovered, text.Count(r.Failures, "call")+" failed. There was no loop, and no test or build was left failing."
+		r.Incident, r.Summary = Recovered, privacy.Count(r.Failures, "call")+" failed. There was no loop, and no test or build was left failing."
 	default:
 		r.Incident, r.Summary = NoIncident, "No call failed."
 	}
 }
 
-func (r *RCA) recovery(prompts, files []string) string {
-	var out strings.Builder
-	section := func(title string, lines []string) {
+func (r *RCA) recovery(prompts, files []privacy.Text) privacy.Text {
+	var out []privacy.Text
+	section := func(title privacy.Text, lines []privacy.Text) {
 		if len(lines) > 0 {
-			out.WriteString("\n" + title + "\n- " + strings.Join(ends(lines, 12), "\n- ") + "\n")
+			out = append(out, "\n"+title+"\n- "+privacy.Join(ends(lines, 12), "\n- ")+"\n")
 		}
 	}
-	out.WriteString("You are taking over from an earlier session. What follows is from its log.\n")
+	out = append(out, "You are taking over from an earlier session. What follows is from its log.\n")
 	section("What the user asked for, in order:", ends(prompts, 6))
-	var failing, tried []string
+	var failing, tried []privacy.Text
 	for _, c := range r.Unresolved {
-		failing = append(failing, text.CodeSpan(c.Label)+": "+text.CodeSpan(c.Error))
+		failing = append(failing, c.Label.CodeSpan()+": "+c.Error.CodeSpan())
 	}
 	for _, l := range r.Loops {
-		line := fmt.Sprintf("%s failed %d times with %s", text.CodeSpan(l.Last.Label), l.Attempts, text.CodeSpan(l.Last.Error))
+		line := privacy.Sprintf("%s failed %d times with %s", l.Last.Label.CodeSpan(), l.Attempts, l.Last.Error.CodeSpan())
 		if l.Resolved {
 			line += " (it passed later)"
 		}
 		tried = append(tried, line)
 	}
 	for _, revert := range r.Reverts {
-		tried = append(tried, "an edit to "+text.CodeSpan(revert.File)+" was made and then undone")
+		tried = append(tried, "an edit to "+revert.File.CodeSpan()+" was made and then undone")
 	}
-	names := make([]string, len(files))
+	names := make([]privacy.Text, len(files))
 	for i, file := range files {
-		names[i] = text.CodeSpan(file)
+		names[i] = file.CodeSpan()
 	}
 	section("Files that it changed:", names)
 	section("Still failing when last run:", failing)
 	section("What did not work:", slices.Compact(tried))
-	out.WriteString("\nLook at the current state first (git status, git diff). Find the cause of a failure before running it again.\n")
+	out = append(out, "\nLook at the current state first (git status, git diff). Find the cause of a failure before running it again.\n")
 	if len(r.Hidden) > 0 {
-		out.WriteString("A pipe hid failures from the earlier session, so read a run's output and do not trust its exit code.\n")
+		out = append(out, "A pipe hid failures from the earlier session, so read a run's output and do not trust its exit code.\n")
 	}
-	return out.String()
+	return privacy.Join(out, "")
 }
 
 // ends keeps at most n lines, the first and the latest, and says how many it leaves out.
-func ends(lines []string, n int) []string {
+func ends(lines []privacy.Text, n int) []privacy.Text {
 	if len(lines) <= n {
 		return lines
 	}
-	return slices.Concat(lines[:1], []string{fmt.Sprintf("(%d more)", len(lines)-n+1)}, lines[len(lines)-n+2:])
+	return slices.Concat(lines[:1], []privacy.Text{privacy.Sprintf("(%d more)", len(lines)-n+1)}, lines[len(lines)-n+2:])
 }

@@ -3,7 +3,7 @@ package report
 import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
@@ -14,18 +14,18 @@ import (
 type touch struct {
 	Key       uint64
 	UnixMilli int64
-	Path      string
+	Path      privacy.Text
 }
 
-// FileReads counts the sessions that read each of the project's files, by its path from the root.
+// FileReads counts the sessions that read each of the project's files, by its scrubbed path from the root.
 func (q Query) FileReads() map[string]int {
 	counts, calls := map[string]int{}, seen{}
 	for i, touches := range history.Gather(q.History, "file-reads", q.sessions(), nil, filesRead) {
-		counted := map[string]bool{}
+		counted := map[privacy.Text]bool{}
 		for _, t := range touches {
 			if !calls.before(t.Key, i) && q.covers(t.UnixMilli) && !counted[t.Path] {
 				counted[t.Path] = true
-				counts[t.Path]++
+				counts[t.Path.String()]++
 			}
 		}
 	}
@@ -37,7 +37,7 @@ func filesRead(s *history.Session) []touch {
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 		for _, look := range filesShown(step) {
 			if rel := inCheckout(s, look.Path); rel != "" && look.Kind == shell.File {
-				touches = append(touches, touch{step.Key(), step.Time.UnixMilli(), rel})
+				touches = append(touches, touch{step.Key(), step.Time.UnixMilli(), step.Env.Secrets.Scrub(rel)})
 			}
 		}
 	}
@@ -68,5 +68,5 @@ func inCheckout(s *history.Session, path string) string {
 	if !inside {
 		return ""
 	}
-	return redact.String(rel)
+	return rel
 }

@@ -10,10 +10,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"enforce/internal/disk"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/pattern"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/reporttest"
 )
 
 func lines(entries []report.Entry) string {
@@ -30,7 +33,7 @@ func grep(shop *hooktest.Shop, search report.Search, expression string) (found [
 	shop.Must(err)
 	hits := ask(shop).Grep(search)
 	for _, hit := range hits.Hits {
-		found = append(found, fmt.Sprint(hit.Session.ID[:4], " ", hit.Turn, " ", hit.In, ": ", strings.Join(slices.Concat(hit.Before, []string{hit.Text}, hit.After), "|")))
+		found = append(found, fmt.Sprint(hit.Session.ID[:4], " ", hit.Turn, " ", hit.In, ": ", privacy.Join(slices.Concat(hit.Before, []privacy.Text{hit.Text}, hit.After), "|")))
 	}
 	return found, hits.More
 }
@@ -87,16 +90,51 @@ func TestNoReportShowsAValueOfAPrivateFile(t *testing.T) {
 	}
 	q, ctx := ask(shop), t.Context()
 	s := q.History.Sessions[0]
-	if q.Friction(); len(q.Written().Files) != 1 || !strings.Contains(q.Sessions().Sessions[0].FirstPrompt, value) { // so it is in the cache
+	if q.Friction(); len(q.Written().Files) != 1 || !strings.Contains(q.Sessions().Sessions[0].FirstPrompt.String(), value) { // so it is in the cache
 		t.Fatal("it is not private yet")
 	}
 	shop.Write(".env", "MOTTO="+value+"\n")
+	q.History.Secrets.Forget()
 	blame, err := q.Blame(ctx, shop.Path("a.go"), 1)
 	shop.Must(err)
 	for _, made := range []any{blame, q.Sessions(), q.RCA(s), q.Changes(s), q.Receipt(s, true), q.Friction(), q.Backtest(ctx)} {
 		if all, err := json.Marshal(made); err != nil || strings.Contains(string(all), "plum") || !strings.Contains(string(all), "[redacted]") {
 			t.Errorf("%T: got %s", made, all)
 		}
+	}
+}
+
+func TestAFileThatOnlyItsContentMakesPrivateIsWithheld(t *testing.T) {
+	shop := hooktest.New(t)
+	const content = "registry=https://registry.example.com/\n//registry.example.com/:_authToken=heron8linen2quartz\n"
+	shop.Write(".npmrc", content)
+	logtest.New(shop, "aaaa").Prompt("Look.").Read(".npmrc", content).Create(".npmrc", content).Save()
+	q := ask(shop)
+	s, written := q.History.Sessions[0], q.Written()
+	for _, made := range []any{q.Conversation(s, report.Showing{Tools: true}), q.Changes(s), q.Annotate(t.Context(), written, written.Files[0])} {
+		if all, err := json.Marshal(made); err != nil || strings.Contains(string(all), "registry") {
+			t.Errorf("%T: got %s", made, all)
+		}
+	}
+}
+
+func TestCountingLooksThroughNoOtherProject(t *testing.T) {
+	shop := hooktest.New(t)
+	shop.Write("~/other/.env", "DB_PASSWORD=heron8linen2quartz\n")
+	s := logtest.New(shop, "aaaa")
+	s.Dir, s.Next = shop.Path("~/other"), logtest.Fields{"message.model": "claude-sonnet-4-5-20250929"}
+	s.Prompt("Go.").Run("ls", "").Save()
+	q, learnt := reporttest.AskAll(shop), func() bool { return disk.Exists(disk.OS{}, shop.Project().User.State) }
+	for _, by := range strings.Fields(report.Groupings) {
+		q.Usage(report.Grouping(by))
+	}
+	q.Stats(time.Minute)
+	if learnt() {
+		t.Error("usage or stats opened the other project's scrubber")
+	}
+	q.Sessions()
+	if !learnt() {
+		t.Error("sessions did not")
 	}
 }
 
@@ -188,7 +226,7 @@ func TestSnapChoosesItsSession(t *testing.T) {
 		{report.Snapping{Asker: &report.Asker{Agent: "gemini"}}, "9999"},
 		{report.Snapping{Asker: &report.Asker{}, Family: true}, "2222"},
 	} {
-		if got := ask(shop).Snap(c.want).Session; got == nil || got.ID[:4] != c.id {
+		if got := ask(shop).Snap(c.want).Session; got == nil || got.ID[:4].String() != c.id {
 			t.Errorf("%+v: got %+v", c.want, got)
 		}
 	}
@@ -202,7 +240,7 @@ func TestASnapKeepsTheLastPromptAndTheEndWithinItsBytes(t *testing.T) {
 			if i == 0 || n%3 == 0 {
 				role = report.User
 			}
-			whole.Entries = append(whole.Entries, report.Entry{Turn: i, Role: role, Text: strings.Repeat("é", n) + "."})
+			whole.Entries = append(whole.Entries, report.Entry{Turn: i, Role: role, Text: privacy.Text(strings.Repeat("é", n) + ".")})
 		}
 		limit := rapid.IntRange(100, 5000).Draw(t, "bytes")
 		cut, size, asked := whole.Within(limit), 0, false
@@ -210,7 +248,7 @@ func TestASnapKeepsTheLastPromptAndTheEndWithinItsBytes(t *testing.T) {
 			size, asked = size+len(e.Text), asked || e.Role == report.User
 		}
 		last := cut.Entries[len(cut.Entries)-1]
-		if size > limit || !asked || last.Turn != len(whole.Entries)-1 || !strings.HasSuffix(last.Text, "é.") || cut.Earlier+cut.Skipped+len(cut.Entries) != len(whole.Entries) {
+		if size > limit || !asked || last.Turn != len(whole.Entries)-1 || !strings.HasSuffix(last.Text.String(), "é.") || cut.Earlier+cut.Skipped+len(cut.Entries) != len(whole.Entries) {
 			t.Fatalf("got %d bytes: %+v", size, cut)
 		}
 	})

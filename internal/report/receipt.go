@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
-	"enforce/internal/text"
 	"enforce/internal/transcript"
 )
 
@@ -31,12 +31,12 @@ type Charge struct {
 type Moment struct {
 	Time time.Time `json:"time"`
 	// Kind is prompt, call, compaction or cold cache.
-	Kind     string `json:"kind"`
-	Subagent bool   `json:"subagent,omitempty"`
-	Text     string `json:"text"`
-	Outcome  string `json:"outcome,omitempty"`
-	Cause    Cause  `json:"cause,omitempty"`
-	Tokens   int    `json:"tokens"`
+	Kind     privacy.Text `json:"kind"`
+	Subagent bool         `json:"subagent,omitempty"`
+	Text     privacy.Text `json:"text"`
+	Outcome  privacy.Text `json:"outcome,omitempty"`
+	Cause    Cause        `json:"cause,omitempty"`
+	Tokens   int          `json:"tokens"`
 	// Requests carried it.
 	Requests int  `json:"requests"`
 	Cost     Cost `json:"cost_usd"`
@@ -46,8 +46,8 @@ type Moment struct {
 
 // Share is one part of the context.
 type Share struct {
-	Part   string `json:"part"`
-	Tokens int    `json:"tokens"`
+	Part   privacy.Text `json:"part"`
+	Tokens int          `json:"tokens"`
 }
 
 // Receipt is where a session's money went.
@@ -78,17 +78,17 @@ func (q Query) receipt(s *history.Session, p *replay.Policy, own map[uint64]hist
 	r := single(q, "receipt", s, fmt.Sprint(p.Stamp, len(own), timeline), func(s *history.Session) Receipt {
 		st := read()
 		t := q.reckon(st, own)
-		spent := Query{History: q.History, Prices: q.Prices}.usage("model", []*history.Session{s}, [][]history.Billed{slices.Collect(maps.Values(own))})
+		spent := Query{History: q.History, Prices: q.Prices}.usage(ByModel, []*history.Session{s}, [][]history.Billed{slices.Collect(maps.Values(own))})
 		r := Receipt{Session: q.ref(s), Totals: spent.Totals, Growth: t.growth, Compactions: len(t.compactedAt), CompactedAt: t.compactedAt, Footer: Footer{Notes: spent.Notes}}
 		if s.Agent.Bare {
 			r.Totals.Cost.Unpriced = 1
 			return r
 		}
 		if copied := len(st.bill.Requests) - len(own); copied > 0 {
-			r.Notes = append(r.Notes, "Not charged here: "+text.Count(copied, "request")+" copied from the session that this one forks.")
+			r.Notes = append(r.Notes, "Not charged here: "+privacy.Count(copied, "request")+" copied from the session that this one forks.")
 		} else if t.written > 2*r.Totals.Output+1000 {
-			r.Notes = append(r.Notes, fmt.Sprintf("This version of the client logged %s tokens of output for about %s that were written, so the true cost is higher.",
-				text.Tokens(r.Totals.Output), text.Tokens(t.written)))
+			r.Notes = append(r.Notes, privacy.Sprintf("This version of the client logged %s tokens of output for about %s that were written, so the true cost is higher.",
+				privacy.Tokens(r.Totals.Output), privacy.Tokens(t.written)))
 		}
 		r.add(t)
 		if timeline {
@@ -130,7 +130,7 @@ func (r *Receipt) add(t *till) {
 	r.Causes = slices.DeleteFunc(byShare(t.charges, r.Totals.Cost.USD), func(c Charge) bool { return c.Carried == 0 && c.Cost.USD == 0 })
 	for part, tokens := range t.peak {
 		if tokens > 0 {
-			r.MakeUp = append(r.MakeUp, Share{Part(part).String(), tokens})
+			r.MakeUp = append(r.MakeUp, Share{Part(part).name(), tokens})
 		}
 	}
 	for _, item := range t.items {
@@ -155,7 +155,7 @@ func (t *till) moments() []Moment {
 	return moments
 }
 
-func remedy(cause Cause, session string) string {
+func remedy(cause Cause, session privacy.Text) privacy.Text {
 	switch cause {
 	case BuildUp:
 		return "/compact sooner, or /clear between tasks; `enforce receipt " + session + " --timeline` shows where the context grew"
@@ -166,7 +166,7 @@ func remedy(cause Cause, session string) string {
 	case Repeated:
 		return "see which files were read again with `enforce receipt " + session + " --timeline`"
 	default:
-		return "see how much of the " + string(cause) + " the hooks would keep out with `enforce backtest`"
+		return "see how much of the " + cause.Text() + " the hooks would keep out with `enforce backtest`"
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package report explains sessions from the agents' logs, one file to a report.
-// Each is a plain struct, whose text is redacted and free of terminal escapes.
+// Each is a plain struct, whose text is [privacy.Text], from the scrubber of the project that it belongs to.
 package report
 
 import (
@@ -13,8 +13,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/prices"
-	"enforce/internal/redact"
-	"enforce/internal/text"
+	"enforce/internal/privacy"
 	"enforce/policy"
 )
 
@@ -27,7 +26,7 @@ type Query struct {
 	All     bool
 	Since   time.Time
 	// Agents, unless empty, are the only ones that are covered.
-	Agents []string
+	Agents []privacy.Text
 
 	// settled, once [Query.Settled] has filled it, has the requests that each session made.
 	settled map[*history.Session][]history.Billed
@@ -59,12 +58,12 @@ func (q Query) Session(id string) (*history.Session, error) {
 		return sessions[0], nil
 	}
 	if (len(q.Agents) > 0 || !q.Since.IsZero()) && len(q.History.Sessions) > 0 {
-		return nil, errors.New("no session matches --agent and --since; `enforce sessions" + q.flags() + "` lists those that there are")
+		return nil, fmt.Errorf("no session matches --agent and --since; `enforce sessions%s` lists those that there are", q.flags())
 	}
 	if q.All {
 		return nil, errors.New("there is no session in the agents' logs")
 	}
-	return nil, fmt.Errorf("there is no session in %s; `enforce sessions --all` lists those of other projects", q.name(q.Project.Main))
+	return nil, fmt.Errorf("there is no session in %s; `enforce sessions --all` lists those of other projects", q.ProjectName(q.Project))
 }
 
 // byRecency puts the latest session first. A file's time changes when it is copied, so the requests' own are used.
@@ -84,16 +83,39 @@ func (q Query) byRecency(sessions []*history.Session) []*history.Session {
 }
 
 // name is how a folder or file is called in reports.
-func (q Query) name(path string) string {
-	return cmp.Or(redact.Line(q.History.User.Short(path), 400), "unknown")
+func (q Query) name(secrets *privacy.Scrubber, path string) privacy.Text {
+	return cmp.Or(secrets.Line(q.History.User.Short(path), 400), "unknown")
 }
 
+// ProjectName is how the project of a checkout is called in reports.
+func (q Query) ProjectName(tree policy.Tree) privacy.Text {
+	return q.name(q.History.Secrets.Of(tree), tree.Main)
+}
+
+// projectNames is [Query.ProjectName] for a report that shows nothing else of a project, and so need not look through the others.
+func (q Query) projectNames() func(*history.Session) privacy.Text {
+	names := map[string]privacy.Text{}
+	return func(s *history.Session) privacy.Text {
+		switch tree := s.Tree(); {
+		case names[tree.Main] != "":
+		case tree.Main == q.Project.Main:
+			names[tree.Main] = q.ProjectName(tree)
+		default:
+			names[tree.Main] = q.name(q.History.Secrets.Remembered(tree), tree.Main)
+		}
+		return names[s.Project()]
+	}
+}
+
+// Secrets returns the scrubber of the project where the user is.
+func (q Query) Secrets() *privacy.Scrubber { return q.History.Secrets.Of(q.Project) }
+
 // Minute is how a time is written in reports.
-func Minute(t time.Time) string {
+func Minute(t time.Time) privacy.Text {
 	if t.IsZero() {
 		return "undated"
 	}
-	return t.Local().Format("2006-01-02 15:04")
+	return privacy.Time(t.Local(), "2006-01-02 15:04")
 }
 
 // Footer ends every report.
@@ -101,36 +123,36 @@ type Footer struct {
 	// Malformed counts the lines of the logs that were skipped.
 	Malformed int `json:"malformed_lines"`
 	// Notes say what the report lacks.
-	Notes []string `json:"notes,omitempty"`
+	Notes []privacy.Text `json:"notes,omitempty"`
 	// Next is the most useful next step.
-	Next string `json:"next"`
+	Next privacy.Text `json:"next"`
 }
 
 // Caveats returns what a reader should know of a report's gaps.
-func (f Footer) Caveats() []string {
+func (f Footer) Caveats() []privacy.Text {
 	if f.Malformed > 0 {
-		return append(slices.Clone(f.Notes), "Skipped as malformed: "+text.Count(f.Malformed, "line")+" of the logs.")
+		return append(slices.Clone(f.Notes), "Skipped as malformed: "+privacy.Count(f.Malformed, "line")+" of the logs.")
 	}
 	return f.Notes
 }
 
-func footer(next string, sessions ...*history.Session) Footer {
+func footer(next privacy.Text, sessions ...*history.Session) Footer {
 	f := Footer{Next: next}
-	bare := map[string]int{}
+	bare := map[privacy.Text]int{}
 	for _, s := range sessions {
 		if f.Malformed += s.Malformed; s.Agent.Bare {
 			bare[s.Agent.Name]++
 		}
 	}
 	for _, agent := range slices.Sorted(maps.Keys(bare)) {
-		f.Notes = append(f.Notes, "The logs of "+agent+" have no results and no tokens, so for "+text.Count(bare[agent], "session")+
+		f.Notes = append(f.Notes, "The logs of "+agent+" have no results and no tokens, so for "+privacy.Count(bare[agent], "session")+
 			" failures and cost are unknown, and every edit is taken to have worked.")
 	}
 	return f
 }
 
 // nothing is the next step after a report that found no sessions.
-func (q Query) nothing() string {
+func (q Query) nothing() privacy.Text {
 	switch {
 	case len(q.History.Sessions) == 0:
 		return "run an agent first; its logs are looked for where it keeps them, going by your home folder and its own variables"
@@ -143,7 +165,7 @@ func (q Query) nothing() string {
 }
 
 // flags repeats the query's scope in a suggested command.
-func (q Query) flags() string {
+func (q Query) flags() privacy.Text {
 	if q.All {
 		return " --all"
 	}
@@ -152,17 +174,17 @@ func (q Query) flags() string {
 
 // Ref names a session.
 type Ref struct {
-	ID      string    `json:"id"`
-	Short   string    `json:"short_id"`
-	Agent   string    `json:"agent"`
-	Project string    `json:"project"`
-	Start   time.Time `json:"start"`
+	ID      privacy.Text `json:"id"`
+	Short   privacy.Text `json:"short_id"`
+	Agent   privacy.Text `json:"agent"`
+	Project privacy.Text `json:"project"`
+	Start   time.Time    `json:"start"`
 	// Bare means that its log has no results and no tokens.
 	Bare bool `json:"no_results_or_tokens,omitempty"`
 }
 
 func (q Query) ref(s *history.Session) Ref {
-	return Ref{s.ID, s.Short, s.Agent.Name, q.name(s.Project()), s.Start, s.Agent.Bare}
+	return Ref{s.ID, s.Short, s.Agent.Name, q.ProjectName(s.Tree()), s.Start, s.Agent.Bare}
 }
 
 // largeSession is the size from which a report on one session is worth keeping.
@@ -173,15 +195,16 @@ func single[T any](q Query, kind string, s *history.Session, salt string, work f
 	if s.Size < largeSession {
 		return work(s)
 	}
-	return history.Gather(q.History, kind, []*history.Session{s}, func(*history.Session) string { return salt + q.Prices.Own + s.Short }, work)[0]
+	salt += q.Prices.Own + s.Short.String()
+	return history.Gather(q.History, kind, []*history.Session{s}, func(*history.Session) string { return salt }, work)[0]
 }
 
 // relative returns a path as seen from a root, if it lies inside.
-func (q Query) relative(root, path string) string {
+func (q Query) relative(secrets *privacy.Scrubber, root, path string) privacy.Text {
 	if rel, ok := disk.Rel(root, path); ok && rel != "" {
-		return redact.Line(rel, 400)
+		return secrets.Line(rel, 400)
 	}
-	return q.name(path)
+	return q.name(secrets, path)
 }
 
 // rank orders false before true.

@@ -91,7 +91,7 @@ func TestRecordedTotals(t *testing.T) {
 			}
 		}
 		for _, summary := range q.Sessions().Sessions {
-			s, err := q.Session(summary.Short)
+			s, err := q.Session(summary.Short.String())
 			shop.Must(err)
 			receipt, sum := q.Receipt(s, false), 0.0
 			for _, c := range receipt.Causes {
@@ -153,7 +153,7 @@ func TestAProjectHasItsSubfoldersAndWorktrees(t *testing.T) {
 		q, got := ask(shop), ""
 		q.Project = q.History.Tree(from)
 		for _, row := range q.Usage("session").Rows {
-			got += row.Key[:1]
+			got += row.Key[:1].String()
 		}
 		if got != "abcd" {
 			t.Errorf("from %s: %s", from, got)
@@ -242,7 +242,7 @@ func TestDigestTakesOffWhatWasFetchedAnyway(t *testing.T) {
 	// 10,000 tokens, written to the cache once at $5 a million and read from it once at $0.20.
 	got := d.Savings
 	if got.Net != 40_000 || got.Fetched != 3000 || !near(got.Estimate.USD, 0.052) || got.Unmeasured != 1 || got.Unlogged != 1 || d.Audited != 1 ||
-		!strings.Contains(d.Markdown, "Estimate of what that saved: about $0.05") {
+		!strings.Contains(d.Markdown.String(), "Estimate of what that saved: about $0.05") {
 		t.Errorf("%+v\n%s", got, d.Markdown)
 	}
 }

@@ -17,7 +17,7 @@ func (s *story) resolved(i int) bool {
 		b := &s.beats[j]
 		switch changed = changed || b.edits; {
 		case !b.worked() || b.echoes:
-		case b.id == failed.id, failed.runner && strings.Contains(b.core, failed.core):
+		case b.id == failed.id, failed.runner && b.core.Contains(failed.core):
 			return true
 		case !changed:
 		case b.family == failed.family && b.tool == failed.tool && b.subject == failed.subject, failed.runner && b.runner && vouches(b, failed):
@@ -54,6 +54,6 @@ func purposeOf(command string) (p purpose) {
 // vouches reports whether one runner's success stands for another's. Any shows that the code
 // builds, but a build or a linter says nothing of the tests. One such as `make check` may do it all.
 func vouches(passed, failed *beat) bool {
-	needed := purposeOf(failed.family) &^ builds
+	needed := purposeOf(failed.family.String()) &^ builds
 	return needed == 0 || passed.purposes == 0 || needed&passed.purposes != 0
 }

@@ -1,12 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/internal/disk"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/text"
 	"enforce/internal/transcript"
@@ -14,16 +15,16 @@ import (
 
 // Revert is an edit that was undone.
 type Revert struct {
-	File   string `json:"file"`
-	Edit   Call   `json:"edit"`
-	Undone Call   `json:"undone_by"`
+	File   privacy.Text `json:"file"`
+	Edit   Call         `json:"edit"`
+	Undone Call         `json:"undone_by"`
 }
 
 // editLog follows a session's edits to find those that are undone.
 type editLog struct {
 	reverts []Revert
 	// files names those that were changed, in order.
-	files []string
+	files []privacy.Text
 	// made has the edits of each file that stand, by their balance.
 	made map[string]map[uint64][]edit
 	// uncommitted has the files that were edited since the last commit.
@@ -56,13 +57,13 @@ func (l *editLog) watch(step *replay.Step, b *beat) {
 		name := step.Env.Name(change.Path)
 		if l.made[change.Path] == nil {
 			if l.made[change.Path] = map[uint64][]edit{}; !change.Deleted && !disk.IsAbs(name.String()) {
-				l.files = append(l.files, name.String())
+				l.files = append(l.files, name)
 			}
 		}
 		made, this := l.made[change.Path], editOf(change, b.call())
 		opposites := made[-this.balance]
 		if i := slices.IndexFunc(opposites, this.undoes); i >= 0 {
-			l.reverts = append(l.reverts, Revert{name.String(), opposites[i].call, this.call})
+			l.reverts = append(l.reverts, Revert{name, opposites[i].call, this.call})
 			made[-this.balance] = slices.Delete(opposites, i, i+1)
 		} else if this.balance != 0 {
 			made[this.balance] = append(made[this.balance], this)
@@ -82,12 +83,12 @@ func (l *editLog) watch(step *replay.Step, b *beat) {
 	first := len(l.reverts)
 	for file, call := range l.uncommitted {
 		if git.restores(file) && !l.untracked[file] {
-			l.reverts = append(l.reverts, Revert{step.Env.Name(file).String(), call, b.call()})
+			l.reverts = append(l.reverts, Revert{step.Env.Name(file), call, b.call()})
 			clear(l.made[file])
 			delete(l.uncommitted, file)
 		}
 	}
-	slices.SortFunc(l.reverts[first:], func(a, b Revert) int { return strings.Compare(a.File, b.File) })
+	slices.SortFunc(l.reverts[first:], func(a, b Revert) int { return cmp.Compare(a.File, b.File) })
 }
 
 // gitWork is what a call had git do with the edits so far.

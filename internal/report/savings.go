@@ -8,9 +8,8 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/history"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
-	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/state"
@@ -33,12 +32,12 @@ type Savings struct {
 }
 
 // Gaps says what the figures leave out.
-func (s Savings) Gaps() (gaps []string) {
+func (s Savings) Gaps() (gaps []privacy.Text) {
 	if s.Unmeasured > 0 {
-		gaps = append(gaps, text.Count(s.Unmeasured, "denial")+" whose output was never measured")
+		gaps = append(gaps, privacy.Count(s.Unmeasured, "denial")+" whose output was never measured")
 	}
 	if s.Unlogged > 0 {
-		gaps = append(gaps, text.Count(s.Unlogged, "decision")+" in sessions whose log was not found")
+		gaps = append(gaps, privacy.Count(s.Unlogged, "decision")+" in sessions whose log was not found")
 	}
 	return gaps
 }
@@ -64,23 +63,25 @@ type fetch struct {
 // anySaved stands for a command of our own that shows saved output.
 const anySaved = 1
 
-func follow(s *history.Session) map[string]trail {
-	trails, bills := map[string]trail{}, map[string]*history.Bill{}
+// follow returns the trail of each thread, by the hash of its name.
+func follow(s *history.Session) map[uint64]trail {
+	trails, bills := map[uint64]trail{}, map[uint64]*history.Bill{}
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
-		t := trails[step.Thread]
+		thread := xxhash.Sum64String(step.Thread)
+		t := trails[thread]
 		switch {
 		case step.Kind == transcript.Requested && !step.Request.Aside:
-			entry(bills, step.Thread).Add(step.Record)
+			entry(bills, thread).Add(s, step.Record)
 		case step.Kind == transcript.Compacted:
 			t.Compactions = append(t.Compactions, step.Time.UnixMilli())
 		case step.Kind == transcript.Called && step.Ran:
 			script := step.Script()
 			f := fetch{Began: step.Began.UnixMilli(), Shown: step.Shown, Edits: len(step.Changes) > 0 || script.Edits(false)}
 			if step.Call.Action == tool.Read || step.Call.Action == tool.Search {
-				f.Of = append(f.Of, hashPath(step.Call.Path))
+				f.Of = append(f.Of, hashPath(step.Env.Secrets, step.Call.Path))
 			}
 			for _, look := range script.Shown {
-				f.Of = append(f.Of, hashPath(look.Path))
+				f.Of = append(f.Of, hashPath(step.Env.Secrets, look.Path))
 			}
 			for _, look := range script.Printed {
 				if c := look.Command; c.Name == "enforce" && slices.Contains(c.Args, "shield") {
@@ -92,7 +93,7 @@ func follow(s *history.Session) map[string]trail {
 			}
 			t.Fetches = append(t.Fetches, f)
 		}
-		trails[step.Thread] = t
+		trails[thread] = t
 	}
 	for thread, bill := range bills {
 		t := trails[thread]
@@ -102,7 +103,10 @@ func follow(s *history.Session) map[string]trail {
 	return trails
 }
 
-func hashPath(path string) uint64 { return xxhash.Sum64String(redact.String(disk.Clean(path))) }
+// hashPath scrubs the path, as the hooks did the one that they logged.
+func hashPath(secrets *privacy.Scrubber, path string) uint64 {
+	return xxhash.Sum64String(secrets.Scrub(disk.Clean(path)).String())
+}
 
 func (q Query) savings(decisions []state.Entry) Savings {
 	total := Savings{Unlogged: len(decisions)}
@@ -127,16 +131,17 @@ func (q Query) aftermath(decisions []state.Entry, each func(e state.Entry, t tra
 	for _, e := range decisions {
 		bySession[e.Session] = append(bySession[e.Session], e)
 	}
-	sessions := history.Filter(q.History.Sessions, func(s *history.Session) bool { return bySession[s.ID] != nil })
+	sessions := history.Filter(q.History.Sessions, func(s *history.Session) bool { return bySession[s.ID.String()] != nil })
 	for i, trails := range history.Gather(q.History, "savings", sessions, nil, follow) {
 		// From the latest, so that a fetch is set against the last thing that it could have been for.
-		for _, e := range slices.Backward(bySession[sessions[i].ID]) {
-			t := trails[e.Agent]
+		for _, e := range slices.Backward(bySession[sessions[i].ID.String()]) {
+			thread := xxhash.Sum64String(e.Agent)
+			t := trails[thread]
 			if t.requests == nil && t.Bill.Count > 0 {
 				t.requests = slices.Collect(t.Bill.All())
-				trails[e.Agent] = t
+				trails[thread] = t
 			}
-			each(e, t, t.fetched(e))
+			each(e, t, t.fetched(sessions[i].Secrets(), e))
 		}
 	}
 }
@@ -150,11 +155,11 @@ func (t trail) end(unixMilli int64) int64 {
 }
 
 // fetched returns how much the agent went on to get of what a decision kept out, and marks that as counted.
-func (t trail) fetched(e state.Entry) (bytes int) {
+func (t trail) fetched(secrets *privacy.Scrubber, e state.Entry) (bytes int) {
 	if e.Source == "" {
 		return 0
 	}
-	from, source, command := e.Time.UnixMilli(), hashPath(e.Source.String()), xxhash.Sum64String(e.Subject.String())
+	from, source, command := e.Time.UnixMilli(), hashPath(secrets, e.Source.String()), xxhash.Sum64String(e.Subject.String())
 	end, edited := t.end(from), false
 	for i := range t.Fetches {
 		f := &t.Fetches[i]

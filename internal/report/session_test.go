@@ -65,7 +65,7 @@ func TestTheFirstFailureComesWithThreeCalls(t *testing.T) {
 	s := logtest.New(hooktest.New(t), "a").Prompt("Fix the cart's total.").Run("a", "").Prompt("yes").Run("b", "").Run("c", "").Run("d", "").Fail("go test", failing).Fail("e", "")
 	q, found := only(s)
 	r := q.RCA(found)
-	if len(r.Before) != 3 || r.Before[0].Label != "b" || r.FirstFailure.Label != "go test" || r.Asked != "Fix the cart's total." || !strings.Contains(r.Recovery, "cart_test.go:9: want 3") {
+	if len(r.Before) != 3 || r.Before[0].Label != "b" || r.FirstFailure.Label != "go test" || r.Asked != "Fix the cart's total." || !strings.Contains(r.Recovery.String(), "cart_test.go:9: want 3") {
 		t.Errorf("%+v", r)
 	}
 }
@@ -78,7 +78,7 @@ func TestChanges(t *testing.T) {
 	q, found := only(s)
 	c, got := q.Changes(found), ""
 	for _, f := range c.Files {
-		got += fmt.Sprintln(f.Path, f.Stat(), f.Status, f.Shell) + f.Diff
+		got += fmt.Sprintln(f.Path, f.Stat(), f.Status, f.Shell) + f.Diff.String()
 	}
 	want := "cart.go +2 -2 changed false\n--- a/cart.go\n+++ b/cart.go\n@@ -1,2 +1,2 @@\n-one\n-two\n+zero\n+three\n" +
 		"docs/tax.md +2 -0 written true\n--- a/docs/tax.md\n+++ b/docs/tax.md\n@@ -0,0 +1,2 @@\n+# Tax\n+more\ngo.mod +0 -0 changed true\n"
@@ -86,7 +86,7 @@ func TestChanges(t *testing.T) {
 		t.Errorf("%d commands\n%s", len(c.Commands), got)
 	}
 	for _, part := range []string{`# Add \<b\>tax\</b\> for @&#8203;billing` + "\n", "- `cart.go`: changed, +2 -2", "passed (files were edited after this run)", ": failed with `no rule`"} {
-		if !strings.Contains(c.Description, part) {
+		if !strings.Contains(c.Description.String(), part) {
 			t.Errorf("no %q in\n%s", part, c.Description)
 		}
 	}
@@ -177,7 +177,7 @@ func TestWhatResolvesAFailure(t *testing.T) {
 		if r := q.RCA(found); r.Loops[0].Resolved != c.resolved {
 			t.Errorf("%+v: %+v", c, r.Loops)
 		}
-		if draft := q.Changes(found).Description; !c.edit && strings.Contains(draft, "failed with") == c.resolved {
+		if draft := q.Changes(found).Description; !c.edit && strings.Contains(draft.String(), "failed with") == c.resolved {
 			t.Errorf("%+v:\n%s", c, draft)
 		}
 	}
@@ -202,7 +202,7 @@ func TestChangesFollowTheShellAndGit(t *testing.T) {
 	for _, f := range c.Files {
 		got += fmt.Sprintln(f.Path, f.Stat(), f.Status)
 	}
-	if got != "b.txt +1 -0 created\ncart.go +0 -0 restored\nkept.go +1 -1 changed\nprobe +0 -0 deleted\ntax.go +2 -0 created\n" || strings.Contains(c.Description, "cart.go") {
+	if got != "b.txt +1 -0 created\ncart.go +0 -0 restored\nkept.go +1 -1 changed\nprobe +0 -0 deleted\ntax.go +2 -0 created\n" || strings.Contains(c.Description.String(), "cart.go") {
 		t.Error(got, c.Description)
 	}
 }
@@ -216,7 +216,7 @@ func TestWhatEchoAndPrintfWrite(t *testing.T) {
 		`{ echo -n one; echo 'two\n'; }`: "+onetwo\\n\n",
 	} {
 		q, found := only(logtest.New(hooktest.New(t), "a").Run(command+" > a.md", ""))
-		if _, got, _ := strings.Cut(q.Changes(found).Files[0].Diff, " @@\n"); got != want {
+		if _, got, _ := strings.Cut(q.Changes(found).Files[0].Diff.String(), " @@\n"); got != want {
 			t.Errorf("%s: %q", command, got)
 		}
 	}
@@ -226,7 +226,7 @@ func TestAWriteIsWhatTheClientMadeOfIt(t *testing.T) {
 	s := logtest.New(hooktest.New(t), "a")
 	q, found := only(s.Call("Write", logtest.Fields{"file_path": s.Dir + "/note.md", "content": "asked\n"}, "File created successfully",
 		logtest.Fields{"toolUseResult": logtest.Fields{"type": "create", "content": "added\nasked\n"}}))
-	if got := q.Changes(found).Files[0].Diff; !strings.HasSuffix(got, "+added\n+asked\n") {
+	if got := q.Changes(found).Files[0].Diff; !strings.HasSuffix(got.String(), "+added\n+asked\n") {
 		t.Error(got)
 	}
 }
@@ -240,7 +240,7 @@ func TestAnErrorDoesNotQuoteAPrivateFile(t *testing.T) {
 		{"sh run.sh", "run.sh: line 3: frob: command not found", "frob"},
 	} {
 		q, s := only(logtest.New(hooktest.New(t), "a").Prompt("Run it.").Fail(c[0], c[1]))
-		if got := q.RCA(s).FirstFailure.Error; !strings.Contains(got, c[2]) || strings.Contains(got, "horse") {
+		if got := q.RCA(s).FirstFailure.Error; !strings.Contains(got.String(), c[2]) || strings.Contains(got.String(), "horse") {
 			t.Errorf("%s: %s", c[1], got)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/transcript"
 )
@@ -16,13 +17,13 @@ const maxPrompt = 300
 // Summary is one session in brief. What a fork has copied is counted with its parent.
 type Summary struct {
 	Ref
-	End         time.Time `json:"end"`
-	FirstPrompt string    `json:"first_prompt"`
-	Calls       int       `json:"calls"`
-	Failures    int       `json:"failures"`
-	Denials     int       `json:"denials"`
-	Requests    int       `json:"requests"`
-	Cost        Cost      `json:"cost_usd"`
+	End         time.Time    `json:"end"`
+	FirstPrompt privacy.Text `json:"first_prompt"`
+	Calls       int          `json:"calls"`
+	Failures    int          `json:"failures"`
+	Denials     int          `json:"denials"`
+	Requests    int          `json:"requests"`
+	Cost        Cost         `json:"cost_usd"`
 }
 
 // Sessions lists sessions, the latest first.
@@ -32,7 +33,7 @@ type Sessions struct {
 }
 
 type outline struct {
-	FirstPrompt string
+	FirstPrompt privacy.Text
 	End         time.Time
 	Requests    history.Packed
 	// Calls has the key of each, and Outcomes how it ended.
@@ -41,8 +42,7 @@ type outline struct {
 }
 
 func (q Query) outlines(sessions []*history.Session) []outline {
-	policies := replay.Policies(q.History, sessions)
-	return history.Gather(q.History, "sessions", sessions, func(s *history.Session) string { return policies[s].Stamp }, func(s *history.Session) outline {
+	return history.Gather(q.History, "sessions", sessions, nil, func(s *history.Session) outline {
 		var o outline
 		var bill history.Bill
 		for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
@@ -51,9 +51,9 @@ func (q Query) outlines(sessions []*history.Session) []outline {
 			}
 			switch {
 			case step.Kind == transcript.Requested:
-				bill.Add(step.Record)
+				bill.Add(s, step.Record)
 			case step.Kind == transcript.Prompted && step.Thread == "" && o.FirstPrompt == "":
-				o.FirstPrompt = policies[s].Line(step.Text, maxPrompt)
+				o.FirstPrompt = step.Env.Secrets.Line(step.Text, maxPrompt)
 			case step.Kind == transcript.Called && (!step.Resumed || step.Outcome != transcript.Succeeded):
 				outcome := uint8(step.Outcome)
 				if step.Resumed {

@@ -10,8 +10,8 @@ import (
 	"enforce/internal/baton"
 	"enforce/internal/disk"
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
-	"enforce/internal/text"
 	"enforce/internal/transcript"
 )
 
@@ -30,10 +30,22 @@ type Asker struct {
 	Agent, ID string
 }
 
+// Baton is a [baton.Note] as it is shown.
+type Baton struct {
+	Time time.Time    `json:"time"`
+	Root privacy.Text `json:"root"`
+	Text privacy.Text `json:"text"`
+}
+
+// Baton shows one of the project's notes.
+func (q Query) Baton(note baton.Note) *Baton {
+	return &Baton{note.Time, q.Secrets().Scrub(note.Root), note.Text}
+}
+
 // Snap is the end of the latest conversation.
 type Snap struct {
-	Baton   *baton.Note `json:"baton,omitempty"`
-	Session *Ref        `json:"session"`
+	Baton   *Baton `json:"baton,omitempty"`
+	Session *Ref   `json:"session"`
 	// Entries has only what the user and the main agent said. A text that is cut has "…" there.
 	Entries []Entry `json:"entries"`
 	// Earlier counts the messages that come before them, and Skipped those between the first and the second.
@@ -86,7 +98,7 @@ func (a *Asker) mayBe(s *history.Session, active time.Time) bool {
 	if s.Agent.Bare {
 		active = s.Updated
 	}
-	return a != nil && a.ID == "" && (a.Agent == "" || a.Agent == s.Agent.Name) && time.Since(active).Abs() < 5*time.Minute
+	return a != nil && a.ID == "" && (a.Agent == "" || a.Agent == s.Agent.Name.String()) && time.Since(active).Abs() < 5*time.Minute
 }
 
 // related returns a test for the project's siblings that share its stem: the folder that it was named after, or else its name less the last word.
@@ -116,19 +128,17 @@ func (q Query) snap(s *history.Session, bytes int) Snap {
 	snap := Snap{Session: &ref, Entries: []Entry{}}
 	var scribe scribe
 	var step *replay.Step
+	var said []string
 	for step = range replay.Steps(s, q.policy(s), transcript.Speech) {
 		snap.last = step.Time
 		if e, ok := scribe.place(step.Record); ok && !e.Subagent && e.Role != Compaction {
-			e.Text = step.Text
-			snap.Entries = append(snap.Entries, e)
+			snap.Entries, said = append(snap.Entries, e), append(said, step.Text)
 		}
 	}
 	for i, prompt := len(snap.Entries)-1, snap.lastPrompt(); i >= 0; i-- { // the rest is never shown, and is dropped unread
 		if e := &snap.Entries[i]; bytes > 0 || i == prompt {
-			e.Text = strings.TrimSpace(step.Quote(e.Text))
+			e.Text = step.Quote(said[i]).TrimSpace()
 			bytes -= len(e.Text)
-		} else {
-			e.Text = ""
 		}
 	}
 	snap.Footer = footer("read more with `enforce show "+s.Short+"`", s)
@@ -158,7 +168,7 @@ func (s Snap) Within(bytes int) Snap {
 	if prompt >= 0 {
 		asked = all[prompt]
 		if room := max(bytes/3, bytes-size(all[prompt+1:])); room >= min(least, len(asked.Text)) {
-			asked.Text = text.Middle(asked.Text, room)
+			asked.Text = asked.Text.Middle(room)
 			bytes -= len(asked.Text)
 		} else {
 			prompt = -1
@@ -173,7 +183,7 @@ func (s Snap) Within(bytes int) Snap {
 		if i == prompt {
 			e = asked
 		} else {
-			e.Text, bytes = text.ClipStart(e.Text, bytes), bytes-len(e.Text)
+			e.Text, bytes = e.Text.ClipStart(bytes), bytes-len(e.Text)
 		}
 		s.Entries = append(s.Entries, e)
 	}

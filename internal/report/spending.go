@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 )
 
 // Spending is what was spent: when, on what and why.
@@ -11,7 +12,7 @@ type Spending struct {
 	Sessions int   `json:"sessions"`
 	Totals   Spend `json:"totals"`
 	// Days has the usage by day of each agent.
-	Days map[string][]Spend `json:"days"`
+	Days map[privacy.Text][]Spend `json:"days"`
 	// These have the costliest first.
 	Models    []Spend   `json:"models"`
 	Projects  []Spend   `json:"projects"`
@@ -27,16 +28,17 @@ const maxSpenders = 6
 
 // Spender is a session with what it spent in the span.
 type Spender struct {
-	Session     Ref    `json:"session"`
-	FirstPrompt string `json:"first_prompt"`
+	Session     Ref          `json:"session"`
+	FirstPrompt privacy.Text `json:"first_prompt"`
 	Spend
 }
 
 // Spending adds up the requests that the query covers in each way.
 func (q Query) Spending() Spending {
 	sessions := q.sessions()
+	history.InParallel(len(sessions), func(i int) { sessions[i].Secrets() }) // so that the projects' names are scrubbed of today's values
 	ledger, agents := q.ledger(sessions, q.Since), history.Agents()
-	whole := [...]string{"model", "project", "session"}
+	whole := [...]Grouping{ByModel, ByProject, BySession}
 	sums := make([]Usage, len(whole)+len(agents))
 	history.InParallel(len(sums), func(n int) {
 		if n < len(whole) {
@@ -49,9 +51,9 @@ func (q Query) Spending() Spending {
 				theirs[i] = ledger[i]
 			}
 		}
-		sums[n] = q.usage("day", sessions, theirs)
+		sums[n] = q.usage(ByDay, sessions, theirs)
 	})
-	s := Spending{Totals: sums[0].Totals, Days: map[string][]Spend{}, Models: sums[0].Rows, Projects: sums[1].Rows, Footer: sums[0].Footer}
+	s := Spending{Totals: sums[0].Totals, Days: map[privacy.Text][]Spend{}, Models: sums[0].Rows, Projects: sums[1].Rows, Footer: sums[0].Footer}
 	for i, days := range sums[len(whole):] {
 		if len(days.Rows) > 0 {
 			s.Days[agents[i].Name] = days.Rows

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/transcript"
 )
 
@@ -23,8 +23,8 @@ func (h Hours) MarshalJSON() ([]byte, error) { return json.Marshal(h.Number()) }
 
 // Worked is the time that went into a day, a project, or both.
 type Worked struct {
-	Day     string `json:"day,omitempty"`
-	Project string `json:"project,omitempty"`
+	Day     privacy.Text `json:"day,omitempty"`
+	Project privacy.Text `json:"project,omitempty"`
 	// Active is the time in which you or an agent did something, and Human the part of it in which you were there.
 	Active   Hours `json:"active_hours"`
 	Human    Hours `json:"human_hours"`
@@ -67,9 +67,9 @@ func (q Query) Stats(idle time.Duration) Stats {
 		wider.Since = q.Since.Add(-idle)
 	}
 	sessions := wider.sessions()
-	sheets := map[string]*timesheet{}
-	for i, signs := range history.Gather(q.History, "stats", sessions, nil, signsOfLife) {
-		sheet, at := entry(sheets, q.name(sessions[i].Project())), int64(0)
+	sheets, projectOf := map[privacy.Text]*timesheet{}, q.projectNames()
+	for i, signs := range history.GatherNumbers(q.History, "stats", sessions, signsOfLife) {
+		sheet, at := entry(sheets, projectOf(sessions[i])), int64(0)
 		for _, sign := range signs {
 			at += sign >> 2
 			sheet.pulses = append(sheet.pulses, pulse{at, int32(i), sign&1 != 0, sign&2 != 0})
@@ -86,15 +86,15 @@ func (q Query) Stats(idle time.Duration) Stats {
 	}
 	s.Days, s.Totals = all.byDay(q.Since, "")
 	slices.SortFunc(s.Rows, func(a, b Worked) int {
-		return cmp.Or(strings.Compare(a.Day, b.Day), strings.Compare(a.Project, b.Project))
+		return cmp.Or(cmp.Compare(a.Day, b.Day), cmp.Compare(a.Project, b.Project))
 	})
 	slices.SortFunc(s.Projects, func(a, b Worked) int {
-		return cmp.Or(cmp.Compare(b.Active, a.Active), strings.Compare(a.Project, b.Project))
+		return cmp.Or(cmp.Compare(b.Active, a.Active), cmp.Compare(a.Project, b.Project))
 	})
 	if len(s.Rows) > 0 {
 		s.Next = "see what those days cost with `enforce usage" + q.flags() + " --since " + s.Days[0].Day
 		if len(q.Agents) > 0 {
-			s.Next += " --agent " + strings.Join(q.Agents, ",")
+			s.Next += " --agent " + privacy.Join(q.Agents, ",")
 		}
 		s.Next += "`"
 	}
@@ -157,14 +157,14 @@ func extend(stretches []stretch, next stretch) []stretch {
 }
 
 // byDay shares out what came from a time on among the days of the local time zone.
-func (t *timesheet) byDay(since time.Time, project string) ([]Worked, Worked) {
-	days, total := map[string]*Worked{}, Worked{Project: project}
+func (t *timesheet) byDay(since time.Time, project privacy.Text) ([]Worked, Worked) {
+	days, total := map[privacy.Text]*Worked{}, Worked{Project: project}
 	var today *Worked
 	var span stretch
 	on := func(at int64) *Worked {
 		if at < span.from || at >= span.to {
 			y, m, d := time.UnixMilli(at).Date()
-			name := time.UnixMilli(at).Format(time.DateOnly)
+			name := privacy.Time(time.UnixMilli(at), time.DateOnly)
 			today, span = entry(days, name), stretch{at, time.Date(y, m, d+1, 0, 0, 0, 0, time.Local).UnixMilli()}
 			for span.to <= at || time.UnixMilli(span.to).Day() == d { // where the clocks skip midnight
 				span.to += time.Hour.Milliseconds()

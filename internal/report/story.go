@@ -10,7 +10,7 @@ import (
 	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
 	"enforce/internal/history"
-	"enforce/internal/redact"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
@@ -25,7 +25,7 @@ type beat struct {
 	time   time.Time
 	thread string
 	// text is a prompt's, or a call's label.
-	text         string
+	text         privacy.Text
 	shown, asked int
 	// request is the place in the bill of this request, or of the one that made this call; -1 if none.
 	request int
@@ -34,17 +34,17 @@ type beat struct {
 
 	number  int // of the call
 	key, id uint64
-	tool    string
+	tool    privacy.Text
 	action  tool.Action
 	outcome transcript.Outcome
 	// failure is set for a call that failed, openly or not.
 	failure *state.Failure
 	// family names the command, and core is all of it but the trimming of its output.
-	family, core string
+	family, core privacy.Text
 	// exact means that core is neither cut nor joined from several lines, and sifted that only some of its output was kept.
 	exact, sifted bool
-	// folder is where it ran, from the project's root.
-	folder string
+	// folder is where it ran, from the project's root, quoted for a shell.
+	folder privacy.Text
 	// runner means that it runs tests, a build or the like.
 	runner, acts, edits, waits, unfinished, noResult bool
 	// purposes are those of all the commands in a runner's line.
@@ -54,7 +54,7 @@ type beat struct {
 	part   Part
 	cause  Cause
 	// subject is the file that it reads or writes.
-	subject string
+	subject privacy.Text
 }
 
 func (b *beat) hidden() bool { return b.failure != nil && b.outcome == transcript.Succeeded }
@@ -106,14 +106,14 @@ func (t *teller) follow(s *history.Session, p *replay.Policy, watch func(*replay
 		switch step.Kind {
 		case transcript.Requested:
 			var fresh bool
-			if b.request, fresh = t.bill.Add(step.Record); !fresh {
+			if b.request, fresh = t.bill.Add(s, step.Record); !fresh {
 				continue
 			}
 			if !step.Request.Aside {
 				th.request = b.request
 			}
 		case transcript.Prompted:
-			if b.text = p.Line(step.Text, 2*maxPrompt); b.text != "" && b.thread == "" {
+			if b.text = step.Env.Secrets.Line(step.Text, 2*maxPrompt); b.text != "" && b.thread == "" {
 				t.turn++
 			}
 		case transcript.Compacted:
@@ -138,13 +138,13 @@ func (t *teller) follow(s *history.Session, p *replay.Policy, watch func(*replay
 func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 	e, env, script := &step.Event, step.Env, step.Script()
 	b.number, b.key, b.id, b.text = t.number(step.Record), step.Key(), loops.Identify(e, env), step.Label()
-	b.tool, b.action, b.outcome, b.unfinished = redact.Line(step.Call.Tool, 80), step.Call.Action, step.Outcome, step.Result.Unfinished
+	b.tool, b.action, b.outcome, b.unfinished = step.Env.Secrets.Line(step.Call.Tool, 80), step.Call.Action, step.Outcome, step.Result.Unfinished
 	b.noResult = step.NoResult
 	b.acts, b.waits = len(script.Acts) > 0, script.Waits || step.Call.Action == tool.Wait
 	b.edits = step.Ran && (len(step.Changes) > 0 || script.Edits(step.Outcome != transcript.Succeeded))
 	b.sifted = slices.ContainsFunc(script.Printed, func(l shell.Look) bool { return l.Picked || l.Reshaped })
 	if step.Call.Path != "" {
-		b.subject = env.Name(step.Call.Path).String()
+		b.subject = env.Name(step.Call.Path)
 	}
 	if step.Ran && !b.unfinished {
 		if step.Outcome == transcript.Succeeded && step.Call.Action == tool.Shell {
@@ -155,7 +155,7 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 			e.Result.Hidden = e.Result.Hidden || b.echoes && last.Call == b.id
 		}
 		if e.Failed() {
-			e.Result.Output = step.Policy.Mask(e.Result.Output)
+			e.Result.Output = env.Secrets.Scrub(e.Result.Output).String() // before a line of it is cut
 			f := loops.FailureOf(e, env)
 			b.failure, th.lastFailure = &f, &f
 		}
@@ -165,19 +165,23 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 		if b.failure != nil {
 			line = b.failure.Line.String()
 		}
-		if b.family, b.runner = family(script, line); b.runner {
+		name, runner := family(script, line)
+		b.family, b.runner = env.Secrets.Line(name, 80), runner
+		if runner {
 			b.purposes = purposeOf(script.Core)
 		}
-		if b.folder = env.Name(script.Dir).String(); script.Dir == env.Project.Root || script.Dir == "" {
-			b.folder = "."
+		folder := "."
+		if script.Dir != env.Project.Root && script.Dir != "" {
+			folder = env.Name(script.Dir).String()
 		}
+		b.folder = env.Secrets.Scrub(shell.Quote(folder))
 		if b.core = b.text; step.PrivateWrite() == "" {
-			b.core = step.Policy.Line(script.Core, 200)
-			b.exact = !strings.HasSuffix(b.core, "…") && !strings.Contains(script.Core, "\n")
+			b.core = step.Env.Secrets.Line(script.Core, 200)
+			b.exact = !b.core.HasSuffix("…") && !strings.Contains(script.Core, "\n")
 		}
 	}
 	if classify(step, b); b.part == Files && b.outcome == transcript.Succeeded && b.shown > minRepeat {
-		content := xxhash.Sum64String(step.Result.Output) + xxhash.Sum64String(b.subject)
+		content := xxhash.Sum64String(step.Result.Output) + xxhash.Sum64String(b.subject.String())
 		if th.read[content] && b.cause != Generated {
 			b.cause = Repeated
 		}
@@ -186,8 +190,8 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 }
 
 // prompts returns what the user wrote.
-func (s *story) prompts() []string {
-	var prompts []string
+func (s *story) prompts() []privacy.Text {
+	var prompts []privacy.Text
 	for _, b := range s.beats {
 		if b.kind == transcript.Prompted && b.thread == "" && b.text != "" {
 			prompts = append(prompts, b.text)

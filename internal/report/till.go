@@ -6,6 +6,7 @@ import (
 
 	"enforce/internal/history"
 	"enforce/internal/prices"
+	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/internal/transcript"
 	"enforce/policy"
@@ -139,10 +140,11 @@ func (t *till) request(w *window, b *beat, billed history.Billed, rates prices.R
 		if missed := old - cached; missed > 0 {
 			extra := float64(missed) * (rates.PerFresh(billed.Tokens) - rates.CacheRead)
 			if input -= extra; missed >= minCold && !w.last.IsZero() {
+				pause := b.time.Sub(w.last).Round(time.Second)
 				cold := t.charge(ColdCache, 0, extra)
 				cold.Count, cold.Rewritten = cold.Count+1, cold.Rewritten+missed
 				t.items = append(t.items, &item{Moment: Moment{
-					Time: b.time, Subagent: b.thread != "", Kind: "cold cache", Text: "after " + b.time.Sub(w.last).Round(time.Second).String(),
+					Time: b.time, Subagent: b.thread != "", Kind: "cold cache", Text: privacy.Sprintf("after %s", pause),
 					Cause: ColdCache, Tokens: missed, Requests: 1, Cost: Cost{USD: extra}, Context: size,
 				}})
 			} else {

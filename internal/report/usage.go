@@ -4,22 +4,33 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"enforce/internal/history"
 	"enforce/internal/prices"
-	"enforce/internal/text"
+	"enforce/internal/privacy"
 	"enforce/internal/transcript"
 )
 
-// Groupings lists what [Query.Usage] can add up by.
-const Groupings = "day session model project agent"
+// Grouping is what [Query.Usage] adds up by.
+type Grouping string
+
+// The groupings.
+const (
+	ByDay     Grouping = "day"
+	BySession Grouping = "session"
+	ByModel   Grouping = "model"
+	ByProject Grouping = "project"
+	ByAgent   Grouping = "agent"
+)
+
+// Groupings lists them.
+const Groupings = string(ByDay + " " + BySession + " " + ByModel + " " + ByProject + " " + ByAgent)
 
 // Spend is the tokens and dollars of some requests.
 type Spend struct {
-	Key      string `json:"key,omitempty"`
-	Requests int    `json:"requests"`
+	Key      privacy.Text `json:"key,omitempty"`
+	Requests int          `json:"requests"`
 	transcript.Tokens
 	Cost     Cost `json:"cost_usd"`
 	Unpriced int  `json:"unpriced_requests"`
@@ -37,30 +48,31 @@ func (s *Spend) Sum(other Spend) {
 
 // Usage is what was spent.
 type Usage struct {
-	By     string  `json:"by"`
-	Rows   []Spend `json:"rows"`
-	Totals Spend   `json:"totals"`
+	By     Grouping `json:"by"`
+	Rows   []Spend  `json:"rows"`
+	Totals Spend    `json:"totals"`
 	// Unpriced names the models whose tokens are counted but not their cost.
-	Unpriced []string `json:"unpriced_models"`
+	Unpriced []privacy.Text `json:"unpriced_models"`
 	Footer
 }
 
 // Usage adds up the requests by one of the [Groupings].
-func (q Query) Usage(by string) Usage {
+func (q Query) Usage(by Grouping) Usage {
 	sessions := q.sessions()
 	return q.usage(by, sessions, q.ledger(sessions, q.Since))
 }
 
-func (q Query) usage(by string, sessions []*history.Session, ledger [][]history.Billed) Usage {
-	u, rows, unpriced := Usage{By: by}, map[string]*Spend{}, map[string]bool{}
+func (q Query) usage(by Grouping, sessions []*history.Session, ledger [][]history.Billed) Usage {
+	u, rows, unpriced := Usage{By: by}, map[privacy.Text]*Spend{}, map[privacy.Text]bool{}
 	var costliest *history.Session
 	var most Spend
+	projectOf := q.projectNames()
 	for i, requests := range ledger {
 		key, quarter := sessions[i].ID, int64(-1)
 		switch by {
-		case "project":
-			key = q.name(sessions[i].Project())
-		case "agent":
+		case ByProject:
+			key = projectOf(sessions[i])
+		case ByAgent:
 			key = sessions[i].Agent.Name
 		}
 		var whole Spend
@@ -68,16 +80,17 @@ func (q Query) usage(by string, sessions []*history.Session, ledger [][]history.
 			if !q.covers(b.UnixMilli) {
 				continue
 			}
-			if by == "model" {
-				key = cmp.Or(b.Model, "unknown")
-			} else if now := b.UnixMilli / (15 * 60_000); by == "day" && now != quarter { // every zone's midnight is on a quarter hour
-				key, quarter = b.Time().Format(time.DateOnly), now
+			if by == ByModel {
+				key = cmp.Or(b.ModelName, "unknown")
+			} else if now := b.UnixMilli / (15 * 60_000); by == ByDay && now != quarter { // every zone's midnight is on a quarter hour
+				key, quarter = privacy.Time(b.Time(), time.DateOnly), now
 			}
 			rates, ok := q.Prices.Rates(b.Request, b.Time())
 			saved := float64(b.Context())*rates.Input - rates.Fresh(b.Tokens) - float64(b.CacheRead)*rates.CacheRead
 			one := Spend{Requests: 1, Tokens: b.Tokens, Cost: charge(rates.Cost(b.Request), ok), Saved: charge(saved, ok)}
 			if !ok {
-				one.Unpriced, unpriced[cmp.Or(b.Model, "unknown")+[...]string{"", " (fast)", " (flex)", " (other tier)"}[b.Tier]] = 1, true
+				tier := [...]privacy.Text{"", " (fast)", " (flex)", " (other tier)"}[b.Tier]
+				one.Unpriced, unpriced[cmp.Or(b.ModelName, "unknown")+tier] = 1, true
 			}
 			row := entry(rows, key)
 			row.Key = key
@@ -88,8 +101,8 @@ func (q Query) usage(by string, sessions []*history.Session, ledger [][]history.
 			costliest, most = sessions[i], whole
 		}
 	}
-	if u.Rows = sorted(rows, byCost); by == "day" {
-		slices.SortFunc(u.Rows, func(a, b Spend) int { return strings.Compare(a.Key, b.Key) })
+	if u.Rows = sorted(rows, byCost); by == ByDay {
+		slices.SortFunc(u.Rows, func(a, b Spend) int { return cmp.Compare(a.Key, b.Key) })
 	}
 	u.Unpriced, u.Footer = list(slices.Sorted(maps.Keys(unpriced))), footer(q.nothing(), sessions...)
 	if costliest != nil {
@@ -105,7 +118,7 @@ func byCost(a, b *Spend) int {
 	return cmp.Or(cmp.Compare(b.Cost.USD, a.Cost.USD), cmp.Compare(b.Total(), a.Total()))
 }
 
-func (q Query) unpricedNote(requests int, models []string) string {
-	return "Unpriced, and so not in the cost: " + text.Count(requests, "request") + " to " + strings.Join(models, ", ") +
-		". Prices can be added in " + q.name(q.History.User.Config+"/"+prices.File) + "."
+func (q Query) unpricedNote(requests int, models []privacy.Text) privacy.Text {
+	return "Unpriced, and so not in the cost: " + privacy.Count(requests, "request") + " to " + privacy.Join(models, ", ") +
+		". Prices can be added in " + q.name(privacy.WithoutProject(), q.History.User.Config+"/"+prices.File) + "."
 }

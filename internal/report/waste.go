@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 )
 
@@ -17,7 +18,7 @@ type Toll struct {
 	Start, End time.Time
 	// Partial means that it has earlier requests than the query covers.
 	Partial  bool
-	Agent    string
+	Agent    privacy.Text
 	Requests int
 	Causes   []Charge
 }

@@ -2,14 +2,12 @@ package report
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"enforce/internal/history"
-	"enforce/internal/text"
+	"enforce/internal/privacy"
 	"enforce/policy"
 	"enforce/state"
 )
@@ -22,10 +20,10 @@ const (
 
 // Clash is a file that agents edited while running side by side.
 type Clash struct {
-	File string `json:"file"`
+	File privacy.Text `json:"file"`
 	// Agents has each as its session's short id, with its own after it for a subagent.
-	Agents []string  `json:"agents"`
-	Last   time.Time `json:"last"`
+	Agents []privacy.Text `json:"agents"`
+	Last   time.Time      `json:"last"`
 }
 
 // Watch is the active sessions at one moment.
@@ -34,7 +32,7 @@ type Watch struct {
 	Sessions []Live  `json:"sessions"`
 	Clashes  []Clash `json:"edited_by_two"`
 	// Decisions has the hooks' latest first.
-	Decisions []state.Entry `json:"decisions"`
+	Decisions []Decision `json:"decisions"`
 	// Urgent means that Next is more than to carry on.
 	Urgent bool `json:"urgent"`
 	Footer
@@ -45,11 +43,14 @@ type Watcher struct{ followers map[string]*follower }
 
 // Look reads what the sessions that were active in the query's span have gained. The decisions are oldest first.
 func (w *Watcher) Look(q Query, config policy.Config, decisions []state.Entry) Watch {
-	known, view := w.followers, Watch{Sessions: []Live{}, Decisions: []state.Entry{}}
+	known, view := w.followers, Watch{Sessions: []Live{}, Decisions: []Decision{}}
 	w.followers = map[string]*follower{}
 	var active []*follower
 	var sessions []*history.Session
 	covered := q.sessions()
+	if slices.ContainsFunc(covered, func(s *history.Session) bool { return known[s.Key()] != nil && known[s.Key()].tail.Behind(s) }) {
+		q.History.Secrets.Forget() // the new records may show a value that is new too
+	}
 	if fresh := history.Filter(covered, func(s *history.Session) bool { return known[s.Key()] == nil }); fresh != nil {
 		for i, f := range q.followers(fresh) {
 			w.followers[fresh[i].Key()] = f
@@ -78,11 +79,10 @@ func (w *Watcher) Look(q Query, config policy.Config, decisions []state.Entry) W
 		}
 		return cmp.Or(cmp.Compare(b.trouble(config), a.trouble(config)), b.Last.Compare(a.Last))
 	})
-	mask := Masker(q.History, q.Project.Root)
+	owners := q.History.Owners(q.Project)
 	for _, e := range slices.Backward(decisions) {
-		if len(view.Decisions) < maxDecisions && !e.Time.Before(q.Since) && (len(q.Agents) == 0 || slices.ContainsFunc(sessions, func(s *history.Session) bool { return s.ID == e.Session })) {
-			mask(&e)
-			view.Decisions = append(view.Decisions, e)
+		if len(view.Decisions) < maxDecisions && !e.Time.Before(q.Since) && (len(q.Agents) == 0 || slices.ContainsFunc(sessions, func(s *history.Session) bool { return s.ID.String() == e.Session })) {
+			view.Decisions = append(view.Decisions, decisionOf(owners.Of(e.Session, ""), e))
 		}
 	}
 	view.Clashes = q.clashes(active)
@@ -115,7 +115,7 @@ func (l Live) trouble(config policy.Config) trouble {
 	return fine
 }
 
-func (w Watch) advise(config policy.Config) (next string, urgent bool) {
+func (w Watch) advise(config policy.Config) (next privacy.Text, urgent bool) {
 	if len(w.Sessions) == 0 {
 		return "start an agent in this project", false
 	}
@@ -123,15 +123,15 @@ func (w Watch) advise(config policy.Config) (next string, urgent bool) {
 	switch trouble, id := l.trouble(config), l.Session.Short; {
 	case trouble == stuck:
 		loop := l.Loops[len(l.Loops)-1]
-		return fmt.Sprintf("interrupt %s, which has hit one error %d times, and start afresh with the prompt from `enforce watch --rescue %s`", id, loop.Attempts, id), true
+		return privacy.Sprintf("interrupt %s, which has hit one error %d times, and start afresh with the prompt from `enforce watch --rescue %s`", id, loop.Attempts, id), true
 	case len(w.Clashes) > 0:
 		c := w.Clashes[0]
-		return fmt.Sprintf("check %s, which %s have each edited; give one of them its own worktree", c.File, strings.Join(c.Agents, " and ")), true
+		return privacy.Sprintf("check %s, which %s have each edited; give one of them its own worktree", c.File, privacy.Join(c.Agents, " and ")), true
 	case trouble == heavy:
-		return fmt.Sprintf("/compact %s, or start afresh if its task is done: each request carries %s tokens", id, text.Tokens(l.Context)), true
+		return privacy.Sprintf("/compact %s, or start afresh if its task is done: each request carries %s tokens", id, privacy.Tokens(l.Context)), true
 	case trouble == flooded:
 		flood := l.Floods[len(l.Floods)-1]
-		return fmt.Sprintf("tell %s to search or read ranges: %s added %s that each request now carries", id, text.CodeSpan(text.Clip(flood.Label, 60)), text.Size(flood.Bytes)), true
+		return privacy.Sprintf("tell %s to search or read ranges: %s added %s that each request now carries", id, flood.Label.Clip(60).CodeSpan(), privacy.Size(flood.Bytes)), true
 	}
 	return "nothing needs you; carry on", false
 }
@@ -168,13 +168,13 @@ func (q Query) clashes(active []*follower) []Clash {
 		}
 	}
 	for file, writers := range byFile {
-		names := map[string]bool{}
+		names := map[privacy.Text]bool{}
 		bySession := map[*follower][]writer{}
 		for _, w := range writers {
 			bySession[w.follower] = append(bySession[w.follower], w)
 		}
 		for _, a := range writers {
-			note := func(name string, among []writer, clash func(writer) bool) {
+			note := func(name privacy.Text, among []writer, clash func(writer) bool) {
 				if slices.ContainsFunc(among, func(b writer) bool { return clash(b) && (a.holds(file) || b.holds(file)) }) {
 					c := entry(clashes, file)
 					names[name], c.Last = true, latest(c.Last, a.time)
@@ -182,10 +182,12 @@ func (q Query) clashes(active []*follower) []Clash {
 			}
 			id := a.live.Session.Short
 			note(id, writers, func(b writer) bool { return a.follower != b.follower && overlap(a.whole, b.whole) })
-			note(strings.TrimSuffix(id+"/"+text.Line(a.thread, 20), "/"), bySession[a.follower], func(b writer) bool { return a != b && overlap(a.span(), b.span()) })
+			thread := (id + "/" + q.History.Secrets.Of(a.tree).Line(a.thread, 20)).TrimSuffix("/")
+			note(thread, bySession[a.follower], func(b writer) bool { return a != b && overlap(a.span(), b.span()) })
 		}
 		if c := clashes[file]; c != nil {
-			c.File, c.Agents = q.relative(q.Project.Root, file), slices.Sorted(maps.Keys(names))
+			secrets := q.History.Secrets.Of(writers[slices.IndexFunc(writers, func(w writer) bool { return w.holds(file) })].tree)
+			c.File, c.Agents = q.relative(secrets, q.Project.Root, file), slices.Sorted(maps.Keys(names))
 		}
 	}
 	return sorted(clashes, func(a, b *Clash) int { return b.Last.Compare(a.Last) })

@@ -10,6 +10,7 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/policy"
 )
@@ -26,7 +27,7 @@ func TestWatchSaysWhatToDoNow(t *testing.T) {
 		t.Helper()
 		s.Save()
 		view := look(&w, shop)
-		if !strings.Contains(view.Next, advice) {
+		if !strings.Contains(view.Next.String(), advice) {
 			t.Fatalf("want %q, got %+v", advice, view)
 		}
 		return view
@@ -60,7 +61,7 @@ func TestWatchTellsAClashFromTakingOver(t *testing.T) {
 	}
 	first.Now = later.Now.Add(-time.Second)
 	first.Run("ls", "a").Save()
-	if view := look(&w, shop); len(view.Clashes) != 1 || !strings.Contains(view.Next, "check cart.go, which a0000000 and b0000000 have each edited") {
+	if view := look(&w, shop); len(view.Clashes) != 1 || !strings.Contains(view.Next.String(), "check cart.go, which a0000000 and b0000000 have each edited") {
 		t.Errorf("%+v", view)
 	}
 }
@@ -71,7 +72,7 @@ func TestWatchDropsAdviceThatIsOutOfDate(t *testing.T) {
 	s := logtest.New(shop, "a").Prompt("Fix it.")
 	expect := func(advice string) {
 		t.Helper()
-		if s.Save(); !strings.Contains(look(&w, shop).Next, advice) {
+		if s.Save(); !strings.Contains(look(&w, shop).Next.String(), advice) {
 			t.Fatalf("want %q, got %+v", advice, look(&w, shop))
 		}
 	}
@@ -114,7 +115,7 @@ func TestWatchWarnsOfAParentThatWritesWhileItsSubagentRuns(t *testing.T) {
 	path := parent.Edit("during.go", "b", "c").Run("ls", "a").Run("ls", "a").Edit("after.go", "b", "c").Save()
 	shop.Write(strings.TrimSuffix(path, ".jsonl")+"/subagents/agent-x.jsonl",
 		strings.NewReplacer(child.ID, parent.ID, `"isSidechain":false`, `"isSidechain":true,"agentId":"x"`).Replace(child.Text()))
-	if found := look(&report.Watcher{}, shop).Clashes; len(found) != 1 || found[0].File != "during.go" || strings.Join(found[0].Agents, " ") != "a0000000 a0000000/x" {
+	if found := look(&report.Watcher{}, shop).Clashes; len(found) != 1 || found[0].File != "during.go" || privacy.Join(found[0].Agents, " ") != "a0000000 a0000000/x" {
 		t.Errorf("%+v", found)
 	}
 }
@@ -173,6 +174,28 @@ func TestWatchReadsOnlyWhatWasAppended(t *testing.T) {
 		shop.Write(name, content[:len(content)*3/4])
 		if again := look(&w, shop); again.Sessions[0].Requests >= view.Sessions[0].Requests {
 			t.Errorf("%s: a shortened log was not read again", recorded)
+		}
+	}
+}
+
+func TestWatchAndTailLearnAValueThatIsAddedWhileTheyRun(t *testing.T) {
+	shop := hooktest.New(t)
+	s := logtest.New(shop, "aaaa").Prompt("Begin.").Run("ls", "")
+	s.Save()
+	var watcher report.Watcher
+	q := ask(shop)
+	reader := q.Reader(q.History.Sessions[0], report.Showing{Turns: 1})
+	var shown privacy.Text
+	for value, catchUp := range map[string]func(){
+		"heron8linen2quartz":  func() { shown = watcher.Look(q, shop.Project().Config, nil).Sessions[0].Call.Label },
+		"bison3cedar7harbour": func() { reader.More(q.History.Sessions[0], func(e report.Entry) { shown = e.Text }) },
+	} {
+		catchUp()
+		shop.Write(".env", "DB_PASSWORD="+value+"\n")
+		s.Run("greet "+value, "").Save()
+		catchUp()
+		if shown != "greet [redacted]" {
+			t.Errorf("got %q", shown)
 		}
 	}
 }

@@ -9,22 +9,28 @@ import (
 	"enforce/internal/diff"
 	"enforce/internal/disk"
 	"enforce/internal/history"
+	"enforce/internal/privacy"
 	"enforce/internal/replay"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 )
 
+// writesKind names the cache of authorships.
+const writesKind = "blame"
+
 // authorship is what a session wrote. It holds hashes of the lines, not their text.
 type authorship struct {
-	Prompts []string
+	Prompts []privacy.Text
+	Paths   history.Sealed
 	Writes  []write
 }
 
 type write struct {
-	Key           uint64
-	UnixMilli     int64
-	Path, MovedTo string
+	Key       uint64
+	UnixMilli int64
+	// Path and MovedTo are places among the Paths, whose first is "".
+	Path, MovedTo int
 	// Prompt is the place of the latest one; -1 if there was none.
 	Prompt          int
 	Shell, Subagent bool
@@ -62,27 +68,36 @@ func squeeze(buffer []byte, line string) []byte {
 
 func markOf(squeezed []byte) mark { return mark(xxhash.Sum64(squeezed))&^addedLine | 2 }
 
-func findWrites(s *history.Session, p *replay.Policy) authorship {
+func findWrites(s *history.Session) authorship {
 	var a authorship
+	paths, places := []string{""}, map[string]int{"": 0}
+	placeOf := func(path string) int {
+		if _, listed := places[path]; !listed {
+			path = strings.Clone(path) // it is part of the call's text, all of which it would keep in memory
+			places[path] = len(paths)
+			paths = append(paths, path)
+		}
+		return places[path]
+	}
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Writes) {
 		if step.Kind == transcript.Prompted && step.Thread == "" && step.Text != "" {
-			a.Prompts = append(a.Prompts, p.Line(step.Text, maxPrompt))
+			a.Prompts = append(a.Prompts, step.Env.Secrets.Line(step.Text, maxPrompt))
 		}
 		// Analysing a command takes far longer than seeing that it cannot write.
 		if step.Kind != transcript.Called || step.Call.Action == tool.Shell && !mayWrite(step.Call.Command) {
 			continue
 		}
 		for _, change := range step.Written() {
-			// A path is part of the call's text, all of which it would keep in memory.
 			w := write{
 				Key: step.Key(), UnixMilli: step.Time.UnixMilli(), Prompt: len(a.Prompts) - 1,
-				Path: strings.Clone(disk.Clean(change.Path)), MovedTo: strings.Clone(change.MovedTo),
+				Path: placeOf(disk.Clean(change.Path)), MovedTo: placeOf(change.MovedTo),
 				Shell: change.Shell, Subagent: step.Thread != "", Deleted: change.Deleted,
 			}
 			w.take(change)
 			a.Writes = append(a.Writes, w)
 		}
 	}
+	a.Paths = s.Seal(writesKind, paths)
 	a.Writes = slices.Clone(a.Writes) // without the spare room, since those of all sessions are held at once
 	return a
 }

@@ -4,28 +4,25 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/internal/disk"
-	"enforce/internal/redact"
-	"enforce/internal/text"
+	"enforce/internal/privacy"
 	"enforce/policy"
 )
 
 // WrittenFile is a file that agents wrote, in any of its project's checkouts.
 type WrittenFile struct {
-	// ID tells it from every other, even where their redacted names are the same.
+	// ID tells it from every other, even where their scrubbed names are the same.
 	ID uint64 `json:"id"`
 	// Project is "" for a file that lies in none, and Path is then whole.
-	Project  string    `json:"project"`
-	Path     string    `json:"path"`
-	Writes   int       `json:"writes"`
-	Sessions int       `json:"sessions"`
-	Last     time.Time `json:"last"`
+	Project  privacy.Text `json:"project"`
+	Path     privacy.Text `json:"path"`
+	Writes   int          `json:"writes"`
+	Sessions int          `json:"sessions"`
+	Last     time.Time    `json:"last"`
 	// Deleted means that the latest write removed it.
 	Deleted bool `json:"deleted,omitempty"`
 
@@ -33,6 +30,8 @@ type WrittenFile struct {
 	tree  policy.Tree
 	rel   string
 	deeds []deed
+	// secrets is its project's scrubber, or outside any, its first writer's.
+	secrets *privacy.Scrubber
 }
 
 // Written lists the files that agents wrote, by project and path. Those outside any project come last.
@@ -66,15 +65,19 @@ func (q Query) Written() Written {
 		}
 		f := entry(files, key)
 		if f.Writes++; f.Writes == 1 {
-			if f.ID, f.Path = xxhash.Sum64String(key), shownPath(q.History.User.Short(file)); inProject {
-				f.Project, f.Path = q.name(tree.Main), shownPath(rel)
+			shown := q.History.User.Short(file)
+			f.ID, f.secrets = xxhash.Sum64String(key), d.session.Secrets()
+			if inProject { // which need not be the writer's
+				shown = f.secrets.Scrub(rel).String()
+				f.Project, f.secrets = q.ProjectName(tree), q.History.Secrets.Of(tree)
 			}
+			f.Path = shownPath(f.secrets.Scrub(shown))
 		}
 		f.Last, f.Deleted, f.tree, f.rel, f.deeds = time.UnixMilli(d.UnixMilli), deleted, tree, rel, append(f.deeds, d)
 	}
 	for _, d := range w.deeds {
-		if note(d, d.Path, d.Deleted || d.MovedTo != ""); d.MovedTo != "" {
-			note(d, disk.Clean(d.MovedTo), false)
+		if note(d, d.path, d.Deleted || d.movedTo != ""); d.movedTo != "" {
+			note(d, disk.Clean(d.movedTo), false)
 		}
 	}
 	for _, f := range files {
@@ -85,7 +88,7 @@ func (q Query) Written() Written {
 		f.Sessions = len(writers)
 	}
 	w.Files = sorted(files, func(a, b *WrittenFile) int {
-		return cmp.Or(rank(a.Project == "")-rank(b.Project == ""), strings.Compare(a.Project, b.Project), strings.Compare(a.Path, b.Path))
+		return cmp.Or(rank(a.Project == "")-rank(b.Project == ""), cmp.Compare(a.Project, b.Project), cmp.Compare(a.Path, b.Path))
 	})
 	if slices.ContainsFunc(w.Files, func(f WrittenFile) bool { return !f.Deleted }) {
 		w.Next = "see which session wrote a line with `enforce blame PATH:LINE`"
@@ -95,14 +98,14 @@ func (q Query) Written() Written {
 
 // shownPath keeps all of any path that a system takes, since the file's own name comes last.
 // A name whose white space would not be seen is quoted.
-func shownPath(file string) string {
-	names := strings.Split(redact.String(text.Plain(text.Clip(file, 4096))), "/")
+func shownPath(file privacy.Text) privacy.Text {
+	names := file.Clip(4096).Split("/")
 	for i, name := range names {
-		if name != strings.Join(strings.Fields(name), " ") {
-			names[i] = strconv.Quote(name)
+		if name != name.Line(len(name)) {
+			names[i] = privacy.Sprintf("%q", name)
 		}
 	}
-	return strings.Join(names, "/")
+	return privacy.Join(names, "/")
 }
 
 // folder is where a logged folder really is.

@@ -12,7 +12,7 @@ import (
 // Ask covers the project's sessions that have been saved so far.
 func Ask(shop *hooktest.Shop) report.Query {
 	shop.T.Helper()
-	h, err := history.Open(shop.Getenv)
+	h, err := history.Open(&history.Scrubbers{Getenv: shop.Getenv})
 	shop.Must(err)
 	list, err := prices.Load(disk.OS{}, h.User.Config)
 	shop.Must(err)
