@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -73,7 +74,14 @@ func (w *watching) look() report.Watch {
 	project := w.project()
 	dirs, _ := stateDirs(project, w.query.All) // the sessions are worth seeing without the decisions
 	w.query.Since = time.Now().Add(-w.span)
-	return w.watcher.Look(w.query, project.Config, w.peeker.Latest(dirs, keptDecisions))
+	var decisions []report.Stored
+	for _, dir := range dirs {
+		for _, e := range w.peeker.Latest([]string{dir}, keptDecisions) {
+			decisions = append(decisions, report.Stored{Dir: dir, Entry: e})
+		}
+	}
+	slices.SortStableFunc(decisions, func(a, b report.Stored) int { return a.Time.Compare(b.Time) })
+	return w.watcher.Look(w.query, project.Config, decisions)
 }
 
 func (w *watching) rescue(r *reporting, args []string) error {

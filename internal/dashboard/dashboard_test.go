@@ -19,6 +19,7 @@ import (
 	"enforce/internal/dashboard"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/reporttest"
 	"enforce/internal/text"
@@ -109,13 +110,13 @@ func TestEveryPageIsRedacted(t *testing.T) {
 	shop := hooktest.New(t)
 	token, body := "ghp_"+strings.Repeat("a1B2", 9), strings.Repeat("MIIEvQIBADANBgkq", 4)
 	content := "const a = \"" + token + "\"\n-----BEGIN PRIVATE KEY-----\n" + body + "\n-----END PRIVATE KEY-----\nconst last = 1\n"
-	shop.Write(".env", "SHOP=correct-horse-9\nOWNER=plainword\n")
+	shop.Write(".env", "DB_PASSWORD=correct-horse-9\nOWNER=plainword\n")
 	shop.Write("id_rsa", "-----BEGIN PRIVATE KEY-----\nanother key\n-----END PRIVATE KEY-----\n")
 	shop.Write("keys.ts", content+"login('correct-horse-9')\nOWNER=plainword")
 	for _, id := range []string{"a1", "b2"} {
 		logtest.New(shop, id).Prompt("Use "+token).Create("keys.ts", content).Run("cat keys.ts", content).Create(token+".txt", "x\n").Fail("deploy "+token, "error: bad "+token).Save()
 	}
-	all := export(shop, report.Stored{Entry: state.Entry{Time: time.Now(), Action: "error", Subject: token, Detail: token}})
+	all := export(shop, report.Stored{Entry: state.Entry{Time: time.Now(), Action: "error", Subject: privacy.Text(token), Detail: privacy.Text(token)}})
 	for name, page := range all {
 		if text.ContainsAny(page, token, body, "correct-horse-9") {
 			t.Errorf("%s shows a secret", name)

@@ -11,7 +11,8 @@ import (
 const (
 	maxModelName = 200
 	modelWords   = "anthropic openai google us eu apac global models claude opus sonnet haiku gpt codex gemini " +
-		"mini nano max pro flash lite chat preview latest exp spark thinking <synthetic>"
+		"mini nano max pro flash lite chat preview latest exp spark thinking customtools <synthetic> " +
+		"fable sol terra luna astra argon carbon hydrogen neon"
 )
 
 // isUsualModel reports whether a name is made only of the vendors' words, version numbers and dates.

@@ -90,7 +90,7 @@ func (h *History) Owners(here policy.Tree) *Owners {
 	return o
 }
 
-// Of returns the scrubber for what was stored in a state folder, or if that is not known, by a session.
+// Of returns the scrubber for what was stored in a state folder. If no log tells whose that is, it goes by the session.
 func (o *Owners) Of(session, stateDir string) *privacy.Scrubber {
 	if tree, found := o.projectOf(stateDir); found {
 		return o.history.Secrets.Of(tree)
@@ -102,9 +102,6 @@ func (o *Owners) Of(session, stateDir string) *privacy.Scrubber {
 }
 
 func (o *Owners) projectOf(stateDir string) (policy.Tree, bool) {
-	if stateDir == "" {
-		return policy.Tree{}, false
-	}
 	key := path.Base(stateDir)
 	if key == policy.Key(o.here.Main) {
 		return o.here, true

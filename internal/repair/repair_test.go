@@ -10,6 +10,7 @@ import (
 	"enforce/installer"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/privacy"
 	"enforce/internal/repair"
 	"enforce/internal/report"
 	"enforce/internal/reporttest"
@@ -38,7 +39,7 @@ func (w *week) hold(count, read, printed int) {
 		s := logtest.New(w.Shop, fmt.Sprintf("%08d", w.held))
 		s.Now = w.now
 		s.Prompt("Look.").Run("ls", "a")
-		w.cuts = append(w.cuts, state.Entry{Time: s.Now, Session: s.ID, Check: "reads", Action: "cut", Spared: 30 << 10, Source: w.Path("big.go")})
+		w.cuts = append(w.cuts, state.Entry{Time: s.Now, Session: s.ID, Check: "reads", Action: "cut", Spared: 30 << 10, Source: privacy.Text(w.Path("big.go"))})
 		s.Read("big.go", strings.Repeat("x", read<<10+w.held)).Run("./list", strings.Repeat("y", printed<<10)).Run("ls", "a").Run("ls", "a").Save()
 		w.now = s.Now.Add(time.Hour)
 	}

@@ -57,7 +57,7 @@ func TestAConversationIsCutByTurns(t *testing.T) {
 // None of these has a secret's shape, so only knowing where it came from keeps it out.
 func TestRecallShowsNothingFromPrivateFiles(t *testing.T) {
 	shop := hooktest.New(t)
-	shop.Write(".env", "MOTTO=plum-7-orchard\n")
+	shop.Write(".env", "DB_PASSWORD=plum-7-orchard\n")
 	s := logtest.New(shop, "aaaa").Prompt("Look around. password=plum2pie").
 		Read("old/.env", "A=plum one").Run("cat yarn.lock old/.env", "A=plum two").Fail("cat old/.env nothing", "A=plum three").
 		Run("cd old && grep -rn -A1 A= .", "./.env:1:A=plum four\n./.env-2-B=plum:five\n./a.go:1:A=kept").
@@ -66,7 +66,7 @@ func TestRecallShowsNothingFromPrivateFiles(t *testing.T) {
 		Call("mcp__files__read_file", logtest.Fields{"path": "old/.env"}, "A=plum eleven", nil).
 		Run("cat old/.env*", "A=plum twelve").Run("git diff", "diff --git a/old/.env b/old/.env\n--- a/old/.env\n+++ b/old/.env\n@@ -1 +1 @@\n-A=plum old\ndiff --git a/a.go b/a.go\n+B=kept").
 		Run("./start "+strings.Repeat("x", 100)+" plum-7-orchard", "").
-		Run("./start --region plum-7-orchard", "MOTTO=plum-7-orchard\nup in plum-7-orchard").Say("It runs in plum-7-orchard.")
+		Run("./start --region plum-7-orchard", "DB_PASSWORD=plum-7-orchard\nup in plum-7-orchard").Say("It runs in plum-7-orchard.")
 	q, found := only(s)
 	all, err := json.Marshal([]any{q.Conversation(found, report.Showing{Tools: true}), q.Snap(report.Snapping{Bytes: 4000}).Within(4000)})
 	if err != nil || strings.Contains(string(all), "plum") || strings.Count(string(all), "=kept") != 2 || !strings.Contains(string(all), "It runs in [redacted].") {
@@ -93,7 +93,7 @@ func TestNoReportShowsAValueOfAPrivateFile(t *testing.T) {
 	if q.Friction(); len(q.Written().Files) != 1 || !strings.Contains(q.Sessions().Sessions[0].FirstPrompt.String(), value) { // so it is in the cache
 		t.Fatal("it is not private yet")
 	}
-	shop.Write(".env", "MOTTO="+value+"\n")
+	shop.Write(".env", "DB_PASSWORD="+value+"\n")
 	q.History.Secrets.Forget()
 	blame, err := q.Blame(ctx, shop.Path("a.go"), 1)
 	shop.Must(err)

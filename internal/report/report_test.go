@@ -13,6 +13,7 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/reporttest"
 	"enforce/state"
@@ -233,7 +234,7 @@ func TestDigestTakesOffWhatWasFetchedAnyway(t *testing.T) {
 	q := ask(shop)
 	q.Since = time.Now().AddDate(0, 0, -7)
 	d := q.Digest([]state.Entry{
-		{Time: cut, Session: s.ID, Check: "reads", Action: "cut", Spared: 44_000, Added: 1000, Source: shop.Path("big.go")},
+		{Time: cut, Session: s.ID, Check: "reads", Action: "cut", Spared: 44_000, Added: 1000, Source: privacy.Text(shop.Path("big.go"))},
 		{Time: cut, Session: s.ID, Check: "firewall", Action: "deny"},
 		{Time: cut, Session: s.ID, Check: "shield", Action: "replace", Spared: 9000, Audit: true},
 		{Time: cut, Session: "gone", Check: "shield", Action: "replace", Spared: 9000},

@@ -36,7 +36,8 @@ type Spender struct {
 // Spending adds up the requests that the query covers in each way.
 func (q Query) Spending() Spending {
 	sessions := q.sessions()
-	history.InParallel(len(sessions), func(i int) { sessions[i].Secrets() }) // so that the projects' names are scrubbed of today's values
+	// Each project's text is read anyway, so its name may as well be scrubbed of today's values.
+	history.InParallel(len(sessions), func(i int) { sessions[i].Secrets() })
 	ledger, agents := q.ledger(sessions, q.Since), history.Agents()
 	whole := [...]Grouping{ByModel, ByProject, BySession}
 	sums := make([]Usage, len(whole)+len(agents))

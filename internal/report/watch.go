@@ -9,7 +9,6 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/policy"
-	"enforce/state"
 )
 
 const (
@@ -42,7 +41,7 @@ type Watch struct {
 type Watcher struct{ followers map[string]*follower }
 
 // Look reads what the sessions that were active in the query's span have gained. The decisions are oldest first.
-func (w *Watcher) Look(q Query, config policy.Config, decisions []state.Entry) Watch {
+func (w *Watcher) Look(q Query, config policy.Config, decisions []Stored) Watch {
 	known, view := w.followers, Watch{Sessions: []Live{}, Decisions: []Decision{}}
 	w.followers = map[string]*follower{}
 	var active []*follower
@@ -82,7 +81,7 @@ func (w *Watcher) Look(q Query, config policy.Config, decisions []state.Entry) W
 	owners := q.History.Owners(q.Project)
 	for _, e := range slices.Backward(decisions) {
 		if len(view.Decisions) < maxDecisions && !e.Time.Before(q.Since) && (len(q.Agents) == 0 || slices.ContainsFunc(sessions, func(s *history.Session) bool { return s.ID.String() == e.Session })) {
-			view.Decisions = append(view.Decisions, decisionOf(owners.Of(e.Session, ""), e))
+			view.Decisions = append(view.Decisions, decisionOf(owners.Of(e.Session, e.Dir), e.Entry))
 		}
 	}
 	view.Clashes = q.clashes(active)

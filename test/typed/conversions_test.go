@@ -22,7 +22,10 @@ func TestOnlyTheScrubberMakesText(t *testing.T) {
 		}
 		return isText(to)
 	}
-	s.eachCall(func(pkg, _ string, call *ast.CallExpr) {
+	s.eachCall(func(pkg, function string, call *ast.CallExpr) {
+		if pkg == "enforce/state" && function == "textFields" { // it reads back what was stored as Text
+			return
+		}
 		converts := s.Types[call.Fun].IsType() && s.Types[call].Value == nil // a constant is ours
 		if converts && pkg != privacyPath && leadsToText(s.TypeOf(call)) {
 			t.Errorf("%s: a conversion to privacy.Text; use a Scrubber", s.positions.Position(call.Pos()))
