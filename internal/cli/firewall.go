@@ -112,7 +112,8 @@ func (a *app) runFirewall(ctx context.Context, r *taskRequest, given bool) (*tas
 		return made, nil
 	}
 	if before, _ := project.Task(time.Now()); before != nil { // one that cannot be read is backed up all the same
-		made.Notes = append(made.Notes, fmt.Sprintf("It replaces %q, which is kept in %s.bak.", a.secrets().Line(before.Text, 60), project.User.Short(project.TaskFile())))
+		replaced, file := a.secrets().Line(before.Text, 60), project.User.Short(project.TaskFile())
+		made.Notes = append(made.Notes, fmt.Sprintf("It replaces %q, which is kept in %s.bak.", replaced, file))
 	}
 	encoded, err := json.MarshalIndent(made.Task, "", "  ")
 	if err == nil {
@@ -136,7 +137,8 @@ func currentTask(project *policy.Project) (*taskReport, error) {
 	case project.TaskExpires.Unix() <= 0:
 		return &taskReport{State: "none", Next: setTaskHint}, nil
 	}
-	return &taskReport{State: "expired", Notes: []string{"The last one expired at " + report.Minute(project.TaskExpires).String() + "."}, Next: setTaskHint}, nil
+	note := fmt.Sprintf("The last one expired at %s.", report.Minute(project.TaskExpires))
+	return &taskReport{State: "expired", Notes: []string{note}, Next: setTaskHint}, nil
 }
 
 func clearTask(project *policy.Project, dryRun bool) (*taskReport, error) {

@@ -68,7 +68,8 @@ func (a *app) draftTask(ctx context.Context, project *policy.Project, r *taskReq
 			return nil, fmt.Errorf("session %s, held in %s, read and edited no file that this checkout has", past.Session.Short, past.Session.Project)
 		}
 		for _, f := range past.Files {
-			add(f.Path.String(), fmt.Sprintf("%s and %s in session %s", text.Count(f.Edits, "edit"), text.Count(f.Reads, "read"), past.Session.Short))
+			why := fmt.Sprintf("%s and %s in session %s", text.Count(f.Edits, "edit"), text.Count(f.Reads, "read"), past.Session.Short)
+			add(f.Path.String(), why)
 		}
 		made.Text = cmp.Or(made.Text, past.Request.String(), "Continue session "+past.Session.Short.String())
 	}

@@ -94,7 +94,8 @@ func (a *app) printContext(r report.Receipt) {
 	for i, s := range r.MakeUp {
 		bar.WriteString(strings.Repeat(string(fills[i]), (sum+s.Tokens)*chartWidth/peak-sum*chartWidth/peak))
 		sum += s.Tokens
-		legend = append(legend, []string{string(fills[i]) + " " + s.Part.String(), text.Tokens(s.Tokens), fmt.Sprintf("%.0f%%", 100*float64(s.Tokens)/float64(peak))})
+		share := fmt.Sprintf("%.0f%%", 100*float64(s.Tokens)/float64(peak))
+		legend = append(legend, cells(fmt.Sprintf("%c %s", fills[i], s.Part), text.Tokens(s.Tokens), share))
 	}
 	a.section("The context at its largest, "+text.Tokens(peak)+" tokens\n  "+bar.String(), alignRight(legend, 1, 2))
 

@@ -12,7 +12,8 @@ import (
 )
 
 func (a *app) printMarkdown(c report.Conversation) {
-	a.printf("# Session %s\n\n%s, in %s, started %s\n", c.Session.Short.Prose(), c.Session.Agent, c.Session.Project.CodeSpan(), report.Minute(c.Session.Start))
+	a.printf("# Session %s\n\n%s, in %s, started %s\n",
+		c.Session.Short.Prose(), c.Session.Agent, c.Session.Project.CodeSpan(), report.Minute(c.Session.Start))
 	var last report.Entry
 	for _, e := range c.Entries {
 		if e.Turn != last.Turn {

@@ -56,7 +56,9 @@ func (a *app) printUsage(u report.Usage) error {
 }
 
 func (a *app) usageCSV(u report.Usage) error {
-	rows := [][]string{{string(u.By), "requests", "input", "cache_read", "cache_write", "output", "cost_usd", "cache_saved_usd", "unpriced_requests"}}
+	rows := [][]string{{
+		string(u.By), "requests", "input", "cache_read", "cache_write", "output", "cost_usd", "cache_saved_usd", "unpriced_requests",
+	}}
 	for _, s := range u.Rows {
 		row := cells(cell(s.Key))
 		for _, n := range [...]int{s.Requests, s.Input, s.CacheRead, s.CacheWrite, s.Output} {

@@ -131,7 +131,8 @@ const maxPoints = 240
 func growthChart(r report.Receipt) chart {
 	n, peak := len(r.Growth), slices.Max(r.Growth)
 	ticks, top := axis(max(float64(peak), 5), tokenLabel)
-	c := chart{Y: ticks, Summary: privacy.Sprintf("The context over %s, from %s tokens to %s, with a peak of %s. The table below has the same figures.",
+	c := chart{Y: ticks, Summary: privacy.Sprintf(
+		"The context over %s, from %s tokens to %s, with a peak of %s. The table below has the same figures.",
 		privacy.Count(n, "request"), privacy.Tokens(r.Growth[0]), privacy.Tokens(r.Growth[n-1]), privacy.Tokens(peak))}
 	at := func(request int) position { return position(100 * float64(request) / float64(n)) }
 	var segments []privacy.Text

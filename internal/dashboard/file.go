@@ -50,7 +50,8 @@ func (s *site) file(ctx context.Context, f report.WrittenFile) view {
 		p.ByAgents, owners = p.ByAgents+author.Lines, owners+min(author.Lines, 1)
 	}
 	p.Writers = firstOf(writers, maxAuthors, &p.Omitted)
-	return view{title: baseName(f.Path), template: "file", section: "files", pages: pageCount(len(p.Content), linesPerPage), data: func(page int) any {
+	pages := pageCount(len(p.Content), linesPerPage)
+	return view{title: baseName(f.Path), template: "file", section: "files", pages: pages, data: func(page int) any {
 		p := p
 		for i, line := range onPage(p.Content, page, linesPerPage) {
 			var w *writer

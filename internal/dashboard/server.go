@@ -68,7 +68,8 @@ func (s *Server) Serve(ctx context.Context) error {
 // ServeHTTP implements [http.Handler].
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	for name, value := range map[string]string{
-		"Content-Security-Policy": string(s.renderer.policy) + "; frame-ancestors 'none'", "Referrer-Policy": "no-referrer", "Cache-Control": "no-store",
+		"Content-Security-Policy": string(s.renderer.policy) + "; frame-ancestors 'none'",
+		"Referrer-Policy":         "no-referrer", "Cache-Control": "no-store",
 		"X-Content-Type-Options": "nosniff", "Cross-Origin-Resource-Policy": "same-origin", "Cross-Origin-Opener-Policy": "same-origin",
 	} {
 		w.Header().Set(name, value)

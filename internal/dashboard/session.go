@@ -78,7 +78,8 @@ func (s *site) overview(h heading, m member) view {
 		p.Growth, p.Peak = growthChart(p.Receipt), slices.Max(p.Receipt.Growth)
 	}
 	for _, part := range p.Receipt.MakeUp {
-		p.MakeUp = append(p.MakeUp, bar{Label: part.Part, Value: privacy.Tokens(part.Tokens), Share: float64(part.Tokens) / float64(max(p.Peak, 1))})
+		share := float64(part.Tokens) / float64(max(p.Peak, 1))
+		p.MakeUp = append(p.MakeUp, bar{Label: part.Part, Value: privacy.Tokens(part.Tokens), Share: share})
 	}
 	p.MakeUp, p.Hidden = fit(p.MakeUp), len(p.RCA.Hidden)
 	r, left := &p.RCA, &p.Omitted

@@ -94,7 +94,8 @@ func (p *spendPage) draw() {
 	of := func(day time.Time) *period {
 		start := c.start(day)
 		if periods[start] == nil {
-			periods[start] = &period{Name: privacy.Time(start, c.name), label: privacy.Time(start, c.label), ByAgent: make([]report.Spend, len(agents))}
+			periods[start] = &period{Name: privacy.Time(start, c.name), label: privacy.Time(start, c.label)}
+			periods[start].ByAgent = make([]report.Spend, len(agents))
 		}
 		return periods[start]
 	}

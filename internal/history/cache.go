@@ -55,7 +55,9 @@ func GatherNumbers(h *History, kind string, sessions []*Session, work func(*Sess
 }
 
 // gather asks for the stamp of a project's scrubber only about the answers that hold text of that project's.
-func gather[T any](h *History, kind string, sessions []*Session, salt func(*Session) string, work func(*Session) T, holdsText func(T) bool) []T {
+func gather[T any](
+	h *History, kind string, sessions []*Session, salt func(*Session) string, work func(*Session) T, holdsText func(T) bool,
+) []T {
 	type result struct {
 		Value     T
 		Malformed int

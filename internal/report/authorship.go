@@ -93,7 +93,10 @@ func (q Query) Authorship(ctx context.Context) (Authorship, error) {
 	latest := func(a, b *Touched) int { return b.Time.Compare(a.Time) }
 	a := Authorship{
 		Commits: sorted(commits, func(a, b *SplitCommit) int { return b.Time.Compare(a.Time) }), Written: sorted(files[0], latest), Deleted: sorted(files[1], latest),
-		Footer: Footer{Notes: []privacy.Text{"This is Cursor's own count. It takes what any other agent wrote for a person's."}, Next: "pass --all for every project, or --since for another span"},
+		Footer: Footer{
+			Notes: []privacy.Text{"This is Cursor's own count. It takes what any other agent wrote for a person's."},
+			Next:  "pass --all for every project, or --since for another span",
+		},
 	}
 	for _, c := range a.Commits {
 		a.Totals.add(c.Split)

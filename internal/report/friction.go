@@ -208,7 +208,9 @@ func (s *story) fix(i int) (worked, first privacy.Text) {
 			return "", first
 		case !b.exact: // it could not be run as it is shown
 			first = ""
-		case b.core == failed.core, (b.acts || !failed.acts) && !installs(b.family) && alike(failed, b) && (errorKind(failed) != FailingCheck || b.core.Contains(failed.core)):
+		case b.core == failed.core,
+			(b.acts || !failed.acts) && !installs(b.family) && alike(failed, b) &&
+				(errorKind(failed) != FailingCheck || b.core.Contains(failed.core)):
 			if b.folder != failed.folder {
 				return "cd " + b.folder + " && " + b.core, ""
 			}

@@ -118,7 +118,8 @@ func (q Query) Grep(search Search) Hits {
 // latestFirst sorts hits, and of one that forks have copied, keeps its origin's.
 func latestFirst(hits []Hit) []Hit {
 	slices.SortFunc(hits, func(a, b Hit) int {
-		return cmp.Or(b.Time.Compare(a.Time), a.Session.Start.Compare(b.Session.Start), a.updated.Compare(b.updated), cmp.Compare(a.Session.ID, b.Session.ID), b.order-a.order)
+		return cmp.Or(b.Time.Compare(a.Time), a.Session.Start.Compare(b.Session.Start),
+			a.updated.Compare(b.updated), cmp.Compare(a.Session.ID, b.Session.ID), b.order-a.order)
 	})
 	seen := map[uint64]bool{}
 	return slices.DeleteFunc(hits, func(hit Hit) bool {

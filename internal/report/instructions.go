@@ -140,7 +140,8 @@ func (q Query) Audit(ctx context.Context, set *instructions.Set, tree instructio
 	a.Files, a.Sessions, a.Weeks = q.guides(set, sessions)
 	var earlier int
 	if a.Broken, earlier = q.breaches(ctx, set, sessions); earlier > 0 {
-		a.Notes = append(a.Notes, "Not counted as broken: "+privacy.Count(earlier, "call")+" from sessions that began before the rule was last changed.")
+		a.Notes = append(a.Notes, "Not counted as broken: "+privacy.Count(earlier, "call")+
+			" from sessions that began before the rule was last changed.")
 	}
 	settled := map[instructions.Place]bool{}
 	for _, d := range duplicates {

@@ -186,7 +186,8 @@ func (r *RCA) judge() {
 	switch {
 	case len(r.Loops) > 0 && len(r.Unresolved) == 0, r.stuck():
 		l := slices.MaxFunc(r.Loops, func(a, b Loop) int { return cmp.Or(rank(b.Resolved)-rank(a.Resolved), a.Attempts-b.Attempts) })
-		r.Incident, r.Summary = RetryLoop, privacy.Sprintf("One error (%s) came %d times from %s: %s", l.Last.Kind, l.Attempts, l.Kind, l.Last.Label.CodeSpan())
+		r.Incident, r.Summary = RetryLoop, privacy.Sprintf("One error (%s) came %d times from %s: %s",
+			l.Last.Kind, l.Attempts, l.Kind, l.Last.Label.CodeSpan())
 	case len(r.Unresolved) > 0:
 		last := r.Unresolved[len(r.Unresolved)-1]
 		r.Incident, r.Summary = Unresolved, privacy.Sprintf("%s failed when it was last run (%s).", last.Label.CodeSpan(), last.Kind)

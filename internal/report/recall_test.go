@@ -111,7 +111,8 @@ func TestAFileThatOnlyItsContentMakesPrivateIsWithheld(t *testing.T) {
 	logtest.New(shop, "aaaa").Prompt("Look.").Read(".npmrc", content).Create(".npmrc", content).Save()
 	q := ask(shop)
 	s, written := q.History.Sessions[0], q.Written()
-	for _, made := range []any{q.Conversation(s, report.Showing{Tools: true}), q.Changes(s), q.Annotate(t.Context(), written, written.Files[0])} {
+	shown := q.Conversation(s, report.Showing{Tools: true})
+	for _, made := range []any{shown, q.Changes(s), q.Annotate(t.Context(), written, written.Files[0])} {
 		if all, err := json.Marshal(made); err != nil || strings.Contains(string(all), "registry") {
 			t.Errorf("%T: got %s", made, all)
 		}

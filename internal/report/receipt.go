@@ -87,7 +87,8 @@ func (q Query) receipt(s *history.Session, p *replay.Policy, own map[uint64]hist
 		if copied := len(st.bill.Requests) - len(own); copied > 0 {
 			r.Notes = append(r.Notes, "Not charged here: "+privacy.Count(copied, "request")+" copied from the session that this one forks.")
 		} else if t.written > 2*r.Totals.Output+1000 {
-			r.Notes = append(r.Notes, privacy.Sprintf("This version of the client logged %s tokens of output for about %s that were written, so the true cost is higher.",
+			r.Notes = append(r.Notes, privacy.Sprintf(
+				"This version of the client logged %s tokens of output for about %s that were written, so the true cost is higher.",
 				privacy.Tokens(r.Totals.Output), privacy.Tokens(t.written)))
 		}
 		r.add(t)

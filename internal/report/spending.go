@@ -54,7 +54,8 @@ func (q Query) Spending() Spending {
 		}
 		sums[n] = q.usage(ByDay, sessions, theirs)
 	})
-	s := Spending{Totals: sums[0].Totals, Days: map[privacy.Text][]Spend{}, Models: sums[0].Rows, Projects: sums[1].Rows, Footer: sums[0].Footer}
+	s := Spending{Totals: sums[0].Totals, Models: sums[0].Rows, Projects: sums[1].Rows, Footer: sums[0].Footer}
+	s.Days = map[privacy.Text][]Spend{}
 	for i, days := range sums[len(whole):] {
 		if len(days.Rows) > 0 {
 			s.Days[agents[i].Name] = days.Rows

@@ -138,7 +138,7 @@ func (t *teller) follow(s *history.Session, p *replay.Policy, watch func(*replay
 func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 	e, env, script := &step.Event, step.Env, step.Script()
 	b.number, b.key, b.id, b.text = t.number(step.Record), step.Key(), loops.Identify(e, env), step.Label()
-	b.tool, b.action, b.outcome, b.unfinished = step.Env.Secrets.Line(step.Call.Tool, 80), step.Call.Action, step.Outcome, step.Result.Unfinished
+	b.tool, b.action, b.outcome, b.unfinished = env.Secrets.Line(step.Call.Tool, 80), step.Call.Action, step.Outcome, step.Result.Unfinished
 	b.noResult = step.NoResult
 	b.acts, b.waits = len(script.Acts) > 0, script.Waits || step.Call.Action == tool.Wait
 	b.edits = step.Ran && (len(step.Changes) > 0 || script.Edits(step.Outcome != transcript.Succeeded))

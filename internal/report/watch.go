@@ -80,7 +80,8 @@ func (w *Watcher) Look(q Query, config policy.Config, decisions []Stored) Watch 
 	})
 	owners := q.History.Owners(q.Project)
 	for _, e := range slices.Backward(decisions) {
-		if len(view.Decisions) < maxDecisions && !e.Time.Before(q.Since) && (len(q.Agents) == 0 || slices.ContainsFunc(sessions, func(s *history.Session) bool { return s.ID.String() == e.Session })) {
+		madeIn := func(s *history.Session) bool { return s.ID.String() == e.Session }
+		if len(view.Decisions) < maxDecisions && !e.Time.Before(q.Since) && (len(q.Agents) == 0 || slices.ContainsFunc(sessions, madeIn)) {
 			view.Decisions = append(view.Decisions, decisionOf(owners.Of(e.Session, e.Dir), e.Entry))
 		}
 	}
@@ -122,15 +123,19 @@ func (w Watch) advise(config policy.Config) (next privacy.Text, urgent bool) {
 	switch trouble, id := l.trouble(config), l.Session.Short; {
 	case trouble == stuck:
 		loop := l.Loops[len(l.Loops)-1]
-		return privacy.Sprintf("interrupt %s, which has hit one error %d times, and start afresh with the prompt from `enforce watch --rescue %s`", id, loop.Attempts, id), true
+		return privacy.Sprintf("interrupt %s, which has hit one error %d times, "+
+			"and start afresh with the prompt from `enforce watch --rescue %s`", id, loop.Attempts, id), true
 	case len(w.Clashes) > 0:
 		c := w.Clashes[0]
-		return privacy.Sprintf("check %s, which %s have each edited; give one of them its own worktree", c.File, privacy.Join(c.Agents, " and ")), true
+		return privacy.Sprintf("check %s, which %s have each edited; give one of them its own worktree",
+			c.File, privacy.Join(c.Agents, " and ")), true
 	case trouble == heavy:
-		return privacy.Sprintf("/compact %s, or start afresh if its task is done: each request carries %s tokens", id, privacy.Tokens(l.Context)), true
+		return privacy.Sprintf("/compact %s, or start afresh if its task is done: each request carries %s tokens",
+			id, privacy.Tokens(l.Context)), true
 	case trouble == flooded:
 		flood := l.Floods[len(l.Floods)-1]
-		return privacy.Sprintf("tell %s to search or read ranges: %s added %s that each request now carries", id, flood.Label.Clip(60).CodeSpan(), privacy.Size(flood.Bytes)), true
+		return privacy.Sprintf("tell %s to search or read ranges: %s added %s that each request now carries",
+			id, flood.Label.Clip(60).CodeSpan(), privacy.Size(flood.Bytes)), true
 	}
 	return "nothing needs you; carry on", false
 }

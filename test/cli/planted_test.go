@@ -194,7 +194,8 @@ func (p planted) expectNoneAnywhere() {
 	p.tail()
 	p.callTools()
 	p.RunIn("~/other", bin+"/enforce", "serve", "--all", "--export", p.Path("~/site"))
-	if pages := p.expectNoneIn("~/site"); !strings.Contains(pages, "I will use [redacted]") || !strings.Contains(pages, "Open with [redacted]") {
+	pages := p.expectNoneIn("~/site")
+	if !strings.Contains(pages, "I will use [redacted]") || !strings.Contains(pages, "Open with [redacted]") {
 		p.T.Error("the pages lack the text around the values")
 	}
 	p.expectNoneIn(p.Project().User.Cache(p.Getenv))
