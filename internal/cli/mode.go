@@ -21,6 +21,7 @@ func (a *app) mode() *ffcli.Command {
 		Exec: func(_ context.Context, args []string) error {
 			project := a.project()
 			if len(args) == 0 {
+				a.verbatim = true
 				a.printf("%s\n", project.Config.Mode)
 				return nil
 			}
