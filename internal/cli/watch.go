@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -73,7 +74,14 @@ func (w *watching) look() report.Watch {
 	project := w.project()
 	dirs, _ := stateDirs(project, w.query.All) // the sessions are worth seeing without the decisions
 	w.query.Since = time.Now().Add(-w.span)
-	return w.watcher.Look(w.query, project.Config, w.peeker.Latest(dirs, keptDecisions))
+	var decisions []report.Stored
+	for _, dir := range dirs {
+		for _, e := range w.peeker.Latest([]string{dir}, keptDecisions) {
+			decisions = append(decisions, report.Stored{Dir: dir, Entry: e})
+		}
+	}
+	slices.SortStableFunc(decisions, func(a, b report.Stored) int { return a.Time.Compare(b.Time) })
+	return w.watcher.Look(w.query, project.Config, decisions)
 }
 
 func (w *watching) rescue(r *reporting, args []string) error {
@@ -86,7 +94,7 @@ func (w *watching) rescue(r *reporting, args []string) error {
 			if len(view.Sessions) == 0 {
 				return rca, errors.New("no session is active; for an earlier one, run `enforce rca --prompt`")
 			}
-			args = []string{view.Sessions[0].Session.ID}
+			args = []string{view.Sessions[0].Session.ID.String()}
 		}
 		s, err := q.History.Find(args[0])
 		if err != nil {
