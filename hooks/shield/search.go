@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"enforce/hooks/event"
+	"enforce/internal/privacy/privatelines"
 	"enforce/internal/text"
 	"enforce/internal/tool"
-	"enforce/policy/private"
 	"enforce/policy/shell"
 )
 
@@ -53,9 +53,9 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 }
 
 // blankLines is for a result in which lines have numbers, and so must keep their places.
-func blankLines(e *event.Event, env *event.Env, filter *private.Filter) event.Decision {
+func blankLines(e *event.Event, env *event.Env, filter *privatelines.Filter) event.Decision {
 	output := e.Rewritten(filter.Blank)
-	removed := strings.Count(output, private.Removed) - strings.Count(e.Result.Output, private.Removed)
+	removed := strings.Count(output, privatelines.Removed) - strings.Count(e.Result.Output, privatelines.Removed)
 	if removed == 0 || !env.Client.Can(event.Withhold, e) {
 		return leaked(removed, filter, e, env)
 	}
@@ -63,7 +63,7 @@ func blankLines(e *event.Event, env *event.Env, filter *private.Filter) event.De
 	return event.Decision{Output: output, Check: "private-lines", Subject: env.Label(e), Summary: "removed " + describe(removed, filter, env)}
 }
 
-func leaked(lines int, filter *private.Filter, e *event.Event, env *event.Env) event.Decision {
+func leaked(lines int, filter *privatelines.Filter, e *event.Event, env *event.Env) event.Decision {
 	if lines == 0 {
 		return event.Decision{}
 	}
@@ -76,19 +76,19 @@ func leaked(lines int, filter *private.Filter, e *event.Event, env *event.Env) e
 }
 
 // filterFor returns nil if the call's output can have no private lines.
-func filterFor(e *event.Event, env *event.Env) *private.Filter {
-	in := private.Setting{Project: env.Project, Files: env.Files, PrivateFiles: func() []string { return env.Scrubber().PrivateFiles() }}
+func filterFor(e *event.Event, env *event.Env) *privatelines.Filter {
+	in := privatelines.Setting{Project: env.Project, Files: env.Files, PrivateFiles: func() []string { return env.Scrubber().PrivateFiles() }}
 	switch c := &e.Call; {
 	case !env.Project.Config.PrivateLines || e.Result.Output == "":
 	case c.Action == tool.Wait, c.Action == tool.Read && isTaskOutput(c.Path):
-		return private.ForAnyOutput(in, e.Dir)
+		return privatelines.ForAnyOutput(in, e.Dir)
 	case c.Action == tool.Shell:
 		if slices.ContainsFunc(env.Script(e).Shown, func(look shell.Look) bool { return isTaskOutput(look.Path) }) {
-			return private.ForAnyOutput(in, e.Dir)
+			return privatelines.ForAnyOutput(in, e.Dir)
 		}
-		return private.ForScript(in, env.Script(e))
+		return privatelines.ForScript(in, env.Script(e))
 	case c.Action == tool.Search && !c.NamesOnly:
-		return private.ForSearch(in, []shell.Look{{Kind: shell.Search, Path: c.Path, Dir: e.Dir}})
+		return privatelines.ForSearch(in, []shell.Look{{Kind: shell.Search, Path: c.Path, Dir: e.Dir}})
 	}
 	return nil
 }
@@ -98,7 +98,7 @@ func isTaskOutput(file string) bool {
 	return path.Ext(file) == ".output" && path.Base(path.Dir(file)) == "tasks"
 }
 
-func describe(lines int, filter *private.Filter, env *event.Env) string {
+func describe(lines int, filter *privatelines.Filter, env *event.Env) string {
 	names := make([]string, len(filter.Files))
 	for i := range names {
 		names[i] = env.Name(filter.Files[i]).String()
@@ -106,7 +106,7 @@ func describe(lines int, filter *private.Filter, env *event.Env) string {
 	return text.Count(lines, "line") + " from private files (" + strings.Join(names, ", ") + ")"
 }
 
-func countPrivate(e *event.Event, env *event.Env, filter *private.Filter) (n int) {
+func countPrivate(e *event.Event, env *event.Env, filter *privatelines.Filter) (n int) {
 	file, closer, err := env.Files.Open(e.Result.File)
 	if err != nil {
 		return 0

@@ -12,11 +12,11 @@ import (
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
+	"enforce/internal/privacy/privatelines"
 	"enforce/internal/saved"
 	"enforce/internal/summary"
 	"enforce/internal/text"
 	"enforce/internal/tool"
-	"enforce/policy/private"
 	"enforce/policy/shell"
 )
 
@@ -73,7 +73,7 @@ func replace(e *event.Event, env *event.Env, check string, limit int, isLog bool
 
 // save stores the call's whole output, unless that is at most limit bytes, and
 // returns it with the text that render gives for the place where it is.
-func save(e *event.Event, env *event.Env, limit int, filter *private.Filter, see func(string), render func(path string) (text string, lines int)) (saved.Output, error) {
+func save(e *event.Event, env *event.Env, limit int, filter *privatelines.Filter, see func(string), render func(path string) (text string, lines int)) (saved.Output, error) {
 	whole := io.NewSectionReader(strings.NewReader(e.Result.Output), 0, int64(len(e.Result.Output)))
 	if e.Result.File != "" {
 		file, closer, err := env.Files.Open(e.Result.File)

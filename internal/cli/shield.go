@@ -19,9 +19,9 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/failure"
+	"enforce/internal/privacy/privatelines"
 	"enforce/internal/saved"
 	"enforce/internal/summary"
-	"enforce/policy/private"
 	"enforce/policy/shell"
 )
 
@@ -61,7 +61,7 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 	command := strings.Join(quoted, " ")
 	script, _ := shell.Analyze(command, shell.Context{Dir: a.dir, Root: project.Root, Home: project.User.Home}) // past a limit it is unknown
 	scrubber := a.secrets()
-	filter := private.ForScript(private.Setting{Project: project, Files: disk.OS{}, PrivateFiles: scrubber.PrivateFiles}, script)
+	filter := privatelines.ForScript(privatelines.Setting{Project: project, Files: disk.OS{}, PrivateFiles: scrubber.PrivateFiles}, script)
 	output, file, err := saved.Create(project.Root, time.Now())
 	if err != nil { // what cannot be kept is not cut
 		a.warn("%v; all of it is printed", err)

@@ -39,7 +39,7 @@ func Checks(kind event.Kind) []event.Check {
 	case event.AfterTool:
 		return []event.Check{shield.PrivateLines, masks.Check, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume}
 	case event.ToolFailed:
-		return []event.Check{shield.PrivateLines, masks.Check, hidden.LostOutput, loops.After, notes.Take}
+		return []event.Check{shield.PrivateLines, masks.Check, masks.Explain, hidden.LostOutput, loops.After, notes.Take}
 	case event.AfterBatch:
 		return []event.Check{pressure.Budget, loops.Rejected}
 	case event.Prompt:

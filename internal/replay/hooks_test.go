@@ -4,7 +4,9 @@ import (
 	"os"
 	"path"
 	"reflect"
+	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -20,7 +22,11 @@ func TestTheChecksAreThoseOfTheHooks(t *testing.T) {
 		}
 		main, err := os.ReadFile("../../cmd/" + hook.Program() + "/main.go")
 		_, call, _ := strings.Cut(string(main), "hooks.Main(")
-		if _, listed, _ := strings.Cut(call, ", "); err != nil || !strings.HasPrefix(listed, strings.Join(names, ", ")+")") {
+		// The exit trap belongs to a running shell, so it has no part in a replay.
+		listed := slices.DeleteFunc(regexp.MustCompile(`[a-z]+\.[A-Z]\w+`).FindAllString(call, -1), func(name string) bool {
+			return strings.HasPrefix(name, "event.") || strings.HasPrefix(name, "exittrap.") || name == "os.Getenv"
+		})
+		if err != nil || !slices.Equal(listed, names) {
 			t.Errorf("%s does not run %v: %v", hook.Program(), names, err)
 		}
 	}

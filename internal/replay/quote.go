@@ -10,11 +10,11 @@ import (
 	"enforce/hooks/firewall"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
+	"enforce/internal/privacy/privatelines"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/policy"
-	"enforce/policy/private"
 	"enforce/policy/shell"
 )
 
@@ -78,13 +78,13 @@ func (s *Step) QuoteCall() (input, output privacy.Text) {
 	for _, look := range s.Script().Shown {
 		script.Shown = append(script.Shown, shell.Look{Kind: look.Kind, Dir: look.Dir, Path: look.Path, Revisions: look.Revisions})
 	}
-	setting := private.Setting{Project: s.Env.Project, Files: oncePrivate{project: s.Env.Project}}
-	return input, s.quoteOutput(private.ForScript(setting, &script))
+	setting := privatelines.Setting{Project: s.Env.Project, Files: oncePrivate{project: s.Env.Project}}
+	return input, s.quoteOutput(privatelines.ForScript(setting, &script))
 }
 
 // quoteOutput also removes the lines that a search or a diff names as a private file's.
 // It scrubs first, since a line that it removes may be the heading by which another key is known.
-func (s *Step) quoteOutput(named *private.Filter) privacy.Text {
+func (s *Step) quoteOutput(named *privatelines.Filter) privacy.Text {
 	output := text.Plain(s.Result.Output)
 	if named.Idle() {
 		return s.Quote(output)
@@ -92,7 +92,7 @@ func (s *Step) quoteOutput(named *private.Filter) privacy.Text {
 	quoted := s.Quote(output).Split("\n")
 	for i, line := range slices.Collect(strings.Lines(output)) {
 		if named.Holds(line) {
-			quoted[i] = private.Removed
+			quoted[i] = privatelines.Removed
 		}
 	}
 	return privacy.Join(quoted, "\n")

@@ -8,8 +8,8 @@ import (
 
 	"enforce/internal/privacy"
 	"enforce/internal/privacy/keyformat"
+	"enforce/internal/privacy/privatelines"
 	"enforce/internal/text"
-	"enforce/policy/private"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 // each line to see, in constant memory. A very long line comes in parts, of
 // which only the last ends in a line feed. It reads to the end even if w fails,
 // so that the command is not held up. The filter may be nil.
-func Copy(w io.Writer, r io.Reader, filter *private.Filter, scrubber *privacy.Scrubber, see func(line string)) error {
+func Copy(w io.Writer, r io.Reader, filter *privatelines.Filter, scrubber *privacy.Scrubber, see func(line string)) error {
 	// Scrubbing, writing and seeing take about as long as each other, so they run side by side.
 	type chunk struct {
 		text   string

@@ -1,5 +1,5 @@
-// Package private recognises the lines that a search or a diff has taken from private files.
-package private
+// Package privatelines recognises the lines that a search or a diff has taken from private files.
+package privatelines
 
 import (
 	"path"
