@@ -19,16 +19,37 @@ type fingerprint struct {
 	start  uint32
 	length int
 	// sum is 64 bits of the value's salted SHA-256.
-	sum uint64
-	// wholeWord means that the value counts only where no letter or digit touches it.
-	wholeWord bool
-	name      string
+	sum   uint64
+	reach reach
+	name  string
+}
+
+// reach is where a value counts as a secret.
+type reach string
+
+// The reaches, as the stored list spells them.
+const (
+	anywhere reach = "anywhere"
+	// asWord is only where no letter or digit touches it.
+	asWord reach = "as-word"
+	// inStores is as a word, and not in a tool's result.
+	inStores reach = "in-stores"
+)
+
+func reachOf(v secret.Value) reach {
+	switch {
+	case v.Doubtful:
+		return inStores
+	case v.Plain:
+		return asWord
+	}
+	return anywhere
 }
 
 const startBits = 24
 
 func compareFingerprints(a, b fingerprint) int {
-	return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.length, a.length), cmp.Compare(a.sum, b.sum))
+	return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.length, a.length), cmp.Compare(a.sum, b.sum), cmp.Compare(a.reach, b.reach))
 }
 
 // knownSecrets has the fingerprints of a project's values, and the variables that it keeps for secrets.
@@ -63,7 +84,7 @@ func (k *knownSecrets) sumOf(value string) uint64 {
 }
 
 func (k *knownSecrets) fingerprintOf(v secret.Value) fingerprint {
-	return fingerprint{k.startOf(v.Text), len(v.Text), k.sumOf(v.Text), v.Plain, label(v.Name)}
+	return fingerprint{k.startOf(v.Text), len(v.Text), k.sumOf(v.Text), reachOf(v), label(v.Name)}
 }
 
 const maxLabel = 80
@@ -111,13 +132,13 @@ func (k *knownSecrets) defines(name string) bool {
 	return found
 }
 
-// find returns where the known values stand in s, in order. They may overlap.
-func (k *knownSecrets) find(s string) (found []secret.Match) {
+// find returns where the known values stand in s, in order. They may overlap. forStore adds the doubtful ones.
+func (k *knownSecrets) find(s string, forStore bool) (found []secret.Match) {
 	if len(k.values) == 0 {
 		return nil
 	}
 	for at := k.nextStart(s, 0); at >= 0; at = k.nextStart(s, at+1) {
-		if f, ok := k.valueAt(s, at); ok {
+		if f, ok := k.valueAt(s, at, forStore); ok {
 			found = append(found, secret.Match{From: at, To: at + f.length, Name: f.name})
 		}
 	}
@@ -147,7 +168,7 @@ func (k *knownSecrets) nextStart(s string, at int) int {
 }
 
 // valueAt returns the longest value that begins at s[at].
-func (k *knownSecrets) valueAt(s string, at int) (fingerprint, bool) {
+func (k *knownSecrets) valueAt(s string, at int, forStore bool) (fingerprint, bool) {
 	start := k.startOf(s[at:])
 	first, _ := slices.BinarySearchFunc(k.values, start, func(f fingerprint, start uint32) int { return cmp.Compare(f.start, start) })
 	// Keys of one vendor begin alike and are as long as each other, so one sum serves for them all.
@@ -157,7 +178,7 @@ func (k *knownSecrets) valueAt(s string, at int) (fingerprint, bool) {
 		if f.start != start {
 			break
 		}
-		if end > len(s) || f.wholeWord && isInsideWord(s, at, end) {
+		if end > len(s) || f.reach != anywhere && isInsideWord(s, at, end) || f.reach == inStores && !forStore {
 			continue
 		}
 		if f.length != summed {

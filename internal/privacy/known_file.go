@@ -15,7 +15,7 @@ import (
 // KnownFile lists a project's fingerprints, in its state folder. It is only ever appended to, so that
 // hooks need no lock, a value stays known after it is rotated, and a crash can spoil one line at most.
 //
-//	value START LENGTH SUM anywhere|word NAME
+//	value START LENGTH SUM REACH NAME
 //	name NAME
 //
 // Each batch of lines begins with the format. A line of another kind is passed over.
@@ -60,16 +60,12 @@ func parseFingerprint(line string) (fingerprint, bool) {
 	}
 	where, name, _ := strings.Cut(line, " ")
 	valid := numbers[0] < 1<<startBits && secret.MinLength <= numbers[1] && numbers[1] < 1<<24 && name != ""
-	return fingerprint{uint32(numbers[0]), int(numbers[1]), numbers[2], where == "word", name}, valid
+	return fingerprint{uint32(numbers[0]), int(numbers[1]), numbers[2], reach(where), name}, valid
 }
 
 func (f fingerprint) line() string {
-	where := " anywhere "
-	if f.wholeWord {
-		where = " word "
-	}
 	hex := func(n uint64) string { return " " + strconv.FormatUint(n, 16) }
-	return "value" + hex(uint64(f.start)) + hex(uint64(f.length)) + hex(f.sum) + where + f.name + "\n"
+	return "value" + hex(uint64(f.start)) + hex(uint64(f.length)) + hex(f.sum) + " " + string(f.reach) + " " + f.name + "\n"
 }
 
 // appendKnown adds lines to the file in one write, and returns how many bytes that was.

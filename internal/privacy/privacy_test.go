@@ -90,6 +90,17 @@ func TestWordsThatTheProjectUsesAreNoSecrets(t *testing.T) {
 	wantMasked(t, scrubber, random, "API_KEY")
 }
 
+func TestADoubtfulValueIsKeptOutOfStoresOnly(t *testing.T) {
+	s := hooktest.New(t)
+	s.Write(".env", "DOOR=w4rehouse-c0de-77\nAWS_REGION=eu-central-1\n")
+	s.Scrubber()
+	scrubber := privacy.Remembered(s.Project())
+	wantWhole(t, scrubber, "w4rehouse-c0de-77 in eu-central-1")
+	if got := scrubber.Scrub("w4rehouse-c0de-77 in eu-central-1"); got != privacy.Redacted+" in eu-central-1" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestARotatedValueStaysKnownAndNoneIsKeptInClear(t *testing.T) {
 	s := hooktest.New(t)
 	s.Write(".env", "DB_PASSWORD="+password+"\n")

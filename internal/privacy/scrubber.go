@@ -35,7 +35,7 @@ func WithoutProject() *Scrubber { return &Scrubber{} }
 // Scrub replaces each secret, and whatever may be one, with [Redacted], and removes terminal escapes. It keeps the number of lines.
 func (s *Scrubber) Scrub(raw string) Text {
 	plain := text.Plain(raw)
-	return Text(replace(plain, s.withKnown(plain, secret.Possible(plain, s.known.defines)), func(string) string { return Redacted }))
+	return Text(replace(plain, s.possible(plain), func(string) string { return Redacted }))
 }
 
 // Line is [Scrubber.Scrub] for text that is shown as one line of at most n bytes.
@@ -47,19 +47,19 @@ func (s *Scrubber) Line(raw string, n int) Text {
 // ScrubOutput is [Scrubber.Scrub] for output that is kept for an agent to read. It names each secret as [Scrubber.Mask] does.
 func (s *Scrubber) ScrubOutput(raw string) Text {
 	plain := withoutColour(raw)
-	return Text(replace(plain, s.withKnown(plain, secret.Possible(plain, s.known.defines)), mask))
+	return Text(replace(plain, s.possible(plain), mask))
 }
 
 // Mask replaces what is surely a secret with a mask that names it, and changes nothing else. It is for a tool's result.
 func (s *Scrubber) Mask(raw string) string {
 	plain := withoutColour(raw)
-	return masked(raw, plain, s.withKnown(plain, secret.Certain(plain, s.known.defines)))
+	return masked(raw, plain, inOrder(s.known.find(plain, false), secret.Certain(plain, s.known.defines)))
 }
 
 // MaskKnown is [Scrubber.Mask] for text whose keys are made up, as those of tests are. It masks only the project's own values.
 func (s *Scrubber) MaskKnown(raw string) string {
 	plain := withoutColour(raw)
-	return masked(raw, plain, s.withKnown(plain, nil))
+	return masked(raw, plain, inOrder(s.known.find(plain, false), nil))
 }
 
 // Stamp changes when the scrubber learns a secret.
@@ -90,10 +90,13 @@ func masked(raw, plain string, found []secret.Match) string {
 
 func mask(name string) string { return MaskStart + name + "]" }
 
-// withKnown adds the known values in s to what was found by form, and returns all in order, with overlaps joined.
-func (s *Scrubber) withKnown(text string, byForm []secret.Match) []secret.Match {
-	// Known values come first, so that of two matches in one place the one with the variable's name is kept.
-	found := append(s.known.find(text), byForm...)
+func (s *Scrubber) possible(plain string) []secret.Match {
+	return inOrder(s.known.find(plain, true), secret.Possible(plain, s.known.defines))
+}
+
+// inOrder sorts matches and joins those that overlap. Of two in one place, a known value's is kept, as it has the variable's name.
+func inOrder(known, byForm []secret.Match) []secret.Match {
+	found := slices.Concat(known, byForm)
 	slices.SortStableFunc(found, func(a, b secret.Match) int { return cmp.Compare(a.From, b.From) })
 	joined := found[:0]
 	for _, m := range found {

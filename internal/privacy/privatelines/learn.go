@@ -121,7 +121,7 @@ func (f *Filter) read(file string, searched bool) {
 }
 
 func hasValue(line string, values []secret.Value) bool {
-	return slices.ContainsFunc(values, func(v secret.Value) bool { return strings.Contains(line, v.Text) })
+	return slices.ContainsFunc(values, func(v secret.Value) bool { return !v.Doubtful && strings.Contains(line, v.Text) })
 }
 
 // isSetting reports a line such as PORT=3000 or "kind: Secret".

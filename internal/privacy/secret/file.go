@@ -28,7 +28,7 @@ type Content struct {
 
 // Strong reports whether the file has a secret that cannot be a mere setting.
 func (c Content) Strong() bool {
-	return c.Binary || slices.ContainsFunc(c.Values, func(v Value) bool { return !v.Plain })
+	return c.Binary || slices.ContainsFunc(c.Values, func(v Value) bool { return !v.Plain && !v.Doubtful })
 }
 
 // maxKeyFile is the size of the largest file in which a random value needs no name for a secret. Larger ones are data, full of ids.
@@ -163,8 +163,19 @@ func (r *fileReader) readSetting(s setting) {
 	case r.small && !r.source && looksSecret(s.value) && needsNoName(s):
 		r.add(s.name, s.value)
 		r.keepName(s.name)
-	case s.variable && !some(s.name, isLower) && len(s.value) >= MinLength:
-		r.Weak = r.Weak || !isReference(s.value) && !isPath(s.value) && some(s.value, isLetter)
+	case s.variable && !some(s.name, isLower):
+		r.addDoubtful(s)
+	}
+}
+
+// addDoubtful takes a variable that could be anything: a password of a few words, or a cluster's name.
+func (r *fileReader) addDoubtful(s setting) {
+	if len(s.value) < MinLength || isReference(s.value) || isPath(s.value) || !some(s.value, isLetter) {
+		return
+	}
+	r.Weak = true
+	if len(s.value) >= 10 && !all(s.value, isLetter) && !strings.ContainsAny(s.value, "/. ") && !isPlaceholder(s.value) && !r.seen[s.value] {
+		r.Values = append(r.Values, Value{Name: s.name, Text: s.value, Plain: true, Doubtful: true})
 	}
 }
 

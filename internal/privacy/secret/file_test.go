@@ -61,7 +61,7 @@ func TestTheSecretsOfAFile(t *testing.T) {
 			want = append(want, value)
 		}
 		for _, v := range InFile("/shop/"+c[0], content).Values {
-			if strings.Contains(content, v.Text) { // the rest are other spellings
+			if strings.Contains(content, v.Text) && !v.Doubtful { // the rest are other spellings
 				got = append(got, v.Text)
 			}
 		}

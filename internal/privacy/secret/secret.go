@@ -17,6 +17,8 @@ type Value struct {
 	Name, Text string
 	// Plain means that it is only words or only digits, so other text may have it by chance.
 	Plain bool
+	// Doubtful means that neither its name nor its looks tell. It is kept out of what is stored, and left in what the agent sees.
+	Doubtful bool
 }
 
 // Certain finds what is surely a secret, in no order. defined reports whether a private file gives a secret to a name.
