@@ -21,9 +21,7 @@ func (env *Env) Scrubber() *privacy.Scrubber {
 	}
 	from := privacy.Sources{Project: env.Project, Files: env.Files, Environ: env.Environ, ReadOnly: true}
 	if e := env.Current; e != nil {
-		// A prompt or a start is rare enough for every folder to be checked.
-		from.Quick = e.Kind != Prompt && e.Kind != SessionStart
-		from.ReadOnly, from.Patience = false, searchPatience
+		from.ReadOnly, from.Search, from.Patience = false, env.searchFor(e), searchPatience
 		from.Command = e.Call.CommandLine()
 		if e.Kind != BeforeTool {
 			from.Named = env.namedFiles(e)
@@ -34,6 +32,18 @@ func (env *Env) Scrubber() *privacy.Scrubber {
 		env.Faults = append(env.Faults, env.Secrets.Problem)
 	}
 	return env.Secrets
+}
+
+// searchFor keeps the check of every folder for when someone may have made a private file unseen: the user, or a program.
+func (env *Env) searchFor(e *Event) privacy.Search {
+	ranProgram := e.Kind != BeforeTool && e.Call.Action == tool.Shell && len(env.Script(e).Acts) > 0
+	switch {
+	case e.Kind == SessionStart && e.Start != Compacted:
+		return privacy.AllFolders
+	case e.Kind == Prompt || ranProgram:
+		return privacy.AllFoldersWhenDue
+	}
+	return privacy.KnownFolders
 }
 
 // maxMentions is how much of a command is searched for names. What lies beyond is a file's content.

@@ -23,13 +23,24 @@ type Sources struct {
 	// Command may hand a literal to a secret store.
 	Command string
 
-	// Quick lets a large project's folders go unchecked if they were checked a moment ago.
-	Quick bool
+	Search Search
 	// Patience, unless 0, limits the search for private files. The next one goes on from where it stopped.
 	Patience time.Duration
 	// ReadOnly keeps what is learnt out of the project's state folder.
 	ReadOnly bool
 }
+
+// Search is how many of a large project's folders are checked for new private files. A small one's always all are.
+type Search int
+
+// The searches, from the dearest.
+const (
+	AllFolders Search = iota
+	// AllFoldersWhenDue is [KnownFolders] if all were checked a moment ago.
+	AllFoldersWhenDue
+	// KnownFolders are the root and those that have secrets already.
+	KnownFolders
+)
 
 // Open returns the scrubber of a project, which knows the values of all its checkouts, past and present.
 // The first time it lists every folder of the project, and afterwards only those that have changed.
@@ -44,7 +55,7 @@ func Open(from Sources) *Scrubber {
 	}
 
 	// The private files come first, so that a value gets the name that it has there.
-	surveyed := !from.Quick || !list.isCurrent(from.Project.Root, from.Files)
+	surveyed := from.Search == AllFolders || from.Search == AllFoldersWhenDue && list.isDue() || !list.isCurrent(from.Project.Root, from.Files)
 	if surveyed {
 		list.survey(&l)
 	}

@@ -39,7 +39,7 @@ func wantWhole(t *testing.T, scrubber *privacy.Scrubber, text string) {
 }
 
 func open(s *hooktest.Shop, change func(*privacy.Sources)) *privacy.Scrubber {
-	from := privacy.Sources{Project: s.Project(), Files: disk.OS{}, Quick: true}
+	from := privacy.Sources{Project: s.Project(), Files: disk.OS{}, Search: privacy.AllFoldersWhenDue}
 	if change != nil {
 		change(&from)
 	}
@@ -222,6 +222,7 @@ func TestALargeProjectIsListedOnceAndThenWatched(t *testing.T) {
 	wantMasked(t, open(s, func(from *privacy.Sources) { from.Named = []string{s.Path("packages/p7/.env")} }), "k9Tr0ub4x-named", "NAMED_KEY")
 	longAgo := time.Now().Add(-time.Minute)
 	s.Must(os.Chtimes(s.Project().StateDir+"/watched", longAgo, longAgo))
+	wantWhole(t, open(s, func(from *privacy.Sources) { from.Search = privacy.KnownFolders }), "k9Tr0ub4x-later")
 	wantMasked(t, open(s, nil), "k9Tr0ub4x-later", "LATER_KEY")
 }
 

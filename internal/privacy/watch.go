@@ -56,7 +56,7 @@ const (
 const (
 	// maxAllHot is the number of entries that can all be checked on every call without slowing it.
 	maxAllHot = 64
-	// restPerEntry spaces the checks of the cold entries. One takes a microsecond or two, so they use a five-hundredth of the time at most.
+	// restPerEntry spaces the checks of the cold entries. One takes about 3 microseconds, so they use 0.3% of the time at most.
 	restPerEntry = time.Millisecond
 	// clockTick is how far a file's time may lag. One that changed so lately may change again and keep its time.
 	clockTick = 20 * time.Millisecond
@@ -77,11 +77,12 @@ func (w watched) isUnchanged(files disk.FS) bool {
 	return w.stamp != unseen && stampOf(files, w.path) == w.stamp
 }
 
-// isCurrent reports whether nothing has changed that matters to a call in this checkout, and the rest is not due.
+func (l *watchList) isDue() bool {
+	return l.coldCount > 0 && time.Since(l.checked).Abs() >= time.Duration(l.coldCount)*restPerEntry
+}
+
+// isCurrent reports whether no hot entry has changed that matters to a call in this checkout.
 func (l *watchList) isCurrent(root string, files disk.FS) bool {
-	if l.coldCount > 0 && time.Since(l.checked).Abs() >= time.Duration(l.coldCount)*restPerEntry {
-		return false
-	}
 	for _, w := range l.hot {
 		_, inCheckout := disk.Rel(root, w.path)
 		if (inCheckout || w.kind == rules || l.coldCount == 0) && !w.isUnchanged(files) {

@@ -51,8 +51,8 @@ func BenchmarkMasking(b *testing.B) {
 		scrubber := r.Scrubber()
 		for _, text := range texts {
 			var times []time.Duration
+			input := text[1] + plantedPassword
 			for range 15 {
-				input := text[1] + plantedPassword
 				began := time.Now()
 				masked := scrubber.Mask(input)
 				times = append(times, time.Since(began))
@@ -70,6 +70,7 @@ func (r rig) resultCalls() []entrant {
 	return r.forClaude([]call{
 		{"10 KB from a command", "PostToolUse", hooktest.Bash("./report {n}").Printed(source), ""},
 		{"10 KB with a secret", "PostToolUse", hooktest.Bash("./report {n}").Printed(source + plantedPassword), "DB_PASSWORD]"},
+		{"a 10 KB read", "PostToolUse", r.read("r{n}.go").With("tool_response", fields{"file": fields{"content": source}}), ""},
 		{"prompt", "UserPromptSubmit", fields{"prompt": "Fix total {n}."}, ""},
 	})
 }
