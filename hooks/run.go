@@ -90,7 +90,8 @@ func (r *run) watch() error {
 // Run is [Main] without the deadline and the exit.
 func Run(p Process, kind event.Kind, checks ...event.Check) {
 	r := &run{kind: kind, Process: p}
-	if r.run(checks); r.store.Load() != nil {
+	r.run(checks)
+	if r.store.Load() != nil {
 		if err := r.store.Load().Close(); err != nil {
 			r.logFault(err)
 		}

@@ -64,13 +64,15 @@ func (t Target) open(path string) (*Change, error) {
 	}
 	c := &Change{Name: t.Short(path)}
 	var err error
-	if c.path, err = follow(path); err != nil {
+	c.path, err = follow(path)
+	if err != nil {
 		return nil, fmt.Errorf("follow %s: %w", c.Name, err)
 	}
 	if rel, inside := disk.Rel(t.Root, c.path); t.Scope != User && !t.FollowLinks && (!inside || isGitInternal(rel)) {
 		return nil, fmt.Errorf("%s is a link to %s, outside the project's own files; to change that file, pass --follow-links", c.Name, c.path)
 	}
-	if c.Before, err = readIfThere(c.path); err != nil {
+	c.Before, err = readIfThere(c.path)
+	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", c.Name, err)
 	}
 	if info, err := os.Stat(c.path); err == nil {

@@ -40,7 +40,8 @@ func TestAConfigIsRestoredToTheByte(t *testing.T) {
 			t.Errorf("%q became %q: %v", before, after, p.Problems)
 		}
 		configure("two")
-		if configure("one"); shop.Read(".enforce/config") != before {
+		configure("one")
+		if shop.Read(".enforce/config") != before {
 			t.Errorf("%q became %q", before, shop.Read(".enforce/config"))
 		}
 	}

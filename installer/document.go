@@ -33,10 +33,12 @@ func parseDocument(name string, data []byte, comments bool) (*document, error) {
 	}
 	d := &document{indent: "  ", comments: comments}
 	var hasBOM bool
-	if d.text, hasBOM = strings.CutPrefix(string(data), bom); hasBOM {
+	d.text, hasBOM = strings.CutPrefix(string(data), bom)
+	if hasBOM {
 		d.bom = bom
 	}
-	if d.newline = lineEnd(d.text); strings.TrimSpace(d.text) == "" {
+	d.newline = lineEnd(d.text)
+	if strings.TrimSpace(d.text) == "" {
 		d.text = "{}" + d.newline
 	}
 	d.splice(0, 0, "")
@@ -76,7 +78,8 @@ func (d *document) bytes() []byte { return []byte(d.bom + d.text) }
 
 func (d *document) splice(from, to int, with string) {
 	d.text = d.text[:from] + with + d.text[to:]
-	if d.plain = d.text; d.comments {
+	d.plain = d.text
+	if d.comments {
 		d.plain = text.BlankComments(d.text)
 	}
 }
@@ -141,7 +144,8 @@ func (d *document) add(path, key, value string) {
 	last := from
 	if d.hasComment(from, end) { // which stays with what it follows
 		from = end - len(d.gapBefore(end))
-		if to, closing = from, ""; !strings.Contains(gap, "\n") {
+		to, closing = from, ""
+		if !strings.Contains(gap, "\n") {
 			gap = d.newline
 		}
 	}

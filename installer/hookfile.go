@@ -141,7 +141,8 @@ func (f hookFile) remove(d *document, h handler) {
 		steps = steps[1:3]
 	}
 	for _, step := range steps {
-		if d.remove(step.parent, step.key); !d.isEmpty(step.parent) {
+		d.remove(step.parent, step.key)
+		if !d.isEmpty(step.parent) {
 			return
 		}
 	}
@@ -189,7 +190,8 @@ func (f hookFile) read(t Target, data []byte, s *Settings) {
 		if !agent.IsOurs(h.command()) {
 			continue
 		}
-		if s.Commands[h.event] = h.command(); !agent.MatchesAll(h.matcher) || h.Get("if").Exists() || h.Get("async").Bool() {
+		s.Commands[h.event] = h.command()
+		if !agent.MatchesAll(h.matcher) || h.Get("if").Exists() || h.Get("async").Bool() {
 			s.trap("enforce's %s handler has a matcher, an if or async, so it misses calls", h.event)
 		}
 	}

@@ -54,7 +54,8 @@ func (t Target) RemoveHooks() (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.After, err = t.Agent.form.merge(c.Name, c.Before, nil); err != nil || c.Empty() {
+	c.After, err = t.Agent.form.merge(c.Name, c.Before, nil)
+	if err != nil || c.Empty() {
 		return c, err
 	}
 	for original := range t.backups(c) {

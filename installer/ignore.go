@@ -17,7 +17,8 @@ const (
 // MirrorPrivate plans a copy of the private rules in the agent's ignore file, and reports whether it has one already.
 // rules is given the lines of the present copy. A new copy goes first, so that the user's own lines have the last word.
 func (t Target) MirrorPrivate(rules func(previous []string) []string) (c *Change, had bool, err error) {
-	if c, err = t.open(disk.Abs(t.Root, t.Agent.IgnoreFile)); err != nil {
+	c, err = t.open(disk.Abs(t.Root, t.Agent.IgnoreFile))
+	if err != nil {
 		return nil, false, err
 	}
 	if err := wantUTF8(c.Before); err != nil {

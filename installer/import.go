@@ -79,7 +79,8 @@ func (t Target) importInto(f *RuleFile, file string) error {
 		}
 		total++
 		// A rule that adds nothing would only cancel the exceptions above it.
-		if excepting = excepting || rule.Exception(); excepting || !covers(have, line) {
+		excepting = excepting || rule.Exception()
+		if excepting || !covers(have, line) {
 			rules = append(rules, line)
 		}
 	}
@@ -113,7 +114,8 @@ func rebase(rule, dir string) string {
 	if !strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {
 		pattern = "**/" + pattern
 	}
-	if pattern = "/" + policy.Escape(dir) + "/" + strings.TrimPrefix(pattern, "/"); negated {
+	pattern = "/" + policy.Escape(dir) + "/" + strings.TrimPrefix(pattern, "/")
+	if negated {
 		return "!" + pattern
 	}
 	return pattern
@@ -126,7 +128,8 @@ func fromPrismo(rule string) string {
 	}
 	rule = strings.ReplaceAll(strings.ReplaceAll(rule, `\`, "/"), "[", `\[`)
 	rule, isDir := strings.CutSuffix(rule, "/**")
-	switch rule = strings.Trim(strings.TrimPrefix(rule, "./"), "/"); {
+	rule = strings.Trim(strings.TrimPrefix(rule, "./"), "/")
+	switch {
 	case rule == "":
 		return ""
 	case strings.Contains(rule, "/") && !strings.HasPrefix(rule, "**/"), rule[0] == '!':

@@ -140,7 +140,8 @@ func (t Target) openNoise(ctx context.Context) (*RuleFile, []string, error) {
 	var tracked []string
 	if t.Scope != User {
 		var err error
-		if tracked, err = vcs.Tracked(ctx, t.Root); err == nil {
+		tracked, err = vcs.Tracked(ctx, t.Root)
+		if err == nil {
 			defaults = policy.DefaultNoise()
 		}
 	}

@@ -14,7 +14,8 @@ type Scene struct{ Session, Call, Dir, Log, Command, Text string }
 func (a Agent) Sample(kind event.Kind, s Scene) (input, logged string) {
 	fill := strings.NewReplacer("$EVENT", quote(agent.NameOf(a.Hooks, kind)), "$SESSION", quote(s.Session), "$CALL", quote(s.Call), "$DIR", quote(s.Dir), "$LOG", quote(s.Log),
 		"$COMMAND", quote(s.Command), "$TEXT", strings.TrimSuffix(quote(s.Text)[1:], `"`))
-	if logged = a.logged[kind]; logged != "" {
+	logged = a.logged[kind]
+	if logged != "" {
 		logged += "\n"
 	}
 	return fill.Replace("{" + a.envelope + "," + a.samples[kind] + "}"), fill.Replace(logged)

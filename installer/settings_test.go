@@ -30,7 +30,8 @@ func newShop(t *testing.T) shop {
 
 func (s shop) do(c *Change, err error) {
 	s.T.Helper()
-	if s.Must(err); !c.Empty() {
+	s.Must(err)
+	if !c.Empty() {
 		_, err = s.Apply(c)
 		s.Must(err)
 	}
@@ -57,7 +58,8 @@ func layouts() *rapid.Generator[string] {
 		var out strings.Builder
 		if indent := rapid.SampledFrom([]string{"", "  ", "    ", "\t", "odd"}).Draw(t, "indent"); indent == "odd" {
 			for _, c := range source {
-				if out.WriteRune(c); strings.ContainsRune("{[,:", c) {
+				out.WriteRune(c)
+				if strings.ContainsRune("{[,:", c) {
 					out.WriteString(rapid.SampledFrom([]string{"", " ", "\n", "\n\n   "}).Draw(t, "gap"))
 				}
 			}
@@ -120,7 +122,8 @@ func TestInstallOnlyAddsAndUninstallRestores(t *testing.T) {
 			if err != nil || bytes.Contains(stripped, []byte("enforce/bin")) || bytes.Count(stripped, []byte("note")) != strings.Count(before, "note") {
 				t.Fatalf("without a backup, uninstalled to %s: %v", stripped, err)
 			}
-			if s.do(s.RemoveHooks()); s.Read(settings) != before {
+			s.do(s.RemoveHooks())
+			if s.Read(settings) != before {
 				t.Fatalf("uninstalled to %q", s.Read(settings))
 			}
 		})
@@ -257,7 +260,8 @@ func TestLinks(t *testing.T) {
 			t.Errorf("%s to %s: got %v", link, target, err)
 		}
 		s.FollowLinks = true
-		if s.do(s.AddHooks()); !strings.Contains(s.Read(settings), "enforce-pretooluse") {
+		s.do(s.AddHooks())
+		if !strings.Contains(s.Read(settings), "enforce-pretooluse") {
 			t.Errorf("%s to %s was not followed", link, target)
 		}
 	}

@@ -53,7 +53,8 @@ func exceptionTo(rule, dir string, have []string, root string) string {
 	if rest, ok := strings.CutSuffix(name, "/**"); ok && name != rule {
 		name, ending = rest, "/**"
 	}
-	if name = strings.TrimSuffix(name, "/"); !text.Listed(policy.AmbiguousFolders, name) {
+	name = strings.TrimSuffix(name, "/")
+	if !text.Listed(policy.AmbiguousFolders, name) {
 		return ""
 	}
 	parent := "/"

@@ -78,7 +78,8 @@ func (rs Rules) candidates(q Query, found []*candidate) []*candidate {
 	for i, source := range rs {
 		ix := source.index
 		if ix != nil && !ix.filled {
-			if ix.queries++; ix.queries == 8 {
+			ix.queries++
+			if ix.queries == 8 {
 				ix.fill(rs[i:i+1], q.FoldCase)
 			}
 		}

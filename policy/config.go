@@ -96,7 +96,8 @@ func (c *Config) set(key, value, from string) (err error) {
 	switch key {
 	case "mode":
 		var mode Mode
-		if mode, err = ParseMode(value); err == nil {
+		mode, err = ParseMode(value)
+		if err == nil {
 			c.Mode, c.ModeFrom = mode, from
 		}
 	case "look-lines":
@@ -186,7 +187,8 @@ func setThreshold(to *int, value string, standard, least, kilo int) error {
 	if value == "1" || setSwitch(&on, value) != nil || on && standard == 0 {
 		return setNumber(to, value, least, kilo)
 	}
-	if *to = 0; on {
+	*to = 0
+	if on {
 		*to = standard
 	}
 	return nil
@@ -202,7 +204,8 @@ func setNumber(to *int, value string, least, kilo int) error {
 	}
 	n, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
 	// "600.000" is a thousand times more in some countries, so a fraction needs a suffix.
-	if n *= float64(unit); err != nil || unit == 1 && strings.Contains(digits, ".") || !(float64(least) <= n && n <= 1<<30) {
+	n *= float64(unit)
+	if err != nil || unit == 1 && strings.Contains(digits, ".") || !(float64(least) <= n && n <= 1<<30) {
 		return fmt.Errorf("want a number of at least %d, without separators; 64k and 1.5m are fine", least)
 	}
 	*to = int(n)

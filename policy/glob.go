@@ -22,7 +22,8 @@ func compile(rule string) (glob, error) {
 	var g glob
 	rule, g.dirOnly = strings.CutSuffix(rule, "/")
 	g.anchored = strings.Contains(rule, "/")
-	if rule = strings.TrimPrefix(rule, "/"); rule == "" {
+	rule = strings.TrimPrefix(rule, "/")
+	if rule == "" {
 		return g, errors.New("the pattern is empty")
 	}
 	var b strings.Builder
@@ -30,7 +31,8 @@ func compile(rule string) (glob, error) {
 	for i := 0; i < len(rule); i++ {
 		switch c := rule[i]; c {
 		case '\\':
-			if i++; i == len(rule) {
+			i++
+			if i == len(rule) {
 				return g, errors.New(`it ends in a backslash; folders are separated by "/"`)
 			}
 			if rule[i] != '/' {

@@ -28,7 +28,8 @@ func (p *Project) Locate(path string) Location {
 	l := Location{Written: disk.Clean(path), Real: disk.Real(p.files, path)}
 	l.real = p.spot(l.Real)
 	// After a symlink, ".." leads elsewhere than it seems to.
-	if l.written = l.real; l.Written != l.Real && !strings.Contains(path, "/..") {
+	l.written = l.real
+	if l.Written != l.Real && !strings.Contains(path, "/..") {
 		l.written = p.spot(l.Written)
 	}
 	return l

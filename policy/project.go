@@ -53,7 +53,8 @@ func Open(files disk.FS, dir string, getenv func(string) string) *Project {
 	p := &Project{files: files, User: FindUser(getenv)}
 	dir = disk.Clean(dir)
 	resolved := disk.Real(files, dir)
-	if p.realHome = p.User.Home; p.realHome != "" {
+	p.realHome = p.User.Home
+	if p.realHome != "" {
 		p.realHome = disk.Real(files, p.realHome)
 	}
 	p.Tree = FindTree(files, resolved, p.realHome)

@@ -49,7 +49,8 @@ func (rs Rules) All() iter.Seq[Rule] {
 			n, spare, amongDefaults := 0, false, false
 			for line := range strings.Lines(source.Text) {
 				n++
-				switch line = trimRule(line); {
+				line = trimRule(line)
+				switch {
 				case line == smallFiles+"pass" || line == smallFiles+"deny":
 					spare = line == smallFiles+"pass"
 				case strings.HasPrefix(line, "#: defaults "):
@@ -93,7 +94,8 @@ func (rs Rules) Match(q Query) (Rule, bool) { return rs.match(q, nil) }
 
 // match is [Rules.Match] without the rules that are to be left out, unless that is nil.
 func (rs Rules) match(q Query, leaveOut func(Rule) bool) (Rule, bool) {
-	if q.Path = composed(q.Path); q.FoldCase {
+	q.Path = composed(q.Path)
+	if q.FoldCase {
 		q.Path = strings.ToLower(q.Path)
 	}
 	candidates := rs.candidates(q, make([]*candidate, 0, 16))

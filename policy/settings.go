@@ -42,7 +42,8 @@ func (p *Project) readConfig(folder string, trusted bool) {
 	}
 	file, n := folder+"/"+ConfigFile, 0
 	for line := range strings.Lines(p.read(file)) {
-		if n++; p.skipped != "" && strings.Contains(line, p.skipped) {
+		n++
+		if p.skipped != "" && strings.Contains(line, p.skipped) {
 			continue
 		}
 		// One line at a time, so that a bad one has a number and the rest hold.

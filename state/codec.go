@@ -44,7 +44,8 @@ func encode(r record, now time.Time, sizeHint int) []byte {
 func decode(data []byte, r record) error {
 	if len(data) >= headerSize && headerOf(data).sum == uint32(xxhash.Sum64(data[headerSize:])) {
 		c := codec{data: data[headerSize:], whole: string(data), reading: true}
-		if r.fields(&c); !c.bad {
+		r.fields(&c)
+		if !c.bad {
 			return nil
 		}
 	}
@@ -101,7 +102,8 @@ func (c *codec) time(fields ...*time.Time) {
 		if !f.IsZero() {
 			n = uint64(f.UnixNano())
 		}
-		if n = c.number(n); c.reading && n != 0 {
+		n = c.number(n)
+		if c.reading && n != 0 {
 			*f = time.Unix(0, int64(n))
 		}
 	}

@@ -72,7 +72,8 @@ func (d *database) try(f func(tables) error) (err error) {
 		if err := d.open(); err != nil {
 			return err
 		}
-		if d.tx, err = d.bolt.Begin(true); err != nil {
+		d.tx, err = d.bolt.Begin(true)
+		if err != nil {
 			return err
 		}
 		if err := (tables{d.tx}).prepare(); err != nil {
@@ -88,7 +89,8 @@ func (d *database) open() error {
 	options := &bolt.Options{
 		Timeout: time.Nanosecond, NoSync: true, NoGrowSync: true, NoStatistics: true, MaxSize: maxFile,
 		OpenFile: func(path string, flag int, mode fs.FileMode) (f *os.File, err error) {
-			if d.file, err = disk.OpenFile(path, flag, mode); disk.Missing(err) && os.MkdirAll(d.dir, 0o700) == nil {
+			d.file, err = disk.OpenFile(path, flag, mode)
+			if disk.Missing(err) && os.MkdirAll(d.dir, 0o700) == nil {
 				d.file, err = disk.OpenFile(path, flag, mode)
 			}
 			return d.file, err
@@ -153,7 +155,8 @@ func (s *Store) Runaway() error {
 		return nil
 	}
 	var memory runtime.MemStats
-	if runtime.ReadMemStats(&memory); memory.StackInuse < 32<<20 && memory.HeapAlloc < 256<<20 {
+	runtime.ReadMemStats(&memory)
+	if memory.StackInuse < 32<<20 && memory.HeapAlloc < 256<<20 {
 		return nil
 	}
 	path := s.db.dir + dbFile

@@ -160,14 +160,16 @@ func (s *Store) Save() error {
 		s.db.use(func(t tables) error {
 			var err error
 			for _, c := range changed {
-				if err = errors.Join(err, t.bucket(c.key).Put(c.key[:], c.data)); c.later {
+				err = errors.Join(err, t.bucket(c.key).Put(c.key[:], c.data))
+				if c.later {
 					err = errors.Join(err, t.touch(c.key, s.now))
 				}
 			}
 			for i := range s.entries {
 				err = errors.Join(err, t.append(encode(&s.entries[i], s.now, 0)))
 			}
-			if err = errors.Join(err, t.prune(s.now)); err != nil {
+			err = errors.Join(err, t.prune(s.now))
+			if err != nil {
 				return damage{err}
 			}
 			return s.db.commit()

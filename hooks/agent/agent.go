@@ -70,7 +70,8 @@ func Decode(name, input string, kind event.Kind, host Host) (Wire, *event.Event,
 	if wire == nil {
 		return nil, nil, fmt.Errorf("this build knows no agent %q", text.Clip(name, 40))
 	}
-	if input = strings.TrimPrefix(input, "\ufeff"); !isObject(input) {
+	input = strings.TrimPrefix(input, "\ufeff")
+	if !isObject(input) {
 		return nil, nil, fmt.Errorf("the event is not a JSON object (%d bytes)", len(input))
 	}
 	e, err := wire.Decode(input, kind, host)
@@ -85,7 +86,8 @@ func Decode(name, input string, kind event.Kind, host Host) (Wire, *event.Event,
 // text with enough brackets to go deep is only checked to be closed. Nothing
 // else that reads an event recurses, and so nesting needs no limit.
 func isObject(s string) bool {
-	if s = strings.TrimSpace(s); !strings.HasPrefix(s, "{") || !strings.HasSuffix(s, "}") {
+	s = strings.TrimSpace(s)
+	if !strings.HasPrefix(s, "{") || !strings.HasSuffix(s, "}") {
 		return false
 	}
 	return strings.Count(s, "[")+strings.Count(s, "{") > 10000 || gjson.Valid(s)

@@ -47,7 +47,8 @@ func TestDecodeCalls(t *testing.T) {
 		"PreToolUse.Agent":        {Harmless: true},
 	} {
 		got := recorded(t, name).Call
-		if got.Tool, got.Input, got.Edits = "", "", nil; !reflect.DeepEqual(got, want) {
+		got.Tool, got.Input, got.Edits = "", "", nil
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got, want)
 		}
 	}

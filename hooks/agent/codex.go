@@ -46,7 +46,8 @@ func CodexFeature(config string) (on, set bool) {
 	table := ""
 	for line := range strings.Lines(config) {
 		line, _, _ = strings.Cut(line, "#")
-		if line = strings.Join(strings.Fields(line), ""); strings.HasPrefix(line, "[") {
+		line = strings.Join(strings.Fields(line), "")
+		if strings.HasPrefix(line, "[") {
 			table = strings.Trim(line, "[]") + "."
 		} else if name, features, _ := strings.Cut(strings.Replace(table+line, "={", ".", 1), "."); name == "features" {
 			for feature := range strings.SplitSeq(strings.TrimSuffix(features, "}"), ",") {
@@ -77,7 +78,8 @@ func (Codex) Decode(input string, kind event.Kind, host Host) (*event.Event, err
 	} else if log, err := host.Files.Stat(e.Transcript); err == nil && kind != event.Prompt { // one turn can have several compactions
 		id = strconv.FormatInt(log.Size(), 10) + p.get("source").Str
 	}
-	if e.Delivery = delivery(e, id); kind == event.AfterTool {
+	e.Delivery = delivery(e, id)
+	if kind == event.AfterTool {
 		var r tool.Result
 		if e.Call.Action == tool.Shell {
 			r = codexEnding(host.Files, e)

@@ -55,7 +55,8 @@ func (Gemini) Decode(input string, kind event.Kind, host Host) (*event.Event, er
 		e.Attached = host.absolute(dir, headings(p.get("prompt").Str, "Content from @", ":"))
 		return e, nil
 	}
-	if err = translate(e, tool.Gemini, p.get("tool_name").Str, p.get("tool_input")); kind == event.AfterTool {
+	err = translate(e, tool.Gemini, p.get("tool_name").Str, p.get("tool_input"))
+	if kind == event.AfterTool {
 		geminiResult(e, p.get("tool_response"))
 	}
 	return e, err

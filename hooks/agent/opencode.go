@@ -81,7 +81,8 @@ func (Opencode) Decode(input string, kind event.Kind, host Host) (*event.Event, 
 func opencodeResult(e *event.Event, out gjson.Result) {
 	shown := cmp.Or(out.Get("output").Str, out.Get("content").Raw) // the latter from an MCP tool
 	r := tool.Result{Output: shown, JSON: out.Get("output").Str == "" && shown != ""}
-	switch e.Shown = len(shown); e.Call.Action {
+	e.Shown = len(shown)
+	switch e.Call.Action {
 	case tool.Shell:
 		r = tool.OpencodeOutput(shown, out.Get("metadata"))
 	case tool.Search:

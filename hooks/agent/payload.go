@@ -73,7 +73,8 @@ func ended(e *event.Event, r tool.Result, failed bool) {
 	if r.ExitCode != 0 {
 		failed = tool.Failed(e.Call.Command, r.ExitCode)
 	}
-	if e.Result, e.Kind = r, event.AfterTool; failed {
+	e.Result, e.Kind = r, event.AfterTool
+	if failed {
 		e.Kind = event.ToolFailed
 	}
 }

@@ -65,7 +65,8 @@ func piResult(e *event.Event, p payload, files disk.FS) {
 		shown.WriteString(block.Get("text").Str)
 	}
 	r, failed := tool.Result{Output: shown.String()}, p.get("isError").Bool()
-	switch e.Shown = shown.Len(); {
+	e.Shown = shown.Len()
+	switch {
 	case e.Call.Action == tool.Shell:
 		r = tool.PiOutput(r.Output, failed)
 	case e.Call.Action == tool.Search && !failed && disk.Clean(e.Call.Path) != e.Dir && disk.IsDir(files, e.Call.Path):

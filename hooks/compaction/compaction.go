@@ -52,7 +52,8 @@ func Resume(e *event.Event, env *event.Env) event.Decision {
 	}
 	saved := env.State.Snapshot(e.Thread)
 	snapshot := saved.Text.String()
-	if *saved = (state.Snapshot{}); env.Client.Compacted(env.Files, e, &env.State.Gauge(e.Thread).Marks) {
+	*saved = (state.Snapshot{})
+	if env.Client.Compacted(env.Files, e, &env.State.Gauge(e.Thread).Marks) {
 		snapshot = render(recorded(e, env))
 	}
 	if snapshot == "" {

@@ -81,7 +81,8 @@ func render(f facts) string {
 	var first, latest string
 	var between []string
 	if requests := texts(f.Requests); len(requests) > 0 {
-		if first = requests[0]; len(requests) > 1 {
+		first = requests[0]
+		if len(requests) > 1 {
 			latest = requests[len(requests)-1]
 			between = requests[1 : len(requests)-1]
 		}
@@ -125,7 +126,8 @@ func render(f facts) string {
 	if first != "" {
 		b.WriteString(firstTitle + first + "\n")
 	}
-	if earlier.write(&b); latest != "" {
+	earlier.write(&b)
+	if latest != "" {
 		b.WriteString(latestTitle + latest + "\n")
 	}
 	for _, s := range sections {

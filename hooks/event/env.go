@@ -97,7 +97,8 @@ func (env *Env) Script(e *Event) *shell.Script {
 		ctx.IsDir = env.IsDir
 	}
 	var err error
-	if e.script, err = shell.Analyze(e.Call.CommandLine(), ctx); err != nil {
+	e.script, err = shell.Analyze(e.Call.CommandLine(), ctx)
+	if err != nil {
 		env.Faults = append(env.Faults, err)
 	}
 	// After "cd web && ..." the event comes from web, so the command began in the folder above.

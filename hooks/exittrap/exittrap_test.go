@@ -113,7 +113,8 @@ func TestACleanOutputIsNotWritten(t *testing.T) {
 	s := start(t, "bash")
 	s.expect(`echo plain; touch -t 200001010000 "`+s.Path(s.output)+`"; exit 1`, "plain\n", 1)
 	info, err := os.Stat(s.Path(s.output))
-	if s.Must(err); info.ModTime().Year() != 2000 {
+	s.Must(err)
+	if info.ModTime().Year() != 2000 {
 		t.Errorf("it was written at %v", info.ModTime())
 	}
 }
@@ -137,7 +138,8 @@ func TestASuccessStartsNoProcess(t *testing.T) {
 		const childFaults = 10 // the field of stat that counts the page faults of ended children
 		output, _ := s.run(`read -r stat < /proc/$$/stat; echo "$stat"`)
 		trap, err := state.ReadExitTrap(s.Project().StateDir, time.Second)
-		if s.Must(err); strings.Fields(output)[childFaults] != "0" || len(trap.Runs) > 0 {
+		s.Must(err)
+		if strings.Fields(output)[childFaults] != "0" || len(trap.Runs) > 0 {
 			s.T.Errorf("got %s and %v", output, trap.Runs)
 		}
 	})
@@ -146,13 +148,15 @@ func TestASuccessStartsNoProcess(t *testing.T) {
 func TestSettingTwiceDoesNotStack(t *testing.T) {
 	inBothShells(t, func(s *session) {
 		once := s.Read("~/startup.sh")
-		if s.setTrap(); s.Read("~/startup.sh") != once {
+		s.setTrap()
+		if s.Read("~/startup.sh") != once {
 			s.T.Errorf("it grew to:\n%s", s.Read("~/startup.sh"))
 		}
 		s.Write("~/startup.sh", "set -au\n"+once+once)
 		s.expect("env | grep -c __enforce; echo SECRET; exit 3", "0\n[a longer mask]\n", 3)
 		trap, err := state.ReadExitTrap(s.Project().StateDir, time.Second)
-		if s.Must(err); len(trap.Runs) != 1 {
+		s.Must(err)
+		if len(trap.Runs) != 1 {
 			s.T.Errorf("it ran %d times", len(trap.Runs))
 		}
 	})
@@ -175,7 +179,8 @@ func TestEvidence(t *testing.T) {
 		t.Helper()
 		s.Fire("PostToolUseFailure", hooktest.Bash(command).Failed(""), Observe)
 		trap, err := state.ReadExitTrap(s.Project().StateDir, time.Second)
-		if s.Must(err); trap.Outcome != want || trap.Written.IsZero() || !trap.Failed.Equal(s.Now) {
+		s.Must(err)
+		if trap.Outcome != want || trap.Written.IsZero() || !trap.Failed.Equal(s.Now) {
 			t.Errorf("%s: got %+v", command, trap)
 		}
 	}

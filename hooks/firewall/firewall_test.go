@@ -102,7 +102,8 @@ func TestPrivateDenialsAreRealLeaks(t *testing.T) {
 		cmd := s.Command("bash", "-c", c.command)
 		cmd.Dir, _ = c.call["cwd"].(string)
 		out, _ := cmd.CombinedOutput()
-		if checked++; !strings.Contains(string(out), secret) && !strings.HasPrefix(c.command, "base64") {
+		checked++
+		if !strings.Contains(string(out), secret) && !strings.HasPrefix(c.command, "base64") {
 			t.Errorf("%s\n\tshows only %q", c.line, out)
 		}
 	}
@@ -143,7 +144,8 @@ func TestSmallFilesPassOnlyWhereThePolicySaysSo(t *testing.T) {
 	s := newShop(t)
 	s.Write(".enforce/noise.ignore", policy.DefaultNoise()+"*.csv\n")
 	for name, want := range map[string]string{"small.log": "pass", "dist/index.html": "pass", "yarn.lock": "deny", "mine.csv": "deny"} {
-		if s.Write(name, "small\n"); read(s, name).Verdict() != want {
+		s.Write(name, "small\n")
+		if read(s, name).Verdict() != want {
 			t.Errorf("%s: want %s", name, want)
 		}
 	}

@@ -40,8 +40,10 @@ func measure(files disk.FS, file string, look shell.Look, c policy.Config) (s si
 		if n >= look.Skip && (look.Width == 0 || width < look.Width) {
 			s.bytes += within(len(part), look.Width-width)
 		}
-		if width += len(part); text.Ends(part) || len(part) < partSize {
-			if n, width = n+1, 0; n > look.Skip {
+		width += len(part)
+		if text.Ends(part) || len(part) < partSize {
+			n, width = n+1, 0
+			if n > look.Skip {
 				s.lines++
 			}
 		}
@@ -79,7 +81,8 @@ func hasLongLine(files disk.FS, file string, limit int) bool {
 	defer closer.Close()
 	parts := text.Lines(io.LimitReader(f, int64(probe+limit)), 4<<10)
 	for width := 0; f.Size() > int64(limit) && parts.Scan(); {
-		if width += len(parts.Bytes()); width > limit {
+		width += len(parts.Bytes())
+		if width > limit {
 			return true
 		} else if text.Ends(parts.Bytes()) {
 			width = 0

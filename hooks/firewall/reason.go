@@ -101,7 +101,8 @@ func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 		return "so it is not listed whole.", " Take a bounded look: find " + arg + " | head -n " + lines
 	}
 	size, _ := measure(env.Files, f.Look.Path, short, c)
-	if why = "so it is not read whole."; f.long {
+	why = "so it is not read whole."
+	if f.long {
 		why = "and those lines are over " + strconv.Itoa(c.LookBytes>>10) + " KB."
 	} else if f.Look.Count > 0 {
 		why = "so a look at it is limited to " + strconv.Itoa(c.LookLines) + " lines."

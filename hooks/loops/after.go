@@ -133,7 +133,8 @@ func SameError(a, b *state.Failure) bool {
 func record(history *state.Loops, now state.Failure, call call, e *event.Event, env *event.Env) *state.Failure {
 	if i := find(history, now.Call); i >= 0 {
 		if before := &history.Failures[i]; SameError(before, &now) && !call.waits {
-			if now.Rounds = max(before.Rounds, 1); edited(before, e, env) && !before.Stale {
+			now.Rounds = max(before.Rounds, 1)
+			if edited(before, e, env) && !before.Stale {
 				now.Rounds++
 			}
 			if !changed(before, now.Began, e, env) {

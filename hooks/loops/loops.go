@@ -96,7 +96,8 @@ func describe(e *event.Event, env *event.Env) call {
 		script := env.Script(e)
 		c.id, c.trim, c.trimmed = hash(script.Dir, script.Core, e.Call.Input), hash(script.Trim), script.Trim != ""
 		c.acts, c.edits, c.waits = len(script.Acts), script.Edits(e.Failed()), script.Waits
-		if c.steps = []uint64{hash(script.Dir, script.Core)}; !script.Masks {
+		c.steps = []uint64{hash(script.Dir, script.Core)}
+		if !script.Masks {
 			for step := range strings.SplitSeq(script.Core, " && ") {
 				c.steps = append(c.steps, hash(script.Dir, step))
 			}

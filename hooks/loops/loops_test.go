@@ -97,7 +97,8 @@ func TestWhatCountsAsAChange(t *testing.T) {
 			a := &agent{Shop: hooktest.New(t)}
 			a.test(3)
 			c.between(a)
-			if a.test(1); !strings.HasPrefix(a.trace, "..A") || strings.HasSuffix(a.trace, "D") == c.changed {
+			a.test(1)
+			if !strings.HasPrefix(a.trace, "..A") || strings.HasSuffix(a.trace, "D") == c.changed {
 				t.Errorf("got %s", a.trace)
 			}
 		})
@@ -191,7 +192,8 @@ func TestSequences(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := &agent{Shop: hooktest.New(t)}
-			if c.play(a); a.trace != c.want || !strings.Contains(a.said, c.says) {
+			c.play(a)
+			if a.trace != c.want || !strings.Contains(a.said, c.says) {
 				t.Errorf("got %s, want %s; last said: %s", a.trace, c.want, a.said)
 			}
 		})
@@ -210,7 +212,8 @@ func TestRejectedEditsGetAdviceAndNeverADenial(t *testing.T) {
 		for range 3 {
 			a.trace += map[bool]string{true: "A", false: "."}[strings.Contains(a.Fire("PostToolBatch", batch, loops.Rejected).Advice(), "not been read")]
 		}
-		if a.call(edit, "PostToolUse"); a.trace != want {
+		a.call(edit, "PostToolUse")
+		if a.trace != want {
 			t.Errorf("%q: got %s", config, a.trace)
 		}
 	}

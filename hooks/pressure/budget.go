@@ -40,7 +40,8 @@ func spend(gauge *state.Gauge, last transcript.Latest, e *event.Event, env *even
 	list, unpriced := priceList(env), ""
 	env.Client.NewRequests(env.Files, e, &gauge.Marks, func(now, before transcript.Request) {
 		rates, ok := list.Rates(now, e.Time)
-		if gauge.Spent += int(math.Round((rates.Cost(now) - rates.Cost(before)) * 1e9)); !ok {
+		gauge.Spent += int(math.Round((rates.Cost(now) - rates.Cost(before)) * 1e9))
+		if !ok {
 			unpriced = now.Model
 		}
 	})

@@ -77,7 +77,8 @@ func deny(subject privacy.Text, why string) event.Decision {
 // plans, which is either outside every repository or directly in one of its hidden folders.
 func isPlan(file string, env *event.Env) bool {
 	inPlans := func(p string) bool { return path.Ext(p) == ".md" && path.Base(disk.Parent(p)) == "plans" }
-	if file = disk.Clean(file); !inPlans(file) || !inPlans(disk.Real(env.Files, file)) {
+	file = disk.Clean(file)
+	if !inPlans(file) || !inPlans(disk.Real(env.Files, file)) {
 		return false
 	}
 	folder := disk.Parent(file)

@@ -59,7 +59,8 @@ func TestTheFirstReadIsCut(t *testing.T) {
 	if again := s.before("Read", "big.go", nil); again != "" {
 		t.Errorf("asking again: %s", again)
 	}
-	if s.Common["agent_id"] = "sub"; s.before("Read", "big.go", nil) == "" {
+	s.Common["agent_id"] = "sub"
+	if s.before("Read", "big.go", nil) == "" {
 		t.Error("a subagent's first read was not cut")
 	}
 }
@@ -71,7 +72,8 @@ func TestWhatIsNeverCut(t *testing.T) {
 		files[name] = source()
 	}
 	for name, content := range files {
-		if s.Write(name, content); s.before("Read", name, nil) != "" {
+		s.Write(name, content)
+		if s.before("Read", name, nil) != "" {
 			t.Errorf("%s was cut", name)
 		}
 	}
@@ -81,7 +83,8 @@ func TestWhatIsNeverCut(t *testing.T) {
 		}
 	}
 	for _, config := range []string{"cut-reads off", "cut-reads 100k"} {
-		if s.Write(".enforce/config", config); s.before("Read", "big.go", nil) != "" {
+		s.Write(".enforce/config", config)
+		if s.before("Read", "big.go", nil) != "" {
 			t.Errorf("cut under %q", config)
 		}
 	}

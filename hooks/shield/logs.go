@@ -66,10 +66,12 @@ func shares(output string) (logLike, dataLike float64) {
 	var lines float64
 	n, stride := 0, 1+strings.Count(output, "\n")/50
 	for line := range strings.Lines(output) {
-		if n++; n%stride != 0 || strings.TrimSpace(line) == "" {
+		n++
+		if n%stride != 0 || strings.TrimSpace(line) == "" {
 			continue
 		}
-		if lines++; failure.LogLike(line) {
+		lines++
+		if failure.LogLike(line) {
 			logLike++
 		} else if failure.DataLike(line) {
 			dataLike++

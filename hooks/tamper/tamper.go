@@ -84,7 +84,8 @@ func patch(files []tool.Patched, env *event.Env) (d event.Decision) {
 		if !f.Deleted && f.MovedTo == "" {
 			edits = func() []tool.Edit { return f.Edits }
 		}
-		if d = write(f.Path, edits, env); d.Verdict == event.Pass && f.MovedTo != "" {
+		d = write(f.Path, edits, env)
+		if d.Verdict == event.Pass && f.MovedTo != "" {
 			d = write(f.MovedTo, nil, env)
 		}
 		if d.Verdict != event.Pass {

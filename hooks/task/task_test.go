@@ -25,7 +25,8 @@ func verdicts(s *hooktest.Shop, want string, calls ...hooktest.Fields) {
 	got := ""
 	for _, call := range calls {
 		reply := s.Fire("PreToolUse", call, task.Check)
-		if got += map[string]string{"deny": "D", "pass": "."}[reply.Verdict()]; len(reply.Reason()) > event.MaxReason {
+		got += map[string]string{"deny": "D", "pass": "."}[reply.Verdict()]
+		if len(reply.Reason()) > event.MaxReason {
 			s.T.Errorf("too long: %s", reply.Reason())
 		}
 	}

@@ -57,7 +57,8 @@ func Current(files disk.FS, p *policy.Project, dir string, scrubber func() *priv
 	}
 	n, err := read(files, standingFile(p, root), scrubber())
 	if cleared := n.Time; err == nil && n.Text == "" && root != p.Main {
-		if n, err = read(files, standingFile(p, p.Main), scrubber()); n.Time.Before(cleared) {
+		n, err = read(files, standingFile(p, p.Main), scrubber())
+		if n.Time.Before(cleared) {
 			return Note{}, nil
 		}
 	}
@@ -104,7 +105,8 @@ func decode(saved []byte, scrubber *privacy.Scrubber) (n Note, err error) {
 		return n, errNewer
 	}
 	when, where, _ := strings.Cut(strings.TrimSpace(second), " ")
-	if n.Time, err = time.Parse(time.RFC3339, when); err == nil {
+	n.Time, err = time.Parse(time.RFC3339, when)
+	if err == nil {
 		n.Root, err = strconv.Unquote(where)
 	}
 	if !marked || version != format || err != nil {

@@ -120,7 +120,8 @@ func readAll(dir string, scrubber *privacy.Scrubber) ([]Note, error) {
 			continue
 		}
 		n, readErr := read(disk.OS{}, dir+"/"+entry.Name(), scrubber)
-		if err = errors.Join(err, readErr); n.Text != "" {
+		err = errors.Join(err, readErr)
+		if n.Text != "" {
 			notes = append(notes, n)
 		}
 	}

@@ -152,7 +152,8 @@ func (a *app) printBatons(project *policy.Project, b batons, all bool) {
 	} else {
 		show("The baton", *b.Current)
 	}
-	if show("\nAnother checkout's", b.Elsewhere...); all {
+	show("\nAnother checkout's", b.Elsewhere...)
+	if all {
 		show("\nEarlier", b.Earlier...)
 	} else if len(b.Earlier) > 0 {
 		a.printf("\nNext: see %s with `enforce baton list --all`\n", text.Count(len(b.Earlier), "earlier note"))

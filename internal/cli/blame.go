@@ -44,7 +44,8 @@ func (a *app) place(arg string) (file string, line int, err error) {
 		if notNumber != nil || disk.Exists(disk.OS{}, file) {
 			break
 		}
-		if file, line = name[:i], n; n < 1 {
+		file, line = name[:i], n
+		if n < 1 {
 			return "", 0, usageError("lines are counted from 1")
 		}
 	}

@@ -48,7 +48,8 @@ func (a *app) check() *ffcli.Command {
 			}
 			call := tool.Call{Action: tool.Shell, Command: *command}
 			if len(args) == 1 {
-				if call = (tool.Call{Action: tool.Read, Path: disk.Abs(a.dir, args[0])}); disk.IsDir(disk.OS{}, call.Path) || disk.Clean(call.Path)+"/" == call.Path {
+				call = (tool.Call{Action: tool.Read, Path: disk.Abs(a.dir, args[0])})
+				if disk.IsDir(disk.OS{}, call.Path) || disk.Clean(call.Path)+"/" == call.Path {
 					call.Action, call.Pattern, call.LimitName = tool.Search, "pattern", "head_limit"
 				}
 			}

@@ -81,7 +81,8 @@ func (d *demo) floods(ctx context.Context) {
 	d.show("Read src/prices.ts", d.stage.Before(ctx, d.stage.File("Read", "src/prices.ts")))
 	d.show("Write src/prices.ts", d.stage.Before(ctx, d.stage.File("Write", "src/prices.ts")))
 	for n := 1; n <= 600; n++ {
-		if fmt.Fprintf(&log, "compiling module %d\n", n); n%100 == 50 {
+		fmt.Fprintf(&log, "compiling module %d\n", n)
+		if n%100 == 50 {
 			fmt.Fprintf(&log, "warning: module %d uses the old rates\n", n)
 		}
 	}

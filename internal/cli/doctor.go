@@ -99,7 +99,8 @@ func (a *app) checkUp(ctx context.Context, f *doctorFlags, logs *report.Query) (
 			return c, err
 		}
 		if !f.dryRun {
-			if exam, err = a.prepareExam(ctx, f, logs); err != nil {
+			exam, err = a.prepareExam(ctx, f, logs)
+			if err != nil {
 				return c, err
 			}
 			c.Report = exam.Run(ctx)
@@ -144,7 +145,8 @@ func (a *app) prepareExam(ctx context.Context, f *doctorFlags, logs *report.Quer
 	targets := doctor.InUse(t, sessions)
 	var err error
 	if f.scope.agents != "" {
-		if targets, err = forAgents(t, f.scope.agents); err != nil {
+		targets, err = forAgents(t, f.scope.agents)
+		if err != nil {
 			return exam, err
 		}
 	}

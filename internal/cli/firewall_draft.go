@@ -90,7 +90,8 @@ func (a *app) draftTask(ctx context.Context, project *policy.Project, r *taskReq
 	case len(near) == 0:
 		made.Notes = append(made.Notes, "No file matches the task's words, so nothing needs a reason. Use words from the code, or --read and --guard.")
 	default:
-		if made.guardUnrelated(files, near); len(made.NeedsReason) == 0 {
+		made.guardUnrelated(files, near)
+		if len(made.NeedsReason) == 0 {
 			made.Notes = append(made.Notes, "No sizeable folder is clearly apart from the task, so nothing needs a reason. Name one with --guard.")
 		}
 	}
@@ -141,7 +142,8 @@ func (r *taskReport) guardUnrelated(files, near []string) {
 	for _, file := range files {
 		folder := ""
 		for name := range strings.SplitSeq(path.Dir(file), "/") {
-			if folder = path.Join(folder, name); name[0] == '.' || text.Listed(openFolders, name) || named[folder] {
+			folder = path.Join(folder, name)
+			if name[0] == '.' || text.Listed(openFolders, name) || named[folder] {
 				break
 			}
 			if !open[folder] {

@@ -36,7 +36,8 @@ func flagsFirst(fs *flag.FlagSet, args []string) []string {
 			}
 			options = append(options, arg)
 			if valueFlag(fs, arg) != nil {
-				if i++; i == len(args) {
+				i++
+				if i == len(args) {
 					return options
 				}
 				options = append(options, args[i])
@@ -126,7 +127,8 @@ func (r *numbers) Set(value string) error {
 func countFlag(fs *flag.FlagSet, n *int, name string, usual, least int, usage string) {
 	*n = usual
 	fs.Func(name, usage, func(value string) (err error) {
-		if *n, err = strconv.Atoi(value); err != nil || *n < least {
+		*n, err = strconv.Atoi(value)
+		if err != nil || *n < least {
 			return fmt.Errorf("want a whole number, %d or more", least)
 		}
 		return nil

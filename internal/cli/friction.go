@@ -25,7 +25,8 @@ func (a *app) friction() *ffcli.Command {
 }
 
 func (a *app) printFriction(f report.Friction) error {
-	if a.printf("%s since %s\n", text.Count(f.Sessions, "session"), report.Minute(f.Since)); len(f.Failures)+len(f.Waste)+len(f.Varying) == 0 {
+	a.printf("%s since %s\n", text.Count(f.Sessions, "session"), report.Minute(f.Since))
+	if len(f.Failures)+len(f.Waste)+len(f.Varying) == 0 {
 		a.printf("Nothing recurs in two or more.\n")
 	}
 	a.snags("Failures that recur", f.Failures)

@@ -26,7 +26,8 @@ func (a *app) grep() *ffcli.Command {
 			if len(args) == 0 {
 				return usageError("give a pattern to search for")
 			}
-			if search.Pattern, err = pattern.Compile(args, *fixed, *fold); err != nil {
+			search.Pattern, err = pattern.Compile(args, *fixed, *fold)
+			if err != nil {
 				return usageError(err.Error())
 			}
 			var found report.Hits
@@ -49,7 +50,8 @@ func (a *app) printHits(found report.Hits, projects, apart bool) error {
 			if i > 0 {
 				a.printf("\n")
 			}
-			if a.printf("%s  %s  %s", s.Short, s.Agent, report.Minute(s.Start)); projects {
+			a.printf("%s  %s  %s", s.Short, s.Agent, report.Minute(s.Start))
+			if projects {
 				a.printf("  %s", s.Project)
 			}
 			a.printf("\n")

@@ -124,7 +124,8 @@ func otherAgents(t installer.Target, asked []installer.Target) []string {
 // applyWithPrograms is [app.apply] for changes that name the installed executables. It first brings those up to date, unless a change will be refused.
 func (a *app) applyWithPrograms(t installer.Target, dryRun bool, changes ...*installer.Change) (changed bool, err error) {
 	programs, err := planPrograms(t.User)
-	if err = cmp.Or(installer.Vet(changes...), err); err != nil {
+	err = cmp.Or(installer.Vet(changes...), err)
+	if err != nil {
 		return false, err
 	}
 	if n := programs.Count(); n > 0 && dryRun {

@@ -115,7 +115,8 @@ func repeatRows(repeats []report.Repeat) [][]string {
 	alike, omitted := map[[3]privacy.Text]int{}, 0
 	for _, d := range repeats {
 		kind := [3]privacy.Text{d.File, d.Of.File, d.Stays}
-		if alike[kind]++; alike[kind] > 5 && !d.Removable {
+		alike[kind]++
+		if alike[kind] > 5 && !d.Removable {
 			omitted++
 			continue
 		}
@@ -152,7 +153,8 @@ func (a *app) showAblation(p report.Ablation) error {
 		}
 		trials = append(trials, cells(t.File+":"+t.Stretches(), t.Heading, worth))
 	}
-	if a.section("Trials, the largest first", trials); len(p.Trials) > shown {
+	a.section("Trials, the largest first", trials)
+	if len(p.Trials) > shown {
 		a.printf("  and %d smaller, which --json lists\n", len(p.Trials)-shown)
 	}
 	for _, g := range p.Guards {

@@ -31,7 +31,8 @@ func (a *app) mcp() *ffcli.Command {
 		LongHelp: "A server on standard input and output, for a client to start. Its tools only read: past sessions, the\n" +
 			"reports, doctor, context packs, check and saved output.\n\nExample: claude mcp add enforce -- enforce mcp",
 		Exec: bare(func(ctx context.Context) error {
-			if a.dir = disk.Clean(disk.Abs(a.dir, *dir)); !disk.IsDir(disk.OS{}, a.dir) {
+			a.dir = disk.Clean(disk.Abs(a.dir, *dir))
+			if !disk.IsDir(disk.OS{}, a.dir) {
 				return fmt.Errorf("there is no folder %s", a.dir)
 			}
 			self, err := os.Executable()

@@ -31,7 +31,8 @@ func (a *app) rca() *ffcli.Command {
 
 func (a *app) printRCA(r report.RCA) error {
 	a.sessionHeading(r.Session)
-	if a.printf("%s", text.Count(r.Calls, "call")); !r.Session.Bare {
+	a.printf("%s", text.Count(r.Calls, "call"))
+	if !r.Session.Bare {
 		a.printf(": %d failed, %d more behind exit code 0, %d denied", r.Failures, len(r.Hidden), r.Denials)
 	}
 	a.printf("\n\nIncident: %s. %s\n", r.Incident, r.Summary)

@@ -32,7 +32,8 @@ func (a *app) receipt() *ffcli.Command {
 }
 
 func (a *app) printReceipt(r report.Receipt) error {
-	if a.sessionHeading(r.Session); r.Session.Bare {
+	a.sessionHeading(r.Session)
+	if r.Session.Bare {
 		return a.footer(r.Footer)
 	}
 	a.printf("%s for %s and %s tokens, at list prices. The split is an estimate.\n", r.Totals.Cost, text.Count(r.Totals.Requests, "request"), text.Tokens(r.Totals.Total()))

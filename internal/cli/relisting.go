@@ -23,7 +23,8 @@ func (r *relisting) refresh(q *report.Query) bool {
 	}
 	q.History.Secrets.Forget()
 	h, err := history.Open(q.History.Secrets)
-	if r.due = start.Add(min(max(leastRelisting, 200*time.Since(start)), 30*time.Second)); err == nil {
+	r.due = start.Add(min(max(leastRelisting, 200*time.Since(start)), 30*time.Second))
+	if err == nil {
 		q.History = h
 	}
 	return err == nil

@@ -53,12 +53,14 @@ func (a *app) repair() *ffcli.Command {
 			}
 			project := a.project()
 			return runOnLogs(a, r, func(q report.Query) (done repairs, err error) {
-				if done.record, err = repair.Load(project.StateDir); err != nil {
+				done.record, err = repair.Load(project.StateDir)
+				if err != nil {
 					return done, err
 				}
 				site := repair.Open(q, done.record, project, time.Now())
 				done.Waste, done.Verdicts, done.DryRun = site.Recent, site.Verdicts, f.dryRun
-				if done.Step, err = plan(site); err != nil || !r.asJSON {
+				done.Step, err = plan(site)
+				if err != nil || !r.asJSON {
 					return done, err
 				}
 				return done, a.besideJSON(true).applyRepair(project, f.scope, done)

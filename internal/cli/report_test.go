@@ -12,14 +12,16 @@ func TestProgressShowsOnlyOnASlowReadAndIsWipedOut(t *testing.T) {
 		var out strings.Builder
 		update, finish := progress(&out)
 		update(1, 4096)
-		if finish(); out.Len() > 0 {
+		finish()
+		if out.Len() > 0 {
 			t.Errorf("a quick read printed %q", out.String())
 		}
 		time.Sleep(time.Second)
 		update(2048, 4096)
 		update(2049, 4096)
 		const line = "Reading logs: 50% of 4.0 KB"
-		if finish(); out.String() != "\r"+line+"\r"+strings.Repeat(" ", len(line))+"\r" {
+		finish()
+		if out.String() != "\r"+line+"\r"+strings.Repeat(" ", len(line))+"\r" {
 			t.Errorf("%q", out.String())
 		}
 	})

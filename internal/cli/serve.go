@@ -23,13 +23,15 @@ func (a *app) serve() *ffcli.Command {
 	var dir string
 	var port uint64
 	fs.Func("export", "write the pages into the folder `DIR` instead", func(value string) error {
-		if dir = value; strings.TrimSpace(dir) == "" {
+		dir = value
+		if strings.TrimSpace(dir) == "" {
 			return errors.New("want a folder")
 		}
 		return nil
 	})
 	fs.Func("port", "listen on this `PORT` (default any that is free)", func(value string) (err error) {
-		if port, err = strconv.ParseUint(value, 10, 16); err != nil {
+		port, err = strconv.ParseUint(value, 10, 16)
+		if err != nil {
 			return errors.New("want a number up to 65535")
 		}
 		return nil
@@ -91,7 +93,8 @@ func (a *app) newScrubbers() *history.Scrubbers {
 
 // refreshed returns the query with the logs, the prices and the secrets as they are now.
 func (a *app) refreshed(q report.Query) (_ report.Query, err error) {
-	if q.History, err = history.Open(a.newScrubbers()); err == nil {
+	q.History, err = history.Open(a.newScrubbers())
+	if err == nil {
 		q.Prices, err = prices.Load(disk.OS{}, q.History.User.Config)
 	}
 	return q, err
@@ -107,7 +110,8 @@ func (a *app) exportDashboard(ctx context.Context, r *reporting, dir string) err
 		}
 		return dashboard.Export(ctx, q, func() (report.StoredLog, error) { return a.hookLog(r.all) }, disk.Real(disk.OS{}, disk.Abs(a.dir, dir)))
 	}, func(e dashboard.Exported) error {
-		if a.printf("Wrote %s", text.Count(e.Pages, "page")); e.Removed > 0 {
+		a.printf("Wrote %s", text.Count(e.Pages, "page"))
+		if e.Removed > 0 {
 			a.printf(", and removed %d of an earlier export", e.Removed)
 		}
 		a.printf(". They hold your prompts and code, so look before you share them.\nNext: open %s\n", e.Index)

@@ -24,7 +24,8 @@ func (a *app) sessions() *ffcli.Command {
 			for _, s := range slices.Backward(list.Sessions) {
 				project := path.Base(s.Project.String())
 				row := cells(s.Short, s.Agent, report.Minute(s.Start), s.Calls, s.Failures, s.Cost, project, s.FirstPrompt.Clip(60))
-				if rows = append(rows, row); s.Bare {
+				rows = append(rows, row)
+				if s.Bare {
 					row[4], row[5] = "?", "?"
 				}
 			}

@@ -75,12 +75,14 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 	var saveErr error
 	output.ExitCode, err = a.execute(cmd, func(r io.Reader) {
 		saveErr = saved.Copy(file, r, filter, scrubber, func(line string) {
-			if log.Add(line); log.Bytes <= summary.MaxSize {
+			log.Add(line)
+			if log.Bytes <= summary.MaxSize {
 				short.WriteString(line)
 			}
 		})
 	})
-	if saveErr = errors.Join(saveErr, file.Close()); err != nil {
+	saveErr = errors.Join(saveErr, file.Close())
+	if err != nil {
 		return errors.Join(err, os.Remove(output.Path))
 	}
 	output.Command, output.Lines, output.Bytes = scrubber.Line(command, 200), log.Lines, log.Bytes
@@ -90,7 +92,8 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 		isLog := role == failure.Runner || role == failure.Display || log.IsLog()
 		output.Summary = scrubber.ScrubOutput(log.Render(output.ExitCode, output.From(a.dir), isLog)) + "\n"
 	}
-	if saveErr = errors.Join(saveErr, output.Describe()); saveErr != nil {
+	saveErr = errors.Join(saveErr, output.Describe())
+	if saveErr != nil {
 		a.warn("the saved output is incomplete: %v", saveErr)
 	}
 	if asJSON {

@@ -40,10 +40,12 @@ func (a *app) savedVerb(usage, help, example string, fs *flag.FlagSet, run func(
 func (a *app) shieldLast() *ffcli.Command {
 	return a.savedVerb("last", "print the summary of the newest saved output", "last --json", flags(), func(s shelf, args []string, asJSON bool) error {
 		o, err := s.pick("last")
-		if err = cmp.Or(noOperands(args), err); err != nil {
+		err = cmp.Or(noOperands(args), err)
+		if err != nil {
 			return err
 		}
-		if o.Summary, err = s.summary(o); err != nil {
+		o.Summary, err = s.summary(o)
+		if err != nil {
 			return err
 		}
 		if asJSON {
@@ -108,7 +110,8 @@ func (a *app) shieldShow() *ffcli.Command {
 		lines, last := []savedLine{}, 0
 		w := bufio.NewWriterSize(a.Stdout, 64<<10)
 		err = eachLine(o, func(n int, part []byte) bool {
-			if last = n; span.from <= n && n <= span.to && asJSON {
+			last = n
+			if span.from <= n && n <= span.to && asJSON {
 				lines = append(lines, savedLine{o.ID, n, strings.TrimRight(s.clean(part), "\r\n")})
 			} else if span.from <= n && n <= span.to {
 				_, _ = w.WriteString(text.Plain(s.clean(part))) // Flush reports an error
@@ -166,7 +169,8 @@ func (a *app) shieldSearch() *ffcli.Command {
 				// What counts is a match in what may be shown, or a search could spell out a secret.
 				line := s.clean(part)
 				if at := wanted.Find(line); at >= 0 {
-					if found.More = limit > 0 && len(found.Matches) == limit; !found.More {
+					found.More = limit > 0 && len(found.Matches) == limit
+					if !found.More {
 						found.Matches = append(found.Matches, savedLine{o.ID, n, text.Excerpt(line, at, 600)})
 					}
 				}

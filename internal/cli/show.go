@@ -40,7 +40,8 @@ func (a *app) show() *ffcli.Command {
 		LongHelp: "Prints what was said, word for word, and each call in one line. A turn is a prompt and all that\n" +
 			"follows it. ID is the start of a session's id; the default is this project's latest.\n\nExample: enforce show 3f2a --turns 2",
 		Exec: func(ctx context.Context, args []string) error {
-			if want.From, want.To = turns.from, turns.to; want.Turns > 0 && want.From > 0 {
+			want.From, want.To = turns.from, turns.to
+			if want.Turns > 0 && want.From > 0 {
 				return usageError("give --turns or --turn, not both")
 			}
 			return exec(ctx, args)
@@ -83,7 +84,8 @@ func callLine(e report.Entry, label privacy.Text) string {
 func indented(lines privacy.Text, prefix string) string {
 	var out strings.Builder
 	for line := range strings.Lines(lines.String()) {
-		if line = strings.TrimRight(line, "\r\n"); line == "" {
+		line = strings.TrimRight(line, "\r\n")
+		if line == "" {
 			out.WriteString(strings.TrimRight(prefix, " "))
 		} else {
 			out.WriteString(prefix)

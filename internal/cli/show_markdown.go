@@ -39,7 +39,8 @@ func (a *app) printMarkdown(c report.Conversation) {
 
 // fenced returns text as a Markdown block in which none of it is markup.
 func fenced(s privacy.Text) string {
-	if s = s.TrimRight("\r\n"); s == "" {
+	s = s.TrimRight("\r\n")
+	if s == "" {
 		return ""
 	}
 	return "\n" + text.CodeBlock(s.String())

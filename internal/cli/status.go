@@ -99,7 +99,8 @@ func (a *app) examine(ctx context.Context, agents string) (*statusReport, error)
 		r.Next, titles = cmp.Or(r.Next, cure), append(titles, t.Agent.Title)
 		subfolderCure = cmp.Or(subfolderCure, examineSubfolders(r, t))
 	}
-	if r.Task, err = project.Task(time.Now()); err != nil {
+	r.Task, err = project.Task(time.Now())
+	if err != nil {
 		r.Warnings = append(r.Warnings, err.Error())
 	}
 	mixed := otherBuild(project.User)

@@ -32,7 +32,8 @@ func readSettings(t installer.Target) clientSettings {
 		if err != nil {
 			all.traps = append(all.traps, fmt.Sprintf("%v; the client runs none of this file's hooks", err))
 		}
-		if all.traps = append(all.traps, s.Traps...); s.Switch != nil {
+		all.traps = append(all.traps, s.Traps...)
+		if s.Switch != nil {
 			all.off = s.Switch
 		}
 		for _, event := range s.Skipped {
@@ -114,11 +115,13 @@ func examineAgent(ctx context.Context, r *statusReport, t installer.Target, stag
 		case !disk.Exists(disk.OS{}, program):
 			h.Detail = t.User.Short(program) + " is missing"
 		default:
-			if h.Detail, h.OK = stage.Probe(ctx, t.Agent, hook); !h.OK {
+			h.Detail, h.OK = stage.Probe(ctx, t.Agent, hook)
+			if !h.OK {
 				h.Detail = "did not pass the test that it " + h.Detail
 			}
 		}
-		if r.Hooks = append(r.Hooks, h); !h.OK {
+		r.Hooks = append(r.Hooks, h)
+		if !h.OK {
 			cure = cmp.Or(mend, reinstall(t))
 		}
 	}

@@ -17,7 +17,8 @@ func (a *app) usage() *ffcli.Command {
 	fs, r := reportFlags("")
 	by := report.ByDay
 	fs.Func("by", "add up by `KEY`: "+strings.ReplaceAll(report.Groupings, " ", ", ")+" (default day)", func(value string) error {
-		if by = report.Grouping(strings.ToLower(value)); !text.Listed(report.Groupings, string(by)) {
+		by = report.Grouping(strings.ToLower(value))
+		if !text.Listed(report.Groupings, string(by)) {
 			return fmt.Errorf("want one of %s", strings.ReplaceAll(report.Groupings, " ", ", "))
 		}
 		return nil

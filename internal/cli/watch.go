@@ -50,7 +50,8 @@ func (a *app) watch() *ffcli.Command {
 			}
 			return runReport(a, r, func(q report.Query) (report.Watch, error) { return w.start(q), nil }, func(view report.Watch) error {
 				screen, ok := a.Stdout.(*os.File)
-				if ok = ok && term.IsTerminal(int(screen.Fd())); ok && !*once && a.Getenv("TERM") != "dumb" {
+				ok = ok && term.IsTerminal(int(screen.Fd()))
+				if ok && !*once && a.Getenv("TERM") != "dumb" {
 					return w.live(ctx, screen)
 				}
 				width := 120

@@ -54,7 +54,8 @@ func drawWatch(view report.Watch, width int, now time.Time) []string {
 	}
 	for _, l := range view.Sessions {
 		p.line("")
-		if p.session(l, now); slices.ContainsFunc(view.Sessions, func(other report.Live) bool { return other.Session.Project != l.Session.Project }) {
+		p.session(l, now)
+		if slices.ContainsFunc(view.Sessions, func(other report.Live) bool { return other.Session.Project != l.Session.Project }) {
 			p.line("  in %s", l.Session.Project)
 		}
 	}

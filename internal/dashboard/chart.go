@@ -117,7 +117,8 @@ func columnChart(summary privacy.Text, stacks []stack, label labeller) chart {
 				col.Blocks = append(col.Blocks, block{col.X + (width-thickness)/2, y, thickness, height, series})
 			}
 		}
-		if c.Columns = append(c.Columns, col); i%every == 0 {
+		c.Columns = append(c.Columns, col)
+		if i%every == 0 {
 			c.X = append(c.X, tick{col.X + width/2, s.label, i/every%2 == 1 && len(stacks) > maxTicks/2})
 		}
 	}

@@ -32,7 +32,8 @@ func (s *site) decisions() (view, error) {
 	})
 	p, entries, acted := decisionsPage{All: s.q.All, Total: len(logged)}, make([]state.Entry, len(logged)), 0
 	for i, e := range logged {
-		if entries[i] = e.Entry; e.Action == "error" {
+		entries[i] = e.Entry
+		if e.Action == "error" {
 			p.Errors++
 		} else if !e.Audit {
 			acted++

@@ -43,7 +43,8 @@ func (s *site) diffs(h heading, m member) view {
 			chunks = append(chunks, nil)
 		}
 		for n, lines := range chunks {
-			if used += headingLines + len(lines); used > linesPerPage {
+			used += headingLines + len(lines)
+			if used > linesPerPage {
 				pages, used = append(pages, nil), headingLines+len(lines)
 			}
 			pages[len(pages)-1] = append(pages[len(pages)-1], diffPart{f, n > 0, lines})

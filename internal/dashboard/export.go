@@ -44,7 +44,8 @@ func Export(ctx context.Context, q report.Query, log func() (report.StoredLog, e
 	if err := e.claim(); err != nil {
 		return Exported{}, err
 	}
-	if e.stage, err = os.MkdirTemp(dir, stagePrefix); err != nil {
+	e.stage, err = os.MkdirTemp(dir, stagePrefix)
+	if err != nil {
 		return Exported{}, fmt.Errorf("write in the export's folder: %w", err)
 	}
 	defer os.RemoveAll(e.stage)

@@ -65,7 +65,8 @@ func (n *node) add(f report.WrittenFile) {
 			n.Children = append(n.Children, n.folders[name])
 		}
 		n = n.folders[name]
-		if n.Files, n.File.Writes = n.Files+1, n.File.Writes+f.Writes; f.Last.After(n.File.Last) {
+		n.Files, n.File.Writes = n.Files+1, n.File.Writes+f.Writes
+		if f.Last.After(n.File.Last) {
 			n.File.Last = f.Last
 		}
 	}

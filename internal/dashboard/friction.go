@@ -34,7 +34,8 @@ func (s *site) friction() view {
 			for i := range min(len(one.Sessions), maxExamples) {
 				shown.Latest = append(shown.Latest, s.sessionLink("session", one.Sessions[len(one.Sessions)-1-i]))
 			}
-			if snags = append(snags, shown); one.Line != "" {
+			snags = append(snags, shown)
+			if one.Line != "" {
 				p.Lines = append(p.Lines, one.Line)
 			}
 		}

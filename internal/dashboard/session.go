@@ -74,7 +74,8 @@ func (p overviewPage) Row(c report.Call) callRow {
 func (s *site) overview(h heading, m member) view {
 	p := overviewPage{Heading: h, timeline: sync.OnceValue(func() map[int]int { return s.callPages(m) })}
 	p.RCA, p.Receipt = s.q.Review(m.session)
-	if p.ByCause = causeBars(p.Receipt.Causes); len(p.Receipt.Growth) > 0 {
+	p.ByCause = causeBars(p.Receipt.Causes)
+	if len(p.Receipt.Growth) > 0 {
 		p.Growth, p.Peak = growthChart(p.Receipt), slices.Max(p.Receipt.Growth)
 	}
 	for _, part := range p.Receipt.MakeUp {

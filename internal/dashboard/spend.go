@@ -115,11 +115,13 @@ func (p *spendPage) draw() {
 		in := periods[start]
 		column := stack{label: in.label, readout: in.Name + ": " + p.Value(in.Spend)}
 		for i, spent := range in.ByAgent {
-			if column.values = append(column.values, p.amount(spent)); spent.Requests > 0 && len(p.Legend) > 1 {
+			column.values = append(column.values, p.amount(spent))
+			if spent.Requests > 0 && len(p.Legend) > 1 {
 				column.readout += " · " + agents[i].Name + " " + p.Value(spent)
 			}
 		}
-		if stacks = append(stacks, column); in.Requests > 0 {
+		stacks = append(stacks, column)
+		if in.Requests > 0 {
 			p.Periods = append(p.Periods, *in)
 		}
 	}
@@ -171,7 +173,8 @@ func (p *spendPage) shares(rows []report.Spend, name func(privacy.Text) privacy.
 				row.Sum(other)
 			}
 		}
-		if bars = append(bars, bar{Label: label, Value: p.Value(row), Share: p.amount(row) / p.amount(p.Totals)}); last {
+		bars = append(bars, bar{Label: label, Value: p.Value(row), Share: p.amount(row) / p.amount(p.Totals)})
+		if last {
 			break
 		}
 	}

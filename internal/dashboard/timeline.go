@@ -46,7 +46,8 @@ func (s *site) timeline(h heading, m member) view {
 			}
 			one.Text, one.Rest = fold(e.Text.Middle(maxSaid))
 			one.Output = e.Output.TrimSpace().Middle(maxOutput)
-			if one.Input = ""; e.Text.HasSuffix("…") { // or else the label has said it
+			one.Input = ""
+			if e.Text.HasSuffix("…") { // or else the label has said it
 				one.Input = e.Input.TrimSpace().Middle(maxOutput)
 			}
 			p.Entries = append(p.Entries, one)

@@ -71,7 +71,8 @@ func TestAnEditIsMadeAsAReplacementInTheText(t *testing.T) {
 		for range rapid.IntRange(1, 4).Draw(t, "edits") {
 			from := rapid.IntRange(0, len(now)-1).Draw(t, "from")
 			e := tool.Edit{Old: now[from:rapid.IntRange(from+1, len(now)).Draw(t, "to")], New: text.Draw(t, "with"), All: len(now) < 500 && rapid.Bool().Draw(t, "all")}
-			if f.Apply(transcript.Change{Edits: []tool.Edit{e}}); e.All {
+			f.Apply(transcript.Change{Edits: []tool.Edit{e}})
+			if e.All {
 				now = strings.ReplaceAll(now, e.Old, e.New)
 			} else {
 				now = strings.Replace(now, e.Old, e.New, 1)
@@ -121,7 +122,8 @@ func TestDiffs(t *testing.T) {
 func TestAReadPlacesALaterEdit(t *testing.T) {
 	var f File
 	f.Saw("ten\neleven\n", 9, false)
-	if f.Apply(edit("", "lev", "LEV")); f.Unified(privacy.WithoutProject()).Body.String() != "@@ -10,2 +10,2 @@\n ten\n-eleven\n+eLEVen\n" {
+	f.Apply(edit("", "lev", "LEV"))
+	if f.Unified(privacy.WithoutProject()).Body.String() != "@@ -10,2 +10,2 @@\n ten\n-eleven\n+eLEVen\n" {
 		t.Error(f.Unified(privacy.WithoutProject()).Body.String())
 	}
 }

@@ -39,7 +39,8 @@ func join(lines []*line) string { return strings.Join(texts(lines), "") }
 // before returns the lines as they stood before the edits.
 func (r *run) before() (all []string) {
 	for _, l := range r.lines {
-		if all = append(all, l.removed...); !l.added {
+		all = append(all, l.removed...)
+		if !l.added {
 			all = append(all, l.text)
 		}
 	}
@@ -64,7 +65,8 @@ func (r *run) splice(from, to int, with []string, own bool) {
 		gone := old[d.Start:d.End]
 		ours := own || slices.ContainsFunc(gone, func(l *line) bool { return l.added })
 		for _, l := range gone {
-			if out.removed = append(out.removed, l.removed...); ours && !l.added {
+			out.removed = append(out.removed, l.removed...)
+			if ours && !l.added {
 				out.removed = append(out.removed, l.text)
 			}
 		}
@@ -73,7 +75,8 @@ func (r *run) splice(from, to int, with []string, own bool) {
 		}
 		at = d.End
 	}
-	if to = from + at; to < len(r.lines) {
+	to = from + at
+	if to < len(r.lines) {
 		out.extend(r.lines[to])
 		to++
 	} else {

@@ -72,7 +72,8 @@ func (s *sheet) replace(e tool.Edit, wholeLines bool) (found bool) {
 	for _, r := range slices.Backward(s.runs) {
 		from, to, times := len(r.lines), 0, 1
 		for first, last := range wanted.in(r.lines) {
-			if from, to = min(from, first), last; !e.All {
+			from, to = min(from, first), last
+			if !e.All {
 				break
 			}
 			times = -1
@@ -81,7 +82,8 @@ func (s *sheet) replace(e tool.Edit, wholeLines bool) (found bool) {
 			continue
 		}
 		s.splice(r.skip+from, r.skip+to, split(strings.Replace(join(r.lines[from:to]), e.Old, e.New, times)), true)
-		if found = true; !e.All {
+		found = true
+		if !e.All {
 			break
 		}
 	}

@@ -98,7 +98,8 @@ func ReadText(files FS, path string, limit int64) (string, error) {
 
 // Decode turns a saved file's bytes into text, going by its BOM.
 func Decode(raw string) (s string, err error) {
-	if s = raw; raw >= "\xef" { // as every BOM is
+	s = raw
+	if raw >= "\xef" { // as every BOM is
 		s, _, err = transform.String(unicode.BOMOverride(transform.Nop), raw)
 	}
 	if strings.Count(s, "\r") > strings.Count(s, "\r\n") { // lines that end in a carriage return alone

@@ -62,7 +62,8 @@ func replace(path string, data []byte, mode fs.FileMode, finish func(*os.File) e
 		return fmt.Errorf("write %s: %w", path, err)
 	}
 	_, err = f.Write(data)
-	if err = errors.Join(err, finish(f), f.Close()); err == nil {
+	err = errors.Join(err, finish(f), f.Close())
+	if err == nil {
 		err = os.Rename(f.Name(), path)
 	}
 	if err != nil {

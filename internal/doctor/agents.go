@@ -27,7 +27,8 @@ func InUse(t installer.Target, sessions map[string]int) []installer.Target {
 			used = append(used, t)
 		}
 	}
-	if t.Agent = installer.Claude(); used == nil {
+	t.Agent = installer.Claude()
+	if used == nil {
 		return []installer.Target{t}
 	}
 	return used

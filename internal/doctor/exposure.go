@@ -43,13 +43,15 @@ func (e Exam) exposures(items []*item) []Finding {
 	for _, group := range groups(items) {
 		f, bytes := Finding{Kind: group[0].kind, Fixable: true, Next: Fix}, 0
 		for i, it := range group {
-			if bytes += it.bytes; i < maxPaths {
+			bytes += it.bytes
+			if i < maxPaths {
 				f.Paths = append(f.Paths, e.name(it.path)+it.ending())
 			}
 		}
 		f.Tokens = text.TokensIn(bytes)
 		f.Summary = fmt.Sprintf("no rule covers %s (%s, %s)", andMore(f.Paths, len(group)), group[0].what, text.Size(bytes))
-		if f.Points = sizePoints(f.Tokens); f.Kind == Private {
+		f.Points = sizePoints(f.Tokens)
+		if f.Kind == Private {
 			f.Points = privatePoints
 		}
 		found = append(found, f)

@@ -59,7 +59,8 @@ func (e Exam) Plan(ctx context.Context, t installer.Target) ([]*installer.Change
 	}
 	changes := []*installer.Change{noise.Change, private.Change}
 	for _, agent := range e.Agents {
-		if t.Agent = agent.Agent; t.Agent.IgnoreFile != "" {
+		t.Agent = agent.Agent
+		if t.Agent.IgnoreFile != "" {
 			c, _, err := mirror{t.Root, private.Rules(), found.suspects, tracked.files}.plan(t)
 			if errors.Is(err, installer.ErrNotUTF8) { // a finding says so, and the rest can be mended
 				continue
@@ -97,7 +98,8 @@ func missingRules(items []*item) (noise, private []string) {
 		if it.excepted || written[rule] {
 			continue
 		}
-		switch written[rule] = true; {
+		written[rule] = true
+		switch {
 		case it.kind == Private:
 			private = append(private, rule)
 		case it.rule.Text != "" && !it.rule.SparesSmall:

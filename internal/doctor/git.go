@@ -42,7 +42,8 @@ func parseIndex(r *bufio.Reader) (ix index, understood bool) {
 		}
 		var line []byte
 		for isSize := false; !isSize; line, isSize = bytes.CutPrefix(line, []byte("  size: ")) {
-			if line, err = r.ReadSlice('\n'); err != nil || !bytes.HasPrefix(line, []byte("  ")) {
+			line, err = r.ReadSlice('\n')
+			if err != nil || !bytes.HasPrefix(line, []byte("  ")) {
 				return ix, false
 			}
 		}

@@ -53,7 +53,8 @@ func (e Exam) policyFindings(r rules, tracked []string, suspects []suspect) []Fi
 	}
 	copied := mirror{p.Root, r.private, suspects, tracked}
 	for _, agent := range e.Agents {
-		if agent.Scope = installer.Project; agent.Agent.IgnoreFile == "" {
+		agent.Scope = installer.Project
+		if agent.Agent.IgnoreFile == "" {
 			continue
 		}
 		if c, had, err := copied.plan(agent.Target); errors.Is(err, installer.ErrNotUTF8) {

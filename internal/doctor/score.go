@@ -43,7 +43,8 @@ func score(findings []Finding) (int, []Loss) {
 				points = min(points+f.Points, limit.Points)
 			}
 		}
-		if total -= points; points > 0 {
+		total -= points
+		if points > 0 {
 			lost = append(lost, Loss{limit.Kind, points})
 		}
 	}

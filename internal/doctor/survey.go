@@ -148,7 +148,8 @@ func (w *walker) read(v visit) (next []visit) {
 		switch entry := (listed{entry, dir}); {
 		case entry.IsDir():
 			if sub, ok := w.enter(file, v.within); ok {
-				if next = append(next, sub); sub.within != v.within {
+				next = append(next, sub)
+				if sub.within != v.within {
 					found.items = append(found.items, sub.within)
 				}
 			}
@@ -168,7 +169,8 @@ func (w *walker) read(v visit) (next []visit) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	w.suspects = append(w.suspects, found.suspects...)
-	if w.items, w.instructions = append(w.items, found.items...), append(w.instructions, found.instructions...); err != nil {
+	w.items, w.instructions = append(w.items, found.items...), append(w.instructions, found.instructions...)
+	if err != nil {
 		w.unread = append(w.unread, err)
 	}
 	if v.within != nil {
@@ -246,7 +248,8 @@ func (w *walker) judge(file string, entry listed) *item {
 		decides = w.inForce.private
 	}
 	rule, decided := decides.Match(w.query(file))
-	if it.excepted = rule.Exception(); decided && !it.excepted {
+	it.excepted = rule.Exception()
+	if decided && !it.excepted {
 		return nil
 	}
 	return it

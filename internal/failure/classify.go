@@ -245,7 +245,8 @@ func matchLater(pattern, s string) bool {
 		if skip < 0 {
 			return false
 		}
-		if i += skip; n == 0 && i > 0 && s[i-1]-'0' < 10 {
+		i += skip
+		if n == 0 && i > 0 && s[i-1]-'0' < 10 {
 			continue // not the start of a number
 		}
 		if match(pattern, s[i:]) {

@@ -18,10 +18,12 @@ func Fingerprint(output string) uint64 {
 	for line := range strings.Lines(text.Plain(output)) {
 		line = strings.TrimRight(line, " \t\r\n")
 		// Tests that pass are no part of the error, and jest times only those that happen to be slow.
-		if line = line[strings.LastIndexByte(line, '\r')+1:]; passed(trimLeft(line)) {
+		line = line[strings.LastIndexByte(line, '\r')+1:]
+		if passed(trimLeft(line)) {
 			continue
 		}
-		if buf = bytes.TrimSuffix(appendStable(buf[:0], line), []byte("(#)")); len(buf) > 0 {
+		buf = bytes.TrimSuffix(appendStable(buf[:0], line), []byte("(#)"))
+		if len(buf) > 0 {
 			sum += xxhash.Sum64(buf)
 		}
 	}

@@ -23,7 +23,8 @@ func (m *Memo) Classify(line string) (mark Mark, shape uint64) {
 		if !isDigit(c) {
 			shape, inNumber = shape*257+uint64(c), false
 		} else if !inNumber {
-			if shape, zeros, inNumber = shape*257+'#', zeros<<1, true; c == '0' {
+			shape, zeros, inNumber = shape*257+'#', zeros<<1, true
+			if c == '0' {
 				zeros++
 			}
 		}

@@ -28,14 +28,17 @@ func telling(output string) string {
 			if mark.Level == Cause || mark.Level == Detail {
 				return failing.Body + " " + mark.Body
 			}
-			if sinceCase++; sinceCase > 4 || mark.Level == Verdict {
+			sinceCase++
+			if sinceCase > 4 || mark.Level == Verdict {
 				break
 			}
 			continue
 		}
-		switch sinceDetail++; mark.Level {
+		sinceDetail++
+		switch mark.Level {
 		case Case:
-			if failing = mark; detail.Level == Detail && sinceDetail == 1 { // go test -v logs first
+			failing = mark
+			if detail.Level == Detail && sinceDetail == 1 { // go test -v logs first
 				return mark.Body + " " + detail.Body
 			}
 		case Cause:
@@ -50,7 +53,8 @@ func telling(output string) string {
 		case Verdict:
 			if verdict.Level == None {
 				// "1 failed" says more than the line before it; "make: *** Error 1" says less.
-				if verdict = mark; !strings.Contains(strings.ToLower(mark.Body), "fail") {
+				verdict = mark
+				if !strings.Contains(strings.ToLower(mark.Body), "fail") {
 					beforeVerdict = last
 				}
 			}

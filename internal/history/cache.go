@@ -123,7 +123,8 @@ func cached[T any](h *History, kind string, jobs []job, live map[uint64]bool, cu
 		value, whole := work(i)
 		mutex.Lock()
 		defer mutex.Unlock()
-		if values[i] = value; whole {
+		values[i] = value
+		if whole {
 			entries[jobs[i].name] = entry[T]{jobs[i].stamp, value}
 		}
 		count(jobs[i].size)

@@ -137,7 +137,8 @@ func (h *History) group(logs []Log) {
 			s = &Session{ID: id, Agent: log.agent, Dir: log.Dir, Start: log.Start, history: h}
 			byName[log.agent.Name+" "+id], h.Sessions = s, append(h.Sessions, s)
 		}
-		if s.Logs, s.Size = append(s.Logs, log), s.Size+log.Size; log.Updated.After(s.Updated) {
+		s.Logs, s.Size = append(s.Logs, log), s.Size+log.Size
+		if log.Updated.After(s.Updated) {
 			s.Updated = log.Updated
 		}
 	}

@@ -45,7 +45,8 @@ func (opencodeStore) find(getenv func(string) string, home string, complain func
 			var created, updated int64
 			err := row.Scan(&log.ID, &log.Parent, &log.Dir, &created, &log.Size, &updated)
 			log.Path, log.Dir, log.Subagent = db+"#"+log.ID, disk.Clean(log.Dir), log.Parent != ""
-			if log.Start, log.Updated, log.Size = time.UnixMilli(created), time.UnixMilli(updated), log.Size*messageSize; log.Size > 0 {
+			log.Start, log.Updated, log.Size = time.UnixMilli(created), time.UnixMilli(updated), log.Size*messageSize
+			if log.Size > 0 {
 				logs = append(logs, log)
 			}
 			return true, err

@@ -28,7 +28,8 @@ func (h *History) Counter(total int64) func(size int64) {
 	return func(size int64) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if done += size; progress != nil && total > 0 {
+		done += size
+		if progress != nil && total > 0 {
 			progress(done, total)
 		}
 	}

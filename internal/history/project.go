@@ -27,7 +27,8 @@ func findTree(dir, home string) policy.Tree {
 	for _, folder := range [...]string{"/.claude/worktrees/", "/.worktrees/"} {
 		if main, inside, ok := strings.Cut(dir, folder); ok && (tree.Root == main || tree.Root == dir && tree.Main == dir && !disk.Exists(disk.OS{}, dir)) {
 			name, _, _ := strings.Cut(inside, "/")
-			if tree.Main = main; tree.Root == main {
+			tree.Main = main
+			if tree.Root == main {
 				tree.Root = main + folder + name
 			}
 		}

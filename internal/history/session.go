@@ -102,7 +102,8 @@ func (s *Session) merged(detail transcript.Detail) iter.Seq2[int, *transcript.Re
 		}
 		for len(streams) > 0 {
 			st := streams[len(streams)-1]
-			if streams = streams[:len(streams)-1]; st.next == nil {
+			streams = streams[:len(streams)-1]
+			if st.next == nil {
 				st.next, st.stop = iter.Pull(s.log(st.log, detail))
 				defer st.stop()
 			} else if !yield(st.log, st.head) {

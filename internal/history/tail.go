@@ -71,7 +71,8 @@ func (t *Tail) Next(s *Session) (more *Session, restart bool) {
 			p.stamp, p.file, changed = log.stamp(), files[i], append(changed, log)
 		}
 	}
-	if next.Logs = changed; changed == nil {
+	next.Logs = changed
+	if changed == nil {
 		return nil, false
 	}
 	return &next, restart

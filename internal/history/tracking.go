@@ -87,7 +87,8 @@ func eachRow(db, table, columns string, each func([]string)) error {
 	names := strings.Fields(columns)
 	values, targets := make([]string, len(names)), make([]any, len(names))
 	for i, name := range names {
-		if names[i], targets[i] = "''", &values[i]; slices.Contains(present, name) {
+		names[i], targets[i] = "''", &values[i]
+		if slices.Contains(present, name) {
 			names[i] = "coalesce(CAST(" + name + " AS TEXT), '')"
 		}
 	}

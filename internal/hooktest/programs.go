@@ -50,7 +50,8 @@ func Build(ctx context.Context, dir string, others ...string) error {
 func Main(m *testing.M, bin *string) error {
 	if *bin == "" {
 		var err error
-		if *bin, err = os.MkdirTemp("", "enforce-bin-"); err != nil {
+		*bin, err = os.MkdirTemp("", "enforce-bin-")
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(*bin)

@@ -182,7 +182,8 @@ func (b Ban) Covers(deed Deed, file string) bool {
 	}
 	if scope := b.Source.Readers[0].Scope; strings.HasSuffix(scope, "/") {
 		var inside bool
-		if file, inside = strings.CutPrefix(file, scope); !inside {
+		file, inside = strings.CutPrefix(file, scope)
+		if !inside {
 			return false
 		}
 	}

@@ -103,7 +103,8 @@ func (s *Set) personal(ctx context.Context) map[string]bool {
 func reach(f *File, personal map[string]bool) int {
 	n := 0
 	for _, r := range f.Readers {
-		if n++; r.Scope == "" {
+		n++
+		if r.Scope == "" {
 			n += 100
 		}
 	}

@@ -71,12 +71,14 @@ func (s *Set) add(c client, name string, r Reader, hops int) {
 		}
 		return
 	}
-	if r.Bytes = f.Bytes; c.dropsComments && strings.Contains(f.Text, "<!--") {
+	r.Bytes = f.Bytes
+	if c.dropsComments && strings.Contains(f.Text, "<!--") {
 		r.Bytes -= parse(f.Text).commentBytes()
 	} else if c.name == "codex" {
 		r.Bytes = min(r.Bytes, CodexLimit)
 	}
-	if f.Readers = append(f.Readers, r); hops == c.hops {
+	f.Readers = append(f.Readers, r)
+	if hops == c.hops {
 		return
 	}
 	for _, m := range c.imports(f.Text) {
@@ -128,7 +130,8 @@ func (s *Set) read(at policy.Location, size int) *File {
 		if err == nil {
 			f.Text, err = disk.Decode(string(saved))
 		}
-		if f.recoded = f.Text != strings.TrimPrefix(string(saved), bom); err != nil || strings.Contains(f.Text, "\x00") {
+		f.recoded = f.Text != strings.TrimPrefix(string(saved), bom)
+		if err != nil || strings.Contains(f.Text, "\x00") {
 			f.Text, f.Unread = "", cmp.Or(err, errNotText).Error()
 		}
 	}

@@ -50,7 +50,8 @@ func TestStale(t *testing.T) {
 		}
 		got, wanted := strings.Fields(strings.Join(names, " ")), strings.Fields(want)
 		slices.Sort(got)
-		if slices.Sort(wanted); !slices.Equal(got, wanted) {
+		slices.Sort(wanted)
+		if !slices.Equal(got, wanted) {
 			t.Errorf("%q: got %q, want %q", rule, names, want)
 		}
 	}

@@ -27,7 +27,8 @@ func (p *page) Write(data []byte) (int, error) {
 	from := min(max(p.skip-p.total, 0), len(data))
 	// One byte more shows whether the page ends inside a character.
 	p.kept = append(p.kept, data[from:min(from+p.size+1-len(p.kept), len(data))]...)
-	if p.total += len(data); p.enough != nil && p.total > p.skip+p.size+farBeyond {
+	p.total += len(data)
+	if p.enough != nil && p.total > p.skip+p.size+farBeyond {
 		p.enough()
 	}
 	return len(data), nil

@@ -42,7 +42,8 @@ func finder(ext string) landmark {
 	return func(line string) (string, int, bool) {
 		indent, followsType := indentOf(line), afterType
 		line = strings.TrimLeft(line, " \t")
-		if afterType = braces && line != "" && line[0]|0x20-'a' < 26 && !strings.ContainsAny(line, "(){};,=") && line != "else" && !strings.HasPrefix(line, "return"); indent > 8 || ext == ".go" && indent > 0 {
+		afterType = braces && line != "" && line[0]|0x20-'a' < 26 && !strings.ContainsAny(line, "(){};,=") && line != "else" && !strings.HasPrefix(line, "return")
+		if indent > 8 || ext == ".go" && indent > 0 {
 			return "", 0, false
 		}
 		if !declares(line, indent) && (!braces || !looksLikeFunction(line, indent == 0 || followsType)) {
@@ -54,7 +55,8 @@ func finder(ext string) landmark {
 
 func indentOf(line string) (columns int) {
 	for i := 0; i < len(line) && (line[i] == ' ' || line[i] == '\t'); i++ {
-		if columns++; line[i] == '\t' {
+		columns++
+		if line[i] == '\t' {
 			columns += 3
 		}
 	}

@@ -29,7 +29,8 @@ func (r *Repo) commands(entries []Entry) []Commands {
 	seen := map[string]bool{}
 	visit := func(folder string) {
 		if !seen[folder] {
-			if seen[folder] = true; kindOf(folder+"x") != sample {
+			seen[folder] = true
+			if kindOf(folder+"x") != sample {
 				if run := r.commandsIn(folder); run != nil {
 					found = append(found, Commands{folder, run})
 				}

@@ -82,7 +82,8 @@ func (r *Repo) countImports(folder string) {
 		}
 		delete(used, f)
 		for target, names := range used {
-			if target.users++; target.wanted == nil {
+			target.users++
+			if target.wanted == nil {
 				target.wanted = map[string]int{}
 			}
 			slices.Sort(names)
@@ -97,11 +98,13 @@ func (r *Repo) countImports(folder string) {
 type resolver func(importer *file, n need, use func(target *file, names ...string))
 
 func (f *file) scan(content string) {
-	if f.lines = strings.Count(content, "\n"); content != "" && !strings.HasSuffix(content, "\n") {
+	f.lines = strings.Count(content, "\n")
+	if content != "" && !strings.HasSuffix(content, "\n") {
 		f.lines++
 	}
 	head := content[:min(len(content), 600)]
-	if f.generated = text.ContainsAny(head, "DO NOT EDIT", "@generated") || len(content) > 400*f.lines; f.generated {
+	f.generated = text.ContainsAny(head, "DO NOT EDIT", "@generated") || len(content) > 400*f.lines
+	if f.generated {
 		return
 	}
 	switch language(f.path) {

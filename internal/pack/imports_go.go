@@ -23,7 +23,8 @@ func (f *file) scanGo(content string) {
 	if about := firstSentence(head.Doc.Text()); strings.HasPrefix(about, "Package ") || strings.HasPrefix(about, "Command ") {
 		f.about = about
 	}
-	if f.generated = ast.IsGenerated(head); f.generated {
+	f.generated = ast.IsGenerated(head)
+	if f.generated {
 		return
 	}
 	tree, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)

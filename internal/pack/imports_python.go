@@ -26,7 +26,8 @@ func (f *file) scanPython(content string) {
 	offset, quoted := 0, false
 	for line := range strings.Lines(content) {
 		statement := strings.TrimLeft(line, " \t")
-		switch offset += len(line); {
+		offset += len(line)
+		switch {
 		case strings.Count(line, `"""`)%2 == 1:
 			quoted = !quoted
 		case quoted:
@@ -62,7 +63,8 @@ func (r *Repo) pythonResolver() resolver {
 		} else {
 			// Any folder above that is not itself a package may be on the search path.
 			for folder := importer.path; folder != ""; {
-				if folder = folderOf(folder); r.byPath[folder+"__init__.py"] == nil {
+				folder = folderOf(folder)
+				if r.byPath[folder+"__init__.py"] == nil {
 					places = append(places, folder+rel, folder+"src/"+rel)
 				}
 			}

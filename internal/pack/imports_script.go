@@ -18,7 +18,8 @@ func (f *file) scanScript(content string) {
 	offset := 0
 	for line := range strings.Lines(content) {
 		start := offset
-		if offset += len(line); !text.ContainsAny(line, "from", "import", "require") || text.HasAnyPrefix(strings.TrimSpace(line), "//", "*", "/*") {
+		offset += len(line)
+		if !text.ContainsAny(line, "from", "import", "require") || text.HasAnyPrefix(strings.TrimSpace(line), "//", "*", "/*") {
 			continue
 		}
 		for _, at := range scriptImport().FindAllStringSubmatchIndex(line, -1) {
@@ -77,7 +78,8 @@ func (r *Repo) scriptResolver() resolver {
 		} else if text.HasAnyPrefix(n.from, "@/", "~/") {
 			for folder := importer.path; folder != "" && target == nil; {
 				folder = folderOf(folder)
-				if target = r.script(folder + "src" + n.from[1:]); target == nil && r.byPath[folder+"package.json"] != nil {
+				target = r.script(folder + "src" + n.from[1:])
+				if target == nil && r.byPath[folder+"package.json"] != nil {
 					target = r.script(folder + n.from[2:])
 				}
 			}

@@ -57,7 +57,8 @@ func (r *Repo) layout(secrets *privacy.Scrubber, files []*file, top string) []Fo
 		if only[name] || kindOf(folderOf(name)+"x") == sample && kindOf(top+"x") != sample {
 			continue
 		}
-		if folder.weight /= float64(strings.Count(name[len(top):], "/")); folderOf(name) == top && name[len(top)] != '.' {
+		folder.weight /= float64(strings.Count(name[len(top):], "/"))
+		if folderOf(name) == top && name[len(top)] != '.' {
 			folder.weight += 5
 		}
 		list = append(list, *folder)

@@ -19,13 +19,15 @@ func (p *Pack) Markdown() string {
 	if len(p.Languages) > 0 {
 		b.WriteString(" (" + strings.Join(p.Languages[:min(len(p.Languages), 3)], ", ") + ")")
 	}
-	if b.WriteString("."); p.Unscanned > 0 {
+	b.WriteString(".")
+	if p.Unscanned > 0 {
 		fmt.Fprintf(&b, " Too many to weigh: %d were not read.", p.Unscanned)
 	}
 	if p.About != "" {
 		b.WriteString(" " + text.Prose(p.About))
 	}
-	if b.WriteString("\n"); len(p.Guides) > 0 {
+	b.WriteString("\n")
+	if len(p.Guides) > 0 {
 		b.WriteString("Guides: " + spans(p.Guides) + "\n")
 	}
 	section(&b, "Commands", p.Commands, func(c Commands) string {

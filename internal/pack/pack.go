@@ -53,7 +53,8 @@ func (r *Repo) Pack(ctx context.Context, secrets *privacy.Scrubber, scope Scope,
 	var files []*file
 	if scope.Words == "" {
 		entries = r.heaviest(ctx, scope.Folder)
-		if files = r.where(func(f *file) bool { return strings.HasPrefix(f.path, scope.Folder) }); len(files) == 0 && scope.Folder != "" {
+		files = r.where(func(f *file) bool { return strings.HasPrefix(f.path, scope.Folder) })
+		if len(files) == 0 && scope.Folder != "" {
 			return nil, fmt.Errorf("%s has no files but those that are private, noise or ignored", scope.Folder)
 		}
 	} else if entries = r.Rank(ctx, scope.Words); len(entries) == 0 {

@@ -73,7 +73,8 @@ func (r *Repo) Rank(ctx context.Context, task string) []Entry {
 				e.Words = append(e.Words, words[i].word)
 			}
 		}
-		if e.score = relevance * (f.share() + e.score/12); e.Words != nil && !f.generated {
+		e.score = relevance * (f.share() + e.score/12)
+		if e.Words != nil && !f.generated {
 			entries = append(entries, e)
 		}
 	}

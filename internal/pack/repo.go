@@ -55,7 +55,8 @@ func Open(ctx context.Context, project *policy.Project) (*Repo, error) {
 	s := newSieve(project, tracked, len(names) > 0)
 	if len(names) == 0 {
 		var err error
-		if names, err = s.walk(); err != nil {
+		names, err = s.walk()
+		if err != nil {
 			return nil, fmt.Errorf("list the files of %s: %w", r.Root, err)
 		}
 	}

@@ -34,7 +34,8 @@ func (u *goUses) Visit(node ast.Node) ast.Visitor {
 	case *ast.Field:
 		walkAll(u, n.Type)
 	case *ast.FuncDecl:
-		if u.bind(n.Recv, n.Type.TypeParams, n.Type.Params, n.Type.Results); n.Body != nil {
+		u.bind(n.Recv, n.Type.TypeParams, n.Type.Params, n.Type.Results)
+		if n.Body != nil {
 			ast.Walk(u, n.Body)
 		}
 	case *ast.FuncLit:

@@ -24,7 +24,8 @@ func TestGoFilesUseOnlyTheNamesThatTheyDoNotHide(t *testing.T) {
 				got = append(got, strings.TrimPrefix(n.from+"."+name, "."))
 			}
 		}
-		if slices.Sort(got); strings.Join(got, " ") != want {
+		slices.Sort(got)
+		if strings.Join(got, " ") != want {
 			t.Errorf("%s: uses %v, want %s", code, got, want)
 		}
 	}

@@ -44,7 +44,8 @@ func takes(inst *syntax.Inst, c rune) bool {
 func newAutomaton(prog *syntax.Prog) *automaton {
 	match := slices.IndexFunc(prog.Inst, func(inst syntax.Inst) bool { return inst.Op == syntax.InstMatch })
 	start := make(threads, len(prog.Inst))
-	if start.reach(prog, uint32(prog.Start)); start[match] == 1 {
+	start.reach(prog, uint32(prog.Start))
+	if start[match] == 1 {
 		return nil
 	}
 	a, states, numbers := new(automaton), []threads{start}, map[string]uint8{string(start): 0}
@@ -57,7 +58,8 @@ func newAutomaton(prog *syntax.Prog) *automaton {
 			}
 		}
 		for c := range rune(utf8.RuneSelf + 1) {
-			if copy(next, start); c == utf8.RuneSelf { // it may be only a further byte of the same character
+			copy(next, start)
+			if c == utf8.RuneSelf { // it may be only a further byte of the same character
 				copy(next, states[from])
 			}
 			for _, inst := range waiting {
@@ -67,7 +69,8 @@ func newAutomaton(prog *syntax.Prog) *automaton {
 			}
 			to, known := numbers[string(next)]
 			if !known {
-				if to = maybe; next[match] == 0 && len(states) < maybe {
+				to = maybe
+				if next[match] == 0 && len(states) < maybe {
 					to = uint8(len(states))
 					numbers[string(next)], states = to, append(states, slices.Clone(next))
 				}
@@ -84,7 +87,8 @@ func newAutomaton(prog *syntax.Prog) *automaton {
 func (a *automaton) in(s string) bool {
 	var state uint8
 	for i := range len(s) {
-		if state = a[s[i]][state]; state == maybe {
+		state = a[s[i]][state]
+		if state == maybe {
 			return true
 		}
 	}

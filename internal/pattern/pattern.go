@@ -119,7 +119,8 @@ func (p *Pattern) In(text string) bool {
 		return false
 	}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, "\r\n"); p.may(line) && p.re.MatchString(line) {
+		line = strings.TrimRight(line, "\r\n")
+		if p.may(line) && p.re.MatchString(line) {
 			return true
 		}
 	}

@@ -24,7 +24,8 @@ func (p *Pattern) Sieve() func(piece string) bool {
 	return func(piece string) bool {
 		unmet = slices.DeleteFunc(unmet, func(need [][]literal) bool {
 			for i := range need {
-				if need[i] = slices.DeleteFunc(need[i], func(word literal) bool { return word.in(piece) }); len(need[i]) == 0 {
+				need[i] = slices.DeleteFunc(need[i], func(word literal) bool { return word.in(piece) })
+				if len(need[i]) == 0 {
 					return true
 				}
 			}

@@ -56,7 +56,8 @@ func parse(content string) (map[string][]row, error) {
 		}
 		cells, header := make([]string, len(names)), order == nil
 		for i, cell := range record {
-			if cell = strings.ToLower(strings.TrimSpace(cell)); header {
+			cell = strings.ToLower(strings.TrimSpace(cell))
+			if header {
 				cell = strings.ReplaceAll(cell, " ", "_")
 			}
 			switch {
@@ -74,7 +75,8 @@ func parse(content string) (map[string][]row, error) {
 		}
 		if err == nil && strings.Join(cells, "") != "" {
 			var parsed row
-			if parsed, err = parseRow(cells[1:]); cells[0] == "" {
+			parsed, err = parseRow(cells[1:])
+			if cells[0] == "" {
 				err = errors.New("the row names no model")
 			}
 			models[cells[0]] = append(models[cells[0]], parsed)
@@ -91,7 +93,8 @@ func parseRow(cells []string) (r row, err error) {
 	for i, cell := range cells[:numbers] {
 		switch position := i % (longAbove + 1); {
 		case cell != "":
-			if r.cells[i], err = strconv.ParseFloat(strings.TrimPrefix(cell, "$"), 64); err != nil || !(0 <= r.cells[i] && r.cells[i] < 1e9) {
+			r.cells[i], err = strconv.ParseFloat(strings.TrimPrefix(cell, "$"), 64)
+			if err != nil || !(0 <= r.cells[i] && r.cells[i] < 1e9) {
 				return r, fmt.Errorf("%q is not a number such as 1.25", text.Clip(cell, 40))
 			}
 		case position < 2 && (i < longAbove || r.cells[longAbove] > 0):
@@ -104,7 +107,8 @@ func parseRow(cells []string) (r row, err error) {
 		return r, fmt.Errorf("long_above_tokens is %q; write it in full, as 200000", cells[longAbove])
 	}
 	if cells[numbers] != "" {
-		if r.from, err = time.Parse(time.DateOnly, cells[numbers]); err != nil {
+		r.from, err = time.Parse(time.DateOnly, cells[numbers])
+		if err != nil {
 			return r, fmt.Errorf("%q is not a date such as 2027-01-31", text.Clip(cells[numbers], 40))
 		}
 	}

@@ -102,7 +102,8 @@ func (l *List) rows(model string) []row {
 		return rows
 	}
 	name := family(model)
-	if rows = l.user[strings.ToLower(model)]; rows == nil {
+	rows = l.user[strings.ToLower(model)]
+	if rows == nil {
 		rows = l.user[name]
 	}
 	if rows == nil && name != "model" {

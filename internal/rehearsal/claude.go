@@ -105,7 +105,8 @@ func (s *Stage) fire(ctx context.Context, p payload) Reply {
 	p.Session, p.Dir = s.session(), s.Root
 	p.Transcript = filepath.Join(s.Root, transcript)
 	input, err := json.Marshal(p)
-	if s.Err = cmp.Or(s.Err, err); s.Err != nil {
+	s.Err = cmp.Or(s.Err, err)
+	if s.Err != nil {
 		return Reply{}
 	}
 	hooks := agent.Claude{}.Hooks()

@@ -12,7 +12,8 @@ import (
 // because a silent hook and a broken one look alike. It returns what the case
 // shows and whether the hook got it right.
 func (s *Stage) Probe(ctx context.Context, a installer.Agent, hook agent.Hook) (shows string, ok bool) {
-	if s.NewSession(); hook.Agent != "" {
+	s.NewSession()
+	if hook.Agent != "" {
 		return (&player{Stage: s, agent: a}).probe(ctx, hook.Kind)
 	}
 	var reply Reply

@@ -107,7 +107,8 @@ func (s *Site) loosen(decisions []state.Entry) (Step, bool) {
 		return e.Audit || e.Source == "" || e.Spared == 0 || previewed || tallies[e.Check] == nil || e.Time.Before(s.now.Add(-span)) || e.Time.Before(last.Time)
 	}), func(e state.Entry, fetched int) {
 		t := tallies[e.Check]
-		if t.all++; 2*fetched >= e.Spared {
+		t.all++
+		if 2*fetched >= e.Spared {
 			t.refetched, t.sessions[e.Session] = t.refetched+1, true
 		}
 	})

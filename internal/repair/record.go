@@ -116,7 +116,8 @@ func (r Record) Roots(cause report.Cause) []string {
 func (r Record) standing() []Repair {
 	var standing []Repair
 	for _, repair := range r.Repairs {
-		if standing = slices.DeleteFunc(standing, func(s Repair) bool { return s.Cause == repair.Cause }); repair.Action != Undone {
+		standing = slices.DeleteFunc(standing, func(s Repair) bool { return s.Cause == repair.Cause })
+		if repair.Action != Undone {
 			standing = append(standing, repair)
 		}
 	}

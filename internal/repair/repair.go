@@ -29,7 +29,8 @@ type Site struct {
 // Open measures the sessions that bear on the project's repairs.
 func Open(q report.Query, record Record, project *policy.Project, now time.Time) *Site {
 	standing := record.standing()
-	if q.All, q.Agents, q.Since = false, nil, now.Add(-span); len(standing) > 0 && standing[0].Time.Before(q.Since) {
+	q.All, q.Agents, q.Since = false, nil, now.Add(-span)
+	if len(standing) > 0 && standing[0].Time.Before(q.Since) {
 		q.Since = standing[0].Time
 	}
 	tolls := q.Waste().Tolls
@@ -69,7 +70,8 @@ func (s *Site) change(cause report.Cause, action Action, tier int, settings []st
 func (s *Site) Fix(cause report.Cause, stricter bool) (Step, error) {
 	f := fixFor(cause)
 	last, done := s.latest(cause)
-	if done = done && last.Action == Tightened && !s.lapsed(last); done && !stricter {
+	done = done && last.Action == Tightened && !s.lapsed(last)
+	if done && !stricter {
 		return Step{Why: "The repair of " + string(cause) + " is in force.", Next: "`enforce repair " + f.name + " --stricter` goes further, and `--undo` takes it back"}, nil
 	}
 	after := 0

@@ -47,7 +47,8 @@ func measure(cause report.Cause, tolls []report.Toll) Rate {
 			if inDollars {
 				amount = c.Cost.USD
 			}
-			if wholes[i] += amount; c.Cause == cause {
+			wholes[i] += amount
+			if c.Cause == cause {
 				parts[i], rate.Count = amount, rate.Count+c.Count
 			}
 		}

@@ -36,7 +36,8 @@ func (c *pastClient) see(r *transcript.Record) {
 	if before.ID != r.Request.ID {
 		before = transcript.Request{}
 	}
-	if c.fresh, c.last[r.Thread] = append(c.fresh, [2]transcript.Request{r.Request, before}), r.Request; r.Thread == "" && !r.Request.Aside {
+	c.fresh, c.last[r.Thread] = append(c.fresh, [2]transcript.Request{r.Request, before}), r.Request
+	if r.Thread == "" && !r.Request.Aside {
 		life := cmp.Or(r.Request.CacheLife(), c.latest.CacheLife, time.Hour)
 		c.latest = transcript.Latest{Time: r.Time, Model: r.Request.Model, Tier: r.Request.Tier, Context: r.Request.Total(), CacheLife: life}
 	}

@@ -175,7 +175,8 @@ func (h *player) unmeasured(unknown []string) bool {
 func (h *player) showFiles(s *history.Session) (unknown []string) {
 	clear(h.files.shown)
 	result, limits := &h.Event.Result, h.Env.Project.Config
-	if h.files.saved = ""; result.File != "" {
+	h.files.saved = ""
+	if result.File != "" {
 		// A log could name any file, so only one beside it is opened.
 		if _, beside := disk.Rel(disk.Parent(s.Logs[0].Path), disk.Clean(result.File)); beside && disk.Exists(disk.OS{}, result.File) {
 			h.files.saved = result.File
@@ -205,7 +206,8 @@ func (h *player) showFiles(s *history.Session) (unknown []string) {
 		case known && !strings.ContainsAny(file, "*?"):
 			h.files.shown[file] = blank(look.Skip) + result.Output
 		default:
-			if unknown = append(unknown, file); strings.ContainsAny(file, "*?") && !look.Picked && !known {
+			unknown = append(unknown, file)
+			if strings.ContainsAny(file, "*?") && !look.Picked && !known {
 				h.Unjudged = Wildcard
 			}
 		}

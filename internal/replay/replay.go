@@ -50,7 +50,8 @@ func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*St
 			}
 			step.Record, step.Env.Faults = r, nil
 			step.Event, step.Ran = event.FromRecord(r, state.Thread{Session: s.ID.String(), Agent: r.Thread})
-			if step.Event.PromptID = strconv.Itoa(prompts); r.Outcome == transcript.Failed && r.Result.ExitCode == 1 && !tool.Failed(r.Call.Command, 1) {
+			step.Event.PromptID = strconv.Itoa(prompts)
+			if r.Outcome == transcript.Failed && r.Result.ExitCode == 1 && !tool.Failed(r.Call.Command, 1) {
 				r.Outcome, step.Event.Kind = transcript.Succeeded, event.AfterTool
 			}
 			if !yield(&step) {

@@ -77,7 +77,8 @@ func (a Audit) Ablation() Ablation {
 		} else {
 			t.Lines = append(t.Lines, lines)
 		}
-		if t.Tokens, last = t.Tokens+text.TokensIn(len(r.Text)), r; !r.Code {
+		t.Tokens, last = t.Tokens+text.TokensIn(len(r.Text)), r
+		if !r.Code {
 			t.Rules, t.Broken = append(t.Rules, quote(a.secrets, r)), t.Broken+rank(a.breaks(r))
 		}
 	}

@@ -115,7 +115,8 @@ func try(s *history.Session, p *replay.Policy) trial {
 func firstLines(s string, n int) string {
 	for i := range len(s) {
 		if s[i] == '\n' {
-			if n--; n == 0 {
+			n--
+			if n == 0 {
 				return s[:i+1]
 			}
 		}
@@ -150,14 +151,16 @@ func (q Query) Backtest(ctx context.Context) Backtest {
 			}
 		}
 		if b.Calls > before || !s.Start.Before(q.Since) {
-			if b.Sessions++; policies[s].Defaults {
+			b.Sessions++
+			if policies[s].Defaults {
 				b.OnDefaults++
 			}
 		}
 	}
 	slices.SortStableFunc(b.Verdicts, func(a, b Verdict) int { return a.Time.Compare(b.Time) })
 	b.Tallies, b.Unjudged = sorted(tallies, byKeptOut), sorted(unjudged, func(a, b *Unjudged) int { return b.Calls - a.Calls })
-	switch b.Footer = footer(q.nothing(), sessions...); {
+	b.Footer = footer(q.nothing(), sessions...)
+	switch {
 	case b.Sessions == 0:
 		return b
 	case slices.ContainsFunc(b.Verdicts, func(v Verdict) bool { return v.Check == "firewall" }) && b.OnDefaults < b.Sessions:
@@ -176,7 +179,8 @@ func (q Query) Backtest(ctx context.Context) Backtest {
 
 func (b *Backtest) add(v Verdict, t *Tally) {
 	*t = Tally{v.Check, v.Action, t.Count + 1, t.KeptOut + v.KeptOut}
-	if b.Verdicts, b.KeptOut = append(b.Verdicts, v), b.KeptOut+v.KeptOut; v.Edited {
+	b.Verdicts, b.KeptOut = append(b.Verdicts, v), b.KeptOut+v.KeptOut
+	if v.Edited {
 		b.EditedLater += v.KeptOut
 	}
 }

@@ -103,7 +103,8 @@ func (q Query) Blame(ctx context.Context, file string, line int) (Blame, error) 
 	}
 	page := newPage(lines)
 	owners := page.attribute(ours)
-	if b.Lines = len(page.marks); line == 0 {
+	b.Lines = len(page.marks)
+	if line == 0 {
 		b.Authors = q.authors(ours, owners, rel)
 	} else {
 		b.Text = q.quote(secrets, file, lines, line)

@@ -67,7 +67,8 @@ func (q Query) breaches(ctx context.Context, set *instructions.Set, sessions []*
 				continue
 			}
 			b := entry(found, rule.String())
-			if b.Count++; !counted[b] {
+			b.Count++
+			if !counted[b] {
 				b.Sessions, counted[b] = b.Sessions+1, true
 			}
 			if when := time.UnixMilli(o.UnixMilli); !when.Before(b.Time) {

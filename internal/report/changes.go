@@ -73,7 +73,8 @@ func (l *changeLog) watch(step *replay.Step, _ *beat) {
 			l.removeFolder(path)
 		}
 		f := entry(l.files, path)
-		if f.Edits++; f.Edits == 1 {
+		f.Edits++
+		if f.Edits == 1 {
 			f.created = change.Created
 		}
 		l.unsaved = append(l.unsaved, f)
@@ -83,7 +84,8 @@ func (l *changeLog) watch(step *replay.Step, _ *beat) {
 		f.diff.Apply(change)
 		f.deleted, f.restored = change.Deleted, false
 		f.Shell, f.Subagent, f.private = f.Shell || change.Shell, f.Subagent || step.Thread != "", f.private || step.Private(path)
-		if f.Path = step.Env.Name(path); change.MovedTo != "" {
+		f.Path = step.Env.Name(path)
+		if change.MovedTo != "" {
 			delete(l.files, path)
 			l.files[change.MovedTo], f.From, f.Path = f, cmp.Or(f.From, f.Path), step.Env.Name(change.MovedTo)
 			f.private = f.private || step.Private(change.MovedTo)
@@ -101,7 +103,8 @@ func (l *changeLog) watch(step *replay.Step, _ *beat) {
 	}
 	for path, f := range l.files {
 		if f.Edits > 0 && git.restores(path) && (f.saved || !f.created) {
-			if f.restored = true; !f.saved {
+			f.restored = true
+			if !f.saved {
 				f.diff, f.deleted = diff.File{}, false
 			}
 		}

@@ -58,7 +58,8 @@ func (q Query) Digest(decisions []state.Entry, now time.Time) Digest {
 		}
 	}
 	d.Decisions, d.Savings = sorted(tallies, func(a, b *Tally) int { return b.Count - a.Count }), q.savings(acted)
-	if d.Markdown = d.markdown(); len(acted) == 0 && d.Sessions > 0 {
+	d.Markdown = d.markdown()
+	if len(acted) == 0 && d.Sessions > 0 {
 		d.Next = "see what the hooks would have done with `enforce backtest" + q.flags() + "`"
 	}
 	return d

@@ -38,7 +38,8 @@ func (r *Reader) More(s *history.Session, each func(Entry)) {
 	for step := range replay.Steps(more, r.policy, r.want.detail()) {
 		e, ok := r.scribe.place(step.Record)
 		if id := identity(step.Record); ok && !r.given[id] {
-			if r.given[id] = true; e.Turn >= r.want.From {
+			r.given[id] = true
+			if e.Turn >= r.want.From {
 				each(e.quoted(step, r.want.Tools))
 			}
 		}

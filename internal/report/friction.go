@@ -103,7 +103,8 @@ func (q Query) Friction() Friction {
 	for i := range f.Waste {
 		f.Waste[i].Line = wasteLine(f.Waste[i])
 	}
-	if f.Varying = commands.recurring(); len(f.Failures)+len(f.Waste) > 0 {
+	f.Varying = commands.recurring()
+	if len(f.Failures)+len(f.Waste) > 0 {
 		f.Next = "copy the lines that still hold into AGENTS.md or CLAUDE.md"
 	} else if len(sessions) > 0 {
 		f.Next = "look further back with `enforce friction" + q.flags() + " --since 90d`"
@@ -122,7 +123,8 @@ type gathering struct {
 
 func (t tally) add(key string, m mishap, s *history.Session) {
 	g := entry(t, key)
-	if g.Count, g.Bytes = g.Count+1, g.Bytes+m.Bytes; m.UnixMilli >= g.Last.UnixMilli() {
+	g.Count, g.Bytes = g.Count+1, g.Bytes+m.Bytes
+	if m.UnixMilli >= g.Last.UnixMilli() {
 		g.Subject, g.Kind, g.Error, g.Example, g.Last, g.shell = m.Subject, m.Kind, m.Error, m.Example, time.UnixMilli(m.UnixMilli), m.Shell
 	}
 	if n := len(g.Sessions); n == 0 || g.Sessions[n-1] != s.ID {
@@ -133,7 +135,8 @@ func (t tally) add(key string, m mishap, s *history.Session) {
 			g.fixes = map[[2]privacy.Text]int{}
 		}
 		// The one that worked most often stands, and of those the latest.
-		if g.fixes[fix]++; g.fixes[fix] >= g.fixes[[2]privacy.Text{g.Worked, g.First}] {
+		g.fixes[fix]++
+		if g.fixes[fix] >= g.fixes[[2]privacy.Text{g.Worked, g.First}] {
 			g.Worked, g.First = m.Worked, m.First
 		}
 	}
@@ -177,7 +180,8 @@ func (s *story) mishaps() []mishap {
 		}
 		switch {
 		case b.failure != nil && !b.waits:
-			if m.Kind, m.Error, m.Example = errorKind(b), b.failure.Line, b.core; m.Shell {
+			m.Kind, m.Error, m.Example = errorKind(b), b.failure.Line, b.core
+			if m.Shell {
 				m.Worked, m.First = s.fix(i)
 			} else if m.Kind == MissingFile {
 				m.Subject = b.text

@@ -34,7 +34,8 @@ func TestFriction(t *testing.T) {
 	if got != want || len(f.Varying) != 1 || f.Varying[0].Subject != "go test" {
 		t.Errorf("%s%+v", got, f.Varying)
 	}
-	if q.Since = (time.Time{}); !strings.Contains(fmt.Sprint(q.Friction().Failures), "`cargo test` fails") {
+	q.Since = (time.Time{})
+	if !strings.Contains(fmt.Sprint(q.Friction().Failures), "`cargo test` fails") {
 		t.Error("the old session is not covered")
 	}
 }

@@ -35,7 +35,8 @@ func askGit(ctx context.Context, secrets *privacy.Scrubber, root, file string, l
 	if n := strconv.Itoa(line); line > 0 {
 		blamed := git(ctx, root, "blame", "--porcelain", "--no-textconv", "-w", "-M", "-C", "-L", n+","+n, "--", file)
 		hash, _, _ := strings.Cut(blamed, " ")
-		if revision = nil; strings.Trim(hash, "0") != "" {
+		revision = nil
+		if strings.Trim(hash, "0") != "" {
 			revision = []string{hash, "--"}
 		}
 	}

@@ -82,15 +82,18 @@ func (q Query) Grep(search Search) Hits {
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		if r.Hits = append(r.Hits, hits...); search.Limit > 0 && len(hits) > 0 {
-			if r.Hits = latestFirst(r.Hits); len(r.Hits) > search.Limit {
+		r.Hits = append(r.Hits, hits...)
+		if search.Limit > 0 && len(hits) > 0 {
+			r.Hits = latestFirst(r.Hits)
+			if len(r.Hits) > search.Limit {
 				r.Hits, from = r.Hits[:search.Limit+1], r.Hits[search.Limit].Time
 			}
 		}
 		count(s.Size)
 	})
 	r.Hits, r.Footer = latestFirst(r.Hits), footer(q.nothing(), sessions...)
-	if r.More = search.Limit > 0 && len(r.Hits) > search.Limit; r.More {
+	r.More = search.Limit > 0 && len(r.Hits) > search.Limit
+	if r.More {
 		r.Hits, r.Notes = r.Hits[:search.Limit], append(r.Notes, "Earlier hits are left out; narrow the search, or raise --limit.")
 	}
 	switch {
@@ -154,11 +157,13 @@ func (q Query) search(s *history.Session, p *replay.Policy, search Search) []Hit
 		}
 		// What counts is a match in the scrubbed text, or a search could spell out a secret.
 		hit := Hit{Session: ref, Turn: e.Turn, Time: e.Time, In: e.Who(), key: identity(step.Record), updated: s.Updated, call: e.Role == ToolCall}
-		if e = e.quoted(step, true); hit.call {
+		e = e.quoted(step, true)
+		if hit.call {
 			hits = search.lines(hits, hit, e.Input)
 			hit.In, e.Text = hit.In.ReplaceAll("call", "result"), e.Output
 		}
-		if hits = search.lines(hits, hit, e.Text); search.Limit > 0 && len(hits) > 2*search.Limit+2 {
+		hits = search.lines(hits, hit, e.Text)
+		if search.Limit > 0 && len(hits) > 2*search.Limit+2 {
 			hits = slices.Delete(hits, 0, len(hits)-search.Limit-1)
 		}
 	}

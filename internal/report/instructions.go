@@ -139,7 +139,8 @@ func (q Query) Audit(ctx context.Context, set *instructions.Set, tree instructio
 	a.Footer = footer("", sessions...)
 	a.Files, a.Sessions, a.Weeks = q.guides(set, sessions)
 	var earlier int
-	if a.Broken, earlier = q.breaches(ctx, set, sessions); earlier > 0 {
+	a.Broken, earlier = q.breaches(ctx, set, sessions)
+	if earlier > 0 {
 		a.Notes = append(a.Notes, "Not counted as broken: "+privacy.Count(earlier, "call")+
 			" from sessions that began before the rule was last changed.")
 	}
@@ -212,7 +213,8 @@ func (q Query) guides(set *instructions.Set, sessions []*history.Session) (guide
 			}
 			l := entry(loads, sessions[i].Agent.Name.String())
 			l.requests++
-			if l.perToken.add(q.carry(b, 1, n == 0 || b.CacheRead == 0)); b.UnixMilli > 0 {
+			l.perToken.add(q.carry(b, 1, n == 0 || b.CacheRead == 0))
+			if b.UnixMilli > 0 {
 				first, last = min(first, b.UnixMilli), max(last, b.UnixMilli)
 			}
 		}

@@ -24,7 +24,8 @@ func (q Query) kin(sessions []*history.Session, bills []history.Packed, since ti
 			from = slices.MinFunc([]time.Time{from, first}, time.Time.Compare)
 		}
 		span := entry(spans, f)
-		if given[s] = true; span[0].IsZero() || from.Before(span[0]) {
+		given[s] = true
+		if span[0].IsZero() || from.Before(span[0]) {
 			span[0] = from
 		}
 		span[1] = latest(span[1], latest(s.Start, s.Updated))

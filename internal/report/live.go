@@ -153,7 +153,8 @@ func (f *follower) summarise(q Query, s *history.Session) Live {
 				l.Context, l.Growth, l.LastRequest = billed.Context(), append(l.Growth, billed.Context()), q.cost(billed)
 			}
 		case b.kind == transcript.Called:
-			if lastCall = b; b.thread == "" && b.cause.Waste() && b.shown > minFlood {
+			lastCall = b
+			if b.thread == "" && b.cause.Waste() && b.shown > minFlood {
 				l.Floods = append(l.Floods, Bulk{b.call(), b.cause, b.shown})
 			}
 		case b.thread != "":
@@ -163,7 +164,8 @@ func (f *follower) summarise(q Query, s *history.Session) Live {
 			l.Context, l.Floods = 0, l.Floods[:0]
 		}
 	}
-	if l.Growth = slices.Clone(l.Growth[max(len(l.Growth)-maxGrowth, 0):]); lastCall != nil {
+	l.Growth = slices.Clone(l.Growth[max(len(l.Growth)-maxGrowth, 0):])
+	if lastCall != nil {
 		l.Call = new(lastCall.call())
 	}
 	for _, found := range st.loops {

@@ -72,7 +72,8 @@ func findLoops(beats []beat) []loop {
 	var found []loop
 	taken := map[int]bool{}
 	for _, run := range runs {
-		if run.attempts = slices.DeleteFunc(run.attempts, func(i int) bool { return taken[i] }); len(run.attempts) < minAttempts {
+		run.attempts = slices.DeleteFunc(run.attempts, func(i int) bool { return taken[i] })
+		if len(run.attempts) < minAttempts {
 			continue
 		}
 		for _, i := range run.attempts {

@@ -90,7 +90,8 @@ func TestNoReportShowsAValueOfAPrivateFile(t *testing.T) {
 	}
 	q, ctx := ask(shop), t.Context()
 	s := q.History.Sessions[0]
-	if q.Friction(); len(q.Written().Files) != 1 || !strings.Contains(q.Sessions().Sessions[0].FirstPrompt.String(), value) { // so it is in the cache
+	q.Friction()
+	if len(q.Written().Files) != 1 || !strings.Contains(q.Sessions().Sessions[0].FirstPrompt.String(), value) { // so it is in the cache
 		t.Fatal("it is not private yet")
 	}
 	shop.Write(".env", "DB_PASSWORD="+value+"\n")
@@ -262,7 +263,8 @@ func TestAReaderGivesEachEntryOnce(t *testing.T) {
 	expect := func(want string) {
 		t.Helper()
 		var got []report.Entry
-		if reader.More(s, func(e report.Entry) { got = append(got, e) }); lines(got) != want {
+		reader.More(s, func(e report.Entry) { got = append(got, e) })
+		if lines(got) != want {
 			t.Errorf("got\n%s\nwant\n%s", lines(got), want)
 		}
 	}

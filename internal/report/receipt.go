@@ -117,7 +117,8 @@ func byShare(charges map[Cause]*Charge, usd float64) []Charge {
 		carried += c.Carried
 	}
 	for _, c := range charges {
-		if c.Share = float64(c.Carried) / float64(max(carried, 1)); usd > 0 {
+		c.Share = float64(c.Carried) / float64(max(carried, 1))
+		if usd > 0 {
 			c.Share = c.Cost.USD / usd
 		}
 	}

@@ -71,7 +71,8 @@ func (q Query) byRecency(sessions []*history.Session) []*history.Session {
 	when := make(map[*history.Session]int64, len(sessions))
 	for i, bill := range q.History.Bills(sessions) {
 		s := sessions[i]
-		if when[s] = max(s.Start.UnixMilli(), bill.Last); s.Agent.Bare {
+		when[s] = max(s.Start.UnixMilli(), bill.Last)
+		if s.Agent.Bare {
 			when[s] = max(when[s], s.Updated.UnixMilli())
 		} else if bill.Count == 0 { // nothing was asked in it, so it is the last choice
 			when[s] -= 1 << 50
@@ -140,7 +141,8 @@ func footer(next privacy.Text, sessions ...*history.Session) Footer {
 	f := Footer{Next: next}
 	bare := map[privacy.Text]int{}
 	for _, s := range sessions {
-		if f.Malformed += s.Malformed; s.Agent.Bare {
+		f.Malformed += s.Malformed
+		if s.Agent.Bare {
 			bare[s.Agent.Name]++
 		}
 	}

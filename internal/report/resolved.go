@@ -15,7 +15,8 @@ func (s *story) resolved(i int) bool {
 	changed := errorKind(failed) != FailingCheck
 	for j := i + 1; j < len(s.beats); j++ {
 		b := &s.beats[j]
-		switch changed = changed || b.edits; {
+		changed = changed || b.edits
+		switch {
 		case !b.worked() || b.echoes:
 		case b.id == failed.id, failed.runner && b.core.Contains(failed.core):
 			return true

@@ -56,7 +56,8 @@ func (l *editLog) watch(step *replay.Step, b *beat) {
 	for _, change := range step.Written() {
 		name := step.Env.Name(change.Path)
 		if l.made[change.Path] == nil {
-			if l.made[change.Path] = map[uint64][]edit{}; !change.Deleted && !disk.IsAbs(name.String()) {
+			l.made[change.Path] = map[uint64][]edit{}
+			if !change.Deleted && !disk.IsAbs(name.String()) {
 				l.files = append(l.files, name)
 			}
 		}
@@ -68,7 +69,8 @@ func (l *editLog) watch(step *replay.Step, b *beat) {
 		} else if this.balance != 0 {
 			made[this.balance] = append(made[this.balance], this)
 		}
-		if l.untracked[change.Path] = l.untracked[change.Path] || change.Created; l.uncommitted[change.Path].Number == 0 {
+		l.untracked[change.Path] = l.untracked[change.Path] || change.Created
+		if l.uncommitted[change.Path].Number == 0 {
 			l.uncommitted[change.Path] = this.call
 		}
 	}

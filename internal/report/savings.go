@@ -111,7 +111,8 @@ func hashPath(secrets *privacy.Scrubber, path string) uint64 {
 func (q Query) savings(decisions []state.Entry) Savings {
 	total := Savings{Unlogged: len(decisions)}
 	q.aftermath(decisions, func(e state.Entry, t trail, fetched int) {
-		if total.Unlogged--; e.Action == "deny" && e.Spared == 0 {
+		total.Unlogged--
+		if e.Action == "deny" && e.Spared == 0 {
 			total.Unmeasured++
 		}
 		total.Spared, total.Added, total.Fetched = total.Spared+e.Spared, total.Added+e.Added, total.Fetched+fetched
@@ -167,7 +168,8 @@ func (t trail) fetched(secrets *privacy.Scrubber, e state.Entry) (bytes int) {
 			continue
 		}
 		// Running a summarised command again, with nothing changed, is another way to ask for the rest.
-		if edited = edited || f.Edits; slices.Contains(f.Of, source) || e.Action == "replace" && (slices.Contains(f.Of, anySaved) || !edited && slices.Contains(f.Of, command)) {
+		edited = edited || f.Edits
+		if slices.Contains(f.Of, source) || e.Action == "replace" && (slices.Contains(f.Of, anySaved) || !edited && slices.Contains(f.Of, command)) {
 			bytes, f.Shown = bytes+f.Shown, 0
 		}
 	}

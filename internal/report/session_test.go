@@ -137,7 +137,8 @@ func TestAReceiptAlwaysAddsUp(t *testing.T) {
 		q, found := only(s)
 		r, usd, tokens, peak := q.Receipt(found, false), 0.0, 0, 0
 		for _, c := range r.Causes {
-			if usd += c.Cost.USD; c.Cost.USD < -1e-12 {
+			usd += c.Cost.USD
+			if c.Cost.USD < -1e-12 {
 				rt.Errorf("%+v", c)
 			}
 		}

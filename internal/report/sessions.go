@@ -117,7 +117,8 @@ func (q Query) Sessions() Sessions {
 			r.Sessions = append(r.Sessions, s)
 		}
 	}
-	if slices.Reverse(r.Sessions); len(r.Sessions) > 0 {
+	slices.Reverse(r.Sessions)
+	if len(r.Sessions) > 0 {
 		r.Next = "see what the latest changed with `enforce changes " + r.Sessions[0].Short + "`"
 		if worst := slices.MaxFunc(r.Sessions, func(a, b Summary) int { return a.Failures - b.Failures }); worst.Failures > 0 {
 			r.Next = "see what went wrong in the one with most failures with `enforce rca " + worst.Short + "`"

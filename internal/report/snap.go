@@ -159,7 +159,8 @@ func (s Snap) lastPrompt() int {
 func (s Snap) Within(bytes int) Snap {
 	const least = 24 // of a message that is worth showing
 	all, prompt := s.Entries, s.lastPrompt()
-	if s.Entries = []Entry{}; s.Baton != nil {
+	s.Entries = []Entry{}
+	if s.Baton != nil {
 		note := *s.Baton
 		note.Text = note.Text.Clip(bytes - min(bytes/8, size(all)))
 		s.Baton, bytes = &note, bytes-len(note.Text)
@@ -187,7 +188,8 @@ func (s Snap) Within(bytes int) Snap {
 		}
 		s.Entries = append(s.Entries, e)
 	}
-	if s.Earlier = i + 1; 0 <= prompt && prompt <= i {
+	s.Earlier = i + 1
+	if 0 <= prompt && prompt <= i {
 		s.Entries, s.Earlier, s.Skipped = append(s.Entries, asked), prompt, i-prompt
 	}
 	slices.Reverse(s.Entries)

@@ -33,7 +33,8 @@ func TestSpendingAddsUpEachWay(t *testing.T) {
 		byDay += day.Cost.USD
 	}
 	for _, c := range s.Causes {
-		if byCause += c.Cost.USD; c.Waste {
+		byCause += c.Cost.USD
+		if c.Waste {
 			avoidable += c.Cost.USD
 		}
 	}

@@ -136,7 +136,8 @@ func (t *timesheet) fill(idle int64) {
 			} else if p.at-from > idle {
 				from = last
 			}
-			if lastPrompt = p.at; p.at-from <= idle {
+			lastPrompt = p.at
+			if p.at-from <= idle {
 				t.human = append(t.human, stretch{from, p.at})
 			}
 		}
@@ -193,7 +194,8 @@ func (t *timesheet) byDay(since time.Time, project privacy.Text) ([]Worked, Work
 		}
 		day := on(p.at)
 		day.Prompts += rank(p.prompt)
-		if total.Prompts += rank(p.prompt); counted[p.session] != day {
+		total.Prompts += rank(p.prompt)
+		if counted[p.session] != day {
 			counted[p.session], day.Sessions = day, day.Sessions+1
 		}
 	}

@@ -20,7 +20,8 @@ func TestStatsCountAMinuteOnce(t *testing.T) {
 		s := logtest.New(shop, name)
 		s.Dir += dir
 		for _, m := range minutes {
-			if s.Now = midnight.Add(time.Duration(max(m, -m)-100)*time.Minute - 5*time.Second); m > 0 {
+			s.Now = midnight.Add(time.Duration(max(m, -m)-100)*time.Minute - 5*time.Second)
+			if m > 0 {
 				s.Prompt("Go on.")
 			} else {
 				s.Say("Done.")

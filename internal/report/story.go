@@ -106,14 +106,16 @@ func (t *teller) follow(s *history.Session, p *replay.Policy, watch func(*replay
 		switch step.Kind {
 		case transcript.Requested:
 			var fresh bool
-			if b.request, fresh = t.bill.Add(s, step.Record); !fresh {
+			b.request, fresh = t.bill.Add(s, step.Record)
+			if !fresh {
 				continue
 			}
 			if !step.Request.Aside {
 				th.request = b.request
 			}
 		case transcript.Prompted:
-			if b.text = step.Env.Secrets.Line(step.Text, 2*maxPrompt); b.text != "" && b.thread == "" {
+			b.text = step.Env.Secrets.Line(step.Text, 2*maxPrompt)
+			if b.text != "" && b.thread == "" {
 				t.turn++
 			}
 		case transcript.Compacted:
@@ -124,10 +126,12 @@ func (t *teller) follow(s *history.Session, p *replay.Policy, watch func(*replay
 			continue
 		case transcript.Replied:
 		}
-		if b.turn = t.turn; watch != nil {
+		b.turn = t.turn
+		if watch != nil {
 			watch(step, &b)
 		}
-		if t.beats = append(t.beats, b); b.time.After(t.end) {
+		t.beats = append(t.beats, b)
+		if b.time.After(t.end) {
 			t.end = b.time
 		}
 	}
@@ -175,12 +179,14 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 			folder = env.Name(script.Dir).String()
 		}
 		b.folder = env.Secrets.Scrub(shell.Quote(folder))
-		if b.core = b.text; step.PrivateWrite() == "" {
+		b.core = b.text
+		if step.PrivateWrite() == "" {
 			b.core = step.Env.Secrets.Line(script.Core, 200)
 			b.exact = !b.core.HasSuffix("…") && !strings.Contains(script.Core, "\n")
 		}
 	}
-	if classify(step, b); b.part == Files && b.outcome == transcript.Succeeded && b.shown > minRepeat {
+	classify(step, b)
+	if b.part == Files && b.outcome == transcript.Succeeded && b.shown > minRepeat {
 		content := xxhash.Sum64String(step.Result.Output) + xxhash.Sum64String(b.subject.String())
 		if th.read[content] && b.cause != Generated {
 			b.cause = Repeated

@@ -68,7 +68,8 @@ func (q Query) reckon(st *story, own map[uint64]history.Billed) *till {
 	}
 	for i := range st.beats {
 		b := &st.beats[i]
-		if t.written += text.TokensIn(b.asked); b.kind == transcript.Replied {
+		t.written += text.TokensIn(b.asked)
+		if b.kind == transcript.Replied {
 			t.written += text.TokensIn(b.shown)
 		}
 		w, moment := entry(windows, b.thread), Moment{Time: b.time, Subagent: b.thread != "", Text: b.text, Tokens: text.TokensIn(b.shown), Cause: Talk}
@@ -87,7 +88,8 @@ func (q Query) reckon(st *story, own map[uint64]history.Billed) *till {
 		case transcript.Compacted:
 			t.items = append(t.items, &item{Moment: Moment{Time: b.time, Subagent: b.thread != "", Kind: "compaction", Tokens: w.size}})
 			t.evict(w, w.size, func(it *item) bool { return it.part != System })
-			if w.arriving, w.said, w.output, w.last = nil, 0, 0, (time.Time{}); b.thread == "" {
+			w.arriving, w.said, w.output, w.last = nil, 0, 0, (time.Time{})
+			if b.thread == "" {
 				t.compactedAt = append(t.compactedAt, len(t.growth))
 			}
 		case transcript.Requested:
@@ -139,7 +141,8 @@ func (t *till) request(w *window, b *beat, billed history.Billed, rates prices.R
 		// What was there already, and was not read from the cache, costs more than the meter says.
 		if missed := old - cached; missed > 0 {
 			extra := float64(missed) * (rates.PerFresh(billed.Tokens) - rates.CacheRead)
-			if input -= extra; missed >= minCold && !w.last.IsZero() {
+			input -= extra
+			if missed >= minCold && !w.last.IsZero() {
 				pause := b.time.Sub(w.last).Round(time.Second)
 				cold := t.charge(ColdCache, 0, extra)
 				cold.Count, cold.Rewritten = cold.Count+1, cold.Rewritten+missed
@@ -154,7 +157,8 @@ func (t *till) request(w *window, b *beat, billed history.Billed, rates prices.R
 		t.buildUp(w, size, rates.CacheRead)
 	}
 	for _, it := range w.arriving {
-		if it.held, it.since, it.Context = it.Tokens, w.meter, size; charged && it.held > 0 {
+		it.held, it.since, it.Context = it.Tokens, w.meter, size
+		if charged && it.held > 0 {
 			it.Requests, it.Cost.USD = 1, input*float64(it.held)/float64(size-old)
 			t.charge(it.Cause, it.held, it.Cost.USD)
 		}
@@ -162,7 +166,8 @@ func (t *till) request(w *window, b *beat, billed history.Billed, rates prices.R
 	}
 	w.items, w.arriving, w.said, w.output, w.last = append(w.items, w.arriving...), nil, 0, billed.Output, b.time
 	if b.thread == "" {
-		if t.growth = append(t.growth, size); size >= t.peakSize {
+		t.growth = append(t.growth, size)
+		if size >= t.peakSize {
 			t.peak, t.peakSize = w.held, size
 		}
 	}
@@ -186,7 +191,8 @@ func (t *till) fit(w *window, size int, now time.Time) {
 	}
 	estimate, exact := 0, 0
 	for _, it := range w.arriving {
-		if estimate += it.Tokens; it.part == Model && it.Tokens == w.output {
+		estimate += it.Tokens
+		if it.part == Model && it.Tokens == w.output {
 			exact = it.Tokens
 		}
 	}
@@ -244,7 +250,8 @@ func (t *till) evict(w *window, n int, chosen func(*item) bool) int {
 }
 
 func (w *window) change(it *item, tokens int) {
-	if w.size, w.held[it.part] = w.size+tokens, w.held[it.part]+tokens; it.Cause == Results || it.Cause == Talk {
+	w.size, w.held[it.part] = w.size+tokens, w.held[it.part]+tokens
+	if it.Cause == Results || it.Cause == Talk {
 		w.ordinary += tokens
 	}
 }

@@ -97,11 +97,13 @@ func (q Query) usage(by Grouping, sessions []*history.Session, ledger [][]histor
 			row.Sum(one)
 			whole.Sum(one)
 		}
-		if u.Totals.Sum(whole); byCost(&whole, &most) < 0 {
+		u.Totals.Sum(whole)
+		if byCost(&whole, &most) < 0 {
 			costliest, most = sessions[i], whole
 		}
 	}
-	if u.Rows = sorted(rows, byCost); by == ByDay {
+	u.Rows = sorted(rows, byCost)
+	if by == ByDay {
 		slices.SortFunc(u.Rows, func(a, b Spend) int { return cmp.Compare(a.Key, b.Key) })
 	}
 	u.Unpriced, u.Footer = list(slices.Sorted(maps.Keys(unpriced))), footer(q.nothing(), sessions...)

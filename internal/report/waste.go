@@ -79,7 +79,8 @@ func AddUp(tolls []Toll) Waste {
 	w, charges := Waste{Sessions: len(tolls), Tolls: tolls}, map[Cause]*Charge{}
 	for _, toll := range tolls {
 		for i, c := range toll.Causes {
-			if w.Carried, w.Cost.USD = w.Carried+c.Carried, w.Cost.USD+c.Cost.USD; i == 0 { // each has the session's counts of requests
+			w.Carried, w.Cost.USD = w.Carried+c.Carried, w.Cost.USD+c.Cost.USD
+			if i == 0 { // each has the session's counts of requests
 				w.Cost.add(Cost{Priced: c.Cost.Priced, Unpriced: c.Cost.Unpriced})
 			}
 			sum := entry(charges, c.Cause)

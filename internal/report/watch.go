@@ -58,7 +58,8 @@ func (w *Watcher) Look(q Query, config policy.Config, decisions []Stored) Watch 
 	for _, s := range covered {
 		f := cmp.Or(known[s.Key()], w.followers[s.Key()])
 		w.followers[s.Key()] = f
-		if f.update(q, s); !f.live.Last.Before(q.Since) { // a client also writes to a log that is idle
+		f.update(q, s)
+		if !f.live.Last.Before(q.Since) { // a client also writes to a log that is idle
 			s.Malformed = f.malformed
 			active, sessions, view.Sessions = append(active, f), append(sessions, s), append(view.Sessions, f.live)
 		}

@@ -72,7 +72,8 @@ func TestWatchDropsAdviceThatIsOutOfDate(t *testing.T) {
 	s := logtest.New(shop, "a").Prompt("Fix it.")
 	expect := func(advice string) {
 		t.Helper()
-		if s.Save(); !strings.Contains(look(&w, shop).Next.String(), advice) {
+		s.Save()
+		if !strings.Contains(look(&w, shop).Next.String(), advice) {
 			t.Fatalf("want %q, got %+v", advice, look(&w, shop))
 		}
 	}
@@ -161,7 +162,8 @@ func TestWatchReadsOnlyWhatWasAppended(t *testing.T) {
 		for at, step := 0, len(content)/23; at < len(content); at += step {
 			_, err := file.WriteString(content[at:min(at+step, len(content))])
 			shop.Must(err)
-			if look(&w, shop); at > len(content)*3/4 {
+			look(&w, shop)
+			if at > len(content)*3/4 {
 				_, err = file.WriteAt([]byte(strings.Repeat("x", len(content)/5)), int64(len(content)/2))
 				shop.Must(err)
 			}

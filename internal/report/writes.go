@@ -140,13 +140,15 @@ func (w *write) add(before, after string, ragged bool) {
 	for i, added := range diff.Added(old, lines) {
 		m := markOf([]byte(lines[i]))
 		if added {
-			if m |= addedLine; ragged && (i == 0 || i == len(lines)-1) {
+			m |= addedLine
+			if ragged && (i == 0 || i == len(lines)-1) {
 				w.Scraps = append(w.Scraps, scrap{m &^ addedLine, len(lines[i])})
 			}
 		}
 		w.Lines = append(w.Lines, m)
 	}
-	if w.Lines = append(w.Lines, 0); len(old) > 0 {
+	w.Lines = append(w.Lines, 0)
+	if len(old) > 0 {
 		slices.Sort(lines)
 	}
 	for _, line := range old {
@@ -163,7 +165,8 @@ func squeezed(content string) []string {
 	var ends []int
 	for line := range strings.Lines(content) {
 		n := len(buffer)
-		if buffer = squeeze(buffer, line); len(buffer) > n {
+		buffer = squeeze(buffer, line)
+		if len(buffer) > n {
 			ends = append(ends, len(buffer))
 		}
 	}

@@ -64,7 +64,8 @@ func (q Query) Written() Written {
 			return
 		}
 		f := entry(files, key)
-		if f.Writes++; f.Writes == 1 {
+		f.Writes++
+		if f.Writes == 1 {
 			shown := q.History.User.Short(file)
 			f.ID, f.secrets = xxhash.Sum64String(key), d.session.Secrets()
 			if inProject { // which need not be the writer's
@@ -76,7 +77,8 @@ func (q Query) Written() Written {
 		f.Last, f.Deleted, f.tree, f.rel, f.deeds = time.UnixMilli(d.UnixMilli), deleted, tree, rel, append(f.deeds, d)
 	}
 	for _, d := range w.deeds {
-		if note(d, d.path, d.Deleted || d.movedTo != ""); d.movedTo != "" {
+		note(d, d.path, d.Deleted || d.movedTo != "")
+		if d.movedTo != "" {
 			note(d, disk.Clean(d.movedTo), false)
 		}
 	}

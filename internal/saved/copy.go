@@ -61,8 +61,10 @@ func split(r io.Reader, free <-chan []byte, yield func([]byte)) error {
 	buffer := make([]byte, 0, firstChunk)
 	for {
 		n, err := r.Read(buffer[len(buffer):cap(buffer)])
-		if buffer = buffer[:len(buffer)+n]; err != nil {
-			if yield(buffer); errors.Is(err, io.EOF) {
+		buffer = buffer[:len(buffer)+n]
+		if err != nil {
+			yield(buffer)
+			if errors.Is(err, io.EOF) {
 				return nil
 			}
 			return err
@@ -99,7 +101,8 @@ func boundary(buffer []byte, full bool) int {
 	if end > 0 || !full || len(buffer) < chunkSize {
 		return end
 	}
-	if end = bytes.LastIndexAny(buffer, ",; \r") + 1; end > len(buffer)/2 {
+	end = bytes.LastIndexAny(buffer, ",; \r") + 1
+	if end > len(buffer)/2 {
 		return end
 	}
 	return len(buffer)

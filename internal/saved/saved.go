@@ -58,7 +58,8 @@ func MakeLocal(root string) error { return reachFolder(root, policy.LocalDir, tr
 func reachFolder(root, folder string, create bool) error {
 	dir, mode := root, fs.FileMode(0o755)
 	for part := range strings.SplitSeq(folder, "/") {
-		if dir = disk.Abs(dir, part); create {
+		dir = disk.Abs(dir, part)
+		if create {
 			if err := os.Mkdir(dir, mode); err != nil && !errors.Is(err, fs.ErrExist) {
 				return err
 			}
@@ -147,7 +148,8 @@ func scan(root string) ([]Output, error) {
 func prune(root string, outputs []Output, now time.Time) {
 	var bytes int64
 	for i, o := range slices.Backward(outputs) {
-		if bytes += o.Bytes; bytes <= MaxBytes && len(outputs)-i < MaxCount && now.Sub(o.Time) <= MaxAge {
+		bytes += o.Bytes
+		if bytes <= MaxBytes && len(outputs)-i < MaxCount && now.Sub(o.Time) <= MaxAge {
 			continue
 		}
 		facts := pathOf(root, o.ID, ".json")

@@ -36,11 +36,13 @@ func TestPruningAndPrivacy(t *testing.T) {
 		return fmt.Sprint(len(outputs), " from ", outputs[0].ID)
 	}
 	add(1, MaxAge+time.Hour)
-	if add(1, 0); kept() != "1 from 2" {
+	add(1, 0)
+	if kept() != "1 from 2" {
 		t.Errorf("by age: %s", kept())
 	}
 	add(2*MaxBytes, 0) // sparse
-	if add(1, 0); kept() != "1 from 4" {
+	add(1, 0)
+	if kept() != "1 from 4" {
 		t.Errorf("by size: %s", kept())
 	}
 	for range MaxCount {

@@ -77,7 +77,8 @@ func (l *Log) Add(s string) {
 	l.Lines++
 	if len(s) > maxKept { // a progress bar's last state is what was on the screen
 		s = s[strings.LastIndexByte(strings.TrimRight(s, "\r\n"), '\r')+1:]
-		if l.clipped = true; l.midLine { // its end is yet to come
+		l.clipped = true
+		if l.midLine { // its end is yet to come
 			s = s[:min(len(s), width-10)] + "…"
 		}
 		s = text.Middle(s, maxKept-80)
@@ -86,7 +87,8 @@ func (l *Log) Add(s string) {
 		return
 	}
 	if l.sample < sampled {
-		if l.sample++; failure.LogLike(s) {
+		l.sample++
+		if failure.LogLike(s) {
 			l.logLike++
 		}
 		if len(l.head) < headLines {
@@ -109,10 +111,12 @@ func (l *Log) Add(s string) {
 		l.warningLines++
 		l.warnings = l.note(l.warnings, s, mark, shape)
 	} else if mark.Level >= failure.Verdict {
-		if l.errorLines++; mark.Proof {
+		l.errorLines++
+		if mark.Proof {
 			l.lastProof = l.Lines
 		}
-		if l.errors = l.note(l.errors, s, mark, shape); logged != nil && l.errors[len(l.errors)-1].n == l.Lines {
+		l.errors = l.note(l.errors, s, mark, shape)
+		if logged != nil && l.errors[len(l.errors)-1].n == l.Lines {
 			l.errors[len(l.errors)-1].logged = logged
 		}
 	}
@@ -147,14 +151,16 @@ func (l *Log) note(list []*finding, text string, mark failure.Mark, shape uint64
 	for i, f := range list {
 		// TestV1 and TestV2 are two failures, so a few of one shape stay apart.
 		if f.shape == shape {
-			if alike++; f.text == text || mark.Level < failure.Case || !sure || alike == maxAlike {
+			alike++
+			if f.text == text || mark.Level < failure.Case || !sure || alike == maxAlike {
 				f.count++
 				f.sure = f.sure || sure
 				return list
 			}
 		}
 		if f.Kind == mark.Kind {
-			if kin++; !f.sure && unsure < 0 && kin > maxKin/2 {
+			kin++
+			if !f.sure && unsure < 0 && kin > maxKin/2 {
 				unsure = i
 			}
 		}

@@ -43,7 +43,8 @@ func (g *goTests) add(n int, text string) []line {
 	case "PASS:", "SKIP:", "FAIL:":
 		logged := g.logged[name]
 		delete(g.logged, name)
-		if g.current = ""; verb == "FAIL:" {
+		g.current = ""
+		if verb == "FAIL:" {
 			return logged
 		}
 	}

@@ -199,7 +199,8 @@ func (p *page) context(section *[]line, f *finding, after int, explained bool, r
 			return // which has its own turn
 		}
 		if strings.HasPrefix(failure.Body(next.text), "at ") {
-			if frames++; frames > 2 {
+			frames++
+			if frames > 2 {
 				return
 			}
 		}

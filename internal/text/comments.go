@@ -15,12 +15,14 @@ func BlankComments(json string) string {
 			i++
 		case quoted:
 		case strings.HasPrefix(rest, "//"):
-			if length = strings.IndexAny(rest, "\r\n"); length < 0 {
+			length = strings.IndexAny(rest, "\r\n")
+			if length < 0 {
 				length = len(rest)
 			}
 		case strings.HasPrefix(rest, "/*"):
 			inside, _, closed := strings.Cut(rest[2:], "*/")
-			if length = len(inside) + len("/**/"); !closed {
+			length = len(inside) + len("/**/")
+			if !closed {
 				return string(out)
 			}
 		}

@@ -49,7 +49,8 @@ func replacement(input gjson.Result, oldKey, newKey, allKey string) Edit {
 }
 
 func (c *Call) patch(files []Patched) {
-	if c.Action, c.Patch = Write, files; len(files) > 0 {
+	c.Action, c.Patch = Write, files
+	if len(files) > 0 {
 		c.Path, c.Edits = files[0].Path, func() []Edit { return files[0].Edits }
 	}
 }

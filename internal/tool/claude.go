@@ -20,7 +20,8 @@ func Claude(name string, input gjson.Result, dir string) Call {
 		c.Input = input.Get("timeout").Raw + "\x00" + input.Get("dangerouslyDisableSandbox").Raw
 	case "Read":
 		c.read(in.path("file_path"), in)
-		if c.Ranged = c.Ranged || input.Get("allow_large").Bool(); strings.HasSuffix(c.Path, ".ipynb") { // a notebook is always read whole
+		c.Ranged = c.Ranged || input.Get("allow_large").Bool()
+		if strings.HasSuffix(c.Path, ".ipynb") { // a notebook is always read whole
 			c.Skip, c.Limit = 0, 0
 		}
 	case "NotebookRead":

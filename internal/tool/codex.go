@@ -60,7 +60,8 @@ func CommandLine(argv []string) string {
 	}
 	words := make([]string, len(argv))
 	for i, word := range argv {
-		if words[i] = word; word == "" || strings.ContainsAny(word, " \t\n\"'\\$`&|;<>()*?[]{}#~") {
+		words[i] = word
+		if word == "" || strings.ContainsAny(word, " \t\n\"'\\$`&|;<>()*?[]{}#~") {
 			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

@@ -19,7 +19,8 @@ func Cursor(name string, input gjson.Result, dir string) (Call, string) {
 		c.Action, c.Command, c.Background = Shell, in.text("command"), input.Get("is_background").Bool()
 		c.Input, dir = input.Get("timeout").Raw+"\x00"+input.Get("required_permissions").Raw, disk.Clean(in.path("cwd", "working_directory"))
 	case "Read", "ReadFile", "read_file":
-		if c.read(path(), in); input.Get("offset").Int() < 0 { // from the end
+		c.read(path(), in)
+		if input.Get("offset").Int() < 0 { // from the end
 			c.Limit = cmp.Or(c.Limit, int(min(-input.Get("offset").Int(), 1<<30)))
 		}
 	case "Grep", "rg", "grep":
@@ -31,7 +32,8 @@ func Cursor(name string, input gjson.Result, dir string) (Call, string) {
 	case "LS", "List":
 		c.Action, c.Path, c.Globs = List, in.path("target_directory", "file_path", "path"), []string{"*"}
 	case "Write", "StrReplace", "Edit":
-		switch c.Action, c.Path = Write, path(); {
+		c.Action, c.Path = Write, path()
+		switch {
 		case input.Get("old_string").Exists():
 			c.Edits = func() []Edit { return claudeEdits(input) }
 		case input.Get("content").Exists():

@@ -47,7 +47,8 @@ func OpencodeOutput(shown string, metadata gjson.Result) Result {
 		r.Output = rest
 	}
 	if exit := metadata.Get("exit"); exit.Exists() && exit.Type == gjson.Null { // it was killed
-		if r.Unfinished = strings.Contains(shown, "User aborted the command"); !r.Unfinished {
+		r.Unfinished = strings.Contains(shown, "User aborted the command")
+		if !r.Unfinished {
 			r.ExitCode = timedOut
 		}
 	}

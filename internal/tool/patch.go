@@ -43,7 +43,8 @@ func Hunks(diff string) []Edit {
 		diff = diff[at+1:]
 	}
 	for line := range strings.Lines(diff) {
-		if line = strings.TrimSuffix(line, "\n"); !strings.HasPrefix(line, "@@") {
+		line = strings.TrimSuffix(line, "\n")
+		if !strings.HasPrefix(line, "@@") {
 			hunk.Add(line)
 			continue
 		}

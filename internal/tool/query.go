@@ -51,7 +51,8 @@ func spaced(name string) string {
 		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(last) {
 			words.WriteByte(' ')
 		}
-		if last = r; unicode.IsLetter(r) {
+		last = r
+		if unicode.IsLetter(r) {
 			words.WriteRune(unicode.ToLower(r))
 		}
 	}

@@ -89,7 +89,8 @@ func (c *Call) Written() []string {
 	}
 	var files []string
 	for _, f := range c.Patch {
-		if files = append(files, f.Path); f.MovedTo != "" {
+		files = append(files, f.Path)
+		if f.MovedTo != "" {
 			files = append(files, f.MovedTo)
 		}
 	}

@@ -57,7 +57,8 @@ func describe(c Call, dir string) string {
 	s := "write " + c.Path
 	if c.Edits != nil {
 		for _, edit := range c.Edits() {
-			if s += " " + edit.Old + ">" + edit.New; edit.All {
+			s += " " + edit.Old + ">" + edit.New
+			if edit.All {
 				s += " all"
 			}
 		}

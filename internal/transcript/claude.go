@@ -64,7 +64,8 @@ func (c *claude) decode(line *fastjson.Value) {
 		c.Head = Head{ID: cmp.Or(c.Head.ID, str(line, "sessionId")), Subagent: at.Thread != "", Dir: c.dir, Start: cmp.Or(c.Head.Start, c.now)}
 	}
 	if kind == "progress" { // a subagent's line, inside its parent's
-		if at.Thread, line = keep(&c.thread, peek(line, "data", "agentId")), line.Get("data", "message"); line == nil {
+		at.Thread, line = keep(&c.thread, peek(line, "data", "agentId")), line.Get("data", "message")
+		if line == nil {
 			return
 		}
 		kind, at.Thread = peek(line, "type"), cmp.Or(at.Thread, "subagent")
@@ -134,7 +135,8 @@ func (c *claude) request(id string, usage *fastjson.Value, at Record) {
 		Input: count(usage, "input_tokens"), Output: count(usage, "output_tokens"), CacheRead: count(usage, "cache_read_input_tokens"),
 		CacheWrite: count(usage, "cache_creation_input_tokens"), CacheWriteHour: count(usage, "cache_creation", "ephemeral_1h_input_tokens"),
 	}
-	if r.CacheWriteHour = min(r.CacheWriteHour, r.CacheWrite); peek(usage, "speed") == "fast" {
+	r.CacheWriteHour = min(r.CacheWriteHour, r.CacheWrite)
+	if peek(usage, "speed") == "fast" {
 		r.Tier = Fast
 	}
 	if r.Total() > 0 && *r != c.last {
@@ -159,7 +161,8 @@ func (c *claude) user(line *fastjson.Value, at Record) {
 	blocks, results := line.Get("message", "content"), false
 	for _, block := range blocks.GetArray() {
 		if peek(block, "type") == "tool_result" {
-			if results = true; c.detail > Speech {
+			results = true
+			if c.detail > Speech {
 				c.result(line, block, at)
 			}
 		}
@@ -175,7 +178,8 @@ func (c *claude) user(line *fastjson.Value, at Record) {
 
 func (c *claude) prompt(blocks *fastjson.Value, generated bool, at Record) {
 	at.Kind = Prompted
-	if _, at.Shown = content(blocks); !generated {
+	_, at.Shown = content(blocks)
+	if !generated {
 		said := []string{ClaudeUserText(peek(blocks))}
 		for _, block := range blocks.GetArray() {
 			if s := ClaudeUserText(peek(block, "text")); s != "" {
@@ -193,7 +197,8 @@ func ClaudeUserText(prompt string) string {
 	if _, rest, ok := strings.Cut(prompt, "<command-name>"); ok && strings.HasPrefix(prompt, "<command-") {
 		name, rest, _ := strings.Cut(rest, "<")
 		_, args, _ := strings.Cut(rest, "<command-args>")
-		if args, _, _ = strings.Cut(args, "</command-args>"); text.Listed("/compact /model /effort /plugin /copy", name) ||
+		args, _, _ = strings.Cut(args, "</command-args>")
+		if text.Listed("/compact /model /effort /plugin /copy", name) ||
 			strings.TrimSpace(args) == "" && !strings.HasPrefix(prompt, "<command-message>") { // the client's own commands begin with their name
 			return ""
 		}

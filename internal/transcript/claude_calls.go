@@ -55,12 +55,14 @@ func (c *claude) result(line, block *fastjson.Value, r Record) {
 		c.early = append(c.early[max(len(c.early)-maxEarly, 0):], claudeEarly{str(block, "tool_use_id"), line.MarshalTo(nil), r})
 		return
 	}
-	if delete(c.pending, use.id); c.detail == Writes && use.call.Action != tool.Write && use.call.Action != tool.Shell {
+	delete(c.pending, use.id)
+	if c.detail == Writes && use.call.Action != tool.Write && use.call.Action != tool.Shell {
 		return
 	}
 	r.Kind, r.CallID, r.Call, r.Began, r.Dir, r.Asked = Called, use.id, use.call, use.began, use.dir, use.size
 	shown, size := content(block.Get("content"))
-	if r.Shown = size; block.GetBool("is_error") {
+	r.Shown = size
+	if block.GetBool("is_error") {
 		r.Outcome, r.Result = claudeError(line, strings.Clone(shown))
 	} else {
 		c.success(&r, shown, line.Get("toolUseResult"))
@@ -131,7 +133,8 @@ func claudeRead(r *Record, shown string, file *fastjson.Value) {
 		if err != nil {
 			break
 		}
-		if r.Result.Lines++; r.Result.Lines == 1 {
+		r.Result.Lines++
+		if r.Result.Lines == 1 {
 			r.Result.Skip = max(number-1, 0)
 		}
 		if after, ok := strings.CutPrefix(rest, "→"); ok {

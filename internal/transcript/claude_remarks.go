@@ -44,7 +44,8 @@ func (c *claude) remarks(line, block *fastjson.Value, at Record) {
 }
 
 func (c *claude) remark(said string, at Record) {
-	if at.Kind, at.Text = Remarked, strings.Clone(strings.TrimSpace(said)); at.Text != "" {
+	at.Kind, at.Text = Remarked, strings.Clone(strings.TrimSpace(said))
+	if at.Text != "" {
 		c.emit(at)
 	}
 }

@@ -121,7 +121,8 @@ func (c *codex) meta(payload *fastjson.Value, ordinals bool) {
 	c.settings(payload)
 	c.at.Scripted = peek(payload, "source") == "exec"
 	c.Head = Head{ID: id, Dir: c.at.Dir, Start: c.at.Time, Parent: cmp.Or(str(payload, "parent_thread_id"), str(payload, "source", "subagent", "thread_spawn", "parent_thread_id"))}
-	if c.firstOwn = count(payload, "subagent_history_start_ordinal"); c.Head.Parent != "" {
+	c.firstOwn = count(payload, "subagent_history_start_ordinal")
+	if c.Head.Parent != "" {
 		c.Head.Subagent, c.at.Thread = true, id
 	}
 }
@@ -194,10 +195,12 @@ func (c *codex) conversation(kind string, payload *fastjson.Value) {
 		if _, request, ok := strings.Cut(said, "## My request for Codex:"); ok { // after what an editor adds
 			said = request
 		}
-		if said = strings.TrimSpace(said); text.HasAnyPrefix(said, "<environment_context>", "<subagent_notification>", "<turn_aborted>") {
+		said = strings.TrimSpace(said)
+		if text.HasAnyPrefix(said, "<environment_context>", "<subagent_notification>", "<turn_aborted>") {
 			said = ""
 		}
-		if c.end(); said != c.lastPrompt || said == "" { // it can be logged in both forms
+		c.end()
+		if said != c.lastPrompt || said == "" { // it can be logged in both forms
 			c.say(Prompted, said, size)
 		}
 		keep(&c.lastPrompt, said)
@@ -208,7 +211,8 @@ func (c *codex) conversation(kind string, payload *fastjson.Value) {
 			c.say(Replied, said, size)
 		}
 	case "function_call", "custom_tool_call", "local_shell_call":
-		if c.lastPrompt = ""; c.detail > Speech {
+		c.lastPrompt = ""
+		if c.detail > Speech {
 			c.call(kind, payload)
 		}
 	case "function_call_output", "custom_tool_call_output":

@@ -35,7 +35,8 @@ func (c *codex) call(kind string, payload *fastjson.Value) {
 		name = strings.TrimSuffix(server, "__") + "__" + name
 	}
 	call := &codexCall{Record: c.begin(str(payload, "call_id"), name, input)}
-	if c.pending[call.CallID], c.unbilled = call, true; name == "exec" {
+	c.pending[call.CallID], c.unbilled = call, true
+	if name == "exec" {
 		c.script = call
 	}
 }
@@ -48,10 +49,12 @@ func (c *codex) begin(id, name, input string) Record {
 }
 
 func (c *codex) finish(r Record) {
-	if r.Time = c.at.Time; r.Result.ExitCode != 0 && r.Outcome == Succeeded {
+	r.Time = c.at.Time
+	if r.Result.ExitCode != 0 && r.Outcome == Succeeded {
 		r.Outcome = Failed
 	}
-	if r.Result.Duration = max(r.Time.Sub(r.Began), 0); r.Outcome != Succeeded {
+	r.Result.Duration = max(r.Time.Sub(r.Began), 0)
+	if r.Outcome != Succeeded {
 		r.Changes = nil
 	}
 	if c.unbilled {
@@ -151,7 +154,8 @@ func (c *codex) output(payload *fastjson.Value) {
 	}
 	delete(c.pending, call.CallID)
 	shown, size := content(payload.Get("output"))
-	if call.Shown, shown = size, strings.Clone(shown); call.Call.Tool == "exec" {
+	call.Shown, shown = size, strings.Clone(shown)
+	if call.Call.Tool == "exec" {
 		c.scriptEnded(call, shown)
 		return
 	}
@@ -159,7 +163,8 @@ func (c *codex) output(payload *fastjson.Value) {
 	switch waited := c.running[gjson.Get(call.Call.Input, "session_id").Raw]; {
 	case call.Call.Tool == "write_stdin":
 		if waited != nil && !waited.known && framed {
-			if waited.Result.Output += result.Output; process == "" {
+			waited.Result.Output += result.Output
+			if process == "" {
 				waited.Result.ExitCode, waited.Result.Unfinished, waited.known = result.ExitCode, false, true
 				waited.Shown, waited.Asked, waited.Resumed = size, call.Asked, true
 				call = waited
@@ -229,7 +234,8 @@ func (c *codex) scriptEnded(script *codexCall, shown string) {
 		c.finish(step)
 	}
 	_, message, failed := strings.Cut(shown, "Script error:\n")
-	if failed = failed && strings.HasPrefix(shown, "Script failed"); !failed {
+	failed = failed && strings.HasPrefix(shown, "Script failed")
+	if !failed {
 		if len(script.steps) == 0 {
 			c.finish(script.Record)
 		}
@@ -238,14 +244,16 @@ func (c *codex) scriptEnded(script *codexCall, shown string) {
 	r := script.Record
 	if at := strings.LastIndex(r.Call.Input, "tools."); at >= 0 {
 		name, args, _ := strings.Cut(r.Call.Input[at+len("tools."):], "(")
-		if args = strings.Replace(args, "{cmd:", `{"cmd":`, 1); name == "apply_patch" {
+		args = strings.Replace(args, "{cmd:", `{"cmd":`, 1)
+		if name == "apply_patch" {
 			args = gjson.Parse(args).Str
 		}
 		if call, dir := tool.Codex(name, args, r.Dir); call.Command != "" || call.Path != "" {
 			r.Call, r.Dir = call, dir
 		}
 	}
-	if r.Result.Output, r.Outcome = message, codexRefusal(r.Call, message); r.Outcome == Succeeded {
+	r.Result.Output, r.Outcome = message, codexRefusal(r.Call, message)
+	if r.Outcome == Succeeded {
 		if len(script.steps) > 0 && !strings.Contains(message, "Error") { // a hook replaced what a call returned
 			return
 		}

@@ -21,7 +21,8 @@ func CodexResumed(path string, detail Detail, yield func(*Record) bool) *Decoder
 // CodexLatest finds the last request in lines that run backward. After a compaction the size is not known.
 func CodexLatest(backward iter.Seq[string]) (last Latest, ok bool) {
 	d := CodexResumed("", Usage, func(r *Record) bool {
-		if ok = true; r.Kind == Requested {
+		ok = true
+		if r.Kind == Requested {
 			last = Latest{Time: r.Time, Model: r.Request.Model, Context: r.Request.Total()}
 		}
 		return false

@@ -33,7 +33,8 @@ func CursorLogs(_ func(string) string, home string) []string {
 // Only a prompt may have a time; without one, the file's own stands in.
 func Cursor(file string, detail Detail, yield func(*Record) bool) *Decoder {
 	c := &cursor{dialogue: dialogue{Decoder: Decoder{detail: detail, yield: yield}}}
-	if c.format = c; strings.HasSuffix(file, ".txt") {
+	c.format = c
+	if strings.HasSuffix(file, ".txt") {
 		c.plain = c.plainLine
 	}
 	if info, err := (disk.OS{}).Stat(file); err == nil {
@@ -111,7 +112,8 @@ func (c *cursor) decode(line *fastjson.Value) {
 
 // tick moves the time on, so that records keep their order.
 func (c *cursor) tick() {
-	if c.at.Time = c.at.Time.Add(time.Millisecond); c.Head.ID == "" {
+	c.at.Time = c.at.Time.Add(time.Millisecond)
+	if c.Head.ID == "" {
 		c.Head = Head{ID: c.id, Dir: c.at.Dir, Start: c.at.Time, Subagent: c.at.Thread != ""}
 	}
 }
@@ -129,7 +131,8 @@ func (c *cursor) text(role, said string) {
 		c.tick()
 		c.say(Prompted, query, size)
 	case "assistant":
-		if c.tick(); strings.TrimSpace(strings.ReplaceAll(said, "[REDACTED]", "")) != "" { // which stands for its thinking
+		c.tick()
+		if strings.TrimSpace(strings.ReplaceAll(said, "[REDACTED]", "")) != "" { // which stands for its thinking
 			c.say(Replied, strings.TrimSpace(strings.TrimSuffix(said, "[REDACTED]")), size)
 		}
 	}
@@ -142,7 +145,8 @@ func (c *cursor) setTime(when string) {
 	hours, minutes, _ := strings.Cut(strings.TrimSuffix(zone, ")"), ":")
 	offset, _ := time.ParseDuration(hours + "h" + cmp.Or(minutes, "0") + "m") // plain UTC has none
 	// Two prompts can fall in one minute.
-	if t = t.Add(-offset); err == nil && (c.Head.ID == "" || c.at.Time.Sub(t).Abs() >= time.Minute) {
+	t = t.Add(-offset)
+	if err == nil && (c.Head.ID == "" || c.at.Time.Sub(t).Abs() >= time.Minute) {
 		c.at.Time = t
 	}
 }

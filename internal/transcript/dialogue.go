@@ -32,7 +32,8 @@ func (d *dialogue) say(kind Kind, said string, size int) {
 func (d *dialogue) bill(id, model string, request Request) {
 	r := d.at
 	request.ID, request.Model = xxhash.Sum64String(id), keep(&d.model, model)
-	if r.Kind, r.Request = Requested, request; request.Total() > 0 {
+	r.Kind, r.Request = Requested, request
+	if request.Total() > 0 {
 		d.emit(r)
 	}
 }
@@ -47,7 +48,8 @@ func (d *dialogue) open(translate tool.Vocabulary, id, name string, input *fastj
 
 // close emits a call whose result is set. A write that lacks Changes gets those that it asked for.
 func (d *dialogue) close(r Record) {
-	if r.Result.Duration = max(r.Time.Sub(r.Began), 0); r.Outcome == Succeeded && r.Result.ExitCode != 0 {
+	r.Result.Duration = max(r.Time.Sub(r.Began), 0)
+	if r.Outcome == Succeeded && r.Result.ExitCode != 0 {
 		r.Outcome = Failed
 	}
 	if r.Outcome != Succeeded {
@@ -69,7 +71,8 @@ func changesOf(call tool.Call) []Change {
 		changes = append(changes, change)
 	}
 	if call.Action == tool.Write && call.Patch == nil && call.Path != "" {
-		if changes = []Change{{Path: disk.Clean(call.Path)}}; call.Edits != nil {
+		changes = []Change{{Path: disk.Clean(call.Path)}}
+		if call.Edits != nil {
 			changes[0].Edits = call.Edits()
 		}
 	}

@@ -34,7 +34,8 @@ func Gemini(file string, detail Detail, yield func(*Record) bool) *Decoder {
 // geminiProject returns the project whose logs are kept in a folder, or "".
 func geminiProject(folder string) string {
 	root, _ := disk.ReadText(disk.OS{}, folder+"/.project_root", 8<<10)
-	if root = strings.TrimSpace(root); root == "" {
+	root = strings.TrimSpace(root)
+	if root == "" {
 		projects, _ := disk.ReadText(disk.OS{}, path.Dir(path.Dir(folder))+"/projects.json", 8<<20)
 		gjson.Get(projects, "projects").ForEach(func(dir, name gjson.Result) bool {
 			if name.Str == path.Base(folder) {
@@ -71,7 +72,8 @@ func (g *gemini) first(kind, id string) bool {
 func (g *gemini) decode(line *fastjson.Value) {
 	if id := str(line, "sessionId"); id != "" && g.Head.ID == "" {
 		g.Head.ID, g.Head.Dir, g.Head.Start = id, g.at.Dir, g.stamp(&g.at.Time, peek(line, "startTime"))
-		if g.Head.Subagent = g.Head.Parent != ""; g.Head.Subagent {
+		g.Head.Subagent = g.Head.Parent != ""
+		if g.Head.Subagent {
 			g.at.Thread = id
 		}
 	}
@@ -121,7 +123,8 @@ func GeminiUserText(prompt string) string {
 		_, prompt, _ = strings.Cut(prompt, "</hook_context>")
 	}
 	prompt, _, _ = strings.Cut(prompt, "\n--- Content from referenced files ---")
-	if prompt = strings.TrimSpace(prompt); strings.HasPrefix(prompt, "<session_context>") {
+	prompt = strings.TrimSpace(prompt)
+	if strings.HasPrefix(prompt, "<session_context>") {
 		return ""
 	}
 	return prompt
@@ -135,13 +138,15 @@ func (g *gemini) call(call *fastjson.Value, status string) {
 	r.Shown, r.Result.Output = len(shown), tool.GeminiText(shown)
 	switch {
 	case status == "cancelled":
-		if r.Outcome = Cancelled; strings.Contains(shown, "denied") {
+		r.Outcome = Cancelled
+		if strings.Contains(shown, "denied") {
 			r.Outcome = Denied
 		}
 	case status == "error" && strings.Contains(shown, "This stands for its output."), status == "error" && strings.Contains(shown, "this stands for its result."):
 		r.Result.ExitCode = numberAfter(shown, "the command ran and exited ") // the client calls any result that a hook replaced an error
 	case status == "error":
-		if r.Outcome = Failed; text.HasAnyPrefix(shown, "Tool execution blocked", "Tool execution denied") {
+		r.Outcome = Failed
+		if text.HasAnyPrefix(shown, "Tool execution blocked", "Tool execution denied") {
 			r.Outcome = Denied
 		} else if strings.HasPrefix(shown, "params ") || strings.HasPrefix(shown, "params/") {
 			r.Outcome = Rejected

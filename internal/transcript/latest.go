@@ -25,13 +25,15 @@ func ClaudeLatest(backward iter.Seq[string]) (last Latest, ok bool) {
 		if r.Thread != "" || r.Kind == Requested && r.Request.Context() == 0 {
 			return true
 		}
-		if ok = true; r.Kind == Compacted {
+		ok = true
+		if r.Kind == Compacted {
 			if found == 0 {
 				last.Context = r.Request.Input
 			}
 			return false
 		}
-		if found++; found == 1 { // the longer life, unless the other is seen
+		found++
+		if found == 1 { // the longer life, unless the other is seen
 			last = Latest{Time: r.Time, Model: r.Request.Model, Tier: r.Request.Tier, Context: r.Request.Total(), CacheLife: time.Hour}
 		}
 		last.CacheLife = cmp.Or(r.Request.CacheLife(), last.CacheLife)

@@ -17,7 +17,8 @@ import (
 // are the data of each message, each followed by that of its parts.
 func Opencode(head Head, detail Detail, yield func(*Record) bool) *Decoder {
 	o := &opencode{dialogue: dialogue{Decoder: Decoder{Head: head, detail: detail, yield: yield}, at: Record{Dir: head.Dir, Time: head.Start}}}
-	if o.format = o; head.Subagent {
+	o.format = o
+	if head.Subagent {
 		o.at.Thread = head.ID
 	}
 	return &o.Decoder
@@ -58,7 +59,8 @@ func (o *opencode) message(m *fastjson.Value, role string) {
 	millis(&o.at.Time, m.Get("time", "created"))
 	// A fork copies its parent's messages under new ids, and only their times show it.
 	o.messages++
-	if o.user, o.summary, o.copied = role == "user", m.GetBool("summary"), o.at.Time.Before(o.Head.Start); o.copied {
+	o.user, o.summary, o.copied = role == "user", m.GetBool("summary"), o.at.Time.Before(o.Head.Start)
+	if o.copied {
 		return
 	}
 	if dir := peek(m, "path", "cwd"); disk.IsAbs(dir) {

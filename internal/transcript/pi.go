@@ -76,7 +76,8 @@ func (p *pi) decode(line *fastjson.Value) {
 	case "user":
 		p.say(Prompted, piUserText(said), size)
 	case "assistant":
-		if p.timed = message.Exists("durationMs"); size > 0 {
+		p.timed = message.Exists("durationMs")
+		if size > 0 {
 			p.say(Replied, said, size)
 		}
 		for _, block := range message.GetArray("content") {
@@ -134,7 +135,8 @@ func (p *pi) result(message *fastjson.Value, size int) {
 	// Of the calls that a script made, the log has no output.
 	for _, nested := range message.GetArray("nestedCalls", "calls") {
 		call := p.open(tool.Pi, str(nested, "id"), str(nested, "name"), nested.Get("arguments"))
-		if call.Asked, call.NoResult = 0, true; peek(nested, "status") != "ok" {
+		call.Asked, call.NoResult = 0, true
+		if peek(nested, "status") != "ok" {
 			call.Outcome, call.Result.Output = Failed, str(nested, "error")
 		}
 		if nested.Exists("arguments") && peek(nested, "status") != "unfinished" {

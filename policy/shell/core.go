@@ -26,7 +26,8 @@ func core(source string, file *syntax.File, dirKnown bool) (body, trim string) {
 			}
 		}
 	}
-	if end = min(end, uint(len(source))); start > end {
+	end = min(end, uint(len(source)))
+	if start > end {
 		return source, ""
 	}
 	body, trim = tidy(source[start:end]), tidy(source[end:])

@@ -38,7 +38,8 @@ func printf(format string, args []string) string {
 		for rest := format; rest != ""; {
 			literal, verb, _ := strings.Cut(rest, "%")
 			out.WriteString(literal)
-			if rest = strings.TrimLeft(verb, "-+ #.0123456789"); rest == "" {
+			rest = strings.TrimLeft(verb, "-+ #.0123456789")
+			if rest == "" {
 				break
 			}
 			if rest[0] == '%' {

@@ -74,7 +74,8 @@ func (a *analysis) headOrTail(name string, args []string, in stream) stream {
 	amount, inBytes := o.value("-c --bytes")
 	if !inBytes {
 		var given bool
-		if amount, given = o.value("-n --lines -#"); !given {
+		amount, given = o.value("-n --lines -#")
+		if !given {
 			amount = "10"
 		}
 	}
@@ -130,7 +131,8 @@ func (a *analysis) awk(args []string, in stream) stream {
 	if len(files) == len(o.operands) { // or else a variable is set, which may be the separator
 		out = out.through(awkStep(o, program))
 	}
-	switch program = strings.Join(strings.Fields(program), ""); {
+	program = strings.Join(strings.Fields(program), "")
+	switch {
 	case text.Listed("1 {print} {print$0} {print;}", program):
 		return out
 	case text.HasAnyPrefix(program, "END{", "BEGIN{") && strings.Count(program, "{") == 1 && !strings.Contains(program, "$"):
@@ -190,7 +192,8 @@ func (a *analysis) jq(name string, args []string, in stream) stream {
 		return stream{}
 	}
 	out := a.open(o.operands, in).keysOnly(jqKeys(o, filter)).reshaped()
-	switch filter = strings.TrimSpace(filter); {
+	filter = strings.TrimSpace(filter)
+	switch {
 	case o.has("-n --null-input") || text.Listed("empty length type", filter):
 		return out.opaque()
 	case filter == "." || filter == "":

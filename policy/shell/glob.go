@@ -39,7 +39,8 @@ func (a *analysis) glob(pattern string) []string {
 				}
 			}
 		}
-		if matches = next; !a.spend(len(next)) {
+		matches = next
+		if !a.spend(len(next)) {
 			return nil
 		}
 	}

@@ -15,7 +15,8 @@ func (a *analysis) lister(name string, args []string) stream {
 	switch name {
 	case "ls":
 		o = split(args, "-I -w --ignore --hide")
-		if recursive = o.has("-R --recursive"); !recursive && len(o.operands) > 0 && !o.has("-l") {
+		recursive = o.has("-R --recursive")
+		if !recursive && len(o.operands) > 0 && !o.has("-l") {
 			return stream{text: strings.Join(o.operands, "\n") + "\n"}
 		}
 	case "tree":

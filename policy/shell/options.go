@@ -74,7 +74,8 @@ func (o *options) take(args []string, valued string) []string {
 	for i := 1; i < min(len(arg), 32); i++ {
 		f := flag{name: "-" + arg[i:i+1]}
 		if text.Listed(valued, f.name) {
-			if f.value = arg[i+1:]; f.value == "" {
+			f.value = arg[i+1:]
+			if f.value == "" {
 				f.value = next()
 			}
 			i = len(arg)

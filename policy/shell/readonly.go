@@ -37,7 +37,8 @@ func (a *analysis) doubtScript(source string) (doubt string) {
 		if doubt != "" {
 			return false
 		}
-		if doubt = a.doubtNode(node); depth > maxDepth || !a.spend(1) {
+		doubt = a.doubtNode(node)
+		if depth > maxDepth || !a.spend(1) {
 			doubt = "a command this involved"
 		}
 		depth++

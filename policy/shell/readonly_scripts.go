@@ -96,7 +96,8 @@ func awkOnlyPrints(args []string) bool {
 		case c == ';', c == '}', c == '\n' && last != ',':
 			printing = false
 		}
-		if s = rest; c != ' ' && c != '\t' {
+		s = rest
+		if c != ' ' && c != '\t' {
 			last = c
 		}
 	}

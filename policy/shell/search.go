@@ -39,7 +39,8 @@ func (a *analysis) search(name string, o options, in stream) stream {
 		return in.opaque()
 	}
 	if given := len(o.operands); given > 0 {
-		if o.operands = withoutExcluded(o.operands, o); len(o.operands) == 0 {
+		o.operands = withoutExcluded(o.operands, o)
+		if len(o.operands) == 0 {
 			return in.opaque()
 		}
 	}

@@ -47,7 +47,8 @@ type sequence struct {
 }
 
 func (s *sequence) add(next stream) {
-	if s.text = append(s.text, next.text...); len(s.text) > MaxLength {
+	s.text = append(s.text, next.text...)
+	if len(s.text) > MaxLength {
 		s.text = []byte(unknown)
 	}
 	s.looks, s.foreign = append(s.looks, next.looks...), s.foreign || next.foreign

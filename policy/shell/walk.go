@@ -34,7 +34,8 @@ func (a *analysis) fail(why string) {
 
 // spend charges for work and reports whether the walk may go on.
 func (a *analysis) spend(steps int) bool {
-	if a.steps += steps; a.steps > maxSteps {
+	a.steps += steps
+	if a.steps > maxSteps {
 		a.fail("too many statements, words or files")
 	}
 	return a.err == nil
@@ -42,7 +43,8 @@ func (a *analysis) spend(steps int) bool {
 
 // deeper runs f one level down, unless that is past the limit.
 func (a *analysis) deeper(f func() stream) stream {
-	if a.depth++; a.depth > maxDepth {
+	a.depth++
+	if a.depth > maxDepth {
 		a.fail("nested too deeply")
 	}
 	defer func() { a.depth-- }()

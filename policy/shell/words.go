@@ -70,10 +70,12 @@ func (f *fieldList) written(s string, quoted bool) {
 		if !ok || after == "" {
 			break
 		}
-		if f.add(before, quoted); quoted && strings.IndexByte("$`\"\\\n", after[0]) < 0 {
+		f.add(before, quoted)
+		if quoted && strings.IndexByte("$`\"\\\n", after[0]) < 0 {
 			f.add(`\`, true)
 		}
-		if s = after[1:]; after[0] != '\n' {
+		s = after[1:]
+		if after[0] != '\n' {
 			f.add(after[:1], true)
 		}
 	}
@@ -101,7 +103,8 @@ func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
 				f.add(p.Value, true)
 			}
 		case *syntax.DblQuoted:
-			if a.parts(f, p.Parts, true); len(p.Parts) == 0 {
+			a.parts(f, p.Parts, true)
+			if len(p.Parts) == 0 {
 				f.add("", true)
 			}
 		case *syntax.ParamExp:
@@ -193,7 +196,8 @@ func (a *analysis) fields(to []string, words []*syntax.Word, glob bool) []string
 					to = append(to, string(arg.text))
 				}
 			}
-			if a.spend(len(f.done)); len(to) > maxWords {
+			a.spend(len(f.done))
+			if len(to) > maxWords {
 				a.fail(fmt.Sprintf("more than %d arguments", maxWords))
 			}
 		})

@@ -22,7 +22,8 @@ func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 		file := a.path(word)
 		for _, l := range s.looks {
 			if l.Kind == Search && a.spend(1) {
-				if l.Picked = true; a.searched == nil {
+				l.Picked = true
+				if a.searched == nil {
 					a.searched = map[string][]Look{}
 				}
 				a.searched[file] = append(a.searched[file], l)
@@ -33,7 +34,8 @@ func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 			if known(s.text) {
 				w.Text = s.text
 			}
-			if a.Writes = append(a.Writes, w); whole {
+			a.Writes = append(a.Writes, w)
+			if whole {
 				if a.fresh == nil {
 					a.fresh = map[string]bool{}
 				}

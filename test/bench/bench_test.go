@@ -102,7 +102,8 @@ func (r rig) race(calls []entrant) {
 		times[len(calls)] = append(times[len(calls)], took)
 		for i, c := range calls {
 			out, took := r.spawn(input(c, n), r.program(c.hook.Program()), strings.Fields(c.hook.Agent)...)
-			if times[i] = append(times[i], took); !strings.Contains(out, c.answer) || c.answer == "" && out != "" {
+			times[i] = append(times[i], took)
+			if !strings.Contains(out, c.answer) || c.answer == "" && out != "" {
 				r.T.Fatalf("%s answered %.300q", c.name, out)
 			}
 		}
@@ -128,7 +129,8 @@ func (r rig) timeVerb(title, want string, args ...string) {
 		cmd, began := r.Command(r.program("enforce"), args...), time.Now()
 		out, err := cmd.Output()
 		r.Must(err)
-		if wall, cpu = append(wall, time.Since(began)), append(cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime()); !strings.Contains(string(out), want) {
+		wall, cpu = append(wall, time.Since(began)), append(cpu, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
+		if !strings.Contains(string(out), want) {
 			r.T.Fatalf("%s: printed %s", title, out)
 		}
 	}

@@ -31,7 +31,8 @@ func (r rig) timePages(title string) {
 		for range 6 {
 			began := time.Now()
 			status, _, page := r.Fetch(base + name)
-			if times, body = append(times, time.Since(began)), page; status != http.StatusOK {
+			times, body = append(times, time.Since(began)), page
+			if status != http.StatusOK {
 				r.T.Fatalf("%s: %d", name, status)
 			}
 		}

@@ -308,7 +308,8 @@ func (r rig) measure(s shape, size int) cost {
 	for n := range rounds {
 		_, floor := r.spawn(input(n), r.program("drain"))
 		out, took := r.spawn(input(n), r.program(j.program), j.args...)
-		if times, floors = append(times, took), append(floors, floor); !strings.Contains(out, j.answer) || j.answer == "" && out != "" {
+		times, floors = append(times, took), append(floors, floor)
+		if !strings.Contains(out, j.answer) || j.answer == "" && out != "" {
 			r.T.Errorf("%d %s: answered %.300q", size, s.name, out)
 			break
 		}

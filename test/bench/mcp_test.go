@@ -30,7 +30,8 @@ func BenchmarkMCP(b *testing.B) {
 		for range 9 {
 			began := time.Now()
 			result, err := session.CallTool(b.Context(), &sdk.CallToolParams{Name: c.tool, Arguments: json.RawMessage(c.arguments)})
-			if times = append(times, time.Since(began)); err != nil || result.IsError {
+			times = append(times, time.Since(began))
+			if err != nil || result.IsError {
 				b.Fatal(result, err)
 			}
 		}

@@ -72,7 +72,8 @@ func (r rig) timeReports(title string, commands ...string) {
 			r.Must(os.RemoveAll(r.Path("~/.cache")))
 			first, took := r.spawn("", r.program("enforce"), args...)
 			second, again := r.spawn("", r.program("enforce"), args...)
-			if cold, repeat = append(cold, took), append(repeat, again); first != second || len(first) < 200 {
+			cold, repeat = append(cold, took), append(repeat, again)
+			if first != second || len(first) < 200 {
 				r.T.Fatalf("%s printed %.300q, and then %.300q", command, first, second)
 			}
 		}
@@ -97,7 +98,8 @@ func (r rig) againstPeer() {
 		got, a := r.spawn("", r.program("enforce"), ours...)
 		want, b := r.spawn("", peer, theirs...)
 		_, c := r.spawn("", "sh", append([]string{"-c", `cat "$@" >/dev/null`, "sh"}, logs...)...)
-		if times = [3][]time.Duration{append(times[0], a), append(times[1], b), append(times[2], c)}; gjson.Get(got, "totals.cache_read").Raw != gjson.Get(want, "totals.cacheReadTokens").Raw {
+		times = [3][]time.Duration{append(times[0], a), append(times[1], b), append(times[2], c)}
+		if gjson.Get(got, "totals.cache_read").Raw != gjson.Get(want, "totals.cacheReadTokens").Raw {
 			r.T.Fatalf("the totals differ: %s and %s", gjson.Get(got, "totals"), gjson.Get(want, "totals"))
 		}
 	}

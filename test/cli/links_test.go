@@ -39,7 +39,8 @@ func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 				}
 			}
 		}
-		if slices.Sort(linked); strings.Join(linked, " ") != checks[hook.Name] {
+		slices.Sort(linked)
+		if strings.Join(linked, " ") != checks[hook.Name] {
 			t.Errorf("%s links the checks %v", hook.Program(), linked)
 		}
 	}

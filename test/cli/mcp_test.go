@@ -40,7 +40,8 @@ func mcpCommand(ts *testscript.TestScript, wantError bool, args []string) {
 	ts.Check(err)
 	text, failed := callTool(ctx, session, args[n], args[n+1])
 	ts.Check(session.Close())
-	if fmt.Fprint(ts.Stdout(), text); failed != wantError {
+	fmt.Fprint(ts.Stdout(), text)
+	if failed != wantError {
 		ts.Fatalf("the result is an error: %v\n%s", failed, text)
 	}
 }
@@ -61,7 +62,8 @@ func TestTheToolListIsSmallAndNamedForReadOnlyMode(t *testing.T) {
 	}
 	encoded, _ := json.Marshal(list)
 	size := len(encoded) + len(session.InitializeResult().Instructions)
-	if t.Logf("%d tools in %d bytes", len(list.Tools), size); size >= 6000 || len(list.Tools) != 9 {
+	t.Logf("%d tools in %d bytes", len(list.Tools), size)
+	if size >= 6000 || len(list.Tools) != 9 {
 		t.Errorf("got %s", encoded)
 	}
 	for _, each := range list.Tools {
@@ -90,7 +92,8 @@ func TestThePagesOfAResultAddUpToIt(t *testing.T) {
 			t.Fatalf("%d bytes: %.300s", len(text), text)
 		}
 		found := cut.FindStringSubmatch(text)
-		if more = found != nil; more {
+		more = found != nil
+		if more {
 			next, _ := strconv.Atoi(found[1])
 			text = text[:next-len(got)]
 		}
@@ -133,7 +136,8 @@ func TestACommandIsStoppedWithAllThatItStarted(t *testing.T) {
 					}
 				}
 			}
-			switch until(true); how {
+			until(true)
+			switch how {
 			case "end":
 				s.Write("end", "")
 			case "cancel":

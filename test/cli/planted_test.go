@@ -121,7 +121,8 @@ func (p planted) runVerbs() {
 		cmd := p.Command(bin+"/enforce", args...)
 		cmd.Dir = p.Path(dir)
 		out, _ := cmd.CombinedOutput()
-		if p.expectNone(fmt.Sprint("in ", filepath.Base(dir), ", ", args), string(out)); cmd.ProcessState.ExitCode() > 1 {
+		p.expectNone(fmt.Sprint("in ", filepath.Base(dir), ", ", args), string(out))
+		if cmd.ProcessState.ExitCode() > 1 {
 			p.T.Errorf("%v did not run: %s", args, out)
 		}
 	}

@@ -28,7 +28,8 @@ func TestShieldPassesSignalsOn(t *testing.T) {
 			time.Sleep(10 * time.Millisecond)
 		}
 		s.Must(cmd.Process.Signal(signal))
-		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 9 || out.String() != "ready\ntidied\n" {
+		_ = cmd.Wait()
+		if cmd.ProcessState.ExitCode() != 9 || out.String() != "ready\ntidied\n" {
 			t.Errorf("%v: got %v and %q", signal, cmd.ProcessState, out.String())
 		}
 	}

@@ -71,7 +71,8 @@ func killAt(cmd *exec.Cmd, n int) (steps int, err error) {
 		case !status.Stopped() || steps == n:
 			continue
 		case signal == unix.SIGTRAP|0x80 && changesFiles(tid):
-			if steps++; steps == n {
+			steps++
+			if steps == n {
 				err = cmd.Process.Kill()
 			}
 		}

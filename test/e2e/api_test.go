@@ -143,7 +143,8 @@ func (a *api) reply(request gjson.Result, fromSubagent bool) (block fields, toke
 	}
 	c.last, c.steps, c.tokens = c.steps[0], c.steps[1:], max(c.tokens, c.steps[0].tokens)
 	id, input := fmt.Sprintf("toolu_%024d", len(a.calls)), c.last.input
-	if a.calls[id] = c.last; c.last.subagent != nil {
+	a.calls[id] = c.last
+	if c.last.subagent != nil {
 		a.subagents[id] = &conversation{steps: c.last.subagent}
 		input = fields{"description": "Subtask", "prompt": fmt.Sprint(input["prompt"], " ", id), "run_in_background": false}
 	}

@@ -54,7 +54,8 @@ func TestShield(t *testing.T) {
 	fetch := bash("grep -n 'module 8765 ' " + saved.Dir + "/2.log")
 	s.play(goOn(inline, persisted, data, fetch))
 	for _, log := range []*step{inline, persisted} {
-		if s.contains(log.result, "warning: old rates", "built in 3s", saved.Dir); len(log.result) > 3000 {
+		s.contains(log.result, "warning: old rates", "built in 3s", saved.Dir)
+		if len(log.result) > 3000 {
 			t.Errorf("%d bytes", len(log.result))
 		}
 	}
@@ -103,7 +104,8 @@ func TestHiddenFailures(t *testing.T) {
 	s.contains(piped[0].context, "this run failed", "TestTotal")
 	s.lacks(lost.result, "TestTotal")
 	s.contains(lost.context, "run: make test N=9000 2>&1 | tail -n 80")
-	if s.contains(suggested.result, "TestTotal"); suggested.asked != "" {
+	s.contains(suggested.result, "TestTotal")
+	if suggested.asked != "" {
 		t.Errorf("the suggestion needs permission: %s", suggested.asked)
 	}
 	s.expect("...A", edits...)

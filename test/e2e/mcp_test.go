@@ -47,7 +47,8 @@ func TestClaudeCodeCallsEveryTool(t *testing.T) {
 		"a summary of 9000 lines", "1:4500: compiling module 4500", "repeat the call with byte_offset", "Price the walrus.", "Price the walrus.", "Pick it up.",
 		"Price the walrus.", "Next: ", "src/", "deny", ".env is private",
 	} {
-		if s.contains(steps[i].result, want); steps[i].isError != (i == len(steps)-1) {
+		s.contains(steps[i].result, want)
+		if steps[i].isError != (i == len(steps)-1) {
 			t.Errorf("%s: error %v", steps[i].tool, steps[i].isError)
 		}
 	}

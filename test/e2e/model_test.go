@@ -91,7 +91,8 @@ func (m *model) next(request gjson.Result) (call *step, text string) {
 		m.asides = append(m.asides, stringsOf(messages...))
 		return nil, "<state_snapshot>Work so far.</state_snapshot>"
 	}
-	if m.conversation = stringsOf(messages...); m.last != nil {
+	m.conversation = stringsOf(messages...)
+	if m.last != nil {
 		m.last.result, m.last = seen, nil
 	}
 	if len(m.steps) == 0 {

@@ -221,7 +221,8 @@ func TestTrapAndBackgroundWork(t *testing.T) {
 	inBothShells(t, func(s *shop) {
 		start, job := time.Now(), bash("sleep 60 & echo $! > job.pid; "+tell+"; exit 3")
 		s.play(goOn(job, bash("kill $(cat job.pid)")))
-		if s.masked(job); time.Since(start) > 50*time.Second {
+		s.masked(job)
+		if time.Since(start) > 50*time.Second {
 			s.T.Error("the command waited for its job")
 		}
 

@@ -108,7 +108,8 @@ func (s *site) mustWork() {
 	outputs, err := saved.List(s.Root, privacy.WithoutProject())
 	s.Must(err)
 	kept := fmt.Sprintf("%d KB of state in %d files, %d decisions, %d saved outputs", bytes>>10, len(files), len(decisions), len(outputs))
-	if s.T.Log(kept); bytes > 8<<20 || len(files) > 4 || len(decisions) > state.MaxEntries || len(outputs) > saved.MaxUnfinished+atOnce {
+	s.T.Log(kept)
+	if bytes > 8<<20 || len(files) > 4 || len(decisions) > state.MaxEntries || len(outputs) > saved.MaxUnfinished+atOnce {
 		s.T.Error("that is past the bounds")
 	}
 }

@@ -135,7 +135,8 @@ func (s *site) storm(name string, calls int) {
 					repeated.Add(1)
 					o = s.run(c, never)
 				}
-				if s.judge(c, o); c.denied {
+				s.judge(c, o)
+				if c.denied {
 					denied.Add(1)
 				}
 				usual, times[worker] = o.took, append(times[worker], o.took)
@@ -143,7 +144,8 @@ func (s *site) storm(name string, calls int) {
 		})
 	}
 	workers.Wait()
-	if s.calls += calls; s.T.Failed() {
+	s.calls += calls
+	if s.T.Failed() {
 		s.T.FailNow()
 	}
 	all := slices.Sorted(slices.Values(slices.Concat(times...)))
