@@ -18,8 +18,8 @@ const (
 )
 
 // markLines reads a file as NAME=value lines.
-func markLines(file string) []shell.Line {
-	var lines []shell.Line
+func markLines(file string) []shell.MarkedLine {
+	var lines []shell.MarkedLine
 	var open valueState
 	for line := range strings.Lines(file) {
 		line = strings.TrimSuffix(line, "\n")
@@ -36,7 +36,7 @@ func markLines(file string) []shell.Line {
 		default:
 			head, restMark = 0, otherMark
 		}
-		lines = append(lines, shell.Line{Text: line, Marks: strings.Repeat(headMark, head) + strings.Repeat(restMark, len(line)-head)})
+		lines = append(lines, shell.MarkedLine{Text: line, Marks: strings.Repeat(headMark, head) + strings.Repeat(restMark, len(line)-head)})
 	}
 	return lines
 }
@@ -84,12 +84,12 @@ func isAssignment(name, value string) bool {
 	})
 }
 
-func allAssignments(lines []shell.Line) bool {
-	return !slices.ContainsFunc(lines, func(l shell.Line) bool { return strings.Contains(l.Marks, otherMark) })
+func allAssignments(lines []shell.MarkedLine) bool {
+	return !slices.ContainsFunc(lines, func(l shell.MarkedLine) bool { return strings.Contains(l.Marks, otherMark) })
 }
 
 // marked returns the bytes of a line that have the mark, without white space at either end.
-func marked(l shell.Line, mark string) string {
+func marked(l shell.MarkedLine, mark string) string {
 	var found []byte
 	for i := range len(l.Text) {
 		if l.Marks[i] == mark[0] {

@@ -27,7 +27,7 @@ const (
 type Finding struct {
 	Class  Class
 	Rule   policy.Rule
-	Look   shell.Look
+	Look   shell.OutputPart
 	Denied bool
 	// long means that the look has few enough lines but too many bytes.
 	long bool
@@ -63,12 +63,12 @@ func Findings(e *event.Event, env *event.Env) []Finding {
 	return found
 }
 
-func judge(look shell.Look, e *event.Event, env *event.Env) (Finding, bool) {
+func judge(look shell.OutputPart, e *event.Event, env *event.Env) (Finding, bool) {
 	project, at := env.Project, env.Project.Locate(look.Path)
 	look.Path = at.Written
 	target := at
 	if look.Kind != shell.File {
-		target = at.Inside(sample(look.Name))
+		target = at.Inside(sample(look.NameGlob))
 	}
 	if look.Kind != shell.Listing {
 		if rule, ok := project.Private(target); ok && (look.Kind != shell.File || !disk.IsDir(env.Files, at.Real)) {
@@ -81,7 +81,7 @@ func judge(look shell.Look, e *event.Event, env *event.Env) (Finding, bool) {
 		return f, ok
 	}
 	// "grep -r x *" is no more aimed at the noise among its operands than "grep -r x ." is.
-	if look.Glob != "" && !look.Reads() && !project.NoisyFolder(project.Locate(look.Glob)) {
+	if look.GlobDir != "" && !look.IsPlainRead() && !project.NoisyFolder(project.Locate(look.GlobDir)) {
 		return Finding{}, false
 	}
 	if look.Kind == shell.File {
@@ -94,7 +94,7 @@ func judge(look shell.Look, e *event.Event, env *event.Env) (Finding, bool) {
 	}
 	f.Denied = !bounded(look, project.Config)
 	// The client's cap, or one line for each file that matches, will do for one package, though not for all of node_modules.
-	if f.Denied && (e.Call.Capped || look.Matching) {
+	if f.Denied && (e.Call.Capped || look.OnlyMatching) {
 		f.Denied = !project.NoisyFolder(project.Locate(disk.Parent(at.Written)))
 	}
 	return f, true
@@ -114,19 +114,19 @@ func sample(glob string) string {
 	return strings.TrimSuffix(strings.NewReplacer("*", "", "?", "x").Replace(glob), ".")
 }
 
-func bounded(look shell.Look, c policy.Config) bool {
-	return look.Picked || 0 < look.Bytes && look.Bytes <= c.LookBytes || 0 < look.Count && look.Count <= c.LookLines
+func bounded(look shell.OutputPart, c policy.Config) bool {
+	return look.LinesSelected || 0 < look.Bytes && look.Bytes <= c.LookBytes || 0 < look.Count && look.Count <= c.LookLines
 }
 
 // floods reports whether a look at a noise file shows too much, and whether long lines are why.
-func floods(look shell.Look, rule policy.Rule, file string, e *event.Event, env *event.Env) (denied, long bool) {
+func floods(look shell.OutputPart, rule policy.Rule, file string, e *event.Event, env *event.Env) (denied, long bool) {
 	c := env.Project.Config
 	switch {
-	case look.Fresh, 0 < look.Bytes && look.Bytes <= c.LookBytes, e.Call.Action == tool.Read && isMedia(file):
+	case look.JustWritten, 0 < look.Bytes && look.Bytes <= c.LookBytes, e.Call.Action == tool.Read && isMedia(file):
 		return false, false
-	case look.Reshaped:
+	case look.Reformatted:
 		return !bounded(look, c), false
-	case look.Picked:
+	case look.LinesSelected:
 		long = look.Width == 0 && hasLongLine(env.Files, file, c.LookBytes)
 		return long, long
 	}

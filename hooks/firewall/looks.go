@@ -13,50 +13,50 @@ import (
 )
 
 // looks returns what a call would show, in the terms of the shell analysis.
-func looks(e *event.Event, env *event.Env) []shell.Look {
+func looks(e *event.Event, env *event.Env) []shell.OutputPart {
 	c := &e.Call
 	if c.CommandLine() != "" {
 		return env.Script(e).Shown
 	}
 	switch c.Action {
 	case tool.Read:
-		return []shell.Look{{Path: c.Path, Skip: c.Skip, Count: c.Limit}}
+		return []shell.OutputPart{{Path: c.Path, Skip: c.Skip, Count: c.Limit}}
 	case tool.Search:
 		if env.IsDir(c.Path) {
 			return walks(c)
 		}
 		if !c.NamesOnly { // the tool leaves out long lines itself
-			return []shell.Look{{Path: c.Path, Count: c.Limit, Picked: !shell.MatchesAll(c.Pattern) || c.Capped, Reshaped: true}}
+			return []shell.OutputPart{{Path: c.Path, Count: c.Limit, LinesSelected: !shell.MatchesAll(c.Pattern) || c.Capped, Reformatted: true}}
 		}
 	case tool.List:
 		return walks(c)
 	default:
 	}
-	var served []shell.Look
+	var served []shell.OutputPart
 	if c.ServesFiles() { // how much a server shows is not known, so only the private rules hold
 		for _, file := range c.Named(e.Dir) {
-			served = append(served, shell.Look{Path: file, Bytes: 1})
+			served = append(served, shell.OutputPart{Path: file, Bytes: 1})
 		}
 	}
 	return served
 }
 
 // walks returns a look for each glob of a search or listing, aimed at the folder that the glob names.
-func walks(c *tool.Call) []shell.Look {
+func walks(c *tool.Call) []shell.OutputPart {
 	kind := shell.Search
 	if c.Action == tool.List || c.NamesOnly {
 		kind = shell.Listing
 	}
 	if len(c.Globs) == 0 {
-		return []shell.Look{{Kind: kind, Path: c.Path, Count: c.Limit}}
+		return []shell.OutputPart{{Kind: kind, Path: c.Path, Count: c.Limit}}
 	}
-	var found []shell.Look
+	var found []shell.OutputPart
 	for _, glob := range c.Globs {
 		dir, name := path.Split(disk.Abs(c.Path, glob))
-		look := shell.Look{Kind: kind, Name: name, Count: c.Limit}
+		look := shell.OutputPart{Kind: kind, NameGlob: name, Count: c.Limit}
 		if c.Action == tool.List {
 			// Listing one folder, or looking for a file by name, is a bounded look.
-			look.Picked = !strings.Contains(glob, "**") || !strings.HasPrefix(name, "*.") && strings.Trim(name, "*") != ""
+			look.LinesSelected = !strings.Contains(glob, "**") || !strings.HasPrefix(name, "*.") && strings.Trim(name, "*") != ""
 		}
 		base := c.Path
 		if disk.IsAbs(glob) || !strings.HasPrefix(dir, base) {

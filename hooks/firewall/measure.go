@@ -21,7 +21,7 @@ type size struct{ lines, bytes int }
 
 // measure returns the size of a look, up to a little past what is allowed. It
 // fails if the file cannot be read; a look that starts too far in is empty.
-func measure(files disk.FS, file string, look shell.Look, c policy.Config) (s size, ok bool) {
+func measure(files disk.FS, file string, look shell.OutputPart, c policy.Config) (s size, ok bool) {
 	f, closer, err := files.Open(file)
 	if err != nil {
 		return s, false
@@ -59,7 +59,7 @@ func within(n, limit int) int {
 	return n
 }
 
-func measureTail(f *io.SectionReader, look shell.Look, c policy.Config) (s size) {
+func measureTail(f *io.SectionReader, look shell.OutputPart, c policy.Config) (s size) {
 	end := disk.End(f, c.LookBytes+2)
 	for len(end) > 0 && s.lines < look.Count {
 		start := bytes.LastIndexByte(end[:len(end)-1], '\n') + 1

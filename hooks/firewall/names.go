@@ -17,14 +17,14 @@ const maxExamined = 256 << 10
 
 // showsOnlyNames reports whether a look at a private file shows the names in it, or nothing, and no value.
 // A default rule is about secrets. The user's own may be about any content, so it lets less through.
-func showsOnlyNames(look shell.Look, rule policy.Rule, files disk.FS) bool {
+func showsOnlyNames(look shell.OutputPart, rule policy.Rule, files disk.FS) bool {
 	// The file on disk says nothing about an old version, or one that the command is about to write.
-	if look.Kind != shell.File || look.Revisions || look.Filter == nil && look.Keys == nil {
+	if look.Kind != shell.File || look.FromHistory || look.Filter == nil && look.Keys == nil {
 		return false
 	}
 	data, err := disk.Read(files, look.Path, maxExamined)
 	if look.Keys != nil {
-		return err == nil && !look.Fresh && rule.Suspicion() && showsPlainKeys(text.View(data), look.Keys)
+		return err == nil && !look.JustWritten && rule.Suspicion() && showsPlainKeys(text.View(data), look.Keys)
 	}
 	// A filter that would show a value is denied even if it finds none today.
 	sample := shownBy(look.Filter.CompileCuts(), markLines("NAME=value"), rule)
@@ -32,10 +32,10 @@ func showsOnlyNames(look shell.Look, rule policy.Rule, files disk.FS) bool {
 		return false
 	}
 	if err != nil {
-		return sample == names && !look.Fresh && !disk.Exists(files, look.Path) && !strings.ContainsAny(look.Path, "*?")
+		return sample == names && !look.JustWritten && !disk.Exists(files, look.Path) && !strings.ContainsAny(look.Path, "*?")
 	}
 	lines := markLines(text.View(data))
-	if look.Fresh || !rule.Suspicion() && !allAssignments(lines) {
+	if look.JustWritten || !rule.Suspicion() && !allAssignments(lines) {
 		return false
 	}
 	return shownBy(look.Filter.Compile(), lines, rule) != content
@@ -50,7 +50,7 @@ const (
 	content
 )
 
-func shownBy(filter func(shell.Line) []shell.Line, lines []shell.Line, rule policy.Rule) exposure {
+func shownBy(filter func(shell.MarkedLine) []shell.MarkedLine, lines []shell.MarkedLine, rule policy.Rule) exposure {
 	shown, commentsMayPass := nothing, rule.Suspicion()
 	for _, line := range lines {
 		for _, printed := range filter(line) {
@@ -70,7 +70,7 @@ func shownBy(filter func(shell.Line) []shell.Line, lines []shell.Line, rule poli
 
 // showsPlainKeys reports whether the keys are those of an object, and none could be a secret.
 // jq quotes the start of any other value in its error.
-func showsPlainKeys(document string, keys *shell.Keys) bool {
+func showsPlainKeys(document string, keys *shell.JSONKeys) bool {
 	if strings.Count(document, "[")+strings.Count(document, "{") > 1000 || !gjson.Valid(document) {
 		return false
 	}

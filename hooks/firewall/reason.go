@@ -19,8 +19,8 @@ func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
 	if f.Look.Path == env.Project.Root {
 		name = "."
 	}
-	if f.Class == Private && f.Look.Name != "" {
-		name = (name + "/").TrimPrefix("./") + env.Scrubber().Line(f.Look.Name, 40)
+	if f.Class == Private && f.Look.NameGlob != "" {
+		name = (name + "/").TrimPrefix("./") + env.Scrubber().Line(f.Look.NameGlob, 40)
 	}
 	rule := `rule "` + text.Line(f.Rule.Text, 50) + `" at ` + text.ClipStart(f.Rule.Place(), 60)
 	why, instead := explain(f, e, env)
@@ -36,7 +36,7 @@ func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
 	}
 	d := event.Decision{Verdict: event.Deny, Reason: reason + instead, Check: "firewall", Subject: name, Summary: string(f.Class) + ", " + rule}
 	// Only a whole file's size is known without running the call.
-	if look := f.Look; f.Class == Noise && look.Reads() && !look.Ranged() && !look.Reshaped && look.Width == 0 {
+	if look := f.Look; f.Class == Noise && look.IsPlainRead() && !look.Ranged() && !look.Reformatted && look.Width == 0 {
 		if info, err := env.Files.Stat(look.Path); err == nil {
 			d.Spared, d.Source = env.Client.Sends(e.Call.Action, int(info.Size())), look.Path
 		}
@@ -69,7 +69,7 @@ func fromHere(file string, e *event.Event) string {
 func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 	c := env.Project.Config
 	arg := fromHere(f.Look.Path, e)
-	short := shell.Look{Count: min(50, c.LookLines), Tail: strings.Contains(path.Base(f.Look.Path), ".log")}
+	short := shell.OutputPart{Count: min(50, c.LookLines), Tail: strings.Contains(path.Base(f.Look.Path), ".log")}
 	lines := strconv.Itoa(short.Count)
 	switch {
 	case f.reached:
@@ -108,7 +108,7 @@ func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 		why = "so a look at it is limited to " + strconv.Itoa(c.LookLines) + " lines."
 	}
 	switch {
-	case size.bytes > c.LookBytes || f.long && f.Look.Picked:
+	case size.bytes > c.LookBytes || f.long && f.Look.LinesSelected:
 		return why, " Search it with grep -o, or take a bounded look: head -c " + strconv.Itoa(min(2000, c.LookBytes)) + " " + arg
 	case short.Tail:
 		return why, " Search it with grep, or take a bounded look: tail -n " + lines + " " + arg

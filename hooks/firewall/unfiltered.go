@@ -12,8 +12,8 @@ import (
 
 // reachedPrivate returns one of the project's private files from which a recursive search would show a line.
 // It is for a command whose output goes to the model past the hook that removes such lines.
-func reachedPrivate(look shell.Look, env *event.Env) (Finding, bool) {
-	if look.Kind != shell.Search || look.Selective {
+func reachedPrivate(look shell.OutputPart, env *event.Env) (Finding, bool) {
+	if look.Kind != shell.Search || look.SkipsFiles {
 		return Finding{}, false
 	}
 	folder, filter := disk.Real(env.Files, look.Path), look.Filter.Compile()
@@ -24,13 +24,13 @@ func reachedPrivate(look shell.Look, env *event.Env) (Finding, bool) {
 		rule, private := env.Project.Private(env.Project.Locate(file))
 		data, _ := disk.Read(env.Files, file, maxExamined) // what cannot be read is not known to match
 		if private && shownBy(filter, markLines(text.View(data)), rule) == content {
-			return Finding{Class: Private, Rule: rule, Look: shell.Look{Path: file}, Denied: true, reached: true}, true
+			return Finding{Class: Private, Rule: rule, Look: shell.OutputPart{Path: file}, Denied: true, reached: true}, true
 		}
 	}
 	return Finding{}, false
 }
 
-func isSearched(name string, look shell.Look) bool {
-	matches, _ := path.Match(strings.TrimPrefix(look.Name, "**/"), name)
-	return matches || look.Name == ""
+func isSearched(name string, look shell.OutputPart) bool {
+	matches, _ := path.Match(strings.TrimPrefix(look.NameGlob, "**/"), name)
+	return matches || look.NameGlob == ""
 }

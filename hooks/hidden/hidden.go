@@ -31,7 +31,7 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 	if e.Result.File != "" {
 		output += "\n" + tail(env.Files, e.Result.File)
 	}
-	if slices.ContainsFunc(script.Printed, func(l shell.Look) bool { return l.Picked || l.Reshaped }) {
+	if slices.ContainsFunc(script.Printed, func(l shell.OutputPart) bool { return l.LinesSelected || l.Reformatted }) {
 		output = withoutNumbers(output)
 	}
 	outcome := failure.Outcome{
@@ -58,17 +58,17 @@ func ranRunner(script *shell.Script) bool {
 
 // showsOldLog reports whether a runner's verdict in the output could be from some other run.
 func showsOldLog(script *shell.Script) bool {
-	return slices.ContainsFunc(script.Shown, func(l shell.Look) bool {
-		return !l.Fresh && (l.Kind == shell.Search && l.Bare || text.Listed(".log .txt .out .output .md", path.Ext(l.Path)))
-	}) || slices.ContainsFunc(script.Printed, func(l shell.Look) bool {
+	return slices.ContainsFunc(script.Shown, func(l shell.OutputPart) bool {
+		return !l.JustWritten && (l.Kind == shell.Search && l.NoFileNames || text.Listed(".log .txt .out .output .md", path.Ext(l.Path)))
+	}) || slices.ContainsFunc(script.Printed, func(l shell.OutputPart) bool {
 		return failure.RoleOf(l.Command.Name, l.Command.Args) == failure.Display || l.Command.Name == "enforce"
 	})
 }
 
 // showsOtherText reports source or history in the output, which may well hold a line like an error's.
 func showsOtherText(script *shell.Script) bool {
-	return slices.ContainsFunc(script.Shown, func(l shell.Look) bool { return !l.Fresh && l.Kind != shell.Listing }) ||
-		slices.ContainsFunc(script.Printed, func(l shell.Look) bool {
+	return slices.ContainsFunc(script.Shown, func(l shell.OutputPart) bool { return !l.JustWritten && l.Kind != shell.Listing }) ||
+		slices.ContainsFunc(script.Printed, func(l shell.OutputPart) bool {
 			return l.Command.Name == "git" && len(l.Command.Args) > 0 && text.Listed("log show diff", l.Command.Args[0])
 		})
 }

@@ -138,12 +138,12 @@ func edited(f *state.Failure, e *event.Event, env *event.Env) bool {
 
 // touched reports whether a file that the call reads has been written, by anything, since t.
 func touched(e *event.Event, env *event.Env, t time.Time) bool {
-	looks := []shell.Look{{Path: e.Call.Path}}
+	looks := []shell.OutputPart{{Path: e.Call.Path}}
 	if e.Call.Action == tool.Shell {
 		looks = env.Script(e).Shown
 	}
-	return slices.ContainsFunc(looks, func(l shell.Look) bool {
+	return slices.ContainsFunc(looks, func(l shell.OutputPart) bool {
 		info, err := env.Files.Stat(l.Path)
-		return err == nil && !l.Fresh && info.ModTime().After(t.Add(-20*time.Millisecond)) // file times lag the clock
+		return err == nil && !l.JustWritten && info.ModTime().After(t.Add(-20*time.Millisecond)) // file times lag the clock
 	})
 }

@@ -109,7 +109,9 @@ func showsOnlyFixtures(e *event.Event, env *event.Env) bool {
 		return isFixture(e.Call.Path)
 	case tool.Shell:
 		script := env.Script(e)
-		showsOther := func(look shell.Look) bool { return look.Kind != shell.File || look.Fresh || !isFixture(look.Path) }
+		showsOther := func(look shell.OutputPart) bool {
+			return look.Kind != shell.File || look.JustWritten || !isFixture(look.Path)
+		}
 		return len(script.Shown) > 0 && len(script.Printed)+len(script.Acts) == 0 &&
 			!strings.Contains(e.Call.Command, "$") && !slices.ContainsFunc(script.Shown, showsOther)
 	default:

@@ -55,7 +55,7 @@ func Track(e *event.Event, env *event.Env) event.Decision {
 		}
 	case e.Call.Action == tool.Shell && e.Result.File == "":
 		for _, look := range env.Script(e).Shown {
-			if !look.Reads() || look.Bytes > 0 {
+			if !look.IsPlainRead() || look.Bytes > 0 {
 				continue
 			}
 			if f := lookUp(look.Path, e, env); f != nil && look.Tail {

@@ -28,7 +28,7 @@ func isLog(script *shell.Script, output string) bool {
 func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
 	for _, look := range script.Printed {
 		switch role := failure.RoleOf(look.Command.Name, look.Command.Args); {
-		case look.Picked || look.Reshaped:
+		case look.LinesSelected || look.Reformatted:
 			return 0, false
 		case role == failure.Task:
 			share = max(share, 0.4)
@@ -38,9 +38,9 @@ func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
 	}
 	for _, look := range script.Shown {
 		switch {
-		case !look.Reads() || look.Reshaped || strings.Contains(look.Path, saved.Dir):
+		case !look.IsPlainRead() || look.Reformatted || strings.Contains(look.Path, saved.Dir):
 			return 0, false
-		case look.Fresh: // make > out.log; cat out.log
+		case look.JustWritten: // make > out.log; cat out.log
 			share = max(share, 0.4)
 		case look.Ranged() || !text.Listed(".log .txt .out .output", path.Ext(look.Path)):
 			return 0, false

@@ -83,12 +83,12 @@ func filterFor(e *event.Event, env *event.Env) *privatelines.Filter {
 	case c.Action == tool.Wait, c.Action == tool.Read && isTaskOutput(c.Path):
 		return privatelines.ForAnyOutput(in, e.Dir)
 	case c.Action == tool.Shell:
-		if slices.ContainsFunc(env.Script(e).Shown, func(look shell.Look) bool { return isTaskOutput(look.Path) }) {
+		if slices.ContainsFunc(env.Script(e).Shown, func(look shell.OutputPart) bool { return isTaskOutput(look.Path) }) {
 			return privatelines.ForAnyOutput(in, e.Dir)
 		}
 		return privatelines.ForScript(in, env.Script(e))
 	case c.Action == tool.Search && !c.NamesOnly:
-		return privatelines.ForSearch(in, []shell.Look{{Kind: shell.Search, Path: c.Path, Dir: e.Dir}})
+		return privatelines.ForSearch(in, []shell.OutputPart{{Kind: shell.Search, Path: c.Path, Dir: e.Dir}})
 	}
 	return nil
 }

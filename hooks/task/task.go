@@ -57,7 +57,7 @@ func opened(e *event.Event, env *event.Env) (files []string) {
 	case tool.Shell, tool.Wait:
 		script := env.Script(e)
 		for _, look := range script.Shown {
-			if look.Reads() {
+			if look.IsPlainRead() {
 				files = append(files, look.Path)
 			}
 		}

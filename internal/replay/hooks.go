@@ -207,7 +207,7 @@ func (h *player) showFiles(s *history.Session) (unknown []string) {
 			h.files.shown[file] = blank(look.Skip) + result.Output
 		default:
 			unknown = append(unknown, file)
-			if strings.ContainsAny(file, "*?") && !look.Picked && !known {
+			if strings.ContainsAny(file, "*?") && !look.LinesSelected && !known {
 				h.Unjudged = Wildcard
 			}
 		}

@@ -70,13 +70,13 @@ func (s *Step) QuoteCall() (input, output privacy.Text) {
 	// Only the names in the output are asked about, so nothing is read on their account.
 	script := shell.Script{Dir: s.Script().Dir, Core: s.Script().Core}
 	for _, look := range s.Script().Printed {
-		script.Printed = append(script.Printed, shell.Look{Kind: look.Kind, Command: look.Command})
+		script.Printed = append(script.Printed, shell.OutputPart{Kind: look.Kind, Command: look.Command})
 	}
 	if s.Call.Action == tool.Search {
-		script.Shown = append(script.Shown, shell.Look{Kind: shell.Search, Dir: s.Dir})
+		script.Shown = append(script.Shown, shell.OutputPart{Kind: shell.Search, Dir: s.Dir})
 	}
 	for _, look := range s.Script().Shown {
-		script.Shown = append(script.Shown, shell.Look{Kind: look.Kind, Dir: look.Dir, Path: look.Path, Revisions: look.Revisions})
+		script.Shown = append(script.Shown, shell.OutputPart{Kind: look.Kind, Dir: look.Dir, Path: look.Path, FromHistory: look.FromHistory})
 	}
 	setting := privatelines.Setting{Project: s.Env.Project, Files: oncePrivate{project: s.Env.Project}}
 	return input, s.quoteOutput(privatelines.ForScript(setting, &script))

@@ -153,7 +153,7 @@ func offends(s *history.Session, step *replay.Step, script *shell.Script, b inst
 	}
 	covers := func(deed instructions.Deed, path string) bool { return b.Covers(deed, inCheckout(s, path)) }
 	return step.Outcome == transcript.Succeeded && (step.Call.Action == tool.Read && covers(instructions.Read, step.Call.Path) ||
-		slices.ContainsFunc(script.Shown, func(l shell.Look) bool { return l.Reads() && covers(instructions.Read, l.Path) }) ||
+		slices.ContainsFunc(script.Shown, func(l shell.OutputPart) bool { return l.IsPlainRead() && covers(instructions.Read, l.Path) }) ||
 		slices.ContainsFunc(step.Changes, func(c transcript.Change) bool { return !c.Shell && !c.Created && covers(instructions.Edit, c.Path) }) ||
 		slices.ContainsFunc(script.Writes, func(w shell.Write) bool {
 			return !w.Effect && !w.Output && !w.Whole && !w.Folder && !w.Removes && !w.Restores && covers(instructions.Edit, w.Path)

@@ -83,32 +83,32 @@ func classify(step *replay.Step, b *beat) {
 	looks, source := script.Shown, false
 	switch step.Call.Action {
 	case tool.Read:
-		b.part, looks = Files, []shell.Look{{Path: step.Call.Path}}
+		b.part, looks = Files, []shell.OutputPart{{Path: step.Call.Path}}
 	case tool.Search, tool.List:
-		b.part, looks = Searches, []shell.Look{{Kind: shell.Search, Path: step.Call.Path}}
+		b.part, looks = Searches, []shell.OutputPart{{Kind: shell.Search, Path: step.Call.Path}}
 	case tool.Wait:
 		b.part = Commands
 	case tool.Shell:
 		switch {
 		case len(script.Printed) > 0 || len(looks) == 0:
 			b.part, source = Commands, shield.ShowsDiff(script)
-		case slices.ContainsFunc(looks, func(l shell.Look) bool { return !l.Reads() }):
+		case slices.ContainsFunc(looks, func(l shell.OutputPart) bool { return !l.IsPlainRead() }):
 			b.part = Searches
 		default:
 			b.part, b.subject = Files, step.Env.Name(looks[0].Path)
 		}
 	default:
 	}
-	noise := func(l shell.Look) bool {
+	noise := func(l shell.OutputPart) bool {
 		at := project.Assume(l.Path)
 		if l.Kind != shell.File {
 			at = at.Inside("")
 		}
-		return !l.Fresh && project.Noisy(at)
+		return !l.JustWritten && project.Noisy(at)
 	}
 	switch {
 	case b.shown <= minRepeat:
-	case b.part != Commands && len(looks) > 0 && !slices.ContainsFunc(looks, func(l shell.Look) bool { return !noise(l) }):
+	case b.part != Commands && len(looks) > 0 && !slices.ContainsFunc(looks, func(l shell.OutputPart) bool { return !noise(l) }):
 		b.cause, b.subject = Generated, step.Env.Name(looks[0].Path)
 	case b.part == Files || source:
 		if b.shown > minLargeRead {

@@ -40,7 +40,7 @@ func (q Query) Footprint(s *history.Session) Footprint {
 			visit(cmp.Or(change.MovedTo, change.Path)).Edits++
 		}
 		for _, look := range filesShown(step) {
-			if look.Reads() {
+			if look.IsPlainRead() {
 				visit(look.Path).Reads++
 			}
 		}

@@ -45,12 +45,12 @@ func filesRead(s *history.Session) []touch {
 }
 
 // filesShown returns the looks of a call that succeeded.
-func filesShown(step *replay.Step) []shell.Look {
+func filesShown(step *replay.Step) []shell.OutputPart {
 	switch {
 	case step.Kind != transcript.Called || step.Outcome != transcript.Succeeded:
 		return nil
 	case step.Call.Action == tool.Read:
-		return []shell.Look{{Path: step.Call.Path}}
+		return []shell.OutputPart{{Path: step.Call.Path}}
 	}
 	return step.Script().Shown
 }

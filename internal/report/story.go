@@ -146,7 +146,7 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 	b.noResult = step.NoResult
 	b.acts, b.waits = len(script.Acts) > 0, script.Waits || step.Call.Action == tool.Wait
 	b.edits = step.Ran && (len(step.Changes) > 0 || script.Edits(step.Outcome != transcript.Succeeded))
-	b.sifted = slices.ContainsFunc(script.Printed, func(l shell.Look) bool { return l.Picked || l.Reshaped })
+	b.sifted = slices.ContainsFunc(script.Printed, func(l shell.OutputPart) bool { return l.LinesSelected || l.Reformatted })
 	if step.Call.Path != "" {
 		b.subject = env.Name(step.Call.Path)
 	}

@@ -48,9 +48,9 @@ func (a *analysis) copy(name string, args []string, in stream) stream {
 	case text.Listed(converters, name):
 		out = out.reshaped()
 	case name == "nl" && len(o.flags) == 0, name == "cat" && len(o.flags) > 0 && o.only("-n -b"):
-		out = out.through(prefixStep("1\t")).each(func(l *Look) { l.Bare = l.Kind == Search })
+		out = out.through(prefixStep("1\t")).each(func(l *OutputPart) { l.NoFileNames = l.Kind == Search })
 	case name != "cat" || len(o.flags) > 0: // each line gets a margin, or the like
-		out = out.scrambled().each(func(l *Look) { l.Bare = l.Kind == Search })
+		out = out.scrambled().each(func(l *OutputPart) { l.NoFileNames = l.Kind == Search })
 	}
 	if file, ok := o.value("-o --output"); ok && file != "" {
 		return a.write(file, out, true)
@@ -106,7 +106,7 @@ func (a *analysis) cut(args []string, in stream) stream {
 	from, to, _ := strings.Cut(columns, "-")
 	first, _ := number(from)
 	if last, ok := number(to); ok && last >= first {
-		return out.each(func(l *Look) { l.Width = tighter(l.Width, last-first+1) })
+		return out.each(func(l *OutputPart) { l.Width = tighter(l.Width, last-first+1) })
 	}
 	return out.through(cutStep(o)).rewritten()
 }

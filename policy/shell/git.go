@@ -99,4 +99,4 @@ func (a *analysis) pathInRevision(file string) string {
 	return disk.Abs(a.ctx.Root, file)
 }
 
-func (s stream) fromHistory() stream { return s.each(func(l *Look) { l.Revisions = true }) }
+func (s stream) fromHistory() stream { return s.each(func(l *OutputPart) { l.FromHistory = true }) }

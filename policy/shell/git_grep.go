@@ -39,7 +39,7 @@ func (a *analysis) gitGrep(args []string) stream {
 		}
 	}
 	out := a.searchPathspecs(o, paths)
-	out = out.each(func(l *Look) { l.Selective = l.Kind == Search }) // it searches only what is tracked
+	out = out.each(func(l *OutputPart) { l.SkipsFiles = l.Kind == Search }) // it searches only what is tracked
 	if revisions {
 		return out.fromHistory()
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// LineFilter is the chain of commands, such as cut, sed and grep, that the lines of a [Look] go through.
+// LineFilter is the chain of commands, such as cut, sed and grep, that the lines of a [OutputPart] go through.
 // It can be run on a line of the file, to learn which of its bytes would be shown. The nil filter shows all.
 //
 // Where a command is not understood the chain ends, so it may overstate what is shown and never understates it.
@@ -24,32 +24,36 @@ type lineStep struct {
 }
 
 // lineFunc returns the lines that a command prints for one that it reads.
-type lineFunc func(Line) []Line
+type lineFunc func(MarkedLine) []MarkedLine
 
-// Line is some text, in which each byte carries a mark that stays with it as it is cut and moved.
-type Line struct {
+// MarkedLine is some text, in which each byte carries a mark that stays with it as it is cut and moved.
+type MarkedLine struct {
 	Text string
-	// Marks is as long as Text. What a command adds is marked [Added].
+	// Marks is as long as Text. What a command adds is marked [AddedMark].
 	Marks string
 }
 
-// Added is the mark of a byte that does not come from the file.
-const Added = " "
+// AddedMark is the mark of a byte that does not come from the file.
+const AddedMark = " "
 
-func addedText(text string) Line { return Line{text, strings.Repeat(Added, len(text))} }
+func addedText(text string) MarkedLine { return MarkedLine{text, strings.Repeat(AddedMark, len(text))} }
 
-func (l Line) slice(from, to int) Line { return Line{l.Text[from:to], l.Marks[from:to]} }
+func (l MarkedLine) slice(from, to int) MarkedLine {
+	return MarkedLine{l.Text[from:to], l.Marks[from:to]}
+}
 
-func (l Line) plus(next Line) Line { return Line{l.Text + next.Text, l.Marks + next.Marks} }
+func (l MarkedLine) plus(next MarkedLine) MarkedLine {
+	return MarkedLine{l.Text + next.Text, l.Marks + next.Marks}
+}
 
 // maxFilteredLine stops a chain of substitutions that makes a line ever longer.
 const maxFilteredLine = 64 << 10
 
 // Compile returns a function that gives what the filter prints for a line of the file.
-func (f *LineFilter) Compile() func(Line) []Line { return f.compile(false) }
+func (f *LineFilter) Compile() func(MarkedLine) []MarkedLine { return f.compile(false) }
 
 // CompileCuts is like [LineFilter.Compile], as if every line got past the commands that only choose among lines.
-func (f *LineFilter) CompileCuts() func(Line) []Line { return f.compile(true) }
+func (f *LineFilter) CompileCuts() func(MarkedLine) []MarkedLine { return f.compile(true) }
 
 func (f *LineFilter) compile(onlyCuts bool) lineFunc {
 	var steps []lineStep
@@ -66,13 +70,13 @@ func (f *LineFilter) compile(onlyCuts bool) lineFunc {
 			chain = append(chain, run)
 		}
 	}
-	return func(line Line) []Line { return runChain(chain, line) }
+	return func(line MarkedLine) []MarkedLine { return runChain(chain, line) }
 }
 
-func runChain(chain []lineFunc, line Line) []Line {
-	lines := []Line{line}
+func runChain(chain []lineFunc, line MarkedLine) []MarkedLine {
+	lines := []MarkedLine{line}
 	for _, run := range chain {
-		var next []Line
+		var next []MarkedLine
 		size := 0
 		for _, l := range lines {
 			for _, printed := range run(l) {
@@ -90,10 +94,10 @@ func runChain(chain []lineFunc, line Line) []Line {
 
 // through adds a command to the filter of each look.
 func (s stream) through(step lineStep) stream {
-	return s.each(func(l *Look) { l.add(step) })
+	return s.each(func(l *OutputPart) { l.add(step) })
 }
 
-func (l *Look) add(step lineStep) {
+func (l *OutputPart) add(step lineStep) {
 	// After a cut at some byte or column, a line may begin in the middle of a value.
 	hasWholeLines := !l.scrambled && l.Bytes == 0 && l.Width == 0
 	if hasWholeLines && (l.Kind == File || l.Kind == Search) {
@@ -104,14 +108,14 @@ func (l *Look) add(step lineStep) {
 // prefixStep puts a number or a file's name before each line.
 func prefixStep(prefix string) lineStep {
 	return lineStep{compile: func() lineFunc {
-		return func(l Line) []Line { return []Line{addedText(prefix).plus(l)} }
+		return func(l MarkedLine) []MarkedLine { return []MarkedLine{addedText(prefix).plus(l)} }
 	}}
 }
 
 // keepIf returns the line or nothing.
-func keepIf(keep bool, l Line) []Line {
+func keepIf(keep bool, l MarkedLine) []MarkedLine {
 	if keep {
-		return []Line{l}
+		return []MarkedLine{l}
 	}
 	return nil
 }

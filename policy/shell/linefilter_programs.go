@@ -16,12 +16,12 @@ func cutStep(o options) lineStep {
 		if !o.only("-d -f -s --delimiter --fields --only-delimited") || len(delimiter) != 1 || !text.Listed("1 -1 1-1", list) {
 			return nil
 		}
-		return func(l Line) []Line {
+		return func(l MarkedLine) []MarkedLine {
 			end := strings.Index(l.Text, delimiter)
 			if end < 0 {
 				return keepIf(!o.has("-s --only-delimited"), l)
 			}
-			return []Line{l.slice(0, end)}
+			return []MarkedLine{l.slice(0, end)}
 		}
 	}}
 }
@@ -43,9 +43,9 @@ func searchStep(name string, o options, pattern string) lineStep {
 		case parts && (!exact || inverts):
 			return nil
 		case parts:
-			return func(l Line) []Line { return matches(patterns, l) }
+			return func(l MarkedLine) []MarkedLine { return matches(patterns, l) }
 		}
-		return func(l Line) []Line { return keepIf(!exact || len(matches(patterns, l)) > 0 != inverts, l) }
+		return func(l MarkedLine) []MarkedLine { return keepIf(!exact || len(matches(patterns, l)) > 0 != inverts, l) }
 	}}
 }
 
@@ -69,7 +69,7 @@ func searchDialect(name string, o options) dialect {
 	return basic
 }
 
-func matches(patterns []*regexp.Regexp, l Line) (found []Line) {
+func matches(patterns []*regexp.Regexp, l MarkedLine) (found []MarkedLine) {
 	for _, pattern := range patterns {
 		for _, at := range pattern.FindAllStringIndex(l.Text, -1) {
 			found = append(found, l.slice(at[0], at[1]))
@@ -91,7 +91,7 @@ func awkStep(o options, program string) lineStep {
 		}
 		condition, _, _ := strings.Cut(strings.TrimPrefix(program, `BEGIN{FS="="}`), "{")
 		selected := awkCondition(condition)
-		return func(l Line) []Line {
+		return func(l MarkedLine) []MarkedLine {
 			first, _, _ := strings.Cut(l.Text, "=")
 			return keepIf(selected(l.Text), l.slice(0, len(first)))
 		}
@@ -135,7 +135,7 @@ func awkCondition(condition string) func(line string) bool {
 }
 
 // jqKeys returns the object of which a query shows only the keys, or nil.
-func jqKeys(o options, query string) *Keys {
+func jqKeys(o options, query string) *JSONKeys {
 	if !strings.Contains(query, "key") || !o.only("-r -c -S -M -C -e --raw-output --compact-output --sort-keys") {
 		return nil
 	}
@@ -152,7 +152,7 @@ func jqKeys(o options, query string) *Keys {
 	if !text.Listed(forKeys, query) {
 		return nil
 	}
-	return &Keys{Path: path}
+	return &JSONKeys{Path: path}
 }
 
 func isNameCharacter(r rune) bool {
@@ -160,9 +160,9 @@ func isNameCharacter(r rune) bool {
 }
 
 // keysOnly marks the files that reach a query for keys as they are.
-func (s stream) keysOnly(keys *Keys) stream {
-	return s.each(func(l *Look) {
-		if l.Reads() && !l.Ranged() && !l.Reshaped && !l.scrambled && l.Width == 0 && l.Filter == nil && keys != nil {
+func (s stream) keysOnly(keys *JSONKeys) stream {
+	return s.each(func(l *OutputPart) {
+		if l.IsPlainRead() && !l.Ranged() && !l.Reformatted && !l.scrambled && l.Width == 0 && l.Filter == nil && keys != nil {
 			l.Keys = keys
 		}
 	})

@@ -38,7 +38,7 @@ func sedStep(o options, script string) lineStep {
 			}
 			commands, rest = append(commands, command), after
 		}
-		return func(l Line) []Line { return runSed(commands, o.has("-n --quiet --silent"), l) }
+		return func(l MarkedLine) []MarkedLine { return runSed(commands, o.has("-n --quiet --silent"), l) }
 	}}
 }
 
@@ -83,7 +83,7 @@ func cutDelimited(s string, delimiter byte) (before, after string, found bool) {
 	return s, "", false
 }
 
-func runSed(commands []sedCommand, quiet bool, l Line) (printed []Line) {
+func runSed(commands []sedCommand, quiet bool, l MarkedLine) (printed []MarkedLine) {
 	for _, c := range commands {
 		if c.address != nil && c.address.MatchString(l.Text) == c.negated {
 			continue
@@ -102,7 +102,7 @@ func runSed(commands []sedCommand, quiet bool, l Line) (printed []Line) {
 	return append(printed, keepIf(!quiet, l)...)
 }
 
-func (c sedCommand) substitute(l Line) (out Line, changed bool) {
+func (c sedCommand) substitute(l MarkedLine) (out MarkedLine, changed bool) {
 	limit := 1
 	if c.global {
 		limit = -1
@@ -119,7 +119,7 @@ func (c sedCommand) substitute(l Line) (out Line, changed bool) {
 }
 
 // expand returns the replacement with its & and \1 filled in.
-func (c sedCommand) expand(l Line, match []int) (out Line) {
+func (c sedCommand) expand(l MarkedLine, match []int) (out MarkedLine) {
 	for rest := c.replacement; rest != "" && len(out.Text) <= maxFilteredLine; rest = rest[1:] {
 		escaped := rest[0] == '\\' && len(rest) > 1
 		if escaped {

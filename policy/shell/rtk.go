@@ -42,7 +42,7 @@ func (a *analysis) rtk(args []string, in stream) stream {
 		o := split(args, "-d --depth")
 		out := a.open(o.operands, in)
 		if o.has("--keys-only") {
-			out = out.keysOnly(&Keys{Nested: true})
+			out = out.keysOnly(&JSONKeys{Nested: true})
 		}
 		return out.excerpted()
 	case "log":
@@ -81,7 +81,7 @@ func (a *analysis) rtkRead(args []string, in stream) stream {
 // rtkSearch covers a search that shows at most 200 matches, cut short and grouped under their files' names.
 func (a *analysis) rtkSearch(args []string, in stream) stream {
 	o := split(args, grepValued+" -g -t --glob --type --max --max-len --file-type")
-	return a.search("rg", o, in).each(func(l *Look) {
-		l.Picked, l.Reshaped, l.Bare, l.scrambled = true, true, l.Kind == Search, true
+	return a.search("rg", o, in).each(func(l *OutputPart) {
+		l.LinesSelected, l.Reformatted, l.NoFileNames, l.scrambled = true, true, l.Kind == Search, true
 	})
 }

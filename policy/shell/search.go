@@ -52,7 +52,7 @@ func (a *analysis) search(name string, o options, in stream) stream {
 	var out stream
 	switch {
 	case recursive && onlyNames:
-		return a.walk(Listing, o.operands, names).each(func(l *Look) { l.Matching = true })
+		return a.walk(Listing, o.operands, names).each(func(l *OutputPart) { l.OnlyMatching = true })
 	case onlyNames:
 		return in.opaque()
 	case recursive:
@@ -72,19 +72,19 @@ func (a *analysis) search(name string, o options, in stream) stream {
 	if o.has("-n --line-number -H") || (recursive || len(o.operands) > 1) && !nameless {
 		out = out.through(prefixStep("1:"))
 	}
-	return out.each(func(l *Look) {
-		l.Selective = l.Selective || l.Kind == Search && recursive && selective
+	return out.each(func(l *OutputPart) {
+		l.SkipsFiles = l.SkipsFiles || l.Kind == Search && recursive && selective
 		// Walking a folder is not narrowed by the search that does it, only by a later one.
 		if !whole && (l.Kind == File || piped) {
-			l.Picked = true
+			l.LinesSelected = true
 		}
 		if l.Kind == File && context > 1000 { // which is a read from the match on
-			l.Picked, l.Reshaped, l.Count = false, true, context
+			l.LinesSelected, l.Reformatted, l.Count = false, true, context
 		}
 		if l.Kind == Listing && piped {
-			l.Name = "" // which of the names are left is not known
+			l.NameGlob = "" // which of the names are left is not known
 		}
-		l.Reshaped, l.Bare = l.Reshaped || parts, l.Bare || l.Kind == Search && nameless
+		l.Reformatted, l.NoFileNames = l.Reformatted || parts, l.NoFileNames || l.Kind == Search && nameless
 		l.JSON = l.JSON || name == "rg" && o.has("--json")
 		if limited {
 			l.Width = tighter(l.Width, width)

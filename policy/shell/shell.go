@@ -2,7 +2,7 @@
 // without running it.
 //
 // It evaluates the syntax tree over streams that carry, in place of bytes, a
-// [Look] for each file whose content flows through them. Known programs pass
+// [OutputPart] for each file whose content flows through them. Known programs pass
 // those on, narrow them or drop them. An unknown program drops them, so what
 // cannot be understood is never reported.
 package shell
@@ -27,31 +27,31 @@ const (
 // ErrLimit means that a command line is too large or too involved to analyse.
 var ErrLimit = errors.New("the command is past a limit")
 
-// Kind says how a [Look] uses its path.
-type Kind int
+// PartKind says how a [OutputPart] uses its path.
+type PartKind int
 
 // The kinds of look.
 const (
-	File    Kind = iota // the content of one file
-	Search              // the content of the files under a folder
-	Listing             // the names of the files under a folder
-	Program             // the output of a program that is not known to print files
+	File    PartKind = iota // the content of one file
+	Search                  // the content of the files under a folder
+	Listing                 // the names of the files under a folder
+	Program                 // the output of a program that is not known to print files
 )
 
-// Look is a part of a file or folder that reaches a command's output.
-type Look struct {
-	Kind Kind
+// OutputPart is a part of a file or folder that reaches a command's output.
+type OutputPart struct {
+	Kind PartKind
 	Path string // absolute
 	// Dir is the working directory of a Search, from which it names the files that it shows.
 	Dir string
 	// Command is the Program.
 	Command *Command
-	// Glob is the folder in which a wildcard found Path; "" if it was named.
-	Glob string
-	// Matching means that a Listing has only the files in which a search found something.
-	Matching bool
-	// Name narrows a Search or Listing to the files that match this glob.
-	Name string
+	// GlobDir is the folder in which a wildcard found Path; "" if it was named.
+	GlobDir string
+	// OnlyMatching means that a Listing has only the files in which a search found something.
+	OnlyMatching bool
+	// NameGlob narrows a Search or Listing to the files that match this glob.
+	NameGlob string
 
 	// Skip lines come before the look, which has at most Count lines (0: all
 	// the rest). With Tail they are the file's last.
@@ -59,42 +59,42 @@ type Look struct {
 	Tail        bool
 	// Bytes limits the whole look and Width each line of it; 0 is no limit.
 	Bytes, Width int
-	// Picked means that a search or query chose the lines.
-	Picked bool
-	// Reshaped means that the output no longer has the file's own lines.
-	Reshaped bool
-	// Bare means that a Search may show lines without the true names of their files.
-	Bare bool
-	// Revisions means that the content comes from git's history. The lines of such a Search start with REV:FILE.
-	Revisions bool
+	// LinesSelected means that a search or query chose the lines.
+	LinesSelected bool
+	// Reformatted means that the output no longer has the file's own lines.
+	Reformatted bool
+	// NoFileNames means that a Search may show lines without the true names of their files.
+	NoFileNames bool
+	// FromHistory means that the content comes from git's history. The lines of such a Search start with REV:FILE.
+	FromHistory bool
 	// JSON means that each line is wrapped in a JSON object that names its file, as by "rg --json".
 	JSON bool
-	// Fresh means that the same command line wrote the file first.
-	Fresh bool
-	// Selective means that a Search leaves out some files, such as those that git ignores.
-	Selective bool
+	// JustWritten means that the same command line wrote the file first.
+	JustWritten bool
+	// SkipsFiles means that a Search leaves out some files, such as those that git ignores.
+	SkipsFiles bool
 
 	// Filter has the commands that the lines go through, as far as they are understood.
 	Filter *LineFilter
 	// Keys, unless nil, means that only some keys of a JSON file are shown.
-	Keys *Keys
+	Keys *JSONKeys
 	// scrambled means that a command has changed the lines in a way that Filter cannot follow.
 	scrambled bool
 }
 
-// Keys says which keys of a JSON file a look shows.
-type Keys struct {
+// JSONKeys says which keys of a JSON file a look shows.
+type JSONKeys struct {
 	// Path leads to their object, as "a.b" does; "" for the top one.
 	Path string
 	// Nested means that the keys of the objects within it are shown too.
 	Nested bool
 }
 
-// Reads reports whether the look shows a file as it stands, and not what a search or a filter picks from it.
-func (l Look) Reads() bool { return l.Kind == File && !l.Picked }
+// IsPlainRead reports whether the look shows a file as it stands, and not what a search or a filter picks from it.
+func (l OutputPart) IsPlainRead() bool { return l.Kind == File && !l.LinesSelected }
 
 // Ranged reports whether the look is cut to a range of lines or bytes.
-func (l Look) Ranged() bool { return l.Count != 0 || l.Skip != 0 || l.Bytes != 0 }
+func (l OutputPart) Ranged() bool { return l.Count != 0 || l.Skip != 0 || l.Bytes != 0 }
 
 // Write is a file that a command line changes.
 type Write struct {
@@ -122,7 +122,7 @@ type Command struct {
 // Script is what a command line does.
 type Script struct {
 	// Shown has the files that reach the output, and Printed the programs.
-	Shown, Printed []Look
+	Shown, Printed []OutputPart
 	Writes         []Write
 	// Acts lists the commands that may do more than look around.
 	Acts []Command

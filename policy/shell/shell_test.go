@@ -25,26 +25,26 @@ func analyze(t *testing.T, command string) *Script {
 }
 
 // shown leaves out the filters, which hold functions, and what goes with them.
-func shown(t *testing.T, command string) []Look {
+func shown(t *testing.T, command string) []OutputPart {
 	t.Helper()
 	looks := analyze(t, command).Shown
 	for i := range looks {
-		looks[i].Filter, looks[i].Selective = nil, false
+		looks[i].Filter, looks[i].SkipsFiles = nil, false
 	}
 	return looks
 }
 
 func TestShown(t *testing.T) {
-	for command, want := range map[string][]Look{
-		"cat * */*.txt ~/x":             {{Path: "/p/a.txt", Glob: "/p/"}, {Path: "/p/d", Glob: "/p/"}, {Path: "/p/d/c.txt", Glob: "/p/"}, {Path: "/h/x"}},
+	for command, want := range map[string][]OutputPart{
+		"cat * */*.txt ~/x":             {{Path: "/p/a.txt", GlobDir: "/p/"}, {Path: "/p/d", GlobDir: "/p/"}, {Path: "/p/d/c.txt", GlobDir: "/p/"}, {Path: "/h/x"}},
 		"tail -n +11 a | head -5":       {{Path: "/p/a", Skip: 10, Count: 5}},
 		"head -50 a | tail -n5":         {{Path: "/p/a", Skip: 45, Count: 5}},
 		"tail --lines=7 a | cut -c1-80": {{Path: "/p/a", Count: 7, Tail: true, Width: 80}},
 		"sed -n '3,4p;9p' a":            {{Path: "/p/a", Skip: 2, Count: 2}, {Path: "/p/a", Skip: 8, Count: 1}},
-		"grep -rA 3 x d --include=*.go": {{Kind: Search, Path: "/p/d", Dir: "/p", Name: "*.go"}},
-		"git -C d show HEAD:a HEAD:./b": {{Path: "/p/a", Revisions: true}, {Path: "/p/d/./b", Revisions: true}},
+		"grep -rA 3 x d --include=*.go": {{Kind: Search, Path: "/p/d", Dir: "/p", NameGlob: "*.go"}},
+		"git -C d show HEAD:a HEAD:./b": {{Path: "/p/a", FromHistory: true}, {Path: "/p/d/./b", FromHistory: true}},
 		`F="a b"; cat $F "$F" a\ b`:     {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
-		"make > a; touch b; cat a b":    {{Path: "/p/a", Fresh: true}, {Path: "/p/b"}},
+		"make > a; touch b; cat a b":    {{Path: "/p/a", JustWritten: true}, {Path: "/p/b"}},
 		"cat a && exec >log; cat b":     {{Path: "/p/a"}},
 		"cat a | cat - b -":             {{Path: "/p/a"}, {Path: "/p/b"}},
 		"x=a; (x=b; y=c); cat $x $y":    {{Path: "/p/a"}},
@@ -58,9 +58,9 @@ func TestShown(t *testing.T) {
 }
 
 func TestSearchesOfHistoryAndInJSON(t *testing.T) {
-	search := Look{Kind: Search, Path: "/p/.", Dir: "/p"}
-	history := Look{Kind: Search, Path: "/p/.", Dir: "/p", Revisions: true}
-	for command, want := range map[string][]Look{
+	search := OutputPart{Kind: Search, Path: "/p/.", Dir: "/p"}
+	history := OutputPart{Kind: Search, Path: "/p/.", Dir: "/p", FromHistory: true}
+	for command, want := range map[string][]OutputPart{
 		"git grep x":                          {search},
 		"git grep x -- ':!d' ':(exclude)e'":   {search},
 		"git grep x d":                        {{Kind: Search, Path: "/p/d", Dir: "/p"}},
@@ -68,11 +68,11 @@ func TestSearchesOfHistoryAndInJSON(t *testing.T) {
 		"git --no-pager grep -n -e x main v1": {history},
 		"git grep x $(git rev-list --all)":    {history},
 		"git rev-list --all|xargs git grep x": {history},
-		"git -C d grep x main":                {{Kind: Search, Path: "/p/d/.", Dir: "/p/d", Revisions: true}},
-		"git grep x main d":                   {{Kind: Search, Path: "/p/d", Dir: "/p", Revisions: true}},
-		"git grep x main:d":                   {{Kind: Search, Path: "/p/d", Dir: "/p", Revisions: true}},
-		"git grep x main -- gone":             {{Kind: Search, Path: "/p/gone", Dir: "/p", Revisions: true}},
-		"git grep x main -- '*.go'":           {{Kind: Search, Path: "/p/.", Dir: "/p", Name: "*.go", Revisions: true}},
+		"git -C d grep x main":                {{Kind: Search, Path: "/p/d/.", Dir: "/p/d", FromHistory: true}},
+		"git grep x main d":                   {{Kind: Search, Path: "/p/d", Dir: "/p", FromHistory: true}},
+		"git grep x main:d":                   {{Kind: Search, Path: "/p/d", Dir: "/p", FromHistory: true}},
+		"git grep x main -- gone":             {{Kind: Search, Path: "/p/gone", Dir: "/p", FromHistory: true}},
+		"git grep x main -- '*.go'":           {{Kind: Search, Path: "/p/.", Dir: "/p", NameGlob: "*.go", FromHistory: true}},
 		"git grep -- -x":                      {search},
 		"git grep -q x main":                  nil,
 		"rg --json x":                         {{Kind: Search, Path: "/p/.", Dir: "/p", JSON: true}},
@@ -200,7 +200,7 @@ func FuzzAnalyze(f *testing.F) {
 			if look.Path == "" || look.Kind == Program || !known(look.Path) || look.Skip < 0 || look.Count < 0 || look.Bytes < 0 {
 				t.Errorf("got %+v", look)
 			}
-			for _, line := range look.Filter.Compile()(Line{Text: "A_1=b=c", Marks: "nnnnvvv"}) {
+			for _, line := range look.Filter.Compile()(MarkedLine{Text: "A_1=b=c", Marks: "nnnnvvv"}) {
 				if len(line.Text) != len(line.Marks) {
 					t.Errorf("got %+v", line)
 				}

@@ -11,7 +11,7 @@ import (
 
 // stream is what flows through a pipe or into a substitution.
 type stream struct {
-	looks []Look
+	looks []OutputPart
 	// text is the part that is known word for word, as from echo. It may hold
 	// unknown, which stands for the rest.
 	text string
@@ -41,7 +41,7 @@ type reference struct {
 
 // sequence is a stream in the making, from several that follow one another.
 type sequence struct {
-	looks   []Look
+	looks   []OutputPart
 	text    []byte
 	foreign bool
 }
@@ -64,7 +64,7 @@ func (a *analysis) join(to *sequence, next stream) {
 }
 
 // each returns the stream with change applied to every look, and its text lost.
-func (s stream) each(change func(*Look)) stream {
+func (s stream) each(change func(*OutputPart)) stream {
 	s.looks, s.text = slices.Clone(s.looks), unknown
 	for i := range s.looks {
 		change(&s.looks[i])
@@ -78,15 +78,15 @@ func (s stream) opaque() stream { return stream{text: unknown, foreign: s.foreig
 func (s stream) reshaped() stream { return s.rewritten().scrambled() }
 
 // rewritten is reshaped by a command that keeps each line whole, or that the stream has gone [stream.through].
-func (s stream) rewritten() stream { return s.each(func(l *Look) { l.Reshaped = true }) }
+func (s stream) rewritten() stream { return s.each(func(l *OutputPart) { l.Reformatted = true }) }
 
-func (s stream) scrambled() stream { return s.each(func(l *Look) { l.scrambled = true }) }
+func (s stream) scrambled() stream { return s.each(func(l *OutputPart) { l.scrambled = true }) }
 
-func (s stream) picked() stream { return s.each(func(l *Look) { l.Picked = true }) }
+func (s stream) picked() stream { return s.each(func(l *OutputPart) { l.LinesSelected = true }) }
 
 // excerpted is both picked and reshaped.
 func (s stream) excerpted() stream {
-	return s.each(func(l *Look) { l.Picked, l.Reshaped, l.scrambled = true, true, true })
+	return s.each(func(l *OutputPart) { l.LinesSelected, l.Reformatted, l.scrambled = true, true, true })
 }
 
 // lines keeps count lines (0: all) after the first skip.
@@ -95,20 +95,20 @@ func (s stream) lines(skip, count int) stream {
 		s.text, _, _ = strings.Cut(s.text, "\n")
 		return s
 	}
-	return s.each(func(l *Look) {
+	return s.each(func(l *OutputPart) {
 		n := count
 		if l.Count > 0 {
 			n = tighter(max(l.Count-skip, 1), count)
 		}
 		if l.Tail && n != l.Count {
-			l.Reshaped = true // no longer the last lines, nor at a known offset
+			l.Reformatted = true // no longer the last lines, nor at a known offset
 		}
 		l.Skip, l.Count = l.Skip+skip, n
 	})
 }
 
 func (s stream) last(count int) stream {
-	return s.each(func(l *Look) {
+	return s.each(func(l *OutputPart) {
 		switch {
 		case l.Count == 0:
 			l.Skip, l.Count, l.Tail = 0, count, true
@@ -119,7 +119,7 @@ func (s stream) last(count int) stream {
 }
 
 func (s stream) bytes(n int) stream {
-	return s.each(func(l *Look) { l.Bytes = tighter(l.Bytes, n) })
+	return s.each(func(l *OutputPart) { l.Bytes = tighter(l.Bytes, n) })
 }
 
 // tighter returns the smaller of two limits, where 0 is none.
@@ -189,7 +189,7 @@ func (a *analysis) open(operands []string, in stream) stream {
 			out.add(in)
 			in = stream{} // it can be read only once
 		} else if path := a.path(word); path != "" {
-			out.looks = append(append(out.looks, Look{Path: path, Glob: a.globbed[word], Fresh: a.fresh[path]}), a.searched[path]...)
+			out.looks = append(append(out.looks, OutputPart{Path: path, GlobDir: a.globbed[word], JustWritten: a.fresh[path]}), a.searched[path]...)
 			a.spend(len(a.searched[path]))
 		}
 		for _, ref := range a.referenced(word) {
@@ -197,7 +197,7 @@ func (a *analysis) open(operands []string, in stream) stream {
 				if ref.isFile {
 					out.looks = append(out.looks, l)
 				} else if l.Kind == Listing { // the files that were listed
-					out.looks = append(out.looks, Look{Kind: Search, Path: l.Path, Dir: l.Dir, Name: l.Name, Picked: l.Picked || l.Count > 0, Bare: true})
+					out.looks = append(out.looks, OutputPart{Kind: Search, Path: l.Path, Dir: l.Dir, NameGlob: l.NameGlob, LinesSelected: l.LinesSelected || l.Count > 0, NoFileNames: true})
 				}
 			}
 		}
@@ -206,7 +206,7 @@ func (a *analysis) open(operands []string, in stream) stream {
 }
 
 // walk returns a look into each folder for each name; with no folder, the current one.
-func (a *analysis) walk(kind Kind, folders, names []string) stream {
+func (a *analysis) walk(kind PartKind, folders, names []string) stream {
 	if len(folders) == 0 {
 		folders = []string{"."}
 	}
@@ -223,7 +223,7 @@ func (a *analysis) walk(kind Kind, folders, names []string) stream {
 			}
 		default:
 			for _, name := range names {
-				out.looks = append(out.looks, Look{Kind: kind, Path: path, Dir: a.dir, Glob: a.globbed[folder], Name: name})
+				out.looks = append(out.looks, OutputPart{Kind: kind, Path: path, Dir: a.dir, GlobDir: a.globbed[folder], NameGlob: name})
 			}
 		}
 	}

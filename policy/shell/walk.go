@@ -18,7 +18,7 @@ type analysis struct {
 	// globbed has the folder in which a wildcard found each word.
 	globbed map[string]string
 	// searched has the searches whose results were written to each file.
-	searched map[string][]Look
+	searched map[string][]OutputPart
 	// fresh has the files that were written whole.
 	fresh        map[string]bool
 	functions    map[string]*syntax.Stmt
@@ -55,7 +55,7 @@ func (a *analysis) deeper(f func() stream) stream {
 }
 
 func (a *analysis) list(stmts []*syntax.Stmt, in stream) stream {
-	out := sequence{looks: make([]Look, 0, len(stmts))} // most give one
+	out := sequence{looks: make([]OutputPart, 0, len(stmts))} // most give one
 	for i, s := range stmts {
 		acts := len(a.Acts)
 		a.join(&out, a.stmt(s, in))
@@ -218,7 +218,7 @@ func (a *analysis) while(c *syntax.WhileClause, in stream) stream {
 		if _, simple := c.Do[0].Cmd.(*syntax.CallExpr); simple {
 			for i := first; i < len(a.references); i++ {
 				if !a.references[i].isName {
-					a.references[i].stream = in.each(func(l *Look) { l.Bare = l.Kind == Search })
+					a.references[i].stream = in.each(func(l *OutputPart) { l.NoFileNames = l.Kind == Search })
 				}
 			}
 		}
@@ -303,5 +303,5 @@ func (a *analysis) act(c Command) stream {
 
 // printed returns the output of a command, of which nothing is known but who made it.
 func printed(c Command) stream {
-	return stream{looks: []Look{{Kind: Program, Command: &c}}, text: unknown, foreign: true}
+	return stream{looks: []OutputPart{{Kind: Program, Command: &c}}, text: unknown, foreign: true}
 }

@@ -22,9 +22,9 @@ func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 		file := a.path(word)
 		for _, l := range s.looks {
 			if l.Kind == Search && a.spend(1) {
-				l.Picked = true
+				l.LinesSelected = true
 				if a.searched == nil {
-					a.searched = map[string][]Look{}
+					a.searched = map[string][]OutputPart{}
 				}
 				a.searched[file] = append(a.searched[file], l)
 			}

@@ -34,7 +34,7 @@ func ForScript(in Setting, script *shell.Script) *Filter {
 	diffs, cut := false, false
 	for _, look := range slices.Concat(script.Printed, script.Shown) {
 		if look.Kind == shell.Program && text.Listed("git gh diff", look.Command.Name) || text.HasAnySuffix(look.Path, ".patch", ".diff") {
-			diffs, cut = true, cut || look.Tail || look.Skip > 0 || look.Picked
+			diffs, cut = true, cut || look.Tail || look.Skip > 0 || look.LinesSelected
 		}
 	}
 	if !diffs {

@@ -23,7 +23,7 @@ const (
 type content struct {
 	privateFiles func() []string
 	// looks are those of the call, and alsoShown the text of the other files that it shows by name.
-	looks     []shell.Look
+	looks     []shell.OutputPart
 	alsoShown []string
 	learnt    map[string]bool
 	// lines has the known lines by how they end.

@@ -50,7 +50,7 @@ type Setting struct {
 }
 
 // ForSearch returns a filter for the output of a call that took these looks, or nil if none is a search.
-func ForSearch(in Setting, looks []shell.Look) *Filter {
+func ForSearch(in Setting, looks []shell.OutputPart) *Filter {
 	var f *Filter
 	for _, look := range looks {
 		if look.Kind != shell.Search {
@@ -63,8 +63,8 @@ func ForSearch(in Setting, looks []shell.Look) *Filter {
 		if look.Dir != "" && !slices.Contains(f.dirs, look.Dir) {
 			f.dirs = slices.Insert(f.dirs, 0, look.Dir)
 		}
-		f.revisions = f.revisions || look.Revisions
-		if inPart := look.Reshaped || look.Width > 0; inPart || look.Bare {
+		f.revisions = f.revisions || look.FromHistory
+		if inPart := look.Reformatted || look.Width > 0; inPart || look.NoFileNames {
 			dir := disk.Clean(look.Path)
 			if strings.ContainsAny(dir, "*?") {
 				dir = look.Dir
@@ -78,12 +78,12 @@ func ForSearch(in Setting, looks []shell.Look) *Filter {
 
 // ForAnyOutput returns a filter for the output of a command that is not known, and that began in dir.
 func ForAnyOutput(in Setting, dir string) *Filter {
-	f := ForSearch(in, []shell.Look{{Kind: shell.Search, Dir: dir}})
+	f := ForSearch(in, []shell.OutputPart{{Kind: shell.Search, Dir: dir}})
 	f.revisions, f.patch = true, &patch{dir: dir}
 	return f
 }
 
-func newFilter(in Setting, looks []shell.Look) *Filter {
+func newFilter(in Setting, looks []shell.OutputPart) *Filter {
 	return &Filter{
 		project: in.Project, disk: in.Files, harmlessToday: map[string]bool{},
 		content: content{privateFiles: in.PrivateFiles, looks: looks},
