@@ -146,7 +146,7 @@ func replay(e *event.Event, env *event.Env) facts {
 	f := facts{Notes: *scratch.State.Notes(e.Thread)}
 	for _, r := range failed {
 		call := &event.Event{Dir: e.Dir, Call: tool.Call{Action: tool.Shell, Command: r.command}}
-		if len(scratch.Script(call).Acts) > 0 {
+		if len(scratch.Script(call).Mutating) > 0 {
 			f.failing = append(f.failing, describe(env.Label(call), env.Scrubber().Line(failure.Telling(r.output), 160), false))
 		}
 	}

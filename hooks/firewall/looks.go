@@ -16,7 +16,7 @@ import (
 func looks(e *event.Event, env *event.Env) []shell.OutputPart {
 	c := &e.Call
 	if c.CommandLine() != "" {
-		return env.Script(e).Shown
+		return env.Script(e).ShownFiles
 	}
 	switch c.Action {
 	case tool.Read:

@@ -100,10 +100,10 @@ func namesCommand(f Finding, e *event.Event, env *event.Env) string {
 	for _, start := range [...]string{"cut -d= -f1 ", "grep -oE '^(export )?[A-Za-z0-9_.-]+ *=' "} {
 		command := start + fromHere(f.Look.Path, e)
 		script, _ := shell.Analyze(command, shell.Context{Dir: e.Dir}) // it is within the limits
-		if len(script.Shown) != 1 {
+		if len(script.ShownFiles) != 1 {
 			continue
 		}
-		look := script.Shown[0]
+		look := script.ShownFiles[0]
 		if showsOnlyNames(look, f.Rule, env.Files) && shownBy(look.Filter.Compile(), lines, f.Rule) == names {
 			return command
 		}

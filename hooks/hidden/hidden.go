@@ -24,19 +24,19 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	script := env.Script(e)
-	if !script.Masks || !ranRunner(script) || showsOldLog(script) {
+	if !script.MayHideFailure || !ranRunner(script) || showsOldLog(script) {
 		return event.Decision{}
 	}
 	output := e.Result.Output
 	if e.Result.File != "" {
 		output += "\n" + tail(env.Files, e.Result.File)
 	}
-	if slices.ContainsFunc(script.Printed, func(l shell.OutputPart) bool { return l.LinesSelected || l.Reformatted }) {
+	if slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool { return l.LinesSelected || l.Reformatted }) {
 		output = withoutNumbers(output)
 	}
 	outcome := failure.Outcome{
 		Strict: showsOtherText(script),
-		Terse:  !slices.ContainsFunc(script.Acts, func(c shell.Command) bool { return c.Name != "cargo" }),
+		Terse:  !slices.ContainsFunc(script.Mutating, func(c shell.Command) bool { return c.Name != "cargo" }),
 	}
 	if !outcome.Read(output) {
 		return event.Decision{}
@@ -50,7 +50,7 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 }
 
 func ranRunner(script *shell.Script) bool {
-	return slices.ContainsFunc(script.Acts, func(c shell.Command) bool {
+	return slices.ContainsFunc(script.Mutating, func(c shell.Command) bool {
 		role := failure.RoleOf(c.Name, c.Args)
 		return role == failure.Runner || role == failure.Task && !text.ContainsAny(strings.Join(c.Args, " "), "log", "show", "print", "report")
 	})
@@ -58,17 +58,17 @@ func ranRunner(script *shell.Script) bool {
 
 // showsOldLog reports whether a runner's verdict in the output could be from some other run.
 func showsOldLog(script *shell.Script) bool {
-	return slices.ContainsFunc(script.Shown, func(l shell.OutputPart) bool {
+	return slices.ContainsFunc(script.ShownFiles, func(l shell.OutputPart) bool {
 		return !l.JustWritten && (l.Kind == shell.Search && l.NoFileNames || text.Listed(".log .txt .out .output .md", path.Ext(l.Path)))
-	}) || slices.ContainsFunc(script.Printed, func(l shell.OutputPart) bool {
+	}) || slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool {
 		return failure.RoleOf(l.Command.Name, l.Command.Args) == failure.Display || l.Command.Name == "enforce"
 	})
 }
 
 // showsOtherText reports source or history in the output, which may well hold a line like an error's.
 func showsOtherText(script *shell.Script) bool {
-	return slices.ContainsFunc(script.Shown, func(l shell.OutputPart) bool { return !l.JustWritten && l.Kind != shell.Listing }) ||
-		slices.ContainsFunc(script.Printed, func(l shell.OutputPart) bool {
+	return slices.ContainsFunc(script.ShownFiles, func(l shell.OutputPart) bool { return !l.JustWritten && l.Kind != shell.Listing }) ||
+		slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool {
 			return l.Command.Name == "git" && len(l.Command.Args) > 0 && text.Listed("log show diff", l.Command.Args[0])
 		})
 }
@@ -113,11 +113,11 @@ func LostOutput(e *event.Event, env *event.Env) event.Decision {
 		lost, ending = "the error may be in the part that is lost. To get the errors from all of it", "|| true"
 	}
 	how := "run the step that failed again with `" + ending + "` after it."
-	rerun := script.Core
+	rerun := script.MainCommand
 	if script.Dir != e.Dir && script.Dir != "" {
 		rerun = "cd " + shell.Quote(script.Dir) + " && " + rerun
 	}
-	if !script.Masks && len(script.Acts) == 1 && strings.Contains(e.Call.Command, script.Core) && !strings.Contains(script.Core, ";") && env.Scrubber().Line(rerun, 250).String() == rerun {
+	if !script.MayHideFailure && len(script.Mutating) == 1 && strings.Contains(e.Call.Command, script.MainCommand) && !strings.Contains(script.MainCommand, ";") && env.Scrubber().Line(rerun, 250).String() == rerun {
 		how = "run: " + rerun + " " + ending
 	}
 	return event.Decision{

@@ -94,11 +94,11 @@ func describe(e *event.Event, env *event.Env) call {
 	switch e.Call.Action {
 	case tool.Shell:
 		script := env.Script(e)
-		c.id, c.trim, c.trimmed = hash(script.Dir, script.Core, e.Call.Input), hash(script.Trim), script.Trim != ""
-		c.acts, c.edits, c.waits = len(script.Acts), script.Edits(e.Failed()), script.Waits
-		c.steps = []uint64{hash(script.Dir, script.Core)}
-		if !script.Masks {
-			for step := range strings.SplitSeq(script.Core, " && ") {
+		c.id, c.trim, c.trimmed = hash(script.Dir, script.MainCommand, e.Call.Input), hash(script.DisplaySuffix), script.DisplaySuffix != ""
+		c.acts, c.edits, c.waits = len(script.Mutating), script.Edits(e.Failed()), script.Waits
+		c.steps = []uint64{hash(script.Dir, script.MainCommand)}
+		if !script.MayHideFailure {
+			for step := range strings.SplitSeq(script.MainCommand, " && ") {
 				c.steps = append(c.steps, hash(script.Dir, step))
 			}
 		}
@@ -140,7 +140,7 @@ func edited(f *state.Failure, e *event.Event, env *event.Env) bool {
 func touched(e *event.Event, env *event.Env, t time.Time) bool {
 	looks := []shell.OutputPart{{Path: e.Call.Path}}
 	if e.Call.Action == tool.Shell {
-		looks = env.Script(e).Shown
+		looks = env.Script(e).ShownFiles
 	}
 	return slices.ContainsFunc(looks, func(l shell.OutputPart) bool {
 		info, err := env.Files.Stat(l.Path)

@@ -75,10 +75,10 @@ func guardCommand(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	script := env.Script(e)
-	harmful := slices.ContainsFunc(script.Acts, func(c shell.Command) bool { return !takesOnlyProse(c) })
+	harmful := slices.ContainsFunc(script.Mutating, func(c shell.Command) bool { return !takesOnlyProse(c) })
 	for _, w := range script.Writes {
 		for _, mask := range masks {
-			harmful = harmful || !w.Output && !w.Folder && guardFile(w.Path, mask, env).Verdict == event.Deny
+			harmful = harmful || !w.IsLog && !w.Folder && guardFile(w.Path, mask, env).Verdict == event.Deny
 		}
 	}
 	if !harmful {

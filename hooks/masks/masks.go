@@ -112,8 +112,8 @@ func showsOnlyFixtures(e *event.Event, env *event.Env) bool {
 		showsOther := func(look shell.OutputPart) bool {
 			return look.Kind != shell.File || look.JustWritten || !isFixture(look.Path)
 		}
-		return len(script.Shown) > 0 && len(script.Printed)+len(script.Acts) == 0 &&
-			!strings.Contains(e.Call.Command, "$") && !slices.ContainsFunc(script.Shown, showsOther)
+		return len(script.ShownFiles) > 0 && len(script.ShownPrograms)+len(script.Mutating) == 0 &&
+			!strings.Contains(e.Call.Command, "$") && !slices.ContainsFunc(script.ShownFiles, showsOther)
 	default:
 		return false
 	}

@@ -79,7 +79,7 @@ func takeEdits(e *event.Event, env *event.Env) {
 func takeWrites(e *event.Event, env *event.Env) {
 	script := env.Script(e)
 	for _, w := range script.Writes[:min(len(script.Writes), 2*MaxFiles)] {
-		if w.Path == "" || w.Folder || w.Output || w.Effect && e.Kind == event.ToolFailed {
+		if w.Path == "" || w.Folder || w.IsLog || w.NeedsSuccess && e.Kind == event.ToolFailed {
 			continue
 		}
 		name := env.Name(w.Path)
@@ -90,7 +90,7 @@ func takeWrites(e *event.Event, env *event.Env) {
 		switch info, err := env.Files.Stat(w.Path); {
 		case err == nil && !info.IsDir():
 			takeFile(name, e, env)
-		case err != nil && w.Removes && len(script.Acts) == 1 && !strings.Contains(w.Path, "*"):
+		case err != nil && w.Removes && len(script.Mutating) == 1 && !strings.Contains(w.Path, "*"):
 			takeFile(name+removed, e, env)
 		}
 	}

@@ -50,7 +50,7 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 
 // leaves reports whether all that a script does is to end the mode, which the tamper check puts to the user.
 func leaves(script *shell.Script) bool {
-	return len(script.Acts) == 1 && len(script.Writes) == 0 && slices.Contains([]string{"mode on", "mode audit", "mode off"}, script.Acts[0].PolicyChange())
+	return len(script.Mutating) == 1 && len(script.Writes) == 0 && slices.Contains([]string{"mode on", "mode audit", "mode off"}, script.Mutating[0].PolicyChange())
 }
 
 const (

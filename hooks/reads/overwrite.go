@@ -54,7 +54,7 @@ func Track(e *event.Event, env *event.Env) event.Decision {
 			f.Warned = true // it is all the agent's own now
 		}
 	case e.Call.Action == tool.Shell && e.Result.File == "":
-		for _, look := range env.Script(e).Shown {
+		for _, look := range env.Script(e).ShownFiles {
 			if !look.IsPlainRead() || look.Bytes > 0 {
 				continue
 			}

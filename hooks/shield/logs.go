@@ -20,13 +20,13 @@ func isLog(script *shell.Script, output string) bool {
 	}
 	// A failed run's output is mostly traces and quoted source, and a log all the same.
 	outcome := failure.Outcome{Strict: true}
-	return len(script.Printed) > 0 && outcome.Read(output)
+	return len(script.ShownPrograms) > 0 && outcome.Read(output)
 }
 
 // evidenceNeeded returns the share of lines that must read like a log's. It
 // fails if any part of the output is a file, a selection, or from an unknown program.
 func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
-	for _, look := range script.Printed {
+	for _, look := range script.ShownPrograms {
 		switch role := failure.RoleOf(look.Command.Name, look.Command.Args); {
 		case look.LinesSelected || look.Reformatted:
 			return 0, false
@@ -36,7 +36,7 @@ func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
 			return 0, false
 		}
 	}
-	for _, look := range script.Shown {
+	for _, look := range script.ShownFiles {
 		switch {
 		case !look.IsPlainRead() || look.Reformatted || strings.Contains(look.Path, saved.Dir):
 			return 0, false
@@ -48,7 +48,7 @@ func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
 			share = max(share, 0.6)
 		}
 	}
-	return share, len(script.Printed)+len(script.Shown) > 0
+	return share, len(script.ShownPrograms)+len(script.ShownFiles) > 0
 }
 
 // isData reports JSON, XML or a diff, which some runners print on request.

@@ -83,7 +83,7 @@ func filterFor(e *event.Event, env *event.Env) *privatelines.Filter {
 	case c.Action == tool.Wait, c.Action == tool.Read && isTaskOutput(c.Path):
 		return privatelines.ForAnyOutput(in, e.Dir)
 	case c.Action == tool.Shell:
-		if slices.ContainsFunc(env.Script(e).Shown, func(look shell.OutputPart) bool { return isTaskOutput(look.Path) }) {
+		if slices.ContainsFunc(env.Script(e).ShownFiles, func(look shell.OutputPart) bool { return isTaskOutput(look.Path) }) {
 			return privatelines.ForAnyOutput(in, e.Dir)
 		}
 		return privatelines.ForScript(in, env.Script(e))

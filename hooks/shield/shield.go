@@ -39,15 +39,15 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 
 // showsText reports a command that shows a file, a diff or saved output, of which every line was asked for.
 func showsText(script *shell.Script) bool {
-	return ShowsDiff(script) || slices.ContainsFunc(script.Printed, func(l shell.OutputPart) bool { return l.Command.Name == "enforce" }) ||
-		slices.ContainsFunc(script.Shown, func(l shell.OutputPart) bool {
+	return ShowsDiff(script) || slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool { return l.Command.Name == "enforce" }) ||
+		slices.ContainsFunc(script.ShownFiles, func(l shell.OutputPart) bool {
 			return l.IsPlainRead() || strings.Contains(l.Path, saved.Dir)
 		})
 }
 
 // ShowsDiff reports a command that prints a diff, which is read as a file is.
 func ShowsDiff(script *shell.Script) bool {
-	return slices.ContainsFunc(script.Printed, func(l shell.OutputPart) bool {
+	return slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool {
 		return text.Listed("git gh", l.Command.Name) && slices.ContainsFunc(l.Command.Args, func(arg string) bool { return arg == "diff" || arg == "show" })
 	})
 }

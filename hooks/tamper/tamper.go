@@ -40,7 +40,7 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 		return write(e.Call.Path, e.Call.Edits, env)
 	case e.Call.CommandLine() != "":
 		script := env.Script(e)
-		for _, c := range script.Acts {
+		for _, c := range script.Mutating {
 			if verb := switchingVerb(c, env.Project.Config.Mode); verb != "" {
 				line := "enforce " + env.Scrubber().Line(verb, 50)
 				return ask(line, "this runs `"+line+"`, which changes what enforce guards against")

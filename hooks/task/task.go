@@ -56,13 +56,13 @@ func opened(e *event.Event, env *event.Env) (files []string) {
 		return e.Call.Written()
 	case tool.Shell, tool.Wait:
 		script := env.Script(e)
-		for _, look := range script.Shown {
+		for _, look := range script.ShownFiles {
 			if look.IsPlainRead() {
 				files = append(files, look.Path)
 			}
 		}
 		for _, w := range script.Writes {
-			if w.Path != "" && !w.Folder && !w.Output {
+			if w.Path != "" && !w.Folder && !w.IsLog {
 				files = append(files, w.Path)
 			}
 		}

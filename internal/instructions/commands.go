@@ -44,7 +44,7 @@ func (v *survey) command(r *Rule, line int, command string) {
 	if first, _, _ := strings.Cut(command, " "); strings.HasPrefix(first, "./") && path.Ext(first) != "" {
 		v.path(r, line, first, false)
 	}
-	for _, c := range script.Acts {
+	for _, c := range script.Mutating {
 		switch {
 		case len(c.Args) == 0:
 		case text.Listed("python python3 node bash sh ruby tsx", c.Name) && path.Ext(c.Args[0]) != "":

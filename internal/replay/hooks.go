@@ -198,9 +198,9 @@ func (h *player) showFiles(s *history.Session) (unknown []string) {
 	}
 	script := h.Script()
 	// The output is one look's own, or else an upper bound for each, which will do if it is small.
-	known := h.Outcome == transcript.Succeeded && !h.NoResult && h.Unjudged == "" && (len(script.Shown)+len(script.Printed) == 1 ||
+	known := h.Outcome == transcript.Succeeded && !h.NoResult && h.Unjudged == "" && (len(script.ShownFiles)+len(script.ShownPrograms) == 1 ||
 		len(result.Output) <= limits.LookBytes && strings.Count(result.Output, "\n") <= limits.LookLines)
-	for _, look := range script.Shown {
+	for _, look := range script.ShownFiles {
 		switch file := disk.Clean(look.Path); {
 		case look.Kind != shell.File:
 		case known && !strings.ContainsAny(file, "*?"):

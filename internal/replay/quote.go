@@ -68,15 +68,15 @@ func (s *Step) QuoteCall() (input, output privacy.Text) {
 		return input, s.withheld(file)
 	}
 	// Only the names in the output are asked about, so nothing is read on their account.
-	script := shell.Script{Dir: s.Script().Dir, Core: s.Script().Core}
-	for _, look := range s.Script().Printed {
-		script.Printed = append(script.Printed, shell.OutputPart{Kind: look.Kind, Command: look.Command})
+	script := shell.Script{Dir: s.Script().Dir, MainCommand: s.Script().MainCommand}
+	for _, look := range s.Script().ShownPrograms {
+		script.ShownPrograms = append(script.ShownPrograms, shell.OutputPart{Kind: look.Kind, Command: look.Command})
 	}
 	if s.Call.Action == tool.Search {
-		script.Shown = append(script.Shown, shell.OutputPart{Kind: shell.Search, Dir: s.Dir})
+		script.ShownFiles = append(script.ShownFiles, shell.OutputPart{Kind: shell.Search, Dir: s.Dir})
 	}
-	for _, look := range s.Script().Shown {
-		script.Shown = append(script.Shown, shell.OutputPart{Kind: look.Kind, Dir: look.Dir, Path: look.Path, FromHistory: look.FromHistory})
+	for _, look := range s.Script().ShownFiles {
+		script.ShownFiles = append(script.ShownFiles, shell.OutputPart{Kind: look.Kind, Dir: look.Dir, Path: look.Path, FromHistory: look.FromHistory})
 	}
 	setting := privatelines.Setting{Project: s.Env.Project, Files: oncePrivate{project: s.Env.Project}}
 	return input, s.quoteOutput(privatelines.ForScript(setting, &script))

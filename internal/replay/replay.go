@@ -106,7 +106,7 @@ func (s *Step) Label() privacy.Text {
 // PrivateWrite returns a private file into which the call's command puts text of its own, or "".
 func (s *Step) PrivateWrite() string {
 	for _, w := range s.Script().Writes {
-		if w.Path != "" && !w.Effect && s.Private(w.Path) {
+		if w.Path != "" && !w.NeedsSuccess && s.Private(w.Path) {
 			return w.Path
 		}
 	}
@@ -121,19 +121,19 @@ func (s *Step) Written() []transcript.Change {
 	var changes []transcript.Change
 	for _, w := range s.Script().Writes {
 		// Of a command that failed, only a redirection is known to have happened, and not if it came after "&&".
-		if w.Path == "" || w.Folder || w.Output || w.Restores || strings.ContainsAny(w.Path, "*?") || s.Outcome != transcript.Succeeded && (w.Effect || s.failedBefore(w)) {
+		if w.Path == "" || w.Folder || w.IsLog || w.Restores || strings.ContainsAny(w.Path, "*?") || s.Outcome != transcript.Succeeded && (w.NeedsSuccess || s.failedBefore(w)) {
 			continue
 		}
 		change := transcript.Change{Path: disk.Clean(w.Path), Shell: true, Deleted: w.Removes}
 		if w.Text != "" {
-			change.Edits = []tool.Edit{{New: w.Text, Whole: w.Whole, Append: !w.Whole}}
+			change.Edits = []tool.Edit{{New: w.Text, Whole: w.Overwrites, Append: !w.Overwrites}}
 		}
 		// A copy is listed both as a file and as put into a folder, since it could be either.
-		if !w.Effect || !slices.ContainsFunc(changes, func(c transcript.Change) bool { return !c.Deleted && c.Path == disk.Parent(change.Path) }) {
+		if !w.NeedsSuccess || !slices.ContainsFunc(changes, func(c transcript.Change) bool { return !c.Deleted && c.Path == disk.Parent(change.Path) }) {
 			changes = append(changes, change)
 		}
 	}
-	return joinMoves(changes, s.Script().Acts)
+	return joinMoves(changes, s.Script().Mutating)
 }
 
 // joinMoves makes one change of a rename's two. The ending must stay, as that of a folder or a scratch file would not.
@@ -156,6 +156,6 @@ func joinMoves(changes []transcript.Change, acts []shell.Command) []transcript.C
 
 // failedBefore reports whether a failed command may have stopped short of the write.
 func (s *Step) failedBefore(w shell.Write) bool {
-	before, _, _ := strings.Cut(s.Script().Core, w.Path[strings.LastIndexByte(w.Path, '/')+1:])
+	before, _, _ := strings.Cut(s.Script().MainCommand, w.Path[strings.LastIndexByte(w.Path, '/')+1:])
 	return strings.Contains(before, "&&") && !strings.HasPrefix(before, "mkdir ")
 }

@@ -140,22 +140,22 @@ var branches = pattern.Lazy(`\|\||\b(if|case)\s`)
 // ranHere reports whether all of a command line ran, and in the project.
 func ranHere(s *history.Session, step *replay.Step, script *shell.Script) bool {
 	_, inside := disk.Rel(s.Tree().Root, disk.Real(disk.OS{}, script.Dir))
-	return inside && !branches().MatchString(script.Core) && (step.Outcome == transcript.Succeeded || !strings.Contains(script.Core, "&&"))
+	return inside && !branches().MatchString(script.MainCommand) && (step.Outcome == transcript.Succeeded || !strings.Contains(script.MainCommand, "&&"))
 }
 
 func offends(s *history.Session, step *replay.Step, script *shell.Script, b instructions.Ban) bool {
 	if b.Deed == instructions.Run {
-		commands := slices.Clone(script.Acts)
-		for _, look := range script.Printed {
+		commands := slices.Clone(script.Mutating)
+		for _, look := range script.ShownPrograms {
 			commands = append(commands, *look.Command)
 		}
 		return b.Runs(step.Call.Command, commands)
 	}
 	covers := func(deed instructions.Deed, path string) bool { return b.Covers(deed, inCheckout(s, path)) }
 	return step.Outcome == transcript.Succeeded && (step.Call.Action == tool.Read && covers(instructions.Read, step.Call.Path) ||
-		slices.ContainsFunc(script.Shown, func(l shell.OutputPart) bool { return l.IsPlainRead() && covers(instructions.Read, l.Path) }) ||
+		slices.ContainsFunc(script.ShownFiles, func(l shell.OutputPart) bool { return l.IsPlainRead() && covers(instructions.Read, l.Path) }) ||
 		slices.ContainsFunc(step.Changes, func(c transcript.Change) bool { return !c.Shell && !c.Created && covers(instructions.Edit, c.Path) }) ||
 		slices.ContainsFunc(script.Writes, func(w shell.Write) bool {
-			return !w.Effect && !w.Output && !w.Whole && !w.Folder && !w.Removes && !w.Restores && covers(instructions.Edit, w.Path)
+			return !w.NeedsSuccess && !w.IsLog && !w.Overwrites && !w.Folder && !w.Removes && !w.Restores && covers(instructions.Edit, w.Path)
 		}))
 }

@@ -80,7 +80,7 @@ const (
 func classify(step *replay.Step, b *beat) {
 	script, project := step.Script(), step.Env.Project
 	b.part, b.cause = Tools, Results
-	looks, source := script.Shown, false
+	looks, source := script.ShownFiles, false
 	switch step.Call.Action {
 	case tool.Read:
 		b.part, looks = Files, []shell.OutputPart{{Path: step.Call.Path}}
@@ -90,7 +90,7 @@ func classify(step *replay.Step, b *beat) {
 		b.part = Commands
 	case tool.Shell:
 		switch {
-		case len(script.Printed) > 0 || len(looks) == 0:
+		case len(script.ShownPrograms) > 0 || len(looks) == 0:
 			b.part, source = Commands, shield.ShowsDiff(script)
 		case slices.ContainsFunc(looks, func(l shell.OutputPart) bool { return !l.IsPlainRead() }):
 			b.part = Searches

@@ -24,11 +24,11 @@ const (
 // family names the command that a command line is about, without what varies
 // from run to run, and reports whether that is a runner. An error can point to one.
 func family(script *shell.Script, errorLine string) (name string, runner bool) {
-	commands := slices.DeleteFunc(slices.Clone(script.Acts), func(c shell.Command) bool {
+	commands := slices.DeleteFunc(slices.Clone(script.Mutating), func(c shell.Command) bool {
 		return c.Name == "" || text.Listed("export local declare source . mkdir", c.Name)
 	})
 	if len(commands) == 0 {
-		for _, look := range script.Printed {
+		for _, look := range script.ShownPrograms {
 			commands = append(commands, *look.Command)
 		}
 	}
@@ -47,7 +47,7 @@ func family(script *shell.Script, errorLine string) (name string, runner bool) {
 		}
 	}
 	if best.Name == "" { // it only looks at files
-		words := strings.Fields(script.Core)
+		words := strings.Fields(script.MainCommand)
 		if i := slices.IndexFunc(words, func(word string) bool { return !strings.Contains(word, "=") }); i >= 0 {
 			best.Name = words[i]
 		}

@@ -52,7 +52,7 @@ func filesShown(step *replay.Step) []shell.OutputPart {
 	case step.Call.Action == tool.Read:
 		return []shell.OutputPart{{Path: step.Call.Path}}
 	}
-	return step.Script().Shown
+	return step.Script().ShownFiles
 }
 
 // inCheckout returns a path as seen from the root of the session's checkout; "" if it lies outside.

@@ -109,7 +109,7 @@ func gitWorkOf(step *replay.Step) (work gitWork) {
 			work.restored = append(work.restored, disk.Clean(w.Path))
 		}
 	}
-	for _, c := range step.Script().Acts {
+	for _, c := range step.Script().Mutating {
 		switch {
 		case c.Name != "git" || len(c.Args) == 0:
 		case text.Listed("commit stash", c.Args[0]), slices.Contains(c.Args, "--ours"), slices.Contains(c.Args, "--theirs"):

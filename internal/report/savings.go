@@ -80,16 +80,16 @@ func follow(s *history.Session) map[uint64]trail {
 			if step.Call.Action == tool.Read || step.Call.Action == tool.Search {
 				f.Of = append(f.Of, hashPath(step.Env.Secrets, step.Call.Path))
 			}
-			for _, look := range script.Shown {
+			for _, look := range script.ShownFiles {
 				f.Of = append(f.Of, hashPath(step.Env.Secrets, look.Path))
 			}
-			for _, look := range script.Printed {
+			for _, look := range script.ShownPrograms {
 				if c := look.Command; c.Name == "enforce" && slices.Contains(c.Args, "shield") {
 					f.Of = append(f.Of, anySaved)
 				}
 			}
 			if step.Call.Action == tool.Shell {
-				f.Of = append(f.Of, xxhash.Sum64String(step.Env.Label(&step.Event).String()), xxhash.Sum64String(script.Core))
+				f.Of = append(f.Of, xxhash.Sum64String(step.Env.Label(&step.Event).String()), xxhash.Sum64String(script.MainCommand))
 			}
 			t.Fetches = append(t.Fetches, f)
 		}

@@ -144,9 +144,9 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 	b.number, b.key, b.id, b.text = t.number(step.Record), step.Key(), loops.Identify(e, env), step.Label()
 	b.tool, b.action, b.outcome, b.unfinished = env.Secrets.Line(step.Call.Tool, 80), step.Call.Action, step.Outcome, step.Result.Unfinished
 	b.noResult = step.NoResult
-	b.acts, b.waits = len(script.Acts) > 0, script.Waits || step.Call.Action == tool.Wait
+	b.acts, b.waits = len(script.Mutating) > 0, script.Waits || step.Call.Action == tool.Wait
 	b.edits = step.Ran && (len(step.Changes) > 0 || script.Edits(step.Outcome != transcript.Succeeded))
-	b.sifted = slices.ContainsFunc(script.Printed, func(l shell.OutputPart) bool { return l.LinesSelected || l.Reformatted })
+	b.sifted = slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool { return l.LinesSelected || l.Reformatted })
 	if step.Call.Path != "" {
 		b.subject = env.Name(step.Call.Path)
 	}
@@ -155,7 +155,7 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 			hidden.Failure(e, env)
 			// An error that is known already needs no runner's wording to be seen behind a pipe.
 			last := th.lastFailure
-			b.echoes = last != nil && script.Masks && len(last.Line) > 10 && strings.Contains(step.Result.Output, strings.TrimSuffix(last.Line.String(), "…"))
+			b.echoes = last != nil && script.MayHideFailure && len(last.Line) > 10 && strings.Contains(step.Result.Output, strings.TrimSuffix(last.Line.String(), "…"))
 			e.Result.Hidden = e.Result.Hidden || b.echoes && last.Call == b.id
 		}
 		if e.Failed() {
@@ -172,7 +172,7 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 		name, runner := family(script, line)
 		b.family, b.runner = env.Secrets.Line(name, 80), runner
 		if runner {
-			b.purposes = purposeOf(script.Core)
+			b.purposes = purposeOf(script.MainCommand)
 		}
 		folder := "."
 		if script.Dir != env.Project.Root && script.Dir != "" {
@@ -181,8 +181,8 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 		b.folder = env.Secrets.Scrub(shell.Quote(folder))
 		b.core = b.text
 		if step.PrivateWrite() == "" {
-			b.core = step.Env.Secrets.Line(script.Core, 200)
-			b.exact = !b.core.HasSuffix("…") && !strings.Contains(script.Core, "\n")
+			b.core = step.Env.Secrets.Line(script.MainCommand, 200)
+			b.exact = !b.core.HasSuffix("…") && !strings.Contains(script.MainCommand, "\n")
 		}
 	}
 	classify(step, b)

@@ -35,7 +35,7 @@ func (a *analysis) editor(name string, args []string) stream {
 		a.copyTo(target, files, given)
 	case name == "mkdir" || name == "touch":
 		for _, dir := range files {
-			a.Writes = append(a.Writes, Write{Path: a.path(dir), Folder: true, Effect: true})
+			a.Writes = append(a.Writes, Write{Path: a.path(dir), Folder: true, NeedsSuccess: true})
 		}
 	case name == "rm" || name == "unlink":
 		a.undo(false, files...)
@@ -48,7 +48,7 @@ func (a *analysis) editor(name string, args []string) stream {
 // copyTo records the target as a file, or as the folder that the files go into, or both if unsure.
 func (a *analysis) copyTo(target string, files []string, isFolder bool) {
 	isFolder = isFolder || len(files) > 1 || strings.HasSuffix(target, "/") || a.ctx.IsDir != nil && known(target) && a.ctx.IsDir(a.path(target))
-	a.Writes = append(a.Writes, Write{Path: a.path(target), Folder: isFolder, Effect: true})
+	a.Writes = append(a.Writes, Write{Path: a.path(target), Folder: isFolder, NeedsSuccess: true})
 	for _, file := range files {
 		a.effect(target + "/" + path.Base(file))
 	}

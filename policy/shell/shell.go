@@ -99,12 +99,12 @@ func (l OutputPart) Ranged() bool { return l.Count != 0 || l.Skip != 0 || l.Byte
 // Write is a file that a command line changes.
 type Write struct {
 	Path string // absolute; "" if it is not known which
-	// Output marks the capture of some program's output in a log, as opposed to an edit.
-	Output bool
-	// Whole means that the file's old content is gone.
-	Whole bool
-	// Effect marks the work of one of the Acts, which did not happen if that failed.
-	Effect bool
+	// IsLog marks the capture of some program's output in a log, as opposed to an edit.
+	IsLog bool
+	// Overwrites means that the file's old content is gone.
+	Overwrites bool
+	// NeedsSuccess marks the work of one of the Acts, which did not happen if that failed.
+	NeedsSuccess bool
 	// Folder marks a folder that is only created or added to, or a file that is only touched.
 	Folder bool
 	// Removes marks a file that is deleted or moved away, and Restores one that git puts back.
@@ -121,26 +121,26 @@ type Command struct {
 
 // Script is what a command line does.
 type Script struct {
-	// Shown has the files that reach the output, and Printed the programs.
-	Shown, Printed []OutputPart
-	Writes         []Write
-	// Acts lists the commands that may do more than look around.
-	Acts []Command
+	// ShownFiles has the files that reach the output, and ShownPrograms the programs.
+	ShownFiles, ShownPrograms []OutputPart
+	Writes                    []Write
+	// Mutating lists the commands that may do more than look around.
+	Mutating []Command
 	// Waits means that it sleeps or waits.
 	Waits bool
-	// Masks means that a command can fail and the script still succeed, as before a pipe.
-	Masks bool
+	// MayHideFailure means that a command can fail and the script still succeed, as before a pipe.
+	MayHideFailure bool
 	// Dir is the working directory at the end; "" if unknown.
 	Dir string
-	// Core is the command line less a leading cd, any 2>&1, and the Trim at
+	// MainCommand is the command line less a leading cd, any 2>&1, and the DisplaySuffix at
 	// its end: a "| tail", "|| true" or "; echo" that only changes what is seen.
-	Core, Trim string
+	MainCommand, DisplaySuffix string
 }
 
 // Edits reports whether the script edits a file, or if it failed, still did.
 func (s *Script) Edits(failed bool) bool {
 	for _, w := range s.Writes {
-		if !w.Output && (!failed || !w.Effect) {
+		if !w.IsLog && (!failed || !w.NeedsSuccess) {
 			return true
 		}
 	}
@@ -161,7 +161,7 @@ type Context struct {
 // Analyze returns what the command line does. One that does not parse, or is
 // past a limit, is an unknown action that shows nothing; only the latter is an error.
 func Analyze(command string, ctx Context) (*Script, error) {
-	unread := &Script{Acts: []Command{{}}, Dir: ctx.Dir, Core: command}
+	unread := &Script{Mutating: []Command{{}}, Dir: ctx.Dir, MainCommand: command}
 	if len(command) > MaxLength {
 		return unread, fmt.Errorf("%w: longer than %d KB", ErrLimit, MaxLength>>10)
 	}
@@ -174,6 +174,6 @@ func Analyze(command string, ctx Context) (*Script, error) {
 		return unread, a.err
 	}
 	a.Dir = a.dir
-	a.Core, a.Trim = core(command, file, a.dir != "")
+	a.MainCommand, a.DisplaySuffix = core(command, file, a.dir != "")
 	return &a.Script, nil
 }

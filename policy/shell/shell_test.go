@@ -27,7 +27,7 @@ func analyze(t *testing.T, command string) *Script {
 // shown leaves out the filters, which hold functions, and what goes with them.
 func shown(t *testing.T, command string) []OutputPart {
 	t.Helper()
-	looks := analyze(t, command).Shown
+	looks := analyze(t, command).ShownFiles
 	for i := range looks {
 		looks[i].Filter, looks[i].SkipsFiles = nil, false
 	}
@@ -100,7 +100,7 @@ func TestEffects(t *testing.T) {
 				got = "waits"
 			case script.Edits(false):
 				got = "edits"
-			case len(script.Acts) > 0:
+			case len(script.Mutating) > 0:
 				got = "acts"
 			}
 			if got != want {
@@ -125,7 +125,7 @@ func TestCore(t *testing.T) {
 		"make test > a.log 2>&1 && cat a.log | tail": "/p|make test > a.log && cat a.log|| tail",
 	} {
 		s := analyze(t, command)
-		if got := s.Dir + "|" + s.Core + "|" + s.Trim; got != want {
+		if got := s.Dir + "|" + s.MainCommand + "|" + s.DisplaySuffix; got != want {
 			t.Errorf("%q: got %q, want %q", command, got, want)
 		}
 	}
@@ -159,7 +159,7 @@ func TestLimits(t *testing.T) {
 		"echo " + strings.Repeat("{a,b}", 40), strings.Repeat("for i in 1 2 3 4 5 6 7 8; do ", 12) + "ls" + strings.Repeat("; done", 12),
 		`e='eval "$e"'; eval "$e"`, "x=$(cat a);" + strings.Repeat("x=$(echo $x $x);", 60),
 	} {
-		if script, err := Analyze(command+"\ncat a", testContext()); !errors.Is(err, ErrLimit) || len(script.Shown) > 0 {
+		if script, err := Analyze(command+"\ncat a", testContext()); !errors.Is(err, ErrLimit) || len(script.ShownFiles) > 0 {
 			t.Errorf("%.30q: got %v", command, err)
 		}
 	}
@@ -177,7 +177,7 @@ func TestALongCommandIsFollowedToItsEnd(t *testing.T) {
 		strings.Repeat("if make; then x=1; ", 300) + strings.Repeat("fi; ", 300),
 		"make" + strings.Repeat(" | cat - -", 60) + ";",
 	} {
-		if got := analyze(t, command+" cat a").Shown; len(got) != 1 {
+		if got := analyze(t, command+" cat a").ShownFiles; len(got) != 1 {
 			t.Errorf("%.30q: got %v", command, got)
 		}
 	}
@@ -196,7 +196,7 @@ func FuzzAnalyze(f *testing.F) {
 	f.Add(`sed -E '/^#/d; s/^([^=]+)=.*/\1&/gp' a | grep -o '[[:upper:]]\+' | awk -F= '!/b/ && NF>1 {print $1}' | cut -d= -f1`)
 	f.Fuzz(func(t *testing.T, command string) {
 		script, _ := Analyze(command, testContext())
-		for _, look := range script.Shown {
+		for _, look := range script.ShownFiles {
 			if look.Path == "" || look.Kind == Program || !known(look.Path) || look.Skip < 0 || look.Count < 0 || look.Bytes < 0 {
 				t.Errorf("got %+v", look)
 			}

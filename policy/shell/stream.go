@@ -236,9 +236,9 @@ func (a *analysis) show(s stream) {
 		return
 	}
 	for i, l := range s.looks {
-		to := &a.Shown
+		to := &a.ShownFiles
 		if l.Kind == Program {
-			to = &a.Printed
+			to = &a.ShownPrograms
 		}
 		*to = append(slices.Grow(*to, len(s.looks)-i), l)
 	}

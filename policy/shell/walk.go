@@ -57,9 +57,9 @@ func (a *analysis) deeper(f func() stream) stream {
 func (a *analysis) list(stmts []*syntax.Stmt, in stream) stream {
 	out := sequence{looks: make([]OutputPart, 0, len(stmts))} // most give one
 	for i, s := range stmts {
-		acts := len(a.Acts)
+		acts := len(a.Mutating)
 		a.join(&out, a.stmt(s, in))
-		a.Masks = a.Masks || len(a.Acts) > acts && (i < len(stmts)-1 || s.Background || s.Negated)
+		a.MayHideFailure = a.MayHideFailure || len(a.Mutating) > acts && (i < len(stmts)-1 || s.Background || s.Negated)
 	}
 	return out.stream()
 }
@@ -140,7 +140,7 @@ func (a *analysis) command(cmd syntax.Command, in stream) stream {
 	case *syntax.Subshell:
 		return a.subshell(func() stream { return a.list(c.Stmts, in) })
 	case *syntax.IfClause:
-		a.Masks = true
+		a.MayHideFailure = true
 		for ; c != nil; c = c.Else {
 			a.join(&out, a.list(c.Cond, in))
 			a.join(&out, a.maybe(func() stream { return a.list(c.Then, in) }))
@@ -152,7 +152,7 @@ func (a *analysis) command(cmd syntax.Command, in stream) stream {
 	case *syntax.WhileClause:
 		return a.maybe(func() stream { return a.while(c, in) })
 	case *syntax.ForClause:
-		a.Masks = true
+		a.MayHideFailure = true
 		return a.loop(c, in)
 	case *syntax.TimeClause:
 		if c.Stmt != nil {
@@ -160,7 +160,7 @@ func (a *analysis) command(cmd syntax.Command, in stream) stream {
 		}
 	case *syntax.DeclClause:
 		a.assign(c.Args)
-		a.Acts = append(a.Acts, Command{Name: c.Variant.Value})
+		a.Mutating = append(a.Mutating, Command{Name: c.Variant.Value})
 	case *syntax.FuncDecl:
 		if a.functions == nil {
 			a.functions = map[string]*syntax.Stmt{}
@@ -169,7 +169,7 @@ func (a *analysis) command(cmd syntax.Command, in stream) stream {
 			a.functions[c.Name.Value] = c.Body
 		}
 	case *syntax.CoprocClause:
-		a.Acts = append(a.Acts, Command{})
+		a.Mutating = append(a.Mutating, Command{})
 	}
 	return out.stream()
 }
@@ -177,7 +177,7 @@ func (a *analysis) command(cmd syntax.Command, in stream) stream {
 func isPipe(c *syntax.BinaryCmd) bool { return c.Op == syntax.Pipe || c.Op == syntax.PipeAll }
 
 func (a *analysis) pipe(c *syntax.BinaryCmd, in stream) stream {
-	a.Masks = true
+	a.MayHideFailure = true
 	piped := a.subshell(func() stream { return a.stmt(c.X, in) })
 	return a.subshell(func() stream { return a.stmt(c.Y, piped) })
 }
@@ -201,7 +201,7 @@ func (a *analysis) chain(c *syntax.BinaryCmd, in stream) stream {
 		if link.Op == syntax.AndStmt {
 			a.join(&out, a.stmt(link.Y, in))
 		} else {
-			a.Masks = true
+			a.MayHideFailure = true
 			a.join(&out, a.maybe(func() stream { return a.stmt(link.Y, in) }))
 		}
 	}
@@ -297,7 +297,7 @@ func (a *analysis) source(script string, in stream) stream {
 
 // act records a command that may change something and whose output is unknown.
 func (a *analysis) act(c Command) stream {
-	a.Acts = append(a.Acts, c)
+	a.Mutating = append(a.Mutating, c)
 	return printed(c)
 }
 

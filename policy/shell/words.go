@@ -154,7 +154,7 @@ func (a *analysis) parameter(p *syntax.ParamExp) []string {
 }
 
 func (a *analysis) substitute(stmts []*syntax.Stmt) stream {
-	a.Masks = true
+	a.MayHideFailure = true
 	return a.deeper(func() stream {
 		if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn {
 			return a.open([]string{a.literal(stmts[0].Redirs[0].Word)}, stream{}) // $(<file)

@@ -30,7 +30,7 @@ func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 			}
 		}
 		if len(a.Writes) < maxWords {
-			w := Write{Path: file, Output: s.foreign && a.isLog(file), Whole: whole}
+			w := Write{Path: file, IsLog: s.foreign && a.isLog(file), Overwrites: whole}
 			if known(s.text) {
 				w.Text = s.text
 			}
@@ -61,7 +61,7 @@ func (a *analysis) effect(words ...string) []Write {
 	first := len(a.Writes)
 	a.edit(words...)
 	for i := first; i < len(a.Writes); i++ {
-		a.Writes[i].Effect = true
+		a.Writes[i].NeedsSuccess = true
 	}
 	return a.Writes[first:]
 }

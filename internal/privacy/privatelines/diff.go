@@ -30,9 +30,9 @@ type patch struct {
 
 // ForScript is [ForSearch] for a command line. It also covers the diffs that it prints.
 func ForScript(in Setting, script *shell.Script) *Filter {
-	f := ForSearch(in, script.Shown)
+	f := ForSearch(in, script.ShownFiles)
 	diffs, cut := false, false
-	for _, look := range slices.Concat(script.Printed, script.Shown) {
+	for _, look := range slices.Concat(script.ShownPrograms, script.ShownFiles) {
 		if look.Kind == shell.Program && text.Listed("git gh diff", look.Command.Name) || text.HasAnySuffix(look.Path, ".patch", ".diff") {
 			diffs, cut = true, cut || look.Tail || look.Skip > 0 || look.LinesSelected
 		}
@@ -40,15 +40,15 @@ func ForScript(in Setting, script *shell.Script) *Filter {
 	if !diffs {
 		return f
 	}
-	f = cmp.Or(f, newFilter(in, script.Shown))
-	f.patch = &patch{dir: cmp.Or(script.Dir, in.Project.Root), words: text.ContainsAny(script.Core, " --word-diff", " --color-words")}
-	for _, look := range script.Shown {
+	f = cmp.Or(f, newFilter(in, script.ShownFiles))
+	f.patch = &patch{dir: cmp.Or(script.Dir, in.Project.Root), words: text.ContainsAny(script.MainCommand, " --word-diff", " --color-words")}
+	for _, look := range script.ShownFiles {
 		if file := disk.Clean(look.Path); look.Kind == shell.File && f.wasPrivate(file) {
 			f.revisionShown = file
 		}
 	}
-	f.patch.ranged = strings.Contains(script.Core, "range-diff")
-	if f.patch.ranged || cut && text.ContainsAny(script.Core, "diff", " show", " -p") { // a line may come without the name of its file
+	f.patch.ranged = strings.Contains(script.MainCommand, "range-diff")
+	if f.patch.ranged || cut && text.ContainsAny(script.MainCommand, "diff", " show", " -p") { // a line may come without the name of its file
 		f.learn(in.Project.Root, false)
 	}
 	return f
