@@ -62,7 +62,7 @@ func fromHere(file string, e *event.Event) string {
 	if rel, ok := disk.Rel(e.Dir, file); ok {
 		file = cmp.Or(rel, ".")
 	}
-	return shell.Quote(file)
+	return shell.QuotePath(file)
 }
 
 // explain returns why the look is denied, and a call that would pass.

@@ -115,7 +115,7 @@ func LostOutput(e *event.Event, env *event.Env) event.Decision {
 	how := "run the step that failed again with `" + ending + "` after it."
 	rerun := script.MainCommand
 	if script.Dir != e.Dir && script.Dir != "" {
-		rerun = "cd " + shell.Quote(script.Dir) + " && " + rerun
+		rerun = "cd " + shell.QuotePath(script.Dir) + " && " + rerun
 	}
 	if !script.MayHideFailure && len(script.Mutating) == 1 && strings.Contains(e.Call.Command, script.MainCommand) && !strings.Contains(script.MainCommand, ";") && env.Scrubber().Line(rerun, 250).String() == rerun {
 		how = "run: " + rerun + " " + ending

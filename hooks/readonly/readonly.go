@@ -59,7 +59,7 @@ const (
 )
 
 func command(line string, env *event.Env) event.Decision {
-	if doubt := shell.Doubt(line); doubt != "" {
+	if doubt := shell.WhyNotReadOnly(line); doubt != "" {
 		return deny(env.Scrubber().Line(doubt, maxSubject), notKnown)
 	}
 	return event.Decision{}

@@ -178,7 +178,7 @@ func (t *teller) call(step *replay.Step, b *beat, th *thread) {
 		if script.Dir != env.Project.Root && script.Dir != "" {
 			folder = env.Name(script.Dir).String()
 		}
-		b.folder = env.Secrets.Scrub(shell.Quote(folder))
+		b.folder = env.Secrets.Scrub(shell.QuotePath(folder))
 		b.core = b.text
 		if step.PrivateWrite() == "" {
 			b.core = step.Env.Secrets.Line(script.MainCommand, 200)

@@ -12,8 +12,8 @@ func QuoteWord(word string) string {
 	return quoted
 }
 
-// Quote is [QuoteWord] for a path, which must not be taken for a flag.
-func Quote(path string) string {
+// QuotePath is [QuoteWord] for a path, which must not be taken for a flag.
+func QuotePath(path string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}

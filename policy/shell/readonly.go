@@ -9,11 +9,11 @@ import (
 	"enforce/internal/text"
 )
 
-// Doubt returns the first part of a command line that is not known to be read-only, or "".
+// WhyNotReadOnly returns the first part of a command line that is not known to be read-only, or "".
 //
 // [Analyze] reports what it understands and drops the rest. This is the reverse: it
 // visits every node, whether or not it would run, and accepts only what it knows.
-func Doubt(command string) string {
+func WhyNotReadOnly(command string) string {
 	if len(command) > MaxLength {
 		return "a command this long"
 	}

@@ -188,13 +188,13 @@ ls 'a
 
 func TestDoubt(t *testing.T) {
 	for command := range strings.Lines(looking) {
-		if doubt := shell.Doubt(command); doubt != "" {
+		if doubt := shell.WhyNotReadOnly(command); doubt != "" {
 			t.Errorf("%s is doubted for %s", command, doubt)
 		}
 	}
 	hard := []string{"cat <<EOF\n$(rm a)\nEOF", strings.Repeat("ls && ", 100_000) + "ls", strings.Repeat("(", 50_000), strings.Repeat("env ", 4000) + "rm a"}
 	for _, command := range append(strings.Split(strings.TrimSpace(changing), "\n"), hard...) {
-		if shell.Doubt(command) == "" {
+		if shell.WhyNotReadOnly(command) == "" {
 			t.Errorf("%.100s is taken for read-only", command)
 		}
 	}
@@ -206,7 +206,7 @@ func FuzzDoubt(f *testing.F) {
 		f.Add(command)
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		if shell.Doubt(command) == "" && shell.Doubt("rm a\n"+command) == "" {
+		if shell.WhyNotReadOnly(command) == "" && shell.WhyNotReadOnly("rm a\n"+command) == "" {
 			t.Errorf("%q hides the command before it", command)
 		}
 	})
