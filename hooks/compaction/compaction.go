@@ -147,7 +147,7 @@ func replay(e *event.Event, env *event.Env) facts {
 	for _, r := range failed {
 		call := &event.Event{Dir: e.Dir, Call: tool.Call{Action: tool.Shell, Command: r.command}}
 		if len(scratch.Script(call).Mutating) > 0 {
-			f.failing = append(f.failing, describe(env.Label(call), env.Scrubber().Line(failure.Telling(r.output), 160), false))
+			f.failing = append(f.failing, describe(env.Label(call), env.Scrubber().Line(failure.KeyErrorLine(r.output), 160), false))
 		}
 	}
 	return f

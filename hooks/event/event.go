@@ -86,7 +86,7 @@ func (e *Event) Failed() bool { return e.Kind == ToolFailed || e.Result.Hidden }
 // Telling is [failure.Telling], worked out once for the checks that ask about the same output.
 func (e *Event) Telling(output string) string {
 	if output != e.toldOf {
-		e.told, e.toldOf = failure.Telling(output), output
+		e.told, e.toldOf = failure.KeyErrorLine(output), output
 	}
 	return e.told
 }

@@ -60,7 +60,7 @@ func TestTelling(t *testing.T) {
 		"one\ntwo\n\n": "two",
 		"":             "",
 	} {
-		if got := Telling(output); got != want {
+		if got := KeyErrorLine(output); got != want {
 			t.Errorf("%q:\n got %q\nwant %q", output, got, want)
 		}
 	}
@@ -83,7 +83,7 @@ func FuzzOutput(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, output string) {
-		if Fingerprint(output) != Fingerprint(output+"\n") || strings.Contains(Telling(output), "\n") {
+		if Fingerprint(output) != Fingerprint(output+"\n") || strings.Contains(KeyErrorLine(output), "\n") {
 			t.Errorf("%q is not read line by line", output)
 		}
 	})

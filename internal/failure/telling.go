@@ -2,9 +2,9 @@ package failure
 
 import "strings"
 
-// Telling returns the line of a failed command's output that best says what
+// KeyErrorLine returns the line of a failed command's output that best says what
 // went wrong. A failing test is joined with the message next to it.
-func Telling(output string) string { return strings.TrimRight(telling(output), " ━") }
+func KeyErrorLine(output string) string { return strings.TrimRight(telling(output), " ━") }
 
 func telling(output string) string {
 	var (
