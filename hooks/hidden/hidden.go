@@ -34,9 +34,9 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 	if slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool { return l.LinesSelected || l.Reformatted }) {
 		output = withoutNumbers(output)
 	}
-	outcome := failure.Outcome{
-		Strict: showsOtherText(script),
-		Terse:  !slices.ContainsFunc(script.Mutating, func(c shell.Command) bool { return c.Name != "cargo" }),
+	outcome := failure.Detector{
+		Strict:            showsOtherText(script),
+		TrustsErrorPrefix: !slices.ContainsFunc(script.Mutating, func(c shell.Command) bool { return c.Name != "cargo" }),
 	}
 	if !outcome.Read(output) {
 		return event.Decision{}
@@ -51,8 +51,8 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 
 func ranRunner(script *shell.Script) bool {
 	return slices.ContainsFunc(script.Mutating, func(c shell.Command) bool {
-		role := failure.RoleOf(c.Name, c.Args)
-		return role == failure.Runner || role == failure.Task && !text.ContainsAny(strings.Join(c.Args, " "), "log", "show", "print", "report")
+		role := failure.KindOfCommand(c.Name, c.Args)
+		return role == failure.BuildOrTest || role == failure.ProjectScript && !text.ContainsAny(strings.Join(c.Args, " "), "log", "show", "print", "report")
 	})
 }
 
@@ -61,7 +61,7 @@ func showsOldLog(script *shell.Script) bool {
 	return slices.ContainsFunc(script.ShownFiles, func(l shell.OutputPart) bool {
 		return !l.JustWritten && (l.Kind == shell.Search && l.NoFileNames || text.Listed(".log .txt .out .output .md", path.Ext(l.Path)))
 	}) || slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool {
-		return failure.RoleOf(l.Command.Name, l.Command.Args) == failure.Display || l.Command.Name == "enforce"
+		return failure.KindOfCommand(l.Command.Name, l.Command.Args) == failure.LogViewer || l.Command.Name == "enforce"
 	})
 }
 
@@ -107,7 +107,7 @@ func LostOutput(e *event.Event, env *event.Env) event.Decision {
 	script := env.Script(e)
 	lost, ending := "its real end is lost, so what you see stops partway through the run. To see the end", "2>&1 | tail -n 80"
 	if !e.Result.EndLost {
-		if c.Shield == 0 || !ranRunner(script) || failure.Classify(e.Telling(e.Result.Output)).Level >= failure.Case {
+		if c.Shield == 0 || !ranRunner(script) || failure.Classify(e.Telling(e.Result.Output)).Level >= failure.TestFailed {
 			return event.Decision{}
 		}
 		lost, ending = "the error may be in the part that is lost. To get the errors from all of it", "|| true"

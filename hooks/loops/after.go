@@ -105,7 +105,7 @@ func failureOf(call call, e *event.Event, env *event.Env) state.Failure {
 		Error: cmp.Or(failure.Fingerprint(output), uint64(e.Result.ExitCode)), Gist: failure.Fingerprint(line),
 		End:   failure.Fingerprint(trimmed[strings.LastIndexByte(trimmed, '\n')+1:]),
 		Began: e.Time.Add(-e.Result.Duration), At: e.Time, Streak: 1, Rounds: 1,
-		Looking: call.acts == 0, Cut: e.Result.Cut || call.trimmed && failure.OnlyVerdict(output),
+		Looking: call.acts == 0, Cut: e.Result.Cut || call.trimmed && failure.FailedWithoutCause(output),
 	}
 	if len(call.steps) > 0 {
 		f.Step = call.steps[0]

@@ -19,7 +19,7 @@ func isLog(script *shell.Script, output string) bool {
 		return true
 	}
 	// A failed run's output is mostly traces and quoted source, and a log all the same.
-	outcome := failure.Outcome{Strict: true}
+	outcome := failure.Detector{Strict: true}
 	return len(script.ShownPrograms) > 0 && outcome.Read(output)
 }
 
@@ -27,10 +27,10 @@ func isLog(script *shell.Script, output string) bool {
 // fails if any part of the output is a file, a selection, or from an unknown program.
 func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
 	for _, look := range script.ShownPrograms {
-		switch role := failure.RoleOf(look.Command.Name, look.Command.Args); {
+		switch role := failure.KindOfCommand(look.Command.Name, look.Command.Args); {
 		case look.LinesSelected || look.Reformatted:
 			return 0, false
-		case role == failure.Task:
+		case role == failure.ProjectScript:
 			share = max(share, 0.4)
 		case role == failure.Other:
 			return 0, false

@@ -53,7 +53,7 @@ func ShowsDiff(script *shell.Script) bool {
 }
 
 func replace(e *event.Event, env *event.Env, check string, limit int, isLog bool) event.Decision {
-	var log summary.Log
+	var log summary.Builder
 	output, err := save(e, env, limit, nil, log.Add, func(path string) (string, int) {
 		return log.Render(e.Result.ExitCode, path, isLog), log.Lines
 	})

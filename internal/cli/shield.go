@@ -70,7 +70,7 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 		return cmp.Or[error](err, printErr, exitCode(code))
 	}
 
-	var log summary.Log
+	var log summary.Builder
 	var short strings.Builder
 	var saveErr error
 	output.ExitCode, err = a.execute(cmd, func(r io.Reader) {
@@ -88,8 +88,8 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 	output.Command, output.Lines, output.Bytes = scrubber.Line(command, 200), log.Lines, log.Bytes
 	output.Summary = scrubber.ScrubOutput(short.String())
 	if log.Bytes > summary.MaxSize {
-		role := failure.RoleOf(argv[0], argv[1:])
-		isLog := role == failure.Runner || role == failure.Display || log.IsLog()
+		role := failure.KindOfCommand(argv[0], argv[1:])
+		isLog := role == failure.BuildOrTest || role == failure.LogViewer || log.IsLog()
 		output.Summary = scrubber.ScrubOutput(log.Render(output.ExitCode, output.From(a.dir), isLog)) + "\n"
 	}
 	saveErr = errors.Join(saveErr, output.Describe())

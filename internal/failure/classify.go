@@ -16,30 +16,30 @@ type Level int
 
 // The levels, from least to most telling.
 const (
-	None    Level = iota
-	Warning       // not a failure
-	Detail        // might explain a failure next to it
-	Verdict       // says that the run failed, not why
-	Case          // names a test or step that failed
-	Cause         // says what went wrong
+	None       Level = iota
+	Warning          // not a failure
+	Detail           // might explain a failure next to it
+	RunFailed        // says that the run failed, not why
+	TestFailed       // names a test or step that failed
+	Cause            // says what went wrong
 )
 
-// Mark is the verdict on one line.
-type Mark struct {
+// ClassifiedLine is the verdict on one line.
+type ClassifiedLine struct {
 	Level Level
-	// Proof means that a runner prints such a line only when its run has failed.
-	Proof bool
-	// Kind is equal for lines that were recognised in the same way.
-	Kind int
-	// Body is the line without colour, indentation or a task runner's prefix.
-	Body string
+	// ProvesFailure means that a runner prints such a line only when its run has failed.
+	ProvesFailure bool
+	// PatternID is equal for lines that were recognised in the same way.
+	PatternID int
+	// Text is the line without colour, indentation or a task runner's prefix.
+	Text string
 }
 
 // maxLine is how much of a line is classified.
 const maxLine = 600
 
-// Body returns a line as it was on the screen, without colour, indentation or a CI's timestamp.
-func Body(line string) string {
+// CleanLine returns a line as it was on the screen, without colour, indentation or a CI's timestamp.
+func CleanLine(line string) string {
 	line = line[:min(len(line), 4*maxLine)]
 	if strings.IndexByte(line, '\x1b') >= 0 {
 		line = text.Plain(line)
@@ -53,14 +53,14 @@ func Body(line string) string {
 func Indented(line string) bool { return text.HasAnyPrefix(withoutTimestamp(line), " ", "\t") }
 
 // Passed reports a line about a test that is running or has passed.
-func Passed(line string) bool { return passed(Body(line)) }
+func Passed(line string) bool { return passed(CleanLine(line)) }
 
 // Classify judges one line of output.
-func Classify(line string) Mark {
-	line = Body(line)
+func Classify(line string) ClassifiedLine {
+	line = CleanLine(line)
 	keys := keysIn(line)
 	if keys == 0 && !strings.HasPrefix(line, "[") && !text.ContainsAny(line, ":", "| ") {
-		return Mark{Body: line}
+		return ClassifiedLine{Text: line}
 	}
 	mark := judge(line, keys)
 	// Try again without each prefix, and keep the most telling reading.
@@ -70,27 +70,27 @@ func Classify(line string) Mark {
 			break
 		}
 		line = trimLeft(rest)
-		if next := judge(line, keys); next.Proof || !mark.Proof && (next.Level >= mark.Level || passed(line)) {
+		if next := judge(line, keys); next.ProvesFailure || !mark.ProvesFailure && (next.Level >= mark.Level || passed(line)) {
 			mark = next
 		}
 	}
 	return mark
 }
 
-func judge(line string, keys uint64) Mark {
-	mark := Mark{Body: line}
+func judge(line string, keys uint64) ClassifiedLine {
+	mark := ClassifiedLine{Text: line}
 	if line == "" || keys != 0 && passed(line) {
 		return mark
 	}
-	mark.Level, mark.Proof = diagnostic(line)
+	mark.Level, mark.ProvesFailure = diagnostic(line)
 	for ; keys != 0; keys &= keys - 1 {
 		g := bits.TrailingZeros64(keys)
 		for i, s := range groups[g].signs {
 			if !match(s.pattern, line) {
 				continue
 			}
-			if s.level == Warning && mark.Level == Detail || s.proof && !mark.Proof || s.proof == mark.Proof && s.level > mark.Level {
-				mark.Level, mark.Proof, mark.Kind = s.level, s.proof, 1+g<<8+i
+			if s.level == Warning && mark.Level == Detail || s.proof && !mark.ProvesFailure || s.proof == mark.ProvesFailure && s.level > mark.Level {
+				mark.Level, mark.ProvesFailure, mark.PatternID = s.level, s.proof, 1+g<<8+i
 			}
 			break
 		}

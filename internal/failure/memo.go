@@ -1,18 +1,18 @@
 package failure
 
-// Memo classifies the lines of one long output, which mostly differ only in their numbers.
-type Memo struct {
+// CachingClassifier classifies the lines of one long output, which mostly differ only in their numbers.
+type CachingClassifier struct {
 	// flood means that the last line had something to say, so this one probably has too.
 	flood bool
 	marks [1024]struct {
 		key uint64
-		Mark
+		ClassifiedLine
 	}
 }
 
 // Classify is [Classify] without the Body, for a line without escape sequences.
 // Lines of equal shape differ only in their numbers.
-func (m *Memo) Classify(line string) (mark Mark, shape uint64) {
+func (m *CachingClassifier) Classify(line string) (mark ClassifiedLine, shape uint64) {
 	if !m.flood && keysIn(line) == 0 {
 		return mark, 0
 	}
@@ -32,9 +32,9 @@ func (m *Memo) Classify(line string) (mark Mark, shape uint64) {
 	key := (shape + zeros<<40) * 0x9e3779b97f4a7c15
 	slot := &m.marks[key>>54]
 	if slot.key != key {
-		slot.key, slot.Mark = key, Classify(line)
-		slot.Body = ""
+		slot.key, slot.ClassifiedLine = key, Classify(line)
+		slot.Text = ""
 	}
 	m.flood = slot.Level != None
-	return slot.Mark, shape
+	return slot.ClassifiedLine, shape
 }

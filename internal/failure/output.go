@@ -7,12 +7,12 @@ import (
 	"enforce/internal/text"
 )
 
-// Outcome follows a run's output to tell whether it failed.
-type Outcome struct {
+// Detector follows a run's output to tell whether it failed.
+type Detector struct {
 	// Strict accepts only a runner's own verdict, for output that is mixed with other text.
 	Strict bool
-	// Terse takes any line that starts "error: " for proof, as it is from cargo.
-	Terse bool
+	// TrustsErrorPrefix takes any line that starts "error: " for proof, as it is from cargo.
+	TrustsErrorPrefix bool
 
 	sure bool
 	// doubt is a sign that a passing test could print too, so a passing summary lifts it.
@@ -21,36 +21,36 @@ type Outcome struct {
 	missing bool
 }
 
-// Sure reports whether the run is known to have failed, whatever follows.
-func (o *Outcome) Sure() bool { return o.sure }
+// Certain reports whether the run is known to have failed, whatever follows.
+func (o *Detector) Certain() bool { return o.sure }
 
 // Undecided reports whether a line with no mark could still change the outcome.
-func (o *Outcome) Undecided() bool { return !o.sure && (o.doubt || o.missing) }
+func (o *Detector) Undecided() bool { return !o.sure && (o.doubt || o.missing) }
 
 // Add takes the next line.
-func (o *Outcome) Add(mark Mark) {
+func (o *Detector) Add(mark ClassifiedLine) {
 	switch {
-	case mark.Proof && (mark.Level == Verdict || strings.HasPrefix(mark.Body, "--- FAIL")):
+	case mark.ProvesFailure && (mark.Level == RunFailed || strings.HasPrefix(mark.Text, "--- FAIL")):
 		o.sure = true
 	case o.Strict:
-	case mark.Proof && strings.Contains(mark.Body, "not found"):
+	case mark.ProvesFailure && strings.Contains(mark.Text, "not found"):
 		o.missing = true
-	case mark.Proof && (mark.Kind == 0 || strings.Contains(mark.Body, "error") && !strings.HasPrefix(mark.Body, "fatal")), // a compiler or linter
-		o.Terse && strings.HasPrefix(mark.Body, "error: "):
+	case mark.ProvesFailure && (mark.PatternID == 0 || strings.Contains(mark.Text, "error") && !strings.HasPrefix(mark.Text, "fatal")), // a compiler or linter
+		o.TrustsErrorPrefix && strings.HasPrefix(mark.Text, "error: "):
 		o.sure = true
-	case mark.Proof:
+	case mark.ProvesFailure:
 		o.doubt = true
 	case o.Undecided():
-		o.doubt = o.doubt && !allPassed(mark.Body)
-		o.missing = o.missing && (!strings.ContainsAny(mark.Body, letters) || strings.Contains(strings.ToLower(mark.Body), "exit"))
+		o.doubt = o.doubt && !allPassed(mark.Text)
+		o.missing = o.missing && (!strings.ContainsAny(mark.Text, letters) || strings.Contains(strings.ToLower(mark.Text), "exit"))
 	}
 }
 
 // Failed reports whether the lines so far show a failed run.
-func (o *Outcome) Failed() bool { return o.sure || o.doubt || o.missing }
+func (o *Detector) Failed() bool { return o.sure || o.doubt || o.missing }
 
 // Read adds all of an output, and reports whether it shows a failed run.
-func (o *Outcome) Read(output string) bool {
+func (o *Detector) Read(output string) bool {
 	previous := ""
 	for line := range strings.Lines(output) {
 		if line != previous && !o.sure {
@@ -67,8 +67,8 @@ func allPassed(line string) bool {
 	})
 }
 
-// OnlyVerdict reports a scrap of output that says a run failed and nothing of why.
-func OnlyVerdict(output string) bool {
+// FailedWithoutCause reports a scrap of output that says a run failed and nothing of why.
+func FailedWithoutCause(output string) bool {
 	if strings.Count(output, "\n") > 5 {
 		return false
 	}
@@ -76,17 +76,17 @@ func OnlyVerdict(output string) bool {
 	for line := range strings.Lines(output) {
 		most = max(most, Classify(line).Level)
 	}
-	return most == Verdict
+	return most == RunFailed
 }
 
 // LogLike reports whether a line reads like part of a log: it has a time, a
 // level, a test's result, or opens with what is being done, as in "Compiling".
 func LogLike(line string) bool {
 	mark := Classify(line)
-	body := strings.TrimLeft(mark.Body, "[>=+# ")
+	body := strings.TrimLeft(mark.Text, "[>=+# ")
 	word, _, more := strings.Cut(body, " ")
 	word = strings.TrimRight(word, "]:")
-	return mark.Level >= Verdict || mark.Level == Warning || passed(mark.Body) || len(withoutTimestamp(line)) < len(line) && !strings.Contains(line, ",") ||
+	return mark.Level >= RunFailed || mark.Level == Warning || passed(mark.Text) || len(withoutTimestamp(line)) < len(line) && !strings.Contains(line, ",") ||
 		more && (text.Listed("INFO DEBUG TRACE NOTICE info debug Task Step step test case cc gcc g++ clang", word) || text.ContainsAny(line, "[INFO]", " INFO ") ||
 			len(word) > 5 && text.HasAnySuffix(word, "ing", "ed") && !text.Listed("string protected unsigned", word) && strings.Trim(word, letters) == "" ||
 			clockLen("", word) > 0 && !strings.Contains(line, ","))

@@ -8,15 +8,15 @@ import (
 	"enforce/internal/text"
 )
 
-// Role is what kind of output a program has.
-type Role int
+// CommandKind is what kind of output a program has.
+type CommandKind int
 
 // The roles.
 const (
-	Other   Role = iota
-	Task         // runs a project's own script, which may print anything
-	Runner       // tests, builds, lints or installs
-	Display      // shows the log of some other run
+	Other         CommandKind = iota
+	ProjectScript             // runs a project's own script, which may print anything
+	BuildOrTest               // tests, builds, lints or installs
+	LogViewer                 // shows the log of some other run
 )
 
 const (
@@ -33,8 +33,8 @@ const (
 	tasks     = "make gmake npm pnpm yarn bun deno just mise task turbo nx lerna rake hatch pdm uv poetry bundle"
 )
 
-// RoleOf judges a command by its name and arguments.
-func RoleOf(name string, args []string) Role {
+// KindOfCommand judges a command by its name and arguments.
+func KindOfCommand(name string, args []string) CommandKind {
 	script := strings.ContainsAny(name, "/.")
 	name = strings.TrimSuffix(strings.TrimSuffix(path.Base(name), "@latest"), ".js")
 	var words []string
@@ -57,31 +57,31 @@ func RoleOf(name string, args []string) Role {
 		text.Listed(compilers, name) && has("-E -S -M -MM"), name == "make" && has("-n -p -pn -np"):
 		return Other
 	case name == "gh" && (first == "run" || first == "api" && strings.HasSuffix(words[len(words)-1], "/logs")), name == "journalctl", name == "glab" && first == "ci", container && has("logs"):
-		return Display
+		return LogViewer
 	case text.Listed(runners, strings.TrimRight(name, "-.0123456789")), name == "node" && has("--test"), name == "prettier" && has("--check -c"),
 		text.Listed(tools, name) && !text.Listed("run exec", first) && slices.ContainsFunc(words[:min(len(words), 3)], func(word string) bool { return text.Listed(verbs, word) }):
-		return Runner
+		return BuildOrTest
 	case name == "go" && first == "run":
-		return Task
+		return ProjectScript
 	case text.Listed(tasks, name):
-		if role := launched(words); role == Runner || len(words) == 0 || slices.ContainsFunc(words, isVerb) {
-			return Runner
+		if role := launched(words); role == BuildOrTest || len(words) == 0 || slices.ContainsFunc(words, isVerb) {
+			return BuildOrTest
 		}
-		return Task
+		return ProjectScript
 	case text.Listed(launchers, name) && (!container || has("run exec")), strings.HasPrefix(name, "python"):
 		return launched(words)
 	case script && isVerb(name): // ./run-tests.sh
-		return Runner
+		return BuildOrTest
 	case script && slices.ContainsFunc(parts(name), isVerb): // build_report.py
-		return Task
+		return ProjectScript
 	}
 	return Other
 }
 
 // launched returns the role of the first of the words that has one.
-func launched(words []string) Role {
+func launched(words []string) CommandKind {
 	for i, word := range words {
-		if role := RoleOf(word, words[i+1:]); role != Other {
+		if role := KindOfCommand(word, words[i+1:]); role != Other {
 			return role
 		}
 	}

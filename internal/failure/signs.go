@@ -20,131 +20,131 @@ type group struct {
 // Within a group the first match wins; among groups, the highest level.
 var groups = [...]group{
 	{"fail", []sign{
-		{"--- FAIL: *", Case, true},                       // go
-		{"FAIL", Verdict, true},                           // go
-		{"FAIL\t*", Verdict, true},                        // go
-		{"FAIL * [* failed]", Verdict, true},              // go
-		{`{"Time":*"Action":"*fail"*`, Verdict, true},     // go test -json
-		{"FAILED (*=%*", Verdict, true},                   // unittest
-		{"FAIL: *", Case, true},                           // unittest, automake
-		{"FAIL *", Case, true},                            // jest, vitest, nextest
-		{"FAILED *.py*", Case, true},                      // pytest
-		{"FAILED: *", Case, true},                         // ninja
-		{"(fail) *", Case, true},                          // bun
-		{"% fail", Verdict, true},                         // bun
-		{"% failing", Verdict, true},                      // mocha
-		{`\# fail %`, Verdict, true},                      // TAP
-		{"ℹ fail %", Verdict, true},                       // node --test
-		{"test result: FAILED*", Verdict, true},           // cargo
-		{"test * ... FAILED", Case, true},                 // cargo
-		{"> Task * FAILED", Verdict, true},                // Gradle
-		{"* > * FAILED", Case, true},                      // Gradle
-		{"*::* FAILED*", Case, true},                      // pytest -v
-		{"BUILD FAILED*", Verdict, true},                  // Gradle, Ant
-		{"FAILURE: Build *", Verdict, true},               // Gradle
-		{"Execution failed for task*", Cause, true},       // Gradle
-		{"*BUILD FAILURE", Verdict, true},                 // Maven
-		{"*<<< FAILURE!*", Case, true},                    // Surefire
-		{"*Tests run: #, Failures: %*", Verdict, true},    // Surefire
-		{"[ERROR] Failed to execute goal*", Cause, true},  // Maven
-		{"Build FAILED*", Verdict, true},                  // dotnet
-		{"Failed! *", Verdict, true},                      // dotnet
-		{"Failed * [#*s]", Case, true},                    // dotnet
-		{"Test summary: *failed: %*", Verdict, true},      // dotnet
-		{"Test Run Failed*", Verdict, true},               // dotnet
-		{"# example*, % failure*", Verdict, true},         // rspec
-		{"# runs, *, % failure*", Verdict, true},          // minitest
-		{"# *test*, % failure*", Verdict, true},           // ExUnit
-		{"Failure/Error: *", Cause, true},                 // rspec
-		{"FAILURES!", Verdict, true},                      // PHPUnit
-		{"=*= FAILURES =*=", Verdict, true},               // pytest
-		{"=* % failed*=", Verdict, true},                  // pytest
-		{"% failed", Verdict, true},                       // Playwright
-		{"% failed, *", Verdict, true},                    // pytest -q
-		{"% failed in *", Verdict, true},                  // pytest -q
-		{"# passed, % failed*", Verdict, true},            // Playwright
-		{"Test* % failed*", Verdict, true},                // jest, vitest
-		{"Summary [*% failed*", Verdict, true},            // nextest
-		{"*tests passed, % tests failed*", Verdict, true}, // ctest
-		{"Failed to compile*", Verdict, true},             // Next.js
-		{"*Build failed*", Verdict, true},                 // vite, esbuild
-		{"error: test *failed*", Verdict, true},           // cargo
-		{"error: build failed", Verdict, true},            // cargo
-		{"error: Recipe *failed*", Verdict, true},         // just
-		{"ERROR: failed to *", Cause, true},               // docker build
-		{"ERROR task failed", Verdict, true},              // mise
-		{"task: Failed to run task*", Verdict, true},      // Task
-		{"*ERROR* run failed*", Verdict, true},            // turbo
-		{"NX *Running target*failed", Verdict, true},      // nx
-		{"error Command failed*", Verdict, true},          // yarn
-		{"*ELIFECYCLE* failed*", Verdict, true},           // pnpm
-		{"*ERR_PNPM_*FAIL*", Verdict, true},               // pnpm
-		{"*....Failed", Case, true},                       // pre-commit
-		{"*: FAIL code %*", Verdict, true},                // tox
-		{"*FAILED*", Case, false},
+		{"--- FAIL: *", TestFailed, true},                   // go
+		{"FAIL", RunFailed, true},                           // go
+		{"FAIL\t*", RunFailed, true},                        // go
+		{"FAIL * [* failed]", RunFailed, true},              // go
+		{`{"Time":*"Action":"*fail"*`, RunFailed, true},     // go test -json
+		{"FAILED (*=%*", RunFailed, true},                   // unittest
+		{"FAIL: *", TestFailed, true},                       // unittest, automake
+		{"FAIL *", TestFailed, true},                        // jest, vitest, nextest
+		{"FAILED *.py*", TestFailed, true},                  // pytest
+		{"FAILED: *", TestFailed, true},                     // ninja
+		{"(fail) *", TestFailed, true},                      // bun
+		{"% fail", RunFailed, true},                         // bun
+		{"% failing", RunFailed, true},                      // mocha
+		{`\# fail %`, RunFailed, true},                      // TAP
+		{"ℹ fail %", RunFailed, true},                       // node --test
+		{"test result: FAILED*", RunFailed, true},           // cargo
+		{"test * ... FAILED", TestFailed, true},             // cargo
+		{"> Task * FAILED", RunFailed, true},                // Gradle
+		{"* > * FAILED", TestFailed, true},                  // Gradle
+		{"*::* FAILED*", TestFailed, true},                  // pytest -v
+		{"BUILD FAILED*", RunFailed, true},                  // Gradle, Ant
+		{"FAILURE: Build *", RunFailed, true},               // Gradle
+		{"Execution failed for task*", Cause, true},         // Gradle
+		{"*BUILD FAILURE", RunFailed, true},                 // Maven
+		{"*<<< FAILURE!*", TestFailed, true},                // Surefire
+		{"*Tests run: #, Failures: %*", RunFailed, true},    // Surefire
+		{"[ERROR] Failed to execute goal*", Cause, true},    // Maven
+		{"Build FAILED*", RunFailed, true},                  // dotnet
+		{"Failed! *", RunFailed, true},                      // dotnet
+		{"Failed * [#*s]", TestFailed, true},                // dotnet
+		{"Test summary: *failed: %*", RunFailed, true},      // dotnet
+		{"Test Run Failed*", RunFailed, true},               // dotnet
+		{"# example*, % failure*", RunFailed, true},         // rspec
+		{"# runs, *, % failure*", RunFailed, true},          // minitest
+		{"# *test*, % failure*", RunFailed, true},           // ExUnit
+		{"Failure/Error: *", Cause, true},                   // rspec
+		{"FAILURES!", RunFailed, true},                      // PHPUnit
+		{"=*= FAILURES =*=", RunFailed, true},               // pytest
+		{"=* % failed*=", RunFailed, true},                  // pytest
+		{"% failed", RunFailed, true},                       // Playwright
+		{"% failed, *", RunFailed, true},                    // pytest -q
+		{"% failed in *", RunFailed, true},                  // pytest -q
+		{"# passed, % failed*", RunFailed, true},            // Playwright
+		{"Test* % failed*", RunFailed, true},                // jest, vitest
+		{"Summary [*% failed*", RunFailed, true},            // nextest
+		{"*tests passed, % tests failed*", RunFailed, true}, // ctest
+		{"Failed to compile*", RunFailed, true},             // Next.js
+		{"*Build failed*", RunFailed, true},                 // vite, esbuild
+		{"error: test *failed*", RunFailed, true},           // cargo
+		{"error: build failed", RunFailed, true},            // cargo
+		{"error: Recipe *failed*", RunFailed, true},         // just
+		{"ERROR: failed to *", Cause, true},                 // docker build
+		{"ERROR task failed", RunFailed, true},              // mise
+		{"task: Failed to run task*", RunFailed, true},      // Task
+		{"*ERROR* run failed*", RunFailed, true},            // turbo
+		{"NX *Running target*failed", RunFailed, true},      // nx
+		{"error Command failed*", RunFailed, true},          // yarn
+		{"*ELIFECYCLE* failed*", RunFailed, true},           // pnpm
+		{"*ERR_PNPM_*FAIL*", RunFailed, true},               // pnpm
+		{"*....Failed", TestFailed, true},                   // pre-commit
+		{"*: FAIL code %*", RunFailed, true},                // tox
+		{"*FAILED*", TestFailed, false},
 		{"*Failed to *", Detail, false},
 		{"*failed to *", Detail, false},
 		{"* failed: *", Detail, false},
 	}},
 	{"erro", []sign{
-		{"error: could not compile*", Verdict, true},    // cargo
-		{"error: aborting due to*", Verdict, true},      // cargo
-		{"error: script * exited with*", Verdict, true}, // bun
-		{"error[E#]*", Cause, true},                     // rustc
-		{"error[*]: *", Cause, true},                    // ty, rustc lints
-		{"*error TS#:*", Cause, true},                   // tsc
-		{"*: error CS#:*", Cause, true},                 // dotnet
-		{"*: error MSB#:*", Cause, true},                // dotnet
-		{"*_test.go:#: *error*", Detail, false},         // a test's own log
-		{"*:#: error: *", Cause, true},                  // gcc, clang, javac, mypy
-		{"*:#: fatal error: *", Cause, true},            // gcc, clang
-		{"*:#:# - error: *", Cause, true},               // pyright
-		{"*: error: l* exit*", Verdict, true},           // ld, through gcc or clang
-		{"*: error: linker command failed*", Verdict, true},
+		{"error: could not compile*", RunFailed, true},    // cargo
+		{"error: aborting due to*", RunFailed, true},      // cargo
+		{"error: script * exited with*", RunFailed, true}, // bun
+		{"error[E#]*", Cause, true},                       // rustc
+		{"error[*]: *", Cause, true},                      // ty, rustc lints
+		{"*error TS#:*", Cause, true},                     // tsc
+		{"*: error CS#:*", Cause, true},                   // dotnet
+		{"*: error MSB#:*", Cause, true},                  // dotnet
+		{"*_test.go:#: *error*", Detail, false},           // a test's own log
+		{"*:#: error: *", Cause, true},                    // gcc, clang, javac, mypy
+		{"*:#: fatal error: *", Cause, true},              // gcc, clang
+		{"*:#:# - error: *", Cause, true},                 // pyright
+		{"*: error: l* exit*", RunFailed, true},           // ld, through gcc or clang
+		{"*: error: linker command failed*", RunFailed, true},
 		{"#:# * error  *", Cause, true},                     // eslint
-		{"*problem* (% error*", Verdict, true},              // eslint
+		{"*problem* (% error*", RunFailed, true},            // eslint
 		{"Found # error* fixed, 0 remaining*", None, false}, // ruff --fix
-		{"Found % error*.", Verdict, true},                  // tsc, ruff, biome
-		{"Found % error* in *:#", Verdict, true},            // tsc
-		{"Found % error* in % file*", Verdict, true},        // mypy
+		{"Found % error*.", RunFailed, true},                // tsc, ruff, biome
+		{"Found % error* in *:#", RunFailed, true},          // tsc
+		{"Found % error* in % file*", RunFailed, true},      // mypy
 		{"*: fatal error: *", Cause, true},                  // cc1
 		{"gcc: error: *", Cause, true},
 		{"clang: error: *", Cause, true},
-		{"ERROR: No matching distribution*", Cause, true},       // pip
-		{"ERROR: *not found: *", Verdict, true},                 // pytest
-		{"[ERROR] [Help #] *", Verdict, true},                   // Maven
-		{"Found # warning* and % error*", Verdict, true},        // oxlint
-		{"% error* generated.", Verdict, true},                  // clang
-		{"% error*, # warning*", Verdict, true},                 // pyright
-		{"% error", Verdict, true},                              // javac, bun
-		{"% errors", Verdict, true},                             // javac, bun
-		{"% Error(s)", Verdict, true},                           // dotnet
-		{"=* % error* in #*", Verdict, true},                    // pytest
-		{"% error* in #*s*", Verdict, true},                     // pytest -q
-		{"# passed*, % error*", Verdict, true},                  // pytest -q
-		{"Errors *% error*", Verdict, true},                     // vitest
-		{"ERROR *.py::*", Case, true},                           // pytest
-		{"ERROR: * (*.*)", Case, false},                         // unittest
-		{"*ERROR collecting *", Case, true},                     // pytest
-		{"*<<< ERROR!*", Case, true},                            // Surefire
-		{"*Tests run: *, Errors: %*", Verdict, true},            // Surefire
-		{"[ERROR] COMPILATION ERROR*", Verdict, true},           // Maven
-		{"[ERROR] *.java:[#*", Cause, true},                     // Maven
-		{"*error* occurred outside of examples", Verdict, true}, // rspec
-		{"*Some errors were emitted*", Verdict, true},           // biome
-		{"error during build*", Verdict, true},                  // vite
-		{"Type error: *", Cause, true},                          // Next.js
-		{"*compiled with % error*", Verdict, true},              // webpack
-		{"npm error A complete log*", Verdict, true},
-		{"npm error code *", Verdict, true},
-		{"npm error Lifecycle*", Verdict, true},
+		{"ERROR: No matching distribution*", Cause, true},         // pip
+		{"ERROR: *not found: *", RunFailed, true},                 // pytest
+		{"[ERROR] [Help #] *", RunFailed, true},                   // Maven
+		{"Found # warning* and % error*", RunFailed, true},        // oxlint
+		{"% error* generated.", RunFailed, true},                  // clang
+		{"% error*, # warning*", RunFailed, true},                 // pyright
+		{"% error", RunFailed, true},                              // javac, bun
+		{"% errors", RunFailed, true},                             // javac, bun
+		{"% Error(s)", RunFailed, true},                           // dotnet
+		{"=* % error* in #*", RunFailed, true},                    // pytest
+		{"% error* in #*s*", RunFailed, true},                     // pytest -q
+		{"# passed*, % error*", RunFailed, true},                  // pytest -q
+		{"Errors *% error*", RunFailed, true},                     // vitest
+		{"ERROR *.py::*", TestFailed, true},                       // pytest
+		{"ERROR: * (*.*)", TestFailed, false},                     // unittest
+		{"*ERROR collecting *", TestFailed, true},                 // pytest
+		{"*<<< ERROR!*", TestFailed, true},                        // Surefire
+		{"*Tests run: *, Errors: %*", RunFailed, true},            // Surefire
+		{"[ERROR] COMPILATION ERROR*", RunFailed, true},           // Maven
+		{"[ERROR] *.java:[#*", Cause, true},                       // Maven
+		{"*error* occurred outside of examples", RunFailed, true}, // rspec
+		{"*Some errors were emitted*", RunFailed, true},           // biome
+		{"error during build*", RunFailed, true},                  // vite
+		{"Type error: *", Cause, true},                            // Next.js
+		{"*compiled with % error*", RunFailed, true},              // webpack
+		{"npm error A complete log*", RunFailed, true},
+		{"npm error code *", RunFailed, true},
+		{"npm error Lifecycle*", RunFailed, true},
 		{"npm error *", Cause, true},
 		{"mise ERROR *", Cause, true},
 		{"Error: can't load config*", Cause, true}, // golangci-lint
 		{"ModuleNotFoundError: *", Cause, true},
 		{"ImportError while *", Cause, true},
 		{"fatal error: *", Cause, true},
-		{`\#\#[error]Process completed*`, Verdict, true}, // GitHub Actions
+		{`\#\#[error]Process completed*`, RunFailed, true}, // GitHub Actions
 		{"[ERROR]", None, false},
 		{"[ERROR] *[Help #]*", None, false},
 		{"[ERROR] To see the full*", None, false},
@@ -168,14 +168,14 @@ var groups = [...]group{
 		{"Error *", Detail, false},
 	}},
 	{"err!", []sign{
-		{"npm ERR! code *", Verdict, true},
-		{"npm ERR! errno *", Verdict, true},
-		{"npm ERR! A complete log*", Verdict, true},
-		{"npm ERR! Test failed*", Verdict, true},
+		{"npm ERR! code *", RunFailed, true},
+		{"npm ERR! errno *", RunFailed, true},
+		{"npm ERR! A complete log*", RunFailed, true},
+		{"npm ERR! Test failed*", RunFailed, true},
 		{"npm ERR! *", Cause, true},
 	}},
 	{"*** ", []sign{
-		{`*make*: \*\*\* [*`, Verdict, true},
+		{`*make*: \*\*\* [*`, RunFailed, true},
 		{`*make*: \*\*\* *`, Cause, true},
 	}},
 	{"pani", []sign{
@@ -203,14 +203,14 @@ var groups = [...]group{
 	}},
 	{"rece", []sign{
 		{"Received*: *", Detail, false},
-		{"Traceback (most recent*", Verdict, false},
+		{"Traceback (most recent*", RunFailed, false},
 	}},
 	{"e   ", []sign{
 		{"E   *", Cause, false}, // pytest
 	}},
 	{"not ", []sign{
 		{`not ok #*\# TODO*`, None, false},
-		{"not ok #*", Case, true}, // TAP
+		{"not ok #*", TestFailed, true}, // TAP
 		{"*command not found*", Cause, true},
 		{"*sh: #: *: not found", Cause, true},
 		{"*Cannot find module*", Cause, false},
@@ -243,43 +243,43 @@ var groups = [...]group{
 		{"*Segmentation fault*", Cause, false},
 	}},
 	{"issu", []sign{
-		{"% issues:", Verdict, true},                 // golangci-lint
-		{"*Code style issues found*", Verdict, true}, // prettier
+		{"% issues:", RunFailed, true},                 // golangci-lint
+		{"*Code style issues found*", RunFailed, true}, // prettier
 	}},
 	{"offe", []sign{
-		{"# file* inspected, % offense* detected", Verdict, true}, // rubocop
+		{"# file* inspected, % offense* detected", RunFailed, true}, // rubocop
 	}},
 	{"refo", []sign{
-		{"% file* would be reformatted*", Verdict, true}, // ruff, black
+		{"% file* would be reformatted*", RunFailed, true}, // ruff, black
 		{"Would reformat: *", Cause, true},
 	}},
 	{"diff", []sign{
 		{"Diff in *.rs*", Cause, true}, // rustfmt
 	}},
 	{"exit", []sign{
-		{"No test* found, exiting with code %", Verdict, true}, // jest, vitest
-		{"exit status %", Verdict, false},
-		{"exit*=%", Verdict, false}, // as from "; echo exit=$?"
-		{"exit*: %", Verdict, false},
-		{"*exited with code %*", Verdict, false},
+		{"No test* found, exiting with code %", RunFailed, true}, // jest, vitest
+		{"exit status %", RunFailed, false},
+		{"exit*=%", RunFailed, false}, // as from "; echo exit=$?"
+		{"exit*: %", RunFailed, false},
+		{"*exited with code %*", RunFailed, false},
 	}},
 	{"e.js", []sign{
-		{"Node.js v#.#.#", Verdict, true}, // ends an uncaught exception
+		{"Node.js v#.#.#", RunFailed, true}, // ends an uncaught exception
 	}},
 	{"race", []sign{
 		{"WARNING: DATA RACE", Cause, true},
 	}},
 	{"rspe", []sign{
-		{"rspec ./*:# *", Case, true},
+		{"rspec ./*:# *", TestFailed, true},
 	}},
 	{"● ", []sign{
 		{"● Console", None, false},
-		{"● *", Case, false}, // jest
+		{"● *", TestFailed, false}, // jest
 	}},
-	{"✗ ", []sign{{"✗ *", Case, false}}},
-	{"✕ ", []sign{{"✕ *", Case, false}}},
-	{"✘ ", []sign{{"✘ *", Case, false}}},
-	{"✖ ", []sign{{"✖ # problem*", None, false}, {"✖ *", Case, false}}},
+	{"✗ ", []sign{{"✗ *", TestFailed, false}}},
+	{"✕ ", []sign{{"✕ *", TestFailed, false}}},
+	{"✘ ", []sign{{"✘ *", TestFailed, false}}},
+	{"✖ ", []sign{{"✖ # problem*", None, false}, {"✖ *", TestFailed, false}}},
 	{" ━", []sign{ // biome
 		{"*:#:# lint/* ━*", Cause, false},
 		{"*:#:# assist/* ━*", Cause, false},
@@ -290,7 +290,7 @@ var groups = [...]group{
 	{".py:", nil},
 	{".pyi", nil},
 	{"warn", []sign{
-		{"ESLint found too many warnings*", Verdict, true},
+		{"ESLint found too many warnings*", RunFailed, true},
 		{"^-* SC# (warning): *", Cause, true}, // shellcheck
 		{"*warning: *", Warning, false},
 		{"*Warning: *", Warning, false},

@@ -8,7 +8,7 @@ func KeyErrorLine(output string) string { return strings.TrimRight(telling(outpu
 
 func telling(output string) string {
 	var (
-		failing, cause, detail, beforeVerdict, verdict, last Mark
+		failing, cause, detail, beforeVerdict, verdict, last ClassifiedLine
 		sinceCase, sinceDetail                               int
 	)
 	previous := ""
@@ -18,31 +18,31 @@ func telling(output string) string {
 		}
 		previous = line
 		mark := Classify(line)
-		if mark.Body == "" || strings.HasPrefix(mark.Body, "hint: ") && last.Body != "" {
+		if mark.Text == "" || strings.HasPrefix(mark.Text, "hint: ") && last.Text != "" {
 			continue
 		}
-		if mark.Body == "0 fail" && !cause.Proof { // what passing tests logged is no error
-			cause, detail = Mark{}, Mark{}
+		if mark.Text == "0 fail" && !cause.ProvesFailure { // what passing tests logged is no error
+			cause, detail = ClassifiedLine{}, ClassifiedLine{}
 		}
-		if failing.Level == Case {
+		if failing.Level == TestFailed {
 			if mark.Level == Cause || mark.Level == Detail {
-				return failing.Body + " " + mark.Body
+				return failing.Text + " " + mark.Text
 			}
 			sinceCase++
-			if sinceCase > 4 || mark.Level == Verdict {
+			if sinceCase > 4 || mark.Level == RunFailed {
 				break
 			}
 			continue
 		}
 		sinceDetail++
 		switch mark.Level {
-		case Case:
+		case TestFailed:
 			failing = mark
 			if detail.Level == Detail && sinceDetail == 1 { // go test -v logs first
-				return mark.Body + " " + detail.Body
+				return mark.Text + " " + detail.Text
 			}
 		case Cause:
-			if cause.Level == None || mark.Proof && !cause.Proof {
+			if cause.Level == None || mark.ProvesFailure && !cause.ProvesFailure {
 				cause = mark
 			}
 		case Detail:
@@ -50,29 +50,29 @@ func telling(output string) string {
 				detail = mark
 			}
 			sinceDetail = 0
-		case Verdict:
+		case RunFailed:
 			if verdict.Level == None {
 				// "1 failed" says more than the line before it; "make: *** Error 1" says less.
 				verdict = mark
-				if !strings.Contains(strings.ToLower(mark.Body), "fail") {
+				if !strings.Contains(strings.ToLower(mark.Text), "fail") {
 					beforeVerdict = last
 				}
 			}
 		case None, Warning:
 		}
-		if mark.Level != Warning && strings.ContainsAny(mark.Body, letters) && !listed(last.Body, mark.Body) || last.Body == "" {
+		if mark.Level != Warning && strings.ContainsAny(mark.Text, letters) && !listed(last.Text, mark.Text) || last.Text == "" {
 			last = mark
 		}
 	}
-	if cause.Proof {
-		return cause.Body
+	if cause.ProvesFailure {
+		return cause.Text
 	}
-	for _, mark := range [...]Mark{failing, cause, detail, beforeVerdict, verdict} {
-		if mark.Body != "" {
-			return mark.Body
+	for _, mark := range [...]ClassifiedLine{failing, cause, detail, beforeVerdict, verdict} {
+		if mark.Text != "" {
+			return mark.Text
 		}
 	}
-	return last.Body
+	return last.Text
 }
 
 // listed reports a bare name under a line that introduces a list, and says more than it does.

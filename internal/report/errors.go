@@ -29,7 +29,7 @@ func errorKind(b *beat) privacy.Text {
 	switch {
 	case b.action == tool.Write:
 		return RejectedEdit
-	case b.runner && failure.Classify(b.failure.Line.String()).Level == failure.Case: // a test's own message may say anything
+	case b.runner && failure.Classify(b.failure.Line.String()).Level == failure.TestFailed: // a test's own message may say anything
 		return FailingCheck
 	case missingCommand(b.failure.Line.String()) != "", has("executable file not found"):
 		return MissingCommand

@@ -35,15 +35,15 @@ func family(script *shell.Script, errorLine string) (name string, runner bool) {
 	missing := missingCommand(errorLine)
 	best, most := shell.Command{Name: missing}, 0
 	for _, c := range commands {
-		role := failure.RoleOf(c.Name, c.Args)
-		score := [...]int{failure.Other: 1, failure.Display: 1, failure.Task: 2, failure.Runner: 3}[role]
+		role := failure.KindOfCommand(c.Name, c.Args)
+		score := [...]int{failure.Other: 1, failure.LogViewer: 1, failure.ProjectScript: 2, failure.BuildOrTest: 3}[role]
 		if base := path.Base(c.Name); base == missing || text.HasAnyPrefix(errorLine, base+": ", c.Name+": ") {
 			score = 4
 		} else if base == "git" && fromGit(errorLine) { // the first of them stops a chain
 			score = 4 + min(max(4-most, 0), 1)
 		}
 		if score >= most && (missing == "" || score > 1) {
-			best, most, runner = c, score, role == failure.Runner
+			best, most, runner = c, score, role == failure.BuildOrTest
 		}
 	}
 	if best.Name == "" { // it only looks at files

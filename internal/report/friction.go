@@ -86,7 +86,7 @@ func (q Query) Friction() Friction {
 				waste.add(string(m.Subject+"\n"+m.Kind), m, s)
 			default:
 				// "FAIL" is the same line for any cause.
-				if failure.Classify(m.Error.String()).Level != failure.Verdict || m.Kind != FailingCheck || m.Worked+m.First != "" {
+				if failure.Classify(m.Error.String()).Level != failure.RunFailed || m.Kind != FailingCheck || m.Worked+m.First != "" {
 					failures.add(m.Subject.String()+"\n"+gist(m.Error.String()), m, s)
 				}
 				if m.Shell {

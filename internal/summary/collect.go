@@ -33,7 +33,7 @@ type line struct {
 // finding is a distinct error or warning, at its first appearance.
 type finding struct {
 	line
-	failure.Mark
+	failure.ClassifiedLine
 	shape         uint64
 	count         int
 	before, after []line
@@ -43,8 +43,8 @@ type finding struct {
 	sure bool
 }
 
-// Log collects what a summary needs. The zero value is ready to use.
-type Log struct {
+// Builder collects what a summary needs. The zero value is ready to use.
+type Builder struct {
 	Lines int
 	Bytes int64
 
@@ -61,14 +61,14 @@ type Log struct {
 		text []byte
 	}
 	kept       int // lines that have gone into tail
-	classifier failure.Memo
-	outcome    failure.Outcome
+	classifier failure.CachingClassifier
+	outcome    failure.Detector
 	goTests    goTests
 	clipped    bool // some line was too long to keep whole
 }
 
 // Add takes the next line, or part of one. It keeps no reference to it.
-func (l *Log) Add(s string) {
+func (l *Builder) Add(s string) {
 	continued := l.midLine
 	l.Bytes, l.midLine = l.Bytes+int64(len(s)), !strings.HasSuffix(s, "\n")
 	if continued {
@@ -104,15 +104,15 @@ func (l *Log) Add(s string) {
 	}
 	logged := l.goTests.add(l.Lines, s)
 	mark, shape := l.classifier.Classify(s)
-	if !l.outcome.Sure() && (mark.Proof || l.outcome.Undecided()) {
+	if !l.outcome.Certain() && (mark.ProvesFailure || l.outcome.Undecided()) {
 		l.outcome.Add(failure.Classify(s))
 	}
 	if mark.Level == failure.Warning {
 		l.warningLines++
 		l.warnings = l.note(l.warnings, s, mark, shape)
-	} else if mark.Level >= failure.Verdict {
+	} else if mark.Level >= failure.RunFailed {
 		l.errorLines++
-		if mark.Proof {
+		if mark.ProvesFailure {
 			l.lastProof = l.Lines
 		}
 		l.errors = l.note(l.errors, s, mark, shape)
@@ -129,12 +129,12 @@ func (l *Log) Add(s string) {
 }
 
 // IsLog reports whether the output reads like a log, going by its first lines.
-func (l *Log) IsLog() bool {
+func (l *Builder) IsLog() bool {
 	return l.logLike*10 >= l.sample*3 || l.outcome.Failed() && l.logLike*10 >= l.sample
 }
 
-func (l *Log) extend(text string) {
-	if failure.Body(text) == "" {
+func (l *Builder) extend(text string) {
+	if failure.CleanLine(text) == "" {
 		return
 	}
 	next := line{l.Lines, strings.Clone(text)}
@@ -145,20 +145,20 @@ func (l *Log) extend(text string) {
 }
 
 // note counts a line under an earlier finding of the same shape, or makes it a new one if there is room for its kind.
-func (l *Log) note(list []*finding, text string, mark failure.Mark, shape uint64) []*finding {
+func (l *Builder) note(list []*finding, text string, mark failure.ClassifiedLine, shape uint64) []*finding {
 	sure := l.lastProof > 0 && l.Lines-l.lastProof <= near
 	kin, alike, unsure := 0, 0, -1
 	for i, f := range list {
 		// TestV1 and TestV2 are two failures, so a few of one shape stay apart.
 		if f.shape == shape {
 			alike++
-			if f.text == text || mark.Level < failure.Case || !sure || alike == maxAlike {
+			if f.text == text || mark.Level < failure.TestFailed || !sure || alike == maxAlike {
 				f.count++
 				f.sure = f.sure || sure
 				return list
 			}
 		}
-		if f.Kind == mark.Kind {
+		if f.PatternID == mark.PatternID {
 			kin++
 			if !f.sure && unsure < 0 && kin > maxKin/2 {
 				unsure = i
@@ -175,7 +175,7 @@ func (l *Log) note(list []*finding, text string, mark failure.Mark, shape uint64
 		}
 		list = slices.Delete(list, unsure, unsure+1)
 	}
-	f := &finding{line: line{l.Lines, strings.Clone(text)}, Mark: mark, shape: shape, count: 1, sure: sure}
+	f := &finding{line: line{l.Lines, strings.Clone(text)}, ClassifiedLine: mark, shape: shape, count: 1, sure: sure}
 	if mark.Level != failure.Warning {
 		f.before, l.open = l.last(linesBefore), append(l.open, f)
 	}
@@ -183,7 +183,7 @@ func (l *Log) note(list []*finding, text string, mark failure.Mark, shape uint64
 }
 
 // last returns up to n of the latest lines, in order.
-func (l *Log) last(n int) []line {
+func (l *Builder) last(n int) []line {
 	var lines []line
 	for i := max(l.kept-n, 0); i < l.kept; i++ {
 		lines = append(lines, line{l.tail[i%tailLines].n, string(l.tail[i%tailLines].text)})

@@ -25,7 +25,7 @@ func (g *goTests) add(n int, text string) []line {
 		}
 		g.verbose = true
 	}
-	body := failure.Body(text)
+	body := failure.CleanLine(text)
 	if !strings.HasPrefix(body, "=== ") && !strings.HasPrefix(body, "--- ") {
 		if kept := g.logged[g.current]; g.current != "" && len(kept) < maxLogged && (kept != nil || len(g.logged) < maxTests && strings.Contains(body, ".go:")) {
 			if g.logged == nil {

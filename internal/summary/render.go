@@ -30,7 +30,7 @@ type page struct {
 
 // take adds a line to a section if there is room beyond the reserve.
 func (p *page) take(section *[]line, l line, reserve int) bool {
-	body := failure.Body(l.text)
+	body := failure.CleanLine(l.text)
 	if p.shown[l.n] || body == "" {
 		return true
 	}
@@ -64,7 +64,7 @@ func write(b *strings.Builder, title string, section []line) {
 
 // Render returns the summary of a command's output, which is saved at path.
 // Output that is no log and reports no failure is given by its start and its end.
-func (l *Log) Render(exitCode int, path string, isLog bool) string {
+func (l *Builder) Render(exitCode int, path string, isLog bool) string {
 	intro := "enforce: a summary of " + text.Count(l.Lines, "line") + " (" + strconv.FormatInt((l.Bytes+512)>>10, 10) + " KB) of output."
 	if exitCode != 0 {
 		intro += " The command FAILED with exit code " + strconv.Itoa(exitCode) + "."
@@ -105,7 +105,7 @@ func (l *Log) Render(exitCode int, path string, isLog bool) string {
 		tail = tail[max(len(tail)-10, 0):]
 	}
 	if len(errors) > 0 {
-		tail = slices.DeleteFunc(tail, func(l line) bool { return text.HasAnyPrefix(failure.Body(l.text), "--- PASS", "=== RUN") })
+		tail = slices.DeleteFunc(tail, func(l line) bool { return text.HasAnyPrefix(failure.CleanLine(l.text), "--- PASS", "=== RUN") })
 	}
 	p.fill(&end, slices.Backward(tail), 0)
 
@@ -124,13 +124,13 @@ func (f *finding) counted() line {
 	if f.count == 1 {
 		return f.line
 	}
-	return line{f.n, failure.Body(text.Middle(f.text, 500)) + " (" + strconv.Itoa(f.count) + " like it)"}
+	return line{f.n, failure.CleanLine(text.Middle(f.text, 500)) + " (" + strconv.Itoa(f.count) + " like it)"}
 }
 
 // rank orders errors: what surely failed and why, then that it failed, then what only sounds bad.
 func (f *finding) rank() int {
 	switch {
-	case f.sure && f.Level > failure.Verdict:
+	case f.sure && f.Level > failure.RunFailed:
 		return 0
 	case f.sure:
 		return 1
@@ -140,7 +140,7 @@ func (f *finding) rank() int {
 
 // chooseErrors gives every kind of error its turn before any kind gets a second,
 // so that a hundred lint messages cannot push out the one test that failed.
-func (l *Log) chooseErrors(p *page, section *[]line, reserve int) {
+func (l *Builder) chooseErrors(p *page, section *[]line, reserve int) {
 	type choice struct {
 		*finding
 		turn int
@@ -149,10 +149,10 @@ func (l *Log) chooseErrors(p *page, section *[]line, reserve int) {
 	turns := map[[2]int]int{}
 	for i, f := range l.errors {
 		// What comes shortly before a sure sign belongs to it too.
-		if next := slices.IndexFunc(l.errors[i:], func(g *finding) bool { return g.Proof }); next >= 0 && l.errors[i+next].n-f.n <= near {
+		if next := slices.IndexFunc(l.errors[i:], func(g *finding) bool { return g.ProvesFailure }); next >= 0 && l.errors[i+next].n-f.n <= near {
 			f.sure = true
 		}
-		kind := [2]int{f.Kind, f.rank()}
+		kind := [2]int{f.PatternID, f.rank()}
 		if len(f.logged) > 0 { // a subtest with a message does not wait behind its parent
 			kind[1] = -1
 		}
@@ -180,7 +180,7 @@ func (l *Log) chooseErrors(p *page, section *[]line, reserve int) {
 
 // context adds the lines around an error that help to understand it.
 func (p *page) context(section *[]line, f *finding, after int, explained bool, reserve int) {
-	if f.Level == failure.Verdict && explained {
+	if f.Level == failure.RunFailed && explained {
 		return
 	}
 	if len(f.logged) > 0 {
@@ -189,16 +189,16 @@ func (p *page) context(section *[]line, f *finding, after int, explained bool, r
 	}
 	// With no cause in sight, it is in the lines before the verdict. Go also logs before it says FAIL.
 	for _, before := range slices.Backward(f.before) {
-		if (f.Level == failure.Verdict || failure.Classify(before.text).Level == failure.Detail || before.n == f.n-1 && f.Level == failure.Cause && after > 1) && useful(before) {
+		if (f.Level == failure.RunFailed || failure.Classify(before.text).Level == failure.Detail || before.n == f.n-1 && f.Level == failure.Cause && after > 1) && useful(before) {
 			p.take(section, before, reserve)
 		}
 	}
 	frames := 0
 	for i, next := range f.after[:min(after, len(f.after))] {
-		if failure.Classify(next.text).Level == f.Level && f.Level == failure.Case {
+		if failure.Classify(next.text).Level == f.Level && f.Level == failure.TestFailed {
 			return // which has its own turn
 		}
-		if strings.HasPrefix(failure.Body(next.text), "at ") {
+		if strings.HasPrefix(failure.CleanLine(next.text), "at ") {
 			frames++
 			if frames > 2 {
 				return
@@ -213,6 +213,6 @@ func (p *page) context(section *[]line, f *finding, after int, explained bool, r
 }
 
 func useful(l line) bool {
-	body := failure.Body(l.text)
+	body := failure.CleanLine(l.text)
 	return !failure.Passed(body) && failure.Classify(body).Level != failure.Warning && !strings.HasPrefix(body, "====") && body != "[ERROR]" && strings.Trim(strings.TrimPrefix(body, "[INFO]"), " -=") != ""
 }

@@ -10,7 +10,7 @@ import (
 )
 
 func summarise(exitCode int, isLog bool, parts ...string) string {
-	var log Log
+	var log Builder
 	for line := range strings.Lines(strings.Join(parts, "")) {
 		log.Add(line)
 	}
