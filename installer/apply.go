@@ -67,7 +67,7 @@ func (t Target) TidySettings() {
 
 // tidy removes a file's temporary copies, and the folders that it has left empty.
 func (t Target) tidy(c *Change) {
-	disk.Sweep(c.path)
+	disk.RemoveTemporaries(c.path)
 	for dir := disk.Parent(c.path); c.After == nil && dir != t.Root; {
 		if err := syscall.Rmdir(dir); err != nil && !disk.Missing(err) { // as it should, at the first that is not empty
 			return

@@ -28,7 +28,7 @@ func (t Target) backUp(c *Change) (string, error) {
 	if c.Before == nil {
 		ending = absent
 	}
-	disk.Sweep(dir + "/")
+	disk.RemoveTemporaries(dir + "/")
 	// The random part keeps two runs apart where the clock is coarse.
 	backup := dir + "/" + time.Now().UTC().Format("20060102T150405.000000Z") + "-" + rand.Text()[:6] + ending
 	if err := disk.Replace(backup, c.Before, 0o600); err != nil || c.Before == nil {

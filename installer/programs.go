@@ -87,7 +87,7 @@ func (p Programs) Copy() error {
 			return err
 		}
 		path := Executable(p.user.Bin, name)
-		disk.Sweep(path)
+		disk.RemoveTemporaries(path)
 		if runtime.GOOS == "windows" { // which can rename a running program, but not replace it
 			_ = os.Rename(path, path+".old")
 			defer os.Remove(path + ".old") // unless it runs; then the next upgrade replaces it

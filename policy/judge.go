@@ -69,7 +69,7 @@ func (p *Project) spot(path string) spot {
 	}
 	// Another checkout of this project is judged by its own root. So is a
 	// repository with a policy when the agent was started in a folder above it.
-	if dir := disk.NearParent(path); dir != p.lastDir || dir == "" {
+	if dir := disk.ParentWithinLimit(path); dir != p.lastDir || dir == "" {
 		p.lastDir, p.lastTree = dir, FindTree(p.files, dir, p.realHome)
 	}
 	tree := p.lastTree

@@ -96,7 +96,7 @@ func (p *Project) saveChoice(key, value string) error {
 	if value != "" {
 		after.WriteString(key + " " + value + "\n")
 	}
-	return disk.ReplaceKeeping(file, []byte(after.String()))
+	return disk.ReplaceWithBackup(file, []byte(after.String()))
 }
 
 func (p *Project) makeStateDir() error {

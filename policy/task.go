@@ -81,7 +81,7 @@ func (p *Project) SaveTask(encoded []byte, expires time.Time) error {
 	if err := p.makeStateDir(); err != nil {
 		return err
 	}
-	if err := disk.ReplaceKeeping(p.TaskFile(), encoded); err != nil {
+	if err := disk.ReplaceWithBackup(p.TaskFile(), encoded); err != nil {
 		return err
 	}
 	return p.saveChoice(p.taskKey(), strconv.FormatInt(expires.Unix(), 10))

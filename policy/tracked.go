@@ -26,7 +26,7 @@ func (p *Project) IsTestFixture(l Location) bool {
 
 // repositoryOf returns the root of the git repository that holds a file, or "".
 func (p *Project) repositoryOf(l Location) string {
-	for dir := disk.NearParent(l.Real); dir != "" && dir != p.realHome; dir = disk.Parent(dir) {
+	for dir := disk.ParentWithinLimit(l.Real); dir != "" && dir != p.realHome; dir = disk.Parent(dir) {
 		if disk.Exists(p.files, disk.Abs(dir, ".git")) {
 			return dir
 		}

@@ -87,7 +87,7 @@ func render(f facts) string {
 			between = requests[1 : len(requests)-1]
 		}
 	}
-	quoted := text.Middle(first, leastRequest) + text.Middle(latest, leastRequest)
+	quoted := text.ClipMiddle(first, leastRequest) + text.ClipMiddle(latest, leastRequest)
 	var started, todos []string
 	for _, todo := range f.Todos {
 		if todo.Started {
@@ -113,8 +113,8 @@ func render(f facts) string {
 	}
 	room -= sections[0].grow(min(sections[0].share, room))
 	room += len(quoted)
-	first = text.Middle(first, max(room/2, room-len(latest)))
-	latest = text.Middle(latest, room-len(first))
+	first = text.ClipMiddle(first, max(room/2, room-len(latest)))
+	latest = text.ClipMiddle(latest, room-len(first))
 	room -= len(first) + len(latest)
 	for _, s := range append(sections, earlier) {
 		room -= s.grow(room)

@@ -41,7 +41,7 @@ func measure(files disk.FS, file string, look shell.OutputPart, c policy.Config)
 			s.bytes += within(len(part), look.Width-width)
 		}
 		width += len(part)
-		if text.Ends(part) || len(part) < partSize {
+		if text.EndsLine(part) || len(part) < partSize {
 			n, width = n+1, 0
 			if n > look.Skip {
 				s.lines++
@@ -60,7 +60,7 @@ func within(n, limit int) int {
 }
 
 func measureTail(f *io.SectionReader, look shell.OutputPart, c policy.Config) (s size) {
-	end := disk.End(f, c.LookBytes+2)
+	end := disk.ReadTail(f, c.LookBytes+2)
 	for len(end) > 0 && s.lines < look.Count {
 		start := bytes.LastIndexByte(end[:len(end)-1], '\n') + 1
 		s.lines, s.bytes = s.lines+1, s.bytes+within(len(end)-start, look.Width)
@@ -84,7 +84,7 @@ func hasLongLine(files disk.FS, file string, limit int) bool {
 		width += len(parts.Bytes())
 		if width > limit {
 			return true
-		} else if text.Ends(parts.Bytes()) {
+		} else if text.EndsLine(parts.Bytes()) {
 			width = 0
 		}
 	}

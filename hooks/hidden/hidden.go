@@ -93,7 +93,7 @@ func tail(files disk.FS, file string) string {
 		return ""
 	}
 	defer closer.Close()
-	_, whole, _ := strings.Cut(text.View(disk.End(f, tailSize)), "\n")
+	_, whole, _ := strings.Cut(text.View(disk.ReadTail(f, tailSize)), "\n")
 	return whole
 }
 

@@ -25,7 +25,7 @@ const (
 
 func takePrompt(e *event.Event, env *event.Env) {
 	scrubber := env.Scrubber()
-	prompt := scrubber.Scrub(text.Middle(e.Text, 2*maxScanned))
+	prompt := scrubber.Scrub(text.ClipMiddle(e.Text, 2*maxScanned))
 	found := constraints(prompt.String())
 	notes := env.State.Notes(e.Thread)
 	notes.Requests = AddRequest(notes.Requests, state.Fact{Text: prompt.Middle(maxRequest), At: e.Time})

@@ -43,7 +43,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	switch {
 	case cold:
 		gauge.Cold = last.Time
-		d.Notice = "enforce: the cache of this " + text.Tokens(last.Context) + "-token context has expired after " + text.Span(idle) + " idle, so this request writes it again"
+		d.Notice = "enforce: the cache of this " + text.Tokens(last.Context) + "-token context has expired after " + text.Duration(idle) + " idle, so this request writes it again"
 		if priced {
 			d.Notice += ": about " + cost(rates.Writing(last.CacheLife)) + " in place of " + cost(rates.CacheRead)
 		}

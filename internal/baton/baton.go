@@ -68,7 +68,7 @@ func Current(files disk.FS, p *policy.Project, dir string, scrubber func() *priv
 // Age says how long before now the note was set, as "3 hours ago".
 func (n Note) Age(now time.Time) string {
 	if age := now.Sub(n.Time); age >= time.Minute {
-		return text.Span(age) + " ago"
+		return text.Duration(age) + " ago"
 	}
 	return "just now"
 }

@@ -87,7 +87,7 @@ func eachLine(o saved.Output, visit func(n int, part []byte) bool) error {
 	defer f.Close()
 	parts := text.Lines(f, 1<<20)
 	for n := 1; parts.Scan() && visit(n, parts.Bytes()); {
-		if text.Ends(parts.Bytes()) {
+		if text.EndsLine(parts.Bytes()) {
 			n++
 		}
 	}

@@ -19,7 +19,7 @@ func otherBuild(user policy.User) string {
 	var others []string
 	for _, hook := range installer.Claude().Hooks {
 		program := installer.Executable(user.Bin, hook.Program())
-		if stamp := version.Stamp(program); disk.Exists(disk.OS{}, program) && (version.Here(stamp) != version.Current() || beside.Differs(hook.Program())) {
+		if stamp := version.Stamp(program); disk.Exists(disk.OS{}, program) && (version.FromStamp(stamp) != version.Current() || beside.Differs(hook.Program())) {
 			others = append(others, cmp.Or(stamp, version.Unknown))
 		}
 	}

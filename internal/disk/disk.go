@@ -80,8 +80,8 @@ func Read(files FS, path string, limit int64) ([]byte, error) {
 	return data, err
 }
 
-// End returns the last n bytes of an open file, or as many of them as can be read.
-func End(file *io.SectionReader, n int) []byte {
+// ReadTail returns the last n bytes of an open file, or as many of them as can be read.
+func ReadTail(file *io.SectionReader, n int) []byte {
 	end := make([]byte, min(file.Size(), int64(n)))
 	n, _ = file.ReadAt(end, file.Size()-int64(len(end)))
 	return end[:n]

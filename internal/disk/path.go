@@ -64,8 +64,10 @@ func Parent(p string) string {
 	return p[:i]
 }
 
-// NearParent is [Parent], but skips the folders that lie past [MaxPath].
-func NearParent(p string) string { return Parent(strings.TrimSuffix(p[:min(len(p), MaxPath)], "/")) }
+// ParentWithinLimit is [Parent], but skips the folders that lie past [MaxPath].
+func ParentWithinLimit(p string) string {
+	return Parent(strings.TrimSuffix(p[:min(len(p), MaxPath)], "/"))
+}
 
 // FoldsCase reports whether names under dir are usually matched without regard to case.
 func FoldsCase(dir string) bool { return runtime.GOOS == "darwin" || volume(dir) > 0 }
@@ -92,7 +94,7 @@ func Real(files FS, p string) string {
 		return Clean(resolved)
 	}
 	p = Clean(p)
-	for dir := NearParent(p); dir != ""; dir = Parent(dir) {
+	for dir := ParentWithinLimit(p); dir != ""; dir = Parent(dir) {
 		if resolved, err := files.Resolve(dir); err == nil {
 			return Clean(resolved + "/" + p[len(dir):])
 		}

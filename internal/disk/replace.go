@@ -21,8 +21,8 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 // Create is [Replace] for a new file of the user's, whose mode is left to their umask.
 func Create(path string, data []byte) error { return replace(path, data, 0o644, (*os.File).Sync) }
 
-// ReplaceKeeping is [Replace] for a private file of our own. What it held before is kept beside it, with ".bak" after its name.
-func ReplaceKeeping(path string, data []byte) error {
+// ReplaceWithBackup is [Replace] for a private file of our own. What it held before is kept beside it, with ".bak" after its name.
+func ReplaceWithBackup(path string, data []byte) error {
 	before, err := os.ReadFile(path)
 	switch {
 	case err == nil && bytes.Equal(before, data):
@@ -41,9 +41,9 @@ func ReplaceUnsynced(path string, data []byte) error {
 	return replace(path, data, 0o600, func(*os.File) error { return nil })
 }
 
-// Sweep removes the temporary files of a [Replace] of path that was killed, or with
+// RemoveTemporaries removes the temporary files of a [Replace] of path that was killed, or with
 // a path that ends in a slash, those of any in that folder. None may be under way.
-func Sweep(path string) {
+func RemoveTemporaries(path string) {
 	dir, name := filepath.Split(path)
 	entries, _ := os.ReadDir(dir) // what cannot be swept does no harm
 	for _, entry := range entries {

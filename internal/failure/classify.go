@@ -179,7 +179,7 @@ func withoutPrefix(line string) string {
 
 var index struct {
 	sync.Once
-	text.Sieve
+	text.TrigramFilter
 	folded [len(groups)]uint32
 }
 

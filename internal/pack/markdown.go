@@ -24,7 +24,7 @@ func (p *Pack) Markdown() string {
 		fmt.Fprintf(&b, " Too many to weigh: %d were not read.", p.Unscanned)
 	}
 	if p.About != "" {
-		b.WriteString(" " + text.Prose(p.About))
+		b.WriteString(" " + text.EscapeMarkdown(p.About))
 	}
 	b.WriteString("\n")
 	if len(p.Guides) > 0 {
@@ -38,7 +38,7 @@ func (p *Pack) Markdown() string {
 	})
 	layout := slices.SortedFunc(slices.Values(p.Layout), func(a, b Folder) int { return strings.Compare(a.Path, b.Path) })
 	section(&b, "Layout (files)", layout, func(f Folder) string {
-		return strings.TrimSpace(fmt.Sprintf("%s (%d) %s", text.CodeSpan(f.Path), f.Files, text.Prose(f.About)))
+		return strings.TrimSpace(fmt.Sprintf("%s (%d) %s", text.CodeSpan(f.Path), f.Files, text.EscapeMarkdown(f.About)))
 	})
 	section(&b, "Key files", p.Files, Entry.line)
 	return b.String()

@@ -64,7 +64,7 @@ func Time(t time.Time, layout Text) Text { return Text(t.Format(string(layout)))
 func (t Text) ClipStart(n int) Text { return Text(text.ClipStart(string(t), n)) }
 
 // Middle is [text.Middle] for scrubbed text.
-func (t Text) Middle(n int) Text { return Text(text.Middle(string(t), n)) }
+func (t Text) Middle(n int) Text { return Text(text.ClipMiddle(string(t), n)) }
 
 // Line is [text.Line] for scrubbed text.
 func (t Text) Line(n int) Text { return Text(text.Line(string(t), n)) }
@@ -76,7 +76,7 @@ func (t Text) Excerpt(at, n int) Text { return Text(text.Excerpt(string(t), at, 
 func (t Text) CodeSpan() Text { return Text(text.CodeSpan(string(t))) }
 
 // Prose is [text.Prose] for scrubbed text.
-func (t Text) Prose() Text { return Text(text.Prose(string(t))) }
+func (t Text) Prose() Text { return Text(text.EscapeMarkdown(string(t))) }
 
 // Contains is [strings.Contains] for scrubbed text.
 func (t Text) Contains(part Text) bool { return strings.Contains(string(t), string(part)) }

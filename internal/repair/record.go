@@ -81,7 +81,7 @@ func (r Record) Save(dir string) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return disk.ReplaceKeeping(dir+"/"+File, append(encoded, '\n'))
+	return disk.ReplaceWithBackup(dir+"/"+File, append(encoded, '\n'))
 }
 
 // With returns the record after one more repair.

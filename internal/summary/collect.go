@@ -81,7 +81,7 @@ func (l *Builder) Add(s string) {
 		if l.midLine { // its end is yet to come
 			s = s[:min(len(s), width-10)] + "…"
 		}
-		s = text.Middle(s, maxKept-80)
+		s = text.ClipMiddle(s, maxKept-80)
 	}
 	if len(s) < 3 && strings.TrimSpace(s) == "" {
 		return

@@ -34,7 +34,7 @@ func (p *page) take(section *[]line, l line, reserve int) bool {
 	if p.shown[l.n] || body == "" {
 		return true
 	}
-	entry := strconv.Itoa(l.n) + "| " + text.Middle(strings.ToValidUTF8(text.Plain(body), "?"), width) + "\n"
+	entry := strconv.Itoa(l.n) + "| " + text.ClipMiddle(strings.ToValidUTF8(text.Plain(body), "?"), width) + "\n"
 	if len(entry) > p.room-reserve {
 		return false
 	}
@@ -124,7 +124,7 @@ func (f *finding) counted() line {
 	if f.count == 1 {
 		return f.line
 	}
-	return line{f.n, failure.CleanLine(text.Middle(f.text, 500)) + " (" + strconv.Itoa(f.count) + " like it)"}
+	return line{f.n, failure.CleanLine(text.ClipMiddle(f.text, 500)) + " (" + strconv.Itoa(f.count) + " like it)"}
 }
 
 // rank orders errors: what surely failed and why, then that it failed, then what only sounds bad.

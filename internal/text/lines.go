@@ -23,5 +23,5 @@ func Lines(r io.Reader, size int) *bufio.Scanner {
 	return s
 }
 
-// Ends reports whether a part that [Lines] gave has its line's end.
-func Ends(part []byte) bool { return part[len(part)-1] == '\n' }
+// EndsLine reports whether a part that [Lines] gave has its line's end.
+func EndsLine(part []byte) bool { return part[len(part)-1] == '\n' }

@@ -25,8 +25,8 @@ func fenceFor(s string, least int) string {
 	return strings.Repeat("`", least)
 }
 
-// Prose returns one line so that Markdown shows it as it is, and GitHub notifies no one who is named in it.
-func Prose(s string) string {
+// EscapeMarkdown returns one line so that Markdown shows it as it is, and GitHub notifies no one who is named in it.
+func EscapeMarkdown(s string) string {
 	var out strings.Builder
 	for i, r := range s {
 		marker := (r == '.' || r == ')') && i > 0 && strings.Trim(s[:i], "0123456789") == ""

@@ -1,8 +1,8 @@
 package text
 
-// Sieve finds the places in a text where one of many three-byte strings may
+// TrigramFilter finds the places in a text where one of many three-byte strings may
 // begin, in either case. It has rare false alarms, but no misses.
-type Sieve [4096]uint8
+type TrigramFilter [4096]uint8
 
 // sieveHash gives a slot in its top 12 bits, and one of the slot's bits in the next 3.
 func sieveHash(bytes uint32) uint32 { return bytes * (0x9e3779 << 8) }
@@ -12,13 +12,13 @@ func sieveHashAt(s string, at int) uint32 {
 }
 
 // Add puts the first three bytes of s in the sieve.
-func (v *Sieve) Add(s string) {
+func (v *TrigramFilter) Add(s string) {
 	h := sieveHashAt(s, 0)
 	v[h>>20] |= 1 << (h >> 17 & 7)
 }
 
 // Next returns the first such place in s from at on, or -1.
-func (v *Sieve) Next(s string, at int) int {
+func (v *TrigramFilter) Next(s string, at int) int {
 	for at+3 <= len(s) {
 		// Six places at a time, with one branch.
 		for ; at+8 <= len(s); at += 6 {

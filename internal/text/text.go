@@ -102,8 +102,8 @@ func Count(n int, noun string) string {
 	return strconv.Itoa(n) + " " + noun
 }
 
-// Span writes a length of time in whole minutes, hours or days.
-func Span(d time.Duration) string {
+// Duration writes a length of time in whole minutes, hours or days.
+func Duration(d time.Duration) string {
 	switch {
 	case d < 2*time.Hour:
 		return Count(int(d.Minutes()), "minute")
@@ -191,8 +191,8 @@ func ClipStart(s string, n int) string {
 	return mark + strings.ToValidUTF8(s[len(s)-max(n-len(mark), 0):], "")
 }
 
-// Middle cuts the middle out of a text to fit n bytes. The point tends to come first or last.
-func Middle(s string, n int) string {
+// ClipMiddle cuts the middle out of a text to fit n bytes. The point tends to come first or last.
+func ClipMiddle(s string, n int) string {
 	const gap = " […] "
 	if len(s) <= n {
 		return s

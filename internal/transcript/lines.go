@@ -35,8 +35,8 @@ func Ends(files disk.FS, path string, head, tail int64) iter.Seq[string] {
 }
 
 func lines(r *io.SectionReader, midLine, atEnd bool, yield func(string) bool) bool {
-	for parts := text.Lines(r, int(min(r.Size()+1, maxLine))); parts.Scan(); midLine = !text.Ends(parts.Bytes()) {
-		if line := parts.Bytes(); !midLine && (text.Ends(line) || atEnd && len(line) < maxLine) && !yield(text.View(line)) {
+	for parts := text.Lines(r, int(min(r.Size()+1, maxLine))); parts.Scan(); midLine = !text.EndsLine(parts.Bytes()) {
+		if line := parts.Bytes(); !midLine && (text.EndsLine(line) || atEnd && len(line) < maxLine) && !yield(text.View(line)) {
 			return false
 		}
 	}

@@ -18,11 +18,11 @@ const exported = "$Format:%(describe:tags,match=v[0-9]*) %h$"
 // Current returns this build's version.
 func Current() string {
 	info, _ := debug.ReadBuildInfo()
-	return Here(stamp(info))
+	return FromStamp(stamp(info))
 }
 
-// Here returns the version of a build from this source, given its stamp.
-func Here(stamp string) string {
+// FromStamp returns the version of a build from this source, given its stamp.
+func FromStamp(stamp string) string {
 	return cmp.Or(stamp, described(exported), Unknown)
 }
 

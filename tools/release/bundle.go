@@ -48,7 +48,7 @@ func assemble(ctx context.Context, goos, goarch string) (*bundle, error) {
 	if goos == "windows" {
 		program += ".exe"
 	}
-	b := &bundle{version.Here(version.Stamp(program)), map[string]file{}}
+	b := &bundle{version.FromStamp(version.Stamp(program)), map[string]file{}}
 	all := func(string) bool { return true }
 	for _, part := range []struct {
 		from, to string

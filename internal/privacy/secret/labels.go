@@ -16,7 +16,7 @@ const minSkimmed = 2 << 10
 
 var skimming struct {
 	sync.Once
-	text.Sieve
+	text.TrigramFilter
 }
 
 // nextClue returns the span of s, from at on, that has to be examined next.
