@@ -15,7 +15,7 @@ import (
 )
 
 // lock waits until no other run is writing the user's files. So a temporary file that is then found is a killed run's.
-func lock(user policy.User) (unlock func(), err error) {
+func lock(user policy.UserFolders) (unlock func(), err error) {
 	if err := os.MkdirAll(user.State, 0o700); err != nil {
 		return nil, err
 	}

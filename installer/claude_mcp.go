@@ -56,7 +56,7 @@ type ServerList struct {
 func (t Target) ClaudeServers() (lists []ServerList, off []string) {
 	own, shared := disk.Abs(cmp.Or(t.Getenv("CLAUDE_CONFIG_DIR"), t.User.Home), ".claude.json"), disk.Abs(t.Root, ".mcp.json")
 	user := ReadJSON(own)
-	local := user.Get("projects." + gjson.Escape(policy.FindTree(disk.OS{}, t.Root, t.User.Home).Main))
+	local := user.Get("projects." + gjson.Escape(policy.FindWorktree(disk.OS{}, t.Root, t.User.Home).Main))
 	disabled := append(local.Get("disabledMcpServers").Array(), local.Get("disabledMcpjsonServers").Array()...)
 	t.Agent = Claude()
 	for _, t.Scope = range t.Agent.Scopes() {

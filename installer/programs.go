@@ -25,14 +25,14 @@ func Executable(dir, program string) string {
 
 // Programs is the executables that differ from the installed ones.
 type Programs struct {
-	user policy.User
+	user policy.UserFolders
 	// stale has their names in the folder from.
 	from  string
 	stale []string
 }
 
 // PlanPrograms compares the executables in the folder from with the user's.
-func PlanPrograms(from string, user policy.User) (Programs, error) {
+func PlanPrograms(from string, user policy.UserFolders) (Programs, error) {
 	p := Programs{user: user, from: from}
 	names := []string{"enforce"}
 	for _, hook := range (agent.Claude{}).Hooks() {

@@ -105,7 +105,7 @@ func (f *RuleFile) upgrade(e editions) error {
 
 // OutdatedDefaults returns those of the private rule files whose defaults an install would bring up to date.
 func OutdatedDefaults(private policy.Rules) policy.Rules {
-	return slices.DeleteFunc(slices.Clone(private), func(file policy.Source) bool {
+	return slices.DeleteFunc(slices.Clone(private), func(file policy.RuleFile) bool {
 		_, outdated := privateEditions().outdated(splitAtMarks(file.Text))
 		return !outdated
 	})

@@ -16,7 +16,7 @@ func (t Target) ForSubfolders() (local Target, ok bool) {
 		return t, false
 	}
 	t.Scope = Local
-	tree := policy.FindTree(disk.OS{}, t.Root, t.User.Home)
+	tree := policy.FindWorktree(disk.OS{}, t.Root, t.User.Home)
 	if tree.Root != t.Root || tree.Main == t.Root {
 		return t, true
 	}

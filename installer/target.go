@@ -23,7 +23,7 @@ type Target struct {
 	Agent Agent
 	Scope Scope
 	Root  string // of the project, with its symlinks resolved
-	User  policy.User
+	User  policy.UserFolders
 	// FollowLinks allows a project's file to be a link to somewhere outside it.
 	FollowLinks bool
 	Getenv      func(string) string

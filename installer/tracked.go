@@ -15,7 +15,7 @@ import (
 // path, such as /build/, is deliberate and gets no exception.
 func Exceptions(root string, rules policy.Rules, tracked []string) []string {
 	var exceptions []string
-	rules = append(slices.Clone(rules), policy.Source{})
+	rules = append(slices.Clone(rules), policy.RuleFile{})
 	added := &rules[len(rules)-1].Text
 	settled := map[string]bool{}
 	for _, file := range tracked {

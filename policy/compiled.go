@@ -16,8 +16,8 @@ func (rs Rules) Compiled(foldCase bool) Rules {
 	return compiled
 }
 
-// NewSource returns a source that is quick to ask about many paths. It is not safe for concurrent use.
-func NewSource(file, text string) Source { return Source{file, text, new(index)} }
+// NewRuleFile returns a source that is quick to ask about many paths. It is not safe for concurrent use.
+func NewRuleFile(file, text string) RuleFile { return RuleFile{file, text, new(index)} }
 
 // candidate is a rule that is ready to match.
 type candidate struct {

@@ -35,8 +35,8 @@ func (p *Project) Locate(path string) Location {
 	return l
 }
 
-// Assume is [Project.Locate] without asking the disk: it takes the path for one with no links, in this checkout if any.
-func (p *Project) Assume(path string) Location {
+// LocateWithoutDisk is [Project.Locate] without asking the disk: it takes the path for one with no links, in this checkout if any.
+func (p *Project) LocateWithoutDisk(path string) Location {
 	path = disk.Clean(path)
 	s, _ := p.plainSpot(path)
 	return Location{path, path, s, s}
@@ -70,7 +70,7 @@ func (p *Project) spot(path string) spot {
 	// Another checkout of this project is judged by its own root. So is a
 	// repository with a policy when the agent was started in a folder above it.
 	if dir := disk.ParentWithinLimit(path); dir != p.lastDir || dir == "" {
-		p.lastDir, p.lastTree = dir, FindTree(p.files, dir, p.realHome)
+		p.lastDir, p.lastTree = dir, FindWorktree(p.files, dir, p.realHome)
 	}
 	tree := p.lastTree
 	if tree.Root != p.Root && (tree.Main == p.Main || inside && p.Policy == "" && tree.Policy != "") {

@@ -30,13 +30,13 @@ func (p *Project) Private(l Location) (Rule, bool) {
 
 // NamedPrivate is [Project.Private] for a path as it is written, whose links are not followed.
 func (p *Project) NamedPrivate(path string) bool {
-	_, private := p.Private(p.Assume(path))
+	_, private := p.Private(p.LocateWithoutDisk(path))
 	return private
 }
 
 // OncePrivate reports a file that is harmless today, but that a default rule names: an older revision may hold secrets.
 func (p *Project) OncePrivate(path string) bool {
-	l := p.Assume(path)
+	l := p.LocateWithoutDisk(path)
 	rule, named := p.privateRule(l)
 	return named && rule.Suspicion() && !p.confirms(l) && !p.IsTestFixture(l)
 }
@@ -56,7 +56,7 @@ func (p *Project) Sensitive(l Location) bool {
 
 func (p *Project) suspectByDefault(l Location) bool {
 	if p.beneath == nil {
-		p.beneath = append(Rules{NewSource("", DefaultPrivate())}, p.Rules(p.Policy, PrivateFile)...)
+		p.beneath = append(Rules{NewRuleFile("", DefaultPrivate())}, p.Rules(p.Policy, PrivateFile)...)
 	}
 	name := l.real.rel
 	if name == "" {

@@ -20,8 +20,8 @@ const MaxFileSize = 1 << 20
 // Project is the policy in force for one user in one project. Files are read
 // when first needed, so a Project is not safe for concurrent use.
 type Project struct {
-	Tree
-	User   User
+	Worktree
+	User   UserFolders
 	Config Config
 	// StateDir is shared by all of the project's worktrees. It is "" without a home folder.
 	StateDir string
@@ -36,7 +36,7 @@ type Project struct {
 	sources  []loaded
 	beneath  Rules  // the default private rules, and then the project's
 	lastDir  string // and its tree, since a glob names many files in one folder
-	lastTree Tree
+	lastTree Worktree
 	examined map[string]secret.Content // by real path
 	indexOf  string                    // the repository whose index is in gitIndex
 	gitIndex []byte
@@ -57,7 +57,7 @@ func Open(files disk.FS, dir string, getenv func(string) string) *Project {
 	if p.realHome != "" {
 		p.realHome = disk.Real(files, p.realHome)
 	}
-	p.Tree = FindTree(files, resolved, p.realHome)
+	p.Worktree = FindWorktree(files, resolved, p.realHome)
 	if alias, ok := strings.CutSuffix(dir, resolved[len(p.Root):]); ok && alias != p.Root {
 		p.alias = alias
 	}
@@ -74,7 +74,7 @@ func (p *Project) Checkout(root string) *Project {
 	if root == p.Root {
 		return p
 	}
-	return &Project{Tree: FindTree(p.files, root, p.realHome), User: p.User, Config: p.Config, StateDir: p.StateDir, files: p.files, realHome: p.realHome}
+	return &Project{Worktree: FindWorktree(p.files, root, p.realHome), User: p.User, Config: p.Config, StateDir: p.StateDir, files: p.files, realHome: p.realHome}
 }
 
 // Key names a folder after a path: readable, and distinct for distinct paths.
@@ -114,7 +114,7 @@ func (p *Project) Rules(folder, name string) Rules {
 	var rules Rules
 	file := folder + "/" + name
 	if text := p.read(file); text != "" {
-		rules = Rules{NewSource(p.Short(file), text)}
+		rules = Rules{NewRuleFile(p.Short(file), text)}
 	}
 	p.sources = append(p.sources, loaded{folder, name, rules})
 	return rules
@@ -131,6 +131,6 @@ func (p *Project) read(file string) string {
 // IsCheckout reports whether dir is the root of one of the project's checkouts.
 func (p *Project) IsCheckout(dir string) bool {
 	dir = disk.Real(p.files, dir)
-	tree := FindTree(p.files, dir, p.realHome)
+	tree := FindWorktree(p.files, dir, p.realHome)
 	return tree.Root == dir && tree.Main == p.Main
 }

@@ -80,7 +80,7 @@ func TestAHomeRepositoryIsNotTheProject(t *testing.T) {
 	s := hooktest.New(t)
 	s.Write("~/.git/HEAD", "")
 	s.Write("~/notes/a.md", "")
-	if got := policy.FindTree(disk.OS{}, s.Path("~/notes"), s.Home).Root; got != s.Path("~/notes") {
+	if got := policy.FindWorktree(disk.OS{}, s.Path("~/notes"), s.Home).Root; got != s.Path("~/notes") {
 		t.Errorf("got %s", got)
 	}
 }

@@ -15,8 +15,8 @@ type Rule struct {
 	Text string `json:"text"`
 	File string `json:"file"`
 	Line int    `json:"line"`
-	// SparesSmall means that a file which fits in a bounded look may be read whole.
-	SparesSmall bool `json:"-"`
+	// AllowsSmallFiles means that a file which fits in a bounded look may be read whole.
+	AllowsSmallFiles bool `json:"-"`
 	// amongDefaults means that it stands between the two marks around the default rules.
 	amongDefaults bool
 }
@@ -27,8 +27,8 @@ func (r Rule) Place() string { return r.File + ":" + strconv.Itoa(r.Line) }
 // Exception reports whether the rule starts with "!".
 func (r Rule) Exception() bool { return strings.HasPrefix(r.Text, "!") }
 
-// Source is the text of one policy file, under the name that messages give it.
-type Source struct {
+// RuleFile is the text of one policy file, under the name that messages give it.
+type RuleFile struct {
 	File, Text string
 	index      *index
 }
@@ -37,7 +37,7 @@ type Source struct {
 //
 // A hook mostly judges a path or two and exits, so a match scans the text and
 // compiles only the few rules that could apply.
-type Rules []Source
+type Rules []RuleFile
 
 // smallFiles, with "pass" or "deny", is a comment to git that sets SparesSmall for the rules below it.
 const smallFiles = "#: small files "

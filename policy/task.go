@@ -90,8 +90,8 @@ func (p *Project) SaveTask(encoded []byte, expires time.Time) error {
 // ClearTask ends this checkout's task. Its file stays, until the next one makes it the backup.
 func (p *Project) ClearTask() error { return p.saveChoice(p.taskKey(), "") }
 
-// Guards returns the rule by which a file, given from the root, needs a reason.
-func (t *Task) Guards(rel string, foldCase bool) (Rule, bool) {
+// RuleNeedingReason returns the rule by which a file, given from the root, needs a reason.
+func (t *Task) RuleNeedingReason(rel string, foldCase bool) (Rule, bool) {
 	for _, first := range t.ReadFirst {
 		if _, inside := disk.Rel("/"+first, "/"+rel); inside {
 			return Rule{}, false

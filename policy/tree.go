@@ -22,8 +22,8 @@ const (
 	PackFile = "context.md"
 )
 
-// Tree is one checkout of a project.
-type Tree struct {
+// Worktree is one checkout of a project.
+type Worktree struct {
 	Root string
 	// Main is the main checkout of a linked git worktree, and otherwise Root.
 	Main string
@@ -32,11 +32,11 @@ type Tree struct {
 	Policy string
 }
 
-// FindTree returns the checkout that holds dir: the nearest folder with a
+// FindWorktree returns the checkout that holds dir: the nearest folder with a
 // policy, or else the nearest git repository, or else dir. A submodule or a
 // cloned dependency belongs to the repository around it if that has a policy.
 // The search never rises into the home folder, which may hold a dotfiles repository.
-func FindTree(files disk.FS, dir, home string) Tree {
+func FindWorktree(files disk.FS, dir, home string) Worktree {
 	repo := ""
 	for at := dir; at != "" && (at != home || at == dir); at = disk.Parent(at) {
 		policy := policyDir(files, at)
@@ -46,18 +46,18 @@ func FindTree(files disk.FS, dir, home string) Tree {
 				if policy == "" {
 					policy = policyDir(files, main)
 				}
-				return Tree{at, main, policy}
+				return Worktree{at, main, policy}
 			}
 		}
 		if policy != "" && (repo == "" || err == nil) {
-			return Tree{at, at, policy}
+			return Worktree{at, at, policy}
 		}
 		if err == nil && repo == "" {
 			repo = at
 		}
 	}
 	root := cmp.Or(repo, dir)
-	return Tree{Root: root, Main: root}
+	return Worktree{Root: root, Main: root}
 }
 
 // policyDir returns root's folder of policy files, or "". One that holds only saved output does not count.
@@ -89,7 +89,7 @@ func mainCheckout(files disk.FS, root string) string {
 }
 
 // WorktreeList returns the folder in which git lists the project's linked worktrees. A bare repository is its own Main.
-func (t Tree) WorktreeList(files disk.FS) string {
+func (t Worktree) WorktreeList(files disk.FS) string {
 	if t.Main != t.Root && !disk.Exists(files, disk.Abs(t.Main, ".git")) {
 		return disk.Abs(t.Main, "worktrees")
 	}
@@ -97,7 +97,7 @@ func (t Tree) WorktreeList(files disk.FS) string {
 }
 
 // Checkouts returns the roots of all the project's checkouts, this one first.
-func (t Tree) Checkouts(files disk.FS) []string {
+func (t Worktree) Checkouts(files disk.FS) []string {
 	roots := []string{t.Root}
 	if t.Main != t.Root && disk.Exists(files, disk.Abs(t.Main, ".git")) {
 		roots = append(roots, t.Main)
@@ -115,7 +115,7 @@ func (t Tree) Checkouts(files disk.FS) []string {
 }
 
 // NearestRoot returns the nearest folder that has a policy or is a git
-// repository, or else dir. Unlike [FindTree] it stops at a submodule.
+// repository, or else dir. Unlike [FindWorktree] it stops at a submodule.
 func NearestRoot(files disk.FS, dir, home string) string {
 	for at := dir; at != "" && at != home; at = disk.Parent(at) {
 		if policyDir(files, at) != "" || disk.Exists(files, disk.Abs(at, ".git")) {

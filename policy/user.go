@@ -15,9 +15,9 @@ const BinDir = ".local/share/enforce/bin"
 // ErrNoHome means that there is nowhere to keep the user's files.
 var ErrNoHome = errors.New("find the home folder: HOME is not set to an absolute path")
 
-// User holds the folders that belong to the person running the agent.
+// UserFolders holds the folders that belong to the person running the agent.
 // Each is "" when the environment gives no way to find it.
-type User struct {
+type UserFolders struct {
 	Home   string
 	Bin    string
 	Config string // policy for every project
@@ -25,8 +25,8 @@ type User struct {
 }
 
 // FindUser reads the user's folders from the environment.
-func FindUser(getenv func(string) string) User {
-	var u User
+func FindUser(getenv func(string) string) UserFolders {
+	var u UserFolders
 	home := getenv("HOME")
 	if runtime.GOOS == "windows" && (home == "" || home[0] == '/') {
 		home = cmp.Or(getenv("USERPROFILE"), home)
@@ -40,11 +40,11 @@ func FindUser(getenv func(string) string) User {
 }
 
 // Cache returns the folder for what reports can work out again.
-func (u User) Cache(getenv func(string) string) string {
+func (u UserFolders) Cache(getenv func(string) string) string {
 	return u.folder(getenv("XDG_CACHE_HOME"), ".cache")
 }
 
-func (u User) folder(dir, fallback string) string {
+func (u UserFolders) folder(dir, fallback string) string {
 	if disk.IsAbs(dir) {
 		return disk.Clean(dir + "/enforce")
 	}
@@ -55,7 +55,7 @@ func (u User) folder(dir, fallback string) string {
 }
 
 // Short writes a path under the home folder with "~".
-func (u User) Short(path string) string {
+func (u UserFolders) Short(path string) string {
 	if rel, ok := disk.Rel(u.Home, path); ok && rel != "" {
 		return "~/" + rel
 	}

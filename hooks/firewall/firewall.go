@@ -137,7 +137,7 @@ func floods(look shell.OutputPart, rule policy.Rule, file string, e *event.Event
 	if size.lines > c.LookLines || size.bytes > c.LookBytes {
 		return true, size.lines <= c.LookLines
 	}
-	return !look.Ranged() && !rule.SparesSmall, false
+	return !look.Ranged() && !rule.AllowsSmallFiles, false
 }
 
 func isMedia(file string) bool {

@@ -52,7 +52,7 @@ func Current(files disk.FS, p *policy.Project, dir string, scrubber func() *priv
 		return Note{}, nil
 	}
 	root := p.Root
-	if tree := policy.FindTree(files, disk.Real(files, dir), p.User.Home); tree.Main == p.Main {
+	if tree := policy.FindWorktree(files, disk.Real(files, dir), p.User.Home); tree.Main == p.Main {
 		root = tree.Root // a client may name the main checkout as the project of a session in a worktree
 	}
 	n, err := read(files, standingFile(p, root), scrubber())

@@ -39,7 +39,7 @@ type app struct {
 	System
 	dir string // the working directory
 	// tree is its checkout, once secrets has asked.
-	tree policy.Tree
+	tree policy.Worktree
 	// afterDashes counts the arguments that follow "--".
 	afterDashes int
 	// unwritten is why printf could not write a result, if it could not.
@@ -151,7 +151,7 @@ func (a *app) secrets() *privacy.Scrubber {
 		return privacy.WithoutProject()
 	}
 	if a.tree.Root == "" {
-		a.tree = a.project().Tree
+		a.tree = a.project().Worktree
 	}
 	return a.scrubbers.Of(a.tree)
 }

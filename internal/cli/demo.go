@@ -25,7 +25,7 @@ func (a *app) demo() *ffcli.Command {
 				return err
 			}
 			defer stage.Close()
-			programs, err := planPrograms(policy.User{Bin: filepath.Join(stage.Home, policy.BinDir), State: stage.Home})
+			programs, err := planPrograms(policy.UserFolders{Bin: filepath.Join(stage.Home, policy.BinDir), State: stage.Home})
 			if err != nil {
 				return err
 			}

@@ -137,9 +137,9 @@ func (a *app) prepareExam(ctx context.Context, f *doctorFlags, logs *report.Quer
 		sessions = logs.AgentsSeen()
 	} else {
 		getenv = func(string) string { return "" }
-		tree := exam.Project.Tree
+		tree := exam.Project.Worktree
 		exam.Project = policy.Open(disk.OS{}, tree.Root, getenv)
-		exam.Project.Tree = tree // without a home folder to stop at, the search for the root can go too far
+		exam.Project.Worktree = tree // without a home folder to stop at, the search for the root can go too far
 	}
 	t := installer.Target{Root: exam.Project.Root, User: user, FollowLinks: f.followLinks, Getenv: getenv}
 	targets := doctor.InUse(t, sessions)

@@ -61,7 +61,7 @@ func (a *app) workingHooks(ctx context.Context, t installer.Target) (doctor.Agen
 
 func committedHooks(t installer.Target) doctor.Agent {
 	anyone := t
-	anyone.User = policy.User{} // whose approvals would count for Codex
+	anyone.User = policy.UserFolders{} // whose approvals would count for Codex
 	s, err := anyone.ReadSettings()
 	var lacking []string
 	for _, hook := range t.Agent.Hooks {

@@ -84,7 +84,7 @@ func (a *app) draftTask(ctx context.Context, project *policy.Project, r *taskReq
 	switch {
 	case len(r.guard) > 0: // the user's rule outranks a guess
 		made.ReadFirst = slices.DeleteFunc(made.ReadFirst, func(file string) bool {
-			_, guarded := (&policy.Task{NeedsReason: r.guard}).Guards(file, disk.FoldsCase(project.Root))
+			_, guarded := (&policy.Task{NeedsReason: r.guard}).RuleNeedingReason(file, disk.FoldsCase(project.Root))
 			return guarded && !slices.Contains(near[:named], file)
 		})
 	case len(near) == 0:
@@ -107,7 +107,7 @@ func sweeps(task string) bool {
 
 func checkGuards(rules []string) error {
 	for _, rule := range rules {
-		source := policy.Rules{policy.NewSource("--guard", rule)}
+		source := policy.Rules{policy.NewRuleFile("--guard", rule)}
 		if strings.ContainsFunc(rule, unicode.IsControl) || len(slices.Collect(source.All())) != 1 {
 			return usageError(fmt.Sprintf("--guard %q is not one rule; write it as a line of .gitignore, such as /web/", rule))
 		}

@@ -140,7 +140,7 @@ func (a *app) applyWithPrograms(t installer.Target, dryRun bool, changes ...*ins
 }
 
 // planPrograms compares the executables next to this one with the installed ones.
-func planPrograms(user policy.User) (installer.Programs, error) {
+func planPrograms(user policy.UserFolders) (installer.Programs, error) {
 	self, err := os.Executable()
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)

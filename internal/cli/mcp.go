@@ -39,7 +39,7 @@ func (a *app) mcp() *ffcli.Command {
 			if err != nil {
 				return fmt.Errorf("find this executable: %w", err)
 			}
-			a.tree = a.project().Tree // before any calls run side by side
+			a.tree = a.project().Worktree // before any calls run side by side
 			h := &mcpHost{app: a, self: self, memory: state.Open("", time.Now(), 0)}
 			host := mcp.Host{Version: version.Current(), Run: h.run}
 			if *allowRun {

@@ -36,7 +36,7 @@ func (s shelf) pick(id string) (saved.Output, error) {
 
 // permit refuses an output that a private rule covers, since an agent can run these verbs too.
 func (s shelf) permit(o saved.Output) error {
-	if rule, ok := s.project.Private(s.project.Assume(o.Path)); ok {
+	if rule, ok := s.project.Private(s.project.LocateWithoutDisk(o.Path)); ok {
 		return fmt.Errorf("the saved output is private (rule %q at %s); it is in %s", rule.Text, rule.Place(), s.project.Short(o.Path))
 	}
 	return nil

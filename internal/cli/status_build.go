@@ -14,7 +14,7 @@ import (
 
 // otherBuild returns a warning if some installed hook is not from this executable's build, or "".
 // Two builds of a changed tree have one version, so the hooks that lie beside this executable are compared too.
-func otherBuild(user policy.User) string {
+func otherBuild(user policy.UserFolders) string {
 	beside, _ := planPrograms(user) // without them there are only the versions to go by
 	var others []string
 	for _, hook := range installer.Claude().Hooks {

@@ -49,7 +49,7 @@ func mayBeSource(folder, name string) bool {
 // describe names what a default noise rule covers.
 func describe(rule policy.Rule) string {
 	switch name := rule.Text; {
-	case !rule.SparesSmall:
+	case !rule.AllowsSmallFiles:
 		return "lockfile"
 	case strings.HasSuffix(name, "/**") || text.ContainsAny(name, "yarn", "pnp", "terraform"):
 		return "dependencies"

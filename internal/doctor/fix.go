@@ -102,7 +102,7 @@ func missingRules(items []*item) (noise, private []string) {
 		switch {
 		case it.kind == Private:
 			private = append(private, rule)
-		case it.rule.Text != "" && !it.rule.SparesSmall:
+		case it.rule.Text != "" && !it.rule.AllowsSmallFiles:
 			strict = append(strict, rule)
 		default:
 			lenient = append(append(lenient, rule), worthReading(rule)...)

@@ -15,7 +15,7 @@ type contentJudge struct {
 
 func newContentJudge(root string) *contentJudge {
 	bare := policy.Open(disk.OS{}, root, func(string) string { return "" })
-	bare.Tree = policy.Tree{Root: root, Main: root}
+	bare.Worktree = policy.Worktree{Root: root, Main: root}
 	return &contentJudge{bare: bare}
 }
 

@@ -186,7 +186,7 @@ func (w *walker) isOtherCheckout(dir string, entries []fs.DirEntry) bool {
 		return false
 	}
 	dir = disk.Abs(w.root, dir)
-	tree := policy.FindTree(disk.OS{}, dir, w.root)
+	tree := policy.FindWorktree(disk.OS{}, dir, w.root)
 	return entries[i].IsDir() || tree.Root == dir && tree.Main != dir
 }
 

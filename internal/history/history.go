@@ -35,7 +35,7 @@ type Log struct {
 type History struct {
 	// Sessions are in the order in which they began.
 	Sessions []*Session
-	User     policy.User
+	User     policy.UserFolders
 	Getenv   func(string) string
 	Secrets  *Scrubbers
 	// Progress, if set, is told how many bytes of how many have been read.
@@ -46,7 +46,7 @@ type History struct {
 	readOnly bool
 
 	mutex sync.Mutex
-	trees map[string]policy.Tree
+	trees map[string]policy.Worktree
 	// problems has why each log that could not be read was not.
 	problems map[string]error
 }
@@ -61,7 +61,7 @@ func OpenReadOnly(secrets *Scrubbers) (*History, error) { return open(secrets, t
 func open(secrets *Scrubbers, readOnly bool) (*History, error) {
 	getenv := secrets.Getenv
 	h := &History{User: policy.FindUser(getenv), Getenv: getenv, Secrets: secrets, readOnly: readOnly}
-	h.trees, h.problems = map[string]policy.Tree{}, map[string]error{}
+	h.trees, h.problems = map[string]policy.Worktree{}, map[string]error{}
 	if h.User.Home == "" {
 		return nil, policy.ErrNoHome
 	}

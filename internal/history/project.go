@@ -10,7 +10,7 @@ import (
 )
 
 // Tree returns the checkout that holds a folder, which may no longer exist.
-func (h *History) Tree(dir string) policy.Tree {
+func (h *History) Tree(dir string) policy.Worktree {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	tree, ok := h.trees[dir]
@@ -21,8 +21,8 @@ func (h *History) Tree(dir string) policy.Tree {
 	return tree
 }
 
-func findTree(dir, home string) policy.Tree {
-	tree := policy.FindTree(disk.OS{}, dir, home)
+func findTree(dir, home string) policy.Worktree {
+	tree := policy.FindWorktree(disk.OS{}, dir, home)
 	// A worktree that was removed is known by the folder that such are kept in.
 	for _, folder := range [...]string{"/.claude/worktrees/", "/.worktrees/"} {
 		if main, inside, ok := strings.Cut(dir, folder); ok && (tree.Root == main || tree.Root == dir && tree.Main == dir && !disk.Exists(disk.OS{}, dir)) {
@@ -40,10 +40,10 @@ func findTree(dir, home string) policy.Tree {
 func (s *Session) Project() string { return s.Tree().Main }
 
 // Tree returns the checkout that the session was started in.
-func (s *Session) Tree() policy.Tree { return s.history.Tree(s.Dir) }
+func (s *Session) Tree() policy.Worktree { return s.history.Tree(s.Dir) }
 
 // Within returns a test for the sessions that were started in a project, its subfolders or its worktrees.
-func Within(project policy.Tree) func(*Session) bool {
+func Within(project policy.Worktree) func(*Session) bool {
 	roots := Checkouts(project)
 	return func(s *Session) bool {
 		tree := s.Tree()
@@ -55,7 +55,7 @@ func Within(project policy.Tree) func(*Session) bool {
 }
 
 // Checkouts lists a project's checkouts, with the worktrees that are gone but that git still knows of.
-func Checkouts(project policy.Tree) []string {
+func Checkouts(project policy.Worktree) []string {
 	roots := []string{project.Root, project.Main}
 	folder := project.Main + "/.git/worktrees/"
 	entries, _ := os.ReadDir(folder) // most have none

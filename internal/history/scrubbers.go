@@ -18,15 +18,15 @@ type Scrubbers struct {
 	ReadOnly bool
 
 	mutex  sync.Mutex
-	byTree map[policy.Tree]func() *privacy.Scrubber
+	byTree map[policy.Worktree]func() *privacy.Scrubber
 	byRoot map[string]func() *privacy.Scrubber
 }
 
 // Of returns the scrubber of the project that a checkout belongs to.
-func (s *Scrubbers) Of(tree policy.Tree) *privacy.Scrubber { return s.opener(tree)() }
+func (s *Scrubbers) Of(tree policy.Worktree) *privacy.Scrubber { return s.opener(tree)() }
 
 // Remembered returns the scrubber that a checkout's project had when it was last opened. It looks at none of the project's files.
-func (s *Scrubbers) Remembered(tree policy.Tree) *privacy.Scrubber {
+func (s *Scrubbers) Remembered(tree policy.Worktree) *privacy.Scrubber {
 	if tree.Main == "" {
 		return privacy.WithoutProject()
 	}
@@ -41,11 +41,11 @@ func (s *Scrubbers) Forget() {
 }
 
 // opener leaves the opening to its caller, so that one project's walk holds up no other's.
-func (s *Scrubbers) opener(tree policy.Tree) func() *privacy.Scrubber {
+func (s *Scrubbers) opener(tree policy.Worktree) func() *privacy.Scrubber {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.byTree == nil {
-		s.byTree, s.byRoot = map[policy.Tree]func() *privacy.Scrubber{}, map[string]func() *privacy.Scrubber{}
+		s.byTree, s.byRoot = map[policy.Worktree]func() *privacy.Scrubber{}, map[string]func() *privacy.Scrubber{}
 	}
 	if s.byTree[tree] == nil {
 		root := tree.Main
@@ -75,14 +75,14 @@ func (s *Session) Secrets() *privacy.Scrubber { return s.history.Secrets.Of(s.Tr
 // Owners finds the project that something which the hooks stored belongs to.
 type Owners struct {
 	history   *History
-	here      policy.Tree
+	here      policy.Worktree
 	bySession map[string]*Session
 	// byKey has the projects by the names of their state folders. It is filled when first needed.
-	byKey map[string]policy.Tree
+	byKey map[string]policy.Worktree
 }
 
 // Owners returns one that takes what it cannot place for the project's where the user is.
-func (h *History) Owners(here policy.Tree) *Owners {
+func (h *History) Owners(here policy.Worktree) *Owners {
 	o := &Owners{history: h, here: here, bySession: make(map[string]*Session, len(h.Sessions))}
 	for _, s := range h.Sessions {
 		o.bySession[s.ID.String()] = s
@@ -101,13 +101,13 @@ func (o *Owners) Of(session, stateDir string) *privacy.Scrubber {
 	return o.history.Secrets.Of(o.here)
 }
 
-func (o *Owners) projectOf(stateDir string) (policy.Tree, bool) {
+func (o *Owners) projectOf(stateDir string) (policy.Worktree, bool) {
 	key := path.Base(stateDir)
 	if key == policy.Key(o.here.Main) {
 		return o.here, true
 	}
 	if o.byKey == nil {
-		o.byKey = map[string]policy.Tree{}
+		o.byKey = map[string]policy.Worktree{}
 		for _, s := range o.history.Sessions {
 			o.byKey[policy.Key(s.Project())] = s.Tree()
 		}

@@ -28,8 +28,8 @@ func newSieve(project *policy.Project, tracked []string, listed bool) *sieve {
 		ignored, _ := disk.ReadText(disk.OS{}, disk.Abs(project.Root, ".gitignore"), policy.MaxFileSize) // there need be none
 		noise += "\n" + ignored
 	}
-	defaults := policy.Rules{policy.NewSource("", noise)}
-	defaults = append(defaults, policy.NewSource("", strings.Join(installer.Exceptions(project.Root, defaults, tracked), "\n")))
+	defaults := policy.Rules{policy.NewRuleFile("", noise)}
+	defaults = append(defaults, policy.NewRuleFile("", strings.Join(installer.Exceptions(project.Root, defaults, tracked), "\n")))
 	return &sieve{project, append(defaults, project.WithUserNoise(project.Rules(project.Policy, policy.NoiseFile))...)}
 }
 
@@ -37,7 +37,7 @@ func (s *sieve) hides(name string) bool {
 	if text.HasAnyPrefix(name, policy.Dir+"/", ".git/") || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name) {
 		return true
 	}
-	q, at := policy.Query{Path: name, FoldCase: disk.FoldsCase(s.project.Root)}, s.project.Assume(disk.Abs(s.project.Root, name))
+	q, at := policy.Query{Path: name, FoldCase: disk.FoldsCase(s.project.Root)}, s.project.LocateWithoutDisk(disk.Abs(s.project.Root, name))
 	_, noise := s.noise.Covers(q)
 	return noise || isDependency(name) || s.project.Noisy(at) || s.project.Sensitive(at)
 }

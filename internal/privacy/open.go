@@ -61,7 +61,7 @@ func Open(from Sources) *Scrubber {
 	}
 	s.privateFiles = func() []string { return list.privateFiles(listFile, surveyed) }
 	for _, file := range from.Named {
-		if at := from.Project.Assume(file); from.Project.Suspect(at) && !list.hasHot(at.Written) {
+		if at := from.Project.LocateWithoutDisk(file); from.Project.Suspect(at) && !list.hasHot(at.Written) {
 			l.learnFile(from.Project, at.Written)
 		}
 	}
@@ -161,7 +161,7 @@ func (l *learner) withoutCommonValues(values []secret.Value, checkout *policy.Pr
 		for _, entry := range entries {
 			neighbour, template := disk.Abs(dir, entry.Name()), isTemplate(entry.Name())
 			couldShare := func(v secret.Value) bool { return v.Plain || template && !v.IsRandom() }
-			if !slices.ContainsFunc(values, couldShare) || checkout.Suspect(checkout.Assume(neighbour)) {
+			if !slices.ContainsFunc(values, couldShare) || checkout.Suspect(checkout.LocateWithoutDisk(neighbour)) {
 				continue
 			}
 			content, _ := disk.ReadText(l.Files, neighbour, maxNeighbour)

@@ -244,7 +244,7 @@ func (s *surveyor) list(checkout *policy.Project, dir string) {
 			if holdsOwnFiles(checkout, path) {
 				s.add(folder, path)
 			}
-		case checkout.Suspect(checkout.Assume(path)):
+		case checkout.Suspect(checkout.LocateWithoutDisk(path)):
 			s.add(suspectFile, path)
 		}
 	}
@@ -255,5 +255,5 @@ func (s *surveyor) list(checkout *policy.Project, dir string) {
 func holdsOwnFiles(checkout *policy.Project, dir string) bool {
 	_, aboveHome := disk.Rel(checkout.Root, checkout.User.Home)
 	return !aboveHome && checkout.Root != "/" && !text.HasAnySuffix(dir, "/.git", "/node_modules", "/site-packages", "/"+policy.LocalDir) &&
-		!checkout.NoisyFolder(checkout.Assume(dir))
+		!checkout.NoisyFolder(checkout.LocateWithoutDisk(dir))
 }

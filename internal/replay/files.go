@@ -71,7 +71,7 @@ func (f withTodaysSecrets) Open(path string) (*io.SectionReader, io.Closer, erro
 }
 
 func (f withTodaysSecrets) holdsSecretToday(path string) bool {
-	if !disk.Exists(disk.OS{}, path) || !f.byName().Suspect(f.byName().Assume(path)) {
+	if !disk.Exists(disk.OS{}, path) || !f.byName().Suspect(f.byName().LocateWithoutDisk(path)) {
 		return false
 	}
 	content, _ := disk.ReadText(disk.OS{}, path, policy.MaxFileSize) // what cannot be read is judged by its name

@@ -167,7 +167,7 @@ func (h *player) unmeasured(unknown []string) bool {
 	if len(found) == 0 || !found[0].Denied || found[0].Class != firewall.Noise || !slices.Contains(unknown, found[0].Look.Path) {
 		return false
 	}
-	return found[0].Rule.SparesSmall || found[0].Look.Ranged() // a lockfile is denied whatever its size
+	return found[0].Rule.AllowsSmallFiles || found[0].Look.Ranged() // a lockfile is denied whatever its size
 }
 
 // showFiles puts what the call displayed where the checks will look for it. It

@@ -43,8 +43,8 @@ func ExactPolicies(ctx context.Context, h *history.History, sessions []*history.
 }
 
 func policies(h *history.History, sessions []*history.Session, refineDefaults func(*Policy)) map[*history.Session]*Policy {
-	var trees []policy.Tree
-	index := map[policy.Tree]int{}
+	var trees []policy.Worktree
+	index := map[policy.Worktree]int{}
 	for _, s := range sessions {
 		if _, ok := index[s.Tree()]; !ok {
 			index[s.Tree()], trees = len(trees), append(trees, s.Tree())
@@ -59,7 +59,7 @@ func policies(h *history.History, sessions []*history.Session, refineDefaults fu
 	return bySession
 }
 
-func findPolicy(h *history.History, tree policy.Tree, refineDefaults func(*Policy)) *Policy {
+func findPolicy(h *history.History, tree policy.Worktree, refineDefaults func(*Policy)) *Policy {
 	p := &Policy{root: tree.Root, getenv: h.Getenv, files: map[string]string{}, Defaults: true}
 	if p.root == "" {
 		p.root = "/"

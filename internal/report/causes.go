@@ -100,7 +100,7 @@ func classify(step *replay.Step, b *beat) {
 	default:
 	}
 	noise := func(l shell.OutputPart) bool {
-		at := project.Assume(l.Path)
+		at := project.LocateWithoutDisk(l.Path)
 		if l.Kind != shell.File {
 			at = at.Inside("")
 		}

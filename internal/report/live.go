@@ -61,7 +61,7 @@ type follower struct {
 	// copied has the requests that the session took over from the one that it forks.
 	copied map[uint64]bool
 	// tree is the checkout that it runs in.
-	tree policy.Tree
+	tree policy.Worktree
 	// wrote has when each thread last wrote each file, and spans when each began and ended; "" has the whole session's.
 	wrote     map[threadFile]time.Time
 	spans     map[string]*[2]time.Time

@@ -107,7 +107,7 @@ func (q Query) Log(entries []Stored) Log {
 }
 
 // ReadLog reads the state folders of some projects. It has let go of each database when it returns.
-func ReadLog(user policy.User, dirs []string, patience time.Duration) (StoredLog, error) {
+func ReadLog(user policy.UserFolders, dirs []string, patience time.Duration) (StoredLog, error) {
 	var log StoredLog
 	for _, dir := range dirs {
 		// The hooks' errors are most wanted when the database cannot be read.

@@ -22,7 +22,7 @@ type Query struct {
 	History *history.History
 	Prices  *prices.List
 	// Project is where the user is. With All, every other is covered too.
-	Project policy.Tree
+	Project policy.Worktree
 	All     bool
 	Since   time.Time
 	// Agents, unless empty, are the only ones that are covered.
@@ -89,7 +89,7 @@ func (q Query) name(secrets *privacy.Scrubber, path string) privacy.Text {
 }
 
 // ProjectName is how the project of a checkout is called in reports.
-func (q Query) ProjectName(tree policy.Tree) privacy.Text {
+func (q Query) ProjectName(tree policy.Worktree) privacy.Text {
 	return q.name(q.History.Secrets.Of(tree), tree.Main)
 }
 

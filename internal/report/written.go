@@ -27,7 +27,7 @@ type WrittenFile struct {
 	Deleted bool `json:"deleted,omitempty"`
 
 	// tree is the checkout of the latest write, and rel the file's name there.
-	tree  policy.Tree
+	tree  policy.Worktree
 	rel   string
 	deeds []deed
 	// secrets is its project's scrubber, or outside any, its first writer's.
@@ -113,7 +113,7 @@ func shownPath(file privacy.Text) privacy.Text {
 // folder is where a logged folder really is.
 type folder struct {
 	real string
-	tree policy.Tree
+	tree policy.Worktree
 	// inCheckout is false if nothing on disk marks a project around it, and the tree is then the folder itself.
 	inCheckout bool
 }

@@ -78,7 +78,7 @@ func (f *Filter) privateUnder(dir string) (files []string) {
 			files = append(files, file)
 		}
 	}
-	if inProject && !f.project.NoisyFolder(f.project.Assume(real)) {
+	if inProject && !f.project.NoisyFolder(f.project.LocateWithoutDisk(real)) {
 		return files
 	}
 	for queue, left := []string{real}, outsideEntries; len(queue) > 0 && left > 0; queue = queue[1:] {

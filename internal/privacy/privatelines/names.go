@@ -86,7 +86,7 @@ func (f *Filter) privateFile(name string) string {
 	for _, dir := range f.dirs {
 		path := disk.Abs(dir, unquoted(name))
 		// The disk is asked only about a name that looks private, or that lies in another checkout.
-		at := f.project.Assume(path)
+		at := f.project.LocateWithoutDisk(path)
 		if _, inside := disk.Rel(f.project.Root, at.Written); !inside {
 			at = f.project.Locate(path)
 		}
