@@ -45,7 +45,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 		gauge.Cold = last.Time
 		d.Notice = "enforce: the cache of this " + text.Tokens(last.Context) + "-token context has expired after " + text.Duration(idle) + " idle, so this request writes it again"
 		if priced {
-			d.Notice += ": about " + cost(rates.Writing(last.CacheLife)) + " in place of " + cost(rates.CacheRead)
+			d.Notice += ": about " + cost(rates.CacheWriteFor(last.CacheLife)) + " in place of " + cost(rates.CacheRead)
 		}
 	case grown:
 		d.Notice = "enforce: the context is " + text.Tokens(last.Context) + " tokens, and every request carries all of it"

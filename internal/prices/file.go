@@ -34,7 +34,7 @@ func Load(files disk.FS, dir string) (*List, error) {
 	if err != nil {
 		return &List{}, fmt.Errorf("read the prices: %s/%s:%w", dir, File, err)
 	}
-	return &List{Own: content, user: user}, nil
+	return &List{UserText: content, user: user}, nil
 }
 
 // parse reads a table whose header names its columns. Its errors begin with a line's number.

@@ -34,9 +34,9 @@ type row struct {
 
 // List is the built-in prices under the user's own.
 type List struct {
-	// Own is the text of the user's file.
-	Own  string
-	user map[string][]row
+	// UserText is the text of the user's file.
+	UserText string
+	user     map[string][]row
 	// found has the rows of each model that was asked for.
 	found map[string][]row
 	mutex sync.Mutex
@@ -45,32 +45,32 @@ type List struct {
 // Rates are in US dollars for one token.
 type Rates struct{ Input, Output, CacheRead, CacheWrite float64 }
 
-// Writing returns the rate for caching a token for the given time.
-func (r Rates) Writing(life time.Duration) float64 {
+// CacheWriteFor returns the rate for caching a token for the given time.
+func (r Rates) CacheWriteFor(life time.Duration) float64 {
 	if life >= time.Hour {
 		return 2 * r.Input
 	}
 	return r.CacheWrite
 }
 
-// Fresh returns what the request paid for the tokens that were not read from the cache.
-func (r Rates) Fresh(t transcript.Tokens) float64 {
-	return float64(t.Input)*r.Input + float64(t.CacheWrite-t.CacheWriteHour)*r.CacheWrite + float64(t.CacheWriteHour)*r.Writing(time.Hour)
+// UncachedCost returns what the request paid for the tokens that were not read from the cache.
+func (r Rates) UncachedCost(t transcript.Tokens) float64 {
+	return float64(t.Input)*r.Input + float64(t.CacheWrite-t.CacheWriteHour)*r.CacheWrite + float64(t.CacheWriteHour)*r.CacheWriteFor(time.Hour)
 }
 
-// PerFresh returns what the request paid for one such token, on average. It must have some.
-func (r Rates) PerFresh(t transcript.Tokens) float64 {
-	return r.Fresh(t) / float64(t.Context()-t.CacheRead)
+// PerUncachedToken returns what the request paid for one such token, on average. It must have some.
+func (r Rates) PerUncachedToken(t transcript.Tokens) float64 {
+	return r.UncachedCost(t) / float64(t.Context()-t.CacheRead)
 }
 
-// Answer returns what the request paid for the model's work.
-func (r Rates) Answer(request transcript.Request) float64 {
+// OutputCost returns what the request paid for the model's work.
+func (r Rates) OutputCost(request transcript.Request) float64 {
 	return float64(request.Output)*r.Output + float64(request.Searches)*perSearch
 }
 
 // Cost returns all that the request paid.
 func (r Rates) Cost(request transcript.Request) float64 {
-	return r.Fresh(request.Tokens) + float64(request.CacheRead)*r.CacheRead + r.Answer(request)
+	return r.UncachedCost(request.Tokens) + float64(request.CacheRead)*r.CacheRead + r.OutputCost(request)
 }
 
 // Rates returns the rates for a request made at the given time. A model or tier

@@ -69,7 +69,7 @@ func (q Query) cost(b history.Billed) Cost {
 func (q Query) carry(b history.Billed, tokens float64, fresh bool) Cost {
 	rates, ok := q.Prices.Rates(b.Request, b.Time())
 	if fresh && b.Context() > b.CacheRead {
-		return charge(tokens*rates.PerFresh(b.Tokens), ok)
+		return charge(tokens*rates.PerUncachedToken(b.Tokens), ok)
 	}
 	return charge(tokens*rates.CacheRead, ok)
 }

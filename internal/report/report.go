@@ -197,7 +197,7 @@ func single[T any](q Query, kind string, s *history.Session, salt string, work f
 	if s.Size < largeSession {
 		return work(s)
 	}
-	salt += q.Prices.Own + s.Short.String()
+	salt += q.Prices.UserText + s.Short.String()
 	return history.Gather(q.History, kind, []*history.Session{s}, func(*history.Session) string { return salt }, work)[0]
 }
 

@@ -134,13 +134,13 @@ func (t *till) request(w *window, b *beat, billed history.Billed, rates prices.R
 	size := billed.Context()
 	t.fit(w, size, b.time)
 	old, cached := w.size, min(billed.CacheRead, w.size)
-	input := rates.Fresh(billed.Tokens) + float64(billed.CacheRead)*rates.CacheRead
+	input := rates.UncachedCost(billed.Tokens) + float64(billed.CacheRead)*rates.CacheRead
 	if charged {
 		w.rate, w.requests, input = w.rate+rates.CacheRead, w.requests+1, input-float64(old)*rates.CacheRead
-		t.charge(Output, billed.Output, rates.Answer(billed.Request)).Count++
+		t.charge(Output, billed.Output, rates.OutputCost(billed.Request)).Count++
 		// What was there already, and was not read from the cache, costs more than the meter says.
 		if missed := old - cached; missed > 0 {
-			extra := float64(missed) * (rates.PerFresh(billed.Tokens) - rates.CacheRead)
+			extra := float64(missed) * (rates.PerUncachedToken(billed.Tokens) - rates.CacheRead)
 			input -= extra
 			if missed >= minCold && !w.last.IsZero() {
 				pause := b.time.Sub(w.last).Round(time.Second)

@@ -86,7 +86,7 @@ func (q Query) usage(by Grouping, sessions []*history.Session, ledger [][]histor
 				key, quarter = privacy.Time(b.Time(), time.DateOnly), now
 			}
 			rates, ok := q.Prices.Rates(b.Request, b.Time())
-			saved := float64(b.Context())*rates.Input - rates.Fresh(b.Tokens) - float64(b.CacheRead)*rates.CacheRead
+			saved := float64(b.Context())*rates.Input - rates.UncachedCost(b.Tokens) - float64(b.CacheRead)*rates.CacheRead
 			one := Spend{Requests: 1, Tokens: b.Tokens, Cost: charge(rates.Cost(b.Request), ok), Saved: charge(saved, ok)}
 			if !ok {
 				tier := [...]privacy.Text{"", " (fast)", " (flex)", " (other tier)"}[b.Tier]

@@ -51,7 +51,7 @@ func (q Query) waste(sessions []*history.Session, ledger [][]history.Billed) Was
 	sessions = history.Filter(sessions, func(s *history.Session) bool { return len(spent[s]) > 0 })
 	policies := replay.Policies(q.History, sessions)
 	stamp := func(s *history.Session) string {
-		return fmt.Sprint(policies[s].Stamp, len(spent[s]), partial[s], q.Prices.Own)
+		return fmt.Sprint(policies[s].Stamp, len(spent[s]), partial[s], q.Prices.UserText)
 	}
 	var mutex sync.Mutex
 	told := map[*history.Session]troubles{}
