@@ -41,7 +41,7 @@ func (a *app) loadInstructions(ctx context.Context) (*instructions.Set, *pack.Re
 	if err != nil {
 		return nil, nil, err
 	}
-	return instructions.Load(project, slices.DeleteFunc(slices.Clone(repo.Every()), func(name string) bool { return !strings.HasSuffix(name, ".md") || repo.Hides(name) })), repo, nil
+	return instructions.Load(project, slices.DeleteFunc(slices.Clone(repo.AllPaths()), func(name string) bool { return !strings.HasSuffix(name, ".md") || repo.Hides(name) })), repo, nil
 }
 
 // auditVerb makes a verb whose report is drawn from the audit.

@@ -16,15 +16,15 @@ const maxInstructions = 16 << 10
 func (e Exam) oversized(candidates []string) []Finding {
 	set := instructions.Load(e.Project, candidates)
 	agents := installer.Agents()
-	slices.SortStableFunc(agents, func(a, b installer.Agent) int { return set.Always(b.Name) - set.Always(a.Name) })
+	slices.SortStableFunc(agents, func(a, b installer.Agent) int { return set.AlwaysLoadedBytes(b.Name) - set.AlwaysLoadedBytes(a.Name) })
 	var found []Finding
 	told := map[*instructions.File]bool{} // a file that several agents load is one finding
 	for _, agent := range agents {
-		files := slices.DeleteFunc(slices.Clone(set.Files), func(f *instructions.File) bool { return told[f] || f.Always(agent.Name) == 0 })
+		files := slices.DeleteFunc(slices.Clone(set.Files), func(f *instructions.File) bool { return told[f] || f.AlwaysLoadedBytes(agent.Name) == 0 })
 		slices.SortStableFunc(files, func(a, b *instructions.File) int { return b.Bytes - a.Bytes })
 		bytes := 0
 		for _, f := range files {
-			bytes += f.Always(agent.Name)
+			bytes += f.AlwaysLoadedBytes(agent.Name)
 		}
 		if bytes > maxInstructions {
 			for _, f := range files {

@@ -14,12 +14,12 @@ import (
 	"enforce/policy/shell"
 )
 
-// Deed is what a [Ban] is about.
-type Deed int
+// Action is what a [Ban] is about.
+type Action int
 
 // The deeds that a log shows.
 const (
-	Run Deed = iota
+	Run Action = iota
 	Edit
 	Read
 )
@@ -27,7 +27,7 @@ const (
 // Ban is a rule that forbids something outright, so that one call can break it.
 type Ban struct {
 	*Rule
-	Deed Deed
+	Action Action
 	// What is the words of a command, or a path or glob.
 	What string
 	// others has the rest of the rule's code, which may be what it asks for instead.
@@ -92,7 +92,7 @@ func (s *Set) narrowed(r *Rule) bool {
 		})
 }
 
-func (s sentence) bans() (Deed, []string) {
+func (s sentence) bans() (Action, []string) {
 	var spans []string
 	rest := s.spans
 	words := bareTool().ReplaceAllStringFunc(s.words, func(word string) string {
@@ -133,7 +133,7 @@ const wrapped = `(?:^|[;&|(\n])\s*(?:(?:\w+=\S*|sudo|time|env|timeout \S+)\s+)*(
 
 // Runs reports whether one of the commands of a command line is the banned one.
 func (b Ban) Runs(line string, commands []shell.Command) bool {
-	if b.Deed != Run || slices.ContainsFunc(b.others, func(other string) bool {
+	if b.Action != Run || slices.ContainsFunc(b.others, func(other string) bool {
 		return len(other) > len(b.What) && strings.Contains(other, b.What) && strings.Contains(line, other)
 	}) {
 		return false
@@ -176,8 +176,8 @@ func split(args []string) (flags, operands []string) {
 }
 
 // Covers reports whether the ban is on doing this to a file, named from the project's root.
-func (b Ban) Covers(deed Deed, file string) bool {
-	if b.Deed != deed || file == "" {
+func (b Ban) Covers(deed Action, file string) bool {
+	if b.Action != deed || file == "" {
 		return false
 	}
 	if scope := b.Source.Readers[0].Scope; strings.HasSuffix(scope, "/") {

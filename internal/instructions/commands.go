@@ -89,7 +89,7 @@ func (v *survey) task(r *Rule, line int, runner manifest.Runner, program, name s
 		}
 		why = "there is no " + file
 	}
-	v.found = append(v.found, Stale{Place: Place{r.File, line}, Kind: "command", Name: program + " " + name, Why: why, Rule: r})
+	v.found = append(v.found, StaleReference{Place: Place{r.File, line}, Kind: "command", Name: program + " " + name, Why: why, Rule: r})
 }
 
 func (v *survey) declared(runner manifest.Runner) []declared {
@@ -97,7 +97,7 @@ func (v *survey) declared(runner manifest.Runner) []declared {
 	if known {
 		return all
 	}
-	for _, name := range slices.Concat(runner.Files, v.tree.Every()) {
+	for _, name := range slices.Concat(runner.Files, v.tree.AllPaths()) {
 		folder, base := path.Split(name)
 		if !slices.Contains(runner.Files, base) || isFixture(name) {
 			continue

@@ -15,8 +15,8 @@ import (
 type Duplicate struct {
 	*Rule
 	Of *Rule
-	// Stays says why it cannot be removed all the same; "" if it can.
-	Stays string
+	// KeepReason says why it cannot be removed all the same; "" if it can.
+	KeepReason string
 }
 
 // Duplicates finds the rules that are known to mean what another does. Equal words are not enough for that.
@@ -37,14 +37,14 @@ func (s *Set) Duplicates(ctx context.Context) []Duplicate {
 				if !sameMeaning(first, r, backgrounds) {
 					continue
 				}
-				if why := stays(r, first, personal); d.Rule == nil || why == "" && d.Stays != "" {
+				if why := stays(r, first, personal); d.Rule == nil || why == "" && d.KeepReason != "" {
 					d = Duplicate{r, first, why}
 				}
 			}
 			if d.Rule != nil {
 				found = append(found, d)
 			}
-			if d.Rule == nil || d.Stays != "" {
+			if d.Rule == nil || d.KeepReason != "" {
 				kept = append(kept, r)
 			}
 		}

@@ -19,7 +19,7 @@ func TestWhatIsADuplicateAndWhyItStays(t *testing.T) {
 	} {
 		var got []string
 		for _, d := range load(t, map[string]string{"AGENTS.md": content}).Duplicates(t.Context()) {
-			got = append(got, d.Stays)
+			got = append(got, d.KeepReason)
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", content, got, want)

@@ -63,8 +63,8 @@ func (f *File) Caveats() (notes []string) {
 	return notes
 }
 
-// Always returns how many of the file's bytes every session of the agent is sent.
-func (f *File) Always(agent string) int {
+// AlwaysLoadedBytes returns how many of the file's bytes every session of the agent is sent.
+func (f *File) AlwaysLoadedBytes(agent string) int {
 	for _, r := range f.Readers {
 		if r.Agent == agent && r.Scope == "" {
 			return r.Bytes
@@ -93,17 +93,17 @@ type Import struct {
 type Set struct {
 	Root  string
 	Files []*File
-	// Dangling has the imports that lead nowhere.
-	Dangling []Import
+	// DanglingImports has the imports that lead nowhere.
+	DanglingImports []Import
 
 	project *policy.Project
 	rules   []*Rule
 }
 
-// Always returns how many bytes of instructions every session of the agent is sent.
-func (s *Set) Always(agent string) (bytes int) {
+// AlwaysLoadedBytes returns how many bytes of instructions every session of the agent is sent.
+func (s *Set) AlwaysLoadedBytes(agent string) (bytes int) {
 	for _, f := range s.Files {
-		bytes += f.Always(agent)
+		bytes += f.AlwaysLoadedBytes(agent)
 	}
 	return bytes
 }

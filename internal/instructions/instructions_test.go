@@ -53,13 +53,13 @@ func TestOnlyWhatEverySessionGetsIsAlwaysLoaded(t *testing.T) {
 		"CLAUDE.md": "<!-- a note -->\n@.env @gone.md @ann\n", ".env": "KEY=1\n", "web/CLAUDE.md": "web\n",
 		".claude/rules/all.md": "all\n", ".claude/rules/go.md": "---\npaths: ['*.go']\n---\ngo\n",
 	})
-	if got, want := s.Always("claude"), len("@.env @gone.md @ann\nKEY=1\nall\n"); got != want || len(s.Files) != 5 {
+	if got, want := s.AlwaysLoadedBytes("claude"), len("@.env @gone.md @ann\nKEY=1\nall\n"); got != want || len(s.Files) != 5 {
 		t.Errorf("%d bytes of %d files, want %d of 5", got, len(s.Files), want)
 	}
 	if env := s.Files[1]; env.Text != "" || env.Unread != "private" {
 		t.Errorf("read %+v", env)
 	}
-	if want := []Import{{Place{"CLAUDE.md", 2}, "gone.md"}}; !slices.Equal(s.Dangling, want) {
-		t.Errorf("dangling: %v", s.Dangling)
+	if want := []Import{{Place{"CLAUDE.md", 2}, "gone.md"}}; !slices.Equal(s.DanglingImports, want) {
+		t.Errorf("dangling: %v", s.DanglingImports)
 	}
 }

@@ -93,8 +93,8 @@ func (s *Set) add(c client, name string, r Reader, hops int) {
 		_, inside := disk.Rel(s.Root, disk.Clean(target))
 		if dangling := (Import{Place{f.Path, m.line}, m.word}); disk.Exists(disk.OS{}, target) {
 			s.add(c, disk.Clean(target), Reader{Agent: r.Agent, Scope: r.Scope, Via: f.Path}, hops+1)
-		} else if inside && meantAsFile(m.word) && !slices.Contains(s.Dangling, dangling) {
-			s.Dangling = append(s.Dangling, dangling)
+		} else if inside && meantAsFile(m.word) && !slices.Contains(s.DanglingImports, dangling) {
+			s.DanglingImports = append(s.DanglingImports, dangling)
 		}
 	}
 }

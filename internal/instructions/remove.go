@@ -11,7 +11,7 @@ import (
 func Removable(f *File, duplicates []Duplicate) []*Rule {
 	var rules []*Rule
 	for _, d := range duplicates {
-		if d.Source == f && d.Stays == "" {
+		if d.Source == f && d.KeepReason == "" {
 			rules = append(rules, d.Rule)
 		}
 	}
@@ -35,7 +35,7 @@ func (s *Set) prove(duplicates []Duplicate) {
 func (s *Set) keepLeanedOn(f *File, duplicates []Duplicate) {
 	going := map[*Rule]*Duplicate{}
 	for i, d := range duplicates {
-		if d.Stays == "" {
+		if d.KeepReason == "" {
 			going[d.Rule] = &duplicates[i]
 		}
 	}
@@ -50,7 +50,7 @@ func (s *Set) keepLeanedOn(f *File, duplicates []Duplicate) {
 			if followsTwin || !after.leansOn(r) {
 				continue
 			}
-			d.Stays = leanedOn
+			d.KeepReason = leanedOn
 		}
 		after = sequel{r, after.refersBack || r.refersBack()}
 	}
@@ -61,13 +61,13 @@ const leanedOn = "the text after it may depend on it"
 func keepHarmful(f *File, duplicates []Duplicate) {
 	var going []*Rule
 	for i, d := range duplicates {
-		if d.Source != f || d.Stays != "" {
+		if d.Source != f || d.KeepReason != "" {
 			continue
 		}
 		if harmless(f, append(going, d.Rule)) {
 			going = append(going, d.Rule)
 		} else {
-			duplicates[i].Stays = "the text around it would change its meaning"
+			duplicates[i].KeepReason = "the text around it would change its meaning"
 		}
 	}
 }

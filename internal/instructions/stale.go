@@ -16,15 +16,15 @@ import (
 	"enforce/internal/vcs"
 )
 
-// Tree is a project's files, by their paths from its root.
-type Tree interface {
-	Every() []string
+// ProjectFiles is a project's files, by their paths from its root.
+type ProjectFiles interface {
+	AllPaths() []string
 	// Hides reports whether a path is private or noise, and so may be made or supplied later.
 	Hides(name string) bool
 }
 
-// Stale is something that a rule names and the project does not have.
-type Stale struct {
+// StaleReference is something that a rule names and the project does not have.
+type StaleReference struct {
 	Place
 	// Kind is "path", "command" or "import".
 	Kind string `json:"kind"`
@@ -40,28 +40,28 @@ type Stale struct {
 // survey looks for what rules name. It keeps quiet unless it is sure that a word is meant as something in this project.
 type survey struct {
 	root    string
-	tree    Tree
+	tree    ProjectFiles
 	present index
 	deleted func() index
 	byName  map[string][]string
 	tasks   map[string][]declared
-	found   []Stale
+	found   []StaleReference
 }
 
 // Stale finds the paths, tasks and imports that are named and not there.
-func (s *Set) Stale(ctx context.Context, tree Tree) []Stale {
+func (s *Set) Stale(ctx context.Context, tree ProjectFiles) []StaleReference {
 	if len(s.Files) == 0 {
 		return nil
 	}
-	v := &survey{root: s.Root, tree: tree, present: indexOf(tree.Every()), tasks: map[string][]declared{}}
+	v := &survey{root: s.Root, tree: tree, present: indexOf(tree.AllPaths()), tasks: map[string][]declared{}}
 	v.deleted = sync.OnceValue(func() index {
 		ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 		defer cancel()
 		return indexOf(vcs.Names(vcs.Git(ctx, s.Root, "", "log", "--diff-filter=D", "--no-renames", "--relative", "--name-only", "-z", "--format=")))
 	})
-	for _, d := range s.Dangling {
+	for _, d := range s.DanglingImports {
 		if !strings.Contains(d.Target, ".local.") {
-			v.found = append(v.found, Stale{Place: d.Place, Kind: "import", Name: "@" + d.Target, Why: "there is no such file", paths: []string{path.Join(path.Dir(d.File), d.Target)}})
+			v.found = append(v.found, StaleReference{Place: d.Place, Kind: "import", Name: "@" + d.Target, Why: "there is no such file", paths: []string{path.Join(path.Dir(d.File), d.Target)}})
 		}
 	}
 	for _, r := range s.Rules() {
@@ -75,11 +75,11 @@ func (s *Set) Stale(ctx context.Context, tree Tree) []Stale {
 	}
 	// What git ignores is made by a build, or by each developer.
 	ignored := vcs.Ignored(ctx, s.Root, asked, "--no-index")
-	v.found = slices.DeleteFunc(v.found, func(f Stale) bool {
+	v.found = slices.DeleteFunc(v.found, func(f StaleReference) bool {
 		return slices.ContainsFunc(f.paths, func(name string) bool { return ignored[name] || ignored[name+"/"] })
 	})
-	slices.SortStableFunc(v.found, func(a, b Stale) int { return a.compare(b.Place) })
-	return slices.CompactFunc(v.found, func(a, b Stale) bool { return a.Place == b.Place && a.Name == b.Name })
+	slices.SortStableFunc(v.found, func(a, b StaleReference) int { return a.compare(b.Place) })
+	return slices.CompactFunc(v.found, func(a, b StaleReference) bool { return a.Place == b.Place && a.Name == b.Name })
 }
 
 var (
@@ -159,7 +159,7 @@ func (v *survey) exists(r *Rule, name string) bool {
 // inSubmodule reports whether a path lies in a folder that is listed as one entry, which may not be checked out.
 func (v *survey) inSubmodule(name string) bool {
 	for name = path.Dir(name); name != "." && name != "/"; name = path.Dir(name) {
-		if _, found := slices.BinarySearch(v.tree.Every(), name); found {
+		if _, found := slices.BinarySearch(v.tree.AllPaths(), name); found {
 			return true
 		}
 	}
@@ -172,12 +172,12 @@ func (v *survey) missing(r *Rule, line int, word, name, why string) {
 	}
 	if v.byName == nil {
 		v.byName = map[string][]string{}
-		for _, other := range v.tree.Every() {
+		for _, other := range v.tree.AllPaths() {
 			v.byName[path.Base(other)] = append(v.byName[path.Base(other)], other)
 		}
 	}
 	if namesakes := slices.DeleteFunc(slices.Clone(v.byName[path.Base(name)]), v.tree.Hides); len(namesakes) == 1 {
 		why += "; perhaps " + namesakes[0]
 	}
-	v.found = append(v.found, Stale{Place{r.File, line}, "path", word, why, r, places(r, name)})
+	v.found = append(v.found, StaleReference{Place{r.File, line}, "path", word, why, r, places(r, name)})
 }

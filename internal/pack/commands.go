@@ -13,8 +13,8 @@ import (
 	"enforce/policy/shell"
 )
 
-// Commands is how to build and test in one folder.
-type Commands struct {
+// FolderCommands is how to build and test in one folder.
+type FolderCommands struct {
 	// Folder is "" for the root, and otherwise ends in a slash.
 	Folder string   `json:"folder"`
 	Run    []string `json:"run"`
@@ -24,15 +24,15 @@ type Commands struct {
 const everyday = "build test check lint typecheck type-check vet fmt format dev start e2e generate ci all"
 
 // commands returns those of each folder that holds one of the files, in the order of the files.
-func (r *Repo) commands(entries []Entry) []Commands {
-	var found []Commands
+func (r *Repo) commands(entries []RankedFile) []FolderCommands {
+	var found []FolderCommands
 	seen := map[string]bool{}
 	visit := func(folder string) {
 		if !seen[folder] {
 			seen[folder] = true
 			if kindOf(folder+"x") != sample {
 				if run := r.commandsIn(folder); run != nil {
-					found = append(found, Commands{folder, run})
+					found = append(found, FolderCommands{folder, run})
 				}
 			}
 		}

@@ -68,7 +68,7 @@ func (r *Repo) layout(secrets *privacy.Scrubber, files []*file, top string) []Fo
 }
 
 // mostly keeps the folders of which half or more of the files were counted, and one is among the best.
-func (r *Repo) mostly(layout []Folder, best []Entry) []Folder {
+func (r *Repo) mostly(layout []Folder, best []RankedFile) []Folder {
 	all := map[string]int{}
 	for _, f := range r.files {
 		for name := folderOf(f.path); name != ""; name = folderOf(name) {
@@ -76,7 +76,7 @@ func (r *Repo) mostly(layout []Folder, best []Entry) []Folder {
 		}
 	}
 	return slices.DeleteFunc(layout, func(f Folder) bool {
-		return f.Files*2 < all[f.Path] || !slices.ContainsFunc(best, func(e Entry) bool { return strings.HasPrefix(e.Path, f.Path) })
+		return f.Files*2 < all[f.Path] || !slices.ContainsFunc(best, func(e RankedFile) bool { return strings.HasPrefix(e.Path, f.Path) })
 	})
 }
 

@@ -30,7 +30,7 @@ func (p *Pack) Markdown() string {
 	if len(p.Guides) > 0 {
 		b.WriteString("Guides: " + spans(p.Guides) + "\n")
 	}
-	section(&b, "Commands", p.Commands, func(c Commands) string {
+	section(&b, "Commands", p.Commands, func(c FolderCommands) string {
 		if c.Folder == "" {
 			return spans(c.Run)
 		}
@@ -40,11 +40,11 @@ func (p *Pack) Markdown() string {
 	section(&b, "Layout (files)", layout, func(f Folder) string {
 		return strings.TrimSpace(fmt.Sprintf("%s (%d) %s", text.CodeSpan(f.Path), f.Files, text.EscapeMarkdown(f.About)))
 	})
-	section(&b, "Key files", p.Files, Entry.line)
+	section(&b, "Key files", p.Files, RankedFile.line)
 	return b.String()
 }
 
-func (e Entry) line() string {
+func (e RankedFile) line() string {
 	line, facts := text.CodeSpan(e.Path), e.Why()
 	if e.Lines > 0 {
 		facts = strings.TrimSuffix(text.Count(e.Lines, "line")+", "+facts, ", ")

@@ -37,19 +37,19 @@ type Pack struct {
 	// Tokens estimates the size of its Markdown.
 	Tokens int `json:"tokens"`
 	// InScope counts the files that it was chosen from, and Unscanned those that were too many to read.
-	InScope   int        `json:"files_in_scope"`
-	Unscanned int        `json:"files_unscanned,omitempty"`
-	Languages []string   `json:"languages"`
-	Guides    []string   `json:"guides"`
-	Commands  []Commands `json:"commands"`
-	Layout    []Folder   `json:"layout"`
-	Files     []Entry    `json:"files"`
+	InScope   int              `json:"files_in_scope"`
+	Unscanned int              `json:"files_unscanned,omitempty"`
+	Languages []string         `json:"languages"`
+	Guides    []string         `json:"guides"`
+	Commands  []FolderCommands `json:"commands"`
+	Layout    []Folder         `json:"layout"`
+	Files     []RankedFile     `json:"files"`
 }
 
 // Pack returns as much about a scope as fits in a budget of at least [MinBudget].
 // It scrubs what it cuts short or escapes. Whoever shows the pack scrubs the rest.
 func (r *Repo) Pack(ctx context.Context, secrets *privacy.Scrubber, scope Scope, budget int) (*Pack, error) {
-	var entries []Entry
+	var entries []RankedFile
 	var files []*file
 	if scope.Words == "" {
 		entries = r.heaviest(ctx, scope.Folder)
@@ -62,7 +62,7 @@ func (r *Repo) Pack(ctx context.Context, secrets *privacy.Scrubber, scope Scope,
 	} else {
 		// A passing mention does not make a file part of the subject.
 		best := entries[0].score
-		entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.score < best/8 })
+		entries = slices.DeleteFunc(entries, func(e RankedFile) bool { return e.score < best/8 })
 		for _, e := range entries {
 			files = append(files, r.byPath[e.Path])
 		}
@@ -71,7 +71,7 @@ func (r *Repo) Pack(ctx context.Context, secrets *privacy.Scrubber, scope Scope,
 		Name:   secrets.Scrub(path.Base(r.Root)).String(),
 		Scope:  Scope{secrets.Scrub(scope.Folder).String(), secrets.Scrub(scope.Words).String()},
 		Budget: budget, InScope: len(files), Unscanned: r.unscanned, Languages: mainLanguages(files),
-		Guides: []string{}, Commands: []Commands{}, Layout: []Folder{}, Files: []Entry{},
+		Guides: []string{}, Commands: []FolderCommands{}, Layout: []Folder{}, Files: []RankedFile{},
 	}
 	room := budget * bytesPerToken
 	if about := secrets.Line(r.about[scope.Folder], 200).String(); len(about) < room/8 && scope.Words == "" {

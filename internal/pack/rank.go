@@ -14,12 +14,12 @@ import (
 	"enforce/internal/vcs"
 )
 
-// Entry is a file and why it carries weight.
-type Entry struct {
+// RankedFile is a file and why it carries weight.
+type RankedFile struct {
 	Path  string `json:"path"`
 	Lines int    `json:"lines,omitempty"`
-	// Start means that a program starts in it, or that it is a package's way in.
-	Start bool `json:"entry_point,omitempty"`
+	// EntryPoint means that a program starts in it, or that it is a package's way in.
+	EntryPoint bool `json:"entry_point,omitempty"`
 	// Users counts the source files that import it or use its names, and Names has the most used.
 	Users    int      `json:"used_by"`
 	Names    []string `json:"names,omitempty"`
@@ -32,13 +32,13 @@ type Entry struct {
 }
 
 // Why gives the reasons in a few words.
-func (e Entry) Why() string {
+func (e RankedFile) Why() string {
 	var reasons []string
 	for _, reason := range [...]struct {
 		holds bool
 		words string
 	}{
-		{e.Start, "entry point"},
+		{e.EntryPoint, "entry point"},
 		{e.Users > 0, "used by " + text.Count(e.Users, "file")},
 		{e.Commits > 0, text.Count(e.Commits, "recent commit")},
 		{e.Sessions > 0, "read in " + text.Count(e.Sessions, "session")},
@@ -53,7 +53,7 @@ func (e Entry) Why() string {
 
 // Rank returns the files that bear on a task's words, the most important first.
 // A file that matches none of them is left out.
-func (r *Repo) Rank(ctx context.Context, task string) []Entry {
+func (r *Repo) Rank(ctx context.Context, task string) []RankedFile {
 	r.weigh(ctx, "")
 	words := terms(task)
 	strengths := r.match(words)
@@ -64,7 +64,7 @@ func (r *Repo) Rank(ctx context.Context, task string) []Entry {
 			having[i] += min(s, 1)
 		}
 	}
-	var entries []Entry
+	var entries []RankedFile
 	for f, strength := range strengths {
 		e, relevance := r.entry(f), 0.0
 		for i, s := range strength {
@@ -113,9 +113,9 @@ func (r *Repo) match(words []term) map[*file][]float64 {
 }
 
 // heaviest ranks the files in a folder.
-func (r *Repo) heaviest(ctx context.Context, folder string) []Entry {
+func (r *Repo) heaviest(ctx context.Context, folder string) []RankedFile {
 	r.weigh(ctx, folder)
-	var entries []Entry
+	var entries []RankedFile
 	for _, f := range r.files {
 		if strings.HasPrefix(f.path, folder) && !f.generated && (f.kind != other && f.kind != sample || folder != "" || r.Reads[f.path] > 0) {
 			if e := r.entry(f); f.kind == code || e.Commits+e.Sessions > 0 || folder != "" {
@@ -134,13 +134,13 @@ func (r *Repo) weigh(ctx context.Context, folder string) {
 	}
 }
 
-func (r *Repo) entry(f *file) Entry {
-	e := Entry{Path: f.path, Lines: f.lines, Start: f.entry, Users: f.users, Commits: f.commits, Sessions: r.Reads[f.path]}
+func (r *Repo) entry(f *file) RankedFile {
+	e := RankedFile{Path: f.path, Lines: f.lines, EntryPoint: f.entry, Users: f.users, Commits: f.commits, Sessions: r.Reads[f.path]}
 	e.Names = slices.SortedFunc(maps.Keys(f.wanted), func(a, b string) int { return cmp.Or(f.wanted[b]-f.wanted[a], cmp.Compare(a, b)) })
 	e.Names = e.Names[:min(len(e.Names), 4)]
 	log := func(n int) float64 { return math.Log2(1 + float64(n)) }
 	e.score = log(e.Users) + log(e.Commits) + 1.5*log(e.Sessions) + log(min(e.Lines, 1500)/40)*0.75
-	if e.Start {
+	if e.EntryPoint {
 		e.score += float64(max(7-strings.Count(f.path, "/")*3/2, 1))
 	}
 	e.score *= f.share()
@@ -162,8 +162,8 @@ func (f *file) share() float64 {
 	return 0.5
 }
 
-func byScore(entries []Entry) []Entry {
-	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.Path, b.Path)) })
+func byScore(entries []RankedFile) []RankedFile {
+	slices.SortFunc(entries, func(a, b RankedFile) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.Path, b.Path)) })
 	return entries
 }
 

@@ -97,8 +97,8 @@ func (r *Repo) Paths() []string {
 	return paths
 }
 
-// Every lists the paths before any was left out for a rule or for being a link.
-func (r *Repo) Every() []string { return r.every }
+// AllPaths lists the paths before any was left out for a rule or for being a link.
+func (r *Repo) AllPaths() []string { return r.every }
 
 // Hides reports whether a path, which need not exist, is private or noise.
 func (r *Repo) Hides(name string) bool { return r.sieve.hides(name) }

@@ -144,14 +144,14 @@ func ranHere(s *history.Session, step *replay.Step, script *shell.Script) bool {
 }
 
 func offends(s *history.Session, step *replay.Step, script *shell.Script, b instructions.Ban) bool {
-	if b.Deed == instructions.Run {
+	if b.Action == instructions.Run {
 		commands := slices.Clone(script.Mutating)
 		for _, look := range script.ShownPrograms {
 			commands = append(commands, *look.Command)
 		}
 		return b.Runs(step.Call.Command, commands)
 	}
-	covers := func(deed instructions.Deed, path string) bool { return b.Covers(deed, inCheckout(s, path)) }
+	covers := func(deed instructions.Action, path string) bool { return b.Covers(deed, inCheckout(s, path)) }
 	return step.Outcome == transcript.Succeeded && (step.Call.Action == tool.Read && covers(instructions.Read, step.Call.Path) ||
 		slices.ContainsFunc(script.ShownFiles, func(l shell.OutputPart) bool { return l.IsPlainRead() && covers(instructions.Read, l.Path) }) ||
 		slices.ContainsFunc(step.Changes, func(c transcript.Change) bool { return !c.Shell && !c.Created && covers(instructions.Edit, c.Path) }) ||

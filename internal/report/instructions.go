@@ -108,7 +108,7 @@ type Repeat struct {
 func Repeats(secrets *privacy.Scrubber, duplicates []instructions.Duplicate) []Repeat {
 	repeats := []Repeat{}
 	for _, d := range duplicates {
-		repeats = append(repeats, Repeat{quote(secrets, d.Rule), placeOf(secrets, d.Of.Place), d.Stays == "", secrets.Scrub(d.Stays)})
+		repeats = append(repeats, Repeat{quote(secrets, d.Rule), placeOf(secrets, d.Of.Place), d.KeepReason == "", secrets.Scrub(d.KeepReason)})
 	}
 	return repeats
 }
@@ -133,7 +133,7 @@ type Audit struct {
 }
 
 // Audit weighs a project's instructions against its files and its sessions.
-func (q Query) Audit(ctx context.Context, set *instructions.Set, tree instructions.Tree) Audit {
+func (q Query) Audit(ctx context.Context, set *instructions.Set, tree instructions.ProjectFiles) Audit {
 	sessions, secrets, duplicates := q.sessions(), q.Secrets(), set.Duplicates(ctx)
 	a := Audit{Duplicates: Repeats(secrets, duplicates), Stale: []Stale{}, CannotTell: []Quote{}, secrets: secrets}
 	a.Footer = footer("", sessions...)
@@ -223,7 +223,7 @@ func (q Query) guides(set *instructions.Set, sessions []*history.Session) (guide
 	for _, f := range set.Files {
 		g, sum := guideTo(q.Secrets(), f), Week{}
 		for _, agent := range f.Agents() {
-			if l, tokens := loads[agent], text.TokensIn(f.Always(agent)); l != nil && tokens > 0 {
+			if l, tokens := loads[agent], text.TokensIn(f.AlwaysLoadedBytes(agent)); l != nil && tokens > 0 {
 				sum.Requests, sum.Tokens = sum.Requests+l.requests, sum.Tokens+l.requests*tokens
 				sum.Cost.add(Cost{l.perToken.USD * float64(tokens) / weeks, l.perToken.Priced, l.perToken.Unpriced})
 			}

@@ -27,7 +27,7 @@ func TestInstructionsAreThoseThatTheClientSends(t *testing.T) {
 			}
 			sent, loaded := s.play(goOn()).prompted, map[string]bool{}
 			for _, f := range instructions.Load(s.Project(), []string{"src/CLAUDE.md"}).Files {
-				loaded[f.Path] = f.Always("claude") > 0
+				loaded[f.Path] = f.AlwaysLoadedBytes("claude") > 0
 			}
 			for file := range files {
 				if got := strings.Contains(sent, "This is file "+file+"."); got != loaded[file] {
