@@ -83,7 +83,7 @@ type Event struct {
 // Failed reports whether the call failed, openly or behind an exit code of 0.
 func (e *Event) Failed() bool { return e.Kind == ToolFailed || e.Result.Hidden }
 
-// Telling is [failure.Telling], worked out once for the checks that ask about the same output.
+// Telling is [failure.KeyErrorLine], worked out once for the checks that ask about the same output.
 func (e *Event) Telling(output string) string {
 	if output != e.toldOf {
 		e.told, e.toldOf = failure.KeyErrorLine(output), output
