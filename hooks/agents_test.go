@@ -8,12 +8,12 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"enforce/hooks/checks"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
 	"enforce/hooks/tamper"
 	"enforce/installer"
 	"enforce/internal/hooktest"
-	"enforce/internal/replay"
 )
 
 type fields = hooktest.Fields
@@ -37,7 +37,7 @@ func newClient(t *testing.T, name string) *client {
 
 func (c *client) send(kind event.Kind, name string, f fields) string {
 	c.calls++
-	return string(c.SendAs(c.name, kind, c.Payload(name, fields{"tool_use_id": fmt.Sprint("call", c.calls)}, f), replay.Checks(kind)...))
+	return string(c.SendAs(c.name, kind, c.Payload(name, fields{"tool_use_id": fmt.Sprint("call", c.calls)}, f), checks.For(kind)...))
 }
 
 func (c *client) want(got string, parts ...string) {

@@ -7,11 +7,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"enforce/hooks/agent"
+	"enforce/hooks/checks"
 	"enforce/hooks/event"
 	"enforce/installer"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
-	"enforce/internal/replay"
 )
 
 // fuzz starts from the clients' recorded payloads, and has send give each input to the hooks. No check may panic.
@@ -38,7 +38,7 @@ func FuzzHooks(f *testing.F) {
 			if hook.Kind == event.BeforeCompact { // which answers in plain text
 				continue
 			}
-			if got := s.Send(hook.Name, input, replay.Checks(hook.Kind)...); got != "" && !gjson.Valid(string(got)) || got.Verdict() == "allow" {
+			if got := s.Send(hook.Name, input, checks.For(hook.Kind)...); got != "" && !gjson.Valid(string(got)) || got.Verdict() == "allow" {
 				s.T.Errorf("%s answered %q", hook.Name, got)
 			}
 		}
@@ -49,7 +49,7 @@ func FuzzOtherAgents(f *testing.F) {
 	fuzz(f, "codex gemini opencode pi", func(s *hooktest.Shop, input string) {
 		for _, a := range installer.Agents()[1:] {
 			for _, hook := range a.Hooks {
-				got := string(s.SendAs(hook.Agent, hook.Kind, input, replay.Checks(hook.Kind)...))
+				got := string(s.SendAs(hook.Agent, hook.Kind, input, checks.For(hook.Kind)...))
 				if got != "" && !gjson.Valid(got) || strings.Contains(got, `:"allow"`) || strings.Contains(got, `:"ask"`) {
 					s.T.Errorf("%s answered %q", hook.Name, got)
 				}

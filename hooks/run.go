@@ -148,7 +148,7 @@ func (r *run) answer(checks []event.Check) error {
 	r.store.Store(state.Open(project.StateDir, e.Time, patience))
 	env := &event.Env{
 		Project: project, Files: r.Files, Client: client, State: r.store.Load(), Live: project.Config.Mode.Acts(),
-		Environ: r.Environ, Current: e,
+		Getenv: r.Getenv, Environ: r.Environ, Current: e,
 	}
 	// Each copy of a call that has yet to run gets its verdict.
 	if r.kind != event.BeforeTool && env.Repeated(e) {

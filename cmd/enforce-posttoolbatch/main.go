@@ -3,11 +3,8 @@ package main
 
 import (
 	"enforce/hooks"
+	"enforce/hooks/checks/afterbatch"
 	"enforce/hooks/event"
-	"enforce/hooks/loops"
-	"enforce/hooks/pressure"
 )
 
-func main() {
-	hooks.Main(event.AfterBatch, pressure.Budget, loops.Rejected)
-}
+func main() { hooks.Main(event.AfterBatch, afterbatch.Checks()...) }

@@ -4,17 +4,8 @@ package main
 
 import (
 	"enforce/hooks"
-	"enforce/hooks/compaction"
+	"enforce/hooks/checks/aftertool"
 	"enforce/hooks/event"
-	"enforce/hooks/hidden"
-	"enforce/hooks/loops"
-	"enforce/hooks/masks"
-	"enforce/hooks/notes"
-	"enforce/hooks/reads"
-	"enforce/hooks/shield"
 )
 
-func main() {
-	// The checks that read files come before those that lock the state.
-	hooks.Main(event.AfterTool, shield.PrivateLines, masks.Check, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume)
-}
+func main() { hooks.Main(event.AfterTool, aftertool.Checks()...) }

@@ -4,19 +4,14 @@ package main
 
 import (
 	"enforce/hooks"
+	"enforce/hooks/checks/toolfailed"
 	"enforce/hooks/event"
 	"enforce/hooks/exittrap"
-	"enforce/hooks/hidden"
-	"enforce/hooks/loops"
-	"enforce/hooks/masks"
-	"enforce/hooks/notes"
-	"enforce/hooks/shield"
 )
 
 func main() {
 	if exittrap.Called() {
-		exittrap.Main(shield.PrivateLines, masks.Check)
+		exittrap.Main(toolfailed.InExitTrap()...)
 	}
-	hooks.Main(event.ToolFailed, shield.PrivateLines, masks.Check, masks.Explain,
-		hidden.LostOutput, loops.After, notes.Take, exittrap.Observe)
+	hooks.Main(event.ToolFailed, toolfailed.Checks()...)
 }

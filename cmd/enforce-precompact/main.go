@@ -3,8 +3,8 @@ package main
 
 import (
 	"enforce/hooks"
-	"enforce/hooks/compaction"
+	"enforce/hooks/checks/beforecompact"
 	"enforce/hooks/event"
 )
 
-func main() { hooks.Main(event.BeforeCompact, compaction.Save) }
+func main() { hooks.Main(event.BeforeCompact, beforecompact.Checks()...) }

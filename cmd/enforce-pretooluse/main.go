@@ -3,18 +3,8 @@ package main
 
 import (
 	"enforce/hooks"
+	"enforce/hooks/checks/beforetool"
 	"enforce/hooks/event"
-	"enforce/hooks/exittrap"
-	"enforce/hooks/firewall"
-	"enforce/hooks/loops"
-	"enforce/hooks/masks"
-	"enforce/hooks/readonly"
-	"enforce/hooks/reads"
-	"enforce/hooks/tamper"
-	"enforce/hooks/task"
 )
 
-func main() {
-	hooks.Main(event.BeforeTool, firewall.Check, readonly.Check, masks.Guard, tamper.Check, task.Check, reads.Check, loops.Before,
-		exittrap.MarkSkill)
-}
+func main() { hooks.Main(event.BeforeTool, beforetool.Checks()...) }

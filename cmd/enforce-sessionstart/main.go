@@ -2,17 +2,9 @@
 package main
 
 import (
-	"os"
-
 	"enforce/hooks"
-	"enforce/hooks/compaction"
+	"enforce/hooks/checks/sessionstart"
 	"enforce/hooks/event"
-	"enforce/hooks/exittrap"
-	"enforce/hooks/handoff"
-	"enforce/hooks/masks"
-	"enforce/hooks/notes"
 )
 
-func main() {
-	hooks.Main(event.SessionStart, masks.Learn, exittrap.Set(os.Getenv), notes.Take, handoff.AtStart, compaction.Restore)
-}
+func main() { hooks.Main(event.SessionStart, sessionstart.Checks()...) }

@@ -3,17 +3,8 @@ package main
 
 import (
 	"enforce/hooks"
-	"enforce/hooks/attach"
-	"enforce/hooks/compaction"
+	"enforce/hooks/checks/prompt"
 	"enforce/hooks/event"
-	"enforce/hooks/handoff"
-	"enforce/hooks/loops"
-	"enforce/hooks/masks"
-	"enforce/hooks/notes"
-	"enforce/hooks/pressure"
-	"enforce/hooks/tamper"
 )
 
-func main() {
-	hooks.Main(event.Prompt, masks.Learn, masks.HoldRelayed, attach.Check, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted)
-}
+func main() { hooks.Main(event.Prompt, prompt.Checks()...) }

@@ -27,6 +27,8 @@ type Env struct {
 	Client  Client
 	// Live means that decisions take effect. Otherwise a check writes no file.
 	Live bool
+	// Getenv reads the environment of a running hook. It is set wherever Live is.
+	Getenv func(string) string
 	// Secrets is the project's scrubber, once [Env.Scrubber] has opened it. That learns from Environ, and from the
 	// Current event of a running hook. Without one, it keeps nothing of what it learns.
 	Secrets *privacy.Scrubber

@@ -64,7 +64,7 @@ func start(t *testing.T, shell string) *session {
 }
 
 func (s *session) setTrap() {
-	s.Fire("SessionStart", hooktest.Fields{"source": "startup"}, Set(s.Getenv))
+	s.Fire("SessionStart", hooktest.Fields{"source": "startup"}, Set)
 }
 
 // run returns a command's output and exit code.

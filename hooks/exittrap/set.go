@@ -36,27 +36,25 @@ const (
 	switchVariables = "ENFORCE_MODE ENFORCE_PRIVATE_LINES ENFORCE_MASKS"
 )
 
-// Set returns the check that gives the client's shell the trap. getenv reads the hook's environment.
-func Set(getenv func(string) string) event.Check {
-	return func(e *event.Event, env *event.Env) event.Decision {
-		client, needsTrap := env.Client.(agent.Trappable)
-		if !needsTrap || !Supported || !env.Live || env.Project.StateDir == "" {
-			return event.Decision{}
-		}
-		startupFile := client.StartupFile(getenv)
-		if startupFile == "" {
-			return event.Decision{}
-		}
-		scriptFile := env.Project.StateDir + "/" + scriptName
-		program := env.Project.User.Bin + "/" + agent.Hook{Name: agent.NameOf(client.Hooks(), event.ToolFailed)}.Program()
-		line := startupLine(scriptFile, env.Project.StateDir+skillMark, program, variables(client, getenv))
-		if err := errors.Join(writeScript(scriptFile), appendOnce(startupFile, line)); err != nil {
-			env.Faults = append(env.Faults, fmt.Errorf("set the exit trap: %w", err))
-			return event.Decision{}
-		}
-		env.State.ExitTrap().Written = e.Time
+// Set is the check that gives the client's shell the trap.
+func Set(e *event.Event, env *event.Env) event.Decision {
+	client, needsTrap := env.Client.(agent.Trappable)
+	if !needsTrap || !Supported || !env.Live || env.Project.StateDir == "" {
 		return event.Decision{}
 	}
+	startupFile := client.StartupFile(env.Getenv)
+	if startupFile == "" {
+		return event.Decision{}
+	}
+	scriptFile := env.Project.StateDir + "/" + scriptName
+	program := env.Project.User.Bin + "/" + agent.Hook{Name: agent.NameOf(client.Hooks(), event.ToolFailed)}.Program()
+	line := startupLine(scriptFile, env.Project.StateDir+skillMark, program, variables(client, env.Getenv))
+	if err := errors.Join(writeScript(scriptFile), appendOnce(startupFile, line)); err != nil {
+		env.Faults = append(env.Faults, fmt.Errorf("set the exit trap: %w", err))
+		return event.Decision{}
+	}
+	env.State.ExitTrap().Written = e.Time
+	return event.Decision{}
 }
 
 // variables returns shell words of the form NAME=value.

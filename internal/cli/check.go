@@ -9,12 +9,9 @@ import (
 
 	"enforce/hooks"
 	"enforce/hooks/agent"
+	"enforce/hooks/checks/beforetool"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
-	"enforce/hooks/masks"
-	"enforce/hooks/readonly"
-	"enforce/hooks/tamper"
-	"enforce/hooks/task"
 	"enforce/internal/disk"
 	"enforce/internal/tool"
 	"enforce/policy"
@@ -67,7 +64,7 @@ func (a *app) judge(call tool.Call, memory *state.Store) verdict {
 	project := a.project()
 	e := &event.Event{Kind: event.BeforeTool, Time: time.Now(), Dir: a.dir, Call: call}
 	env := &event.Env{Project: project, Files: disk.OS{}, Client: agent.Claude{}, State: memory, Secrets: a.secrets()}
-	d := hooks.Decide(e, env, firewall.Check, readonly.Check, masks.Guard, tamper.Check, task.Check)
+	d := hooks.Decide(e, env, beforetool.Checks()...)
 	v := verdict{Verdict: d.Verdict.String(), Reason: d.Reason, Mode: project.Config.Mode}
 	found := firewall.Findings(e, env)
 	if len(found) > 0 && (d.Verdict == event.Pass || found[0].Denied) {

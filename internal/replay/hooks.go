@@ -6,21 +6,9 @@ import (
 
 	"enforce/hooks"
 	"enforce/hooks/agent"
-	"enforce/hooks/attach"
-	"enforce/hooks/compaction"
+	"enforce/hooks/checks"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
-	"enforce/hooks/handoff"
-	"enforce/hooks/hidden"
-	"enforce/hooks/loops"
-	"enforce/hooks/masks"
-	"enforce/hooks/notes"
-	"enforce/hooks/pressure"
-	"enforce/hooks/readonly"
-	"enforce/hooks/reads"
-	"enforce/hooks/shield"
-	"enforce/hooks/tamper"
-	"enforce/hooks/task"
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/privacy"
@@ -29,30 +17,6 @@ import (
 	"enforce/policy/shell"
 	"enforce/state"
 )
-
-// Checks returns the checks that the hook for an event runs. Each hook lists
-// its own, so as to link no others; a test holds the two lists equal.
-func Checks(kind event.Kind) []event.Check {
-	switch kind {
-	case event.BeforeTool:
-		return []event.Check{firewall.Check, readonly.Check, masks.Guard, tamper.Check, task.Check, reads.Check, loops.Before}
-	case event.AfterTool:
-		return []event.Check{shield.PrivateLines, masks.Check, shield.Check, hidden.Failure, loops.After, notes.Take, reads.Track, compaction.Resume}
-	case event.ToolFailed:
-		return []event.Check{shield.PrivateLines, masks.Check, masks.Explain, hidden.LostOutput, loops.After, notes.Take}
-	case event.AfterBatch:
-		return []event.Check{pressure.Budget, loops.Rejected}
-	case event.Prompt:
-		return []event.Check{
-			masks.Learn, masks.HoldRelayed, attach.Check, pressure.Check, handoff.AtPrompt, compaction.Resume, notes.Take, loops.Prompted, tamper.Prompted,
-		}
-	case event.BeforeCompact:
-		return []event.Check{compaction.Save}
-	case event.SessionStart:
-		return []event.Check{masks.Learn, notes.Take, handoff.AtStart, compaction.Restore}
-	}
-	return nil
-}
 
 // Why a call could not be judged in full.
 const (
@@ -112,9 +76,9 @@ func (h *player) fire(e *event.Event) event.Decision {
 	if !h.client.hears(kind) {
 		return event.Decision{}
 	}
-	checks := Checks(kind)
-	for i, check := range checks {
-		checks[i] = func(e *event.Event, env *event.Env) event.Decision {
+	list := checks.For(kind)
+	for i, check := range list {
+		list[i] = func(e *event.Event, env *event.Env) event.Decision {
 			d := check(e, env)
 			if d.Action() != "" && d.Check != "" {
 				h.Decisions = append(h.Decisions, d)
@@ -122,7 +86,7 @@ func (h *player) fire(e *event.Event) event.Decision {
 			return d
 		}
 	}
-	return hooks.Decide(e, h.Env, checks...)
+	return hooks.Decide(e, h.Env, list...)
 }
 
 func (h *player) call(s *history.Session) {
