@@ -26,21 +26,24 @@ func (p *Project) readSettings(getenv func(string) string) {
 	p.readConfig(p.User.Config, true)
 	p.readConfig(p.Policy, false)
 	p.readConfig(p.StateDir, true)
-	for name := range strings.SplitSeq(variables, " ") {
-		if value := strings.TrimSpace(getenv(name)); value != "" {
-			key := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(name, "ENFORCE_"), "_", "-"))
-			if err := p.Config.set(key, value, name); err != nil {
-				p.Problems = append(p.Problems, fmt.Errorf("%s=%s is skipped: %w", name, value, err))
-			}
+	for _, s := range p.Config.settings() {
+		name := Variable(s.key)
+		value := strings.TrimSpace(getenv(name))
+		if value == "" {
+			continue
+		}
+		if err := p.Config.set(s.key, value, name, true); err != nil {
+			p.Problems = append(p.Problems, fmt.Errorf("%s=%s is skipped: %w", name, value, err))
 		}
 	}
 }
 
-func (p *Project) readConfig(folder string, trusted bool) {
+func (p *Project) readConfig(folder string, fromUser bool) {
 	if folder == "" {
 		return
 	}
-	file, n := folder+"/"+ConfigFile, 0
+	file := folder + "/" + ConfigFile
+	n := 0
 	for line := range strings.Lines(p.read(file)) {
 		n++
 		if p.skipped != "" && strings.Contains(line, p.skipped) {
@@ -53,10 +56,8 @@ func (p *Project) readConfig(folder string, trusted bool) {
 				return errors.New(`write "key value", with only a space between`)
 			case key == "task" && folder == p.StateDir:
 				return p.noteTask(value)
-			case !trusted && text.Listed(userOnlyKeys, key):
-				return errors.New("only the user can set this, not a project")
 			}
-			return p.Config.set(key, value, p.Short(file))
+			return p.Config.set(key, value, p.Short(file), fromUser)
 		})
 		if err != nil {
 			p.Problems = append(p.Problems, fmt.Errorf("%s:%d: %q is skipped: %w", p.Short(file), n, text.Line(line, 200), err))
@@ -72,7 +73,7 @@ func (p *Project) Chosen(base Config, mark string, getenv func(string) string) C
 }
 
 // SaveMode records the user's mode for this project.
-func (p *Project) SaveMode(mode Mode) error { return p.saveChoice("mode", string(mode)) }
+func (p *Project) SaveMode(mode Mode) error { return p.saveChoice(modeKey, string(mode)) }
 
 // saveChoice sets one line of the user's own config for this project, or with no value removes it.
 // The file is apart from the state database, which may be rebuilt.

@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"enforce/state"
 	"enforce/internal/privacy"
+	"enforce/state"
 )
 
 func TestPeekingNeedsNoLock(t *testing.T) {

@@ -22,6 +22,8 @@ type Loops struct {
 	Advised Recent
 	// Looped describes the loops that were advised on, oldest first.
 	Looped []Loop
+	// TranscriptOffset is how far the thread's transcript has been searched for rejected edits.
+	TranscriptOffset int
 }
 
 // Failure is the latest failure of one call.
@@ -173,6 +175,7 @@ func (l *Loops) fields(c *codec) {
 	list(c, &l.Trail, hashField)
 	l.Advised.fields(c)
 	list(c, &l.Looped, (*Loop).fields)
+	c.int(&l.TranscriptOffset)
 }
 
 func hashField(h *uint64, c *codec) { c.hash(h) }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math/rand/v2"
 	"os"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,8 +17,6 @@ import (
 var (
 	noon   = time.Unix(1798891200, 0)
 	thread = Thread{"session", "agent"}
-	reads  = Reads{[]CutFile{{1, 900, []Range{{0, 200}}, true}}}
-	gauge  = Gauge{Step: 1, Cold: noon, Context: 2, Dropped: 3, Budget: 4, Percent: 80}
 )
 
 func must(t *testing.T, err error) {
@@ -35,100 +32,25 @@ func update(dir string, now time.Time, f func(*Store)) error {
 	return errors.Join(s.Save(), s.Close())
 }
 
-func sample() (Loops, Notes, Entry) {
-	fact := []Fact{{"fact", noon}}
-	return Loops{
-			Prompt: "p", Trail: []uint64{1, 1 << 63}, Advised: []uint64{2}, Looped: []Loop{{3, "looped"}},
-			Failures: []Failure{{Call: 1, Step: 8, Label: "make", Line: "é", Error: 2, Gist: 3, End: 4, Trim: 5, Streak: 6, Rounds: 7, Began: noon, At: noon.Add(1), Stale: true, Cut: true, Rejected: true}},
-		},
-		Notes{FromStart: true, Requests: fact, Constraints: fact, Files: fact, Todos: []Todo{{"1", "todo", true}}, Planned: true},
-		Entry{noon, "session", "agent", "before-tool", "firewall", "deny", true, ".env", "private", 0, 0, ""}
-}
-
-func writeSample(t *testing.T, dir string) {
-	t.Helper()
-	loops, notes, entry := sample()
-	must(t, update(dir, noon, func(s *Store) {
-		*s.Loops(thread), *s.Notes(thread), *s.Snapshot(thread), *s.LastEdit() = loops, notes, Snapshot{"snapshot", noon}, Edit{noon, 9}
-		*s.Reads(thread), *s.Gauge(thread) = reads, gauge
-		s.Log(entry)
-	}))
-}
-
-func checkSample(t *testing.T, dir string) {
-	t.Helper()
-	loops, notes, entry := sample()
-	entries, err := Decisions(dir, 0)
-	must(t, err)
-	must(t, update(dir, noon, func(s *Store) {
-		got := []any{*s.Loops(thread), *s.Notes(thread), *s.Snapshot(thread), *s.LastEdit(), entries, *s.Reads(thread), *s.Gauge(thread)}
-		if want := []any{loops, notes, Snapshot{"snapshot", noon}, Edit{noon, 9}, []Entry{entry}, reads, gauge}; !reflect.DeepEqual(got, want) {
-			t.Errorf("\n got %+v\nwant %+v", got, want)
-		}
-	}))
-}
-
-// These fields are not in every stored record, so the sample leaves them zero.
-func TestSpendAndSavingsRoundTrip(t *testing.T) {
-	dir := t.TempDir()
-	spent, entry := Gauge{Spent: 5e9, Marks: []Mark{{1, 2, 3, 4}}, Unpriced: true}, Entry{Time: noon, Spared: 9000, Added: 200, Source: "/shop/big.log"}
-	must(t, update(dir, noon, func(s *Store) {
-		*s.Gauge(thread) = spent
-		s.Log(entry)
-	}))
-	entries, err := Decisions(dir, 0)
-	must(t, errors.Join(err, update(dir, noon, func(s *Store) {
-		if got := []any{*s.Gauge(thread), entries}; !reflect.DeepEqual(got, []any{spent, []Entry{entry}}) {
-			t.Errorf("got %+v", got)
-		}
-	})))
-}
-
-func TestQuestionsAndDeliveriesJoinFormat1(t *testing.T) {
-	dir := format1(t)
-	questions := Questions{Recent{1}, Recent{2, 3}}
-	must(t, update(dir, noon, func(s *Store) {
-		*s.Questions(thread) = questions
-		for hash := range uint64(maxRecent + 1) {
-			s.Deliveries().Add(hash)
-		}
-	}))
-	checkSample(t, dir)
-	must(t, update(dir, noon, func(s *Store) {
-		if seen := s.Deliveries(); !reflect.DeepEqual(*s.Questions(thread), questions) || seen.Add(1) || !seen.Add(0) {
-			t.Errorf("got %v and %v", s.Questions(thread), seen)
-		}
-	}))
-	later := noon.Add(2 * MaxAge)
-	must(t, update(dir, later, func(s *Store) { s.LastEdit().By++ }))
-	must(t, update(dir, later, func(s *Store) {
-		if got := s.Questions(thread); got.Asked != nil {
-			t.Errorf("%v outlived its thread", got)
-		}
-	}))
+func TestOnlyTheLatestHashesAreKept(t *testing.T) {
+	var seen Recent
+	for hash := range uint64(maxRecent + 1) {
+		seen.Add(hash)
+	}
+	if seen.Add(1) || !seen.Add(0) {
+		t.Errorf("got %v", seen)
+	}
 }
 
 func TestRoundTripIsPrivate(t *testing.T) {
 	dir := t.TempDir() + "/project"
-	writeSample(t, dir)
-	checkSample(t, dir)
+	writeSample(t, dir, releasedSample)
+	checkSample(t, dir, releasedSample)
 	for _, path := range []string{dir, dir + dbFile} {
 		if info, err := os.Stat(path); err != nil || info.Mode()&0o077 != 0 {
 			t.Errorf("%s: %v, %v", path, info.Mode(), err)
 		}
 	}
-}
-
-// testdata/format1.db was written by writeSample. Every later build must read it.
-func TestFormat1Opens(t *testing.T) { checkSample(t, format1(t)) }
-
-func format1(t *testing.T) string {
-	t.Helper()
-	data, err := os.ReadFile("testdata/format1.db")
-	must(t, err)
-	dir := t.TempDir()
-	must(t, os.WriteFile(dir+dbFile, data, 0o600))
-	return dir
 }
 
 func TestANewerFormatIsLeftAlone(t *testing.T) {
@@ -195,7 +117,7 @@ func TestDamageIsSetAsideAndRebuilt(t *testing.T) {
 		"one value": func(b []byte) []byte { return []byte(strings.ReplaceAll(string(b), "looped", "l00ped")) },
 	} {
 		dir := t.TempDir()
-		writeSample(t, dir)
+		writeSample(t, dir, releasedSample)
 		data, err := os.ReadFile(dir + dbFile)
 		must(t, err)
 		must(t, os.WriteFile(dir+dbFile, damage(data), 0o600))

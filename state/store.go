@@ -6,7 +6,6 @@
 package state
 
 import (
-	"encoding/binary"
 	"errors"
 	"slices"
 	"time"
@@ -25,7 +24,7 @@ type Store struct {
 }
 
 type loaded struct {
-	key    key
+	key    recordKey
 	record record
 	// header and size are those of the record as it was read.
 	header
@@ -40,18 +39,6 @@ func (l loaded) changed(now time.Time) []byte {
 	return nil
 }
 
-// key is a thread's Key followed by the kind of record. The project's own records have thread 0.
-type key [9]byte
-
-func newKey(thread uint64, kind byte) key {
-	var k key
-	binary.BigEndian.PutUint64(k[:], thread)
-	k[8] = kind
-	return k
-}
-
-func (k key) thread() []byte { return k[:8] }
-
 // Key identifies the thread in the database.
 func (t Thread) Key() uint64 { return xxhash.Sum64String(t.Session+"\x00"+t.Agent) | 1 }
 
@@ -61,49 +48,14 @@ func Open(dir string, now time.Time, patience time.Duration) *Store {
 	return &Store{db: database{dir: dir, patience: patience}, now: now}
 }
 
-// threadKinds lists the kinds of record that a thread can have.
-const threadKinds = "lnsrgqtb"
-
-// Loops returns the thread's record for the loop guard.
-func (s *Store) Loops(t Thread) *Loops { return load[Loops](s, newKey(t.Key(), 'l')) }
-
-// Notes returns the thread's notes.
-func (s *Store) Notes(t Thread) *Notes { return load[Notes](s, newKey(t.Key(), 'n')) }
-
-// Snapshot returns the thread's snapshot.
-func (s *Store) Snapshot(t Thread) *Snapshot { return load[Snapshot](s, newKey(t.Key(), 's')) }
-
-// Reads returns the thread's record of files that were cut.
-func (s *Store) Reads(t Thread) *Reads { return load[Reads](s, newKey(t.Key(), 'r')) }
-
-// Gauge returns the thread's gauge.
-func (s *Store) Gauge(t Thread) *Gauge { return load[Gauge](s, newKey(t.Key(), 'g')) }
-
-// Questions returns the thread's record of what the user is to be asked.
-func (s *Store) Questions(t Thread) *Questions { return load[Questions](s, newKey(t.Key(), 'q')) }
-
-// Excused returns the places outside the task for which the thread has been asked its reason.
-func (s *Store) Excused(t Thread) *Recent { return load[Recent](s, newKey(t.Key(), 't')) }
-
-// Batons returns the hand-off notes that a thread has been given.
-func (s *Store) Batons(t Thread) *Recent { return load[Recent](s, newKey(t.Key(), 'b')) }
-
-// Deliveries returns the project's latest events, of clients that can send one twice.
-func (s *Store) Deliveries() *Recent { return load[Recent](s, newKey(0, 'd')) }
-
-// HeldPrompts returns the project's latest prompts that were held back.
-func (s *Store) HeldPrompts() *Recent { return load[Recent](s, newKey(0, 'p')) }
-
-// LastEdit returns the project's latest edit.
-func (s *Store) LastEdit() *Edit { return load[Edit](s, newKey(0, 'e')) }
-
 // Log adds a decision.
 func (s *Store) Log(e Entry) { s.entries = append(s.entries, e) }
 
 func load[T any, P interface {
 	*T
 	record
-}](s *Store, k key) *T {
+}](s *Store, kind recordKind, thread Thread) *T {
+	k := kind.key(thread)
 	for _, l := range s.loaded {
 		if l.key == k {
 			return l.record.(P)
@@ -145,7 +97,7 @@ func (s *Store) Close() error { return s.db.close() }
 // that went wrong since Open, even if the state was then rebuilt.
 func (s *Store) Save() error {
 	type change struct {
-		key  key
+		key  recordKey
 		data []byte
 		// later means that the record was last written in another minute, if ever.
 		later bool

@@ -64,7 +64,7 @@ func (t tables) prepare() error {
 	return t.tx.Bucket(metaBucket).Put(versionKey, toBytes(version))
 }
 
-func (t tables) bucket(k key) *bolt.Bucket {
+func (t tables) bucket(k recordKey) *bolt.Bucket {
 	if fromBytes(k.thread()) == 0 {
 		return t.tx.Bucket(metaBucket)
 	}
@@ -72,7 +72,7 @@ func (t tables) bucket(k key) *bolt.Bucket {
 }
 
 // touch records that a record's thread is in use.
-func (t tables) touch(k key, now time.Time) (err error) {
+func (t tables) touch(k recordKey, now time.Time) (err error) {
 	if fromBytes(k.thread()) == 0 {
 		return nil
 	}
@@ -110,14 +110,21 @@ func (t tables) prune(now time.Time) error {
 	oldest := now.Add(-MaxAge)
 	// Make room for a few, so that not every new thread has to prune.
 	for len(threads) > MaxThreads-20 || len(threads) > 0 && int64(threads[0].seen) < oldest.Unix() {
-		for _, kind := range []byte(threadKinds) {
-			k := newKey(threads[0].key, kind)
-			err = errors.Join(err, t.tx.Bucket(recordsBucket).Delete(k[:]))
-		}
-		err = errors.Join(err, seen.Delete(toBytes(threads[0].key)))
+		err = errors.Join(err, t.deleteThread(threads[0].key))
 		threads = threads[1:]
 	}
 	return errors.Join(err, seen.SetSequence(uint64(len(threads))), t.pruneLog(oldest), meta.Put(prunedKey, toBytes(uint64(now.Unix()))))
+}
+
+func (t tables) deleteThread(thread uint64) error {
+	err := t.tx.Bucket(seenBucket).Delete(toBytes(thread))
+	for _, kind := range kindTable {
+		if kind.scope == perThread {
+			k := newRecordKey(thread, kind.keyByte)
+			err = errors.Join(err, t.tx.Bucket(recordsBucket).Delete(k[:]))
+		}
+	}
+	return err
 }
 
 func (t tables) pruneLog(oldest time.Time) error {

@@ -51,9 +51,6 @@ func (t *ExitTrap) fields(c *codec) {
 	})
 }
 
-// ExitTrap returns the project's record of the trap.
-func (s *Store) ExitTrap() *ExitTrap { return load[ExitTrap](s, newKey(0, 'x')) }
-
 // ReadExitTrap returns the record kept in dir, and changes nothing.
 func ReadExitTrap(dir string, patience time.Duration) (ExitTrap, error) {
 	if !exists(dir) {

@@ -36,7 +36,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 		}
 		// Every place in the call is noted, so that one repeat is enough. A subagent shares its session's.
 		if hit, ok := task.RuleNeedingReason(rel, disk.FoldsCase(file)); ok &&
-			env.State.Excused(state.Thread{Session: e.Thread.Session}).Add(xxhash.Sum64String(hit.Text+task.Text)+uint64(task.Expires.Unix())) && subject == "" {
+			env.State.TaskExceptions(state.Thread{Session: e.Thread.Session}).Add(xxhash.Sum64String(hit.Text+task.Text)+uint64(task.Expires.Unix())) && subject == "" {
 			subject, rule = env.Name(file), text.Line(hit.Text, 50)
 		}
 	}
