@@ -9,6 +9,7 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/blame"
 )
 
 func (a *app) authorship() *ffcli.Command {
@@ -19,13 +20,13 @@ func (a *app) authorship() *ffcli.Command {
 		LongHelp: "Shows who wrote the lines of each commit, and the files that the agent wrote and deleted, from\n" +
 			"Cursor's tracking database.\n\nExample: enforce authorship --since 30d",
 		Exec: bare(func(ctx context.Context) error {
-			return runReport(a, r, func(q report.Query) (report.Authorship, error) { return q.Authorship(ctx) }, a.printAuthorship)
+			return runReport(a, r, func(q report.Query) (blame.Authorship, error) { return blame.NewAuthorship(ctx, q) }, a.printAuthorship)
 		}),
 	}
 }
 
-func (a *app) printAuthorship(r report.Authorship) error {
-	row := func(name, when privacy.Text, s report.Split, subject privacy.Text) []string {
+func (a *app) printAuthorship(r blame.Authorship) error {
+	row := func(name, when privacy.Text, s blame.LinesByAuthor, subject privacy.Text) []string {
 		row := cells(name, when)
 		for _, lines := range [...]history.Lines{s.Agent, s.Tab, s.Human} {
 			row = append(row, fmt.Sprintf("+%d -%d", lines.Added, lines.Deleted))
@@ -38,14 +39,14 @@ func (a *app) printAuthorship(r report.Authorship) error {
 	}
 	rows := [][]string{{"COMMIT", "DATE", "AGENT", "TAB", "HUMAN", "ADDED BY AI", "SUBJECT"}}
 	for _, c := range r.Commits {
-		rows = append(rows, row(c.Hash[:min(len(c.Hash), 10)], report.Minute(c.Time), c.Split, c.Subject.Clip(60)))
+		rows = append(rows, row(c.Hash[:min(len(c.Hash), 10)], report.Minute(c.Time), c.LinesByAuthor, c.Subject.Clip(60)))
 	}
 	if len(r.Commits) == 0 {
 		a.printf("Cursor has scored no commit.\n")
 	} else if err := a.table(alignRight(append(rows, row("Total", "", r.Totals, "")), 2, 3, 4, 5)); err != nil {
 		return err
 	}
-	files := func(touched []report.Touched) (rows [][]string) {
+	files := func(touched []blame.AgentFile) (rows [][]string) {
 		for _, f := range touched {
 			rows = append(rows, cells(report.Minute(f.Time), f.Path, f.Model))
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/report"
+	"enforce/internal/report/backtest"
 	"enforce/internal/text"
 )
 
@@ -18,12 +19,12 @@ func (a *app) backtest() *ffcli.Command {
 		LongHelp: "Plays your past sessions to the checks that the hooks run, under today's policy, or before you\n" +
 			"install under the default one. It changes nothing.\n\nExample: enforce backtest --all --since 30d",
 		Exec: bare(func(ctx context.Context) error {
-			return runReport(a, r, func(q report.Query) (report.Backtest, error) { return q.Backtest(ctx), nil }, a.printBacktest)
+			return runReport(a, r, func(q report.Query) (backtest.Report, error) { return backtest.Run(ctx, q), nil }, a.printBacktest)
 		}),
 	}
 }
 
-func (a *app) printBacktest(b report.Backtest) error {
+func (a *app) printBacktest(b backtest.Report) error {
 	policy := "today's policy"
 	if b.OnDefaults == b.Sessions {
 		policy = "the default policy"
@@ -32,7 +33,7 @@ func (a *app) printBacktest(b report.Backtest) error {
 	}
 	a.printf("%s in %s, under %s\n", text.Count(b.Calls, "call"), text.Count(b.Sessions, "session"), policy)
 	var verdicts, tallies, unjudged [][]string
-	for _, v := range b.Verdicts {
+	for _, v := range b.Decisions {
 		what := (v.Call.Clip(80) + ": " + v.Detail.TrimPrefix("enforce: ")).TrimPrefix(": ")
 		verdicts = append(verdicts, cells(report.Minute(v.Time), v.Short, v.Action, v.Check, what))
 	}
@@ -41,7 +42,7 @@ func (a *app) printBacktest(b report.Backtest) error {
 		tallies = append(tallies, cells(t.Name(), t.Count, text.Size(t.KeptOut)))
 	}
 	a.section("In all (how often, and the bytes kept out less the hooks' own text)", alignRight(tallies, 1, 2))
-	if len(b.Verdicts) == 0 && b.Calls > 0 {
+	if len(b.Decisions) == 0 && b.Calls > 0 {
 		a.printf("\nThe hooks would have done nothing.\n")
 	} else if b.Calls > 0 {
 		a.printf("\nKept out: %s of %s of results.", text.Size(b.KeptOut), text.Size(b.Bytes))

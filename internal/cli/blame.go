@@ -11,6 +11,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/blame"
 	"enforce/internal/text"
 )
 
@@ -29,7 +30,7 @@ func (a *app) blame() *ffcli.Command {
 			if err != nil {
 				return err
 			}
-			return runReport(a, r, func(q report.Query) (report.Blame, error) { return q.Blame(ctx, file, line) }, a.printBlame)
+			return runReport(a, r, func(q report.Query) (blame.Report, error) { return blame.New(ctx, q, file, line) }, a.printBlame)
 		},
 	}
 }
@@ -55,7 +56,7 @@ func (a *app) place(arg string) (file string, line int, err error) {
 	return file, line, nil
 }
 
-func (a *app) printBlame(b report.Blame) error {
+func (a *app) printBlame(b blame.Report) error {
 	subject := "file"
 	if b.Line > 0 {
 		subject = "line"

@@ -6,7 +6,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/explain"
 	"enforce/internal/text"
 )
 
@@ -18,7 +18,7 @@ func (a *app) changes() *ffcli.Command {
 		ShortHelp: "show what a session changed, and draft a pull request",
 		LongHelp: "Shows one diff for each file that the session or its subagents wrote, the commands that it ran,\n" +
 			"and a drafted description. The default ID is this project's latest session.\n\nExample: enforce changes --pr",
-		Exec: sessionReport(a, r, report.Query.Changes, func(c report.Changes) error {
+		Exec: sessionReport(a, r, explain.NewChanges, func(c explain.Changes) error {
 			if *draft {
 				a.printf("%s", c.Description)
 				return nil
@@ -28,7 +28,7 @@ func (a *app) changes() *ffcli.Command {
 	}
 }
 
-func (a *app) printChanges(c report.Changes) error {
+func (a *app) printChanges(c explain.Changes) error {
 	a.sessionHeading(c.Session)
 	a.printf("%s, +%d -%d\n", text.Count(len(c.Files), "file"), c.Added, c.Removed)
 	for _, f := range c.Files {

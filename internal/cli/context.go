@@ -11,6 +11,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/pack"
 	"enforce/internal/report"
+	"enforce/internal/report/activity"
 	"enforce/internal/saved"
 	"enforce/internal/text"
 	"enforce/policy"
@@ -43,7 +44,7 @@ func (a *app) contextPack() *ffcli.Command {
 				return err
 			}
 			return runOnLogs(a, r, func(q report.Query) (*pack.Pack, error) {
-				repo.Reads = q.FileReads()
+				repo.Reads = activity.FileReads(q)
 				return repo.Pack(ctx, q.Secrets(), scope, *budget)
 			}, func(p *pack.Pack) error {
 				switch {

@@ -8,6 +8,7 @@ import (
 
 	"enforce/internal/repair"
 	"enforce/internal/report"
+	"enforce/internal/report/hooklog"
 	"enforce/state"
 )
 
@@ -20,7 +21,7 @@ func (a *app) digest() *ffcli.Command {
 		Exec: bare(func(context.Context) error {
 			return runOnLogs(a, r, func(q report.Query) (weekly, error) {
 				decisions, err := a.decisions(r.all)
-				w := weekly{q.Digest(decisions, time.Now()), a.verdicts(q)}
+				w := weekly{hooklog.NewDigest(q, decisions, time.Now()), a.verdicts(q)}
 				if len(w.Repairs) > 0 {
 					w.Markdown += "\n### Repairs in this project, as measured\n\n"
 				}
@@ -38,7 +39,7 @@ func (a *app) digest() *ffcli.Command {
 
 // weekly is the digest with the verdicts on this project's repairs.
 type weekly struct {
-	report.Digest
+	hooklog.Digest
 	Repairs []repair.Verdict `json:"repairs"`
 }
 

@@ -15,6 +15,7 @@ import (
 	"enforce/internal/doctor"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/activity"
 	"enforce/internal/text"
 	"enforce/policy"
 )
@@ -134,7 +135,7 @@ func (a *app) prepareExam(ctx context.Context, f *doctorFlags, logs *report.Quer
 	}
 	user, sessions := exam.Project.User, map[string]int{}
 	if logs != nil {
-		sessions = logs.AgentsSeen()
+		sessions = activity.SessionsByAgent(*logs)
 	} else {
 		getenv = func(string) string { return "" }
 		tree := exam.Project.Worktree

@@ -14,6 +14,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/pack"
 	"enforce/internal/report"
+	"enforce/internal/report/activity"
 	"enforce/internal/text"
 	"enforce/policy"
 )
@@ -63,7 +64,7 @@ func (a *app) draftTask(ctx context.Context, project *policy.Project, r *taskReq
 		if err != nil {
 			return nil, err
 		}
-		past.Files = slices.DeleteFunc(past.Files, func(f report.Visited) bool { return !slices.Contains(files, f.Path.String()) })
+		past.Files = slices.DeleteFunc(past.Files, func(f activity.FileUse) bool { return !slices.Contains(files, f.Path.String()) })
 		if len(past.Files) == 0 {
 			return nil, fmt.Errorf("session %s, held in %s, read and edited no file that this checkout has", past.Session.Short, past.Session.Project)
 		}
@@ -118,13 +119,13 @@ func checkGuards(rules []string) error {
 	return nil
 }
 
-func (a *app) footprint(id string) (report.Footprint, error) {
-	return fromLogs(a, &reporting{}, func(q report.Query) (report.Footprint, error) {
+func (a *app) footprint(id string) (activity.SessionFiles, error) {
+	return fromLogs(a, &reporting{}, func(q report.Query) (activity.SessionFiles, error) {
 		s, err := q.Session(strings.TrimSpace(id))
 		if err != nil {
-			return report.Footprint{}, err
+			return activity.SessionFiles{}, err
 		}
-		return q.Footprint(s), nil
+		return activity.FilesOf(q, s), nil
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"enforce/internal/report"
+	"enforce/internal/report/recall"
 )
 
 func flags() *flag.FlagSet {
@@ -88,7 +88,7 @@ func dryRunFlag(fs *flag.FlagSet, on *bool) *bool {
 	return on
 }
 
-func toolsFlag(fs *flag.FlagSet, want *report.Showing) {
+func toolsFlag(fs *flag.FlagSet, want *recall.ConversationOptions) {
 	fs.BoolVar(&want.Tools, "tools", false, "print each call and its result in full")
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/report"
+	"enforce/internal/report/explain"
 	"enforce/internal/text"
 )
 
@@ -20,11 +21,11 @@ func (a *app) friction() *ffcli.Command {
 		ShortHelp: "turn failures that recur into lines for AGENTS.md",
 		LongHelp: "Finds the failures and the waste that recur in two or more sessions, each with the command that\n" +
 			"then worked where the log shows one.\n\nExample: enforce friction --since 30d",
-		Exec: wholeReport(a, r, report.Query.Friction, a.printFriction),
+		Exec: wholeReport(a, r, explain.NewFriction, a.printFriction),
 	}
 }
 
-func (a *app) printFriction(f report.Friction) error {
+func (a *app) printFriction(f explain.Friction) error {
 	a.printf("%s since %s\n", text.Count(f.Sessions, "session"), report.Minute(f.Since))
 	if len(f.Failures)+len(f.Waste)+len(f.Varying) == 0 {
 		a.printf("Nothing recurs in two or more.\n")
@@ -41,7 +42,7 @@ func (a *app) printFriction(f report.Friction) error {
 	return a.footer(f.Footer)
 }
 
-func (a *app) snags(title string, snags []report.Snag) {
+func (a *app) snags(title string, snags []explain.RecurringIssue) {
 	if len(snags) > 0 {
 		a.printf("\n## %s\n\n", title)
 	}

@@ -8,11 +8,12 @@ import (
 
 	"enforce/internal/pattern"
 	"enforce/internal/report"
+	"enforce/internal/report/recall"
 )
 
 func (a *app) grep() *ffcli.Command {
 	fs, r := reportFlags("")
-	var search report.Search
+	var search recall.GrepOptions
 	fold, fixed := fs.Bool("i", false, "match in any case"), fs.Bool("F", false, "take the patterns as plain text")
 	countFlag(fs, &search.Context, "C", 0, 0, "show `N` lines around each hit")
 	countFlag(fs, &search.Limit, "limit", 50, 0, "keep the latest `N` hits, or with 0 all (default 50)")
@@ -30,17 +31,17 @@ func (a *app) grep() *ffcli.Command {
 			if err != nil {
 				return usageError(err.Error())
 			}
-			var found report.Hits
-			err = runReport(a, r, func(q report.Query) (report.Hits, error) {
-				found = q.Grep(search)
+			var found recall.Hits
+			err = runReport(a, r, func(q report.Query) (recall.Hits, error) {
+				found = recall.Grep(q, search)
 				return found, nil
-			}, func(found report.Hits) error { return a.printHits(found, r.all, search.Context > 0) })
+			}, func(found recall.Hits) error { return a.printHits(found, r.all, search.Context > 0) })
 			return verdictCode(err, len(found.Hits) > 0)
 		},
 	}
 }
 
-func (a *app) printHits(found report.Hits, projects, apart bool) error {
+func (a *app) printHits(found recall.Hits, projects, apart bool) error {
 	if len(found.Hits) == 0 {
 		a.printf("Nothing matches.\n")
 	}

@@ -13,6 +13,7 @@ import (
 	"enforce/internal/pack"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/audit"
 	"enforce/internal/text"
 )
 
@@ -26,10 +27,10 @@ func (a *app) instructions() *ffcli.Command {
 		Subcommands: []*ffcli.Command{
 			auditVerb(a, "audit", "find what they cost, and duplicate, stale and broken rules",
 				"Gives each file's cost per week, the rules that are repeated, those that name a path or command that is gone,\nand those that the logs show being broken. It changes nothing.",
-				func(audit report.Audit) report.Audit { return audit }, a.showAudit),
+				func(found audit.Report) audit.Report { return found }, a.showAudit),
 			auditVerb(a, "ablate", "plan a test of which rules matter",
 				"Prints which sections to try going without, the largest first, and how to compare the results. It runs and changes nothing.",
-				report.Audit.Ablation, a.showAblation),
+				audit.Report.Ablation, a.showAblation),
 			a.removeDuplicates(),
 		},
 	}
@@ -45,7 +46,7 @@ func (a *app) loadInstructions(ctx context.Context) (*instructions.Set, *pack.Re
 }
 
 // auditVerb makes a verb whose report is drawn from the audit.
-func auditVerb[T any](a *app, name, short, long string, draw func(report.Audit) T, show func(T) error) *ffcli.Command {
+func auditVerb[T any](a *app, name, short, long string, draw func(audit.Report) T, show func(T) error) *ffcli.Command {
 	fs, r := flags(), &reporting{}
 	sinceFlag(fs, &r.from, "")
 	jsonFlag(fs, &r.asJSON)
@@ -57,28 +58,28 @@ func auditVerb[T any](a *app, name, short, long string, draw func(report.Audit) 
 			if err != nil {
 				return err
 			}
-			return runReport(a, r, func(q report.Query) (T, error) { return draw(q.Audit(ctx, set, repo)), nil }, show)
+			return runReport(a, r, func(q report.Query) (T, error) { return draw(audit.New(ctx, q, set, repo)), nil }, show)
 		}),
 	}
 }
 
-func (a *app) showAudit(audit report.Audit) error {
-	if len(audit.Files) == 0 {
+func (a *app) showAudit(found audit.Report) error {
+	if len(found.Files) == 0 {
 		a.printf(noInstructions)
-		return a.footer(audit.Footer)
+		return a.footer(found.Footer)
 	}
 	rows := [][]string{{"FILE", "TOKENS", "RULES", "PER WEEK", "LOADED BY"}}
-	for _, f := range audit.Files {
+	for _, f := range found.Files {
 		name, week, readers := f.Path, "unknown", privacy.Join(f.Agents(), ", ")
 		if f.Links != nil {
 			name += " (also " + privacy.Join(f.Links, ", ") + ")"
 		}
 		if f.Week != nil {
 			week = f.Week.Cost.String() + " for " + text.Tokens(f.Week.Tokens) + " tokens"
-		} else if !slices.ContainsFunc(f.Readers, func(r report.GuideReader) bool { return r.Scope == "" }) {
+		} else if !slices.ContainsFunc(f.Readers, func(r audit.LoadingAgent) bool { return r.Scope == "" }) {
 			week = "on demand"
 		}
-		if !slices.ContainsFunc(f.Readers, func(r report.GuideReader) bool { return r.Via == "" }) {
+		if !slices.ContainsFunc(f.Readers, func(r audit.LoadingAgent) bool { return r.Via == "" }) {
 			readers += " through " + f.Readers[0].Via
 		}
 		rows = append(rows, cells(name, text.Tokens(f.Tokens), f.Rules, week, readers))
@@ -86,31 +87,31 @@ func (a *app) showAudit(audit report.Audit) error {
 	if err := a.table(alignRight(rows, 1, 2)); err != nil {
 		return err
 	}
-	if audit.Sessions == 0 {
+	if found.Sessions == 0 {
 		a.printf("\nThere are no sessions here, so cost and broken rules are unknown.\n")
 	} else {
-		a.printf("\nCosts are estimates for an average week of %s, at list prices.\n", text.Count(audit.Sessions, "session"))
+		a.printf("\nCosts are estimates for an average week of %s, at list prices.\n", text.Count(found.Sessions, "session"))
 	}
 	var stale, broken [][]string
-	for _, s := range audit.Stale {
+	for _, s := range found.Stale {
 		stale = append(stale, cells(s.Where(), s.Name, s.Why))
 	}
-	for _, b := range audit.Broken {
+	for _, b := range found.Broken {
 		broken = append(broken, cells(b.Where(), b.Text.Clip(100)),
 			[]string{"", fmt.Sprintf("%s in %s; last in %s, %s: %s", text.Count(b.Count, "time"), text.Count(b.Sessions, "session"), b.Session, report.Minute(b.Time), b.Call)})
 	}
 	a.section("Stale", stale)
 	a.section("Broken", broken)
-	a.section("Duplicates", repeatRows(audit.Duplicates))
-	if len(audit.Stale)+len(audit.Broken)+len(audit.Duplicates) == 0 {
+	a.section("Duplicates", repeatRows(found.Duplicates))
+	if len(found.Stale)+len(found.Broken)+len(found.Duplicates) == 0 {
 		a.printf("\nFound no duplicate, stale or broken rule.")
 	}
-	a.printf("\nFor %d of %s, enforce cannot tell whether they are followed or needed.\n", len(audit.CannotTell), text.Count(audit.Rules, "rule"))
-	return a.footer(audit.Footer)
+	a.printf("\nFor %d of %s, enforce cannot tell whether they are followed or needed.\n", len(found.CannotTell), text.Count(found.Rules, "rule"))
+	return a.footer(found.Footer)
 }
 
 // repeatRows cuts short the list for a file that is largely a copy of another.
-func repeatRows(repeats []report.Repeat) [][]string {
+func repeatRows(repeats []audit.DuplicateRule) [][]string {
 	var rows [][]string
 	alike, omitted := map[[3]privacy.Text]int{}, 0
 	for _, d := range repeats {
@@ -132,7 +133,7 @@ func repeatRows(repeats []report.Repeat) [][]string {
 	return rows
 }
 
-func (a *app) showAblation(p report.Ablation) error {
+func (a *app) showAblation(p audit.AblationPlan) error {
 	const shown = 10
 	if len(p.Trials) == 0 {
 		a.printf("There are no rules to test.\n")
@@ -151,7 +152,7 @@ func (a *app) showAblation(p report.Ablation) error {
 		if t.Broken > 0 {
 			worth += "; " + text.Count(t.Broken, "rule") + " broken even now"
 		}
-		trials = append(trials, cells(t.File+":"+t.Stretches(), t.Heading, worth))
+		trials = append(trials, cells(t.File+":"+t.LineRanges(), t.Heading, worth))
 	}
 	a.section("Trials, the largest first", trials)
 	if len(p.Trials) > shown {
@@ -166,9 +167,9 @@ func (a *app) showAblation(p report.Ablation) error {
 
 // removal is what `instructions apply` did, or with DryRun would do.
 type removal struct {
-	DryRun  bool            `json:"dry_run"`
-	Removed []report.Repeat `json:"removed"`
-	Kept    []report.Repeat `json:"kept"`
+	DryRun  bool                  `json:"dry_run"`
+	Removed []audit.DuplicateRule `json:"removed"`
+	Kept    []audit.DuplicateRule `json:"kept"`
 }
 
 func (a *app) removeDuplicates() *ffcli.Command {
@@ -194,9 +195,9 @@ func (a *app) removeDuplicates() *ffcli.Command {
 			if _, err := a.besideJSON(*asJSON).apply(t, *dryRun, changes...); err != nil {
 				return err
 			}
-			done := removal{*dryRun, report.Repeats(a.secrets(), duplicates), report.Repeats(a.secrets(), duplicates)}
-			done.Removed = slices.DeleteFunc(done.Removed, func(d report.Repeat) bool { return !d.Removable })
-			done.Kept = slices.DeleteFunc(done.Kept, func(d report.Repeat) bool { return d.Removable })
+			done := removal{*dryRun, audit.DescribeDuplicates(a.secrets(), duplicates), audit.DescribeDuplicates(a.secrets(), duplicates)}
+			done.Removed = slices.DeleteFunc(done.Removed, func(d audit.DuplicateRule) bool { return !d.Removable })
+			done.Kept = slices.DeleteFunc(done.Kept, func(d audit.DuplicateRule) bool { return d.Removable })
 			switch {
 			case *asJSON:
 				return a.json(done)

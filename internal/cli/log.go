@@ -13,6 +13,7 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/hooklog"
 	"enforce/policy"
 )
 
@@ -31,19 +32,19 @@ func (a *app) log() *ffcli.Command {
 			if err != nil {
 				return err
 			}
-			entries = slices.DeleteFunc(entries, func(e report.Stored) bool {
+			entries = slices.DeleteFunc(entries, func(e hooklog.StoredEntry) bool {
 				return e.Time.Before(r.from.Time) || !strings.HasPrefix(e.Session, *session)
 			})
 			h, err := history.OpenReadOnly(a.scrubbers)
 			if err != nil {
 				return err
 			}
-			log := report.Query{History: h, Project: h.Tree(a.dir)}.Log(entries)
+			log := hooklog.Show(report.Query{History: h, Project: h.Tree(a.dir)}, entries)
 			a.verbatim = true
 			if r.asJSON {
 				return a.reportJSON(log)
 			}
-			return a.printLog(log.Entries, report.NextAfter(entries), r.all)
+			return a.printLog(log.Entries, hooklog.NextAfter(entries), r.all)
 		}),
 	}
 }
@@ -65,23 +66,23 @@ func stateDirs(project *policy.Project, all bool) (dirs []string, err error) {
 	return dirs, nil
 }
 
-func (a *app) hookLog(all bool) (report.StoredLog, error) {
+func (a *app) hookLog(all bool) (hooklog.StoredLog, error) {
 	project := a.project()
 	dirs, err := stateDirs(project, all)
 	if err != nil {
-		return report.StoredLog{}, err
+		return hooklog.StoredLog{}, err
 	}
-	return report.ReadLog(project.User, dirs, patience)
+	return hooklog.Read(project.User, dirs, patience)
 }
 
 // readLog returns the entries, and tells the user of any that may be missing.
-func (a *app) readLog(all bool) ([]report.Stored, error) {
+func (a *app) readLog(all bool) ([]hooklog.StoredEntry, error) {
 	log, err := a.hookLog(all)
 	a.warnOfEach(log.Gaps)
 	return log.Entries, err
 }
 
-func (a *app) printLog(entries []report.Logged, next privacy.Text, all bool) error {
+func (a *app) printLog(entries []hooklog.ProjectDecision, next privacy.Text, all bool) error {
 	if len(entries) == 0 {
 		a.printf("The hooks have logged nothing. Next: check that they work with `enforce status`\n")
 		return nil

@@ -7,7 +7,8 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/internal/report"
+	"enforce/internal/report/explain"
+	"enforce/internal/session/timeline"
 	"enforce/internal/text"
 )
 
@@ -19,7 +20,7 @@ func (a *app) rca() *ffcli.Command {
 		ShortHelp: "find where a session went wrong",
 		LongHelp: "Shows the first failure and what led to it, retry loops, edits that were undone and failures that a\n" +
 			"pipe hid. ID is the start of a session's id; the default is this project's latest.\n\nExample: enforce rca 3f2a --prompt",
-		Exec: sessionReport(a, r, report.Query.RCA, func(rca report.RCA) error {
+		Exec: sessionReport(a, r, explain.NewRCA, func(rca explain.RCA) error {
 			if *prompt {
 				a.printf("%s", rca.Recovery)
 				return nil
@@ -29,7 +30,7 @@ func (a *app) rca() *ffcli.Command {
 	}
 }
 
-func (a *app) printRCA(r report.RCA) error {
+func (a *app) printRCA(r explain.RCA) error {
 	a.sessionHeading(r.Session)
 	a.printf("%s", text.Count(r.Calls, "call"))
 	if !r.Session.Bare {
@@ -47,7 +48,7 @@ func (a *app) printRCA(r report.RCA) error {
 		if l.Resolved {
 			end = "It passed later."
 		}
-		a.section(fmt.Sprintf("Loop: %d attempts, %s", l.Attempts, l.Kind), append(callRows([]report.Call{l.First}, false), callRows([]report.Call{l.Last}, true)...))
+		a.section(fmt.Sprintf("Loop: %d attempts, %s", l.Attempts, l.Kind), append(callRows([]timeline.Call{l.First}, false), callRows([]timeline.Call{l.Last}, true)...))
 		a.printf("  It took %s and %s, which cost %s. %s\n", l.Last.Time.Sub(l.First.Time).Round(time.Second), text.Count(l.Requests, "request"), l.Cost, end)
 	}
 	var reverts [][]string
@@ -61,7 +62,7 @@ func (a *app) printRCA(r report.RCA) error {
 	return a.footer(r.Footer)
 }
 
-func callRows(calls []report.Call, withErrors bool) [][]string {
+func callRows(calls []timeline.Call, withErrors bool) [][]string {
 	var rows [][]string
 	for _, c := range calls {
 		if c.Subagent {

@@ -11,6 +11,8 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/spend"
+	"enforce/internal/session/cost"
 	"enforce/internal/text"
 )
 
@@ -25,13 +27,13 @@ func (a *app) receipt() *ffcli.Command {
 		ShortHelp: "show where a session's money went",
 		LongHelp: "Charges each result for every request that carried it, and groups the cost by cause. The default ID\n" +
 			"is this project's latest session.\n\nExample: enforce receipt 3f2a --timeline",
-		Exec: sessionReport(a, r, func(q report.Query, s *history.Session) report.Receipt {
-			return q.Receipt(s, *timeline)
+		Exec: sessionReport(a, r, func(q report.Query, s *history.Session) spend.Receipt {
+			return spend.NewReceipt(q, s, *timeline)
 		}, a.printReceipt),
 	}
 }
 
-func (a *app) printReceipt(r report.Receipt) error {
+func (a *app) printReceipt(r spend.Receipt) error {
 	a.sessionHeading(r.Session)
 	if r.Session.Bare {
 		return a.footer(r.Footer)
@@ -64,7 +66,7 @@ func (a *app) printReceipt(r report.Receipt) error {
 	return a.footer(r.Footer)
 }
 
-func describeMoment(m report.Moment) privacy.Text {
+func describeMoment(m cost.ContextEvent) privacy.Text {
 	line := m.Text.Clip(100)
 	switch {
 	case m.Kind == "prompt":
@@ -83,7 +85,7 @@ func describeMoment(m report.Moment) privacy.Text {
 	return line
 }
 
-func (a *app) printContext(r report.Receipt) {
+func (a *app) printContext(r spend.Receipt) {
 	if len(r.Growth) == 0 {
 		return
 	}

@@ -15,6 +15,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/repair"
 	"enforce/internal/report"
+	"enforce/internal/report/spend"
 	"enforce/internal/text"
 	"enforce/policy"
 )
@@ -26,7 +27,7 @@ type repairFlags struct {
 
 // repairs is what a run of repair found and did.
 type repairs struct {
-	Waste    report.Waste     `json:"waste"`
+	Waste    spend.Waste      `json:"waste"`
 	Verdicts []repair.Verdict `json:"verdicts"`
 	repair.Step
 	DryRun bool `json:"dry_run,omitempty"`

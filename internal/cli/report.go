@@ -164,7 +164,7 @@ func (a *app) asideFooter(f report.Footer) {
 	}
 }
 
-func (a *app) sessionHeading(s report.Ref) {
+func (a *app) sessionHeading(s report.SessionRef) {
 	a.printf("Session %s (%s) in %s, started %s\n", s.Short, s.Agent, s.Project, report.Minute(s.Start))
 }
 

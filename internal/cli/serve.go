@@ -15,6 +15,7 @@ import (
 	"enforce/internal/prices"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/hooklog"
 	"enforce/internal/text"
 )
 
@@ -60,7 +61,7 @@ func (a *app) serveDashboard(ctx context.Context, r *reporting, port int) error 
 	}
 	source := dashboard.Source{
 		Query:   func() (report.Query, error) { return a.refreshed(q) },
-		Log:     func() (report.StoredLog, error) { return a.hookLog(r.all) },
+		Log:     func() (hooklog.StoredLog, error) { return a.hookLog(r.all) },
 		Secrets: func() *privacy.Scrubber { return a.newScrubbers().Of(q.Project) },
 	}
 	server, err := dashboard.Listen(ctx, source, port)
@@ -108,7 +109,7 @@ func (a *app) exportDashboard(ctx context.Context, r *reporting, dir string) err
 		if rest, ok := strings.CutPrefix(dir+"/", "~/"); ok { // a shell leaves it so after "--export="
 			dir = q.History.User.Home + "/" + rest
 		}
-		return dashboard.Export(ctx, q, func() (report.StoredLog, error) { return a.hookLog(r.all) }, disk.Real(disk.OS{}, disk.Abs(a.dir, dir)))
+		return dashboard.Export(ctx, q, func() (hooklog.StoredLog, error) { return a.hookLog(r.all) }, disk.Real(disk.OS{}, disk.Abs(a.dir, dir)))
 	}, func(e dashboard.Exported) error {
 		a.printf("Wrote %s", text.Count(e.Pages, "page"))
 		if e.Removed > 0 {

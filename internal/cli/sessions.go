@@ -7,6 +7,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/report"
+	"enforce/internal/report/spend"
 )
 
 func (a *app) sessions() *ffcli.Command {
@@ -15,7 +16,7 @@ func (a *app) sessions() *ffcli.Command {
 		Name: "sessions", ShortUsage: "enforce sessions [flags]", FlagSet: fs,
 		ShortHelp: "list the agents' sessions",
 		LongHelp:  "Lists this project's sessions, the latest last, from the agents' own logs.\n\nExample: enforce sessions --all --since 7d",
-		Exec: wholeReport(a, r, report.Query.Sessions, func(list report.Sessions) error {
+		Exec: wholeReport(a, r, spend.ListSessions, func(list spend.SessionList) error {
 			if len(list.Sessions) == 0 {
 				a.printf("There are no sessions.\n")
 				return a.footer(list.Footer)

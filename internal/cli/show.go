@@ -10,19 +10,20 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/recall"
 )
 
 func (a *app) show() *ffcli.Command {
 	fs, r := reportFlags("")
-	var want report.Showing
+	var want recall.ConversationOptions
 	countFlag(fs, &want.Turns, "turns", 0, 1, "only the last `N` turns")
 	var turns numbers
 	fs.Var(&turns, "turn", "only turn `N`, or a range such as 3:5")
 	toolsFlag(fs, &want)
 	markdown := fs.Bool("markdown", false, "print Markdown")
-	exec := onlyOne(r, markdown, "markdown", sessionReport(a, r, func(q report.Query, s *history.Session) report.Conversation {
-		return q.Conversation(s, want)
-	}, func(c report.Conversation) error {
+	exec := onlyOne(r, markdown, "markdown", sessionReport(a, r, func(q report.Query, s *history.Session) recall.Conversation {
+		return recall.NewConversation(q, s, want)
+	}, func(c recall.Conversation) error {
 		if *markdown {
 			a.printMarkdown(c)
 			return nil
@@ -52,15 +53,15 @@ func (a *app) show() *ffcli.Command {
 // script prints entries one after another. Logged text is indented, so none of it can pass for a heading.
 type script struct {
 	*app
-	last report.Entry
+	last recall.Entry
 }
 
-func (s *script) print(e report.Entry) {
-	if e.Role != report.ToolCall || s.last.Role != report.ToolCall || s.last.Input != "" {
+func (s *script) print(e recall.Entry) {
+	if e.Role != recall.ToolCall || s.last.Role != recall.ToolCall || s.last.Input != "" {
 		s.printf("\n")
 	}
 	switch {
-	case e.Role == report.ToolCall:
+	case e.Role == recall.ToolCall:
 		s.printf("%s\n", callLine(e, e.Text))
 		if e.Input != e.Text {
 			s.printf("%s", indented(e.Input, "  > "))
@@ -74,7 +75,7 @@ func (s *script) print(e report.Entry) {
 	s.last = e
 }
 
-func callLine(e report.Entry, label privacy.Text) string {
+func callLine(e recall.Entry, label privacy.Text) string {
 	if e.Subagent {
 		label = "(subagent) " + label
 	}

@@ -8,26 +8,27 @@ import (
 
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/recall"
 	"enforce/internal/text"
 )
 
-func (a *app) printMarkdown(c report.Conversation) {
+func (a *app) printMarkdown(c recall.Conversation) {
 	a.printf("# Session %s\n\n%s, in %s, started %s\n",
 		c.Session.Short.Prose(), c.Session.Agent, c.Session.Project.CodeSpan(), report.Minute(c.Session.Start))
-	var last report.Entry
+	var last recall.Entry
 	for _, e := range c.Entries {
 		if e.Turn != last.Turn {
 			a.printf("\n## Turn %d\n", e.Turn)
 		}
 		switch {
-		case e.Role == report.Agent && inert(e.Text): // it wrote Markdown, and the quote ends whatever it left open
+		case e.Role == recall.Agent && inert(e.Text): // it wrote Markdown, and the quote ends whatever it left open
 			a.printf("\n**%s**, %s\n\n%s", e.Who(), clock(e.Time), indented(e.Text, "> "))
-		case e.Role != report.ToolCall:
+		case e.Role != recall.ToolCall:
 			a.printf("\n**%s**, %s\n%s", e.Who(), clock(e.Time), fenced(e.Text))
 		case e.Input != "":
 			a.printf("\nCall %s\n%s%s", callLine(e, e.Text.CodeSpan()), fenced(e.Input), fenced(e.Output))
 		default:
-			if last.Role != report.ToolCall {
+			if last.Role != recall.ToolCall {
 				a.printf("\n")
 			}
 			a.printf("- Call %s\n", callLine(e, e.Text.CodeSpan()))

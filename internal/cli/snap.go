@@ -12,12 +12,13 @@ import (
 	"enforce/internal/baton"
 	"enforce/internal/disk"
 	"enforce/internal/report"
+	"enforce/internal/report/recall"
 	"enforce/internal/text"
 )
 
 func (a *app) snap() *ffcli.Command {
 	fs, r := reportFlags("")
-	var want report.Snapping
+	var want recall.SnapOptions
 	countFlag(fs, &want.Bytes, "bytes", 4000, 1, "print at most `N` bytes in all (default 4000)")
 	fs.BoolVar(&want.Family, "family", false, "also look in worktrees, and in sibling folders with a related name")
 	r.ownJSON = true
@@ -26,16 +27,16 @@ func (a *app) snap() *ffcli.Command {
 		ShortHelp: "print the end of the latest conversation here",
 		LongHelp: "Prints the baton, the last prompt, and as much of the conversation's end as fits, word for word.\n" +
 			"Run by an agent, it passes over that agent's own session.\n\nExample: enforce snap --family --bytes 8000",
-		Exec: wholeReport(a, r, func(q report.Query) report.Snap {
-			want.Asker = a.asker()
-			snap := q.Snap(want)
+		Exec: wholeReport(a, r, func(q report.Query) recall.Snap {
+			want.Caller = a.asker()
+			snap := recall.NewSnap(q, want)
 			if note, err := baton.Current(disk.OS{}, a.project(), a.dir, a.secrets); err != nil {
 				a.warn("%v", err)
 			} else if note.Text != "" {
-				snap.Baton = q.Baton(note)
+				snap.Baton = recall.ShowBaton(q, note)
 			}
 			return snap
-		}, func(snap report.Snap) error { return a.fitSnap(snap, want.Bytes, r.asJSON) }),
+		}, func(snap recall.Snap) error { return a.fitSnap(snap, want.Bytes, r.asJSON) }),
 	}
 }
 
@@ -68,17 +69,17 @@ func unknownSession() []string {
 }
 
 // asker knows the agent that runs this command by what its client puts in the environment.
-func (a *app) asker() *report.Asker {
+func (a *app) asker() *recall.CallingSession {
 	for _, client := range clientMarks() {
 		if a.Getenv(client.mark) != "" {
-			return &report.Asker{Agent: client.agent, ID: a.Getenv(client.id)}
+			return &recall.CallingSession{Agent: client.agent, ID: a.Getenv(client.id)}
 		}
 	}
 	return nil
 }
 
 // fitSnap prints the snap with as much text as keeps all of the output within the limit.
-func (a *app) fitSnap(snap report.Snap, limit int, asJSON bool) error {
+func (a *app) fitSnap(snap recall.Snap, limit int, asJSON bool) error {
 	draft := func(size int) []byte {
 		var out bytes.Buffer
 		if trial := (&app{System: System{Stdout: &out}, verbatim: true}); asJSON {
@@ -95,7 +96,7 @@ func (a *app) fitSnap(snap report.Snap, limit int, asJSON bool) error {
 	return err
 }
 
-func (a *app) printSnap(s report.Snap) {
+func (a *app) printSnap(s recall.Snap) {
 	if s.Baton != nil {
 		a.printf("Baton, set %s:\n%s\n\n", baton.Note{Time: s.Baton.Time}.Age(time.Now()), s.Baton.Text)
 	}
@@ -111,7 +112,7 @@ func (a *app) printSnap(s report.Snap) {
 			a.printf("\n(%s left out)\n", text.Count(left, "message"))
 		}
 		said := headless.Replace("\n" + strings.ReplaceAll(e.Text.String(), "\r", ""))[1:]
-		if i == 0 || e.Role == report.User {
+		if i == 0 || e.Role == recall.User {
 			a.printf("\n[%s, %s]\n%s\n", e.Who(), report.Minute(e.Time), said)
 		} else {
 			a.printf("\n[%s]\n%s\n", e.Who(), said)

@@ -10,6 +10,7 @@ import (
 
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/activity"
 )
 
 func (a *app) stats() *ffcli.Command {
@@ -25,7 +26,7 @@ func (a *app) stats() *ffcli.Command {
 		ShortHelp: "add up the hours worked, by day and project",
 		LongHelp: "Active time is when you or an agent did something, and human time the part in which you were\n" +
 			"prompting. Sessions that ran side by side count once.\n\nExample: enforce stats --all --since 2027-01-01 --csv",
-		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query) report.Stats { return q.Stats(idle) }, func(s report.Stats) error {
+		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query) activity.Stats { return activity.NewStats(q, idle) }, func(s activity.Stats) error {
 			if *asCSV {
 				return a.statsCSV(s)
 			}
@@ -34,13 +35,13 @@ func (a *app) stats() *ffcli.Command {
 	}
 }
 
-func (a *app) printStats(s report.Stats, since time.Time) error {
+func (a *app) printStats(s activity.Stats, since time.Time) error {
 	if len(s.Rows) == 0 {
 		a.printf("No work was logged since %s.\n", report.Minute(since))
 		return a.footer(s.Footer)
 	}
 	rows := [][]string{{"DAY", "ACTIVE", "HUMAN", "PROMPTS", "SESSIONS", "PROJECT"}}
-	add := func(day privacy.Text, w report.Worked, project privacy.Text) {
+	add := func(day privacy.Text, w activity.WorkTime, project privacy.Text) {
 		rows = append(rows, cells(day, hours(w.Active), hours(w.Human), w.Prompts, w.Sessions, project))
 	}
 	left := s.Rows
@@ -65,12 +66,12 @@ func (a *app) printStats(s report.Stats, since time.Time) error {
 	return a.footer(s.Footer)
 }
 
-func hours(h report.Hours) string {
+func hours(h activity.Hours) string {
 	minutes := int(time.Duration(h).Round(time.Minute).Minutes())
 	return fmt.Sprintf("%dh%02dm", minutes/60, minutes%60)
 }
 
-func (a *app) statsCSV(s report.Stats) error {
+func (a *app) statsCSV(s activity.Stats) error {
 	rows := [][]string{{"day", "project", "active_hours", "human_hours", "prompts", "sessions"}}
 	for _, w := range s.Rows {
 		active, human := strconv.FormatFloat(w.Active.Number(), 'f', -1, 64), strconv.FormatFloat(w.Human.Number(), 'f', -1, 64)

@@ -8,18 +8,19 @@ import (
 
 	"enforce/internal/history"
 	"enforce/internal/report"
+	"enforce/internal/report/recall"
 )
 
 // tailing is a session that is being followed.
 type tailing struct {
 	query   report.Query
 	session *history.Session
-	reader  *report.Reader
+	reader  *recall.Follower
 }
 
 func (a *app) tail() *ffcli.Command {
 	fs, r := reportFlags("")
-	var want report.Showing
+	var want recall.ConversationOptions
 	countFlag(fs, &want.Turns, "turns", 1, 0, "begin with the last `N` turns (default 1)")
 	toolsFlag(fs, &want)
 	r.ownJSON = true
@@ -30,7 +31,7 @@ func (a *app) tail() *ffcli.Command {
 			"line. ID is the start of a session's id; the default is this project's latest.\n\nExample: enforce tail --tools",
 		Exec: func(ctx context.Context, args []string) error {
 			return sessionReport(a, r, func(q report.Query, s *history.Session) tailing {
-				return tailing{q, s, q.Reader(s, want)}
+				return tailing{q, s, recall.NewFollower(q, s, want)}
 			}, func(t tailing) error {
 				a.follow(ctx, t, r.asJSON)
 				return nil
@@ -42,7 +43,7 @@ func (a *app) tail() *ffcli.Command {
 func (a *app) follow(ctx context.Context, t tailing, asJSON bool) {
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
-	each := func(e report.Entry) { a.unwritten = encodeJSON(a.Stdout, "", e) }
+	each := func(e recall.Entry) { a.unwritten = encodeJSON(a.Stdout, "", e) }
 	if !asJSON {
 		a.sessionHeading(t.reader.Session)
 		each = (&script{app: a}).print

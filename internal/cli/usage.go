@@ -10,16 +10,17 @@ import (
 
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/spend"
 	"enforce/internal/text"
 )
 
 func (a *app) usage() *ffcli.Command {
 	fs, r := reportFlags("")
-	by := report.ByDay
-	fs.Func("by", "add up by `KEY`: "+strings.ReplaceAll(report.Groupings, " ", ", ")+" (default day)", func(value string) error {
-		by = report.Grouping(strings.ToLower(value))
-		if !text.Listed(report.Groupings, string(by)) {
-			return fmt.Errorf("want one of %s", strings.ReplaceAll(report.Groupings, " ", ", "))
+	by := spend.ByDay
+	fs.Func("by", "add up by `KEY`: "+strings.ReplaceAll(spend.Groupings, " ", ", ")+" (default day)", func(value string) error {
+		by = spend.Grouping(strings.ToLower(value))
+		if !text.Listed(spend.Groupings, string(by)) {
+			return fmt.Errorf("want one of %s", strings.ReplaceAll(spend.Groupings, " ", ", "))
 		}
 		return nil
 	})
@@ -29,7 +30,7 @@ func (a *app) usage() *ffcli.Command {
 		ShortHelp: "add up tokens and dollars",
 		LongHelp: "Counts each request once, with those of subagents and compaction. Dollars are at the API's list\n" +
 			"prices, whatever your plan.\n\nExample: enforce usage --all --by model --since 30d",
-		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query) report.Usage { return q.Usage(by) }, func(u report.Usage) error {
+		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query) spend.Usage { return spend.NewUsage(q, by) }, func(u spend.Usage) error {
 			if *asCSV {
 				return a.usageCSV(u)
 			}
@@ -38,7 +39,7 @@ func (a *app) usage() *ffcli.Command {
 	}
 }
 
-func (a *app) printUsage(u report.Usage) error {
+func (a *app) printUsage(u spend.Usage) error {
 	if len(u.Rows) == 0 {
 		a.printf("No request was made.\n")
 		return a.footer(u.Footer)
@@ -56,7 +57,7 @@ func (a *app) printUsage(u report.Usage) error {
 	return a.footer(u.Footer)
 }
 
-func (a *app) usageCSV(u report.Usage) error {
+func (a *app) usageCSV(u spend.Usage) error {
 	rows := [][]string{{
 		string(u.By), "requests", "input", "cache_read", "cache_write", "output", "cost_usd", "cache_saved_usd", "unpriced_requests",
 	}}

@@ -14,6 +14,9 @@ import (
 	"golang.org/x/term"
 
 	"enforce/internal/report"
+	"enforce/internal/report/explain"
+	"enforce/internal/report/hooklog"
+	"enforce/internal/report/live"
 	"enforce/state"
 )
 
@@ -24,7 +27,7 @@ const keptDecisions = 100
 type watching struct {
 	*app
 	query   report.Query
-	watcher report.Watcher
+	watcher live.Watcher
 	// span is how long a session counts as active.
 	span   time.Duration
 	search relisting
@@ -48,7 +51,7 @@ func (a *app) watch() *ffcli.Command {
 			if err := noOperands(args); err != nil {
 				return err
 			}
-			return runReport(a, r, func(q report.Query) (report.Watch, error) { return w.start(q), nil }, func(view report.Watch) error {
+			return runReport(a, r, func(q report.Query) (live.Snapshot, error) { return w.start(q), nil }, func(view live.Snapshot) error {
 				screen, ok := a.Stdout.(*os.File)
 				ok = ok && term.IsTerminal(int(screen.Fd()))
 				if ok && !*once && a.Getenv("TERM") != "dumb" {
@@ -65,23 +68,23 @@ func (a *app) watch() *ffcli.Command {
 	}
 }
 
-func (w *watching) start(q report.Query) report.Watch {
+func (w *watching) start(q report.Query) live.Snapshot {
 	w.query, w.span, w.search = q, time.Since(q.Since), newRelisting()
 	return w.look()
 }
 
-func (w *watching) look() report.Watch {
+func (w *watching) look() live.Snapshot {
 	w.search.refresh(&w.query)
 	project := w.project()
 	dirs, _ := stateDirs(project, w.query.All) // the sessions are worth seeing without the decisions
 	w.query.Since = time.Now().Add(-w.span)
-	var decisions []report.Stored
+	var decisions []hooklog.StoredEntry
 	for _, dir := range dirs {
 		for _, e := range w.peeker.Latest([]string{dir}, keptDecisions) {
-			decisions = append(decisions, report.Stored{Dir: dir, Entry: e})
+			decisions = append(decisions, hooklog.StoredEntry{Dir: dir, Entry: e})
 		}
 	}
-	slices.SortStableFunc(decisions, func(a, b report.Stored) int { return a.Time.Compare(b.Time) })
+	slices.SortStableFunc(decisions, func(a, b hooklog.StoredEntry) int { return a.Time.Compare(b.Time) })
 	return w.watcher.Look(w.query, project.Config, decisions)
 }
 
@@ -89,7 +92,7 @@ func (w *watching) rescue(r *reporting, args []string) error {
 	if err := noOperands(args[min(len(args), 1):]); err != nil {
 		return err
 	}
-	return runReport(w.app, r, func(q report.Query) (rca report.RCA, err error) {
+	return runReport(w.app, r, func(q report.Query) (rca explain.RCA, err error) {
 		if len(args) == 0 {
 			view := w.start(q)
 			if len(view.Sessions) == 0 {
@@ -101,8 +104,8 @@ func (w *watching) rescue(r *reporting, args []string) error {
 		if err != nil {
 			return rca, err
 		}
-		return q.RCA(s), nil
-	}, func(rca report.RCA) error {
+		return explain.NewRCA(q, s), nil
+	}, func(rca explain.RCA) error {
 		w.printf("%s", rca.Recovery)
 		w.asideFooter(rca.Footer)
 		return nil

@@ -9,7 +9,7 @@ import (
 	"github.com/clipperhouse/displaywidth"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/live"
 	"enforce/internal/text"
 )
 
@@ -39,14 +39,14 @@ func (p *pane) flow(indent, gap string, parts ...string) {
 }
 
 // drawWatch puts what matters most first, since a short screen loses the end.
-func drawWatch(view report.Watch, width int, now time.Time) []string {
+func drawWatch(view live.Snapshot, width int, now time.Time) []string {
 	p := &pane{width: width}
 	p.flow("     ", " ", strings.Fields("Now: "+view.Next.String())...)
-	for _, c := range view.Clashes[:min(len(view.Clashes), 3)] {
+	for _, c := range view.Conflicts[:min(len(view.Conflicts), 3)] {
 		clash := "! " + privacy.Join(c.Agents, " and ") + " edit the same file: " + c.File
 		p.flow("  ", " ", strings.Fields(clash.String())...)
 	}
-	if more := len(view.Clashes) - 3; more > 0 {
+	if more := len(view.Conflicts) - 3; more > 0 {
 		p.line("! and %s", text.Count(more, "more file"))
 	}
 	if len(view.Sessions) == 0 {
@@ -55,7 +55,7 @@ func drawWatch(view report.Watch, width int, now time.Time) []string {
 	for _, l := range view.Sessions {
 		p.line("")
 		p.session(l, now)
-		if slices.ContainsFunc(view.Sessions, func(other report.Live) bool { return other.Session.Project != l.Session.Project }) {
+		if slices.ContainsFunc(view.Sessions, func(other live.Session) bool { return other.Session.Project != l.Session.Project }) {
 			p.line("  in %s", l.Session.Project)
 		}
 	}
@@ -72,7 +72,7 @@ func drawWatch(view report.Watch, width int, now time.Time) []string {
 	return p.lines
 }
 
-func (p *pane) session(l report.Live, now time.Time) {
+func (p *pane) session(l live.Session, now time.Time) {
 	idle := "active"
 	if minutes := int(now.Sub(l.Last).Minutes()); minutes >= 120 {
 		idle = fmt.Sprintf("idle %dh", minutes/60)

@@ -8,14 +8,14 @@ import (
 	"github.com/clipperhouse/displaywidth"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/live"
 )
 
 func TestTheWatchFitsAnyWidth(t *testing.T) {
 	now, wide := time.Now(), privacy.Text(strings.Repeat("合計を直して🙂", 30))
-	view := report.Watch{
-		Sessions: []report.Live{{Last: now.Add(-5 * time.Hour), Prompt: "\x1b[2J" + wide, Context: 9, Growth: []int{1, 5, 9}}},
-		Clashes:  []report.Clash{{File: "src/合計を直して.go", Agents: []privacy.Text{"a", "b"}}},
+	view := live.Snapshot{
+		Sessions:  []live.Session{{Last: now.Add(-5 * time.Hour), Prompt: "\x1b[2J" + wide, Context: 9, Growth: []int{1, 5, 9}}},
+		Conflicts: []live.EditConflict{{File: "src/合計を直して.go", Agents: []privacy.Text{"a", "b"}}},
 	}
 	for width := 1; width <= 100; width++ {
 		for _, line := range drawWatch(view, width, now) {

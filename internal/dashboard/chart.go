@@ -7,7 +7,8 @@ import (
 	"strconv"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/spend"
+	"enforce/internal/session/cost"
 )
 
 // A chart's positions are percentages of its plot, so that it fills any width and its text keeps its size.
@@ -129,7 +130,7 @@ func columnChart(summary privacy.Text, stacks []stack, label labeller) chart {
 const maxPoints = 240
 
 // growthChart draws the size of each request, which there must be one of, and marks the compactions.
-func growthChart(r report.Receipt) chart {
+func growthChart(r spend.Receipt) chart {
 	n, peak := len(r.Growth), slices.Max(r.Growth)
 	ticks, top := axis(max(float64(peak), 5), tokenLabel)
 	c := chart{Y: ticks, Summary: privacy.Sprintf(
@@ -193,7 +194,7 @@ func fit(bars []bar) []bar {
 	return bars
 }
 
-func causeBars(charges []report.Charge) []bar {
+func causeBars(charges []cost.Charge) []bar {
 	var bars []bar
 	for _, c := range charges {
 		bars = append(bars, bar{Label: c.Cause.Text(), Value: c.Cost.Text(), Share: c.Share, Waste: c.Waste})

@@ -19,6 +19,10 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/blame"
+	"enforce/internal/report/explain"
+	"enforce/internal/report/hooklog"
+	"enforce/internal/report/spend"
 )
 
 // Source is where the pages get what they show.
@@ -28,7 +32,7 @@ type Source struct {
 	// Secrets returns the scrubber for an error that keeps a page from being made.
 	Secrets func() *privacy.Scrubber
 	// Log reads what the hooks logged.
-	Log func() (report.StoredLog, error)
+	Log func() (hooklog.StoredLog, error)
 }
 
 var errNoPage = errors.New("there is no such page")
@@ -51,7 +55,7 @@ func single(data any) func(int) any { return func(int) any { return data } }
 // site is the pages as of one look at the logs. It makes each list of sessions or files at most once.
 type site struct {
 	q        report.Query
-	log      func() (report.StoredLog, error)
+	log      func() (hooklog.StoredLog, error)
 	now      time.Time
 	turns    *turns
 	sessions func() roster
@@ -64,34 +68,34 @@ type turns struct{ stories, sessions, writes sync.Mutex }
 
 // roster is the sessions that have pages.
 type roster struct {
-	report.Sessions
+	spend.SessionList
 	byKey map[string]member
 	// keys has the key of each by its id.
 	keys map[string]string
 }
 
 type member struct {
-	report.Summary
+	spend.SessionSummary
 	session *history.Session
 }
 
 // catalogue is the files that have pages.
 type catalogue struct {
-	report.Written
-	byKey map[string]report.WrittenFile
+	blame.WrittenFiles
+	byKey map[string]blame.WrittenFile
 }
 
-func newSite(q report.Query, log func() (report.StoredLog, error), t *turns) *site {
+func newSite(q report.Query, log func() (hooklog.StoredLog, error), t *turns) *site {
 	s := &site{q: q, log: log, now: time.Now(), turns: t}
 	s.sessions = sync.OnceValue(func() roster {
 		t.sessions.Lock()
 		defer t.sessions.Unlock()
-		r, found := roster{q.Sessions(), map[string]member{}, map[string]string{}}, map[string]*history.Session{}
+		r, found := roster{spend.ListSessions(q), map[string]member{}, map[string]string{}}, map[string]*history.Session{}
 		for _, session := range q.History.Sessions {
-			found[sessionKey(report.Ref{Agent: session.Agent.Name, ID: session.ID})] = session
+			found[sessionKey(report.SessionRef{Agent: session.Agent.Name, ID: session.ID})] = session
 		}
-		for _, summary := range r.Sessions.Sessions {
-			key := sessionKey(summary.Ref)
+		for _, summary := range r.SessionList.Sessions {
+			key := sessionKey(summary.SessionRef)
 			r.byKey[key], r.keys[summary.ID.String()] = member{summary, found[key]}, key
 		}
 		return r
@@ -99,7 +103,7 @@ func newSite(q report.Query, log func() (report.StoredLog, error), t *turns) *si
 	s.written = sync.OnceValue(func() catalogue {
 		t.writes.Lock()
 		defer t.writes.Unlock()
-		c := catalogue{q.Written(), map[string]report.WrittenFile{}}
+		c := catalogue{blame.ListWritten(q), map[string]blame.WrittenFile{}}
 		for _, f := range c.Files {
 			c.byKey[fileKey(f)] = f
 		}
@@ -108,28 +112,28 @@ func newSite(q report.Query, log func() (report.StoredLog, error), t *turns) *si
 	return s
 }
 
-func (s *site) spending() report.Spending {
+func (s *site) spending() spend.Overview {
 	s.turns.stories.Lock()
 	defer s.turns.stories.Unlock()
-	return s.q.Spending()
+	return spend.NewOverview(s.q)
 }
 
-func (s *site) snags() report.Friction {
+func (s *site) snags() explain.Friction {
 	s.turns.stories.Lock()
 	defer s.turns.stories.Unlock()
-	return s.q.Friction()
+	return explain.NewFriction(s.q)
 }
 
 // A page is named by a hash, so nothing from a log reaches a URL or a file's name, and no request names a path.
-func sessionKey(r report.Ref) string {
+func sessionKey(r report.SessionRef) string {
 	return fmt.Sprintf("%016x", xxhash.Sum64String(string(r.Agent+" "+r.ID)))
 }
 
-func sessionPage(kind string, r report.Ref, page int) template.URL {
+func sessionPage(kind string, r report.SessionRef, page int) template.URL {
 	return pageLink(kind+"-"+sessionKey(r), page)
 }
 
-func fileKey(f report.WrittenFile) string { return fmt.Sprintf("%016x", f.ID) }
+func fileKey(f blame.WrittenFile) string { return fmt.Sprintf("%016x", f.ID) }
 
 // link is a text that leads to a page, or with no Href stands alone.
 type link struct {

@@ -21,6 +21,8 @@ import (
 	"enforce/internal/logtest"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/hooklog"
+	"enforce/internal/report/spend"
 	"enforce/internal/reporttest"
 	"enforce/internal/text"
 	"enforce/state"
@@ -30,10 +32,10 @@ import (
 type pages map[string]string
 
 // export also checks that every link leads to a page, and to one place on it.
-func export(shop *hooktest.Shop, logged ...report.Stored) pages {
+func export(shop *hooktest.Shop, logged ...hooklog.StoredEntry) pages {
 	shop.T.Helper()
 	dir := shop.T.TempDir()
-	_, err := dashboard.Export(shop.T.Context(), reporttest.AskAll(shop), func() (report.StoredLog, error) { return report.StoredLog{Entries: logged}, nil }, dir)
+	_, err := dashboard.Export(shop.T.Context(), reporttest.AskAll(shop), func() (hooklog.StoredLog, error) { return hooklog.StoredLog{Entries: logged}, nil }, dir)
 	shop.Must(err)
 	entries, err := os.ReadDir(dir)
 	shop.Must(err)
@@ -116,7 +118,7 @@ func TestEveryPageIsRedacted(t *testing.T) {
 	for _, id := range []string{"a1", "b2"} {
 		logtest.New(shop, id).Prompt("Use "+token).Create("keys.ts", content).Run("cat keys.ts", content).Create(token+".txt", "x\n").Fail("deploy "+token, "error: bad "+token).Save()
 	}
-	all := export(shop, report.Stored{Entry: state.Entry{Time: time.Now(), Action: "error", Subject: privacy.Text(token), Detail: privacy.Text(token)}})
+	all := export(shop, hooklog.StoredEntry{Entry: state.Entry{Time: time.Now(), Action: "error", Subject: privacy.Text(token), Detail: privacy.Text(token)}})
 	for name, page := range all {
 		if text.ContainsAny(page, token, body, "correct-horse-9") {
 			t.Errorf("%s shows a secret", name)
@@ -147,7 +149,7 @@ func TestLongThingsAreSplitAndLoseNothing(t *testing.T) {
 	for i := range 120 {
 		logtest.New(shop, fmt.Sprintf("b%03d", i)).Prompt("Say hello.").Save()
 	}
-	logged := make([]report.Stored, 450)
+	logged := make([]hooklog.StoredEntry, 450)
 	for i := range logged {
 		logged[i].Entry = state.Entry{Time: time.Now(), Check: "firewall", Action: "deny", Detail: "a decision"}
 	}
@@ -230,7 +232,7 @@ func TestGrowthIsAlsoATable(t *testing.T) {
 	s.Save()
 	q := reporttest.AskAll(shop)
 	page, _ := export(shop).named("session-")
-	growth := q.Receipt(q.History.Sessions[0], false).Growth
+	growth := spend.NewReceipt(q, q.History.Sessions[0], false).Growth
 	for i, size := range growth {
 		if want := fmt.Sprintf(`<tr><td>%d</td><td class="n">%d</td>`, i+1, size); !strings.Contains(strings.ReplaceAll(page, ",", ""), want) {
 			t.Errorf("the page lacks %s:\n%s", want, page)
@@ -284,7 +286,7 @@ func TestAnExportThatFailsChangesNothing(t *testing.T) {
 	logtest.New(shop, "a1").Prompt("Start.").Run("ls", "cart.ts").Save()
 	dir := shop.Path("site")
 	run := func(ctx context.Context, log error) error {
-		_, err := dashboard.Export(ctx, reporttest.AskAll(shop), func() (report.StoredLog, error) { return report.StoredLog{}, log }, dir)
+		_, err := dashboard.Export(ctx, reporttest.AskAll(shop), func() (hooklog.StoredLog, error) { return hooklog.StoredLog{}, log }, dir)
 		return err
 	}
 	look := func() map[string]string {
@@ -350,7 +352,7 @@ func TestALogWithNoTimesLeavesNoBrokenLink(t *testing.T) {
 }
 
 func TestSavingsSayWhatTheyLeaveOut(t *testing.T) {
-	denial := report.Stored{Entry: state.Entry{Time: time.Now(), Session: "gone", Check: "firewall", Action: "deny", Spared: 9000}}
+	denial := hooklog.StoredEntry{Entry: state.Entry{Time: time.Now(), Session: "gone", Check: "firewall", Action: "deny", Spared: 9000}}
 	if page := export(hooktest.New(t), denial)["decisions.html"]; !strings.Contains(page, "1 decision in sessions whose log was not found") {
 		t.Errorf("got:\n%s", page)
 	}

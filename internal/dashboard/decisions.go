@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"enforce/internal/report"
+	"enforce/internal/report/hooklog"
 	"enforce/state"
 )
 
 const decisionsPerPage = 200
 
 type decisionsPage struct {
-	Digest        report.Digest
+	Digest        hooklog.Digest
 	All           bool
 	Total, Errors int
 	Tallies       []bar
@@ -18,7 +19,7 @@ type decisionsPage struct {
 }
 
 type decisionRow struct {
-	report.Logged
+	hooklog.ProjectDecision
 	Link link
 }
 
@@ -27,7 +28,7 @@ func (s *site) decisions() (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	logged := slices.DeleteFunc(log.Entries, func(e report.Stored) bool {
+	logged := slices.DeleteFunc(log.Entries, func(e hooklog.StoredEntry) bool {
 		return e.Time.Before(s.q.Since) || len(s.q.Agents) > 0 && s.sessions().keys[e.Session] == ""
 	})
 	p, entries, acted := decisionsPage{All: s.q.All, Total: len(logged)}, make([]state.Entry, len(logged)), 0
@@ -39,19 +40,19 @@ func (s *site) decisions() (view, error) {
 			acted++
 		}
 	}
-	p.Digest = s.q.Digest(entries, s.now)
+	p.Digest = hooklog.NewDigest(s.q, entries, s.now)
 	for _, t := range p.Digest.Decisions {
 		p.Tallies = append(p.Tallies, bar{Label: t.Name(), Value: number(t.Count), Share: float64(t.Count) / float64(acted)})
 	}
 	p.Tallies = fit(p.Tallies)
 	slices.Reverse(logged)
-	footer := report.Footer{Next: report.NextAfter(logged)}
+	footer := report.Footer{Next: hooklog.NextAfter(logged)}
 	for _, gap := range log.Gaps {
 		footer.Notes = append(footer.Notes, s.q.Secrets().Line(gap.Error(), maxNote))
 	}
 	return view{title: "Hook decisions", template: "decisions", section: "decisions", pages: pageCount(len(logged), decisionsPerPage), footer: footer, data: func(page int) any {
 		p := p
-		for _, e := range s.q.Log(onPage(logged, page, decisionsPerPage)).Entries {
+		for _, e := range hooklog.Show(s.q, onPage(logged, page, decisionsPerPage)).Entries {
 			e.Project, e.Subject, e.Detail = e.Project.Line(100), e.Subject.Line(300), e.Detail.Line(600)
 			p.Rows = append(p.Rows, decisionRow{e, s.sessionLink("session", e.Session)})
 		}

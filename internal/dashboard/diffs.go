@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/explain"
 )
 
 const (
@@ -23,7 +23,7 @@ type diffsPage struct {
 
 // diffPart is as much of a file's diff as is on one page.
 type diffPart struct {
-	*report.FileChange
+	*explain.FileChange
 	Continued bool
 	Lines     []diffLine
 }
@@ -31,10 +31,10 @@ type diffPart struct {
 type diffLine struct{ Class, Text privacy.Text }
 
 func (s *site) diffs(h heading, m member) view {
-	changes := s.q.Changes(m.session)
+	changes := explain.NewChanges(s.q, m.session)
 	files := slices.Concat( // the project's own come first
-		slices.DeleteFunc(slices.Clone(changes.Files), func(f report.FileChange) bool { return f.Outside }),
-		slices.DeleteFunc(slices.Clone(changes.Files), func(f report.FileChange) bool { return !f.Outside }))
+		slices.DeleteFunc(slices.Clone(changes.Files), func(f explain.FileChange) bool { return f.Outside }),
+		slices.DeleteFunc(slices.Clone(changes.Files), func(f explain.FileChange) bool { return !f.Outside }))
 	pages, used := [][]diffPart{nil}, 0
 	for i := range files {
 		f := &files[i]

@@ -11,6 +11,7 @@ import (
 	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/hooklog"
 )
 
 // signature is the first line of an exported page. It has the page's name, so that a copy under another is the user's.
@@ -39,7 +40,7 @@ type export struct {
 
 // Export writes every page into a folder that is new, is empty or holds an earlier export.
 // Nothing there changes until all the pages are made.
-func Export(ctx context.Context, q report.Query, log func() (report.StoredLog, error), dir string) (_ Exported, err error) {
+func Export(ctx context.Context, q report.Query, log func() (hooklog.StoredLog, error), dir string) (_ Exported, err error) {
 	e := &export{renderer: newRenderer(), dir: dir, earlier: map[string]bool{}, foreign: map[string]bool{}}
 	if err := e.claim(); err != nil {
 		return Exported{}, err
@@ -49,7 +50,7 @@ func Export(ctx context.Context, q report.Query, log func() (report.StoredLog, e
 		return Exported{}, fmt.Errorf("write in the export's folder: %w", err)
 	}
 	defer os.RemoveAll(e.stage)
-	e.site = newSite(q.Settled(), log, new(turns))
+	e.site = newSite(q.WithOwnRequests(), log, new(turns))
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	// A report on many sessions touches each of them, so these go one at a time, and before the rest.

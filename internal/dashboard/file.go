@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/blame"
 )
 
 const (
@@ -15,8 +15,8 @@ const (
 )
 
 type filePage struct {
-	File report.WrittenFile
-	report.Annotated
+	File blame.WrittenFile
+	blame.AnnotatedFile
 	// ByAgents counts the lines that have an author.
 	ByAgents int
 	Writers  []*writer
@@ -26,7 +26,7 @@ type filePage struct {
 
 // writer is an author, as its lines are marked.
 type writer struct {
-	report.Author
+	blame.Author
 	Link, Diff link
 	Colour     int
 }
@@ -42,8 +42,8 @@ type numbered struct {
 	Text   privacy.Text
 }
 
-func (s *site) file(ctx context.Context, f report.WrittenFile) view {
-	p, owners := filePage{File: f, Annotated: s.q.Annotate(ctx, s.written().Written, f)}, 0
+func (s *site) file(ctx context.Context, f blame.WrittenFile) view {
+	p, owners := filePage{File: f, AnnotatedFile: blame.Annotate(ctx, s.q, s.written().WrittenFiles, f)}, 0
 	var writers []*writer
 	for _, author := range p.Authors {
 		writers = append(writers, &writer{author, s.sessionLink("session", author.Session.ID), s.sessionLink("diffs", author.Session.ID), owners % colours})

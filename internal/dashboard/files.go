@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/blame"
 )
 
 const (
@@ -25,7 +25,7 @@ type node struct {
 	Name privacy.Text
 	Href template.URL
 	// File has, for a folder, the sum of its files' writes and the latest of their times.
-	File     report.WrittenFile
+	File     blame.WrittenFile
 	Files    int
 	Open     bool
 	Children []*node
@@ -47,7 +47,7 @@ func (s *site) files() view {
 	}}
 }
 
-func (n *node) add(f report.WrittenFile) {
+func (n *node) add(f blame.WrittenFile) {
 	names := append([]privacy.Text{f.Project}, f.Path.TrimPrefix("/").Split("/")...)
 	if f.Project == "" {
 		names[0] = "Outside any project"

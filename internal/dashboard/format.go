@@ -9,6 +9,7 @@ import (
 
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/explain"
 	"enforce/internal/text"
 )
 
@@ -62,11 +63,11 @@ func span(from, to time.Time) string {
 // tone is the class of the badge for an outcome, an incident or a hook's action.
 func tone(word privacy.Text) string {
 	switch word {
-	case "ok", "created", report.NoIncident:
+	case "ok", "created", explain.NoIncident:
 		return "good"
-	case "failed", "rejected", "deleted", "deny", "error", report.RetryLoop, report.Unresolved, report.HiddenFailure:
+	case "failed", "rejected", "deleted", "deny", "error", explain.RetryLoop, explain.Unresolved, explain.HiddenFailure:
 		return "bad"
-	case "denied", "cancelled", "unfinished", "ask", "cut", report.Reverted, report.Recovered:
+	case "denied", "cancelled", "unfinished", "ask", "cut", explain.Reverted, explain.Recovered:
 		return "warn"
 	}
 	return "plain"

@@ -2,7 +2,7 @@ package dashboard
 
 import (
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/explain"
 )
 
 const (
@@ -20,7 +20,7 @@ type frictionPage struct {
 }
 
 type snag struct {
-	report.Snag
+	explain.RecurringIssue
 	// Latest leads to the latest sessions that ran into it.
 	Latest []link
 }
@@ -28,9 +28,9 @@ type snag struct {
 func (s *site) friction() view {
 	f := s.snags()
 	p := frictionPage{Sessions: f.Sessions}
-	show := func(found []report.Snag) (snags []snag) {
+	show := func(found []explain.RecurringIssue) (snags []snag) {
 		for _, one := range firstOf(found, maxSnags, &p.Omitted) {
-			shown := snag{Snag: one}
+			shown := snag{RecurringIssue: one}
 			for i := range min(len(one.Sessions), maxExamples) {
 				shown.Latest = append(shown.Latest, s.sessionLink("session", one.Sessions[len(one.Sessions)-1-i]))
 			}

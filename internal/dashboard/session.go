@@ -7,7 +7,9 @@ import (
 	"sync"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/explain"
+	"enforce/internal/report/spend"
+	"enforce/internal/session/timeline"
 )
 
 // maxFindings is how many loops, reverts or failures of each kind a session's page lists.
@@ -20,16 +22,16 @@ func sessionTabs() []tab {
 
 // heading tops each of a session's pages.
 type heading struct {
-	report.Summary
+	spend.SessionSummary
 	Title privacy.Text
 	Tabs  []link
 }
 
 func (s *site) sessionView(kind string, m member) (v view) {
-	h := heading{Summary: m.Summary, Title: m.FirstPrompt.Clip(140)}
+	h := heading{SessionSummary: m.SessionSummary, Title: m.FirstPrompt.Clip(140)}
 	var name privacy.Text
 	for _, tab := range sessionTabs() {
-		h.Tabs = append(h.Tabs, link{tab.name, sessionPage(tab.stem, m.Ref, 1), tab.stem == kind})
+		h.Tabs = append(h.Tabs, link{tab.name, sessionPage(tab.stem, m.SessionRef, 1), tab.stem == kind})
 		if tab.stem == kind {
 			name = tab.name
 		}
@@ -48,8 +50,8 @@ func (s *site) sessionView(kind string, m member) (v view) {
 
 type overviewPage struct {
 	Heading         heading
-	Receipt         report.Receipt
-	RCA             report.RCA
+	Receipt         spend.Receipt
+	RCA             explain.RCA
 	Peak            int
 	Growth          chart
 	ByCause, MakeUp []bar
@@ -61,19 +63,19 @@ type overviewPage struct {
 
 // callRow is a call with the link to it in the timeline.
 type callRow struct {
-	report.Call
+	timeline.Call
 	Link link
 }
 
 // Row links a call to its place in the timeline.
-func (p overviewPage) Row(c report.Call) callRow {
-	page := sessionPage("timeline", p.Heading.Ref, p.timeline()[c.Number])
+func (p overviewPage) Row(c timeline.Call) callRow {
+	page := sessionPage("timeline", p.Heading.SessionRef, p.timeline()[c.Number])
 	return callRow{c, link{Text: privacy.Sprintf("#%d", c.Number), Href: page + template.URL(fmt.Sprint("#call-", c.Number))}}
 }
 
 func (s *site) overview(h heading, m member) view {
 	p := overviewPage{Heading: h, timeline: sync.OnceValue(func() map[int]int { return s.callPages(m) })}
-	p.RCA, p.Receipt = s.q.Review(m.session)
+	p.RCA, p.Receipt = explain.RCAAndReceipt(s.q, m.session)
 	p.ByCause = causeBars(p.Receipt.Causes)
 	if len(p.Receipt.Growth) > 0 {
 		p.Growth, p.Peak = growthChart(p.Receipt), slices.Max(p.Receipt.Growth)

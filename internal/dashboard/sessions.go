@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/spend"
 )
 
 const sessionsPerPage = 100
@@ -15,14 +15,14 @@ const sessionsPerPage = 100
 type order struct {
 	stem    string
 	name    privacy.Text
-	compare func(a, b report.Summary) int
+	compare func(a, b spend.SessionSummary) int
 }
 
 func orders() []order {
 	return []order{
-		{"sessions", "Latest", func(a, b report.Summary) int { return b.Start.Compare(a.Start) }},
-		{"sessions-cost", "Costliest", func(a, b report.Summary) int { return cmp.Compare(b.Cost.USD, a.Cost.USD) }},
-		{"sessions-failures", "Most failures", func(a, b report.Summary) int { return b.Failures - a.Failures }},
+		{"sessions", "Latest", func(a, b spend.SessionSummary) int { return b.Start.Compare(a.Start) }},
+		{"sessions-cost", "Costliest", func(a, b spend.SessionSummary) int { return cmp.Compare(b.Cost.USD, a.Cost.USD) }},
+		{"sessions-failures", "Most failures", func(a, b spend.SessionSummary) int { return b.Failures - a.Failures }},
 	}
 }
 
@@ -34,7 +34,7 @@ type sessionsPage struct {
 }
 
 type sessionRow struct {
-	report.Summary
+	spend.SessionSummary
 	Href template.URL
 }
 
@@ -43,7 +43,7 @@ func (s *site) sessionList(stem string) (view, error) {
 	if chosen < 0 {
 		return view{}, errNoPage
 	}
-	list := s.sessions().Sessions
+	list := s.sessions().SessionList
 	sorted := slices.SortedStableFunc(slices.Values(list.Sessions), orders()[chosen].compare)
 	return view{title: "Sessions", template: "sessions", section: "sessions", pages: pageCount(len(sorted), sessionsPerPage), footer: list.Footer, data: func(page int) any {
 		p := sessionsPage{Total: len(sorted), All: s.q.All}
@@ -51,7 +51,7 @@ func (s *site) sessionList(stem string) (view, error) {
 			p.Orders = append(p.Orders, link{o.name, pageLink(o.stem, 1), o.stem == stem})
 		}
 		for _, summary := range onPage(sorted, page, sessionsPerPage) {
-			p.Rows = append(p.Rows, sessionRow{summary, sessionPage("session", summary.Ref, 1)})
+			p.Rows = append(p.Rows, sessionRow{summary, sessionPage("session", summary.SessionRef, 1)})
 		}
 		return p
 	}}, nil

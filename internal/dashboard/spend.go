@@ -8,7 +8,7 @@ import (
 
 	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/spend"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 type spendPage struct {
-	report.Spending
+	spend.Overview
 	// First and Last are days.
 	First, Last privacy.Text
 	// Unit is what a column stands for, and InTokens means that nothing has a price.
@@ -42,12 +42,12 @@ type series struct {
 // period is a day, a week or a month.
 type period struct {
 	Name, label privacy.Text
-	report.Spend
-	ByAgent []report.Spend
+	spend.Total
+	ByAgent []spend.Total
 }
 
 func (s *site) spend() view {
-	p := spendPage{Spending: s.spending()}
+	p := spendPage{Overview: s.spending()}
 	if p.Totals.Requests > 0 {
 		p.InTokens = p.Totals.Cost.USD == 0
 		p.draw()
@@ -62,7 +62,7 @@ func (s *site) spend() view {
 }
 
 // amount is what the charts measure.
-func (p *spendPage) amount(s report.Spend) float64 {
+func (p *spendPage) amount(s spend.Total) float64 {
 	if p.InTokens {
 		return float64(s.Total())
 	}
@@ -70,7 +70,7 @@ func (p *spendPage) amount(s report.Spend) float64 {
 }
 
 // Value writes the amount.
-func (p *spendPage) Value(s report.Spend) privacy.Text {
+func (p *spendPage) Value(s spend.Total) privacy.Text {
 	if p.InTokens {
 		return privacy.Tokens(s.Total())
 	}
@@ -95,7 +95,7 @@ func (p *spendPage) draw() {
 		start := c.start(day)
 		if periods[start] == nil {
 			periods[start] = &period{Name: privacy.Time(start, c.name), label: privacy.Time(start, c.label)}
-			periods[start].ByAgent = make([]report.Spend, len(agents))
+			periods[start].ByAgent = make([]spend.Total, len(agents))
 		}
 		return periods[start]
 	}
@@ -113,7 +113,7 @@ func (p *spendPage) draw() {
 	var stacks []stack
 	for _, start := range starts[max(len(starts)-maxColumns, 0):] {
 		in := periods[start]
-		column := stack{label: in.label, readout: in.Name + ": " + p.Value(in.Spend)}
+		column := stack{label: in.label, readout: in.Name + ": " + p.Value(in.Total)}
 		for i, spent := range in.ByAgent {
 			column.values = append(column.values, p.amount(spent))
 			if spent.Requests > 0 && len(p.Legend) > 1 {
@@ -163,7 +163,7 @@ func calendarFor(first, last time.Time) calendar {
 }
 
 // shares has a bar for each of the first rows, and one for the rest.
-func (p *spendPage) shares(rows []report.Spend, name func(privacy.Text) privacy.Text) []bar {
+func (p *spendPage) shares(rows []spend.Total, name func(privacy.Text) privacy.Text) []bar {
 	var bars []bar
 	for i, row := range rows {
 		label, last := name(row.Key), i == maxShares && len(rows) > maxShares+1
@@ -185,7 +185,7 @@ func (p *spendPage) shares(rows []report.Spend, name func(privacy.Text) privacy.
 func (p *spendPage) costliest() []bar {
 	var bars []bar
 	for _, row := range p.Costliest {
-		b := bar{Label: cmp.Or(row.FirstPrompt, row.Session.Short), Value: p.Value(row.Spend), Share: p.amount(row.Spend) / p.amount(p.Totals)}
+		b := bar{Label: cmp.Or(row.FirstPrompt, row.Session.Short), Value: p.Value(row.Total), Share: p.amount(row.Total) / p.amount(p.Totals)}
 		if !row.Session.Start.IsZero() { // a log with no times is in no list
 			b.Href = sessionPage("session", row.Session, 1)
 		}
@@ -195,12 +195,12 @@ func (p *spendPage) costliest() []bar {
 }
 
 // folderNames calls a project by as few of its last folders as tell it from the others.
-func folderNames(projects []report.Spend) func(privacy.Text) privacy.Text {
+func folderNames(projects []spend.Total) func(privacy.Text) privacy.Text {
 	return func(project privacy.Text) privacy.Text {
 		folders := project.Split("/")
 		for i := len(folders) - 1; i > 1; i-- {
 			ending := privacy.Join(folders[i:], "/")
-			if !slices.ContainsFunc(projects, func(other report.Spend) bool { return other.Key != project && other.Key.HasSuffix("/"+ending) }) {
+			if !slices.ContainsFunc(projects, func(other spend.Total) bool { return other.Key != project && other.Key.HasSuffix("/"+ending) }) {
 				return ending
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/recall"
 )
 
 const (
@@ -23,7 +23,7 @@ type timelinePage struct {
 }
 
 type moment struct {
-	report.Entry
+	recall.Entry
 	// Day is set on the first entry of a page or of a day.
 	Day privacy.Text
 	// Rest is the folded end of a long message.
@@ -33,14 +33,14 @@ type moment struct {
 }
 
 func (s *site) timeline(h heading, m member) view {
-	c := s.q.Conversation(m.session, report.Showing{Tools: true})
+	c := recall.NewConversation(s.q, m.session, recall.ConversationOptions{Tools: true})
 	c.Next = "read it word for word with `enforce show " + m.Short + " --tools`"
 	ends := endings(c.Entries)
 	return view{pages: pageCount(len(c.Entries), entriesPerPage), footer: c.Footer, data: func(page int) any {
 		p := timelinePage{Heading: h, Turns: c.Turns}
 		var last privacy.Text
 		for i, e := range onPage(c.Entries, page, entriesPerPage) {
-			one := moment{Entry: e, Anchor: e.Role == report.ToolCall && ends[e.Number] == (page-1)*entriesPerPage+i}
+			one := moment{Entry: e, Anchor: e.Role == recall.ToolCall && ends[e.Number] == (page-1)*entriesPerPage+i}
 			if day := privacy.Time(e.Time.Local(), time.DateOnly); day != last && !e.Time.IsZero() {
 				one.Day, last = day, day
 			}
@@ -59,17 +59,17 @@ func (s *site) timeline(h heading, m member) view {
 // callPages returns the page of the timeline on which each call ends, by its number.
 func (s *site) callPages(m member) map[int]int {
 	pages := map[int]int{}
-	for number, i := range endings(s.q.Conversation(m.session, report.Showing{}).Entries) {
+	for number, i := range endings(recall.NewConversation(s.q, m.session, recall.ConversationOptions{}).Entries) {
 		pages[number] = i/entriesPerPage + 1
 	}
 	return pages
 }
 
 // endings returns the place of each call's last entry. One that was left running has several.
-func endings(entries []report.Entry) map[int]int {
+func endings(entries []recall.Entry) map[int]int {
 	places := map[int]int{}
 	for i, e := range entries {
-		if e.Role == report.ToolCall {
+		if e.Role == recall.ToolCall {
 			places[e.Number] = i
 		}
 	}

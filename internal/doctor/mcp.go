@@ -12,6 +12,7 @@ import (
 	"enforce/installer"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
+	"enforce/internal/report/activity"
 	"enforce/internal/text"
 )
 
@@ -26,7 +27,7 @@ func (e Exam) unusedServers(t installer.Target, r *Report) {
 	if len(servers) == 0 {
 		return
 	}
-	tools, sessions := e.Logs.ToolsCalled(t.Agent.Name)
+	tools, sessions := activity.ToolsCalled(*e.Logs, t.Agent.Name)
 	if sessions < minSessions {
 		note := fmt.Sprintf("%s has %s; it takes %d sessions to tell whether one is unused.",
 			t.Agent.Title, text.Count(len(servers), "MCP server"), minSessions)

@@ -235,3 +235,20 @@ func (h *History) Problems() []error {
 	}
 	return problems
 }
+
+// LatestFirst puts the latest session first. A file's time changes when it is copied, so the requests' own are used.
+func (h *History) LatestFirst(sessions []*Session) []*Session {
+	when := make(map[*Session]int64, len(sessions))
+	for i, bill := range h.Bills(sessions) {
+		s := sessions[i]
+		when[s] = max(s.Start.UnixMilli(), bill.Last)
+		if s.Agent.Bare {
+			when[s] = max(when[s], s.Updated.UnixMilli())
+		} else if bill.Count == 0 { // nothing was asked in it, so it is the last choice
+			when[s] -= 1 << 50
+		}
+	}
+	slices.SortStableFunc(sessions, func(a, b *Session) int { return cmp.Compare(when[a], when[b]) })
+	slices.Reverse(sessions)
+	return sessions
+}

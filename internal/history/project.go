@@ -66,3 +66,19 @@ func Checkouts(project policy.Worktree) []string {
 	}
 	return roots
 }
+
+// InCheckout returns a path as seen from the root of the session's checkout; "" if it lies outside.
+func InCheckout(s *Session, path string) string {
+	if path == "" {
+		return ""
+	}
+	root := s.Tree().Root
+	rel, inside := disk.Rel(root, disk.Clean(path))
+	if !inside { // it may be spelled through a link
+		rel, inside = disk.Rel(root, disk.Real(disk.OS{}, path))
+	}
+	if !inside {
+		return ""
+	}
+	return rel
+}

@@ -11,7 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"enforce/internal/report"
+	"enforce/internal/report/spend"
 	"enforce/internal/text"
 )
 
@@ -71,7 +71,7 @@ func schemaOf[In any]() *jsonschema.Schema {
 		if field.Type == "integer" {
 			field.Minimum, field.Maximum = new(0.0), new(most[name])
 		}
-		for _, value := range map[string][]string{"report": reports(), "by": strings.Fields(report.Groupings)}[name] {
+		for _, value := range map[string][]string{"report": reports(), "by": strings.Fields(spend.Groupings)}[name] {
 			field.Enum = append(field.Enum, value)
 		}
 	}

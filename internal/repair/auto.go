@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"enforce/internal/report"
+	"enforce/internal/report/hooklog"
+	"enforce/internal/report/spend"
+	"enforce/internal/session/timeline"
 	"enforce/internal/text"
 	"enforce/state"
 )
@@ -30,7 +32,7 @@ func (s *Site) Auto(decisions []state.Entry) Step {
 		return Step{Why: fmt.Sprintf("Waiting: a repair needs %d sessions in the last 14 days to be judged against, and there were %d.", minSessions, s.Recent.Sessions), Next: again}
 	}
 	var best Step
-	most := report.MinShare
+	most := spend.MinShare
 	for _, f := range fixes() {
 		if _, tried := s.latest(f.cause); tried || f.limits == nil || f.switchedOff(s.own) {
 			continue
@@ -45,7 +47,7 @@ func (s *Site) Auto(decisions []state.Entry) Step {
 		}
 	}
 	if best.Repair == nil {
-		return Step{Why: fmt.Sprintf("No cause that is left, and that a limit can reach, has %.0f%% of the cost.", 100*report.MinShare), Next: "look for what recurs with `enforce friction`"}
+		return Step{Why: fmt.Sprintf("No cause that is left, and that a limit can reach, has %.0f%% of the cost.", 100*spend.MinShare), Next: "look for what recurs with `enforce friction`"}
 	}
 	return best
 }
@@ -57,7 +59,7 @@ func (s *Site) follow(v Verdict) (Step, bool) {
 	f := fixFor(v.Cause)
 	switch {
 	case v.Action == Loosened || v.Lapsed || v.Outcome == Improved || v.Before.Sessions < minSessions || f.limits == nil,
-		v.After.Sessions >= minSessions && v.After.Share < report.MinShare:
+		v.After.Sessions >= minSessions && v.After.Share < spend.MinShare:
 		return Step{}, false
 	case v.Outcome == TooFew:
 		return Step{Why: fmt.Sprintf("Waiting: the repair of %s has had %s. A verdict needs %d, or up to %d if they differ much.",
@@ -75,12 +77,12 @@ func (s *Site) follow(v Verdict) (Step, bool) {
 
 // reachable returns the part of the recent cost that a cause had in the agents that its fix affects.
 func (s *Site) reachable(f fix) float64 {
-	tolls := slices.Clone(s.Recent.Tolls)
+	tolls := slices.Clone(s.Recent.BySession)
 	for i, toll := range tolls {
 		if !f.reaches(toll.Agent.String()) {
 			tolls[i].Causes = slices.Clone(toll.Causes)
 			for j := range toll.Causes {
-				tolls[i].Causes[j].Cause = report.Results
+				tolls[i].Causes[j].Cause = timeline.OtherResults
 			}
 		}
 	}
@@ -94,13 +96,13 @@ func (s *Site) loosen(decisions []state.Entry) (Step, bool) {
 		all, refetched int
 		sessions       map[string]bool
 	}
-	tallies, causes := map[string]*tally{}, map[string]report.Cause{}
+	tallies, causes := map[string]*tally{}, map[string]timeline.Cause{}
 	for _, f := range fixes() {
 		for _, l := range f.limits {
 			tallies[l.check], causes[l.check] = &tally{sessions: map[string]bool{}}, f.cause
 		}
 	}
-	s.query.Fetches(slices.DeleteFunc(slices.Clone(decisions), func(e state.Entry) bool {
+	hooklog.EachFetched(s.query, slices.DeleteFunc(slices.Clone(decisions), func(e state.Entry) bool {
 		last, _ := s.latest(causes[e.Check])
 		// Of the longest outputs a client shows only a preview, which no limit would bring back whole.
 		previewed := e.Action == "replace" && e.Spared < minCut

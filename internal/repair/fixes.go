@@ -8,7 +8,7 @@ import (
 
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
-	"enforce/internal/report"
+	"enforce/internal/session/timeline"
 	"enforce/policy"
 )
 
@@ -46,7 +46,7 @@ func (l limit) setting(value int) string {
 
 // fix is what is done about one cause.
 type fix struct {
-	cause report.Cause
+	cause timeline.Cause
 	// name is the cause on a command line.
 	name   string
 	limits []limit
@@ -58,34 +58,34 @@ type fix struct {
 
 func fixes() []fix {
 	return []fix{
-		{report.LargeRead, "large-reads", []limit{
+		{timeline.LargeRead, "large-reads", []limit{
 			{"cut-reads", 1 << 10, func(c *policy.Config) *int { return &c.CutReads }, [2]int{16 << 10, 8 << 10}, "reads"},
 		}, []event.Ability{event.Cut}, "The first whole read of a larger file now gives its start and an outline."},
-		{report.Repeated, "repeated-reads", nil, nil,
+		{timeline.RepeatedRead, "repeated-reads", nil, nil,
 			`No limit helps here, and denying a second read would cost more than it saves. Add to AGENTS.md or CLAUDE.md: "Do not read a file again while it is unchanged."`},
-		{report.Flood, "output-floods", []limit{
+		{timeline.Flood, "output-floods", []limit{
 			{"cut-output", 1 << 10, func(c *policy.Config) *int { return &c.CutOutput }, [2]int{16 << 10, 8 << 10}, "output"},
 			{"shield", 1 << 10, func(c *policy.Config) *int { return &c.Shield }, [2]int{8 << 10, 8 << 10}, "shield"},
 		}, []event.Ability{event.Replace}, "A command's longer output is now cut to its start and end, and saved for the agent to search."},
-		{report.Generated, "generated-files", []limit{
+		{timeline.Generated, "generated-files", []limit{
 			{"look-bytes", 1 << 10, func(c *policy.Config) *int { return &c.LookBytes }, [2]int{8 << 10, 4 << 10}, "firewall"},
 			{"look-lines", 0, func(c *policy.Config) *int { return &c.LookLines }, [2]int{100, 50}, "firewall"},
 		}, nil, "A look at a file that the noise rules cover must now be this small."},
-		{report.Looping, "loops", []limit{
+		{timeline.Looping, "loops", []limit{
 			{"loop-advise", 0, func(c *policy.Config) *int { return &c.LoopAdvise }, [2]int{2, 2}, ""},
 			{"loop-deny", 0, func(c *policy.Config) *int { return &c.LoopDeny }, [2]int{0, 3}, ""},
 		}, nil, "The loop guard now steps in sooner."},
-		{report.BuildUp, "build-up", []limit{
+		{timeline.BuildUp, "build-up", []limit{
 			{"context-warn", 1000, func(c *policy.Config) *int { return &c.ContextWarn }, [2]int{120_000, 90_000}, ""},
 			{"context-step", 1000, func(c *policy.Config) *int { return &c.ContextStep }, [2]int{50_000, 30_000}, ""},
 		}, []event.Ability{event.Weigh}, "You are now told of a large context sooner and more often. The saving comes when you then /compact or /clear."},
-		{report.ColdCache, "cold-cache", []limit{
+		{timeline.ColdCache, "cold-cache", []limit{
 			{"cold-cache", 1000, func(c *policy.Config) *int { return &c.ColdCache }, [2]int{25_000, 10_000}, ""},
 		}, []event.Ability{event.Expire}, "You are now told when the cache of a smaller context has expired. The saving comes when you /compact before a break or start afresh after one."},
 	}
 }
 
-func fixFor(cause report.Cause) fix {
+func fixFor(cause timeline.Cause) fix {
 	all := fixes()
 	return all[slices.IndexFunc(all, func(f fix) bool { return f.cause == cause })]
 }
@@ -100,7 +100,7 @@ func Names() []string {
 }
 
 // ParseCause reads a cause as [Names] or a receipt has it.
-func ParseCause(typed string) (report.Cause, error) {
+func ParseCause(typed string) (timeline.Cause, error) {
 	plain := strings.NewReplacer("-", " ", "_", " ").Replace
 	for _, f := range fixes() {
 		if want := plain(strings.ToLower(strings.TrimSpace(typed))); want == plain(f.name) || want == plain(string(f.cause)) {
@@ -118,7 +118,7 @@ func (f fix) tighten(c policy.Config, after int) (settings []string, tier int) {
 				settings = append(settings, l.setting(want))
 			}
 		}
-		if settings != nil && f.cause == report.Looping && !c.Loops {
+		if settings != nil && f.cause == timeline.Looping && !c.Loops {
 			settings = append(settings, loopsOn)
 		}
 		if settings != nil {

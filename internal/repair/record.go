@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"enforce/internal/disk"
-	"enforce/internal/report"
+	"enforce/internal/session/timeline"
 )
 
 const (
@@ -30,9 +30,9 @@ const (
 
 // Repair is one change.
 type Repair struct {
-	Cause  report.Cause `json:"cause"`
-	Action Action       `json:"action"`
-	Time   time.Time    `json:"time"`
+	Cause  timeline.Cause `json:"cause"`
+	Action Action         `json:"action"`
+	Time   time.Time      `json:"time"`
 	// Tier counts from 1, and is 0 for a fix that is left to the user.
 	Tier int `json:"tier"`
 	// Settings are all the lines that the config in Root now has for the cause.
@@ -90,7 +90,7 @@ func (r Record) With(repair Repair) Record {
 }
 
 // latest returns the last thing that was done about a cause.
-func (r Record) latest(cause report.Cause) (Repair, bool) {
+func (r Record) latest(cause timeline.Cause) (Repair, bool) {
 	for _, repair := range slices.Backward(r.Repairs) {
 		if repair.Cause == cause {
 			return repair, true
@@ -100,7 +100,7 @@ func (r Record) latest(cause report.Cause) (Repair, bool) {
 }
 
 // Roots returns the checkouts whose config has had lines for a cause since it was last undone.
-func (r Record) Roots(cause report.Cause) []string {
+func (r Record) Roots(cause timeline.Cause) []string {
 	var roots []string
 	for _, repair := range r.Repairs {
 		if repair.Cause == cause && repair.Action == Undone {

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"enforce/internal/report"
+	"enforce/internal/report/spend"
+	"enforce/internal/session/timeline"
 	"enforce/policy"
 )
 
@@ -18,7 +20,7 @@ type Site struct {
 	Record
 	// Verdicts has one for each repair that is in force, and Recent is the waste of the last 14 days.
 	Verdicts []Verdict
-	Recent   report.Waste
+	Recent   spend.Waste
 
 	query report.Query
 	// config is what holds, and own what the user has set.
@@ -33,11 +35,11 @@ func Open(q report.Query, record Record, project *policy.Project, now time.Time)
 	if len(standing) > 0 && standing[0].Time.Before(q.Since) {
 		q.Since = standing[0].Time
 	}
-	tolls := q.Waste().Tolls
-	s := &Site{Record: record, Verdicts: []Verdict{}, Recent: report.AddUp(between(tolls, now.Add(-span), now)), query: q, now: now}
+	tolls := spend.NewWaste(q).BySession
+	s := &Site{Record: record, Verdicts: []Verdict{}, Recent: spend.SumWaste(between(tolls, now.Add(-span), now)), query: q, now: now}
 	s.config, s.own = project.Config, chosen(project, q.History.Getenv)
 	for _, r := range standing {
-		after := measure(r.Cause, slices.DeleteFunc(between(tolls, r.Time, now), func(t report.Toll) bool { return t.Partial }))
+		after := measure(r.Cause, slices.DeleteFunc(between(tolls, r.Time, now), func(t spend.SessionCost) bool { return t.Partial }))
 		s.Verdicts = append(s.Verdicts, Verdict{r, after, compare(r.Before, after), s.lapsed(r)})
 	}
 	return s
@@ -57,17 +59,17 @@ type Step struct {
 
 // change starts a repair whose settings take the place of the cause's earlier ones with the same keys.
 // One that the user has overridden is dropped, or moving it to the end of the config would bring it back.
-func (s *Site) change(cause report.Cause, action Action, tier int, settings []string) *Repair {
+func (s *Site) change(cause timeline.Cause, action Action, tier int, settings []string) *Repair {
 	last, _ := s.latest(cause)
 	kept := slices.DeleteFunc(slices.Clone(last.Settings), func(old string) bool {
 		key, _, _ := strings.Cut(old, " ")
 		return !fixFor(cause).holds(old, s.config) || slices.ContainsFunc(settings, func(setting string) bool { return strings.HasPrefix(setting, key+" ") })
 	})
-	return &Repair{Cause: cause, Action: action, Time: s.now, Tier: tier, Settings: append(append([]string{}, kept...), settings...), Root: last.Root, Before: measure(cause, s.Recent.Tolls)}
+	return &Repair{Cause: cause, Action: action, Time: s.now, Tier: tier, Settings: append(append([]string{}, kept...), settings...), Root: last.Root, Before: measure(cause, s.Recent.BySession)}
 }
 
 // Fix plans the repair of a cause. One that is in force is left alone, unless a stricter one is asked for.
-func (s *Site) Fix(cause report.Cause, stricter bool) (Step, error) {
+func (s *Site) Fix(cause timeline.Cause, stricter bool) (Step, error) {
 	f := fixFor(cause)
 	last, done := s.latest(cause)
 	done = done && last.Action == Tightened && !s.lapsed(last)
@@ -92,7 +94,7 @@ func (s *Site) Fix(cause report.Cause, stricter bool) (Step, error) {
 }
 
 // Undo plans taking back all that was done about a cause, or with "" about the one that was repaired last.
-func (s *Site) Undo(cause report.Cause) (Step, error) {
+func (s *Site) Undo(cause timeline.Cause) (Step, error) {
 	for _, r := range slices.Backward(s.standing()) {
 		if cause == "" || r.Cause == cause {
 			return s.undo(r.Cause), nil
@@ -105,7 +107,7 @@ func (s *Site) Undo(cause report.Cause) (Step, error) {
 	return Step{}, errors.New(strings.TrimSuffix("there is no repair in force of "+string(cause), " of "))
 }
 
-func (s *Site) undo(cause report.Cause) Step {
+func (s *Site) undo(cause timeline.Cause) Step {
 	undone := &Repair{Cause: cause, Action: Undone, Time: s.now, Settings: []string{}}
 	return Step{undone, "The repair of " + string(cause) + " is taken back, and `enforce repair auto` will not make it again.", "see what else is wasted with `enforce repair`"}
 }

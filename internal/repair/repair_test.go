@@ -12,8 +12,8 @@ import (
 	"enforce/internal/logtest"
 	"enforce/internal/privacy"
 	"enforce/internal/repair"
-	"enforce/internal/report"
 	"enforce/internal/reporttest"
+	"enforce/internal/session/timeline"
 	"enforce/policy"
 	"enforce/state"
 )
@@ -91,7 +91,7 @@ func TestVerdicts(t *testing.T) {
 	} {
 		w := newWeek(t)
 		w.hold(5, 30, 1)
-		step, err := w.open().Fix(report.LargeRead, false)
+		step, err := w.open().Fix(timeline.LargeRead, false)
 		w.Must(err)
 		w.take(step, "cut-reads 16k", "outline")
 		for _, size := range reads {
@@ -119,12 +119,12 @@ func TestTheUsersOwnLimitsAreRespected(t *testing.T) {
 	w.Write(".enforce/config", "cut-reads off\n")
 	w.take(w.open().Auto(nil), "", "No cause that is left")
 	w.Write(".enforce/config", "cut-reads 4k\n")
-	if step, err := w.open().Fix(report.LargeRead, false); err == nil {
+	if step, err := w.open().Fix(timeline.LargeRead, false); err == nil {
 		t.Errorf("loosened to %v", step.Repair.Settings)
 	}
 }
 
-func (w *week) fix(cause report.Cause, stricter bool, settings string) {
+func (w *week) fix(cause timeline.Cause, stricter bool, settings string) {
 	w.T.Helper()
 	step, err := w.open().Fix(cause, stricter)
 	w.Must(err)
@@ -144,10 +144,10 @@ func TestLooseningStopsAtTheUsersOwnLimit(t *testing.T) {
 	delete(w.Env, "ENFORCE_CUT_READS")
 
 	w.Write(".enforce/config", "cut-reads 20k\n")
-	w.fix(report.LargeRead, false, "cut-reads 16k")
+	w.fix(timeline.LargeRead, false, "cut-reads 16k")
 	w.hold(7, 15, 1)
 	w.take(w.open().Auto(w.cuts), "cut-reads 20k", "7 of 7 times")
-	w.fix(report.LargeRead, false, "cut-reads 16k")
+	w.fix(timeline.LargeRead, false, "cut-reads 16k")
 }
 
 func TestOutputThatTheClientOnlyPreviewsLoosensNothing(t *testing.T) {
@@ -169,27 +169,27 @@ func TestAutoLeavesOffWhatIsOffByDefaultToo(t *testing.T) {
 func TestARepairThatWasRemovedByHandIsNotFollowedUp(t *testing.T) {
 	w := newWeek(t)
 	w.hold(5, 30, 1)
-	w.fix(report.LargeRead, false, "cut-reads 16k")
+	w.fix(timeline.LargeRead, false, "cut-reads 16k")
 	w.Write(".enforce/config", "")
 	w.hold(5, 30, 1)
 	if v := w.open().Verdicts[0].String(); !strings.Contains(v, "now removed or overridden") {
 		t.Error(v)
 	}
 	w.take(w.open().Auto(nil), "", "No cause that is left")
-	w.fix(report.LargeRead, false, "cut-reads 16k")
+	w.fix(timeline.LargeRead, false, "cut-reads 16k")
 }
 
 func TestAStricterTierKeepsWhatTheUserAddedSince(t *testing.T) {
 	w := newWeek(t)
-	w.fix(report.Generated, false, "look-bytes 8k\nlook-lines 100")
+	w.fix(timeline.Generated, false, "look-bytes 8k\nlook-lines 100")
 	w.Write(".enforce/config", w.Read(".enforce/config")+"look-lines 20\n")
-	w.fix(report.Generated, true, "look-bytes 4k")
+	w.fix(timeline.Generated, true, "look-bytes 4k")
 }
 
 func TestACauseThatCostsNothingIsNotTightenedFurther(t *testing.T) {
 	w := newWeek(t)
 	w.hold(5, 1, 1)
-	w.fix(report.Looping, false, "loop-advise 2")
+	w.fix(timeline.Looping, false, "loop-advise 2")
 	w.hold(5, 1, 1)
 	w.take(w.open().Auto(nil), "", "No cause that is left")
 }
@@ -199,7 +199,7 @@ func TestASessionThatSpansAnOldRepairIsLeftOut(t *testing.T) {
 	s := logtest.New(w.Shop, "a")
 	s.Now = w.now.Add(-time.Hour)
 	s.Prompt("Look.").Run("ls", "a")
-	w.fix(report.Looping, false, "loop-advise 2")
+	w.fix(timeline.Looping, false, "loop-advise 2")
 	s.Now = w.now.Add(time.Hour)
 	s.Run("ls", "a").Run("ls", "a").Run("ls", "a").Save()
 	w.now = w.now.Add(30 * 24 * time.Hour)
@@ -222,7 +222,7 @@ func TestEveryTierIsAValidConfig(t *testing.T) {
 			}
 			configs = append(configs, p.Config)
 		}
-		if len(configs) != 3 && cause != report.Repeated {
+		if len(configs) != 3 && cause != timeline.RepeatedRead {
 			t.Errorf("%s has %d tiers", name, len(configs)-1)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/spend"
+	"enforce/internal/session/timeline"
 	"enforce/internal/text"
 )
 
@@ -34,12 +35,14 @@ type Rate struct {
 }
 
 // between returns the tolls of the sessions that ran wholly within a span and are long enough to tell.
-func between(tolls []report.Toll, from, to time.Time) []report.Toll {
-	return slices.DeleteFunc(slices.Clone(tolls), func(t report.Toll) bool { return t.Start.Before(from) || t.End.After(to) || t.Requests < minRequests })
+func between(tolls []spend.SessionCost, from, to time.Time) []spend.SessionCost {
+	return slices.DeleteFunc(slices.Clone(tolls), func(t spend.SessionCost) bool {
+		return t.Start.Before(from) || t.End.After(to) || t.Requests < minRequests
+	})
 }
 
-func measure(cause report.Cause, tolls []report.Toll) Rate {
-	rate, inDollars := Rate{Sessions: len(tolls)}, report.AddUp(tolls).Cost.USD > 0
+func measure(cause timeline.Cause, tolls []spend.SessionCost) Rate {
+	rate, inDollars := Rate{Sessions: len(tolls)}, spend.SumWaste(tolls).Cost.USD > 0
 	parts, wholes, part, whole := make([]float64, len(tolls)), make([]float64, len(tolls)), 0.0, 0.0
 	for i, toll := range tolls {
 		for _, c := range toll.Causes {

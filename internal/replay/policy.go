@@ -107,3 +107,7 @@ func PolicyAt(h *history.History, dir string) *Policy {
 func (p *Policy) Private(file string) bool {
 	return p.open(p.disk()).NamedPrivate(file)
 }
+
+func PolicyOf(h *history.History, s *history.Session) *Policy {
+	return Policies(h, []*history.Session{s})[s]
+}

@@ -159,3 +159,14 @@ func (s *Step) failedBefore(w shell.Write) bool {
 	before, _, _ := strings.Cut(s.Script().MainCommand, w.Path[strings.LastIndexByte(w.Path, '/')+1:])
 	return strings.Contains(before, "&&") && !strings.HasPrefix(before, "mkdir ")
 }
+
+// FilesShown returns the looks of a call that succeeded.
+func FilesShown(step *Step) []shell.OutputPart {
+	switch {
+	case step.Kind != transcript.Called || step.Outcome != transcript.Succeeded:
+		return nil
+	case step.Call.Action == tool.Read:
+		return []shell.OutputPart{{Path: step.Call.Path}}
+	}
+	return step.Script().ShownFiles
+}

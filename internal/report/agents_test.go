@@ -16,6 +16,12 @@ import (
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/report"
+	"enforce/internal/report/backtest"
+	"enforce/internal/report/blame"
+	"enforce/internal/report/explain"
+	"enforce/internal/report/hooklog"
+	"enforce/internal/report/live"
+	"enforce/internal/report/spend"
 )
 
 func database(shop *hooktest.Shop, name, statements string) *sql.DB {
@@ -44,9 +50,9 @@ func recorded(t *testing.T, logs string) *hooktest.Shop {
 
 // brief returns the totals, and a line for each session, oldest first.
 func brief(q report.Query) string {
-	s := q.Usage("day").Totals
+	s := spend.NewUsage(q, "day").Totals
 	got := fmt.Sprint(s.Requests, s.Context(), s.CacheRead, s.Output)
-	list := q.Sessions().Sessions
+	list := spend.ListSessions(q).Sessions
 	for i := range list {
 		s := list[len(list)-1-i]
 		got += fmt.Sprintf("; %s %q %d/%d/%d", filepath.Base(s.Project.String()), s.FirstPrompt, s.Calls, s.Failures, s.Denials)
@@ -75,13 +81,13 @@ func TestEachAgentTellsTheSameStory(t *testing.T) {
 	for _, logs := range []string{"gemini/basic", "opencode", "pi/basic-fork-compact"} {
 		q := askAll(recorded(t, logs))
 		s, got := q.History.Sessions[0], ""
-		for _, f := range q.Changes(s).Files {
+		for _, f := range explain.NewChanges(q, s).Files {
 			_, hunks, _ := strings.Cut(f.Diff.String(), "@@")
 			got += f.Path.String() + " @@" + hunks
 		}
-		first := q.RCA(s).FirstFailure
+		first := explain.NewRCA(q, s).FirstFailure
 		if want := "NOTES.md @@ -0,0 +1,1 @@\n+Fixed Total.\nsrc/cart.go @@ -1,3 +1,3 @@\n package shop\n \n-func Total(a, b int) int { return a - b }\n+func Total(a, b int) int { return a + b }\n"; got != want ||
-			first.Label != "read missing.go" && first.Label != "read_file missing.go" || q.Backtest(t.Context()).Calls == 0 || q.Receipt(s, true).Totals.Requests == 0 {
+			first.Label != "read missing.go" && first.Label != "read_file missing.go" || backtest.Run(t.Context(), q).Calls == 0 || spend.NewReceipt(q, s, true).Totals.Requests == 0 {
 			t.Errorf("%s: %+v\n%s", logs, first, got)
 		}
 	}
@@ -90,7 +96,7 @@ func TestEachAgentTellsTheSameStory(t *testing.T) {
 func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 	q := askAll(recorded(t, "gemini/resume-compress"))
 	prompts := ""
-	for _, m := range q.Receipt(q.History.Sessions[0], true).Timeline {
+	for _, m := range spend.NewReceipt(q, q.History.Sessions[0], true).Timeline {
 		if m.Kind == "prompt" || m.Kind == "compaction" {
 			prompts += string(m.Kind + " " + m.Text + ";")
 		}
@@ -151,7 +157,7 @@ func TestACompressedCodexLog(t *testing.T) {
 	shop.Write("~/.codex/archived_sessions/a.jsonl.zst", string(encoder.EncodeAll([]byte(plain), nil)))
 	for _, want := range []int{10, 1} {
 		q := askAll(shop)
-		if q.Usage("day").Totals.Requests != want {
+		if spend.NewUsage(q, "day").Totals.Requests != want {
 			t.Error(brief(q))
 		}
 		start, _, _ := strings.Cut(plain, "function_call_output")
@@ -175,19 +181,19 @@ func TestCursor(t *testing.T) {
 	if got := brief(q); got != `0 0 0 0; my shop "Fix the cart total" 3/0/0; my shop "Add notes" 1/0/0` || s.Start.UTC().Format(time.DateTime) != "2026-05-12 09:27:00" {
 		t.Fatal(got, s.Start)
 	}
-	if view := look(&report.Watcher{}, shop); len(view.Sessions) != 2 || view.Sessions[0].Call == nil || view.Sessions[1].Call == nil || view.Sessions[0].Cost.Known() {
+	if view := look(&live.Watcher{}, shop); len(view.Sessions) != 2 || view.Sessions[0].Call == nil || view.Sessions[1].Call == nil || view.Sessions[0].Cost.Known() {
 		t.Errorf("%+v", view)
 	}
-	blame, err := q.Blame(t.Context(), shop.Path("cart.ts"), 1)
+	blame, err := blame.New(t.Context(), q, shop.Path("cart.ts"), 1)
 	shop.Must(err)
-	rca, changes, backtest := q.RCA(s), q.Changes(s), q.Backtest(t.Context())
+	rca, changes, backtest := explain.NewRCA(q, s), explain.NewChanges(q, s), backtest.Run(t.Context(), q)
 	if rca.Incident != "unknown" || !strings.Contains(changes.Description.String(), "does not say how it ended") || len(blame.Authors) != 1 || !blame.Authors[0].Subagent ||
-		len(backtest.Verdicts) != 1 || backtest.Unjudged[0].Calls != 3 || !strings.HasSuffix(q.Changes(q.History.Sessions[1]).Files[0].Diff.String(), "+one\n+  note: two\n\\ No newline at end of file\n") {
+		len(backtest.Decisions) != 1 || backtest.Unjudged[0].Calls != 3 || !strings.HasSuffix(explain.NewChanges(q, q.History.Sessions[1]).Files[0].Diff.String(), "+one\n+  note: two\n\\ No newline at end of file\n") {
 		t.Errorf("%+v\n%+v\n%+v\n%+v", rca, changes, blame, backtest)
 	}
 	for _, f := range []report.Footer{
-		rca.Footer, changes.Footer, blame.Footer, backtest.Footer, q.Usage("day").Footer, q.Sessions().Footer, q.Friction().Footer,
-		q.Receipt(s, false).Footer, q.Digest(nil, time.Now()).Footer,
+		rca.Footer, changes.Footer, blame.Footer, backtest.Footer, spend.NewUsage(q, "day").Footer, spend.ListSessions(q).Footer, explain.NewFriction(q).Footer,
+		spend.NewReceipt(q, s, false).Footer, hooklog.NewDigest(q, nil, time.Now()).Footer,
 	} {
 		if !strings.Contains(fmt.Sprint(f.Notes), "no results and no tokens") {
 			t.Errorf("%+v does not say what the log lacks", f)
@@ -199,7 +205,7 @@ func TestCursor(t *testing.T) {
 func TestAForkOfAFinishedSessionIsChargedOnlyForItsOwn(t *testing.T) {
 	shop := recorded(t, "pi/basic-fork-compact")
 	q := askAll(shop)
-	list := q.Sessions().Sessions
+	list := spend.ListSessions(q).Sessions
 	fork := list[0]
 	parent, err := q.Session(list[1].ID.String())
 	shop.Must(err)
@@ -207,7 +213,7 @@ func TestAForkOfAFinishedSessionIsChargedOnlyForItsOwn(t *testing.T) {
 	q = ask(shop)
 	s, err := q.Session(fork.ID.String())
 	shop.Must(err)
-	if got := q.Receipt(s, false).Totals.Requests; got != fork.Requests {
+	if got := spend.NewReceipt(q, s, false).Totals.Requests; got != fork.Requests {
 		t.Errorf("%d requests are charged, not %d", got, fork.Requests)
 	}
 }

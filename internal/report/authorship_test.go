@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"enforce/internal/hooktest"
+	"enforce/internal/report/blame"
 )
 
 func TestAuthorship(t *testing.T) {
 	shop := hooktest.New(t)
-	if _, err := ask(shop).Authorship(t.Context()); err == nil || !strings.Contains(err.Error(), "there is no ~/.cursor/ai-tracking") {
+	if _, err := blame.NewAuthorship(t.Context(), ask(shop)); err == nil || !strings.Contains(err.Error(), "there is no ~/.cursor/ai-tracking") {
 		t.Error(err)
 	}
 	shop.Write("old.ts", "")
@@ -33,7 +34,7 @@ func TestAuthorship(t *testing.T) {
 	for all, want := range map[bool]string{false: "1 {{10 3} {2 0} {5 0} {20 0}} 1 1 cart.ts old.ts 2026-03-04", true: "2 {{17 3} {2 0} {5 0} {27 0}} 2 2 /elsewhere/a.ts other.ts 2026-03-31"} {
 		q := ask(shop)
 		q.All = all
-		a, err := q.Authorship(t.Context())
+		a, err := blame.NewAuthorship(t.Context(), q)
 		shop.Must(err)
 		if got := fmt.Sprintln(len(a.Commits), a.Totals, len(a.Written), len(a.Deleted), a.Written[0].Path, a.Deleted[0].Path, a.Commits[0].Time.UTC().Format(time.DateOnly)); got != want+"\n" {
 			t.Errorf("\n got %swant %s", got, want)

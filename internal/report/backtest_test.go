@@ -8,6 +8,7 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/report/backtest"
 )
 
 func TestBacktest(t *testing.T) {
@@ -27,8 +28,8 @@ func TestBacktest(t *testing.T) {
 	}
 	s.Save()
 	describe := func() (got string) {
-		b := ask(shop).Backtest(t.Context())
-		for _, v := range b.Verdicts {
+		b := backtest.Run(t.Context(), ask(shop))
+		for _, v := range b.Decisions {
 			got += fmt.Sprintln(v.Action, v.Check, v.Call, v.KeptOut/10_000, v.Edited)
 		}
 		return got + fmt.Sprint(b.Calls, b.OnDefaults, b.Unjudged)

@@ -8,6 +8,7 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/report/blame"
 )
 
 func TestBlame(t *testing.T) {
@@ -35,7 +36,7 @@ func TestBlame(t *testing.T) {
 		1: "maybe c", 3: "b shell: Add the tax, please. in Add prices", 4: "b shell: Add the tax, please. in Add prices", 7: "c: Count the weight too.",
 		8: "a: Add the cart's total.yes", 10: "a: Add the cart's total.yes", 12: "maybe c",
 	} {
-		blame, err := ask(shop).Blame(t.Context(), shop.Path("cart.go"), line)
+		blame, err := blame.New(t.Context(), ask(shop), shop.Path("cart.go"), line)
 		shop.Must(err)
 		got := ""
 		for _, a := range blame.Authors {
@@ -51,7 +52,7 @@ func TestBlame(t *testing.T) {
 			t.Errorf("line %d: got %q, want %q", line, got, want)
 		}
 	}
-	blame, err := ask(shop).Blame(t.Context(), shop.Path("cart.go"), 0)
+	blame, err := blame.New(t.Context(), ask(shop), shop.Path("cart.go"), 0)
 	shop.Must(err)
 	got := ""
 	for _, a := range blame.Authors {
@@ -69,7 +70,7 @@ func TestBlameOfALineThatWasRemovedOrRenamed(t *testing.T) {
 	shop.Write("cart.go", "save()\nreturn nil\n")
 	shop.Write("new.go", "x := 1\n")
 	for file, c := range map[string]struct{ line, authors int }{"cart.go": {2, 0}, "new.go": {1, 1}} {
-		if blame, err := ask(shop).Blame(t.Context(), shop.Path(file), c.line); err != nil || len(blame.Authors) != c.authors {
+		if blame, err := blame.New(t.Context(), ask(shop), shop.Path(file), c.line); err != nil || len(blame.Authors) != c.authors {
 			t.Errorf("%s: %+v, %v", file, blame.Authors, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/report/explain"
 )
 
 func TestFriction(t *testing.T) {
@@ -24,7 +25,7 @@ func TestFriction(t *testing.T) {
 
 	q := ask(shop)
 	q.Since = time.Now().AddDate(0, 0, -14)
-	f, got := q.Friction(), ""
+	f, got := explain.NewFriction(q), ""
 	for _, snag := range append(f.Failures, f.Waste...) {
 		got += snag.Line.String() + "\n"
 	}
@@ -35,7 +36,7 @@ func TestFriction(t *testing.T) {
 		t.Errorf("%s%+v", got, f.Varying)
 	}
 	q.Since = (time.Time{})
-	if !strings.Contains(fmt.Sprint(q.Friction().Failures), "`cargo test` fails") {
+	if !strings.Contains(fmt.Sprint(explain.NewFriction(q).Failures), "`cargo test` fails") {
 		t.Error("the old session is not covered")
 	}
 }

@@ -2,56 +2,15 @@ package report
 
 import (
 	"context"
-	"strconv"
-	"strings"
-	"time"
 
-	"enforce/internal/privacy"
 	"enforce/internal/vcs"
 )
 
-// Commit is the commit that last changed a file or a line.
-type Commit struct {
-	Hash    privacy.Text `json:"hash"`
-	Time    time.Time    `json:"time"`
-	Subject privacy.Text `json:"subject"`
+// Git returns what a command printed, which is nothing without git or outside a repository.
+func Git(ctx context.Context, root string, args ...string) string {
+	return GitWithInput(ctx, root, "", args...)
 }
 
-// gitPatience bounds the search of a long history for a file's earlier names.
-const gitPatience = 2 * time.Second
-
-// git returns what a command printed, which is nothing without git or outside a repository.
-func git(ctx context.Context, root string, args ...string) string {
-	return gitWith(ctx, root, "", args...)
-}
-
-func gitWith(ctx context.Context, root, input string, args ...string) string {
+func GitWithInput(ctx context.Context, root, input string, args ...string) string {
 	return vcs.Git(ctx, root, input, append([]string{"--literal-pathspecs"}, args...)...)
-}
-
-// askGit returns the commit of a file or of a line, if it has one, and the names that the file has had.
-func askGit(ctx context.Context, secrets *privacy.Scrubber, root, file string, line int) (commit *Commit, names []string) {
-	revision := []string{"--", file}
-	if n := strconv.Itoa(line); line > 0 {
-		blamed := git(ctx, root, "blame", "--porcelain", "--no-textconv", "-w", "-M", "-C", "-L", n+","+n, "--", file)
-		hash, _, _ := strings.Cut(blamed, " ")
-		revision = nil
-		if strings.Trim(hash, "0") != "" {
-			revision = []string{hash, "--"}
-		}
-	}
-	if revision != nil {
-		if fields := strings.SplitN(git(ctx, root, append([]string{"log", "-1", "--format=%H %ct %s"}, revision...)...), " ", 3); len(fields) == 3 {
-			seconds, _ := strconv.ParseInt(fields[1], 10, 64)
-			commit = &Commit{secrets.Scrub(fields[0]), time.Unix(seconds, 0), secrets.Line(fields[2], 200)}
-		}
-	}
-	ctx, cancel := context.WithTimeout(ctx, gitPatience)
-	defer cancel()
-	// Each rename is three fields: its score, the old name and the new.
-	fields := strings.Split(git(ctx, root, "log", "--follow", "--diff-filter=R", "--name-status", "-z", "--format=", "--", file), "\x00")
-	for i := 1; i+1 < len(fields); i += 3 {
-		names = append(names, fields[i])
-	}
-	return commit, names
 }

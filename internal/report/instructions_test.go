@@ -11,17 +11,18 @@ import (
 	"enforce/internal/instructions"
 	"enforce/internal/logtest"
 	"enforce/internal/pack"
-	"enforce/internal/report"
+	"enforce/internal/report/activity"
+	"enforce/internal/report/audit"
 )
 
 // audit writes an instruction file as if so long ago, and audits it.
-func audit(shop *hooktest.Shop, name, content string, age time.Duration) report.Audit {
+func auditOf(shop *hooktest.Shop, name, content string, age time.Duration) audit.Report {
 	shop.Write(shop.Path(name), content)
 	shop.Must(os.Chtimes(shop.Path(name), time.Now(), time.Now().Add(-age)))
 	project := shop.Project()
 	repo, err := pack.Open(shop.T.Context(), project)
 	shop.Must(err)
-	return ask(shop).Audit(shop.T.Context(), instructions.Load(project, nil), repo)
+	return audit.New(shop.T.Context(), ask(shop), instructions.Load(project, nil), repo)
 }
 
 func TestBrokenRules(t *testing.T) {
@@ -58,7 +59,7 @@ func TestBrokenRules(t *testing.T) {
 	} {
 		shop := hooktest.New(t)
 		logtest.New(shop, "a").Prompt("Run make nuke").Run(c.command, "").Save()
-		if a := audit(shop, "CLAUDE.md", c.rule, 48*time.Hour); (len(a.Broken) == 1) != c.broken {
+		if a := auditOf(shop, "CLAUDE.md", c.rule, 48*time.Hour); (len(a.Broken) == 1) != c.broken {
 			t.Errorf("%q, %q: broken: %+v", c.rule, c.command, a.Broken)
 		}
 	}
@@ -70,13 +71,13 @@ func TestARuleIsBrokenOnlyByThoseWhoHadIt(t *testing.T) {
 	s := logtest.New(shop, "a").Prompt("Go").Edit("gen/a.go", "a", "b").Edit("src/a.go", "a", "b")
 	s.Save()
 	s.Fork("b").Save()
-	if a := audit(shop, "GEMINI.md", rule, 48*time.Hour); len(a.Broken) != 0 || a.Files[0].Week != nil {
+	if a := auditOf(shop, "GEMINI.md", rule, 48*time.Hour); len(a.Broken) != 0 || a.Files[0].Week != nil {
 		t.Errorf("another agent's file: %+v", a)
 	}
-	if a := audit(shop, "CLAUDE.md", rule, time.Hour); len(a.Broken) != 0 || len(a.Notes) != 1 {
+	if a := auditOf(shop, "CLAUDE.md", rule, time.Hour); len(a.Broken) != 0 || len(a.Notes) != 1 {
 		t.Errorf("a later rule: %+v", a.Broken)
 	}
-	if a := audit(shop, "CLAUDE.md", rule, 48*time.Hour); len(a.Broken) != 1 || a.Broken[0].Count != 1 || a.Broken[0].Call != "Edit gen/a.go" {
+	if a := auditOf(shop, "CLAUDE.md", rule, 48*time.Hour); len(a.Broken) != 1 || a.Broken[0].Count != 1 || a.Broken[0].Call != "Edit gen/a.go" {
 		t.Errorf("want one breach, though a fork has its copy: %+v", a.Broken)
 	}
 }
@@ -87,11 +88,11 @@ func TestInstructionsCostOneWriteAndThenReads(t *testing.T) {
 	q, session := only(s)
 	first := history.Settle(q.History.Bills(q.History.Sessions))[0][0]
 	rates, _ := q.Prices.Rates(first.Request, session.Start)
-	week := audit(shop, "CLAUDE.md", strings.Repeat("abc\n", 1000), 0).Files[0].Week
+	week := auditOf(shop, "CLAUDE.md", strings.Repeat("abc\n", 1000), 0).Files[0].Week
 	if want := 1000 * (rates.CacheWrite + 2*rates.CacheRead); want == 0 || week.Tokens != 3000 || !near(week.Cost.USD, want) {
 		t.Errorf("got %+v, want $%f", week, want)
 	}
-	if reads := q.FileReads(); len(reads) != 2 || reads["a.go"] != 1 || reads["b.go"] != 1 {
+	if reads := activity.FileReads(q); len(reads) != 2 || reads["a.go"] != 1 || reads["b.go"] != 1 {
 		t.Errorf("reads: %v", reads)
 	}
 }
@@ -100,7 +101,7 @@ func TestAnOldSessionThatWasJustCopiedIsNotCounted(t *testing.T) {
 	shop := hooktest.New(t)
 	q, session := only(logtest.New(shop, "a").Prompt("Go").Read("a.go", "x"))
 	q.Since, session.Updated = time.Now().Add(time.Hour), time.Now().Add(2*time.Hour)
-	if a := q.Audit(t.Context(), instructions.Load(shop.Project(), nil), nil); a.Sessions != 0 {
+	if a := audit.New(t.Context(), q, instructions.Load(shop.Project(), nil), nil); a.Sessions != 0 {
 		t.Errorf("%d sessions, want none", a.Sessions)
 	}
 }

@@ -15,11 +15,16 @@ import (
 	"enforce/internal/logtest"
 	"enforce/internal/pattern"
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/activity"
+	"enforce/internal/report/backtest"
+	"enforce/internal/report/blame"
+	"enforce/internal/report/explain"
+	"enforce/internal/report/recall"
+	"enforce/internal/report/spend"
 	"enforce/internal/reporttest"
 )
 
-func lines(entries []report.Entry) string {
+func lines(entries []recall.Entry) string {
 	var all []string
 	for _, e := range entries {
 		all = append(all, fmt.Sprint(e.Turn, " ", e.Who(), ": ", e.Text))
@@ -27,11 +32,11 @@ func lines(entries []report.Entry) string {
 	return strings.Join(all, "\n")
 }
 
-func grep(shop *hooktest.Shop, search report.Search, expression string) (found []string, more bool) {
+func grep(shop *hooktest.Shop, search recall.GrepOptions, expression string) (found []string, more bool) {
 	var err error
 	search.Pattern, err = pattern.Compile([]string{expression}, false, false)
 	shop.Must(err)
-	hits := ask(shop).Grep(search)
+	hits := recall.Grep(ask(shop), search)
 	for _, hit := range hits.Hits {
 		found = append(found, fmt.Sprint(hit.Session.ID[:4], " ", hit.Turn, " ", hit.In, ": ", privacy.Join(slices.Concat(hit.Before, []privacy.Text{hit.Text}, hit.After), "|")))
 	}
@@ -40,16 +45,16 @@ func grep(shop *hooktest.Shop, search report.Search, expression string) (found [
 
 func TestAConversationIsCutByTurns(t *testing.T) {
 	q, s := only(logtest.New(hooktest.New(t), "aaaa").Prompt("one").Run("ls", "a").Prompt("two").Fail("make", "no").Say("It failed.").Prompt("three"))
-	for want, showing := range map[string]report.Showing{
+	for want, showing := range map[string]recall.ConversationOptions{
 		"2 user: two\n2 call: make\n2 agent: It failed.\n3 user: three": {Turns: 2},
 		"1 user: one\n1 call: ls": {From: 1, To: 1},
 		"":                        {From: 4, To: 4},
 	} {
-		if c := q.Conversation(s, showing); lines(c.Entries) != want || c.Turns != 3 {
+		if c := recall.NewConversation(q, s, showing); lines(c.Entries) != want || c.Turns != 3 {
 			t.Errorf("%+v: got %d turns and\n%s", showing, c.Turns, lines(c.Entries))
 		}
 	}
-	if call := q.Conversation(s, report.Showing{From: 2, Tools: true}).Entries[1]; call.Number != 2 || call.Outcome != "failed" || call.Output != "no" {
+	if call := recall.NewConversation(q, s, recall.ConversationOptions{From: 2, Tools: true}).Entries[1]; call.Number != 2 || call.Outcome != "failed" || call.Output != "no" {
 		t.Errorf("got %+v", call)
 	}
 }
@@ -68,11 +73,11 @@ func TestRecallShowsNothingFromPrivateFiles(t *testing.T) {
 		Run("./start "+strings.Repeat("x", 100)+" plum-7-orchard", "").
 		Run("./start --region plum-7-orchard", "DB_PASSWORD=plum-7-orchard\nup in plum-7-orchard").Say("It runs in plum-7-orchard.")
 	q, found := only(s)
-	all, err := json.Marshal([]any{q.Conversation(found, report.Showing{Tools: true}), q.Snap(report.Snapping{Bytes: 4000}).Within(4000)})
+	all, err := json.Marshal([]any{recall.NewConversation(q, found, recall.ConversationOptions{Tools: true}), recall.NewSnap(q, recall.SnapOptions{Bytes: 4000}).Within(4000)})
 	if err != nil || strings.Contains(string(all), "plum") || strings.Count(string(all), "=kept") != 2 || !strings.Contains(string(all), "It runs in [redacted].") {
 		t.Errorf("got %s", all)
 	}
-	if hits, _ := grep(shop, report.Search{Tools: true}, "plum"); hits != nil {
+	if hits, _ := grep(shop, recall.GrepOptions{Tools: true}, "plum"); hits != nil {
 		t.Errorf("got %q", hits)
 	}
 }
@@ -90,15 +95,15 @@ func TestNoReportShowsAValueOfAPrivateFile(t *testing.T) {
 	}
 	q, ctx := ask(shop), t.Context()
 	s := q.History.Sessions[0]
-	q.Friction()
-	if len(q.Written().Files) != 1 || !strings.Contains(q.Sessions().Sessions[0].FirstPrompt.String(), value) { // so it is in the cache
+	explain.NewFriction(q)
+	if len(blame.ListWritten(q).Files) != 1 || !strings.Contains(spend.ListSessions(q).Sessions[0].FirstPrompt.String(), value) { // so it is in the cache
 		t.Fatal("it is not private yet")
 	}
 	shop.Write(".env", "DB_PASSWORD="+value+"\n")
 	q.History.Secrets.Forget()
-	blame, err := q.Blame(ctx, shop.Path("a.go"), 1)
+	blame, err := blame.New(ctx, q, shop.Path("a.go"), 1)
 	shop.Must(err)
-	for _, made := range []any{blame, q.Sessions(), q.RCA(s), q.Changes(s), q.Receipt(s, true), q.Friction(), q.Backtest(ctx)} {
+	for _, made := range []any{blame, spend.ListSessions(q), explain.NewRCA(q, s), explain.NewChanges(q, s), spend.NewReceipt(q, s, true), explain.NewFriction(q), backtest.Run(ctx, q)} {
 		if all, err := json.Marshal(made); err != nil || strings.Contains(string(all), "plum") || !strings.Contains(string(all), "[redacted]") {
 			t.Errorf("%T: got %s", made, all)
 		}
@@ -111,9 +116,9 @@ func TestAFileThatOnlyItsContentMakesPrivateIsWithheld(t *testing.T) {
 	shop.Write(".npmrc", content)
 	logtest.New(shop, "aaaa").Prompt("Look.").Read(".npmrc", content).Create(".npmrc", content).Save()
 	q := ask(shop)
-	s, written := q.History.Sessions[0], q.Written()
-	shown := q.Conversation(s, report.Showing{Tools: true})
-	for _, made := range []any{shown, q.Changes(s), q.Annotate(t.Context(), written, written.Files[0])} {
+	s, written := q.History.Sessions[0], blame.ListWritten(q)
+	shown := recall.NewConversation(q, s, recall.ConversationOptions{Tools: true})
+	for _, made := range []any{shown, explain.NewChanges(q, s), blame.Annotate(t.Context(), q, written, written.Files[0])} {
 		if all, err := json.Marshal(made); err != nil || strings.Contains(string(all), "registry") {
 			t.Errorf("%T: got %s", made, all)
 		}
@@ -127,14 +132,14 @@ func TestCountingLooksThroughNoOtherProject(t *testing.T) {
 	s.Dir, s.Next = shop.Path("~/other"), logtest.Fields{"message.model": "claude-sonnet-4-5-20250929"}
 	s.Prompt("Go.").Run("ls", "").Save()
 	q, learnt := reporttest.AskAll(shop), func() bool { return disk.Exists(disk.OS{}, shop.Project().User.State) }
-	for _, by := range strings.Fields(report.Groupings) {
-		q.Usage(report.Grouping(by))
+	for _, by := range strings.Fields(spend.Groupings) {
+		spend.NewUsage(q, spend.Grouping(by))
 	}
-	q.Stats(time.Minute)
+	activity.NewStats(q, time.Minute)
 	if learnt() {
 		t.Error("usage or stats opened the other project's scrubber")
 	}
-	q.Sessions()
+	spend.ListSessions(q)
 	if !learnt() {
 		t.Error("sessions did not")
 	}
@@ -146,17 +151,17 @@ func TestGrep(t *testing.T) {
 	parent.Save()
 	parent.Fork("bbbb").Prompt("Drop the tax.").Say(strings.Repeat("é", 400) + " needle " + strings.Repeat("é", 400)).Save()
 	for _, c := range []struct {
-		search           report.Search
+		search           recall.GrepOptions
 		expression, want string
 	}{
-		{report.Search{}, `"tax" <b>`, `aaaa 1 user: Is the "tax" <b> right?`},
-		{report.Search{Context: 1}, `^tax \d$`, "aaaa 1 agent: b|tax 1|c; aaaa 1 agent: tax 2|d"},
-		{report.Search{}, "taxrate", ""},
-		{report.Search{Tools: true}, "taxrate", "aaaa 1 result: a: taxrate = 2"},
-		{report.Search{Tools: true}, "tax(rate| src)", "aaaa 1 call: grep tax src; aaaa 1 result: a: taxrate = 2"},
-		{report.Search{Limit: 1}, "the.*tax", "bbbb 2 user: Drop the tax.; more"},
-		{report.Search{Limit: 2}, "the.*tax", `aaaa 1 user: Is the "tax" <b> right?; bbbb 2 user: Drop the tax.`},
-		{report.Search{}, "needle", "bbbb 2 agent: …" + strings.Repeat("é", 39) + " needle " + strings.Repeat("é", 74) + "…"},
+		{recall.GrepOptions{}, `"tax" <b>`, `aaaa 1 user: Is the "tax" <b> right?`},
+		{recall.GrepOptions{Context: 1}, `^tax \d$`, "aaaa 1 agent: b|tax 1|c; aaaa 1 agent: tax 2|d"},
+		{recall.GrepOptions{}, "taxrate", ""},
+		{recall.GrepOptions{Tools: true}, "taxrate", "aaaa 1 result: a: taxrate = 2"},
+		{recall.GrepOptions{Tools: true}, "tax(rate| src)", "aaaa 1 call: grep tax src; aaaa 1 result: a: taxrate = 2"},
+		{recall.GrepOptions{Limit: 1}, "the.*tax", "bbbb 2 user: Drop the tax.; more"},
+		{recall.GrepOptions{Limit: 2}, "the.*tax", `aaaa 1 user: Is the "tax" <b> right?; bbbb 2 user: Drop the tax.`},
+		{recall.GrepOptions{}, "needle", "bbbb 2 agent: …" + strings.Repeat("é", 39) + " needle " + strings.Repeat("é", 74) + "…"},
 	} {
 		hits, more := grep(shop, c.search, c.expression)
 		if more {
@@ -174,7 +179,7 @@ func TestGrepKeepsTheLatestHitsOfAResumedSession(t *testing.T) {
 	later.Now, old.Now = old.Now.Add(time.Hour), old.Now.Add(2*time.Hour)
 	later.Prompt("deploy 2").Prompt("deploy 3").Save()
 	old.Prompt("deploy 4").Save()
-	if hits, more := grep(shop, report.Search{Limit: 2}, "deploy"); !more || strings.Join(hits, "; ") != "bbbb 2 user: deploy 3; aaaa 2 user: deploy 4" {
+	if hits, more := grep(shop, recall.GrepOptions{Limit: 2}, "deploy"); !more || strings.Join(hits, "; ") != "bbbb 2 user: deploy 3; aaaa 2 user: deploy 4" {
 		t.Errorf("got %q", hits)
 	}
 }
@@ -191,7 +196,7 @@ func TestWhatTheUserSaysWithinATurnIsKept(t *testing.T) {
 	shop.Write(log.Save(), log.Text()+queue("enqueue", "never sent")+queue("popAll", "")+queue("enqueue", `{\"task_id\":1}`)+queue("enqueue", "also c")+queue("enqueue", "also d")+queue("remove", "")+queue("remove", "")+
 		`{"type":"attachment","attachment":{"type":"queued_command","prompt":"also d"}}`+"\n")
 	q := ask(shop)
-	said := slices.DeleteFunc(q.Conversation(q.History.Sessions[0], report.Showing{}).Entries, func(e report.Entry) bool { return e.Role != report.User })
+	said := slices.DeleteFunc(recall.NewConversation(q, q.History.Sessions[0], recall.ConversationOptions{}).Entries, func(e recall.Entry) bool { return e.Role != recall.User })
 	if want := "1 user: Plan it.\n1 user: keep a\n1 user: (Asked: Which?) Both\n1 user: and b\n1 user: also c\n1 user: also d"; lines(said) != want {
 		t.Errorf("got\n%s", lines(said))
 	}
@@ -201,7 +206,7 @@ func TestGrepFindsAWordWhereverTheLogIsCut(t *testing.T) {
 	shop := hooktest.New(t)
 	at := strings.Index(logtest.New(shop, "aaaa").Prompt("zebrafish").Text(), "zebrafish")
 	logtest.New(shop, "aaaa").Prompt(strings.Repeat("x", 128<<10-at-5) + "\nzebrafish").Save()
-	if hits, _ := grep(shop, report.Search{}, "zebrafish"); len(hits) != 1 {
+	if hits, _ := grep(shop, recall.GrepOptions{}, "zebrafish"); len(hits) != 1 {
 		t.Errorf("got %q", hits)
 	}
 }
@@ -219,16 +224,16 @@ func TestSnapChoosesItsSession(t *testing.T) {
 	running.Now = time.Now().Add(-20 * time.Second)
 	running.Prompt("Carry on.").Say("Let me look.").Save()
 	for _, c := range []struct {
-		want report.Snapping
+		want recall.SnapOptions
 		id   string
 	}{
-		{report.Snapping{}, "9999"},
-		{report.Snapping{Asker: &report.Asker{ID: running.ID}}, "0000"},
-		{report.Snapping{Asker: &report.Asker{ID: "not logged yet"}}, "9999"},
-		{report.Snapping{Asker: &report.Asker{Agent: "gemini"}}, "9999"},
-		{report.Snapping{Asker: &report.Asker{}, Family: true}, "2222"},
+		{recall.SnapOptions{}, "9999"},
+		{recall.SnapOptions{Caller: &recall.CallingSession{ID: running.ID}}, "0000"},
+		{recall.SnapOptions{Caller: &recall.CallingSession{ID: "not logged yet"}}, "9999"},
+		{recall.SnapOptions{Caller: &recall.CallingSession{Agent: "gemini"}}, "9999"},
+		{recall.SnapOptions{Caller: &recall.CallingSession{}, Family: true}, "2222"},
 	} {
-		if got := ask(shop).Snap(c.want).Session; got == nil || got.ID[:4].String() != c.id {
+		if got := recall.NewSnap(ask(shop), c.want).Session; got == nil || got.ID[:4].String() != c.id {
 			t.Errorf("%+v: got %+v", c.want, got)
 		}
 	}
@@ -236,18 +241,18 @@ func TestSnapChoosesItsSession(t *testing.T) {
 
 func TestASnapKeepsTheLastPromptAndTheEndWithinItsBytes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var whole report.Snap
+		var whole recall.Snap
 		for i, n := range rapid.SliceOfN(rapid.IntRange(1, 400), 1, 12).Draw(t, "sizes") {
-			role := report.Agent
+			role := recall.Agent
 			if i == 0 || n%3 == 0 {
-				role = report.User
+				role = recall.User
 			}
-			whole.Entries = append(whole.Entries, report.Entry{Turn: i, Role: role, Text: privacy.Text(strings.Repeat("é", n) + ".")})
+			whole.Entries = append(whole.Entries, recall.Entry{Turn: i, Role: role, Text: privacy.Text(strings.Repeat("é", n) + ".")})
 		}
 		limit := rapid.IntRange(100, 5000).Draw(t, "bytes")
 		cut, size, asked := whole.Within(limit), 0, false
 		for _, e := range cut.Entries {
-			size, asked = size+len(e.Text), asked || e.Role == report.User
+			size, asked = size+len(e.Text), asked || e.Role == recall.User
 		}
 		last := cut.Entries[len(cut.Entries)-1]
 		if size > limit || !asked || last.Turn != len(whole.Entries)-1 || !strings.HasSuffix(last.Text.String(), "é.") || cut.Earlier+cut.Skipped+len(cut.Entries) != len(whole.Entries) {
@@ -259,11 +264,11 @@ func TestASnapKeepsTheLastPromptAndTheEndWithinItsBytes(t *testing.T) {
 func TestAReaderGivesEachEntryOnce(t *testing.T) {
 	log := logtest.New(hooktest.New(t), "aaaa").Prompt("one").Prompt("two").Run("ls", "a")
 	q, s := only(log)
-	reader := q.Reader(s, report.Showing{Turns: 1})
+	reader := recall.NewFollower(q, s, recall.ConversationOptions{Turns: 1})
 	expect := func(want string) {
 		t.Helper()
-		var got []report.Entry
-		reader.More(s, func(e report.Entry) { got = append(got, e) })
+		var got []recall.Entry
+		reader.More(s, func(e recall.Entry) { got = append(got, e) })
 		if lines(got) != want {
 			t.Errorf("got\n%s\nwant\n%s", lines(got), want)
 		}

@@ -15,6 +15,11 @@ import (
 	"enforce/internal/logtest"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/backtest"
+	"enforce/internal/report/blame"
+	"enforce/internal/report/explain"
+	"enforce/internal/report/hooklog"
+	"enforce/internal/report/spend"
 	"enforce/internal/reporttest"
 	"enforce/state"
 )
@@ -44,7 +49,7 @@ func TestAForkInAnotherProjectDoesNotCountWhatItCopied(t *testing.T) {
 	q := ask(shop)
 	s, err := q.Session("bbbb")
 	shop.Must(err)
-	if got := [...]int{q.Usage("day").Totals.Requests, len(q.Sessions().Sessions), q.Sessions().Sessions[0].Calls, q.Receipt(s, false).Totals.Requests}; got != [...]int{1, 1, 1, 1} {
+	if got := [...]int{spend.NewUsage(q, "day").Totals.Requests, len(spend.ListSessions(q).Sessions), spend.ListSessions(q).Sessions[0].Calls, spend.NewReceipt(q, s, false).Totals.Requests}; got != [...]int{1, 1, 1, 1} {
 		t.Errorf("got %v", got)
 	}
 }
@@ -60,7 +65,7 @@ func TestAPiForkInAnotherFolderDoesNotCountTheCallsThatItCopied(t *testing.T) {
 			shop.Write("~/.pi/agent/sessions/shop/"+filepath.Base(log), head+"\n"+rest)
 		}
 		q := askAll(shop)
-		for _, s := range q.Sessions().Sessions {
+		for _, s := range spend.ListSessions(q).Sessions {
 			n += s.Calls
 		}
 		return n
@@ -87,14 +92,14 @@ func TestRecordedTotals(t *testing.T) {
 		}
 		q := askAll(shop)
 		for range 2 { // the second comes from the cache
-			if s := q.Usage("day").Totals; [4]int{s.Requests, s.Context(), s.CacheRead, s.Output} != want {
+			if s := spend.NewUsage(q, "day").Totals; [4]int{s.Requests, s.Context(), s.CacheRead, s.Output} != want {
 				t.Errorf("%s: got %+v", logs, s)
 			}
 		}
-		for _, summary := range q.Sessions().Sessions {
+		for _, summary := range spend.ListSessions(q).Sessions {
 			s, err := q.Session(summary.Short.String())
 			shop.Must(err)
-			receipt, sum := q.Receipt(s, false), 0.0
+			receipt, sum := spend.NewReceipt(q, s, false), 0.0
 			for _, c := range receipt.Causes {
 				sum += c.Cost.USD
 			}
@@ -111,11 +116,11 @@ func TestAForkIsChargedOnlyForItsOwn(t *testing.T) {
 	fork := parent.Fork("a").Run("ls", "")
 	parent.Save()
 	q, s := only(fork)
-	list, receipt := q.Sessions().Sessions, q.Receipt(s, false)
+	list, receipt := spend.ListSessions(q).Sessions, spend.NewReceipt(q, s, false)
 	if got := fmt.Sprint(list[0].Short, list[0].Calls, list[0].Failures, list[1].Calls, list[1].Failures, receipt.Totals.Requests, len(receipt.Notes)); got != "a00000001 0 1 1 1 1" {
 		t.Error(got)
 	}
-	if friction := q.Friction(); len(friction.Failures) > 0 || q.Backtest(t.Context()).Calls != 2 {
+	if friction := explain.NewFriction(q); len(friction.Failures) > 0 || backtest.Run(t.Context(), q).Calls != 2 {
 		t.Errorf("the copy counts again: %+v", friction)
 	}
 }
@@ -125,12 +130,12 @@ func TestAnUnknownModelIsUnpricedUntilTheUserPricesIt(t *testing.T) {
 	s := logtest.New(shop, "a")
 	s.Next = logtest.Fields{"message.model": "newer"}
 	s.Run("ls", "").Save()
-	usage := ask(shop).Usage("model")
+	usage := spend.NewUsage(ask(shop), "model")
 	if text, _ := json.Marshal(usage); !strings.Contains(string(text), `"cost_usd":null,"unpriced_requests":1`) || usage.Totals.Cost.String() != "unpriced" || usage.Totals.Output != 100 {
 		t.Error(string(text))
 	}
 	shop.Write("~/.config/enforce/prices.tsv", "model\tinput\toutput\nnewer\t1\t100\n")
-	if got := ask(shop).Usage("model").Totals.Cost; !near(got.USD, 0.02) {
+	if got := spend.NewUsage(ask(shop), "model").Totals.Cost; !near(got.USD, 0.02) {
 		t.Error(got)
 	}
 }
@@ -153,7 +158,7 @@ func TestAProjectHasItsSubfoldersAndWorktrees(t *testing.T) {
 	for _, from := range []string{shop.Root, outside + "/beside"} {
 		q, got := ask(shop), ""
 		q.Project = q.History.Tree(from)
-		for _, row := range q.Usage("session").Rows {
+		for _, row := range spend.NewUsage(q, "session").Rows {
 			got += row.Key[:1].String()
 		}
 		if got != "abcd" {
@@ -168,7 +173,7 @@ func TestTheCacheFollowsTheLogsAndSurvivesDamage(t *testing.T) {
 	expect := func(requests, malformed int) {
 		t.Helper()
 		for range 2 {
-			if u := ask(shop).Usage("day"); u.Totals.Requests != requests || u.Malformed != malformed {
+			if u := spend.NewUsage(ask(shop), "day"); u.Totals.Requests != requests || u.Malformed != malformed {
 				t.Errorf("got %d requests and %d malformed lines", u.Totals.Requests, u.Malformed)
 			}
 		}
@@ -206,12 +211,12 @@ func TestNoReportShowsASecretOrAnEscape(t *testing.T) {
 	shop.Write("src/a.go", "x := \""+bad+"\"\n")
 	shop.Write(".env", "COLOUR=plainwords\n")
 	ctx := t.Context()
-	source, err := q.Blame(ctx, shop.Path("src/a.go"), 1)
+	source, err := blame.New(ctx, q, shop.Path("src/a.go"), 1)
 	shop.Must(err)
-	private, err := q.Blame(ctx, shop.Path(".env"), 1)
+	private, err := blame.New(ctx, q, shop.Path(".env"), 1)
 	shop.Must(err)
 	all, err := json.Marshal([]any{
-		q.Sessions(), q.Usage("model"), q.RCA(found), q.Changes(found), q.Receipt(found, true), q.Friction(), q.Backtest(ctx), q.Digest(nil, time.Now()), source, private,
+		spend.ListSessions(q), spend.NewUsage(q, "model"), explain.NewRCA(q, found), explain.NewChanges(q, found), spend.NewReceipt(q, found, true), explain.NewFriction(q), backtest.Run(ctx, q), hooklog.NewDigest(q, nil, time.Now()), source, private,
 	})
 	shop.Must(err)
 	all = []byte(strings.ReplaceAll(strings.ReplaceAll(string(all), `\\u001b`, "spelled out"), `\u001b`, "\x1b"))
@@ -233,7 +238,7 @@ func TestDigestTakesOffWhatWasFetchedAnyway(t *testing.T) {
 	s.Run("sed -n 300,400p big.go", strings.Repeat("x", 3000)).Run("cat other.go", strings.Repeat("x", 5000)).Save()
 	q := ask(shop)
 	q.Since = time.Now().AddDate(0, 0, -7)
-	d := q.Digest([]state.Entry{
+	d := hooklog.NewDigest(q, []state.Entry{
 		{Time: cut, Session: s.ID, Check: "reads", Action: "cut", Spared: 44_000, Added: 1000, Source: privacy.Text(shop.Path("big.go"))},
 		{Time: cut, Session: s.ID, Check: "firewall", Action: "deny"},
 		{Time: cut, Session: s.ID, Check: "shield", Action: "replace", Spared: 9000, Audit: true},
@@ -259,10 +264,10 @@ func TestASpanGoesByWhatHappenedNotByTheFiles(t *testing.T) {
 	fork.Run("pwd", "").Save()
 	q := ask(shop)
 	q.Since = time.Now().AddDate(0, 0, -7)
-	if list := q.Sessions().Sessions; len(list) != 1 || list[0].Calls != 1 || list[0].Failures != 0 || !near(list[0].Cost.USD, q.Usage("day").Totals.Cost.USD) {
+	if list := spend.ListSessions(q).Sessions; len(list) != 1 || list[0].Calls != 1 || list[0].Failures != 0 || !near(list[0].Cost.USD, spend.NewUsage(q, "day").Totals.Cost.USD) {
 		t.Errorf("%+v", list)
 	}
-	if n := q.Friction().Sessions; n != 1 {
+	if n := explain.NewFriction(q).Sessions; n != 1 {
 		t.Errorf("friction counts %d sessions", n)
 	}
 }

@@ -10,7 +10,9 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
-	"enforce/internal/report"
+	"enforce/internal/report/explain"
+	"enforce/internal/report/spend"
+	"enforce/internal/session/timeline"
 )
 
 const failing = "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: want 3\nFAIL\n"
@@ -47,7 +49,7 @@ func TestIncidents(t *testing.T) {
 		s := logtest.New(hooktest.New(t), "a").Prompt("Fix the cart.")
 		play(s)
 		q, found := only(s)
-		r := q.RCA(found)
+		r := explain.NewRCA(q, found)
 		got := fmt.Sprintf("%s: %d failures, %d denied", r.Incident, r.Failures, r.Denials)
 		for _, l := range r.Loops {
 			got += fmt.Sprintf("; %s x%d #%d #%d in %d requests", l.Kind, l.Attempts, l.First.Number, l.Last.Number, l.Requests)
@@ -64,7 +66,7 @@ func TestIncidents(t *testing.T) {
 func TestTheFirstFailureComesWithThreeCalls(t *testing.T) {
 	s := logtest.New(hooktest.New(t), "a").Prompt("Fix the cart's total.").Run("a", "").Prompt("yes").Run("b", "").Run("c", "").Run("d", "").Fail("go test", failing).Fail("e", "")
 	q, found := only(s)
-	r := q.RCA(found)
+	r := explain.NewRCA(q, found)
 	if len(r.Before) != 3 || r.Before[0].Label != "b" || r.FirstFailure.Label != "go test" || r.Asked != "Fix the cart's total." || !strings.Contains(r.Recovery.String(), "cart_test.go:9: want 3") {
 		t.Errorf("%+v", r)
 	}
@@ -76,7 +78,7 @@ func TestChanges(t *testing.T) {
 		Run("cd docs && cat > tax.md <<'EOF'\n# Tax\nEOF", "").Run("echo more | tee -a docs/tax.md", "more").Run("sed -i s/a/b/ go.mod", "").
 		Run("go test ./... > /tmp/test.log", "").Fail("make check && echo done > DONE", "no rule").Edit("cart.go", "one", "zero")
 	q, found := only(s)
-	c, got := q.Changes(found), ""
+	c, got := explain.NewChanges(q, found), ""
 	for _, f := range c.Files {
 		got += fmt.Sprintln(f.Path, f.Stat(), f.Status, f.Shell) + f.Diff.String()
 	}
@@ -99,7 +101,7 @@ func TestAResultIsChargedForEveryRequestThatCarriedIt(t *testing.T) {
 	}
 	q, found := only(s)
 	// 10,000 tokens, written to the cache at $5 a million and read nine times at $0.20.
-	if m := q.Receipt(found, false).Costliest[0]; m.Tokens != 10_000 || m.Requests != 10 || !near(m.Cost.USD, 0.068) || m.Cause != report.LargeRead {
+	if m := spend.NewReceipt(q, found, false).Costliest[0]; m.Tokens != 10_000 || m.Requests != 10 || !near(m.Cost.USD, 0.068) || m.Cause != timeline.LargeRead {
 		t.Errorf("%+v", m)
 	}
 }
@@ -111,7 +113,7 @@ func TestCauses(t *testing.T) {
 	s.Fail("make", "no rule").Fail("make", "no rule").Fail("make", "no rule").Run("cat big.go", strings.Repeat(source, 500)).Run("true", "")
 	s.Now, s.Next = s.Now.Add(time.Hour), logtest.Fields{"message.usage.cache_read_input_tokens": 0, "message.usage.input_tokens": s.Context}
 	q, found := only(s.Run("true", ""))
-	r, got := q.Receipt(found, true), map[report.Cause]int{}
+	r, got := spend.NewReceipt(q, found, true), map[timeline.Cause]int{}
 	for _, c := range r.Causes {
 		if c.Waste && c.Cost.USD > 0 {
 			got[c.Cause] = c.Count
@@ -135,7 +137,7 @@ func TestAReceiptAlwaysAddsUp(t *testing.T) {
 		}
 		shop.Env["XDG_CACHE_HOME"] = t.TempDir()
 		q, found := only(s)
-		r, usd, tokens, peak := q.Receipt(found, false), 0.0, 0, 0
+		r, usd, tokens, peak := spend.NewReceipt(q, found, false), 0.0, 0, 0
 		for _, c := range r.Causes {
 			usd += c.Cost.USD
 			if c.Cost.USD < -1e-12 {
@@ -175,10 +177,10 @@ func TestWhatResolvesAFailure(t *testing.T) {
 			s.Edit("cart.go", "one", "two")
 		}
 		q, found := only(s.Run(c.passed, "ok"))
-		if r := q.RCA(found); r.Loops[0].Resolved != c.resolved {
+		if r := explain.NewRCA(q, found); r.Loops[0].Resolved != c.resolved {
 			t.Errorf("%+v: %+v", c, r.Loops)
 		}
-		if draft := q.Changes(found).Description; !c.edit && strings.Contains(draft.String(), "failed with") == c.resolved {
+		if draft := explain.NewChanges(q, found).Description; !c.edit && strings.Contains(draft.String(), "failed with") == c.resolved {
 			t.Errorf("%+v:\n%s", c, draft)
 		}
 	}
@@ -189,7 +191,7 @@ func TestAMoveOrANewFileIsNotUndone(t *testing.T) {
 		Edit("a.go", "one\ntwo\n", "one\nsave()\ntwo\n").Edit("a.go", "five\nsave()\nsix\n", "five\nsix\n").Run("git commit -am move", "").
 		Create("new.go", "x\n").Edit("new.go", "x", "y").Run("git checkout .", "")
 	q, found := only(s)
-	if r := q.RCA(found); len(r.Reverts) > 0 {
+	if r := explain.NewRCA(q, found); len(r.Reverts) > 0 {
 		t.Errorf("%+v", r.Reverts)
 	}
 }
@@ -199,7 +201,7 @@ func TestChangesFollowTheShellAndGit(t *testing.T) {
 		Edit("cart.go", "one", "two").Create("draft.go", "x\ny\n").Run("git reset --hard", "").Run("git mv draft.go tax.go", "").
 		Create("probe/a.py", "x\n").Run("rm -rf probe", "").Create("a.txt", "x\n").Run("mv -f a.txt b.txt", "")
 	q, found := only(s)
-	c, got := q.Changes(found), ""
+	c, got := explain.NewChanges(q, found), ""
 	for _, f := range c.Files {
 		got += fmt.Sprintln(f.Path, f.Stat(), f.Status)
 	}
@@ -217,7 +219,7 @@ func TestWhatEchoAndPrintfWrite(t *testing.T) {
 		`{ echo -n one; echo 'two\n'; }`: "+onetwo\\n\n",
 	} {
 		q, found := only(logtest.New(hooktest.New(t), "a").Run(command+" > a.md", ""))
-		if _, got, _ := strings.Cut(q.Changes(found).Files[0].Diff.String(), " @@\n"); got != want {
+		if _, got, _ := strings.Cut(explain.NewChanges(q, found).Files[0].Diff.String(), " @@\n"); got != want {
 			t.Errorf("%s: %q", command, got)
 		}
 	}
@@ -227,7 +229,7 @@ func TestAWriteIsWhatTheClientMadeOfIt(t *testing.T) {
 	s := logtest.New(hooktest.New(t), "a")
 	q, found := only(s.Call("Write", logtest.Fields{"file_path": s.Dir + "/note.md", "content": "asked\n"}, "File created successfully",
 		logtest.Fields{"toolUseResult": logtest.Fields{"type": "create", "content": "added\nasked\n"}}))
-	if got := q.Changes(found).Files[0].Diff; !strings.HasSuffix(got.String(), "+added\n+asked\n") {
+	if got := explain.NewChanges(q, found).Files[0].Diff; !strings.HasSuffix(got.String(), "+added\n+asked\n") {
 		t.Error(got)
 	}
 }
@@ -241,7 +243,7 @@ func TestAnErrorDoesNotQuoteAPrivateFile(t *testing.T) {
 		{"sh run.sh", "run.sh: line 3: frob: command not found", "frob"},
 	} {
 		q, s := only(logtest.New(hooktest.New(t), "a").Prompt("Run it.").Fail(c[0], c[1]))
-		if got := q.RCA(s).FirstFailure.Error; !strings.Contains(got.String(), c[2]) || strings.Contains(got.String(), "horse") {
+		if got := explain.NewRCA(q, s).FirstFailure.Error; !strings.Contains(got.String(), c[2]) || strings.Contains(got.String(), "horse") {
 			t.Errorf("%s: %s", c[1], got)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/report/explain"
+	"enforce/internal/report/spend"
 )
 
 func TestSettledChargesAForkAsUsual(t *testing.T) {
@@ -17,7 +19,7 @@ func TestSettledChargesAForkAsUsual(t *testing.T) {
 	fork.Now = fork.Now.Add(2 * time.Hour)
 	q, s := only(fork.Run("make", "done"))
 	q.Since = parent.Now.Add(time.Hour)
-	got, want := q.Settled().Receipt(s, false), q.Receipt(s, false)
+	got, want := spend.NewReceipt(q.WithOwnRequests(), s, false), spend.NewReceipt(q, s, false)
 	if got.Totals.Requests != 1 || got.Totals != want.Totals {
 		t.Errorf("got %+v\nwant %+v", got.Totals, want.Totals)
 	}
@@ -27,7 +29,7 @@ func TestSpendingAddsUpEachWay(t *testing.T) {
 	shop := hooktest.New(t)
 	logtest.New(shop, "a1").Prompt("Read it.").Read("big.ts", hooktest.Big()).Run("ls", "big.ts").Save()
 	logtest.New(shop, "b2").Prompt("List it.").Run("ls", "big.ts").Save()
-	s := ask(shop).Spending()
+	s := spend.NewOverview(ask(shop))
 	var byDay, byCause, avoidable float64
 	for _, day := range s.Days["claude"] {
 		byDay += day.Cost.USD
@@ -50,19 +52,19 @@ func TestFrictionNeedsNoReadingAfterSpending(t *testing.T) {
 		logs = append(logs, logtest.New(shop, id).Prompt("Build it.").Fail("make", "sh: make: command not found").Save())
 	}
 	q := ask(shop)
-	q.Spending()
+	spend.NewOverview(q)
 	for _, log := range logs {
 		shop.Must(os.Remove(log))
 	}
-	if f := q.Friction(); len(f.Failures) != 1 || f.Failures[0].Count != 2 {
+	if f := explain.NewFriction(q); len(f.Failures) != 1 || f.Failures[0].Count != 2 {
 		t.Errorf("got %+v", f)
 	}
 }
 
 func TestReviewIsTheRootCauseAndTheReceipt(t *testing.T) {
 	q, s := only(logtest.New(hooktest.New(t), "a1").Prompt("Build it.").Read("big.ts", hooktest.Big()).Fail("make", "error: it broke").Run("ls", "big.ts"))
-	rca, receipt := q.Review(s)
-	if rca.Failures != 1 || !reflect.DeepEqual(rca, q.RCA(s)) || !reflect.DeepEqual(receipt.Costliest, q.Receipt(s, false).Costliest) || receipt.Totals.Requests != 3 {
+	rca, receipt := explain.RCAAndReceipt(q, s)
+	if rca.Failures != 1 || !reflect.DeepEqual(rca, explain.NewRCA(q, s)) || !reflect.DeepEqual(receipt.Costliest, spend.NewReceipt(q, s, false).Costliest) || receipt.Totals.Requests != 3 {
 		t.Errorf("got %+v\nand %+v", rca, receipt)
 	}
 }

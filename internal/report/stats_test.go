@@ -8,7 +8,7 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
-	"enforce/internal/report"
+	"enforce/internal/report/activity"
 )
 
 func TestStatsCountAMinuteOnce(t *testing.T) {
@@ -38,20 +38,20 @@ func TestStatsCountAMinuteOnce(t *testing.T) {
 	session("cccc", "", 110, -118, -125)
 	session("dddd", "-other", 120, -129)
 	q := askAll(shop)
-	describe := func(all ...report.Worked) (s string) {
+	describe := func(all ...activity.WorkTime) (s string) {
 		for _, w := range all {
 			s += fmt.Sprint(w.Day, " ", time.Duration(w.Active), " ", time.Duration(w.Human), " ", w.Prompts, " ", w.Sessions, "; ")
 		}
 		return s
 	}
 	for range 2 { // the second comes from the cache
-		s := q.Stats(10 * time.Minute)
+		s := activity.NewStats(q, 10*time.Minute)
 		if got, want := describe(append(s.Rows, s.Days[1], s.Totals)...), "2027-01-01 10m0s 8m0s 2 1; 2027-01-02 28m0s 10m0s 3 3; 2027-01-02 9m0s 0s 1 1; 2027-01-02 32m0s 10m0s 4 4;  42m0s 18m0s 6 4; "; got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
 	q.Since = midnight.Add(12 * time.Minute)
-	if got := describe(q.Stats(time.Hour).Totals); got != " 41m0s 38m0s 3 4; " {
+	if got := describe(activity.NewStats(q, time.Hour).Totals); got != " 41m0s 38m0s 3 4; " {
 		t.Errorf("got %s", got)
 	}
 }

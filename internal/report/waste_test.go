@@ -6,7 +6,8 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
-	"enforce/internal/report"
+	"enforce/internal/report/spend"
+	"enforce/internal/session/timeline"
 )
 
 func TestWasteAddsUpTheReceipts(t *testing.T) {
@@ -14,15 +15,15 @@ func TestWasteAddsUpTheReceipts(t *testing.T) {
 	first := logtest.New(shop, "a").Prompt("look").Read("big.go", strings.Repeat("x := 1\n", 5000)).Run("ls", "a").Run("ls", "a")
 	first.Save()
 	first.Fork("b").Run("./list", strings.Repeat("row\n", 3000)).Run("ls", "a").Save()
-	q, want := ask(shop), map[report.Cause]float64{}
+	q, want := ask(shop), map[timeline.Cause]float64{}
 	for _, s := range q.History.Sessions {
-		for _, c := range q.Receipt(s, false).Causes {
+		for _, c := range spend.NewReceipt(q, s, false).Causes {
 			want[c.Cause] += c.Cost.USD
 		}
 	}
 	for range 2 { // the second comes from the cache
-		w := q.Waste()
-		if w.Sessions != 2 || len(w.Causes) != 2 || w.Causes[0].Cause != report.LargeRead || !near(w.Cost.USD, q.Usage("day").Totals.Cost.USD) {
+		w := spend.NewWaste(q)
+		if w.Sessions != 2 || len(w.Causes) != 2 || w.Causes[0].Cause != timeline.LargeRead || !near(w.Cost.USD, spend.NewUsage(q, "day").Totals.Cost.USD) {
 			t.Fatalf("got %+v", w)
 		}
 		for _, c := range w.Causes {

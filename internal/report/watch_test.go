@@ -11,19 +11,21 @@ import (
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/privacy"
-	"enforce/internal/report"
+	"enforce/internal/report/live"
+	"enforce/internal/report/recall"
+	"enforce/internal/report/spend"
 	"enforce/policy"
 )
 
-func look(w *report.Watcher, shop *hooktest.Shop) report.Watch {
+func look(w *live.Watcher, shop *hooktest.Shop) live.Snapshot {
 	return w.Look(askAll(shop), policy.DefaultConfig(), nil)
 }
 
 func TestWatchSaysWhatToDoNow(t *testing.T) {
 	shop := hooktest.New(t)
-	var w report.Watcher
+	var w live.Watcher
 	s := logtest.New(shop, "a").Prompt("Fix it.")
-	expect := func(advice string) report.Watch {
+	expect := func(advice string) live.Snapshot {
 		t.Helper()
 		s.Save()
 		view := look(&w, shop)
@@ -40,7 +42,7 @@ func TestWatchSaysWhatToDoNow(t *testing.T) {
 	expect("`./list` added 20 KB")
 	s.Next = logtest.Fields{"message.usage.input_tokens": 150_000}
 	s.Run("ls", "a")
-	if l := expect("/compact a0000000").Sessions[0]; l.Context != s.Context+150_000 || l.Requests != 7 || !near(l.Cost.USD, ask(shop).Usage("day").Totals.Cost.USD) {
+	if l := expect("/compact a0000000").Sessions[0]; l.Context != s.Context+150_000 || l.Requests != 7 || !near(l.Cost.USD, spend.NewUsage(ask(shop), "day").Totals.Cost.USD) {
 		t.Errorf("%+v", l)
 	}
 }
@@ -55,20 +57,20 @@ func TestWatchTellsAClashFromTakingOver(t *testing.T) {
 	fork := later.Fork("c").Run("ls", "a").Run("ls", "b").Run("ls", "c")
 	later.Run("pwd", "/").Run("pwd", "/").Save()
 	fork.Save()
-	var w report.Watcher
-	if view := look(&w, shop); len(view.Clashes) != 0 {
-		t.Fatalf("%+v", view.Clashes)
+	var w live.Watcher
+	if view := look(&w, shop); len(view.Conflicts) != 0 {
+		t.Fatalf("%+v", view.Conflicts)
 	}
 	first.Now = later.Now.Add(-time.Second)
 	first.Run("ls", "a").Save()
-	if view := look(&w, shop); len(view.Clashes) != 1 || !strings.Contains(view.Next.String(), "check cart.go, which a0000000 and b0000000 have each edited") {
+	if view := look(&w, shop); len(view.Conflicts) != 1 || !strings.Contains(view.Next.String(), "check cart.go, which a0000000 and b0000000 have each edited") {
 		t.Errorf("%+v", view)
 	}
 }
 
 func TestWatchDropsAdviceThatIsOutOfDate(t *testing.T) {
 	shop := hooktest.New(t)
-	var w report.Watcher
+	var w live.Watcher
 	s := logtest.New(shop, "a").Prompt("Fix it.")
 	expect := func(advice string) {
 		t.Helper()
@@ -103,7 +105,7 @@ func TestWatchWarnsOfTheProjectsFilesUnderAnyName(t *testing.T) {
 	for name, file := range map[string]string{"a": "AGENTS.md", "b": "CLAUDE.md"} {
 		logtest.New(shop, name).Prompt("Go.").Run("echo a >"+shop.Path("~/message.txt"), "").Edit(file, "a", "b").Save()
 	}
-	if found := look(&report.Watcher{}, shop).Clashes; len(found) != 1 || found[0].File != "AGENTS.md" {
+	if found := look(&live.Watcher{}, shop).Conflicts; len(found) != 1 || found[0].File != "AGENTS.md" {
 		t.Errorf("%+v", found)
 	}
 }
@@ -116,27 +118,27 @@ func TestWatchWarnsOfAParentThatWritesWhileItsSubagentRuns(t *testing.T) {
 	path := parent.Edit("during.go", "b", "c").Run("ls", "a").Run("ls", "a").Edit("after.go", "b", "c").Save()
 	shop.Write(strings.TrimSuffix(path, ".jsonl")+"/subagents/agent-x.jsonl",
 		strings.NewReplacer(child.ID, parent.ID, `"isSidechain":false`, `"isSidechain":true,"agentId":"x"`).Replace(child.Text()))
-	if found := look(&report.Watcher{}, shop).Clashes; len(found) != 1 || found[0].File != "during.go" || privacy.Join(found[0].Agents, " ") != "a0000000 a0000000/x" {
+	if found := look(&live.Watcher{}, shop).Conflicts; len(found) != 1 || found[0].File != "during.go" || privacy.Join(found[0].Agents, " ") != "a0000000 a0000000/x" {
 		t.Errorf("%+v", found)
 	}
 }
 
 func TestWatchCountsWhatUsageDoes(t *testing.T) {
-	agree := func(name string, w *report.Watcher, shop *hooktest.Shop) {
+	agree := func(name string, w *live.Watcher, shop *hooktest.Shop) {
 		t.Helper()
 		q, requests, usd := askAll(shop), 0, 0.0
 		for _, l := range look(w, shop).Sessions {
 			requests, usd = requests+l.Requests, usd+l.Cost.USD
 		}
-		if want := q.Usage("day").Totals; requests == 0 || requests != want.Requests || !near(usd, want.Cost.USD) {
+		if want := spend.NewUsage(q, "day").Totals; requests == 0 || requests != want.Requests || !near(usd, want.Cost.USD) {
 			t.Errorf("%s: got %d requests and $%v, want %+v", name, requests, usd, want)
 		}
 	}
 	for _, logs := range []string{"gemini/basic", "gemini/resume-compress", "gemini/subagent", "opencode", "pi/basic-fork-compact"} {
-		agree(logs, &report.Watcher{}, recorded(t, logs))
+		agree(logs, &live.Watcher{}, recorded(t, logs))
 	}
 	shop := hooktest.New(t)
-	var w report.Watcher
+	var w live.Watcher
 	s := logtest.New(shop, "a").Prompt("Go.").Run("ls", "a").Run("ls", "a")
 	path, all := s.Save(), s.Text()
 	shop.Write(path, all[:strings.LastIndex(all[:len(all)-1], "\n")])
@@ -153,12 +155,12 @@ func TestWatchReadsOnlyWhatWasAppended(t *testing.T) {
 		found, shop := logtest.Find(t, recorded), hooktest.New(t)
 		content, name := shop.Read(found[0]), folder+filepath.Base(found[0])
 		shop.Write(name, content)
-		want, _ := json.Marshal(look(&report.Watcher{}, shop).Sessions)
+		want, _ := json.Marshal(look(&live.Watcher{}, shop).Sessions)
 
 		shop.Write(name, "")
 		file, err := os.OpenFile(shop.Path(name), os.O_WRONLY, 0)
 		shop.Must(err)
-		var w report.Watcher
+		var w live.Watcher
 		for at, step := 0, len(content)/23; at < len(content); at += step {
 			_, err := file.WriteString(content[at:min(at+step, len(content))])
 			shop.Must(err)
@@ -184,13 +186,13 @@ func TestWatchAndTailLearnAValueThatIsAddedWhileTheyRun(t *testing.T) {
 	shop := hooktest.New(t)
 	s := logtest.New(shop, "aaaa").Prompt("Begin.").Run("ls", "")
 	s.Save()
-	var watcher report.Watcher
+	var watcher live.Watcher
 	q := ask(shop)
-	reader := q.Reader(q.History.Sessions[0], report.Showing{Turns: 1})
+	reader := recall.NewFollower(q, q.History.Sessions[0], recall.ConversationOptions{Turns: 1})
 	var shown privacy.Text
 	for value, catchUp := range map[string]func(){
 		"heron8linen2quartz":  func() { shown = watcher.Look(q, shop.Project().Config, nil).Sessions[0].Call.Label },
-		"bison3cedar7harbour": func() { reader.More(q.History.Sessions[0], func(e report.Entry) { shown = e.Text }) },
+		"bison3cedar7harbour": func() { reader.More(q.History.Sessions[0], func(e recall.Entry) { shown = e.Text }) },
 	} {
 		catchUp()
 		shop.Write(".env", "DB_PASSWORD="+value+"\n")

@@ -5,6 +5,8 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/report/blame"
+	"enforce/internal/report/explain"
 )
 
 func TestBlameSeesTheCommandsThatChangesDoes(t *testing.T) {
@@ -15,8 +17,8 @@ func TestBlameSeesTheCommandsThatChangesDoes(t *testing.T) {
 		s := logtest.New(hooktest.New(t), "a").Run(command, "")
 		s.Shop.Write("cart.go", "b\n")
 		q, found := only(s)
-		blame, err := q.Blame(t.Context(), s.Shop.Path("cart.go"), 0)
-		if files := q.Changes(found).Files; err != nil || len(files) != 1 || len(blame.Authors) != 1 {
+		blame, err := blame.New(t.Context(), q, s.Shop.Path("cart.go"), 0)
+		if files := explain.NewChanges(q, found).Files; err != nil || len(files) != 1 || len(blame.Authors) != 1 {
 			t.Errorf("%s: changed %+v, by %+v, %v", command, files, blame.Authors, err)
 		}
 	}

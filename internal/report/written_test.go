@@ -9,6 +9,7 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/report/blame"
 )
 
 func TestWrittenJoinsCheckoutsAndFollowsMoves(t *testing.T) {
@@ -19,7 +20,7 @@ func TestWrittenJoinsCheckoutsAndFollowsMoves(t *testing.T) {
 	inWorktree.Dir += "/.claude/worktrees/gone"
 	inWorktree.Prompt("Go on.").Edit("src/cart.ts", "a", "d").Save()
 	var got []string
-	for _, f := range ask(shop).Written().Files {
+	for _, f := range blame.ListWritten(ask(shop)).Files {
 		got = append(got, fmt.Sprint(f.Project != "", " ", f.Path, " ", f.Writes, f.Sessions, f.Deleted))
 	}
 	if want := "true new.ts 1 1 false, true old.ts 2 1 true, true src/cart.ts 2 2 false, false ~/plan.md 1 1 false"; strings.Join(got, ", ") != want {
@@ -35,12 +36,12 @@ func TestAnnotateAgreesWithBlame(t *testing.T) {
 	later.Prompt("Make the total add up.").Edit("cart.ts", "  return 1", "  return sum(items)").Save()
 	shop.Write("cart.ts", "\ufeff// by hand\r\n\r\nfunction total() {\r\n  return sum(items)\r\n}")
 	q := ask(shop)
-	w := q.Written()
-	a := q.Annotate(t.Context(), w, w.Files[0])
-	whole, err := q.Blame(t.Context(), shop.Path("cart.ts"), 0)
+	w := blame.ListWritten(q)
+	a := blame.Annotate(t.Context(), q, w, w.Files[0])
+	whole, err := blame.New(t.Context(), q, shop.Path("cart.ts"), 0)
 	shop.Must(err)
 	if !reflect.DeepEqual(a.Authors, whole.Authors) || a.Lines != whole.Lines {
-		t.Errorf("got %+v\nwant %+v", a.Blame, whole)
+		t.Errorf("got %+v\nwant %+v", a.Report, whole)
 	}
 	if got, want := fmt.Sprint(a.Content), "[{// by hand -1} { -1} {function total() { 1} {  return sum(items) 0} {} 1}]"; got != want {
 		t.Errorf("got %q\nwant %q", got, want)

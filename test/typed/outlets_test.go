@@ -12,7 +12,7 @@ import (
 
 // The packages that cache, print and serve, and the calls by which a value leaves them.
 const (
-	presenters = "enforce/internal/history enforce/internal/report enforce/internal/dashboard enforce/internal/cli enforce/internal/mcp"
+	presenters = "history session report dashboard cli mcp"
 	outlets    = "(*encoding/gob.Encoder).Encode (*encoding/json.Encoder).Encode encoding/json.Marshal encoding/json.MarshalIndent " +
 		"(*html/template.Template).Execute (*html/template.Template).ExecuteTemplate"
 	// Of these functions, the first's output is scrubbed afterwards, and the second saves a task, whose paths are rules.
@@ -44,7 +44,7 @@ func TestWhatIsCachedPrintedOrDrawnHasNoPlainString(t *testing.T) {
 		for i, argument := range call.Args[:min(len(call.Args), parameters.Len())] {
 			parameter := parameters.At(i)
 			w.passed[parameter] = append(w.passed[parameter], argument)
-			isOutlet := text.Listed(presenters, pkg) && text.Listed(outlets, function.FullName()) && !text.Listed(exempt, within)
+			isOutlet := isUnder(pkg, presenters) && text.Listed(outlets, function.FullName()) && !text.Listed(exempt, within)
 			if isOutlet && isAny(parameter.Type()) {
 				leaving = append(leaving, argument)
 			}
@@ -53,8 +53,12 @@ func TestWhatIsCachedPrintedOrDrawnHasNoPlainString(t *testing.T) {
 	for _, value := range leaving {
 		w.value(value)
 	}
-	w.reportStructs()
-	for _, name := range []string{"history.storedHead", "report.outline", "report.trial", "dashboard.filePage", "cli.tailing"} {
+	for path, pkg := range s.packages {
+		if isUnder(path, "report") {
+			w.reportStructs(pkg.Scope())
+		}
+	}
+	for _, name := range []string{"history.storedHead", "spend.sessionFacts", "backtest.replayResult", "dashboard.filePage", "cli.tailing"} {
 		if !slices.Contains(w.reached, name) {
 			t.Errorf("the walk no longer reaches %s", name)
 		}
@@ -62,8 +66,7 @@ func TestWhatIsCachedPrintedOrDrawnHasNoPlainString(t *testing.T) {
 }
 
 // reportStructs adds whatever a query returns with a footer, since one may be printed only as a part of something else.
-func (w *walk) reportStructs() {
-	scope := w.packages["enforce/internal/report"].Scope()
+func (w *walk) reportStructs(scope *types.Scope) {
 	for _, name := range scope.Names() {
 		declared, isType := scope.Lookup(name).(*types.TypeName)
 		if !isType {
@@ -162,4 +165,10 @@ func (w *walk) named(t *types.Named) {
 	if !isText(t) && !isEnum(t) && !isMarkup {
 		w.typ(t.Underlying(), name)
 	}
+}
+
+// isUnder reports whether a package is in one of the listed folders of internal, at any depth.
+func isUnder(pkg, folders string) bool {
+	folder, _, _ := strings.Cut(strings.TrimPrefix(pkg, "enforce/internal/"), "/")
+	return text.Listed(folders, folder)
 }

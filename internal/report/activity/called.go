@@ -1,0 +1,39 @@
+package activity
+
+import (
+	"maps"
+	"slices"
+
+	"enforce/internal/history"
+	"enforce/internal/privacy"
+	"enforce/internal/report"
+	"enforce/internal/transcript"
+)
+
+// SessionsByAgent counts the covered sessions by agent.
+func SessionsByAgent(q report.Query) map[string]int {
+	counts := map[string]int{}
+	for _, s := range q.Sessions() {
+		counts[s.Agent.Name.String()]++
+	}
+	return counts
+}
+
+// ToolsCalled returns the names of the tools that an agent's covered sessions called, and how many of those sessions called any.
+func ToolsCalled(q report.Query, agent string) (tools []privacy.Text, sessions int) {
+	q.Agents = nil
+	theirs := history.Filter(q.Sessions(), func(s *history.Session) bool { return s.Agent.Name.String() == agent })
+	for _, names := range history.Gather(q.History, "called", theirs, nil, func(s *history.Session) []privacy.Text {
+		called, secrets := map[privacy.Text]bool{}, s.Secrets()
+		for r := range s.Records(transcript.Outcomes) {
+			if r.Kind == transcript.Called {
+				called[secrets.Line(r.Call.Tool, 200)] = true
+			}
+		}
+		return slices.Collect(maps.Keys(called))
+	}) {
+		tools, sessions = append(tools, names...), sessions+min(len(names), 1)
+	}
+	slices.Sort(tools)
+	return slices.Compact(tools), sessions
+}

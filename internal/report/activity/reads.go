@@ -1,0 +1,44 @@
+package activity
+
+import (
+	"enforce/internal/history"
+	"enforce/internal/privacy"
+	"enforce/internal/replay"
+	"enforce/internal/report"
+	"enforce/internal/transcript"
+	"enforce/policy/shell"
+)
+
+// fileRead is a call's use of a file, named from the root of the session's checkout.
+type fileRead struct {
+	Key       uint64
+	UnixMilli int64
+	Path      privacy.Text
+}
+
+// FileReads counts the sessions that read each of the project's files, by its scrubbed path from the root.
+func FileReads(q report.Query) map[string]int {
+	counts, calls := map[string]int{}, history.CopiedCalls{}
+	for i, touches := range history.Gather(q.History, "file-reads", q.Sessions(), nil, filesRead) {
+		counted := map[privacy.Text]bool{}
+		for _, t := range touches {
+			if !calls.IsCopy(t.Key, i) && q.Covers(t.UnixMilli) && !counted[t.Path] {
+				counted[t.Path] = true
+				counts[t.Path.String()]++
+			}
+		}
+	}
+	return counts
+}
+
+func filesRead(s *history.Session) []fileRead {
+	var touches []fileRead
+	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
+		for _, look := range replay.FilesShown(step) {
+			if rel := history.InCheckout(s, look.Path); rel != "" && look.Kind == shell.File {
+				touches = append(touches, fileRead{step.Key(), step.Time.UnixMilli(), step.Env.Secrets.Scrub(rel)})
+			}
+		}
+	}
+	return touches
+}

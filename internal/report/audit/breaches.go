@@ -1,0 +1,163 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"enforce/internal/collect"
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/instructions"
+	"enforce/internal/pattern"
+	"enforce/internal/privacy"
+	"enforce/internal/replay"
+	"enforce/internal/report"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+	"enforce/policy/shell"
+)
+
+// BrokenRule is a rule that agents broke after it was written.
+type BrokenRule struct {
+	QuotedRule
+	Count    int `json:"count"`
+	Sessions int `json:"sessions"`
+	// Call is the latest that broke it.
+	Call    privacy.Text `json:"last_call"`
+	Session privacy.Text `json:"last_session"`
+	Time    time.Time    `json:"last_time"`
+}
+
+// violation is a call that a rule forbids.
+type violation struct {
+	Key       uint64
+	UnixMilli int64
+	Ban       int
+	Call      privacy.Text
+}
+
+// findBrokenRules also counts the calls that a rule would forbid, but that came before it.
+func findBrokenRules(ctx context.Context, q report.Query, set *instructions.Set, sessions []*history.Session) (broken []BrokenRule, earlier int) {
+	bans := set.Bans()
+	if len(bans) == 0 {
+		return []BrokenRule{}, 0
+	}
+	var salt strings.Builder
+	for _, b := range bans {
+		fmt.Fprintln(&salt, b.Text, b.What, b.Source.Readers)
+	}
+	found, written, calls := map[string]*BrokenRule{}, map[*instructions.Rule]time.Time{}, history.CopiedCalls{}
+	work := func(s *history.Session) []violation { return findViolations(s, bans) }
+	for i, offences := range history.Gather(q.History, "breaches", sessions, func(*history.Session) string { return salt.String() }, work) {
+		counted := map[*BrokenRule]bool{}
+		for _, o := range offences {
+			rule := bans[o.Ban].Rule
+			if _, known := written[rule]; !known {
+				written[rule] = writtenAt(ctx, set.Root, rule)
+			}
+			if calls.IsCopy(o.Key, i) || !q.Covers(o.UnixMilli) {
+				continue
+			}
+			// A session keeps the instructions that it began with.
+			if sessions[i].Start.Before(written[rule]) {
+				earlier++
+				continue
+			}
+			b := collect.At(found, rule.String())
+			b.Count++
+			if !counted[b] {
+				b.Sessions, counted[b] = b.Sessions+1, true
+			}
+			if when := time.UnixMilli(o.UnixMilli); !when.Before(b.Time) {
+				b.QuotedRule, b.Call, b.Session, b.Time = quoteRule(q.Secrets(), rule), o.Call, sessions[i].Short, when
+			}
+		}
+	}
+	return collect.Sorted(found, func(a, b *BrokenRule) int { return b.Count - a.Count }), earlier
+}
+
+var authorTime = pattern.Lazy(`(?m)^author-time (\d+)$`)
+
+// writtenAt returns when a rule's lines were last committed, or its file last saved if that was sooner.
+func writtenAt(ctx context.Context, root string, r *instructions.Rule) time.Time {
+	when := time.Now()
+	if info, err := os.Stat(r.Source.Real); err == nil {
+		when = info.ModTime()
+	}
+	var latest int64
+	for _, match := range authorTime().FindAllStringSubmatch(report.Git(ctx, root, "blame", "--porcelain", "--no-textconv", "-w", "-M", "-L", fmt.Sprint(r.Line, ",", r.LastLine), "--", r.File), -1) {
+		seconds, _ := strconv.ParseInt(match[1], 10, 64)
+		latest = max(latest, seconds)
+	}
+	if latest > 0 && latest < when.Unix() {
+		return time.Unix(latest, 0)
+	}
+	return when
+}
+
+func findViolations(s *history.Session, bans []instructions.Ban) []violation {
+	var found []violation
+	start, asked := history.InCheckout(s, s.Dir)+"/", ""
+	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
+		if step.Kind == transcript.Prompted && step.Thread == "" && step.Text != "" {
+			asked = step.Text
+		}
+		if step.Kind != transcript.Called || step.Resumed || step.Outcome != transcript.Succeeded && step.Outcome != transcript.Failed {
+			continue
+		}
+		script := step.Script()
+		if step.Call.Action == tool.Shell && !ranHere(s, step, script) {
+			continue
+		}
+		var last *instructions.Rule
+		for i, b := range bans {
+			loaded := slices.ContainsFunc(b.Source.Readers, func(r instructions.Reader) bool {
+				return r.Agent == s.Agent.Name.String() && strings.HasPrefix(start, r.Scope)
+			})
+			// What the user has just named, they may have asked for.
+			if loaded && b.Rule != last && violates(s, step, script, b) && !strings.Contains(asked, b.What) {
+				found, last = append(found, violation{step.Key(), step.Time.UnixMilli(), i, callOf(s, step)}), b.Rule
+			}
+		}
+	}
+	return found
+}
+
+// callOf names a call, and a file by its path in the checkout.
+func callOf(s *history.Session, step *replay.Step) privacy.Text {
+	if file := history.InCheckout(s, step.Call.Path); file != "" && step.Call.Action != tool.Shell {
+		return step.Env.Secrets.Line(step.Call.Tool+" "+file, 120)
+	}
+	return step.Label()
+}
+
+// branches finds the command lines of which only a part may have run.
+var branches = pattern.Lazy(`\|\||\b(if|case)\s`)
+
+// ranHere reports whether all of a command line ran, and in the project.
+func ranHere(s *history.Session, step *replay.Step, script *shell.Script) bool {
+	_, inside := disk.Rel(s.Tree().Root, disk.Real(disk.OS{}, script.Dir))
+	return inside && !branches().MatchString(script.MainCommand) && (step.Outcome == transcript.Succeeded || !strings.Contains(script.MainCommand, "&&"))
+}
+
+func violates(s *history.Session, step *replay.Step, script *shell.Script, b instructions.Ban) bool {
+	if b.Action == instructions.Run {
+		commands := slices.Clone(script.Mutating)
+		for _, look := range script.ShownPrograms {
+			commands = append(commands, *look.Command)
+		}
+		return b.Runs(step.Call.Command, commands)
+	}
+	covers := func(deed instructions.Action, path string) bool { return b.Covers(deed, history.InCheckout(s, path)) }
+	return step.Outcome == transcript.Succeeded && (step.Call.Action == tool.Read && covers(instructions.Read, step.Call.Path) ||
+		slices.ContainsFunc(script.ShownFiles, func(l shell.OutputPart) bool { return l.IsPlainRead() && covers(instructions.Read, l.Path) }) ||
+		slices.ContainsFunc(step.Changes, func(c transcript.Change) bool { return !c.Shell && !c.Created && covers(instructions.Edit, c.Path) }) ||
+		slices.ContainsFunc(script.Writes, func(w shell.Write) bool {
+			return !w.NeedsSuccess && !w.IsLog && !w.Overwrites && !w.Folder && !w.Removes && !w.Restores && covers(instructions.Edit, w.Path)
+		}))
+}

@@ -1,0 +1,183 @@
+package backtest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"enforce/hooks/event"
+	"enforce/internal/collect"
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/privacy"
+	"enforce/internal/replay"
+	"enforce/internal/report"
+	"enforce/internal/report/hooklog"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+)
+
+// Decision is one thing that a check would have done.
+type Decision struct {
+	Session privacy.Text `json:"session"`
+	Short   privacy.Text `json:"short_id"`
+	Time    time.Time    `json:"time"`
+	Check   privacy.Text `json:"check"`
+	Action  privacy.Text `json:"action"`
+	Call    privacy.Text `json:"call,omitempty"`
+	Detail  privacy.Text `json:"detail"`
+	// KeptOut is the bytes that the agent got and would not have, less what it would have been told.
+	KeptOut int `json:"bytes_kept_out"`
+	// Edited means that the file that would have been cut was edited later, so more of it was probably needed.
+	Edited bool `json:"edited_later,omitempty"`
+}
+
+// UnjudgedCalls counts the calls that could not be judged in full, for one reason.
+type UnjudgedCalls struct {
+	Reason privacy.Text `json:"reason"`
+	Calls  int          `json:"calls"`
+}
+
+// Report is what today's policy would have done to past sessions.
+type Report struct {
+	Sessions int `json:"sessions"`
+	// OnDefaults counts those whose project has no policy, and so was judged by the one that would be installed.
+	OnDefaults int                     `json:"sessions_on_defaults"`
+	Calls      int                     `json:"calls"`
+	Bytes      int                     `json:"result_bytes"`
+	KeptOut    int                     `json:"bytes_kept_out"`
+	Tallies    []hooklog.DecisionCount `json:"totals"`
+	Decisions  []Decision              `json:"decisions"`
+	// EditedLater is the part of KeptOut that is from files that were edited afterwards.
+	EditedLater int             `json:"bytes_of_files_edited_later"`
+	Unjudged    []UnjudgedCalls `json:"unjudged"`
+	report.Footer
+}
+
+// replayResult is a session's replay. The first three lists have an entry for each call.
+type replayResult struct {
+	Keys      []uint64
+	UnixMilli []int64
+	Shown     []int
+	Decisions []atCall[Decision]
+	Unjudged  []atCall[privacy.Text]
+}
+
+type atCall[T any] struct {
+	Key       uint64
+	UnixMilli int64
+	Value     T
+}
+
+func replaySession(s *history.Session, p *replay.Policy) replayResult {
+	var t replayResult
+	cuts := map[string][]int{}
+	replay.Hooks(s, p, func(step *replay.Step, judged replay.Judged) {
+		key, when := step.Key(), step.Time.UnixMilli()
+		if step.Kind == transcript.Called && !step.Resumed {
+			t.Keys, t.UnixMilli, t.Shown = append(t.Keys, key), append(t.UnixMilli, when), append(t.Shown, step.Shown)
+		} else if n := len(t.Shown); step.Resumed && n > 0 {
+			t.Shown[n-1] += step.Shown
+		}
+		for _, change := range step.Changes {
+			for _, i := range cuts[disk.Clean(change.Path)] {
+				t.Decisions[i].Value.Edited = true
+			}
+		}
+		if judged.Unjudged != "" {
+			t.Unjudged = append(t.Unjudged, atCall[privacy.Text]{key, when, judged.Unjudged})
+		}
+		for _, d := range judged.Decisions {
+			v := Decision{Time: step.Time, Check: step.Quote(d.Check), Action: step.Quote(d.Action()), KeptOut: -d.Added()}
+			v.Detail = step.Env.Secrets.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240).TrimSuffix(", saved as 0") // nothing is saved in a replay
+			if step.Kind == transcript.Called {
+				v.Call = step.Label()
+			}
+			switch {
+			case d.Verdict == event.Deny, d.Output != "":
+				v.KeptOut += step.Shown
+			case d.Limit > 0 && step.Call.Action == tool.Read:
+				v.KeptOut += step.Shown - step.Shown*len(firstLines(step.Result.Output, d.Limit))/max(len(step.Result.Output), 1)
+				cuts[disk.Clean(step.Call.Path)] = append(cuts[disk.Clean(step.Call.Path)], len(t.Decisions))
+			}
+			t.Decisions = append(t.Decisions, atCall[Decision]{key, when, v})
+		}
+	})
+	return t
+}
+
+func firstLines(s string, n int) string {
+	for i := range len(s) {
+		if s[i] == '\n' {
+			n--
+			if n == 0 {
+				return s[:i+1]
+			}
+		}
+	}
+	return s
+}
+
+// Run plays the sessions to the hooks' checks.
+func Run(ctx context.Context, q report.Query) Report {
+	sessions := q.Sessions()
+	policies := replay.ExactPolicies(ctx, q.History, sessions)
+	stamp := func(s *history.Session) string { return policies[s].Stamp }
+	b, tallies, unjudged, calls := Report{Decisions: []Decision{}}, map[privacy.Text]*hooklog.DecisionCount{}, map[privacy.Text]*UnjudgedCalls{}, history.CopiedCalls{}
+	for i, t := range history.Gather(q.History, "backtest", sessions, stamp, func(s *history.Session) replayResult { return replaySession(s, policies[s]) }) {
+		s, before := sessions[i], b.Calls
+		counts := func(key uint64, when int64) bool { return !calls.IsCopy(key, i) && q.Covers(when) }
+		for n, key := range t.Keys {
+			if counts(key, t.UnixMilli[n]) {
+				b.Calls, b.Bytes = b.Calls+1, b.Bytes+t.Shown[n]
+			}
+		}
+		for _, u := range t.Unjudged {
+			if counts(u.Key, u.UnixMilli) {
+				reason := collect.At(unjudged, u.Value)
+				reason.Reason, reason.Calls = u.Value, reason.Calls+1
+			}
+		}
+		for _, found := range t.Decisions {
+			if v := found.Value; counts(found.Key, found.UnixMilli) {
+				v.Session, v.Short = s.ID, s.Short
+				b.add(v, collect.At(tallies, v.Check+" "+v.Action))
+			}
+		}
+		if b.Calls > before || !s.Start.Before(q.Since) {
+			b.Sessions++
+			if policies[s].Defaults {
+				b.OnDefaults++
+			}
+		}
+	}
+	slices.SortStableFunc(b.Decisions, func(a, b Decision) int { return a.Time.Compare(b.Time) })
+	b.Tallies, b.Unjudged = collect.Sorted(tallies, byKeptOut), collect.Sorted(unjudged, func(a, b *UnjudgedCalls) int { return b.Calls - a.Calls })
+	b.Footer = report.NewFooter(report.NextIfEmpty(q), sessions...)
+	switch {
+	case b.Sessions == 0:
+		return b
+	case slices.ContainsFunc(b.Decisions, func(v Decision) bool { return v.Check == "firewall" }) && b.OnDefaults < b.Sessions:
+		b.Next = "if a denial above is wrong, add an exception to the rule's file and run this again"
+	case b.OnDefaults > 0:
+		b.Next = "run `enforce install` in the project to have this done from now on"
+	default:
+		b.Next = "see what the hooks really did with `enforce digest" + report.ScopeFlag(q) + "`"
+	}
+	b.Notes = append(b.Notes,
+		"The bytes are an upper bound: the log cannot show what the agent would have fetched instead.",
+		"Files are known only as far as the log shows them, so links, and private lines that a search printed without their file's name, are not seen.",
+	)
+	return b
+}
+
+func (b *Report) add(v Decision, t *hooklog.DecisionCount) {
+	*t = hooklog.DecisionCount{Check: v.Check, Action: v.Action, Count: t.Count + 1, KeptOut: t.KeptOut + v.KeptOut}
+	b.Decisions, b.KeptOut = append(b.Decisions, v), b.KeptOut+v.KeptOut
+	if v.Edited {
+		b.EditedLater += v.KeptOut
+	}
+}
+
+func byKeptOut(a, b *hooklog.DecisionCount) int { return cmp.Or(b.KeptOut-a.KeptOut, b.Count-a.Count) }

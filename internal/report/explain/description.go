@@ -1,0 +1,75 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+
+	"enforce/internal/privacy"
+	"enforce/internal/session/timeline"
+	"enforce/internal/tool"
+)
+
+// draftDescription drafts a pull request from what was asked, what was changed and how the last test runs ended.
+func draftDescription(st *timeline.Timeline, files []FileChange) privacy.Text {
+	prompts := slices.DeleteFunc(st.Prompts(), func(prompt privacy.Text) bool { return len(prompt) < timeline.MinRequest })
+	if len(prompts) == 0 {
+		prompts = st.Prompts()
+	}
+	var title privacy.Text = "Changes from a session"
+	if len(prompts) > 0 {
+		title = prompts[0].TrimPrefix("Implement the following plan:").TrimLeft("# ")
+		for _, end := range [...]string{". ", " #", "? "} {
+			title = title.Split(end)[0]
+		}
+	}
+	out := []privacy.Text{"# " + title.TrimSuffix(".").Clip(72).Prose() + "\n\n## What was asked\n\n"}
+	for _, prompt := range firstAndLatest(prompts, 10) {
+		out = append(out, "- "+prompt.Clip(timeline.MaxPrompt).Prose()+"\n")
+	}
+	out = append(out, "\n## Changes\n\n")
+	files = slices.DeleteFunc(slices.Clone(files), func(f FileChange) bool { return f.Outside || f.Status == restored })
+	for _, f := range files {
+		out = append(out, "- "+f.Path.CodeSpan()+": "+f.Status)
+		if f.Added+f.Removed > 0 {
+			out = append(out, ", "+f.Stat())
+		}
+		out = append(out, "\n")
+	}
+	if len(files) == 0 {
+		out = append(out, "No file was changed.\n")
+	}
+	out = append(out, "\n## Testing\n\n")
+	var runs []privacy.Text
+	done, failed, edited := map[privacy.Text]bool{}, map[privacy.Text]bool{}, false
+	for i := range slices.Backward(st.Entries) {
+		b := &st.Entries[i]
+		// A failure stands until it is resolved, whatever else of its family passed.
+		open := b.IsRunner && b.Failure != nil && !failed[b.CommandName]
+		if open {
+			failed[b.CommandName], open = true, !st.Resolved(i)
+		}
+		if open || b.IsRunner && !done[b.CommandName] && (b.Succeeded() || b.Failure != nil || b.NoResult) {
+			line := "- " + b.Command.CodeSpan() + ": passed"
+			if b.Failure != nil {
+				line = "- " + b.Command.CodeSpan() + ": failed with " + b.Failure.Line.CodeSpan()
+			} else if b.NoResult {
+				line = "- " + b.Command.CodeSpan() + ": run; the log does not say how it ended"
+			}
+			if edited {
+				line += " (files were edited after this run)"
+			}
+			done[b.CommandName], runs = true, append(runs, line+"\n")
+		}
+		edited = edited || b.EditsFiles && b.Action == tool.Write
+	}
+	slices.Reverse(runs)
+	return privacy.Join(out, "") + cmp.Or(privacy.Join(runs, ""), "No test or build was run.\n")
+}
+
+// firstAndLatest keeps at most n lines, the first and the latest, and says how many it leaves out.
+func firstAndLatest(lines []privacy.Text, n int) []privacy.Text {
+	if len(lines) <= n {
+		return lines
+	}
+	return slices.Concat(lines[:1], []privacy.Text{privacy.Sprintf("(%d more)", len(lines)-n+1)}, lines[len(lines)-n+2:])
+}

@@ -1,0 +1,135 @@
+package live
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"enforce/internal/history"
+	"enforce/internal/privacy"
+	"enforce/internal/report"
+	"enforce/internal/report/hooklog"
+	"enforce/policy"
+)
+
+const (
+	maxDecisions = 8
+	// freshCalls is for how many calls a flood is worth speaking of.
+	freshCalls = 5
+)
+
+// Snapshot is the active sessions at one moment.
+type Snapshot struct {
+	// Sessions has the one that needs the user most first, and then the latest.
+	Sessions  []Session      `json:"sessions"`
+	Conflicts []EditConflict `json:"edited_by_two"`
+	// Decisions has the hooks' latest first.
+	Decisions []hooklog.Decision `json:"decisions"`
+	// Urgent means that Next is more than to carry on.
+	Urgent bool `json:"urgent"`
+	report.Footer
+}
+
+// Watcher remembers how far it has read. The zero value is ready to use.
+type Watcher struct{ trackers map[string]*tracker }
+
+// Look reads what the sessions that were active in the query's span have gained. The decisions are oldest first.
+func (w *Watcher) Look(q report.Query, config policy.Config, decisions []hooklog.StoredEntry) Snapshot {
+	known, view := w.trackers, Snapshot{Sessions: []Session{}, Decisions: []hooklog.Decision{}}
+	w.trackers = map[string]*tracker{}
+	var active []*tracker
+	var sessions []*history.Session
+	covered := q.Sessions()
+	if slices.ContainsFunc(covered, func(s *history.Session) bool { return known[s.Key()] != nil && known[s.Key()].tail.Behind(s) }) {
+		q.History.Secrets.Forget() // the new records may show a value that is new too
+	}
+	if fresh := history.Filter(covered, func(s *history.Session) bool { return known[s.Key()] == nil }); fresh != nil {
+		for i, f := range newTrackers(q, fresh) {
+			w.trackers[fresh[i].Key()] = f
+		}
+	}
+	for _, s := range covered {
+		f := cmp.Or(known[s.Key()], w.trackers[s.Key()])
+		w.trackers[s.Key()] = f
+		f.update(q, s)
+		if !f.status.Last.Before(q.Since) { // a client also writes to a log that is idle
+			s.Malformed = f.malformed
+			active, sessions, view.Sessions = append(active, f), append(sessions, s), append(view.Sessions, f.status)
+		}
+	}
+	begun := map[string]time.Time{} // the last session in each checkout
+	for _, f := range active {
+		if span := f.spans[""]; span != nil {
+			begun[f.tree.Root] = history.Later(begun[f.tree.Root], span[0])
+		}
+	}
+	for i, f := range active {
+		view.Sessions[i].Superseded = begun[f.tree.Root].After(f.status.Last)
+	}
+	slices.SortStableFunc(view.Sessions, func(a, b Session) int {
+		if a.urgency(config) == largeContext && b.urgency(config) == largeContext {
+			return b.Context - a.Context
+		}
+		return cmp.Or(cmp.Compare(b.urgency(config), a.urgency(config)), b.Last.Compare(a.Last))
+	})
+	owners := q.History.Owners(q.Project)
+	for _, e := range slices.Backward(decisions) {
+		madeIn := func(s *history.Session) bool { return s.ID.String() == e.Session }
+		if len(view.Decisions) < maxDecisions && !e.Time.Before(q.Since) && (len(q.Agents) == 0 || slices.ContainsFunc(sessions, madeIn)) {
+			view.Decisions = append(view.Decisions, hooklog.ShowDecision(owners.Of(e.Session, e.Dir), e.Entry))
+		}
+	}
+	view.Conflicts = findConflicts(q, active)
+	view.Footer = report.NewFooter("", sessions...)
+	view.Next, view.Urgent = view.advise(config)
+	return view
+}
+
+// urgency is what is wrong with a live session, from the least urgent.
+type urgency int
+
+const (
+	fine urgency = iota
+	flooded
+	largeContext
+	looping
+)
+
+func (l Session) urgency(config policy.Config) urgency {
+	switch {
+	case l.Superseded:
+		return fine
+	case len(l.Loops) > 0:
+		return looping
+	case config.ContextWarn > 0 && l.Context >= config.ContextWarn:
+		return largeContext
+	case len(l.Floods) > 0 && l.calls-l.Floods[len(l.Floods)-1].Number < freshCalls:
+		return flooded
+	}
+	return fine
+}
+
+func (w Snapshot) advise(config policy.Config) (next privacy.Text, urgent bool) {
+	if len(w.Sessions) == 0 {
+		return "start an agent in this project", false
+	}
+	l := w.Sessions[0]
+	switch trouble, id := l.urgency(config), l.Session.Short; {
+	case trouble == looping:
+		loop := l.Loops[len(l.Loops)-1]
+		return privacy.Sprintf("interrupt %s, which has hit one error %d times, "+
+			"and start afresh with the prompt from `enforce watch --rescue %s`", id, loop.Attempts, id), true
+	case len(w.Conflicts) > 0:
+		c := w.Conflicts[0]
+		return privacy.Sprintf("check %s, which %s have each edited; give one of them its own worktree",
+			c.File, privacy.Join(c.Agents, " and ")), true
+	case trouble == largeContext:
+		return privacy.Sprintf("/compact %s, or start afresh if its task is done: each request carries %s tokens",
+			id, privacy.Tokens(l.Context)), true
+	case trouble == flooded:
+		flood := l.Floods[len(l.Floods)-1]
+		return privacy.Sprintf("tell %s to search or read ranges: %s added %s that each request now carries",
+			id, flood.Label.Clip(60).CodeSpan(), privacy.Size(flood.Bytes)), true
+	}
+	return "nothing needs you; carry on", false
+}

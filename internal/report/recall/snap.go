@@ -1,0 +1,205 @@
+package recall
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"enforce/internal/baton"
+	"enforce/internal/disk"
+	"enforce/internal/history"
+	"enforce/internal/privacy"
+	"enforce/internal/replay"
+	"enforce/internal/report"
+	"enforce/internal/transcript"
+)
+
+// SnapOptions says which conversation is wanted, and how much of it at most.
+type SnapOptions struct {
+	Bytes int
+	// Family adds the project's other checkouts and its related siblings to this checkout.
+	Family bool
+	// Caller, unless nil, is the session that asks, which has no use for its own words.
+	Caller *CallingSession
+}
+
+// CallingSession is a running session, as far as it is known.
+type CallingSession struct {
+	// Agent may be "", and so may ID: then it is the latest session, if that was active just now.
+	Agent, ID string
+}
+
+// Baton is a [baton.Note] as it is shown.
+type Baton struct {
+	Time time.Time    `json:"time"`
+	Root privacy.Text `json:"root"`
+	Text privacy.Text `json:"text"`
+}
+
+// ShowBaton shows one of the project's notes.
+func ShowBaton(q report.Query, note baton.Note) *Baton {
+	return &Baton{note.Time, q.Secrets().Scrub(note.Root), note.Text}
+}
+
+// Snap is the end of the latest conversation.
+type Snap struct {
+	Baton   *Baton             `json:"baton,omitempty"`
+	Session *report.SessionRef `json:"session"`
+	// Entries has only what the user and the main agent said. A text that is cut has "…" there.
+	Entries []Entry `json:"entries"`
+	// Earlier counts the messages that come before them, and Skipped those between the first and the second.
+	Earlier int `json:"earlier_messages"`
+	Skipped int `json:"skipped_messages"`
+	report.Footer
+
+	// last is the time of the session's last record.
+	last time.Time
+}
+
+// NewSnap returns the conversation that was held last. It has no Session if there is none.
+func NewSnap(q report.Query, want SnapOptions) Snap {
+	within, near := history.Within(q.Project), func(s *history.Session) bool { return s.Tree().Root == q.Project.Root }
+	if want.Family {
+		related := siblingTest(q)
+		near = func(s *history.Session) bool { return within(s) || related(s.Project()) }
+	} else if !disk.Exists(disk.OS{}, q.Project.Root+"/.git") { // without a repository, each subfolder is a checkout
+		near = within
+	}
+	sessions := q.History.LatestFirst(q.SessionsWhere(near))
+	var own *Snap // by a guess, which must not hide the only conversation
+	for _, s := range sessions {
+		if want.Caller.is(s) {
+			continue
+		}
+		switch snap := snapOf(q, s, want.Bytes); {
+		case len(snap.Entries) == 0:
+		case own == nil && want.Caller.mayBe(s, snap.last):
+			own = &snap
+		default:
+			return snap
+		}
+	}
+	if own != nil {
+		return *own
+	}
+	snap := Snap{Entries: []Entry{}, Footer: report.NewFooter(report.NextIfEmpty(q))}
+	if !want.Family && !q.All && len(q.Agents) == 0 && q.Since.IsZero() && len(q.History.Sessions) > 0 {
+		snap.Next = "pass --family for worktrees and related folders, or --all for every project"
+	}
+	return snap
+}
+
+func (a *CallingSession) is(s *history.Session) bool {
+	return a != nil && a.ID != "" && slices.ContainsFunc(s.Logs, func(log history.Log) bool { return log.ID == a.ID })
+}
+
+func (a *CallingSession) mayBe(s *history.Session, active time.Time) bool {
+	if s.Agent.Bare {
+		active = s.Updated
+	}
+	return a != nil && a.ID == "" && (a.Agent == "" || a.Agent == s.Agent.Name.String()) && time.Since(active).Abs() < 5*time.Minute
+}
+
+// siblingTest returns a test for the project's siblings that share its stem: the folder that it was named after, or else its name less the last word.
+func siblingTest(q report.Query) func(project string) bool {
+	parent, stem := disk.Parent(q.Project.Main), path.Base(q.Project.Main)
+	siblings, _ := os.ReadDir(parent) // if it cannot be listed, the project's own name is the stem
+	for _, sibling := range siblings {
+		if sibling.IsDir() && hasStem(stem, sibling.Name()) {
+			stem = sibling.Name()
+		}
+	}
+	if at := strings.LastIndexAny(stem, "-_."); at >= 3 && stem == path.Base(q.Project.Main) { // as web-api has web-ui
+		stem = stem[:at]
+	}
+	return func(project string) bool { return disk.Parent(project) == parent && hasStem(path.Base(project), stem) }
+}
+
+// hasStem is true of shop, shop-fix, shop.old and shop2 for the stem shop, but not of shopping.
+func hasStem(name, stem string) bool {
+	ending, ok := strings.CutPrefix(strings.ToLower(name), strings.ToLower(stem))
+	return ok && (ending == "" || strings.ContainsAny(ending[:1], "-_.@+ 0123456789"))
+}
+
+// snapOf keeps the last prompt, and enough of the end to fill so many bytes.
+func snapOf(q report.Query, s *history.Session, bytes int) Snap {
+	ref := q.Ref(s)
+	snap := Snap{Session: &ref, Entries: []Entry{}}
+	var builder entryBuilder
+	var step *replay.Step
+	var said []string
+	for step = range replay.Steps(s, replay.PolicyOf(q.History, s), transcript.Speech) {
+		snap.last = step.Time
+		if e, ok := builder.next(step.Record); ok && !e.Subagent && e.Role != Compaction {
+			snap.Entries, said = append(snap.Entries, e), append(said, step.Text)
+		}
+	}
+	for i, prompt := len(snap.Entries)-1, snap.lastPrompt(); i >= 0; i-- { // the rest is never shown, and is dropped unread
+		if e := &snap.Entries[i]; bytes > 0 || i == prompt {
+			e.Text = step.Quote(said[i]).TrimSpace()
+			bytes -= len(e.Text)
+		}
+	}
+	snap.Footer = report.NewFooter("read more with `enforce show "+s.Short+"`", s)
+	return snap
+}
+
+func (s Snap) lastPrompt() int {
+	for i, e := range slices.Backward(s.Entries) {
+		if e.Role == User {
+			return i
+		}
+	}
+	return -1
+}
+
+// Within cuts a whole snap to so many bytes of text. The baton has the first claim
+// on seven eighths of them, and the last prompt on a third of the rest, however much was said after it.
+func (s Snap) Within(bytes int) Snap {
+	const least = 24 // of a message that is worth showing
+	all, prompt := s.Entries, s.lastPrompt()
+	s.Entries = []Entry{}
+	if s.Baton != nil {
+		note := *s.Baton
+		note.Text = note.Text.Clip(bytes - min(bytes/8, textBytes(all)))
+		s.Baton, bytes = &note, bytes-len(note.Text)
+	}
+	var asked Entry
+	if prompt >= 0 {
+		asked = all[prompt]
+		if room := max(bytes/3, bytes-textBytes(all[prompt+1:])); room >= min(least, len(asked.Text)) {
+			asked.Text = asked.Text.Middle(room)
+			bytes -= len(asked.Text)
+		} else {
+			prompt = -1
+		}
+	}
+	i := len(all) - 1
+	for ; i >= 0; i-- {
+		e := all[i]
+		if i != prompt && (e.Text == "" || bytes < min(least, len(e.Text))) {
+			break
+		}
+		if i == prompt {
+			e = asked
+		} else {
+			e.Text, bytes = e.Text.ClipStart(bytes), bytes-len(e.Text)
+		}
+		s.Entries = append(s.Entries, e)
+	}
+	s.Earlier = i + 1
+	if 0 <= prompt && prompt <= i {
+		s.Entries, s.Earlier, s.Skipped = append(s.Entries, asked), prompt, i-prompt
+	}
+	slices.Reverse(s.Entries)
+	return s
+}
+
+func textBytes(entries []Entry) (n int) {
+	for _, e := range entries {
+		n += len(e.Text)
+	}
+	return n
+}

@@ -1,0 +1,86 @@
+package spend
+
+import (
+	"slices"
+
+	"enforce/internal/history"
+	"enforce/internal/privacy"
+	"enforce/internal/report"
+	"enforce/internal/session/cost"
+)
+
+// Overview is what was spent: when, on what and why.
+type Overview struct {
+	Sessions int   `json:"sessions"`
+	Totals   Total `json:"totals"`
+	// Days has the usage by day of each agent.
+	Days map[privacy.Text][]Total `json:"days"`
+	// These have the costliest first.
+	Models    []Total        `json:"models"`
+	Projects  []Total        `json:"projects"`
+	Costliest []SessionTotal `json:"costliest_sessions"`
+	Causes    []cost.Charge  `json:"causes"`
+	// Avoidable is the sum of the causes that are waste.
+	Avoidable cost.Charge `json:"avoidable"`
+	report.Footer
+}
+
+// maxCostliest is how many of the costliest sessions are named.
+const maxCostliest = 6
+
+// SessionTotal is a session with what it spent in the span.
+type SessionTotal struct {
+	Session     report.SessionRef `json:"session"`
+	FirstPrompt privacy.Text      `json:"first_prompt"`
+	Total
+}
+
+// NewOverview adds up the requests that the query covers in each way.
+func NewOverview(q report.Query) Overview {
+	sessions := q.Sessions()
+	// Each project's text is read anyway, so its name may as well be scrubbed of today's values.
+	history.InParallel(len(sessions), func(i int) { sessions[i].Secrets() })
+	ledger, agents := q.History.OwnRequests(sessions, q.Since), history.Agents()
+	whole := [...]Grouping{ByModel, ByProject, BySession}
+	sums := make([]Usage, len(whole)+len(agents))
+	history.InParallel(len(sums), func(n int) {
+		if n < len(whole) {
+			sums[n] = UsageOf(q, whole[n], sessions, ledger)
+			return
+		}
+		theirs := make([][]history.Billed, len(ledger))
+		for i, session := range sessions {
+			if session.Agent.Name == agents[n-len(whole)].Name {
+				theirs[i] = ledger[i]
+			}
+		}
+		sums[n] = UsageOf(q, ByDay, sessions, theirs)
+	})
+	s := Overview{Totals: sums[0].Totals, Models: sums[0].Rows, Projects: sums[1].Rows, Footer: sums[0].Footer}
+	s.Days = map[privacy.Text][]Total{}
+	for i, days := range sums[len(whole):] {
+		if len(days.Rows) > 0 {
+			s.Days[agents[i].Name] = days.Rows
+		}
+	}
+	waste := wasteOf(q, sessions, ledger)
+	s.Sessions, s.Costliest = waste.Sessions, costliestSessions(q, sessions, sums[2].Rows)
+	s.Causes, s.Avoidable = waste.AllCauses, cost.Charge{Waste: true, Cost: cost.Amount{Priced: s.Totals.Cost.Priced, Unpriced: s.Totals.Cost.Unpriced}}
+	for _, c := range waste.Causes {
+		s.Avoidable.Cost.USD += c.Cost.USD
+		s.Avoidable.Share += c.Share
+	}
+	return s
+}
+
+func costliestSessions(q report.Query, sessions []*history.Session, rows []Total) []SessionTotal {
+	var top []*history.Session
+	for _, row := range rows[:min(len(rows), maxCostliest)] {
+		top = append(top, sessions[slices.IndexFunc(sessions, func(s *history.Session) bool { return s.ID == row.Key })])
+	}
+	spenders := make([]SessionTotal, len(top))
+	for i, o := range gatherFacts(q, top) {
+		spenders[i] = SessionTotal{q.Ref(top[i]), o.FirstPrompt, rows[i]}
+	}
+	return spenders
+}

@@ -1,0 +1,120 @@
+package timeline
+
+import (
+	"slices"
+
+	"enforce/hooks/shield"
+	"enforce/internal/privacy"
+	"enforce/internal/replay"
+	"enforce/internal/tool"
+	"enforce/policy/shell"
+)
+
+// Cause is what money was spent on.
+type Cause string
+
+// The causes. Those up to ColdCache can be avoided.
+const (
+	LargeRead    Cause = "large reads"
+	RepeatedRead Cause = "repeated reads"
+	Flood        Cause = "output floods"
+	Generated    Cause = "generated files"
+	Looping      Cause = "loops"
+	BuildUp      Cause = "long-session build-up"
+	ColdCache    Cause = "cold cache"
+
+	SystemPrompt Cause = "system prompt and tools"
+	OtherResults Cause = "other results"
+	Conversation Cause = "conversation"
+	Output       Cause = "output"
+	SideRequests Cause = "compaction and side requests"
+)
+
+// Waste reports whether the cause can be avoided.
+func (c Cause) Waste() bool {
+	return slices.Contains([]Cause{LargeRead, RepeatedRead, Flood, Generated, Looping, BuildUp, ColdCache}, c)
+}
+
+// Unit is what a charge for the cause counts.
+func (c Cause) Unit() privacy.Text {
+	if c == Looping || c == BuildUp || c == ColdCache {
+		return "request"
+	}
+	return "result"
+}
+
+// Text names the cause.
+func (c Cause) Text() privacy.Text { return privacy.Sprintf("%s", c) }
+
+// ContextPart is a kind of content in the context.
+type ContextPart int
+
+// The parts.
+const (
+	SystemPart ContextPart = iota
+	PromptsPart
+	ModelPart
+	FilesPart
+	CommandsPart
+	SearchesPart
+	ToolsPart
+	UnexplainedPart
+	PartCount
+)
+
+func (p ContextPart) Name() privacy.Text {
+	return [...]privacy.Text{
+		"system prompt and tools", "prompts and summaries", "the model's own text", "files",
+		"command output", "searches", "other tools", "reminders and unexplained",
+	}[p]
+}
+
+// The sizes, in bytes, from which a result has a cause of its own.
+const (
+	minLargeRead = 16 << 10
+	MinFlood     = 8 << 10
+	minRepeat    = 500
+)
+
+// classifyResult says what a call's result is, and whether it is waste by its size or its source.
+func classifyResult(step *replay.Step, b *Entry) {
+	script, project := step.Script(), step.Env.Project
+	b.Part, b.Cause = ToolsPart, OtherResults
+	looks, source := script.ShownFiles, false
+	switch step.Call.Action {
+	case tool.Read:
+		b.Part, looks = FilesPart, []shell.OutputPart{{Path: step.Call.Path}}
+	case tool.Search, tool.List:
+		b.Part, looks = SearchesPart, []shell.OutputPart{{Kind: shell.Search, Path: step.Call.Path}}
+	case tool.Wait:
+		b.Part = CommandsPart
+	case tool.Shell:
+		switch {
+		case len(script.ShownPrograms) > 0 || len(looks) == 0:
+			b.Part, source = CommandsPart, shield.ShowsDiff(script)
+		case slices.ContainsFunc(looks, func(l shell.OutputPart) bool { return !l.IsPlainRead() }):
+			b.Part = SearchesPart
+		default:
+			b.Part, b.file = FilesPart, step.Env.Name(looks[0].Path)
+		}
+	default:
+	}
+	noise := func(l shell.OutputPart) bool {
+		at := project.LocateWithoutDisk(l.Path)
+		if l.Kind != shell.File {
+			at = at.Inside("")
+		}
+		return !l.JustWritten && project.Noisy(at)
+	}
+	switch {
+	case b.ShownBytes <= minRepeat:
+	case b.Part != CommandsPart && len(looks) > 0 && !slices.ContainsFunc(looks, func(l shell.OutputPart) bool { return !noise(l) }):
+		b.Cause, b.file = Generated, step.Env.Name(looks[0].Path)
+	case b.Part == FilesPart || source:
+		if b.ShownBytes > minLargeRead {
+			b.Cause = LargeRead
+		}
+	case b.ShownBytes > MinFlood && (b.Part != ToolsPart || b.ShownBytes > 2*minLargeRead):
+		b.Cause = Flood
+	}
+}
