@@ -17,6 +17,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/setup"
 	"enforce/internal/text"
 	"enforce/policy"
 )
@@ -75,7 +76,7 @@ func (a *app) batonText(args []string) (string, error) {
 
 // batonReach says whether the hooks will pass the note on.
 func (a *app) batonReach(project *policy.Project) string {
-	if t, err := a.target(scope{}); err == nil && installedAgents(t) == "" {
+	if t, err := a.target(scope{}); err == nil && setup.InstalledAgents(t) == "" {
 		return "It heads `enforce snap`. Next: have new sessions get it too, with `enforce install`"
 	} else if !project.Config.Mode.Acts() {
 		return fmt.Sprintf("The mode is %s, so it only heads `enforce snap`. Next: have new sessions get it too, with `enforce mode on`", project.Config.Mode)

@@ -13,6 +13,7 @@ import (
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
 	"enforce/internal/disk"
+	"enforce/internal/health"
 	"enforce/internal/tool"
 	"enforce/policy"
 	"enforce/state"
@@ -85,8 +86,7 @@ func (a *app) judge(call tool.Call, memory *state.Store) verdict {
 	default:
 		v.Reason = "No rule covers what it would show."
 	}
-	problems := project.RuleProblems(ruleFiles(project))
-	for _, problem := range append(problems, project.Problems...) {
+	for _, problem := range health.PolicyProblems(project) {
 		a.warn("%v", problem)
 	}
 	return v

@@ -22,6 +22,7 @@ import (
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/privacy"
+	"enforce/internal/setup"
 	"enforce/policy"
 )
 
@@ -57,6 +58,10 @@ type usageError string
 
 func (e usageError) Error() string { return string(e) }
 
+func isUsageError(err error) bool {
+	return errors.As(err, new(usageError)) || errors.As(err, new(setup.AgentFlagError))
+}
+
 // exitCode ends the command with a code, when all has been said.
 type exitCode int
 
@@ -73,7 +78,7 @@ func Run(ctx context.Context, args []string, system System) int {
 		return int(code)
 	}
 	a.warn("%v", err)
-	if _, ok := errors.AsType[usageError](err); ok {
+	if isUsageError(err) {
 		fmt.Fprintf(a.Stderr, "See `%s --help`.\n", name)
 		return 2
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/repair"
+	"enforce/internal/setup"
 	"enforce/policy"
 )
 
@@ -103,5 +104,5 @@ func pendingFlag(fs *flag.FlagSet, args []string) *flag.Flag {
 // listedAgents returns those that a verb's --agent lists: the agents with hooks are not quite those with logs.
 func listedAgents(f *flag.Flag) []string {
 	listed := strings.FieldsFunc(f.Usage, func(r rune) bool { return r < 'a' || r > 'z' })
-	return slices.DeleteFunc(append(hookedAgents(), "all"), func(name string) bool { return !slices.Contains(listed, name) })
+	return slices.DeleteFunc(append(setup.AgentNames(), "all"), func(name string) bool { return !slices.Contains(listed, name) })
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/rehearsal"
+	"enforce/internal/setup"
 	"enforce/policy"
 )
 
@@ -25,7 +26,7 @@ func (a *app) demo() *ffcli.Command {
 				return err
 			}
 			defer stage.Close()
-			programs, err := planPrograms(policy.UserFolders{Bin: filepath.Join(stage.Home, policy.BinDir), State: stage.Home})
+			programs, err := setup.PlanPrograms(policy.UserFolders{Bin: filepath.Join(stage.Home, policy.BinDir), State: stage.Home})
 			if err != nil {
 				return err
 			}

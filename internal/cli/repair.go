@@ -16,6 +16,7 @@ import (
 	"enforce/internal/repair"
 	"enforce/internal/report"
 	"enforce/internal/report/spend"
+	"enforce/internal/setup"
 	"enforce/internal/text"
 	"enforce/policy"
 )
@@ -104,7 +105,7 @@ func (a *app) applyRepair(project *policy.Project, s scope, done repairs) error 
 	if err != nil {
 		return err
 	}
-	if r.Action == repair.Tightened && r.Tier > 0 && installedAgents(t) == "" {
+	if r.Action == repair.Tightened && r.Tier > 0 && setup.InstalledAgents(t) == "" {
 		return errors.New("the hooks are not installed here, so a limit would do nothing; run `enforce install` first")
 	} else if r.Action == repair.Tightened && r.Tier > 0 && !project.Config.Mode.Acts() {
 		return fmt.Errorf("the mode is %s, so a limit would do nothing; run `enforce mode on` first", project.Config.Mode)

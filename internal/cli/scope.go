@@ -1,16 +1,11 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"flag"
-	"fmt"
-	"slices"
 	"strings"
 
 	"enforce/installer"
-	"enforce/internal/disk"
-	"enforce/policy"
+	"enforce/internal/setup"
 )
 
 // scope is the flags of the verbs that change a user's files.
@@ -22,7 +17,7 @@ type scope struct {
 // register adds the flags that choose a settings file only if withHooks.
 func (s *scope) register(fs *flag.FlagSet, withHooks bool) {
 	if withHooks {
-		fs.StringVar(&s.agents, "agent", installer.Claude().Name, "the agent's `NAME`: "+agentUsage())
+		fs.StringVar(&s.agents, "agent", installer.Claude().Name, "the agent's `NAME`: "+setup.AgentFlagUsage())
 		fs.BoolVar(&s.local, "local", false, "use .claude/settings.local.json, which is not committed")
 	}
 	fs.BoolVar(&s.user, "user", false, "use your own settings and policy, for every project")
@@ -30,64 +25,20 @@ func (s *scope) register(fs *flag.FlagSet, withHooks bool) {
 	fs.BoolVar(&s.followLinks, "follow-links", false, "accept a file that is a link to somewhere outside the project")
 }
 
+// target returns the files that the flags choose, for the project where the user is.
 func (a *app) target(s scope) (installer.Target, error) {
-	t := installer.Target{User: policy.FindUser(a.Getenv), FollowLinks: s.followLinks, Getenv: a.Getenv}
-	if t.User.Home == "" {
-		return t, policy.ErrNoHome
-	}
-	home := disk.Real(disk.OS{}, t.User.Home)
-	t.Root = policy.NearestRoot(disk.OS{}, disk.Real(disk.OS{}, a.dir), home)
+	chosen := installer.Project
 	switch {
 	case s.local && s.user:
-		return t, usageError("give --local or --user, not both")
+		return installer.Target{}, usageError("give --local or --user, not both")
 	case s.user:
-		t.Scope = installer.User
-	case t.Root == home:
-		return t, errors.New("this is your home folder, not a project; for all your projects, pass --user")
+		chosen = installer.User
 	case s.local:
-		t.Scope = installer.Local
+		chosen = installer.Local
 	}
-	return t, nil
-}
-
-func hookedAgents() (names []string) {
-	for _, agent := range installer.Agents() {
-		names = append(names, agent.Name)
-	}
-	return names
-}
-
-func agentUsage() string { return strings.Join(hookedAgents(), ", ") + ", several with commas, or all" }
-
-// forAgents returns the target for each agent that a value of --agent names. A
-// variant, as Prism is of pi, comes along with its agent where it is found.
-func forAgents(t installer.Target, value string) ([]installer.Target, error) {
-	names := strings.Split(strings.ToLower(strings.ReplaceAll(value, " ", "")), ",")
-	for _, name := range names {
-		if name != "all" && !slices.Contains(hookedAgents(), name) {
-			return nil, usageError(fmt.Sprintf("there is no agent %q; give %s", name, agentUsage()))
-		}
-	}
-	named := func(name string) bool { return slices.Contains(names, name) || slices.Contains(names, "all") }
-	var targets []installer.Target
-	for _, t.Agent = range installer.Agents() {
-		if a := t.Agent; !slices.Contains(names, a.Name) && (!named(cmp.Or(a.Variant, a.Name)) || a.Variant != "" && !t.Found()) {
-			continue
-		}
-		if !slices.Contains(t.Agent.Scopes(), t.Scope) {
-			return nil, usageError(t.Agent.Title + " has no local settings; for yourself alone, pass --user")
-		}
-		targets = append(targets, t)
-	}
-	return targets, nil
-}
-
-// commandFor returns the command line that applies a verb to the target.
-func commandFor(verb string, t installer.Target) string {
-	if t.Agent.Name != installer.Claude().Name {
-		verb += " --agent " + t.Agent.Name
-	}
-	return "enforce " + verb + [...]string{installer.Project: "", installer.Local: " --local", installer.User: " --user"}[t.Scope]
+	t, err := setup.FindTarget(a.dir, chosen, a.Getenv)
+	t.FollowLinks = s.followLinks
+	return t, err
 }
 
 // apply makes the changes, or shows them, and reports whether there were any.

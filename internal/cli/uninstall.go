@@ -3,9 +3,9 @@ package cli
 import (
 	"context"
 
-	"github.com/peterbourgon/ff/v3/ffcli"
+	"enforce/internal/setup"
 
-	"enforce/installer"
+	"github.com/peterbourgon/ff/v3/ffcli"
 )
 
 func (a *app) uninstall() *ffcli.Command {
@@ -28,12 +28,11 @@ func (a *app) runUninstall(ctx context.Context, s scope) error {
 	if err != nil {
 		return err
 	}
-	targets, plans, err := planHooks(ctx, t, s.agents, installer.Target.PlanUninstall)
+	plans, err := setup.PlanUninstall(ctx, t, s.agents)
 	if err != nil {
 		return err
 	}
-	removed := map[string]bool{}
-	for i, plan := range plans {
+	for _, plan := range plans {
 		if _, err := a.apply(t, s.dryRun, plan.Changes...); err != nil {
 			return err
 		}
@@ -41,25 +40,14 @@ func (a *app) runUninstall(ctx context.Context, s scope) error {
 			a.printf("%s has no hooks of enforce's.\n", plan.Settings.Name)
 		}
 		if !s.dryRun {
-			targets[i].TidySettings()
-		}
-		for _, change := range plan.Changes {
-			removed[change.Name] = true
+			plan.Target.TidySettings()
 		}
 		for _, note := range plan.Notes {
 			a.printf("Note: %s\n", note)
 		}
 	}
-	for _, t.Agent = range installer.Agents() {
-		for _, file := range t.Loaded() {
-			name, command := file.Short(file.SettingsPath()), commandFor("uninstall", file)
-			if file.Root != t.Root {
-				command += ", in " + file.Root
-			}
-			if file.HasHooks() && !removed[name] {
-				a.printf("The hooks are still in %s. To remove them: %s\n", name, command)
-			}
-		}
+	for _, left := range setup.FindRemainingHooks(t, plans) {
+		a.printf("The hooks are still in %s. To remove them: %s\n", left.File, left.Command)
 	}
 	return nil
 }

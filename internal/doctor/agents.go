@@ -1,26 +1,25 @@
 package doctor
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
 
 	"enforce/installer"
 	"enforce/internal/disk"
+	"enforce/internal/health"
 )
 
-// Agent is one that is in use, and the state of its hooks.
-type Agent struct {
+// agentInUse is an agent that the project uses, and the state of its hooks.
+type agentInUse struct {
 	// Target has the scope in which its hooks are, or else the project's.
 	installer.Target
-	// Fault says why the hooks would not run, and Cure what to do. Both are "" if they would.
-	Fault, Cure string
-	// Fixable means that installing them is the cure.
-	Fixable bool
+	fault health.Fault
 }
 
-// InUse returns the agents that have files in the project or sessions in it. With no sign of any, that is Claude Code.
-func InUse(t installer.Target, sessions map[string]int) []installer.Target {
+// detectAgents returns the agents that have files in the project or sessions in it. With no sign of any, that is Claude Code.
+func detectAgents(t installer.Target, sessions map[string]int) []installer.Target {
 	var used []installer.Target
 	for _, t.Agent = range installer.Agents() {
 		if sessions[t.Agent.Name] > 0 || hasFiles(t) {
@@ -54,21 +53,51 @@ func hasFiles(t installer.Target) bool {
 	return disk.IsDir(disk.OS{}, disk.Abs(t.Root, folder))
 }
 
-func (e Exam) hookFindings() []Finding {
+// checkHooks tests each agent's hooks as status does or, for CI, only reads the project's settings.
+func (r Request) checkHooks(ctx context.Context, targets []installer.Target) ([]agentInUse, error) {
+	var checked []agentInUse
+	for _, t := range targets {
+		agent := agentInUse{Target: t}
+		var err error
+		if r.forCI() {
+			agent.fault = health.CheckCommitted(t)
+		} else {
+			agent.Target, agent.fault, err = health.CheckInstalled(ctx, t, r.Getenv("PATH"))
+		}
+		if err != nil {
+			return nil, err
+		}
+		if r.Agents == "" && agent.fault.Kind == health.NotInstalled && runsHooksOf(t.Agent, checked) {
+			agent.fault = health.Fault{}
+		}
+		checked = append(checked, agent)
+	}
+	return checked, nil
+}
+
+// runsHooksOf reports whether the agent's client runs the working hooks of one of the others, as Cursor does Claude Code's.
+func runsHooksOf(agent installer.Agent, others []agentInUse) bool {
+	return agent.Name == "cursor" && slices.ContainsFunc(others, func(other agentInUse) bool {
+		return other.Agent.Name == installer.Claude().Name && other.fault.Kind == health.NoFault
+	})
+}
+
+func (e examiner) hookFindings() []Finding {
 	var found []Finding
 	for _, agent := range e.Agents {
-		if agent.Fault == "" {
+		if agent.fault.Kind == health.NoFault {
 			continue
 		}
-		f := Finding{Kind: Hooks, Summary: e.Secrets.Line(agent.Fault, 400).String(), Fixable: agent.Fixable, Next: agent.Cure}
+		f := Finding{Kind: Hooks, Summary: e.Secrets.Line(agent.fault.Text, 400).String(), Next: agent.fault.Remedy}
 		f.Points = (hookPoints + len(e.Agents) - 1) / len(e.Agents)
-		if f.Fixable {
-			f.Next = Fix
+		if agent.fault.FixedByInstalling() {
+			f.Fixable, f.Next = true, fixCommand
 		}
 		found = append(found, f)
 	}
 	if c := e.Project.Config; !c.Mode.Acts() {
-		found = append(found, Finding{Kind: Hooks, Summary: "the mode is " + string(c.Mode) + " (from " + c.ModeFrom + "), so the hooks do not act", Points: hookPoints, Next: "enforce mode on"})
+		summary := "the mode is " + string(c.Mode) + " (from " + c.ModeFrom + "), so the hooks do not act"
+		found = append(found, Finding{Kind: Hooks, Summary: summary, Points: hookPoints, Next: "enforce mode on"})
 	}
 	return found
 }

@@ -26,8 +26,8 @@ const (
 	Waste        Kind = "waste"
 )
 
-// Fix is the next step for a finding that `--fix` cures.
-const Fix = "enforce doctor --fix"
+// fixCommand is the next step for a finding that is fixable.
+const fixCommand = "enforce doctor --fix"
 
 // Finding is one thing that is wrong.
 type Finding struct {
@@ -56,23 +56,27 @@ type Report struct {
 	// Bottleneck is the heaviest finding of the kind that loses the most points; "" if there is none.
 	Bottleneck string `json:"bottleneck"`
 	report.Footer
+	Fix *FixResult `json:"fix,omitempty"`
+	CI  *CIResult  `json:"ci,omitempty"`
 
-	secrets *privacy.Scrubber
+	// nextIsFix means that the next step is to run --fix.
+	nextIsFix bool
+	secrets   *privacy.Scrubber
 }
 
-// Exam is what to examine.
-type Exam struct {
+// examiner finds what is wrong in one project.
+type examiner struct {
 	Project *policy.Project
 	// Agents are those in use.
-	Agents []Agent
+	Agents []agentInUse
 	// Secrets scrubs what a finding cuts short. Whoever shows the report scrubs the rest.
 	Secrets *privacy.Scrubber
 	// Logs is nil to judge the repository alone.
 	Logs *report.Query
 }
 
-// Run examines the project and changes nothing.
-func (e Exam) Run(ctx context.Context) Report {
+// examine reads the project and changes nothing.
+func (e examiner) examine(ctx context.Context) Report {
 	p := e.Project
 	r := Report{Project: p.Root, Agents: []string{}, secrets: e.Secrets}
 	for _, agent := range e.Agents {

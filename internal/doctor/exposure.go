@@ -38,10 +38,10 @@ func groups(items []*item) [][]*item {
 }
 
 // exposures has a finding for each group of files that no rule covers.
-func (e Exam) exposures(items []*item) []Finding {
+func (e examiner) exposures(items []*item) []Finding {
 	var found []Finding
 	for _, group := range groups(items) {
-		f, bytes := Finding{Kind: group[0].kind, Fixable: true, Next: Fix}, 0
+		f, bytes := Finding{Kind: group[0].kind, Fixable: true, Next: fixCommand}, 0
 		for i, it := range group {
 			bytes += it.bytes
 			if i < maxPaths {
@@ -60,7 +60,7 @@ func (e Exam) exposures(items []*item) []Finding {
 }
 
 // name is how a file or a server is called in a finding.
-func (e Exam) name(raw string) string { return e.Secrets.Line(raw, maxName).String() }
+func (e examiner) name(raw string) string { return e.Secrets.Line(raw, maxName).String() }
 
 func (it *item) ending() string {
 	if it.folder {

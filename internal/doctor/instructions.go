@@ -13,7 +13,7 @@ import (
 const maxInstructions = 16 << 10
 
 // oversized finds the agents that are sent too much with every request, and the files for one folder that are too large by themselves.
-func (e Exam) oversized(candidates []string) []Finding {
+func (e examiner) oversized(candidates []string) []Finding {
 	set := instructions.Load(e.Project, candidates)
 	agents := installer.Agents()
 	slices.SortStableFunc(agents, func(a, b installer.Agent) int { return set.AlwaysLoadedBytes(b.Name) - set.AlwaysLoadedBytes(a.Name) })
@@ -41,7 +41,7 @@ func (e Exam) oversized(candidates []string) []Finding {
 	return found
 }
 
-func (e Exam) tooLong(files []*instructions.File, bytes int, when string) Finding {
+func (e examiner) tooLong(files []*instructions.File, bytes int, when string) Finding {
 	f := Finding{Kind: Instructions, Tokens: text.TokensIn(bytes), Next: "enforce instructions audit"}
 	for _, file := range files[:min(len(files), maxPaths)] {
 		f.Paths = append(f.Paths, e.name(file.Path))

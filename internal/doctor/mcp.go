@@ -22,7 +22,7 @@ const minSessions = 3
 // server is an MCP server that is switched on in a file.
 type server struct{ name, file string }
 
-func (e Exam) unusedServers(t installer.Target, r *Report) {
+func (e examiner) unusedServers(t installer.Target, r *Report) {
 	servers, prefix := e.servers(t)
 	if len(servers) == 0 {
 		return
@@ -62,7 +62,7 @@ func letters(name string) string {
 
 // servers lists the agent's, and returns what stands before a server's name in those of its tools.
 // It has none for an agent whose logs do not name the server of every call.
-func (e Exam) servers(t installer.Target) (servers []server, prefix string) {
+func (e examiner) servers(t installer.Target) (servers []server, prefix string) {
 	var off []string
 	note := func(file, name string, on bool) {
 		if !on {

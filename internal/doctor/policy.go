@@ -14,7 +14,7 @@ import (
 type rules struct{ noise, private, ownPrivate policy.Rules }
 
 // rules joins a project's rules, present or planned, with the user's.
-func (e Exam) rules(noise, private policy.Rules) rules {
+func (e examiner) rules(noise, private policy.Rules) rules {
 	p := e.Project
 	fold := disk.FoldsCase(p.Root)
 	return rules{
@@ -24,7 +24,7 @@ func (e Exam) rules(noise, private policy.Rules) rules {
 }
 
 // policyFindings has what is wrong with the policy's own files.
-func (e Exam) policyFindings(r rules, tracked []string, suspects []suspect) []Finding {
+func (e examiner) policyFindings(r rules, tracked []string, suspects []suspect) []Finding {
 	p := e.Project
 	var found []Finding
 	// A file that is there and empty is the user's choice.
@@ -33,12 +33,12 @@ func (e Exam) policyFindings(r rules, tracked []string, suspects []suspect) []Fi
 	})
 	if len(absent) > 0 {
 		classes := strings.ReplaceAll(strings.Join(absent, " or "), ".ignore", "")
-		found = append(found, Finding{Kind: Policy, Summary: "the firewall has no " + classes + " rules", Points: absentPoints * len(absent), Fixable: true, Next: Fix})
+		found = append(found, Finding{Kind: Policy, Summary: "the firewall has no " + classes + " rules", Points: absentPoints * len(absent), Fixable: true, Next: fixCommand})
 	}
 	for _, exception := range installer.Exceptions(p.Root, r.noise, tracked) {
 		folder := e.name(strings.Trim(exception, "!/*")) + "/"
 		found = append(found, Finding{
-			Kind: Policy, Summary: "git tracks source in " + folder + ", which the noise rules cover", Paths: []string{folder}, Points: driftPoints, Fixable: true, Next: Fix,
+			Kind: Policy, Summary: "git tracks source in " + folder + ", which the noise rules cover", Paths: []string{folder}, Points: driftPoints, Fixable: true, Next: fixCommand,
 		})
 	}
 	for _, problem := range append(p.RuleProblems(slices.Concat(r.noise, r.private, r.ownPrivate)), p.Problems...) {
@@ -49,7 +49,7 @@ func (e Exam) policyFindings(r rules, tracked []string, suspects []suspect) []Fi
 	}
 	// It costs no points, since each secret that the old defaults miss is a finding of its own.
 	for _, file := range installer.OutdatedDefaults(p.Rules(p.Policy, policy.PrivateFile)) {
-		found = append(found, Finding{Kind: Policy, Summary: "the default rules in " + file.File + " are out of date", Fixable: true, Next: Fix})
+		found = append(found, Finding{Kind: Policy, Summary: "the default rules in " + file.File + " are out of date", Fixable: true, Next: fixCommand})
 	}
 	copied := mirror{p.Root, r.private, suspects, tracked}
 	for _, agent := range e.Agents {
@@ -59,10 +59,10 @@ func (e Exam) policyFindings(r rules, tracked []string, suspects []suspect) []Fi
 		}
 		if c, had, err := copied.plan(agent.Target); errors.Is(err, installer.ErrNotUTF8) {
 			name := agent.Agent.IgnoreFile
-			found = append(found, Finding{Kind: Policy, Summary: err.Error(), Paths: []string{name}, Points: minorPoints, Next: "save " + name + " as UTF-8, and run `" + Fix + "`"})
+			found = append(found, Finding{Kind: Policy, Summary: err.Error(), Paths: []string{name}, Points: minorPoints, Next: "save " + name + " as UTF-8, and run `" + fixCommand + "`"})
 		} else if err == nil && had && !c.Empty() {
 			found = append(found, Finding{
-				Kind: Policy, Summary: c.Name + " has an old copy of the private rules", Paths: []string{c.Name}, Points: minorPoints, Fixable: true, Next: Fix,
+				Kind: Policy, Summary: c.Name + " has an old copy of the private rules", Paths: []string{c.Name}, Points: minorPoints, Fixable: true, Next: fixCommand,
 			})
 		}
 	}

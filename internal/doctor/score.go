@@ -57,19 +57,20 @@ func (r *Report) conclude() {
 	r.Findings = append([]Finding{}, r.Findings...)
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Or(b.Tokens-a.Tokens, b.Points-a.Points) })
 	r.Score, r.Lost = score(r.Findings)
-	r.Bottleneck, r.Next = "", "nothing to mend; `enforce digest` shows what the hooks save"
+	next := Finding{Next: "nothing to mend; `enforce digest` shows what the hooks save"}
 	if len(r.Lost) > 0 {
 		ofKind := slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Kind != r.Lost[0].Kind })
-		worst := slices.MaxFunc(ofKind, func(a, b Finding) int { return a.Points - b.Points })
-		r.Bottleneck, r.Next = worst.Summary, r.secrets.Scrub(worst.Next)
+		next = slices.MaxFunc(ofKind, func(a, b Finding) int { return a.Points - b.Points })
+		r.Bottleneck = next.Summary
 	} else if len(r.Findings) > 0 {
-		r.Next = r.secrets.Scrub(r.Findings[0].Next)
+		next = r.Findings[0]
 	}
+	r.Next = r.secrets.Scrub(next.Next)
+	r.nextIsFix = next.Fixable
 }
 
-// Foreseen returns the report as it would be after `--fix`.
-func (r Report) Foreseen() Report {
-	r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Fixable })
-	r.conclude()
-	return r
+// scoreAfterFix returns what the score would be without the findings that are fixable.
+func (r *Report) scoreAfterFix() int {
+	total, _ := score(slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Fixable }))
+	return total
 }

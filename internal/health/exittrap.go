@@ -1,4 +1,4 @@
-package cli
+package health
 
 import (
 	"fmt"
@@ -14,8 +14,8 @@ import (
 	"enforce/state"
 )
 
-// trapStatus says whether the exit trap cleans the output of Claude Code's failed commands.
-type trapStatus struct {
+// ExitTrapStatus says whether the exit trap cleans the output of Claude Code's failed commands.
+type ExitTrapStatus struct {
 	// State is "in force", "not in force", "not seen yet" or "unknown".
 	State  string `json:"state"`
 	Detail string `json:"detail"`
@@ -31,15 +31,16 @@ const (
 	trapUnknown    = "unknown"
 )
 
-// examineTrap returns nil unless the report covers Claude Code.
-func examineTrap(r *statusReport, project *policy.Project) *trapStatus {
+// checkExitTrap does nothing unless the report covers Claude Code.
+func (r *Report) checkExitTrap(project *policy.Project) {
 	claude := installer.Claude()
-	if !slices.ContainsFunc(r.Hooks, func(h hookStatus) bool { return h.Agent == claude.Name }) {
-		return nil
+	if !slices.ContainsFunc(r.Hooks, func(h HookStatus) bool { return h.Agent == claude.Name }) {
+		return
 	}
-	trap, err := state.ReadExitTrap(project.StateDir, patience)
-	status := &trapStatus{Written: trap.Written, LatestFailure: trap.Failed}
-	switch broken := brokenTrapHook(r.Hooks, claude); {
+	trap, err := state.ReadExitTrap(project.StateDir, lockTimeout)
+	status := &ExitTrapStatus{Written: trap.Written, LatestFailure: trap.Failed}
+	broken := brokenTrapHook(r.Hooks, claude)
+	switch {
 	case !exittrap.Supported:
 		status.State, status.Detail = trapNotInForce, "the exit trap needs Linux or macOS"
 	case !r.Mode.Acts():
@@ -53,11 +54,11 @@ func examineTrap(r *statusReport, project *policy.Project) *trapStatus {
 	default:
 		status.State, status.Detail = describeTrap(trap)
 	}
-	return status
+	r.ExitTrap = status
 }
 
 // brokenTrapHook returns the event of a hook that the trap needs and that failed its test, or "".
-func brokenTrapHook(hooks []hookStatus, claude installer.Agent) string {
+func brokenTrapHook(hooks []HookStatus, claude installer.Agent) string {
 	needed := []string{agent.NameOf(claude.Hooks, event.SessionStart), agent.NameOf(claude.Hooks, event.ToolFailed)}
 	for _, h := range hooks {
 		if h.Agent == claude.Name && !h.OK && slices.Contains(needed, h.Event) {
