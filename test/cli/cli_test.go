@@ -46,6 +46,7 @@ func TestScripts(t *testing.T) {
 			home := filepath.Join(env.WorkDir, "home dir")
 			env.Setenv("HOME", home)
 			env.Setenv("FIRST_EDITION", firstEdition)
+			env.Setenv("RELEASED", hooktest.Source("test/cli/testdata/released"))
 			env.Vars = append(env.Vars, hooktest.GitEnv()...)
 			env.Setenv("PATH", bin+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Cd = filepath.Join(env.WorkDir, "shop")
