@@ -109,9 +109,13 @@ func columnChart(summary privacy.Text, stacks []stack, label labeller) chart {
 		peak = max(peak, sum)
 	}
 	ticks, top := axis(peak, label)
-	c, width, every := chart{Summary: summary, Y: ticks}, 100/position(len(stacks)), pageCount(len(stacks), maxTicks)
+	c := chart{Summary: summary, Y: ticks}
+	width := 100 / position(len(stacks))
+	every := pageCount(len(stacks), maxTicks)
 	for i, s := range stacks {
-		col, y, thickness := column{X: position(i) * width, Width: width, Readout: s.readout}, position(100), min(0.76*width, 8)
+		col := column{X: position(i) * width, Width: width, Readout: s.readout}
+		y := position(100)
+		thickness := min(0.76*width, 8)
 		for series, v := range s.values {
 			if height := position(100 * v / top); height > 0 {
 				y -= height
@@ -131,7 +135,8 @@ const maxPoints = 240
 
 // growthChart draws the size of each request, which there must be one of, and marks the compactions.
 func growthChart(r spend.Receipt) chart {
-	n, peak := len(r.Growth), slices.Max(r.Growth)
+	n := len(r.Growth)
+	peak := slices.Max(r.Growth)
 	ticks, top := axis(max(float64(peak), 5), tokenLabel)
 	c := chart{Y: ticks, Summary: privacy.Sprintf(
 		"The context over %s, from %s tokens to %s, with a peak of %s. The table below has the same figures.",
@@ -140,7 +145,8 @@ func growthChart(r spend.Receipt) chart {
 	var segments []privacy.Text
 	before := 0
 	for i, points := 0, min(n, maxPoints); i < points; i++ {
-		from, to := i*n/points, (i+1)*n/points
+		from := i * n / points
+		to := (i + 1) * n / points
 		size := slices.Max(r.Growth[from:to])
 		s := step{Requests: number(to), Tokens: size, Change: size - before}
 		readout := privacy.Sprintf("Request %s: %s tokens", s.Requests, number(size))
@@ -149,15 +155,18 @@ func growthChart(r spend.Receipt) chart {
 			readout = privacy.Sprintf("Requests %s: up to %s tokens", s.Requests, number(size))
 		}
 		if next, _ := slices.BinarySearch(r.CompactedAt, from); next < len(r.CompactedAt) && r.CompactedAt[next] < to {
-			s.Compacted, c.Marks = true, append(c.Marks, at(r.CompactedAt[next]))
+			s.Compacted = true
+			c.Marks = append(c.Marks, at(r.CompactedAt[next]))
 		}
-		c.Steps, before = append(c.Steps, s), size
+		c.Steps = append(c.Steps, s)
+		before = size
 		y := 100 - 100*float64(size)/top
 		segments = append(segments, privacy.Sprintf("L%.2f %.2fH%.2f", float64(at(from)), y, float64(at(to))))
 		c.Columns = append(c.Columns, column{X: at(from), Width: at(to) - at(from), Readout: readout})
 	}
 	line := privacy.Join(segments, "")
-	c.Line, c.Area = "M"+line[1:], "M0 100"+line+"V100Z"
+	c.Line = "M" + line[1:]
+	c.Area = "M0 100" + line + "V100Z"
 	steps, end := axis(max(float64(n), 5), tokenLabel)
 	for i := range steps {
 		if request := max(int(math.Round(end*float64(i)/float64(len(steps)-1))), 1); request <= n && (i != 1 || request > 1) {

@@ -90,13 +90,15 @@ func newSite(q report.Query, log func() (hooklog.StoredLog, error), t *turns) *s
 	s.sessions = sync.OnceValue(func() roster {
 		t.sessions.Lock()
 		defer t.sessions.Unlock()
-		r, found := roster{spend.ListSessions(q), map[string]member{}, map[string]string{}}, map[string]*history.Session{}
+		r := roster{spend.ListSessions(q), map[string]member{}, map[string]string{}}
+		found := map[string]*history.Session{}
 		for _, session := range q.History.Sessions {
 			found[sessionKey(report.SessionRef{Agent: session.Agent.Name, ID: session.ID})] = session
 		}
 		for _, summary := range r.SessionList.Sessions {
 			key := sessionKey(summary.SessionRef)
-			r.byKey[key], r.keys[summary.ID.String()] = member{summary, found[key]}, key
+			r.byKey[key] = member{summary, found[key]}
+			r.keys[summary.ID.String()] = key
 		}
 		return r
 	})

@@ -39,7 +39,8 @@ func export(shop *hooktest.Shop, logged ...hooklog.StoredEntry) pages {
 	shop.Must(err)
 	entries, err := os.ReadDir(dir)
 	shop.Must(err)
-	all, links := pages{}, regexp.MustCompile(`<a href="([^"#]*)#?([^"]*)"`)
+	all := pages{}
+	links := regexp.MustCompile(`<a href="([^"#]*)#?([^"]*)"`)
 	for _, entry := range entries {
 		_, all[entry.Name()], _ = strings.Cut(shop.Read(filepath.Join(dir, entry.Name())), "</style>")
 	}
@@ -110,7 +111,8 @@ func TestFilesThatAreNotShown(t *testing.T) {
 
 func TestEveryPageIsRedacted(t *testing.T) {
 	shop := hooktest.New(t)
-	token, body := "ghp_"+strings.Repeat("a1B2", 9), strings.Repeat("MIIEvQIBADANBgkq", 4)
+	token := "ghp_" + strings.Repeat("a1B2", 9)
+	body := strings.Repeat("MIIEvQIBADANBgkq", 4)
 	content := "const a = \"" + token + "\"\n-----BEGIN PRIVATE KEY-----\n" + body + "\n-----END PRIVATE KEY-----\nconst last = 1\n"
 	shop.Write(".env", "DB_PASSWORD=correct-horse-9\nOWNER=plainword\n")
 	shop.Write("id_rsa", "-----BEGIN PRIVATE KEY-----\nanother key\n-----END PRIVATE KEY-----\n")
@@ -329,7 +331,9 @@ func TestAPageWaitsOnlyForItsOwnReading(t *testing.T) {
 	running.Go(func() { _ = server.Serve(t.Context()) })
 
 	// The first reading, which is the spend's, stops as it tells of its progress.
-	q, stopped, resume := reporttest.AskAll(shop), make(chan struct{}), make(chan struct{})
+	q := reporttest.AskAll(shop)
+	stopped := make(chan struct{})
+	resume := make(chan struct{})
 	defer close(resume)
 	stop := sync.OnceFunc(func() { close(stopped); <-resume })
 	q.History.Progress = func(_, _ int64) { stop() }

@@ -31,7 +31,9 @@ func (s *site) decisions() (view, error) {
 	logged := slices.DeleteFunc(log.Entries, func(e hooklog.StoredEntry) bool {
 		return e.Time.Before(s.q.Since) || len(s.q.Agents) > 0 && s.sessions().keys[e.Session] == ""
 	})
-	p, entries, acted := decisionsPage{All: s.q.All, Total: len(logged)}, make([]state.Entry, len(logged)), 0
+	p := decisionsPage{All: s.q.All, Total: len(logged)}
+	entries := make([]state.Entry, len(logged))
+	acted := 0
 	for i, e := range logged {
 		entries[i] = e.Entry
 		if e.Action == "error" {
@@ -53,7 +55,9 @@ func (s *site) decisions() (view, error) {
 	return view{title: "Hook decisions", template: "decisions", section: "decisions", pages: pageCount(len(logged), decisionsPerPage), footer: footer, data: func(page int) any {
 		p := p
 		for _, e := range hooklog.Show(s.q, onPage(logged, page, decisionsPerPage)).Entries {
-			e.Project, e.Subject, e.Detail = e.Project.Line(100), e.Subject.Line(300), e.Detail.Line(600)
+			e.Project = e.Project.Line(100)
+			e.Subject = e.Subject.Line(300)
+			e.Detail = e.Detail.Line(600)
 			p.Rows = append(p.Rows, decisionRow{e, s.sessionLink("session", e.Session)})
 		}
 		return p

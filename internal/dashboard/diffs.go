@@ -35,7 +35,8 @@ func (s *site) diffs(h heading, m member) view {
 	files := slices.Concat( // the project's own come first
 		slices.DeleteFunc(slices.Clone(changes.Files), func(f explain.FileChange) bool { return f.Outside }),
 		slices.DeleteFunc(slices.Clone(changes.Files), func(f explain.FileChange) bool { return !f.Outside }))
-	pages, used := [][]diffPart{nil}, 0
+	pages := [][]diffPart{nil}
+	used := 0
 	for i := range files {
 		f := &files[i]
 		chunks := slices.Collect(slices.Chunk(diffLines(f.Diff), linesPerPage-headingLines))
@@ -45,7 +46,8 @@ func (s *site) diffs(h heading, m member) view {
 		for n, lines := range chunks {
 			used += headingLines + len(lines)
 			if used > linesPerPage {
-				pages, used = append(pages, nil), headingLines+len(lines)
+				pages = append(pages, nil)
+				used = headingLines + len(lines)
 			}
 			pages[len(pages)-1] = append(pages[len(pages)-1], diffPart{f, n > 0, lines})
 		}

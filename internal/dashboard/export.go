@@ -106,10 +106,12 @@ func (e *export) writeRest(ctx context.Context, fail context.CancelCauseFunc) {
 		for _, tab := range sessionTabs() { // one session's reports must go in turn
 			j.stems = append(j.stems, tab.stem+"-"+key)
 		}
-		jobs, total = append(jobs, j), total+j.size
+		jobs = append(jobs, j)
+		total += j.size
 	}
 	h := e.site.q.History
-	progress, count := h.Progress, h.Counter(total)
+	progress := h.Progress
+	count := h.Counter(total)
 	h.Progress = nil // or each large session would tell of its own
 	history.InParallel(len(jobs), func(i int) {
 		e.writeAll(ctx, jobs[i].stems, fail)

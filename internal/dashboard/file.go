@@ -43,11 +43,13 @@ type numbered struct {
 }
 
 func (s *site) file(ctx context.Context, f blame.WrittenFile) view {
-	p, owners := filePage{File: f, AnnotatedFile: blame.Annotate(ctx, s.q, s.written().WrittenFiles, f)}, 0
+	p := filePage{File: f, AnnotatedFile: blame.Annotate(ctx, s.q, s.written().WrittenFiles, f)}
+	owners := 0
 	var writers []*writer
 	for _, author := range p.Authors {
 		writers = append(writers, &writer{author, s.sessionLink("session", author.Session.ID), s.sessionLink("diffs", author.Session.ID), owners % colours})
-		p.ByAgents, owners = p.ByAgents+author.Lines, owners+min(author.Lines, 1)
+		p.ByAgents += author.Lines
+		owners += min(author.Lines, 1)
 	}
 	p.Writers = firstOf(writers, maxAuthors, &p.Omitted)
 	pages := pageCount(len(p.Content), linesPerPage)

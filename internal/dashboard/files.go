@@ -65,7 +65,8 @@ func (n *node) add(f blame.WrittenFile) {
 			n.Children = append(n.Children, n.folders[name])
 		}
 		n = n.folders[name]
-		n.Files, n.File.Writes = n.Files+1, n.File.Writes+f.Writes
+		n.Files++
+		n.File.Writes += f.Writes
 		if f.Last.After(n.File.Last) {
 			n.File.Last = f.Last
 		}
@@ -79,7 +80,9 @@ func (n *node) tidy(open bool) {
 	for _, child := range n.folders {
 		for len(child.Children) == 1 && len(child.folders) == 1 {
 			only := child.Children[0]
-			child.Name, child.Children, child.folders = child.Name+"/"+only.Name, only.Children, only.folders
+			child.Name = child.Name + "/" + only.Name
+			child.Children = only.Children
+			child.folders = only.folders
 		}
 		child.tidy(open || n.Files <= maxOpen)
 	}

@@ -93,7 +93,8 @@ func codeSpans(sentence privacy.Text) []piece {
 		if end < 0 {
 			break
 		}
-		pieces, sentence = append(pieces, piece{Text: sentence[:start]}, piece{rest[:end].TrimSpace(), true}), rest[end+len(fence):]
+		pieces = append(pieces, piece{Text: sentence[:start]}, piece{rest[:end].TrimSpace(), true})
+		sentence = rest[end+len(fence):]
 	}
 	return append(pieces, piece{Text: sentence})
 }

@@ -41,7 +41,9 @@ func (s *site) friction() view {
 		}
 		return snags
 	}
-	p.Failures, p.Waste, p.Varying = show(f.Failures), show(f.Waste), show(f.Varying)
+	p.Failures = show(f.Failures)
+	p.Waste = show(f.Waste)
+	p.Varying = show(f.Varying)
 	if s.q.Since.IsZero() && f.Sessions > 0 && len(p.Lines) == 0 { // there is no looking further back
 		f.Next = ""
 	}

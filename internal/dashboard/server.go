@@ -112,13 +112,17 @@ func (s *Server) page(ctx context.Context, name string) (page []byte, status int
 	if err != nil {
 		return nil, 0, err
 	}
-	site, v, status := newSite(q, s.source.Log, &s.turns), view{}, http.StatusOK
+	site := newSite(q, s.source.Log, &s.turns)
+	v := view{}
+	status = http.StatusOK
 	stem, n, ok := parsePageName(name)
 	if ok {
 		v, err = site.open(ctx, stem)
 	}
 	if errors.Is(err, errNoPage) || err == nil && n > v.pages {
-		v, n, status = notice("There is no such page", "Its session or file may have left the logs, or lie outside what this dashboard covers."), 1, http.StatusNotFound
+		v = notice("There is no such page", "Its session or file may have left the logs, or lie outside what this dashboard covers.")
+		n = 1
+		status = http.StatusNotFound
 	} else if err != nil {
 		return nil, 0, err
 	}

@@ -44,7 +44,9 @@ func (s *site) sessionView(kind string, m member) (v view) {
 	default:
 		v = s.overview(h, m)
 	}
-	v.title, v.template, v.section = name+" of session "+m.Short, kind, "sessions"
+	v.title = name + " of session " + m.Short
+	v.template = kind
+	v.section = "sessions"
 	return v
 }
 
@@ -78,16 +80,21 @@ func (s *site) overview(h heading, m member) view {
 	p.RCA, p.Receipt = explain.RCAAndReceipt(s.q, m.session)
 	p.ByCause = causeBars(p.Receipt.Causes)
 	if len(p.Receipt.Growth) > 0 {
-		p.Growth, p.Peak = growthChart(p.Receipt), slices.Max(p.Receipt.Growth)
+		p.Growth = growthChart(p.Receipt)
+		p.Peak = slices.Max(p.Receipt.Growth)
 	}
 	for _, part := range p.Receipt.MakeUp {
 		share := float64(part.Tokens) / float64(max(p.Peak, 1))
 		p.MakeUp = append(p.MakeUp, bar{Label: part.Part, Value: privacy.Tokens(part.Tokens), Share: share})
 	}
-	p.MakeUp, p.Hidden = fit(p.MakeUp), len(p.RCA.Hidden)
-	r, left := &p.RCA, &p.Omitted
-	r.Loops, r.Reverts = firstOf(r.Loops, maxFindings, left), firstOf(r.Reverts, maxFindings, left)
-	r.Hidden, r.Unresolved = firstOf(r.Hidden, maxFindings, left), firstOf(r.Unresolved, maxFindings, left)
+	p.MakeUp = fit(p.MakeUp)
+	p.Hidden = len(p.RCA.Hidden)
+	r := &p.RCA
+	left := &p.Omitted
+	r.Loops = firstOf(r.Loops, maxFindings, left)
+	r.Reverts = firstOf(r.Reverts, maxFindings, left)
+	r.Hidden = firstOf(r.Hidden, maxFindings, left)
+	r.Unresolved = firstOf(r.Unresolved, maxFindings, left)
 	footer := p.Receipt.Footer
 	footer.Notes = append(footer.Notes, r.Notes...)
 	return view{pages: 1, data: single(p), footer: footer}

@@ -51,7 +51,8 @@ func (s *site) spend() view {
 	if p.Totals.Requests > 0 {
 		p.InTokens = p.Totals.Cost.USD == 0
 		p.draw()
-		p.ByCause, p.ByModel = causeBars(p.Causes), p.shares(p.Models, func(name privacy.Text) privacy.Text { return name })
+		p.ByModel = p.shares(p.Models, func(name privacy.Text) privacy.Text { return name })
+		p.ByCause = causeBars(p.Causes)
 		if len(p.Projects) > 1 {
 			p.ByProject = p.shares(p.Projects, folderNames(p.Projects))
 		} else {
@@ -88,7 +89,8 @@ func (p *spendPage) draw() {
 			p.Legend = append(p.Legend, series{agent.Name, i})
 		}
 	}
-	p.First, p.Last = slices.Min(days), slices.Max(days)
+	p.First = slices.Min(days)
+	p.Last = slices.Max(days)
 	c := calendarFor(date(p.First), date(p.Last))
 	periods := map[time.Time]*period{}
 	of := func(day time.Time) *period {
@@ -129,7 +131,8 @@ func (p *spendPage) draw() {
 	if p.InTokens {
 		label = tokenLabel
 	}
-	p.Unit, p.Chart = c.unit, columnChart("Spend by "+c.unit+". The table below has the same figures.", stacks, label)
+	p.Unit = c.unit
+	p.Chart = columnChart("Spend by "+c.unit+". The table below has the same figures.", stacks, label)
 }
 
 // date reads the key of a day's usage. A log's year may be one that cannot be read back, which counts as the earliest.
@@ -166,7 +169,8 @@ func calendarFor(first, last time.Time) calendar {
 func (p *spendPage) shares(rows []spend.Total, name func(privacy.Text) privacy.Text) []bar {
 	var bars []bar
 	for i, row := range rows {
-		label, last := name(row.Key), i == maxShares && len(rows) > maxShares+1
+		label := name(row.Key)
+		last := i == maxShares && len(rows) > maxShares+1
 		if last {
 			label = privacy.Count(len(rows)-i, "other")
 			for _, other := range rows[i+1:] {

@@ -24,9 +24,11 @@ func CompactLines(content string) []string {
 			ends = append(ends, len(buffer))
 		}
 	}
-	all, start := string(buffer), 0
+	all := string(buffer)
+	start := 0
 	for _, end := range ends {
-		lines, start = append(lines, all[start:end]), end
+		lines = append(lines, all[start:end])
+		start = end
 	}
 	return lines
 }

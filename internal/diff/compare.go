@@ -8,10 +8,13 @@ import "github.com/aymanbagabas/go-udiff/lcs"
 func compare(before, after []string) []lcs.Diff {
 	same := 0
 	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
-		before, after, same = before[1:], after[1:], same+1
+		before = before[1:]
+		after = after[1:]
+		same++
 	}
 	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
-		before, after = before[:len(before)-1], after[:len(after)-1]
+		before = before[:len(before)-1]
+		after = after[:len(after)-1]
 	}
 	var diffs []lcs.Diff
 	i, j := 0, 0 // the first lines that are not accounted for
@@ -19,7 +22,8 @@ func compare(before, after []string) []lcs.Diff {
 		if x > i || y > j {
 			diffs = append(diffs, lcs.Diff{Start: same + i, End: same + x, ReplStart: same + j, ReplEnd: same + y})
 		}
-		i, j = x+1, y+1
+		i = x + 1
+		j = y + 1
 	}
 	a, atA := shared(before, after)
 	b, atB := shared(after, a)
@@ -33,7 +37,8 @@ func compare(before, after []string) []lcs.Diff {
 			if gone, come := d.End-d.Start, d.ReplEnd-d.ReplStart; min(gone, come) > 0 && gone < endX-fromX && depth < 200 {
 				search(x, fromX+d.End, y, fromY+d.ReplEnd, depth+1)
 			}
-			x, y = fromX+d.End, fromY+d.ReplEnd
+			x = fromX + d.End
+			y = fromY + d.ReplEnd
 		}
 	}
 	if len(a) > 0 {
@@ -54,7 +59,8 @@ func shared(lines, others []string) (both []string, at []int) {
 	}
 	for i, line := range lines {
 		if set[line] {
-			both, at = append(both, line), append(at, i)
+			both = append(both, line)
+			at = append(at, i)
 		}
 	}
 	return both, at

@@ -30,7 +30,9 @@ type File struct {
 
 // Saw notes lines that a read showed, by which a later edit can be placed.
 func (f *File) Saw(content string, skip int, whole bool) {
-	f.seen, f.skip, f.seenWhole = content, skip, whole
+	f.seen = content
+	f.skip = skip
+	f.seenWhole = whole
 }
 
 func (f *File) current() *sheet {
@@ -41,18 +43,21 @@ func (f *File) current() *sheet {
 }
 
 func (f *File) start(s sheet) *sheet {
-	s.runs, f.sheets = []*run{{}}, append(f.sheets, &s)
+	f.sheets = append(f.sheets, &s)
+	s.runs = []*run{{}}
 	return &s
 }
 
 // Apply adds a change.
 func (f *File) Apply(c transcript.Change) {
-	before, known := "", c.Created
+	before := ""
+	known := c.Created
 	if c.Before != nil {
 		before, known = c.Before()
 	}
 	if !known && f.seenWhole {
-		before, known = f.seen, true
+		before = f.seen
+		known = true
 	}
 	if known {
 		f.sync(before)
@@ -73,12 +78,14 @@ func (f *File) Apply(c transcript.Change) {
 		// What is known of it stays good for placing edits, but it is no longer known to be all.
 		s.whole = false
 	}
-	f.seen, f.seenWhole = "", false
+	f.seen = ""
+	f.seenWhole = false
 }
 
 // sync brings the lines up to date with what something else has made of the file.
 func (f *File) sync(content string) {
-	s, lines := f.current(), split(content)
+	s := f.current()
+	lines := split(content)
 	if !s.placed || len(s.runs) > 1 {
 		if s.end() <= len(lines) && s.fill(0, lines) {
 			s.whole = true

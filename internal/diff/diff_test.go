@@ -21,7 +21,8 @@ func patch(t rapid.TB, content, body string) string {
 		if _, err := fmt.Sscanf(hunk, "%d,%d +%d,%d @@", &oldAt, &oldCount, &newAt, &newCount); err != nil {
 			t.Fatalf("%v in\n%s", err, body)
 		}
-		e, at := tool.Hunks("@@ -" + hunk)[0], newAt-min(newCount, 1)
+		e := tool.Hunks("@@ -" + hunk)[0]
+		at := newAt - min(newCount, 1)
 		if len(split(e.Old)) != oldCount || len(split(e.New)) != newCount || at+oldCount > len(lines) || !slices.Equal(lines[at:at+oldCount], split(e.Old)) {
 			t.Fatalf("a hunk does not fit %q:\n%s", lines, body)
 		}
@@ -40,7 +41,8 @@ func TestEditsAddUpToTheDiffBetweenFirstAndLast(t *testing.T) {
 		for range rapid.IntRange(1, 8).Draw(t, "edits") {
 			from := rapid.IntRange(0, len(now)).Draw(t, "from")
 			to := rapid.IntRange(from, len(now)).Draw(t, "to")
-			with, before := text.Draw(t, "with"), strings.Join(now, "")
+			with := text.Draw(t, "with")
+			before := strings.Join(now, "")
 			change := transcript.Change{Hunks: []tool.Edit{{Old: strings.Join(now[from:to], ""), New: strings.Join(with, ""), Line: from + 1}}}
 			if whole {
 				change.Before = func() (string, bool) { return before, true }

@@ -25,7 +25,9 @@ func (f *File) Unified(secrets *privacy.Scrubber) Unified {
 		grown := 0
 		for _, r := range s.runs {
 			before := r.before()
-			w.placed, w.oldAt, w.newAt = s.placed, r.skip-grown, r.skip
+			w.placed = s.placed
+			w.oldAt = r.skip - grown
+			w.newAt = r.skip
 			w.run(before, texts(r.lines))
 			grown += len(r.lines) - len(before)
 		}
@@ -48,14 +50,17 @@ func (w *writer) run(oldLines, newLines []string) {
 	if len(diffs) == 0 {
 		return
 	}
-	before, after := w.scrub(oldLines), w.scrub(newLines)
+	before := w.scrub(oldLines)
+	after := w.scrub(newLines)
 	for len(diffs) > 0 {
 		n := 1
 		for n < len(diffs) && diffs[n].Start-diffs[n-1].End <= 2*context {
 			n++
 		}
-		first, last := diffs[0], diffs[n-1]
-		lead, trail := min(context, first.Start), min(context, len(before)-last.End)
+		first := diffs[0]
+		last := diffs[n-1]
+		lead := min(context, first.Start)
+		trail := min(context, len(before)-last.End)
 		at := first.Start - lead
 		if w.placed {
 			oldSpan := span(w.oldAt+at, last.End+trail-at)
@@ -68,7 +73,9 @@ func (w *writer) run(oldLines, newLines []string) {
 			w.lines(" ", before[at:d.Start])
 			w.lines("-", before[d.Start:d.End])
 			w.lines("+", after[d.ReplStart:d.ReplEnd])
-			at, w.Minus, w.Plus = d.End, w.Minus+d.End-d.Start, w.Plus+d.ReplEnd-d.ReplStart
+			at = d.End
+			w.Minus = w.Minus + d.End - d.Start
+			w.Plus = w.Plus + d.ReplEnd - d.ReplStart
 		}
 		w.lines(" ", before[at:at+trail])
 		diffs = diffs[n:]

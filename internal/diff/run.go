@@ -50,7 +50,8 @@ func (r *run) before() (all []string) {
 // extend adds lines below all others, removed ones too.
 func (r *run) extend(lines ...*line) {
 	if len(lines) > 0 && len(r.removed) > 0 {
-		lines[0].removed, r.removed = append(r.removed, lines[0].removed...), nil
+		lines[0].removed = append(r.removed, lines[0].removed...)
+		r.removed = nil
 	}
 	r.lines = append(r.lines, lines...)
 }
@@ -59,7 +60,8 @@ func (r *run) extend(lines ...*line) {
 // part of the earlier content, unless it reworks our lines, as a formatter does.
 func (r *run) splice(from, to int, with []string, own bool) {
 	var out run
-	old, at := r.lines[from:to], 0
+	old := r.lines[from:to]
+	at := 0
 	for _, d := range compare(texts(old), with) {
 		out.extend(old[at:d.Start]...)
 		gone := old[d.Start:d.End]

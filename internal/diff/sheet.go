@@ -48,9 +48,11 @@ func (s *sheet) fill(skip int, lines []string) bool {
 			}
 		}
 	}
-	merged, rest := &run{skip: skip}, s.runs[from:to]
+	merged := &run{skip: skip}
+	rest := s.runs[from:to]
 	if len(rest) > 0 && rest[0].skip <= skip {
-		merged, rest = rest[0], rest[1:]
+		merged = rest[0]
+		rest = rest[1:]
 	}
 	for _, r := range slices.Concat(rest, []*run{{skip: end}}) {
 		for merged.end() < r.skip {
@@ -70,9 +72,12 @@ func (s *sheet) replace(e tool.Edit, wholeLines bool) (found bool) {
 	}
 	wanted := newNeedle(e.Old, wholeLines)
 	for _, r := range slices.Backward(s.runs) {
-		from, to, times := len(r.lines), 0, 1
+		from := len(r.lines)
+		to := 0
+		times := 1
 		for first, last := range wanted.in(r.lines) {
-			from, to = min(from, first), last
+			from = min(from, first)
+			to = last
 			if !e.All {
 				break
 			}

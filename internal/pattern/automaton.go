@@ -48,7 +48,9 @@ func newAutomaton(prog *syntax.Prog) *automaton {
 	if start[match] == 1 {
 		return nil
 	}
-	a, states, numbers := new(automaton), []threads{start}, map[string]uint8{string(start): 0}
+	a := new(automaton)
+	states := []threads{start}
+	numbers := map[string]uint8{string(start): 0}
 	next := make(threads, len(start))
 	for from := 0; from < len(states); from++ {
 		var waiting []*syntax.Inst
@@ -72,7 +74,8 @@ func newAutomaton(prog *syntax.Prog) *automaton {
 				to = maybe
 				if next[match] == 0 && len(states) < maybe {
 					to = uint8(len(states))
-					numbers[string(next)], states = to, append(states, slices.Clone(next))
+					numbers[string(next)] = to
+					states = append(states, slices.Clone(next))
 				}
 			}
 			a[c][from] = to

@@ -19,7 +19,8 @@ type literal struct {
 const common = ` e"tsnoairlcd\:,up-m0_1fh2g/.b34y56v789wkxqjz`
 
 func newLiteral(text string, fold bool) literal {
-	l, rarest := literal{text: text, fold: fold}, -1
+	l := literal{text: text, fold: fold}
+	rarest := -1
 	for i, r := range text {
 		rank := strings.IndexRune(common, r)
 		if fold {
@@ -32,7 +33,9 @@ func newLiteral(text string, fold bool) literal {
 			continue
 		}
 		size := utf8.RuneLen(r)
-		rarest, l.at, l.lasts = rank, i+size-1, []byte{text[i+size-1]}
+		rarest = rank
+		l.at = i + size - 1
+		l.lasts = []byte{text[i+size-1]}
 		for other := unicode.SimpleFold(r); fold && other != r; other = unicode.SimpleFold(other) {
 			// A case of another length is an oddity, such as the kelvin sign for k.
 			if utf8.RuneLen(other) == size {

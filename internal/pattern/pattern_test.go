@@ -17,7 +17,8 @@ func TestItAgreesWithTheEngine(t *testing.T) {
 	signs := []string{"|", "(", ")", "(?i)", "?", "*", "+", "{2}", "{0,2}", ".", "^", "$", `\b`, `\w`, "[ab]", "[^a]{2}", `\w{3}`, "[aé]{2,}", `\PL`, "[ab].{8}[^b]", `\\`}
 	rapid.Check(t, func(t *rapid.T) {
 		expressions := rapid.SliceOfN(joined(append(signs, words...), 1, 5), 1, 2).Draw(t, "expressions")
-		fold, line := rapid.Bool().Draw(t, "fold"), joined(append(words, `\`, "\xff", "\x97"), 0, 16).Draw(t, "line")
+		fold := rapid.Bool().Draw(t, "fold")
+		line := joined(append(words, `\`, "\xff", "\x97"), 0, 16).Draw(t, "line")
 		p, err := pattern.Compile(expressions, false, fold)
 		want, valid := false, true
 		for _, e := range expressions {

@@ -80,7 +80,8 @@ func TestEachAgentsRecordedLogs(t *testing.T) {
 func TestEachAgentTellsTheSameStory(t *testing.T) {
 	for _, logs := range []string{"gemini/basic", "opencode", "pi/basic-fork-compact"} {
 		q := askAll(recorded(t, logs))
-		s, got := q.History.Sessions[0], ""
+		s := q.History.Sessions[0]
+		got := ""
 		for _, f := range explain.NewChanges(q, s).Files {
 			_, hunks, _ := strings.Cut(f.Diff.String(), "@@")
 			got += f.Path.String() + " @@" + hunks
@@ -107,7 +108,8 @@ func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 	// One document has the last state of each message. Resuming leaves it beside its copy.
 	shop := recorded(t, "gemini/basic")
 	q = askAll(shop)
-	log, want := q.History.Sessions[0].Logs[0].Path, brief(q)
+	log := q.History.Sessions[0].Logs[0].Path
+	want := brief(q)
 	head, rest, _ := strings.Cut(shop.Read(log), "\n")
 	var messages []json.RawMessage
 	for line := range strings.Lines(rest) {
@@ -186,7 +188,9 @@ func TestCursor(t *testing.T) {
 	}
 	blame, err := blame.New(t.Context(), q, shop.Path("cart.ts"), 1)
 	shop.Must(err)
-	rca, changes, backtest := explain.NewRCA(q, s), explain.NewChanges(q, s), backtest.Run(t.Context(), q)
+	rca := explain.NewRCA(q, s)
+	changes := explain.NewChanges(q, s)
+	backtest := backtest.Run(t.Context(), q)
 	if rca.Incident != "unknown" || !strings.Contains(changes.Description.String(), "does not say how it ended") || len(blame.Authors) != 1 || !blame.Authors[0].Subagent ||
 		len(backtest.Decisions) != 1 || backtest.Unjudged[0].Calls != 3 || !strings.HasSuffix(explain.NewChanges(q, q.History.Sessions[1]).Files[0].Diff.String(), "+one\n+  note: two\n\\ No newline at end of file\n") {
 		t.Errorf("%+v\n%+v\n%+v\n%+v", rca, changes, blame, backtest)

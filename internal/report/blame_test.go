@@ -17,7 +17,8 @@ func TestBlame(t *testing.T) {
 	const second = "func tax() int {\n\tsum := total() / 5\n\treturn sum\n}\n"
 	logtest.New(shop, "a").Prompt("Add the cart's total.").Prompt("yes").Create("old.go", first).Create("util.go", "var shippingRate = lookUp(\"shipping\", region, today)\n").Save()
 	b := logtest.New(shop, "b")
-	b.Now, b.Dir = b.Now.Add(time.Hour), shop.Root+"/.claude/worktrees/tax"
+	b.Now = b.Now.Add(time.Hour)
+	b.Dir = shop.Root + "/.claude/worktrees/tax"
 	b.Prompt("Add the tax, please.").Run("cat >> old.go <<'EOF'\n"+second+"EOF", "").Save()
 	c := logtest.New(shop, "c")
 	c.Now = c.Now.Add(2 * time.Hour)

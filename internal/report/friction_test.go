@@ -25,7 +25,8 @@ func TestFriction(t *testing.T) {
 
 	q := ask(shop)
 	q.Since = time.Now().AddDate(0, 0, -14)
-	f, got := explain.NewFriction(q), ""
+	f := explain.NewFriction(q)
+	got := ""
 	for _, snag := range append(f.Failures, f.Waste...) {
 		got += snag.Line.String() + "\n"
 	}

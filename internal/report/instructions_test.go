@@ -100,7 +100,8 @@ func TestInstructionsCostOneWriteAndThenReads(t *testing.T) {
 func TestAnOldSessionThatWasJustCopiedIsNotCounted(t *testing.T) {
 	shop := hooktest.New(t)
 	q, session := only(logtest.New(shop, "a").Prompt("Go").Read("a.go", "x"))
-	q.Since, session.Updated = time.Now().Add(time.Hour), time.Now().Add(2*time.Hour)
+	q.Since = time.Now().Add(time.Hour)
+	session.Updated = time.Now().Add(2 * time.Hour)
 	if a := audit.New(t.Context(), q, instructions.Load(shop.Project(), nil), nil); a.Sessions != 0 {
 		t.Errorf("%d sessions, want none", a.Sessions)
 	}

@@ -93,7 +93,8 @@ func TestNoReportShowsAValueOfAPrivateFile(t *testing.T) {
 		}
 		s.Save()
 	}
-	q, ctx := ask(shop), t.Context()
+	q := ask(shop)
+	ctx := t.Context()
 	s := q.History.Sessions[0]
 	explain.NewFriction(q)
 	if len(blame.ListWritten(q).Files) != 1 || !strings.Contains(spend.ListSessions(q).Sessions[0].FirstPrompt.String(), value) { // so it is in the cache
@@ -116,7 +117,8 @@ func TestAFileThatOnlyItsContentMakesPrivateIsWithheld(t *testing.T) {
 	shop.Write(".npmrc", content)
 	logtest.New(shop, "aaaa").Prompt("Look.").Read(".npmrc", content).Create(".npmrc", content).Save()
 	q := ask(shop)
-	s, written := q.History.Sessions[0], blame.ListWritten(q)
+	s := q.History.Sessions[0]
+	written := blame.ListWritten(q)
 	shown := recall.NewConversation(q, s, recall.ConversationOptions{Tools: true})
 	for _, made := range []any{shown, explain.NewChanges(q, s), blame.Annotate(t.Context(), q, written, written.Files[0])} {
 		if all, err := json.Marshal(made); err != nil || strings.Contains(string(all), "registry") {
@@ -129,9 +131,11 @@ func TestCountingLooksThroughNoOtherProject(t *testing.T) {
 	shop := hooktest.New(t)
 	shop.Write("~/other/.env", "DB_PASSWORD=heron8linen2quartz\n")
 	s := logtest.New(shop, "aaaa")
-	s.Dir, s.Next = shop.Path("~/other"), logtest.Fields{"message.model": "claude-sonnet-4-5-20250929"}
+	s.Dir = shop.Path("~/other")
+	s.Next = logtest.Fields{"message.model": "claude-sonnet-4-5-20250929"}
 	s.Prompt("Go.").Run("ls", "").Save()
-	q, learnt := reporttest.AskAll(shop), func() bool { return disk.Exists(disk.OS{}, shop.Project().User.State) }
+	q := reporttest.AskAll(shop)
+	learnt := func() bool { return disk.Exists(disk.OS{}, shop.Project().User.State) }
 	for _, by := range strings.Fields(spend.Groupings) {
 		spend.NewUsage(q, spend.Grouping(by))
 	}
@@ -175,8 +179,10 @@ func TestGrep(t *testing.T) {
 
 func TestGrepKeepsTheLatestHitsOfAResumedSession(t *testing.T) {
 	shop := hooktest.New(t)
-	old, later := logtest.New(shop, "aaaa").Prompt("deploy 1"), logtest.New(shop, "bbbb")
-	later.Now, old.Now = old.Now.Add(time.Hour), old.Now.Add(2*time.Hour)
+	old := logtest.New(shop, "aaaa").Prompt("deploy 1")
+	later := logtest.New(shop, "bbbb")
+	later.Now = old.Now.Add(time.Hour)
+	old.Now = old.Now.Add(2 * time.Hour)
 	later.Prompt("deploy 2").Prompt("deploy 3").Save()
 	old.Prompt("deploy 4").Save()
 	if hits, more := grep(shop, recall.GrepOptions{Limit: 2}, "deploy"); !more || strings.Join(hits, "; ") != "bbbb 2 user: deploy 3; aaaa 2 user: deploy 4" {
@@ -217,7 +223,8 @@ func TestSnapChoosesItsSession(t *testing.T) {
 	shop.Write(shop.Root+"-fix/.git/HEAD", "")
 	for i, dir := range []string{"/src", "/.claude/worktrees/a", "-fix", "ping"} {
 		s := logtest.New(shop, strings.Repeat(fmt.Sprint(i), 4))
-		s.Dir, s.Now = shop.Root+dir, s.Now.Add(time.Duration(i)*time.Hour)
+		s.Dir = shop.Root + dir
+		s.Now = s.Now.Add(time.Duration(i) * time.Hour)
 		s.Prompt("In " + dir).Say("Yes.").Save()
 	}
 	running := logtest.New(shop, "9999")
@@ -250,9 +257,12 @@ func TestASnapKeepsTheLastPromptAndTheEndWithinItsBytes(t *testing.T) {
 			whole.Entries = append(whole.Entries, recall.Entry{Turn: i, Role: role, Text: privacy.Text(strings.Repeat("é", n) + ".")})
 		}
 		limit := rapid.IntRange(100, 5000).Draw(t, "bytes")
-		cut, size, asked := whole.Within(limit), 0, false
+		cut := whole.Within(limit)
+		size := 0
+		asked := false
 		for _, e := range cut.Entries {
-			size, asked = size+len(e.Text), asked || e.Role == recall.User
+			size += len(e.Text)
+			asked = asked || e.Role == recall.User
 		}
 		last := cut.Entries[len(cut.Entries)-1]
 		if size > limit || !asked || last.Turn != len(whole.Entries)-1 || !strings.HasSuffix(last.Text.String(), "é.") || cut.Earlier+cut.Skipped+len(cut.Entries) != len(whole.Entries) {
@@ -275,7 +285,8 @@ func TestAReaderGivesEachEntryOnce(t *testing.T) {
 	}
 	expect("2 user: two\n2 call: ls")
 	expect("")
-	file, whole := log.Save(), log.Say("Done.").Text()
+	file := log.Save()
+	whole := log.Say("Done.").Text()
 	log.Shop.Write(file, whole[:len(whole)-9]) // it is still being written
 	expect("")
 	log.Save()

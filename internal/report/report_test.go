@@ -99,7 +99,8 @@ func TestRecordedTotals(t *testing.T) {
 		for _, summary := range spend.ListSessions(q).Sessions {
 			s, err := q.Session(summary.Short.String())
 			shop.Must(err)
-			receipt, sum := spend.NewReceipt(q, s, false), 0.0
+			receipt := spend.NewReceipt(q, s, false)
+			sum := 0.0
 			for _, c := range receipt.Causes {
 				sum += c.Cost.USD
 			}
@@ -116,7 +117,8 @@ func TestAForkIsChargedOnlyForItsOwn(t *testing.T) {
 	fork := parent.Fork("a").Run("ls", "")
 	parent.Save()
 	q, s := only(fork)
-	list, receipt := spend.ListSessions(q).Sessions, spend.NewReceipt(q, s, false)
+	list := spend.ListSessions(q).Sessions
+	receipt := spend.NewReceipt(q, s, false)
 	if got := fmt.Sprint(list[0].Short, list[0].Calls, list[0].Failures, list[1].Calls, list[1].Failures, receipt.Totals.Requests, len(receipt.Notes)); got != "a00000001 0 1 1 1 1" {
 		t.Error(got)
 	}
@@ -156,7 +158,8 @@ func TestAProjectHasItsSubfoldersAndWorktrees(t *testing.T) {
 		s.Run("ls", "").Save()
 	}
 	for _, from := range []string{shop.Root, outside + "/beside"} {
-		q, got := ask(shop), ""
+		q := ask(shop)
+		got := ""
 		q.Project = q.History.Tree(from)
 		for _, row := range spend.NewUsage(q, "session").Rows {
 			got += row.Key[:1].String()
@@ -255,8 +258,10 @@ func TestDigestTakesOffWhatWasFetchedAnyway(t *testing.T) {
 
 func TestASpanGoesByWhatHappenedNotByTheFiles(t *testing.T) {
 	shop := hooktest.New(t)
-	parent, copied := logtest.New(shop, "a"), logtest.New(shop, "c")
-	parent.Now, copied.Now = parent.Now.AddDate(0, 0, -30), copied.Now.AddDate(0, 0, -60)
+	parent := logtest.New(shop, "a")
+	copied := logtest.New(shop, "c")
+	parent.Now = parent.Now.AddDate(0, 0, -30)
+	copied.Now = copied.Now.AddDate(0, 0, -60)
 	parent.Prompt("Fix it.").Fail("make", "no rule").Run("ls", "").Save()
 	shop.Must(os.Chtimes(copied.Run("ls", "").Save(), time.Now(), time.Now()))
 	fork := parent.Fork("b")

@@ -78,7 +78,8 @@ func TestChanges(t *testing.T) {
 		Run("cd docs && cat > tax.md <<'EOF'\n# Tax\nEOF", "").Run("echo more | tee -a docs/tax.md", "more").Run("sed -i s/a/b/ go.mod", "").
 		Run("go test ./... > /tmp/test.log", "").Fail("make check && echo done > DONE", "no rule").Edit("cart.go", "one", "zero")
 	q, found := only(s)
-	c, got := explain.NewChanges(q, found), ""
+	c := explain.NewChanges(q, found)
+	got := ""
 	for _, f := range c.Files {
 		got += fmt.Sprintln(f.Path, f.Stat(), f.Status, f.Shell) + f.Diff.String()
 	}
@@ -111,9 +112,11 @@ func TestCauses(t *testing.T) {
 	source := strings.Repeat("a line\n", 200)
 	s.Read("a.go", source).Read("a.go", source).Read("a.go", source+"changed").Run("cat go.sum", source).Run("npm test", strings.Repeat(source, 10))
 	s.Fail("make", "no rule").Fail("make", "no rule").Fail("make", "no rule").Run("cat big.go", strings.Repeat(source, 500)).Run("true", "")
-	s.Now, s.Next = s.Now.Add(time.Hour), logtest.Fields{"message.usage.cache_read_input_tokens": 0, "message.usage.input_tokens": s.Context}
+	s.Now = s.Now.Add(time.Hour)
+	s.Next = logtest.Fields{"message.usage.cache_read_input_tokens": 0, "message.usage.input_tokens": s.Context}
 	q, found := only(s.Run("true", ""))
-	r, got := spend.NewReceipt(q, found, true), map[timeline.Cause]int{}
+	r := spend.NewReceipt(q, found, true)
+	got := map[timeline.Cause]int{}
 	for _, c := range r.Causes {
 		if c.Waste && c.Cost.USD > 0 {
 			got[c.Cause] = c.Count
@@ -127,7 +130,8 @@ func TestCauses(t *testing.T) {
 func TestAReceiptAlwaysAddsUp(t *testing.T) {
 	shop := hooktest.New(t)
 	rapid.Check(t, func(rt *rapid.T) {
-		s, size := logtest.New(shop, "a").Prompt("Go."), rapid.SampledFrom([]int{0, 1, 900, 20_000, 200_000})
+		s := logtest.New(shop, "a").Prompt("Go.")
+		size := rapid.SampledFrom([]int{0, 1, 900, 20_000, 200_000})
 		for range rapid.IntRange(1, 8).Draw(rt, "calls") {
 			s.Next = logtest.Fields{}
 			for _, kind := range []string{"input", "output", "cache_read_input", "cache_creation_input"} {
@@ -137,7 +141,10 @@ func TestAReceiptAlwaysAddsUp(t *testing.T) {
 		}
 		shop.Env["XDG_CACHE_HOME"] = t.TempDir()
 		q, found := only(s)
-		r, usd, tokens, peak := spend.NewReceipt(q, found, false), 0.0, 0, 0
+		r := spend.NewReceipt(q, found, false)
+		usd := 0.0
+		tokens := 0
+		peak := 0
 		for _, c := range r.Causes {
 			usd += c.Cost.USD
 			if c.Cost.USD < -1e-12 {
@@ -201,7 +208,8 @@ func TestChangesFollowTheShellAndGit(t *testing.T) {
 		Edit("cart.go", "one", "two").Create("draft.go", "x\ny\n").Run("git reset --hard", "").Run("git mv draft.go tax.go", "").
 		Create("probe/a.py", "x\n").Run("rm -rf probe", "").Create("a.txt", "x\n").Run("mv -f a.txt b.txt", "")
 	q, found := only(s)
-	c, got := explain.NewChanges(q, found), ""
+	c := explain.NewChanges(q, found)
+	got := ""
 	for _, f := range c.Files {
 		got += fmt.Sprintln(f.Path, f.Stat(), f.Status)
 	}

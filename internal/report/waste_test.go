@@ -15,7 +15,8 @@ func TestWasteAddsUpTheReceipts(t *testing.T) {
 	first := logtest.New(shop, "a").Prompt("look").Read("big.go", strings.Repeat("x := 1\n", 5000)).Run("ls", "a").Run("ls", "a")
 	first.Save()
 	first.Fork("b").Run("./list", strings.Repeat("row\n", 3000)).Run("ls", "a").Save()
-	q, want := ask(shop), map[timeline.Cause]float64{}
+	q := ask(shop)
+	want := map[timeline.Cause]float64{}
 	for _, s := range q.History.Sessions {
 		for _, c := range spend.NewReceipt(q, s, false).Causes {
 			want[c.Cause] += c.Cost.USD

@@ -112,7 +112,8 @@ func TestWatchWarnsOfTheProjectsFilesUnderAnyName(t *testing.T) {
 
 func TestWatchWarnsOfAParentThatWritesWhileItsSubagentRuns(t *testing.T) {
 	shop := hooktest.New(t)
-	parent, child := logtest.New(shop, "a").Prompt("Go.").Edit("before.go", "a", "b"), logtest.New(shop, "b")
+	parent := logtest.New(shop, "a").Prompt("Go.").Edit("before.go", "a", "b")
+	child := logtest.New(shop, "b")
 	child.Now = parent.Now
 	child.Edit("before.go", "b", "c").Edit("during.go", "a", "b").Edit("after.go", "a", "b")
 	path := parent.Edit("during.go", "b", "c").Run("ls", "a").Run("ls", "a").Edit("after.go", "b", "c").Save()
@@ -126,9 +127,12 @@ func TestWatchWarnsOfAParentThatWritesWhileItsSubagentRuns(t *testing.T) {
 func TestWatchCountsWhatUsageDoes(t *testing.T) {
 	agree := func(name string, w *live.Watcher, shop *hooktest.Shop) {
 		t.Helper()
-		q, requests, usd := askAll(shop), 0, 0.0
+		q := askAll(shop)
+		requests := 0
+		usd := 0.0
 		for _, l := range look(w, shop).Sessions {
-			requests, usd = requests+l.Requests, usd+l.Cost.USD
+			requests += l.Requests
+			usd += l.Cost.USD
 		}
 		if want := spend.NewUsage(q, "day").Totals; requests == 0 || requests != want.Requests || !near(usd, want.Cost.USD) {
 			t.Errorf("%s: got %d requests and $%v, want %+v", name, requests, usd, want)
@@ -140,7 +144,8 @@ func TestWatchCountsWhatUsageDoes(t *testing.T) {
 	shop := hooktest.New(t)
 	var w live.Watcher
 	s := logtest.New(shop, "a").Prompt("Go.").Run("ls", "a").Run("ls", "a")
-	path, all := s.Save(), s.Text()
+	path := s.Save()
+	all := s.Text()
 	shop.Write(path, all[:strings.LastIndex(all[:len(all)-1], "\n")])
 	agree("a last line with no end", &w, shop)
 	s.Run("ls", "a").Save()
@@ -152,8 +157,10 @@ func TestWatchReadsOnlyWhatWasAppended(t *testing.T) {
 	for recorded, folder := range map[string]string{
 		"claude-code/transcripts/1111*.jsonl": "~/.claude/projects/shop/", "codex/logs/direct-tools/*.jsonl": "~/.codex/sessions/", "pi/logs/*/sessions/*/*.jsonl": "~/.pi/agent/sessions/shop/",
 	} {
-		found, shop := logtest.Find(t, recorded), hooktest.New(t)
-		content, name := shop.Read(found[0]), folder+filepath.Base(found[0])
+		found := logtest.Find(t, recorded)
+		shop := hooktest.New(t)
+		content := shop.Read(found[0])
+		name := folder + filepath.Base(found[0])
 		shop.Write(name, content)
 		want, _ := json.Marshal(look(&live.Watcher{}, shop).Sessions)
 

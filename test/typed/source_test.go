@@ -50,7 +50,8 @@ func load(t *testing.T) *source {
 	listing, err := hooktest.Go(t.Context(), "list", "-export", "-deps", "-json", "enforce/cmd/...")
 	must(t, err)
 	s := &source{positions: token.NewFileSet(), packages: map[string]*types.Package{}, files: map[string][]*ast.File{}}
-	s.Types, s.Uses = map[ast.Expr]types.TypeAndValue{}, map[*ast.Ident]types.Object{}
+	s.Types = map[ast.Expr]types.TypeAndValue{}
+	s.Uses = map[*ast.Ident]types.Object{}
 	s.Instances = map[*ast.Ident]types.Instance{}
 	compiled := map[string]string{}
 	s.others = importer.ForCompiler(s.positions, "gc", func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) })

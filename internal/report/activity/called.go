@@ -24,7 +24,8 @@ func ToolsCalled(q report.Query, agent string) (tools []privacy.Text, sessions i
 	q.Agents = nil
 	theirs := history.Filter(q.Sessions(), func(s *history.Session) bool { return s.Agent.Name.String() == agent })
 	for _, names := range history.Gather(q.History, "called", theirs, nil, func(s *history.Session) []privacy.Text {
-		called, secrets := map[privacy.Text]bool{}, s.Secrets()
+		called := map[privacy.Text]bool{}
+		secrets := s.Secrets()
 		for r := range s.Records(transcript.Outcomes) {
 			if r.Kind == transcript.Called {
 				called[secrets.Line(r.Call.Tool, 200)] = true
@@ -32,7 +33,8 @@ func ToolsCalled(q report.Query, agent string) (tools []privacy.Text, sessions i
 		}
 		return slices.Collect(maps.Keys(called))
 	}) {
-		tools, sessions = append(tools, names...), sessions+min(len(names), 1)
+		tools = append(tools, names...)
+		sessions += min(len(names), 1)
 	}
 	slices.Sort(tools)
 	return slices.Compact(tools), sessions

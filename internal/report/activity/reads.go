@@ -18,7 +18,8 @@ type fileRead struct {
 
 // FileReads counts the sessions that read each of the project's files, by its scrubbed path from the root.
 func FileReads(q report.Query) map[string]int {
-	counts, calls := map[string]int{}, history.CopiedCalls{}
+	counts := map[string]int{}
+	calls := history.CopiedCalls{}
 	for i, touches := range history.Gather(q.History, "file-reads", q.Sessions(), nil, filesRead) {
 		counted := map[privacy.Text]bool{}
 		for _, t := range touches {

@@ -70,9 +70,11 @@ func NewStats(q report.Query, idle time.Duration) Stats {
 		wider.Since = q.Since.Add(-idle)
 	}
 	sessions := wider.Sessions()
-	sheets, projectOf := map[privacy.Text]*timesheet{}, report.ProjectNamer(q)
+	sheets := map[privacy.Text]*timesheet{}
+	projectOf := report.ProjectNamer(q)
 	for i, signs := range history.GatherNumbers(q.History, "stats", sessions, encodeActivity) {
-		sheet, at := collect.At(sheets, projectOf(sessions[i])), int64(0)
+		sheet := collect.At(sheets, projectOf(sessions[i]))
+		at := int64(0)
 		for _, sign := range signs {
 			at += sign >> 2
 			sheet.marks = append(sheet.marks, activityMark{at, int32(i), sign&1 != 0, sign&2 != 0})
@@ -84,7 +86,8 @@ func NewStats(q report.Query, idle time.Duration) Stats {
 		sheet.findIntervals(idle.Milliseconds())
 		all = timesheet{append(all.marks, sheet.marks...), append(all.active, sheet.active...), append(all.human, sheet.human...)}
 		if days, total := sheet.byDay(q.Since, project); len(days) > 0 {
-			s.Rows, s.Projects = append(s.Rows, days...), append(s.Projects, total)
+			s.Rows = append(s.Rows, days...)
+			s.Projects = append(s.Projects, total)
 		}
 	}
 	s.Days, s.Totals = all.byDay(q.Since, "")
@@ -112,7 +115,8 @@ func encodeActivity(s *history.Session) []int64 {
 	for r := range s.Records(transcript.Speech) {
 		prompt := turns.Add(r) && r.Thread == ""
 		if at := r.Time.UnixMilli(); at > 0 && (prompt || at != last) {
-			signs, last = append(signs, (at-last)<<2+int64(collect.Rank(prompt))<<collect.Rank(r.Scripted)), at
+			signs = append(signs, (at-last)<<2+int64(collect.Rank(prompt))<<collect.Rank(r.Scripted))
+			last = at
 		}
 	}
 	return signs
@@ -161,14 +165,16 @@ func extend(stretches []interval, next interval) []interval {
 
 // byDay shares out what came from a time on among the days of the local time zone.
 func (t *timesheet) byDay(since time.Time, project privacy.Text) ([]WorkTime, WorkTime) {
-	days, total := map[privacy.Text]*WorkTime{}, WorkTime{Project: project}
+	days := map[privacy.Text]*WorkTime{}
+	total := WorkTime{Project: project}
 	var today *WorkTime
 	var span interval
 	on := func(at int64) *WorkTime {
 		if at < span.from || at >= span.to {
 			y, m, d := time.UnixMilli(at).Date()
 			name := privacy.Time(time.UnixMilli(at), time.DateOnly)
-			today, span = collect.At(days, name), interval{at, time.Date(y, m, d+1, 0, 0, 0, 0, time.Local).UnixMilli()}
+			today = collect.At(days, name)
+			span = interval{at, time.Date(y, m, d+1, 0, 0, 0, 0, time.Local).UnixMilli()}
 			for span.to <= at || time.UnixMilli(span.to).Day() == d { // where the clocks skip midnight
 				span.to += time.Hour.Milliseconds()
 			}
@@ -198,7 +204,8 @@ func (t *timesheet) byDay(since time.Time, project privacy.Text) ([]WorkTime, Wo
 		day.Prompts += collect.Rank(p.prompt)
 		total.Prompts += collect.Rank(p.prompt)
 		if counted[p.session] != day {
-			counted[p.session], day.Sessions = day, day.Sessions+1
+			counted[p.session] = day
+			day.Sessions++
 		}
 	}
 	total.Sessions = len(counted)

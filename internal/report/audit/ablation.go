@@ -62,17 +62,20 @@ func (a Report) Ablation() AblationPlan {
 	var last *instructions.Rule
 	for _, r := range a.testable {
 		if !r.Code && prohibitionWords().MatchString(r.Text) && harmWords().MatchString(r.Text) {
-			p.Guards, last = append(p.Guards, quoteRule(a.secrets, r)), nil
+			p.Guards = append(p.Guards, quoteRule(a.secrets, r))
+			last = nil
 			continue
 		}
 		if strings.HasPrefix(r.Text, "@") { // what it imports has trials of its own
 			last = nil
 			continue
 		}
-		file, lines := a.secrets.Scrub(r.File), r.Lines()
+		file := a.secrets.Scrub(r.File)
+		lines := r.Lines()
 		heading := a.secrets.Line(strings.Join(r.Headings[max(len(r.Headings)-1, 0):], ""), 80)
 		if n := len(p.Trials); n == 0 || p.Trials[n-1].File != file || p.Trials[n-1].Heading != heading {
-			p.Trials, last = append(p.Trials, RemovalTrial{File: file, Heading: heading, Rules: []QuotedRule{}}), nil
+			p.Trials = append(p.Trials, RemovalTrial{File: file, Heading: heading, Rules: []QuotedRule{}})
+			last = nil
 		}
 		t := &p.Trials[len(p.Trials)-1]
 		if last != nil && lines[0] <= t.Lines[len(t.Lines)-1][1]+2 {
@@ -80,9 +83,11 @@ func (a Report) Ablation() AblationPlan {
 		} else {
 			t.Lines = append(t.Lines, lines)
 		}
-		t.Tokens, last = t.Tokens+text.TokensIn(len(r.Text)), r
+		t.Tokens += text.TokensIn(len(r.Text))
+		last = r
 		if !r.Code {
-			t.Rules, t.Broken = append(t.Rules, quoteRule(a.secrets, r)), t.Broken+collect.Rank(a.isBroken(r))
+			t.Rules = append(t.Rules, quoteRule(a.secrets, r))
+			t.Broken += collect.Rank(a.isBroken(r))
 		}
 	}
 	for i, t := range p.Trials {

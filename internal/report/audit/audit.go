@@ -79,7 +79,9 @@ type Report struct {
 
 // New weighs a project's instructions against its files and its sessions.
 func New(ctx context.Context, q report.Query, set *instructions.Set, tree instructions.ProjectFiles) Report {
-	sessions, secrets, duplicates := q.Sessions(), q.Secrets(), set.Duplicates(ctx)
+	sessions := q.Sessions()
+	secrets := q.Secrets()
+	duplicates := set.Duplicates(ctx)
 	a := Report{Duplicates: DescribeDuplicates(secrets, duplicates), Stale: []StaleReference{}, CannotTell: []QuotedRule{}, secrets: secrets}
 	a.Footer = report.NewFooter("", sessions...)
 	a.Files, a.Sessions, a.Weeks = priceFiles(q, set, sessions)

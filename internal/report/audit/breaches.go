@@ -51,7 +51,9 @@ func findBrokenRules(ctx context.Context, q report.Query, set *instructions.Set,
 	for _, b := range bans {
 		fmt.Fprintln(&salt, b.Text, b.What, b.Source.Readers)
 	}
-	found, written, calls := map[string]*BrokenRule{}, map[*instructions.Rule]time.Time{}, history.CopiedCalls{}
+	found := map[string]*BrokenRule{}
+	written := map[*instructions.Rule]time.Time{}
+	calls := history.CopiedCalls{}
 	work := func(s *history.Session) []violation { return findViolations(s, bans) }
 	for i, offences := range history.Gather(q.History, "breaches", sessions, func(*history.Session) string { return salt.String() }, work) {
 		counted := map[*BrokenRule]bool{}
@@ -71,10 +73,14 @@ func findBrokenRules(ctx context.Context, q report.Query, set *instructions.Set,
 			b := collect.At(found, rule.String())
 			b.Count++
 			if !counted[b] {
-				b.Sessions, counted[b] = b.Sessions+1, true
+				counted[b] = true
+				b.Sessions++
 			}
 			if when := time.UnixMilli(o.UnixMilli); !when.Before(b.Time) {
-				b.QuotedRule, b.Call, b.Session, b.Time = quoteRule(q.Secrets(), rule), o.Call, sessions[i].Short, when
+				b.QuotedRule = quoteRule(q.Secrets(), rule)
+				b.Call = o.Call
+				b.Session = sessions[i].Short
+				b.Time = when
 			}
 		}
 	}
@@ -102,7 +108,8 @@ func writtenAt(ctx context.Context, root string, r *instructions.Rule) time.Time
 
 func findViolations(s *history.Session, bans []instructions.Ban) []violation {
 	var found []violation
-	start, asked := history.InCheckout(s, s.Dir)+"/", ""
+	start := history.InCheckout(s, s.Dir) + "/"
+	asked := ""
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 		if step.Kind == transcript.Prompted && step.Thread == "" && step.Text != "" {
 			asked = step.Text
@@ -121,7 +128,8 @@ func findViolations(s *history.Session, bans []instructions.Ban) []violation {
 			})
 			// What the user has just named, they may have asked for.
 			if loaded && b.Rule != last && violates(s, step, script, b) && !strings.Contains(asked, b.What) {
-				found, last = append(found, violation{step.Key(), step.Time.UnixMilli(), i, callOf(s, step)}), b.Rule
+				found = append(found, violation{step.Key(), step.Time.UnixMilli(), i, callOf(s, step)})
+				last = b.Rule
 			}
 		}
 	}

@@ -73,7 +73,9 @@ func priceFiles(q report.Query, set *instructions.Set, sessions []*history.Sessi
 		requests int
 		perToken cost.Amount
 	}
-	loads, first, last := map[string]*load{}, int64(1<<62), int64(0)
+	loads := map[string]*load{}
+	first := int64(1 << 62)
+	last := int64(0)
 	for i, bill := range q.History.OwnRequests(sessions, q.Since) {
 		counted := false
 		for n, b := range bill {
@@ -81,22 +83,26 @@ func priceFiles(q report.Query, set *instructions.Set, sessions []*history.Sessi
 				continue
 			}
 			if !counted {
-				active, counted = active+1, true
+				active++
+				counted = true
 			}
 			l := collect.At(loads, sessions[i].Agent.Name.String())
 			l.requests++
 			l.perToken.Add(cost.Carrying(q.Prices, b, 1, n == 0 || b.CacheRead == 0))
 			if b.UnixMilli > 0 {
-				first, last = min(first, b.UnixMilli), max(last, b.UnixMilli)
+				first = min(first, b.UnixMilli)
+				last = max(last, b.UnixMilli)
 			}
 		}
 	}
 	weeks = max(1, float64(last-first)/float64((7*24*time.Hour).Milliseconds()))
 	for _, f := range set.Files {
-		g, sum := describeFile(q.Secrets(), f), WeeklyCost{}
+		g := describeFile(q.Secrets(), f)
+		sum := WeeklyCost{}
 		for _, agent := range f.Agents() {
 			if l, tokens := loads[agent], text.TokensIn(f.AlwaysLoadedBytes(agent)); l != nil && tokens > 0 {
-				sum.Requests, sum.Tokens = sum.Requests+l.requests, sum.Tokens+l.requests*tokens
+				sum.Requests += l.requests
+				sum.Tokens += l.requests * tokens
 				sum.Cost.Add(cost.Amount{USD: l.perToken.USD * float64(tokens) / weeks, Priced: l.perToken.Priced, Unpriced: l.perToken.Unpriced})
 			}
 		}

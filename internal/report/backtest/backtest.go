@@ -74,9 +74,12 @@ func replaySession(s *history.Session, p *replay.Policy) replayResult {
 	var t replayResult
 	cuts := map[string][]int{}
 	replay.Hooks(s, p, func(step *replay.Step, judged replay.Judged) {
-		key, when := step.Key(), step.Time.UnixMilli()
+		key := step.Key()
+		when := step.Time.UnixMilli()
 		if step.Kind == transcript.Called && !step.Resumed {
-			t.Keys, t.UnixMilli, t.Shown = append(t.Keys, key), append(t.UnixMilli, when), append(t.Shown, step.Shown)
+			t.Keys = append(t.Keys, key)
+			t.UnixMilli = append(t.UnixMilli, when)
+			t.Shown = append(t.Shown, step.Shown)
 		} else if n := len(t.Shown); step.Resumed && n > 0 {
 			t.Shown[n-1] += step.Shown
 		}
@@ -124,19 +127,25 @@ func Run(ctx context.Context, q report.Query) Report {
 	sessions := q.Sessions()
 	policies := replay.ExactPolicies(ctx, q.History, sessions)
 	stamp := func(s *history.Session) string { return policies[s].Stamp }
-	b, tallies, unjudged, calls := Report{Decisions: []Decision{}}, map[privacy.Text]*hooklog.DecisionCount{}, map[privacy.Text]*UnjudgedCalls{}, history.CopiedCalls{}
+	b := Report{Decisions: []Decision{}}
+	tallies := map[privacy.Text]*hooklog.DecisionCount{}
+	unjudged := map[privacy.Text]*UnjudgedCalls{}
+	calls := history.CopiedCalls{}
 	for i, t := range history.Gather(q.History, "backtest", sessions, stamp, func(s *history.Session) replayResult { return replaySession(s, policies[s]) }) {
-		s, before := sessions[i], b.Calls
+		s := sessions[i]
+		before := b.Calls
 		counts := func(key uint64, when int64) bool { return !calls.IsCopy(key, i) && q.Covers(when) }
 		for n, key := range t.Keys {
 			if counts(key, t.UnixMilli[n]) {
-				b.Calls, b.Bytes = b.Calls+1, b.Bytes+t.Shown[n]
+				b.Calls++
+				b.Bytes += t.Shown[n]
 			}
 		}
 		for _, u := range t.Unjudged {
 			if counts(u.Key, u.UnixMilli) {
 				reason := collect.At(unjudged, u.Value)
-				reason.Reason, reason.Calls = u.Value, reason.Calls+1
+				reason.Reason = u.Value
+				reason.Calls++
 			}
 		}
 		for _, found := range t.Decisions {
@@ -153,7 +162,8 @@ func Run(ctx context.Context, q report.Query) Report {
 		}
 	}
 	slices.SortStableFunc(b.Decisions, func(a, b Decision) int { return a.Time.Compare(b.Time) })
-	b.Tallies, b.Unjudged = collect.Sorted(tallies, byKeptOut), collect.Sorted(unjudged, func(a, b *UnjudgedCalls) int { return b.Calls - a.Calls })
+	b.Unjudged = collect.Sorted(unjudged, func(a, b *UnjudgedCalls) int { return b.Calls - a.Calls })
+	b.Tallies = collect.Sorted(tallies, byKeptOut)
 	b.Footer = report.NewFooter(report.NextIfEmpty(q), sessions...)
 	switch {
 	case b.Sessions == 0:
@@ -174,7 +184,8 @@ func Run(ctx context.Context, q report.Query) Report {
 
 func (b *Report) add(v Decision, t *hooklog.DecisionCount) {
 	*t = hooklog.DecisionCount{Check: v.Check, Action: v.Action, Count: t.Count + 1, KeptOut: t.KeptOut + v.KeptOut}
-	b.Decisions, b.KeptOut = append(b.Decisions, v), b.KeptOut+v.KeptOut
+	b.Decisions = append(b.Decisions, v)
+	b.KeptOut += v.KeptOut
 	if v.Edited {
 		b.EditedLater += v.KeptOut
 	}

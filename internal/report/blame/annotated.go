@@ -54,7 +54,8 @@ func Annotate(ctx context.Context, q report.Query, w WrittenFiles, f WrittenFile
 	lines, a.Withheld = readShowable(q, f, file, ours)
 	page := newLineIndex(lines)
 	owners := page.attribute(ours)
-	a.Lines, a.Authors = len(page.hashes), groupByAuthor(q, ours, owners, f.rel)
+	a.Lines = len(page.hashes)
+	a.Authors = groupByAuthor(q, ours, owners, f.rel)
 	if len(lines) == 0 {
 		return a
 	}
@@ -103,9 +104,11 @@ func readShowable(q report.Query, f WrittenFile, file string, deeds []sessionWri
 
 // wasPrivate judges a file under each name that it was written by, by its own checkout's rules and by those of its writers.
 func wasPrivate(q report.Query, file string, deeds []sessionWrite) bool {
-	names, writers := map[string]bool{file: true}, make([]*history.Session, len(deeds))
+	names := map[string]bool{file: true}
+	writers := make([]*history.Session, len(deeds))
 	for i, d := range deeds {
-		names[d.path], writers[i] = true, d.session
+		names[d.path] = true
+		writers[i] = d.session
 	}
 	policies := map[*replay.Policy]bool{}
 	for _, p := range replay.Policies(q.History, writers) {

@@ -60,8 +60,10 @@ func NewAuthorship(ctx context.Context, q report.Query) (Authorship, error) {
 	if err != nil {
 		return Authorship{}, err
 	}
-	ours, line := knownToGit(ctx, q, t), lineOfAnyProject(q)
-	commits, files := map[string]*AttributedCommit{}, [2]map[privacy.Text]*AgentFile{{}, {}}
+	ours := knownToGit(ctx, q, t)
+	line := lineOfAnyProject(q)
+	commits := map[string]*AttributedCommit{}
+	files := [2]map[privacy.Text]*AgentFile{{}, {}}
 	for _, c := range t.Commits { // one that is on several branches is listed for each
 		if !c.Time.Before(q.Since) && (q.All || ours[c.Hash]) {
 			subject, _, _ := strings.Cut(c.Message, "\n")
@@ -69,7 +71,8 @@ func NewAuthorship(ctx context.Context, q report.Query) (Authorship, error) {
 			commits[c.Hash] = &AttributedCommit{commit, line(c.Branch, 200), LinesByAuthor{c.Agent, c.Tab, c.Human, c.All}}
 		}
 	}
-	within, sessions := history.Within(q.Project), map[string]bool{}
+	within := history.Within(q.Project)
+	sessions := map[string]bool{}
 	for _, s := range q.History.Sessions {
 		sessions[s.ID.String()] = within(s)
 	}

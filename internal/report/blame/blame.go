@@ -192,8 +192,13 @@ func groupByAuthor(q report.Query, deeds []sessionWrite, owners []*sessionWrite,
 	of := func(d *sessionWrite) *Author { return collect.At(authors, d.authorKey()) }
 	for _, d := range deeds {
 		a := of(&d)
-		a.Session, a.Time, a.Writes, a.Deleted = q.Ref(d.session), time.UnixMilli(d.UnixMilli), a.Writes+1, d.Deleted
-		a.Shell, a.Subagent, a.key = a.Shell || d.Shell, a.Subagent || d.Subagent, d.authorKey()
+		a.Session = q.Ref(d.session)
+		a.Time = time.UnixMilli(d.UnixMilli)
+		a.Writes++
+		a.Deleted = d.Deleted
+		a.Shell = a.Shell || d.Shell
+		a.Subagent = a.Subagent || d.Subagent
+		a.key = d.authorKey()
 		if !strings.HasSuffix(d.path, "/"+name) {
 			a.From = q.RelativePath(d.session.Secrets(), d.session.Tree().Root, d.path)
 		}

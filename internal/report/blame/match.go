@@ -31,7 +31,9 @@ func newLineIndex(lines []string) *lineIndex {
 		if s := diff.AppendCompact(nil, line); len(s) > 0 {
 			m := hashLine(s)
 			p.places[m] = append(p.places[m], len(p.hashes))
-			p.lines, p.hashes, p.numbers = append(p.lines, string(s)), append(p.hashes, m), append(p.numbers, n+1)
+			p.lines = append(p.lines, string(s))
+			p.hashes = append(p.hashes, m)
+			p.numbers = append(p.numbers, n+1)
 		}
 	}
 	return p
@@ -56,13 +58,15 @@ func (p *lineIndex) matchingNeighbours(written []lineHash, i, at int) (n int) {
 // attribute returns for each line the deed that wrote it, or nil. Of several
 // that wrote such a line, that is the one whose neighbours agree most, and then the latest.
 func (p *lineIndex) attribute(deeds []sessionWrite) []*sessionWrite {
-	owners, scores := make([]*sessionWrite, len(p.hashes)), make([]int, len(p.hashes))
+	owners := make([]*sessionWrite, len(p.hashes))
+	scores := make([]int, len(p.hashes))
 	holders := p.fragmentLines(deeds)
 	for n := range deeds {
 		d := &deeds[n]
 		claim := func(at, score int) {
 			if owners[at] == nil || !d.Rewrite && (score >= scores[at] || len(p.places[p.hashes[at]]) == 1) {
-				owners[at], scores[at] = d, score
+				owners[at] = d
+				scores[at] = score
 			}
 		}
 		// A line that was taken out, and stands today among other neighbours, is someone else's.
@@ -100,11 +104,13 @@ func (p *lineIndex) attribute(deeds []sessionWrite) []*sessionWrite {
 // fragmentLines returns for the deeds' scraps the place of the only line that has one within it, or a negative number.
 func (p *lineIndex) fragmentLines(deeds []sessionWrite) map[lineFragment]int {
 	const none, several = -1, -2
-	places, sizes := map[lineFragment]int{}, map[int]bool{}
+	places := map[lineFragment]int{}
+	sizes := map[int]bool{}
 	for _, d := range deeds {
 		for _, s := range d.Fragments {
 			if s.Size >= minFragment && len(p.places[s.Hash]) == 0 {
-				places[s], sizes[s.Size] = none, true
+				places[s] = none
+				sizes[s.Size] = true
 			}
 		}
 	}

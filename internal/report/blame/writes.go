@@ -61,7 +61,8 @@ func hashLine(squeezed []byte) lineHash { return lineHash(xxhash.Sum64(squeezed)
 
 func findWrites(s *history.Session) cachedWrites {
 	var a cachedWrites
-	paths, places := []string{""}, map[string]int{"": 0}
+	paths := []string{""}
+	places := map[string]int{"": 0}
 	placeOf := func(path string) int {
 		if _, listed := places[path]; !listed {
 			path = strings.Clone(path) // it is part of the call's text, all of which it would keep in memory
@@ -127,7 +128,8 @@ func (w *loggedWrite) addChange(change transcript.Change) {
 
 // addReplacement notes the lines of a replacement. If it is ragged, the first and last may be only parts of lines.
 func (w *loggedWrite) addReplacement(before, after string, ragged bool) {
-	old, lines := diff.CompactLines(before), diff.CompactLines(after)
+	old := diff.CompactLines(before)
+	lines := diff.CompactLines(after)
 	for i, added := range diff.Added(old, lines) {
 		m := hashLine([]byte(lines[i]))
 		if added {

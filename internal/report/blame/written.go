@@ -48,16 +48,20 @@ type WrittenFiles struct {
 func ListWritten(q report.Query) WrittenFiles {
 	sessions := q.Sessions()
 	w := WrittenFiles{writes: gatherWrites(q, sessions), Footer: report.NewFooter(report.NextIfEmpty(q), sessions...)}
-	files, folders := map[string]*WrittenFile{}, map[string]resolvedFolder{}
+	files := map[string]*WrittenFile{}
+	folders := map[string]resolvedFolder{}
 	note := func(d sessionWrite, name string, deleted bool) {
 		at, known := folders[path.Dir(name)]
 		if !known {
 			at = resolveFolder(q, path.Dir(name))
 			folders[path.Dir(name)] = at
 		}
-		file, tree, inProject := disk.Abs(at.real, path.Base(name)), at.tree, at.inCheckout
+		file := disk.Abs(at.real, path.Base(name))
+		tree := at.tree
+		inProject := at.inCheckout
 		if _, inside := disk.Rel(d.session.Tree().Root, at.real); inside && !inProject {
-			tree, inProject = d.session.Tree(), true
+			tree = d.session.Tree()
+			inProject = true
 		}
 		rel, _ := disk.Rel(tree.Root, file)
 		key := tree.Main + "\x00" + rel
@@ -69,14 +73,20 @@ func ListWritten(q report.Query) WrittenFiles {
 		f.Writes++
 		if f.Writes == 1 {
 			shown := q.History.User.Short(file)
-			f.ID, f.secrets = xxhash.Sum64String(key), d.session.Secrets()
+			f.ID = xxhash.Sum64String(key)
+			f.secrets = d.session.Secrets()
 			if inProject { // which need not be the writer's
 				shown = f.secrets.Scrub(rel).String()
-				f.Project, f.secrets = q.ProjectName(tree), q.History.Secrets.Of(tree)
+				f.Project = q.ProjectName(tree)
+				f.secrets = q.History.Secrets.Of(tree)
 			}
 			f.Path = shownPath(f.secrets.Scrub(shown))
 		}
-		f.Last, f.Deleted, f.tree, f.rel, f.writes = time.UnixMilli(d.UnixMilli), deleted, tree, rel, append(f.writes, d)
+		f.Last = time.UnixMilli(d.UnixMilli)
+		f.Deleted = deleted
+		f.tree = tree
+		f.rel = rel
+		f.writes = append(f.writes, d)
 	}
 	for _, d := range w.writes {
 		note(d, d.path, d.Deleted || d.movedTo != "")

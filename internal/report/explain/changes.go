@@ -85,11 +85,15 @@ func (l *changeTracker) watch(step *replay.Step, _ *timeline.Entry) {
 		}
 		f.diff.Apply(change)
 		f.deleted, f.restored = change.Deleted, false
-		f.Shell, f.Subagent, f.private = f.Shell || change.Shell, f.Subagent || step.Thread != "", f.private || step.Private(path)
+		f.Shell = f.Shell || change.Shell
+		f.Subagent = f.Subagent || step.Thread != ""
+		f.private = f.private || step.Private(path)
 		f.Path = step.Env.Name(path)
 		if change.MovedTo != "" {
 			delete(l.files, path)
-			l.files[change.MovedTo], f.From, f.Path = f, cmp.Or(f.From, f.Path), step.Env.Name(change.MovedTo)
+			l.files[change.MovedTo] = f
+			f.From = cmp.Or(f.From, f.Path)
+			f.Path = step.Env.Name(change.MovedTo)
 			f.private = f.private || step.Private(change.MovedTo)
 		}
 	}
@@ -107,7 +111,8 @@ func (l *changeTracker) watch(step *replay.Step, _ *timeline.Entry) {
 		if f.Edits > 0 && git.restores(path) && (f.saved || !f.created) {
 			f.restored = true
 			if !f.saved {
-				f.diff, f.deleted = diff.File{}, false
+				f.diff = diff.File{}
+				f.deleted = false
 			}
 		}
 	}
@@ -134,7 +139,9 @@ func NewChanges(q report.Query, s *history.Session) Changes {
 			// What was made and removed again, as a scratch file is, is no change.
 			if f.Edits > 0 && (!f.deleted || !f.created && !f.diff.Replaced) {
 				change := f.finish(s.Secrets())
-				c.Files, c.Added, c.Removed = append(c.Files, change), c.Added+change.Added, c.Removed+change.Removed
+				c.Files = append(c.Files, change)
+				c.Added += change.Added
+				c.Removed += change.Removed
 			}
 		}
 		commands := map[int]*timeline.Call{} // of one that was left running, how it ended
@@ -147,7 +154,9 @@ func NewChanges(q report.Query, s *history.Session) Changes {
 		c.Description = draftDescription(st, c.Files)
 		return c
 	})
-	c.Files, c.Commands, c.Footer = collect.NonNil(c.Files), collect.NonNil(c.Commands), report.NewFooter("see what went wrong on the way with `enforce rca "+s.Short+"`", s)
+	c.Files = collect.NonNil(c.Files)
+	c.Commands = collect.NonNil(c.Commands)
+	c.Footer = report.NewFooter("see what went wrong on the way with `enforce rca "+s.Short+"`", s)
 	if len(c.Files) > 0 {
 		c.Next = "get the description alone with `enforce changes " + s.Short + " --pr`"
 	}
@@ -155,9 +164,14 @@ func NewChanges(q report.Query, s *history.Session) Changes {
 }
 
 func (f *trackedFile) finish(secrets *privacy.Scrubber) FileChange {
-	c, unified := f.FileChange, f.diff.Unified(secrets)
-	c.Status, c.Added, c.Removed, c.Outside = "changed", unified.Plus, unified.Minus, disk.IsAbs(c.Path.String()) || c.Path.HasPrefix("~/")
-	from, to := "a/"+cmp.Or(c.From, c.Path).TrimPrefix("/"), "b/"+c.Path.TrimPrefix("/")
+	c := f.FileChange
+	unified := f.diff.Unified(secrets)
+	c.Status = "changed"
+	c.Added = unified.Plus
+	c.Removed = unified.Minus
+	c.Outside = disk.IsAbs(c.Path.String()) || c.Path.HasPrefix("~/")
+	from := "a/" + cmp.Or(c.From, c.Path).TrimPrefix("/")
+	to := "b/" + c.Path.TrimPrefix("/")
 	switch {
 	case f.deleted:
 		c.Status, to = "deleted", "/dev/null"
@@ -166,7 +180,8 @@ func (f *trackedFile) finish(secrets *privacy.Scrubber) FileChange {
 	case f.restored && !f.saved:
 		c.Status = restored
 	case f.diff.Replaced:
-		c.Status, c.Notes = "written", append(c.Notes, "the log does not show what it held before, if anything")
+		c.Status = "written"
+		c.Notes = append(c.Notes, "the log does not show what it held before, if anything")
 	}
 	if f.diff.Unlogged > 0 && !f.deleted {
 		c.Notes = append(c.Notes, "the log does not show the content of "+privacy.Count(f.diff.Unlogged, "change"))

@@ -40,13 +40,16 @@ func draftDescription(st *timeline.Timeline, files []FileChange) privacy.Text {
 	}
 	out = append(out, "\n## Testing\n\n")
 	var runs []privacy.Text
-	done, failed, edited := map[privacy.Text]bool{}, map[privacy.Text]bool{}, false
+	done := map[privacy.Text]bool{}
+	failed := map[privacy.Text]bool{}
+	edited := false
 	for i := range slices.Backward(st.Entries) {
 		b := &st.Entries[i]
 		// A failure stands until it is resolved, whatever else of its family passed.
 		open := b.IsRunner && b.Failure != nil && !failed[b.CommandName]
 		if open {
-			failed[b.CommandName], open = true, !st.Resolved(i)
+			failed[b.CommandName] = true
+			open = !st.Resolved(i)
 		}
 		if open || b.IsRunner && !done[b.CommandName] && (b.Succeeded() || b.Failure != nil || b.NoResult) {
 			line := "- " + b.Command.CodeSpan() + ": passed"
@@ -58,7 +61,8 @@ func draftDescription(st *timeline.Timeline, files []FileChange) privacy.Text {
 			if edited {
 				line += " (files were edited after this run)"
 			}
-			done[b.CommandName], runs = true, append(runs, line+"\n")
+			done[b.CommandName] = true
+			runs = append(runs, line+"\n")
 		}
 		edited = edited || b.EditsFiles && b.Action == tool.Write
 	}

@@ -51,7 +51,10 @@ type Friction struct {
 func NewFriction(q report.Query) Friction {
 	sessions := q.Sessions()
 	policies := replay.Policies(q.History, sessions)
-	failures, waste, commands, calls := issueGroups{}, issueGroups{}, issueGroups{}, history.CopiedCalls{}
+	failures := issueGroups{}
+	waste := issueGroups{}
+	commands := issueGroups{}
+	calls := history.CopiedCalls{}
 	active := 0
 	for i, found := range timeline.GatherProblems(q.History, sessions, policies, func(s *history.Session) timeline.Problems { return timeline.Build(s, policies[s], nil).Problems() }) {
 		active += collect.Rank(!found.End.Before(q.Since)) // a file's time changes when it is copied
@@ -99,9 +102,15 @@ type issueGroup struct {
 
 func (t issueGroups) add(key string, m timeline.Problem, s *history.Session) {
 	g := collect.At(t, key)
-	g.Count, g.Bytes = g.Count+1, g.Bytes+m.Bytes
+	g.Count++
+	g.Bytes += m.Bytes
 	if m.UnixMilli >= g.Last.UnixMilli() {
-		g.Subject, g.Kind, g.Error, g.Example, g.Last, g.shell = m.Subject, m.Kind, m.Error, m.Example, time.UnixMilli(m.UnixMilli), m.Shell
+		g.Subject = m.Subject
+		g.Kind = m.Kind
+		g.Error = m.Error
+		g.Example = m.Example
+		g.Last = time.UnixMilli(m.UnixMilli)
+		g.shell = m.Shell
 	}
 	if n := len(g.Sessions); n == 0 || g.Sessions[n-1] != s.ID {
 		g.Sessions = append(g.Sessions, s.ID)
@@ -162,7 +171,8 @@ func failureLine(s RecurringIssue) privacy.Text {
 }
 
 func wasteLine(s RecurringIssue) privacy.Text {
-	subject, size := s.Subject.CodeSpan(), privacy.Size(s.Bytes/s.Count)
+	subject := s.Subject.CodeSpan()
+	size := privacy.Size(s.Bytes / s.Count)
 	switch timeline.Cause(s.Kind) {
 	case timeline.LargeRead:
 		return privacy.Sprintf("- %s is large: search it or read a range (about %s was read at once %s).", subject, size, s.frequency())

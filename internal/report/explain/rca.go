@@ -70,7 +70,8 @@ func NewRCA(q report.Query, s *history.Session) RCA {
 
 // RCAAndReceipt is [NewRCA] and [NewReceipt] from one reading of the log.
 func RCAAndReceipt(q report.Query, s *history.Session) (RCA, spend.Receipt) {
-	p, own := replay.PolicyOf(q.History, s), q.OwnRequests(s)
+	p := replay.PolicyOf(q.History, s)
+	own := q.OwnRequests(s)
 	r, st := rcaAndTimeline(q, s, p, own)
 	return r, spend.ReceiptFrom(q, s, p, own, false, func() *timeline.Timeline {
 		if st == nil {
@@ -94,7 +95,11 @@ func rcaAndTimeline(q report.Query, s *history.Session, p *replay.Policy, own ma
 		r.Recovery = r.recoveryPrompt(st.Prompts(), edits.files)
 		return r
 	})
-	r.Before, r.Loops, r.Reverts, r.Hidden, r.Unresolved = collect.NonNil(r.Before), collect.NonNil(r.Loops), collect.NonNil(r.Reverts), collect.NonNil(r.Hidden), collect.NonNil(r.Unresolved)
+	r.Before = collect.NonNil(r.Before)
+	r.Loops = collect.NonNil(r.Loops)
+	r.Reverts = collect.NonNil(r.Reverts)
+	r.Hidden = collect.NonNil(r.Hidden)
+	r.Unresolved = collect.NonNil(r.Unresolved)
 	r.Footer = report.NewFooter("see where its money went with `enforce receipt "+s.Short+"`", s)
 	if len(r.Unresolved) > 0 || r.hasOpenLoop() {
 		r.Next = "start a fresh session with the prompt from `enforce rca " + s.Short + " --prompt`"
@@ -104,7 +109,8 @@ func rcaAndTimeline(q report.Query, s *history.Session, p *replay.Policy, own ma
 
 // DescribeLoop describes one, at the cost of those of its requests that are the session's own.
 func DescribeLoop(q report.Query, st *timeline.Timeline, l timeline.Loop, own map[uint64]history.Billed) Loop {
-	first, last := l.Attempts[0], l.Attempts[len(l.Attempts)-1]
+	first := l.Attempts[0]
+	last := l.Attempts[len(l.Attempts)-1]
 	found := Loop{Kind: l.Kind, Attempts: len(l.Attempts), First: st.Entries[first].Call(), Last: st.Entries[last].Call(), Resolved: st.Resolved(last)}
 	for _, i := range l.Requests(st.Entries) {
 		if b, ok := own[st.Bill.Requests[i].ID]; ok {
@@ -116,7 +122,9 @@ func DescribeLoop(q report.Query, st *timeline.Timeline, l timeline.Loop, own ma
 }
 
 func (r *RCA) addFailures(st *timeline.Timeline) {
-	asked, recent, lastRun := map[string]privacy.Text{}, map[string][]timeline.Call{}, map[privacy.Text]int{}
+	asked := map[string]privacy.Text{}
+	recent := map[string][]timeline.Call{}
+	lastRun := map[privacy.Text]int{}
 	for i := range st.Entries {
 		b := &st.Entries[i]
 		if b.Kind == transcript.Prompted && (len(b.Text) >= timeline.MinRequest || asked[b.Thread] == "") {
@@ -137,7 +145,9 @@ func (r *RCA) addFailures(st *timeline.Timeline) {
 			lastRun[b.CommandName] = i
 		}
 		if c := b.Call(); r.FirstFailure == nil && b.Failure != nil {
-			r.FirstFailure, r.Before, r.Asked = &c, recent[b.Thread], cmp.Or(asked[b.Thread], asked[""]).Clip(timeline.MaxPrompt)
+			r.FirstFailure = &c
+			r.Before = recent[b.Thread]
+			r.Asked = cmp.Or(asked[b.Thread], asked[""]).Clip(timeline.MaxPrompt)
 		} else if before := recent[b.Thread]; r.FirstFailure == nil {
 			recent[b.Thread] = append(before[max(len(before)-2, 0):], c)
 		}
@@ -160,22 +170,28 @@ func (r *RCA) setIncident() {
 		l := slices.MaxFunc(r.Loops, func(a, b Loop) int {
 			return cmp.Or(collect.Rank(b.Resolved)-collect.Rank(a.Resolved), a.Attempts-b.Attempts)
 		})
-		r.Incident, r.Summary = RetryLoop, privacy.Sprintf("One error (%s) came %d times from %s: %s",
+		r.Incident = RetryLoop
+		r.Summary = privacy.Sprintf("One error (%s) came %d times from %s: %s",
 			l.Last.Kind, l.Attempts, l.Kind, l.Last.Label.CodeSpan())
 	case len(r.Unresolved) > 0:
 		last := r.Unresolved[len(r.Unresolved)-1]
-		r.Incident, r.Summary = Unresolved, privacy.Sprintf("%s failed when it was last run (%s).", last.Label.CodeSpan(), last.Kind)
+		r.Incident = Unresolved
+		r.Summary = privacy.Sprintf("%s failed when it was last run (%s).", last.Label.CodeSpan(), last.Kind)
 		if last.Outcome == HiddenFailure {
-			r.Incident, r.Summary = HiddenFailure, last.Label.CodeSpan()+" failed when it was last run, though it exited 0."
+			r.Incident = HiddenFailure
+			r.Summary = last.Label.CodeSpan() + " failed when it was last run, though it exited 0."
 		}
 	case len(r.Hidden) > 0:
-		r.Incident, r.Summary = HiddenFailure, privacy.Count(len(r.Hidden), "run")+" failed behind an exit code of 0. Later runs passed."
+		r.Incident = HiddenFailure
+		r.Summary = privacy.Count(len(r.Hidden), "run") + " failed behind an exit code of 0. Later runs passed."
 	case len(r.Reverts) > 0:
-		r.Incident, r.Summary = Reverted, "Work was undone "+privacy.Count(len(r.Reverts), "time")+"."
+		r.Incident = Reverted
+		r.Summary = "Work was undone " + privacy.Count(len(r.Reverts), "time") + "."
 	case r.Session.Bare:
 		r.Incident, r.Summary = Unknown, "The log does not say how any call ended."
 	case r.Failures > 0:
-		r.Incident, r.Summary = Recovered, privacy.Count(r.Failures, "call")+" failed. There was no loop, and no test or build was left failing."
+		r.Incident = Recovered
+		r.Summary = privacy.Count(r.Failures, "call") + " failed. There was no loop, and no test or build was left failing."
 	default:
 		r.Incident, r.Summary = NoIncident, "No call failed."
 	}

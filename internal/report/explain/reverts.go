@@ -52,7 +52,9 @@ func (e editSignature) undoes(earlier editSignature) bool {
 
 func (l *revertFinder) watch(step *replay.Step, b *timeline.Entry) {
 	if l.standing == nil {
-		l.standing, l.uncommitted, l.untracked = map[string]map[uint64][]editSignature{}, map[string]timeline.Call{}, map[string]bool{}
+		l.standing = map[string]map[uint64][]editSignature{}
+		l.uncommitted = map[string]timeline.Call{}
+		l.untracked = map[string]bool{}
 	}
 	for _, change := range step.Written() {
 		name := step.Env.Name(change.Path)
@@ -62,7 +64,8 @@ func (l *revertFinder) watch(step *replay.Step, b *timeline.Entry) {
 				l.files = append(l.files, name)
 			}
 		}
-		made, this := l.standing[change.Path], signatureOf(change, b.Call())
+		made := l.standing[change.Path]
+		this := signatureOf(change, b.Call())
 		opposites := made[-this.lineSum]
 		if i := slices.IndexFunc(opposites, this.undoes); i >= 0 {
 			l.reverts = append(l.reverts, Revert{name, opposites[i].call, this.call})
@@ -95,7 +98,8 @@ func (l *revertFinder) watch(step *replay.Step, b *timeline.Entry) {
 }
 
 func signatureOf(change transcript.Change, call timeline.Call) editSignature {
-	made, edits := editSignature{call: call}, change.Hunks
+	made := editSignature{call: call}
+	edits := change.Hunks
 	if len(edits) == 0 {
 		edits = change.Edits
 	}
@@ -103,12 +107,17 @@ func signatureOf(change transcript.Change, call timeline.Call) editSignature {
 		if e.Whole { // what it replaced is not known
 			return editSignature{call: call}
 		}
-		before, after := diff.CompactLines(e.Old), diff.CompactLines(e.New)
+		before := diff.CompactLines(e.Old)
+		after := diff.CompactLines(e.New)
 		for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
-			made.around[0], before, after = xxhash.Sum64String(before[0]), before[1:], after[1:]
+			made.around[0] = xxhash.Sum64String(before[0])
+			before = before[1:]
+			after = after[1:]
 		}
 		for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
-			made.around[1], before, after = xxhash.Sum64String(before[len(before)-1]), before[:len(before)-1], after[:len(after)-1]
+			made.around[1] = xxhash.Sum64String(before[len(before)-1])
+			before = before[:len(before)-1]
+			after = after[:len(after)-1]
 		}
 		for _, line := range after {
 			made.lineSum += xxhash.Sum64String(line)

@@ -43,7 +43,8 @@ func NewDigest(q report.Query, decisions []state.Entry, now time.Time) Digest {
 			d.Sessions++
 		}
 	}
-	tallies, covered := map[privacy.Text]*DecisionCount{}, map[string]bool{}
+	tallies := map[privacy.Text]*DecisionCount{}
+	covered := map[string]bool{}
 	for _, s := range sessions {
 		covered[s.ID.String()] = true
 	}
@@ -54,12 +55,15 @@ func NewDigest(q report.Query, decisions []state.Entry, now time.Time) Digest {
 		case e.Audit:
 			d.Audited++
 		default:
-			check, action := scrubName(e.Check), scrubName(e.Action)
+			check := scrubName(e.Check)
+			action := scrubName(e.Action)
 			t := collect.At(tallies, check+" "+action)
-			*t, acted = DecisionCount{check, action, t.Count + 1, t.KeptOut + e.Spared - e.Added}, append(acted, e)
+			*t = DecisionCount{check, action, t.Count + 1, t.KeptOut + e.Spared - e.Added}
+			acted = append(acted, e)
 		}
 	}
-	d.Decisions, d.Savings = collect.Sorted(tallies, func(a, b *DecisionCount) int { return b.Count - a.Count }), savingsOf(q, acted)
+	d.Decisions = collect.Sorted(tallies, func(a, b *DecisionCount) int { return b.Count - a.Count })
+	d.Savings = savingsOf(q, acted)
 	d.Markdown = d.markdown()
 	if len(acted) == 0 && d.Sessions > 0 {
 		d.Next = "see what the hooks would have done with `enforce backtest" + report.ScopeFlag(q) + "`"

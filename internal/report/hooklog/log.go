@@ -98,9 +98,11 @@ func NextAfter(entries []StoredEntry) privacy.Text {
 
 // Show shows entries, each through the scrubber of its project.
 func Show(q report.Query, entries []StoredEntry) Log {
-	log, owners := Log{Entries: []ProjectDecision{}}, q.History.Owners(q.Project)
+	log := Log{Entries: []ProjectDecision{}}
+	owners := q.History.Owners(q.Project)
 	for _, e := range entries {
-		secrets, folder := owners.Of(e.Session, e.Dir), path.Base(e.Dir)
+		secrets := owners.Of(e.Session, e.Dir)
+		folder := path.Base(e.Dir)
 		project := folder[:max(strings.LastIndexByte(folder, '-'), 0)]
 		log.Entries = append(log.Entries, ProjectDecision{secrets.Scrub(project), ShowDecision(secrets, e.Entry)})
 	}

@@ -68,7 +68,8 @@ const anySaved = 1
 
 // activityByThread returns the trail of each thread, by the hash of its name.
 func activityByThread(s *history.Session) map[uint64]threadActivity {
-	trails, bills := map[uint64]threadActivity{}, map[uint64]*history.Bill{}
+	trails := map[uint64]threadActivity{}
+	bills := map[uint64]*history.Bill{}
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 		thread := xxhash.Sum64String(step.Thread)
 		t := trails[thread]
@@ -118,7 +119,9 @@ func savingsOf(q report.Query, decisions []state.Entry) Savings {
 		if e.Action == "deny" && e.Spared == 0 {
 			total.Unmeasured++
 		}
-		total.Spared, total.Added, total.Fetched = total.Spared+e.Spared, total.Added+e.Added, total.Fetched+fetched
+		total.Spared += e.Spared
+		total.Added += e.Added
+		total.Fetched += fetched
 		total.Estimate.Add(costOfCarrying(q, t, e.Time.UnixMilli(), e.Spared-e.Added-fetched))
 	})
 	total.Net = total.Spared - total.Added - total.Fetched
@@ -163,8 +166,11 @@ func (t threadActivity) takeFetched(secrets *privacy.Scrubber, e state.Entry) (b
 	if e.Source == "" {
 		return 0
 	}
-	from, source, command := e.Time.UnixMilli(), hashPath(secrets, e.Source.String()), xxhash.Sum64String(e.Subject.String())
-	end, edited := t.nextCompaction(from), false
+	from := e.Time.UnixMilli()
+	source := hashPath(secrets, e.Source.String())
+	command := xxhash.Sum64String(e.Subject.String())
+	end := t.nextCompaction(from)
+	edited := false
 	for i := range t.Fetches {
 		f := &t.Fetches[i]
 		if f.Began <= from || f.Began >= end {
@@ -173,7 +179,8 @@ func (t threadActivity) takeFetched(secrets *privacy.Scrubber, e state.Entry) (b
 		// Running a summarised command again, with nothing changed, is another way to ask for the rest.
 		edited = edited || f.Edits
 		if slices.Contains(f.Targets, source) || e.Action == "replace" && (slices.Contains(f.Targets, anySaved) || !edited && slices.Contains(f.Targets, command)) {
-			bytes, f.Shown = bytes+f.Shown, 0
+			bytes += f.Shown
+			f.Shown = 0
 		}
 	}
 	return bytes
@@ -182,7 +189,8 @@ func (t threadActivity) takeFetched(secrets *privacy.Scrubber, e state.Entry) (b
 // costOfCarrying returns what the requests from a time to the next compaction would have paid for these bytes.
 func costOfCarrying(q report.Query, t threadActivity, from int64, bytes int) cost.Amount {
 	var total cost.Amount
-	first, end := sort.Search(len(t.requests), func(i int) bool { return t.requests[i].UnixMilli > from }), t.nextCompaction(from)
+	first := sort.Search(len(t.requests), func(i int) bool { return t.requests[i].UnixMilli > from })
+	end := t.nextCompaction(from)
 	for i, b := range t.requests[first:] {
 		if b.UnixMilli >= end || bytes == 0 {
 			break

@@ -42,7 +42,8 @@ func (w fileWriter) span() *[2]time.Time {
 // findConflicts finds the files that two sessions, or two threads of one, wrote within
 // the query's span. One that began after the other had ended is only taking over.
 func findConflicts(q report.Query, active []*tracker) []EditConflict {
-	byFile, clashes := map[string][]fileWriter{}, map[string]*EditConflict{}
+	byFile := map[string][]fileWriter{}
+	clashes := map[string]*EditConflict{}
 	for _, f := range active {
 		for key, when := range f.wrote {
 			if !when.Before(q.Since) {
@@ -60,7 +61,8 @@ func findConflicts(q report.Query, active []*tracker) []EditConflict {
 			note := func(name privacy.Text, among []fileWriter, clash func(fileWriter) bool) {
 				if slices.ContainsFunc(among, func(b fileWriter) bool { return clash(b) && (a.inProject(file) || b.inProject(file)) }) {
 					c := collect.At(clashes, file)
-					names[name], c.Last = true, history.Later(c.Last, a.time)
+					names[name] = true
+					c.Last = history.Later(c.Last, a.time)
 				}
 			}
 			id := a.status.Session.Short
@@ -70,7 +72,8 @@ func findConflicts(q report.Query, active []*tracker) []EditConflict {
 		}
 		if c := clashes[file]; c != nil {
 			secrets := q.History.Secrets.Of(writers[slices.IndexFunc(writers, func(w fileWriter) bool { return w.inProject(file) })].tree)
-			c.File, c.Agents = q.RelativePath(secrets, q.Project.Root, file), slices.Sorted(maps.Keys(names))
+			c.File = q.RelativePath(secrets, q.Project.Root, file)
+			c.Agents = slices.Sorted(maps.Keys(names))
 		}
 	}
 	return collect.Sorted(clashes, func(a, b *EditConflict) int { return b.Last.Compare(a.Last) })

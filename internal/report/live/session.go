@@ -79,7 +79,8 @@ type threadFile struct{ thread, file string }
 // newTrackers returns a follower for each session.
 func newTrackers(q report.Query, sessions []*history.Session) []*tracker {
 	q = q.WithOwnRequestsOf(sessions)
-	policies, followers := replay.Policies(q.History, sessions), make([]*tracker, len(sessions))
+	policies := replay.Policies(q.History, sessions)
+	followers := make([]*tracker, len(sessions))
 	for i, bill := range q.History.Bills(sessions) {
 		s := sessions[i]
 		followers[i] = &tracker{policy: policies[s], copied: map[uint64]bool{}, tree: s.Tree()}
@@ -95,14 +96,18 @@ func newTrackers(q report.Query, sessions []*history.Session) []*tracker {
 
 func (f *tracker) update(q report.Query, s *history.Session) {
 	if stamp := s.Secrets().Stamp(); stamp != f.secrets { // the story so far may hold what is now known to be secret
-		f.tail, f.secrets = history.Tail{}, stamp
+		f.tail = history.Tail{}
+		f.secrets = stamp
 	}
 	more, restart := f.tail.Next(s)
 	if more == nil {
 		return
 	}
 	if restart {
-		f.builder, f.wrote, f.spans, f.malformed = timeline.NewBuilder(), map[threadFile]time.Time{}, map[string]*[2]time.Time{}, 0
+		f.builder = timeline.NewBuilder()
+		f.wrote = map[threadFile]time.Time{}
+		f.spans = map[string]*[2]time.Time{}
+		f.malformed = 0
 	}
 	f.builder.Add(more, f.policy, func(step *replay.Step, b *timeline.Entry) {
 		if len(f.copied) > 0 && (b.Request < 0 || f.copied[f.builder.Bill.Requests[b.Request].ID]) {
@@ -134,7 +139,8 @@ func (f *tracker) summarise(q report.Query, s *history.Session) Session {
 	st := &f.builder.Timeline
 	l := Session{Session: q.Ref(s), Last: st.End, Growth: []int{}, Loops: []explain.Loop{}, Floods: []LargeResult{}, calls: st.Calls}
 	if s.Agent.Bare {
-		l.Cost.Unpriced, l.Last = 1, s.Updated
+		l.Cost.Unpriced = 1
+		l.Last = s.Updated
 	}
 	var lastCall *timeline.Entry
 	own := map[uint64]history.Billed{}
@@ -144,11 +150,14 @@ func (f *tracker) summarise(q report.Query, s *history.Session) Session {
 		case b.Kind == transcript.Requested:
 			billed := st.Bill.Requests[b.Request]
 			if !f.copied[billed.ID] {
-				l.Requests, own[billed.ID] = l.Requests+1, billed
+				l.Requests++
+				own[billed.ID] = billed
 				l.Cost.Add(cost.Of(q.Prices, billed))
 			}
 			if b.Thread == "" && !billed.Aside {
-				l.Context, l.Growth, l.LastRequest = billed.Context(), append(l.Growth, billed.Context()), cost.Of(q.Prices, billed)
+				l.Context = billed.Context()
+				l.Growth = append(l.Growth, billed.Context())
+				l.LastRequest = cost.Of(q.Prices, billed)
 			}
 		case b.Kind == transcript.Called:
 			lastCall = b
@@ -159,7 +168,8 @@ func (f *tracker) summarise(q report.Query, s *history.Session) Session {
 		case b.Kind == transcript.Prompted && b.Text != "":
 			l.Prompt = b.Text.Clip(timeline.MaxPrompt)
 		case b.Kind == transcript.Compacted:
-			l.Context, l.Floods = 0, l.Floods[:0]
+			l.Context = 0
+			l.Floods = l.Floods[:0]
 		}
 	}
 	l.Growth = slices.Clone(l.Growth[max(len(l.Growth)-maxGrowth, 0):])

@@ -35,7 +35,8 @@ type Watcher struct{ trackers map[string]*tracker }
 
 // Look reads what the sessions that were active in the query's span have gained. The decisions are oldest first.
 func (w *Watcher) Look(q report.Query, config policy.Config, decisions []hooklog.StoredEntry) Snapshot {
-	known, view := w.trackers, Snapshot{Sessions: []Session{}, Decisions: []hooklog.Decision{}}
+	known := w.trackers
+	view := Snapshot{Sessions: []Session{}, Decisions: []hooklog.Decision{}}
 	w.trackers = map[string]*tracker{}
 	var active []*tracker
 	var sessions []*history.Session
@@ -54,7 +55,9 @@ func (w *Watcher) Look(q report.Query, config policy.Config, decisions []hooklog
 		f.update(q, s)
 		if !f.status.Last.Before(q.Since) { // a client also writes to a log that is idle
 			s.Malformed = f.malformed
-			active, sessions, view.Sessions = append(active, f), append(sessions, s), append(view.Sessions, f.status)
+			active = append(active, f)
+			sessions = append(sessions, s)
+			view.Sessions = append(view.Sessions, f.status)
 		}
 	}
 	begun := map[string]time.Time{} // the last session in each checkout

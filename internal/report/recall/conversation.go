@@ -136,7 +136,8 @@ func NewConversation(q report.Query, s *history.Session, want ConversationOption
 			c.Entries = append(c.Entries, e.withText(step, want.Tools))
 		}
 	}
-	c.Turns, c.Footer = builder.turns.Turns, report.NewFooter("see what it changed with `enforce changes "+s.Short+"`", s)
+	c.Turns = builder.turns.Turns
+	c.Footer = report.NewFooter("see what it changed with `enforce changes "+s.Short+"`", s)
 	if len(c.Entries) == 0 && c.Turns > 0 {
 		c.Next = privacy.Sprintf("it has %s; see the last with `enforce show %s --turns 1`", privacy.Count(c.Turns, "turn"), s.Short)
 	}

@@ -71,10 +71,13 @@ func Grep(q report.Query, search GrepOptions) Hits {
 	for _, s := range sessions {
 		total += s.Size
 	}
-	r, from, count := Hits{Hits: []Hit{}}, q.Since, q.History.Counter(total)
+	r := Hits{Hits: []Hit{}}
+	from := q.Since
+	count := q.History.Counter(total)
 	history.InParallel(len(sessions), func(i int) {
 		mutex.Lock()
-		s, narrower := sessions[i], q
+		s := sessions[i]
+		narrower := q
 		narrower.Since = from
 		mutex.Unlock()
 		var hits []Hit
@@ -87,15 +90,18 @@ func Grep(q report.Query, search GrepOptions) Hits {
 		if search.Limit > 0 && len(hits) > 0 {
 			r.Hits = latestFirst(r.Hits)
 			if len(r.Hits) > search.Limit {
-				r.Hits, from = r.Hits[:search.Limit+1], r.Hits[search.Limit].Time
+				from = r.Hits[search.Limit].Time
+				r.Hits = r.Hits[:search.Limit+1]
 			}
 		}
 		count(s.Size)
 	})
-	r.Hits, r.Footer = latestFirst(r.Hits), report.NewFooter(report.NextIfEmpty(q), sessions...)
+	r.Hits = latestFirst(r.Hits)
+	r.Footer = report.NewFooter(report.NextIfEmpty(q), sessions...)
 	r.More = search.Limit > 0 && len(r.Hits) > search.Limit
 	if r.More {
-		r.Hits, r.Notes = r.Hits[:search.Limit], append(r.Notes, "Earlier hits are left out; narrow the search, or raise --limit.")
+		r.Hits = r.Hits[:search.Limit]
+		r.Notes = append(r.Notes, "Earlier hits are left out; narrow the search, or raise --limit.")
 	}
 	switch {
 	case len(r.Hits) > 0:
@@ -161,7 +167,8 @@ func searchSession(q report.Query, s *history.Session, p *replay.Policy, search 
 		e = e.withText(step, true)
 		if hit.call {
 			hits = search.appendHits(hits, hit, e.Input)
-			hit.In, e.Text = hit.In.ReplaceAll("call", "result"), e.Output
+			hit.In = hit.In.ReplaceAll("call", "result")
+			e.Text = e.Output
 		}
 		hits = search.appendHits(hits, hit, e.Text)
 		if search.Limit > 0 && len(hits) > 2*search.Limit+2 {
@@ -173,21 +180,26 @@ func searchSession(q report.Query, s *history.Session, p *replay.Policy, search 
 
 // appendHits adds a hit like this one for each line of a message that matches. No line is given twice as context.
 func (search GrepOptions) appendHits(hits []Hit, like Hit, message privacy.Text) []Hit {
-	lines, given := message.TrimRight("\r\n").Split("\n"), 0
+	lines := message.TrimRight("\r\n").Split("\n")
+	given := 0
 	for i, line := range lines {
 		at := search.Pattern.Find(line.TrimRight("\r").String())
 		if last := len(hits) - 1; at < 0 && given > 0 && i-hits[last].Line < search.Context {
-			hits[last].After, given = append(hits[last].After, line.Excerpt(0, hitWidth)), i+1
+			hits[last].After = append(hits[last].After, line.Excerpt(0, hitWidth))
+			given = i + 1
 		} else if at >= 0 {
 			hit := like
 			if len(hits) > 0 {
 				hit.order = hits[len(hits)-1].order + 1
 			}
-			hit.Line, hit.Text, hit.key = i+1, line.Excerpt(at, hitWidth), like.key+xxhash.Sum64String(like.In.String())*uint64(i+1)
+			hit.Line = i + 1
+			hit.Text = line.Excerpt(at, hitWidth)
+			hit.key = like.key + xxhash.Sum64String(like.In.String())*uint64(i+1)
 			for _, before := range lines[max(given, i-search.Context):i] {
 				hit.Before = append(hit.Before, before.Excerpt(0, hitWidth))
 			}
-			hits, given = append(hits, hit), i+1
+			hits = append(hits, hit)
+			given = i + 1
 		}
 	}
 	return hits

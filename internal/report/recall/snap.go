@@ -60,7 +60,8 @@ type Snap struct {
 
 // NewSnap returns the conversation that was held last. It has no Session if there is none.
 func NewSnap(q report.Query, want SnapOptions) Snap {
-	within, near := history.Within(q.Project), func(s *history.Session) bool { return s.Tree().Root == q.Project.Root }
+	within := history.Within(q.Project)
+	near := func(s *history.Session) bool { return s.Tree().Root == q.Project.Root }
 	if want.Family {
 		related := siblingTest(q)
 		near = func(s *history.Session) bool { return within(s) || related(s.Project()) }
@@ -104,7 +105,8 @@ func (a *CallingSession) mayBe(s *history.Session, active time.Time) bool {
 
 // siblingTest returns a test for the project's siblings that share its stem: the folder that it was named after, or else its name less the last word.
 func siblingTest(q report.Query) func(project string) bool {
-	parent, stem := disk.Parent(q.Project.Main), path.Base(q.Project.Main)
+	parent := disk.Parent(q.Project.Main)
+	stem := path.Base(q.Project.Main)
 	siblings, _ := os.ReadDir(parent) // if it cannot be listed, the project's own name is the stem
 	for _, sibling := range siblings {
 		if sibling.IsDir() && hasStem(stem, sibling.Name()) {
@@ -133,7 +135,8 @@ func snapOf(q report.Query, s *history.Session, bytes int) Snap {
 	for step = range replay.Steps(s, replay.PolicyOf(q.History, s), transcript.Speech) {
 		snap.last = step.Time
 		if e, ok := builder.next(step.Record); ok && !e.Subagent && e.Role != Compaction {
-			snap.Entries, said = append(snap.Entries, e), append(said, step.Text)
+			snap.Entries = append(snap.Entries, e)
+			said = append(said, step.Text)
 		}
 	}
 	for i, prompt := len(snap.Entries)-1, snap.lastPrompt(); i >= 0; i-- { // the rest is never shown, and is dropped unread
@@ -159,12 +162,14 @@ func (s Snap) lastPrompt() int {
 // on seven eighths of them, and the last prompt on a third of the rest, however much was said after it.
 func (s Snap) Within(bytes int) Snap {
 	const least = 24 // of a message that is worth showing
-	all, prompt := s.Entries, s.lastPrompt()
+	all := s.Entries
+	prompt := s.lastPrompt()
 	s.Entries = []Entry{}
 	if s.Baton != nil {
 		note := *s.Baton
 		note.Text = note.Text.Clip(bytes - min(bytes/8, textBytes(all)))
-		s.Baton, bytes = &note, bytes-len(note.Text)
+		s.Baton = &note
+		bytes -= len(note.Text)
 	}
 	var asked Entry
 	if prompt >= 0 {
@@ -191,7 +196,9 @@ func (s Snap) Within(bytes int) Snap {
 	}
 	s.Earlier = i + 1
 	if 0 <= prompt && prompt <= i {
-		s.Entries, s.Earlier, s.Skipped = append(s.Entries, asked), prompt, i-prompt
+		s.Entries = append(s.Entries, asked)
+		s.Earlier = prompt
+		s.Skipped = i - prompt
 	}
 	slices.Reverse(s.Entries)
 	return s

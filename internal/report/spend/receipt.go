@@ -70,7 +70,11 @@ func ReceiptFrom(q report.Query, s *history.Session, p *replay.Policy, own map[u
 		}
 		return r
 	})
-	r.Causes, r.Costliest, r.MakeUp, r.Growth, r.Malformed = collect.NonNil(r.Causes), collect.NonNil(r.Costliest), collect.NonNil(r.MakeUp), collect.NonNil(r.Growth), s.Malformed
+	r.Causes = collect.NonNil(r.Causes)
+	r.Costliest = collect.NonNil(r.Costliest)
+	r.MakeUp = collect.NonNil(r.MakeUp)
+	r.Growth = collect.NonNil(r.Growth)
+	r.Malformed = s.Malformed
 	r.Next = "compare it with your other sessions with `enforce usage --by session`"
 	if i := slices.IndexFunc(r.Causes, func(c cost.Charge) bool { return c.Waste && c.Share >= MinShare }); i >= 0 {
 		r.Next = remedy(r.Causes[i].Cause, s.Short)
@@ -100,7 +104,10 @@ func byShare(charges map[timeline.Cause]*cost.Charge, usd float64) []cost.Charge
 
 func (r *Receipt) addAllocation(t *cost.Allocation) {
 	for cause, c := range t.Charges {
-		c.Cause, c.Waste, c.Cost.Priced, c.Cost.Unpriced = cause, cause.Waste(), r.Totals.Cost.Priced, r.Totals.Cost.Unpriced
+		c.Cause = cause
+		c.Waste = cause.Waste()
+		c.Cost.Priced = r.Totals.Cost.Priced
+		c.Cost.Unpriced = r.Totals.Cost.Unpriced
 	}
 	r.Causes = slices.DeleteFunc(byShare(t.Charges, r.Totals.Cost.USD), func(c cost.Charge) bool { return c.Carried == 0 && c.Cost.USD == 0 })
 	for part, tokens := range t.Peak {

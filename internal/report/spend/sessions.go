@@ -60,7 +60,8 @@ func gatherFacts(q report.Query, sessions []*history.Session) []sessionFacts {
 				if step.Resumed {
 					outcome |= resumedFlag
 				}
-				o.Calls, o.Outcomes = append(o.Calls, step.Key()), append(o.Outcomes, outcome)
+				o.Calls = append(o.Calls, step.Key())
+				o.Outcomes = append(o.Outcomes, outcome)
 			}
 		}
 		o.Requests = bill.Pack()
@@ -109,7 +110,10 @@ func ListSessions(q report.Query) SessionList {
 		}
 		s := counted[i]
 		active = active[1:]
-		s.SessionRef, s.End, s.FirstPrompt, s.Requests = q.Ref(sessions[i]), outlines[i].End, outlines[i].FirstPrompt, len(requests)
+		s.SessionRef = q.Ref(sessions[i])
+		s.End = outlines[i].End
+		s.FirstPrompt = outlines[i].FirstPrompt
+		s.Requests = len(requests)
 		s.Cost.Unpriced = collect.Rank(s.Bare)
 		for _, b := range requests {
 			s.Cost.Add(cost.Of(q.Prices, b))

@@ -40,7 +40,8 @@ func NewOverview(q report.Query) Overview {
 	sessions := q.Sessions()
 	// Each project's text is read anyway, so its name may as well be scrubbed of today's values.
 	history.InParallel(len(sessions), func(i int) { sessions[i].Secrets() })
-	ledger, agents := q.History.OwnRequests(sessions, q.Since), history.Agents()
+	ledger := q.History.OwnRequests(sessions, q.Since)
+	agents := history.Agents()
 	whole := [...]Grouping{ByModel, ByProject, BySession}
 	sums := make([]Usage, len(whole)+len(agents))
 	history.InParallel(len(sums), func(n int) {
@@ -64,8 +65,10 @@ func NewOverview(q report.Query) Overview {
 		}
 	}
 	waste := wasteOf(q, sessions, ledger)
-	s.Sessions, s.Costliest = waste.Sessions, costliestSessions(q, sessions, sums[2].Rows)
-	s.Causes, s.Avoidable = waste.AllCauses, cost.Charge{Waste: true, Cost: cost.Amount{Priced: s.Totals.Cost.Priced, Unpriced: s.Totals.Cost.Unpriced}}
+	s.Sessions = waste.Sessions
+	s.Costliest = costliestSessions(q, sessions, sums[2].Rows)
+	s.Causes = waste.AllCauses
+	s.Avoidable = cost.Charge{Waste: true, Cost: cost.Amount{Priced: s.Totals.Cost.Priced, Unpriced: s.Totals.Cost.Unpriced}}
 	for _, c := range waste.Causes {
 		s.Avoidable.Cost.USD += c.Cost.USD
 		s.Avoidable.Share += c.Share

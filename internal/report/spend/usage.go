@@ -43,7 +43,8 @@ type Total struct {
 
 // Sum adds other to s.
 func (s *Total) Sum(other Total) {
-	s.Requests, s.Unpriced = s.Requests+other.Requests, s.Unpriced+other.Unpriced
+	s.Requests += other.Requests
+	s.Unpriced += other.Unpriced
 	s.Add(other.Tokens)
 	s.Cost.Add(other.Cost)
 	s.Saved.Add(other.Saved)
@@ -66,12 +67,15 @@ func NewUsage(q report.Query, by Grouping) Usage {
 }
 
 func UsageOf(q report.Query, by Grouping, sessions []*history.Session, ledger [][]history.Billed) Usage {
-	u, rows, unpriced := Usage{By: by}, map[privacy.Text]*Total{}, map[privacy.Text]bool{}
+	u := Usage{By: by}
+	rows := map[privacy.Text]*Total{}
+	unpriced := map[privacy.Text]bool{}
 	var costliest *history.Session
 	var most Total
 	projectOf := report.ProjectNamer(q)
 	for i, requests := range ledger {
-		key, quarter := sessions[i].ID, int64(-1)
+		key := sessions[i].ID
+		quarter := int64(-1)
 		switch by {
 		case ByProject:
 			key = projectOf(sessions[i])
@@ -86,14 +90,16 @@ func UsageOf(q report.Query, by Grouping, sessions []*history.Session, ledger []
 			if by == ByModel {
 				key = cmp.Or(b.ModelName, "unknown")
 			} else if now := b.UnixMilli / (15 * 60_000); by == ByDay && now != quarter { // every zone's midnight is on a quarter hour
-				key, quarter = privacy.Time(b.Time(), time.DateOnly), now
+				key = privacy.Time(b.Time(), time.DateOnly)
+				quarter = now
 			}
 			rates, ok := q.Prices.Rates(b.Request, b.Time())
 			saved := float64(b.Context())*rates.Input - rates.UncachedCost(b.Tokens) - float64(b.CacheRead)*rates.CacheRead
 			one := Total{Requests: 1, Tokens: b.Tokens, Cost: cost.ForRequest(rates.Cost(b.Request), ok), Saved: cost.ForRequest(saved, ok)}
 			if !ok {
 				tier := [...]privacy.Text{"", " (fast)", " (flex)", " (other tier)"}[b.Tier]
-				one.Unpriced, unpriced[cmp.Or(b.ModelName, "unknown")+tier] = 1, true
+				one.Unpriced = 1
+				unpriced[cmp.Or(b.ModelName, "unknown")+tier] = true
 			}
 			row := collect.At(rows, key)
 			row.Key = key
@@ -102,14 +108,16 @@ func UsageOf(q report.Query, by Grouping, sessions []*history.Session, ledger []
 		}
 		u.Totals.Sum(whole)
 		if byCost(&whole, &most) < 0 {
-			costliest, most = sessions[i], whole
+			costliest = sessions[i]
+			most = whole
 		}
 	}
 	u.Rows = collect.Sorted(rows, byCost)
 	if by == ByDay {
 		slices.SortFunc(u.Rows, func(a, b Total) int { return cmp.Compare(a.Key, b.Key) })
 	}
-	u.Unpriced, u.Footer = collect.NonNil(slices.Sorted(maps.Keys(unpriced))), report.NewFooter(report.NextIfEmpty(q), sessions...)
+	u.Unpriced = collect.NonNil(slices.Sorted(maps.Keys(unpriced)))
+	u.Footer = report.NewFooter(report.NextIfEmpty(q), sessions...)
 	if costliest != nil {
 		u.Next = "see where the costliest session's money went with `enforce receipt " + costliest.Short + "`"
 	}

@@ -47,7 +47,8 @@ func NewWaste(q report.Query) Waste {
 
 // wasteOf uses up the ledger. Friction reads the same stories, so what it needs of those that are told here is kept for it.
 func wasteOf(q report.Query, sessions []*history.Session, ledger [][]history.Billed) Waste {
-	spent, partial := map[*history.Session][]history.Billed{}, map[*history.Session]bool{}
+	spent := map[*history.Session][]history.Billed{}
+	partial := map[*history.Session]bool{}
 	for i, requests := range ledger {
 		spent[sessions[i]] = slices.DeleteFunc(requests, func(b history.Billed) bool { return !q.Covers(b.UnixMilli) })
 		partial[sessions[i]] = len(spent[sessions[i]]) < len(requests)
@@ -61,17 +62,20 @@ func wasteOf(q report.Query, sessions []*history.Session, ledger [][]history.Bil
 	told := map[*history.Session]timeline.Problems{}
 	tolls := history.Gather(q.History, "waste", sessions, stamp, func(s *history.Session) SessionCost {
 		var r Receipt
-		toll, own := SessionCost{Start: spent[s][0].Time(), Partial: partial[s], Agent: s.Agent.Name, Requests: len(spent[s])}, map[uint64]history.Billed{}
+		toll := SessionCost{Start: spent[s][0].Time(), Partial: partial[s], Agent: s.Agent.Name, Requests: len(spent[s])}
+		own := map[uint64]history.Billed{}
 		for _, b := range spent[s] {
 			r.Totals.Cost.Add(cost.Of(q.Prices, b))
-			own[b.ID], toll.End = b, b.Time()
+			own[b.ID] = b
+			toll.End = b.Time()
 		}
 		st := timeline.Build(s, policies[s], nil)
 		r.addAllocation(cost.Allocate(q.Prices, st, own))
 		found := st.Problems()
 		mutex.Lock()
 		defer mutex.Unlock()
-		toll.Causes, told[s] = r.Causes, found
+		toll.Causes = r.Causes
+		told[s] = found
 		return toll
 	})
 	timeline.GatherProblems(q.History, slices.Collect(maps.Keys(told)), policies, func(s *history.Session) timeline.Problems { return told[s] })
@@ -80,15 +84,20 @@ func wasteOf(q report.Query, sessions []*history.Session, ledger [][]history.Bil
 
 // SumWaste sums the tolls of some sessions.
 func SumWaste(tolls []SessionCost) Waste {
-	w, charges := Waste{Sessions: len(tolls), BySession: tolls}, map[timeline.Cause]*cost.Charge{}
+	w := Waste{Sessions: len(tolls), BySession: tolls}
+	charges := map[timeline.Cause]*cost.Charge{}
 	for _, toll := range tolls {
 		for i, c := range toll.Causes {
-			w.Carried, w.Cost.USD = w.Carried+c.Carried, w.Cost.USD+c.Cost.USD
+			w.Carried += c.Carried
+			w.Cost.USD += c.Cost.USD
 			if i == 0 { // each has the session's counts of requests
 				w.Cost.Add(cost.Amount{Priced: c.Cost.Priced, Unpriced: c.Cost.Unpriced})
 			}
 			sum := collect.At(charges, c.Cause)
-			sum.Cause, sum.Waste, sum.Count, sum.Carried = c.Cause, c.Waste, sum.Count+c.Count, sum.Carried+c.Carried
+			sum.Cause = c.Cause
+			sum.Waste = c.Waste
+			sum.Count += c.Count
+			sum.Carried += c.Carried
 			sum.Rewritten += c.Rewritten
 			sum.Cost.Add(c.Cost)
 		}

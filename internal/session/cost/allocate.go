@@ -63,7 +63,9 @@ type Allocation struct {
 }
 
 func Allocate(list *prices.List, st *timeline.Timeline, own map[uint64]history.Billed) *Allocation {
-	t, windows, looping := &Allocation{Charges: map[timeline.Cause]*Charge{}}, map[string]*contextWindow{}, map[int]bool{}
+	t := &Allocation{Charges: map[timeline.Cause]*Charge{}}
+	windows := map[string]*contextWindow{}
+	looping := map[int]bool{}
 	for _, l := range st.Loops {
 		for _, i := range l.Attempts[1:] {
 			looping[st.Entries[i].Request] = true
@@ -75,7 +77,8 @@ func Allocate(list *prices.List, st *timeline.Timeline, own map[uint64]history.B
 		if b.Kind == transcript.Replied {
 			t.WrittenTokens += text.TokensIn(b.ShownBytes)
 		}
-		w, moment := collect.At(windows, b.Thread), ContextEvent{Time: b.Time, Subagent: b.Thread != "", Text: b.Text, Tokens: text.TokensIn(b.ShownBytes), Cause: timeline.Conversation}
+		w := collect.At(windows, b.Thread)
+		moment := ContextEvent{Time: b.Time, Subagent: b.Thread != "", Text: b.Text, Tokens: text.TokensIn(b.ShownBytes), Cause: timeline.Conversation}
 		switch b.Kind {
 		case transcript.Replied:
 			w.replyBytes += b.ShownBytes
@@ -85,13 +88,19 @@ func Allocate(list *prices.List, st *timeline.Timeline, own map[uint64]history.B
 			}
 			t.addPending(w, moment, timeline.PromptsPart)
 		case transcript.Called:
-			moment.Kind, moment.Cause, moment.Outcome, w.replyBytes = "call", b.Cause, b.OutcomeText(), w.replyBytes+b.AskedBytes
+			moment.Kind = "call"
+			moment.Cause = b.Cause
+			moment.Outcome = b.OutcomeText()
+			w.replyBytes += b.AskedBytes
 			collect.At(t.Charges, b.Cause).Count++
 			t.addPending(w, moment, b.Part)
 		case transcript.Compacted:
 			t.Events = append(t.Events, &ContextEvent{Time: b.Time, Subagent: b.Thread != "", Kind: "compaction", Tokens: w.size})
 			t.evict(w, w.size, func(it *contextItem) bool { return it.part != timeline.SystemPart })
-			w.pending, w.replyBytes, w.outputTokens, w.lastRequest = nil, 0, 0, (time.Time{})
+			w.pending = nil
+			w.replyBytes = 0
+			w.outputTokens = 0
+			w.lastRequest = (time.Time{})
 			if b.Thread == "" {
 				t.CompactedAt = append(t.CompactedAt, len(t.Growth))
 			}
@@ -131,7 +140,8 @@ func (t *Allocation) addPending(w *contextWindow, moment ContextEvent, part time
 
 func (t *Allocation) charge(cause timeline.Cause, carried int, usd float64) *Charge {
 	c := collect.At(t.Charges, cause)
-	c.Carried, c.Cost.USD = c.Carried+carried, c.Cost.USD+usd
+	c.Carried += carried
+	c.Cost.USD += usd
 	return c
 }
 
@@ -139,10 +149,13 @@ func (t *Allocation) charge(cause timeline.Cause, carried int, usd float64) *Cha
 func (t *Allocation) addRequest(w *contextWindow, b *timeline.Entry, billed history.Billed, rates prices.Rates, charged bool) {
 	size := billed.Context()
 	t.resize(w, size, b.Time)
-	old, cached := w.size, min(billed.CacheRead, w.size)
+	old := w.size
+	cached := min(billed.CacheRead, w.size)
 	input := rates.UncachedCost(billed.Tokens) + float64(billed.CacheRead)*rates.CacheRead
 	if charged {
-		w.usdPerToken, w.requests, input = w.usdPerToken+rates.CacheRead, w.requests+1, input-float64(old)*rates.CacheRead
+		w.usdPerToken += rates.CacheRead
+		w.requests++
+		input -= float64(old) * rates.CacheRead
 		t.charge(timeline.Output, billed.Output, rates.OutputCost(billed.Request)).Count++
 		// What was there already, and was not read from the cache, costs more than the meter says.
 		if missed := old - cached; missed > 0 {
@@ -151,7 +164,8 @@ func (t *Allocation) addRequest(w *contextWindow, b *timeline.Entry, billed hist
 			if missed >= minCold && !w.lastRequest.IsZero() {
 				pause := b.Time.Sub(w.lastRequest).Round(time.Second)
 				cold := t.charge(timeline.ColdCache, 0, extra)
-				cold.Count, cold.Rewritten = cold.Count+1, cold.Rewritten+missed
+				cold.Count++
+				cold.Rewritten += missed
 				t.Events = append(t.Events, &ContextEvent{
 					Time: b.Time, Subagent: b.Thread != "", Kind: "cold cache", Text: privacy.Sprintf("after %s", pause),
 					Cause: timeline.ColdCache, Tokens: missed, Requests: 1, Cost: Amount{USD: extra}, Context: size,
@@ -163,18 +177,26 @@ func (t *Allocation) addRequest(w *contextWindow, b *timeline.Entry, billed hist
 		t.chargeBuildUp(w, size, rates.CacheRead)
 	}
 	for _, it := range w.pending {
-		it.held, it.since, it.Context = it.Tokens, w.runningCost, size
+		it.held = it.Tokens
+		it.since = w.runningCost
+		it.Context = size
 		if charged && it.held > 0 {
-			it.Requests, it.Cost.USD = 1, input*float64(it.held)/float64(size-old)
+			it.Requests = 1
+			it.Cost.USD = input * float64(it.held) / float64(size-old)
 			t.charge(it.Cause, it.held, it.Cost.USD)
 		}
 		w.adjust(it, it.held)
 	}
-	w.items, w.pending, w.replyBytes, w.outputTokens, w.lastRequest = append(w.items, w.pending...), nil, 0, billed.Output, b.Time
+	w.items = append(w.items, w.pending...)
+	w.pending = nil
+	w.replyBytes = 0
+	w.outputTokens = billed.Output
+	w.lastRequest = b.Time
 	if b.Thread == "" {
 		t.Growth = append(t.Growth, size)
 		if size >= t.peakSize {
-			t.Peak, t.peakSize = w.held, size
+			t.Peak = w.held
+			t.peakSize = size
 		}
 	}
 }
@@ -202,7 +224,8 @@ func (t *Allocation) resize(w *contextWindow, size int, now time.Time) {
 			exact = it.Tokens
 		}
 	}
-	growth, stretch := size-w.size, 1.0
+	growth := size - w.size
+	stretch := 1.0
 	if growth < exact+(estimate-exact)/2 {
 		exact = 0 // its reasoning was dropped, or more
 	}
@@ -243,10 +266,15 @@ func (t *Allocation) evict(w *contextWindow, n int, chosen func(*contextItem) bo
 	kept := w.items[:0]
 	for _, it := range w.items {
 		if n > 0 && chosen(it) || it.held == 0 {
-			requests, usd := w.requests-it.since.requests, float64(it.held)*(w.usdPerToken-it.since.usdPerToken)
+			requests := w.requests - it.since.requests
+			usd := float64(it.held) * (w.usdPerToken - it.since.usdPerToken)
 			t.charge(it.Cause, it.held*requests, usd)
 			gone := min(it.held, n)
-			it.Requests, it.Cost.USD, it.since, it.held, n = it.Requests+requests, it.Cost.USD+usd, w.runningCost, it.held-gone, n-gone
+			it.Requests += requests
+			it.Cost.USD += usd
+			it.since = w.runningCost
+			it.held -= gone
+			n -= gone
 			w.adjust(it, -gone)
 		}
 		if it.held > 0 {
@@ -258,7 +286,8 @@ func (t *Allocation) evict(w *contextWindow, n int, chosen func(*contextItem) bo
 }
 
 func (w *contextWindow) adjust(it *contextItem, tokens int) {
-	w.size, w.held[it.part] = w.size+tokens, w.held[it.part]+tokens
+	w.size += tokens
+	w.held[it.part] += tokens
 	if it.Cause == timeline.OtherResults || it.Cause == timeline.Conversation {
 		w.ordinary += tokens
 	}

@@ -43,7 +43,8 @@ type Call struct {
 func (b *Entry) Call() Call {
 	c := Call{Number: b.Number, Time: b.Time, Subagent: b.Thread != "", Label: b.Text, Outcome: b.OutcomeText()}
 	if b.Failure != nil {
-		c.Error, c.Kind = b.Failure.Line, errorKind(b)
+		c.Error = b.Failure.Line
+		c.Kind = errorKind(b)
 	}
 	return c
 }

@@ -78,24 +78,31 @@ const (
 
 // classifyResult says what a call's result is, and whether it is waste by its size or its source.
 func classifyResult(step *replay.Step, b *Entry) {
-	script, project := step.Script(), step.Env.Project
-	b.Part, b.Cause = ToolsPart, OtherResults
-	looks, source := script.ShownFiles, false
+	script := step.Script()
+	project := step.Env.Project
+	b.Part = ToolsPart
+	b.Cause = OtherResults
+	looks := script.ShownFiles
+	source := false
 	switch step.Call.Action {
 	case tool.Read:
-		b.Part, looks = FilesPart, []shell.OutputPart{{Path: step.Call.Path}}
+		b.Part = FilesPart
+		looks = []shell.OutputPart{{Path: step.Call.Path}}
 	case tool.Search, tool.List:
-		b.Part, looks = SearchesPart, []shell.OutputPart{{Kind: shell.Search, Path: step.Call.Path}}
+		b.Part = SearchesPart
+		looks = []shell.OutputPart{{Kind: shell.Search, Path: step.Call.Path}}
 	case tool.Wait:
 		b.Part = CommandsPart
 	case tool.Shell:
 		switch {
 		case len(script.ShownPrograms) > 0 || len(looks) == 0:
-			b.Part, source = CommandsPart, shield.ShowsDiff(script)
+			b.Part = CommandsPart
+			source = shield.ShowsDiff(script)
 		case slices.ContainsFunc(looks, func(l shell.OutputPart) bool { return !l.IsPlainRead() }):
 			b.Part = SearchesPart
 		default:
-			b.Part, b.file = FilesPart, step.Env.Name(looks[0].Path)
+			b.Part = FilesPart
+			b.file = step.Env.Name(looks[0].Path)
 		}
 	default:
 	}
@@ -109,7 +116,8 @@ func classifyResult(step *replay.Step, b *Entry) {
 	switch {
 	case b.ShownBytes <= minRepeat:
 	case b.Part != CommandsPart && len(looks) > 0 && !slices.ContainsFunc(looks, func(l shell.OutputPart) bool { return !noise(l) }):
-		b.Cause, b.file = Generated, step.Env.Name(looks[0].Path)
+		b.Cause = Generated
+		b.file = step.Env.Name(looks[0].Path)
 	case b.Part == FilesPart || source:
 		if b.ShownBytes > minLargeRead {
 			b.Cause = LargeRead

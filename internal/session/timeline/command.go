@@ -33,7 +33,8 @@ func commandName(script *shell.Script, errorLine string) (name string, runner bo
 		}
 	}
 	missing := MissingCommandName(errorLine)
-	best, most := shell.Command{Name: missing}, 0
+	best := shell.Command{Name: missing}
+	most := 0
 	for _, c := range commands {
 		role := failure.KindOfCommand(c.Name, c.Args)
 		score := [...]int{failure.Other: 1, failure.LogViewer: 1, failure.ProjectScript: 2, failure.BuildOrTest: 3}[role]
@@ -43,7 +44,9 @@ func commandName(script *shell.Script, errorLine string) (name string, runner bo
 			score = 4 + min(max(4-most, 0), 1)
 		}
 		if score >= most && (missing == "" || score > 1) {
-			best, most, runner = c, score, role == failure.BuildOrTest
+			best = c
+			most = score
+			runner = role == failure.BuildOrTest
 		}
 	}
 	if best.Name == "" { // it only looks at files

@@ -38,12 +38,14 @@ func findLoops(beats []Entry) []Loop {
 		subject privacy.Text
 	}
 	var runs []*Loop
-	byCall, byError := map[key]*Loop{}, map[key]*Loop{}
+	byCall := map[key]*Loop{}
+	byError := map[key]*Loop{}
 	extend := func(open map[key]*Loop, k key, i int, kind privacy.Text, continues func(last *Entry) bool) {
 		run := open[k]
 		if run == nil || !continues(&beats[run.Attempts[len(run.Attempts)-1]]) {
 			run = &Loop{Kind: kind}
-			open[k], runs = run, append(runs, run)
+			open[k] = run
+			runs = append(runs, run)
 		} else if last := &beats[run.Attempts[len(run.Attempts)-1]]; last.Request == beats[i].Request && last.Request >= 0 {
 			return // it was made before the error was seen
 		}
@@ -79,7 +81,8 @@ func findLoops(beats []Entry) []Loop {
 		for _, i := range run.Attempts {
 			taken[i] = true
 		}
-		first, last := run.Attempts[0], run.Attempts[len(run.Attempts)-1]
+		first := run.Attempts[0]
+		last := run.Attempts[len(run.Attempts)-1]
 		if run.Kind == Unchanged && slices.ContainsFunc(beats[first:last], func(b Entry) bool { return b.EditsFiles }) {
 			run.Kind = Edited
 		}

@@ -49,16 +49,21 @@ func (s *Timeline) findProblems() []Problem {
 		}
 		switch {
 		case b.Failure != nil && !b.waits:
-			m.Kind, m.Error, m.Example = errorKind(b), b.Failure.Line, b.Command
+			m.Kind = errorKind(b)
+			m.Error = b.Failure.Line
+			m.Example = b.Command
 			if m.Shell {
 				m.Alternative, m.Prerequisite = s.findFix(i)
 			} else if m.Kind == MissingFile {
 				m.Subject = b.Text
 			}
 		case b.Cause == Flood && b.Part == CommandsPart && m.Shell:
-			m.Kind, m.Bytes = b.Cause.Text(), b.ShownBytes
+			m.Kind = b.Cause.Text()
+			m.Bytes = b.ShownBytes
 		case b.Cause.Waste() && b.Cause != Flood && b.file != "" && !disk.IsAbs(b.file.String()):
-			m.Subject, m.Kind, m.Bytes = b.file, b.Cause.Text(), b.ShownBytes
+			m.Subject = b.file
+			m.Kind = b.Cause.Text()
+			m.Bytes = b.ShownBytes
 		default:
 			continue
 		}
@@ -109,7 +114,8 @@ func isAlternative(failed, b *Entry) bool {
 		return true
 	}
 	// Otherwise most of what it was given must be there again.
-	words, shared := strings.Fields(failed.Command.String()), 0
+	words := strings.Fields(failed.Command.String())
+	shared := 0
 	others := strings.Fields(b.Command.String())
 	for _, word := range words {
 		if slices.Contains(others, word) {

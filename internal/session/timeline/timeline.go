@@ -140,11 +140,20 @@ func (t *Builder) Add(s *history.Session, p *replay.Policy, watch func(*replay.S
 }
 
 func (t *Builder) describeCall(step *replay.Step, b *Entry, th *threadState) {
-	e, env, script := &step.Event, step.Env, step.Script()
-	b.Number, b.copyKey, b.callHash, b.Text = t.Number(step.Record), step.Key(), loops.Identify(e, env), step.Label()
-	b.toolName, b.Action, b.Outcome, b.unfinished = env.Secrets.Line(step.Call.Tool, 80), step.Call.Action, step.Outcome, step.Result.Unfinished
+	e := &step.Event
+	env := step.Env
+	script := step.Script()
+	b.Number = t.Number(step.Record)
+	b.copyKey = step.Key()
+	b.callHash = loops.Identify(e, env)
+	b.Text = step.Label()
+	b.toolName = env.Secrets.Line(step.Call.Tool, 80)
+	b.Action = step.Call.Action
+	b.Outcome = step.Outcome
+	b.unfinished = step.Result.Unfinished
 	b.NoResult = step.NoResult
-	b.hasEffects, b.waits = len(script.Mutating) > 0, script.Waits || step.Call.Action == tool.Wait
+	b.hasEffects = len(script.Mutating) > 0
+	b.waits = script.Waits || step.Call.Action == tool.Wait
 	b.EditsFiles = step.Ran && (len(step.Changes) > 0 || script.Edits(step.Outcome != transcript.Succeeded))
 	b.outputFiltered = slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool { return l.LinesSelected || l.Reformatted })
 	if step.Call.Path != "" {
@@ -170,7 +179,8 @@ func (t *Builder) describeCall(step *replay.Step, b *Entry, th *threadState) {
 			line = b.Failure.Line.String()
 		}
 		name, runner := commandName(script, line)
-		b.CommandName, b.IsRunner = env.Secrets.Line(name, 80), runner
+		b.CommandName = env.Secrets.Line(name, 80)
+		b.IsRunner = runner
 		if runner {
 			b.purposes = purposeOf(script.MainCommand)
 		}
