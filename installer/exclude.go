@@ -23,12 +23,22 @@ func (t Target) openExclude(ctx context.Context) *Change {
 	}
 	inGit := t
 	inGit.Root, inGit.FollowLinks = disk.Real(disk.OS{}, disk.Abs(t.Root, gitDir)), false
+	if !ownsGitDir(t.Root, inGit.Root) {
+		return nil
+	}
 	c, err := inGit.open(inGit.Root + "/info/exclude")
 	if err != nil || hardLinks(c.path) > 1 || wantUTF8(c.Before) != nil {
 		return nil
 	}
 	c.Name = t.Short(c.path)
 	return c
+}
+
+// ownsGitDir reports a checkout's own git folder, or that of its main checkout or superproject. A .git file could name any other.
+func ownsGitDir(root, gitDir string) bool {
+	owner, _, _ := strings.Cut(gitDir+"/", "/.git/")
+	_, inOwner := disk.Rel(owner, root)
+	return inOwner || hasWorktree(owner, root)
 }
 
 // excludeIfNew plans to keep local settings that we create out of `git status`, with no change to a file that is committed.

@@ -11,7 +11,7 @@ import (
 )
 
 // maxExamined is the size past which a file is judged by its name alone.
-const maxExamined = 16 << 20
+const maxExamined = 8 << 20
 
 // Suspicion reports whether it is one of the default private rules, under which a file's content decides.
 func (r Rule) Suspicion() bool {
@@ -120,7 +120,7 @@ func (p *Project) confirms(l Location) bool {
 	case content.Strong():
 		return !p.IsTestFixture(l)
 	default:
-		return (content.Weak || len(content.Values) > 0) && !p.isTracked(l)
+		return (content.Weak || len(content.Values) > 0) && !p.IsTracked(l)
 	}
 }
 

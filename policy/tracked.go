@@ -21,7 +21,7 @@ func (p *Project) IsTestFixture(l Location) bool {
 	folders, base := path.Split(strings.ToLower(name))
 	inTests := slices.ContainsFunc(strings.Split(folders, "/"), func(folder string) bool { return text.Listed(testFolders, folder) })
 	isTest := !strings.HasPrefix(base, ".") && (text.ContainsAny(base, "_test.", ".test.", ".spec.", "_spec.") || strings.HasPrefix(base, "test_"))
-	return (inTests || isTest) && p.isTracked(l)
+	return (inTests || isTest) && p.IsTracked(l)
 }
 
 // repositoryOf returns the root of the git repository that holds a file, or "".
@@ -34,9 +34,9 @@ func (p *Project) repositoryOf(l Location) string {
 	return ""
 }
 
-// isTracked looks for a file in git's index. Running git would take a hook longer than all else, and a
+// IsTracked looks for a file in git's index. Running git would take a hook longer than all else, and a
 // repository's config can make it run a program. An index that shortens its names, as version 4 does, gives no.
-func (p *Project) isTracked(l Location) bool {
+func (p *Project) IsTracked(l Location) bool {
 	root := p.repositoryOf(l)
 	name, ok := disk.Rel(root, l.Real)
 	if !ok {

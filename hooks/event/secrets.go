@@ -23,7 +23,9 @@ func (env *Env) Scrubber() *privacy.Scrubber {
 	if e := env.Current; e != nil {
 		from.ReadOnly, from.Search, from.Patience = false, env.searchFor(e), searchPatience
 		from.Command = e.Call.CommandLine()
-		if e.Kind != BeforeTool {
+		if e.Kind == BeforeTool { // a verdict is waiting
+			from.Patience /= 5
+		} else {
 			from.Named = env.namedFiles(e)
 		}
 	}

@@ -21,6 +21,8 @@ func Guard(e *event.Event, env *event.Env) event.Decision {
 	switch c := &e.Call; {
 	case c.CommandLine() != "":
 		return guardCommand(e, env)
+	case c.Action == tool.Unknown && !c.Harmless:
+		return guardOtherTool(e, env)
 	case c.Action != tool.Write:
 	case c.Patch != nil:
 		for _, file := range c.Patch {
@@ -86,6 +88,17 @@ func guardCommand(e *event.Event, env *event.Env) event.Decision {
 	}
 	return deny(env.Label(e), masks[0], "this command would use or write it in place of the value. "+
 		"Use the variable, or match the text around the secret and leave the secret itself as it is.")
+}
+
+// guardOtherTool is for a server's tool that may write files or settings. One that looks, or sends words to people, may quote a mask.
+func guardOtherTool(e *event.Event, env *event.Env) event.Decision {
+	masks := privacy.Masks(e.Call.Input)
+	sendsProse := text.ContainsAny(strings.ToLower(e.Call.Tool), "comment", "issue", "message", "pull_request", "review", "note", "think")
+	if len(masks) == 0 || sendsProse || tool.NamedAsQuery(e.Call.Tool) {
+		return event.Decision{}
+	}
+	return deny(env.Scrubber().Line(e.Call.Tool, 100), masks[0], "this call would use or write it in place of the value. "+
+		"Change only the text around the secret.")
 }
 
 // takesOnlyProse reports a command whose text is a message for people.

@@ -16,7 +16,8 @@ import (
 const name = "masks"
 
 const explanation = "enforce: each " + privacy.MaskStart + "NAME] above stands for a secret, whose real value is still in place. " +
-	"Use the variable, as in $NAME. Do not copy a mask: to edit a file that has one, change only the text around it."
+	"Use the variable, as in $NAME. Do not copy a mask: to edit a file that has one, change only the text around it, " +
+	"and with the edit tool, since a change through the shell may show you the value."
 
 // Learn has the scrubber look for new private files, so that their values are known before they are needed, and after they are rotated.
 func Learn(_ *event.Event, env *event.Env) event.Decision {

@@ -173,6 +173,7 @@ func TestAMaskIsNeverWrittenOverAValueOrIntoCode(t *testing.T) {
 			s.Writing("src/new.ts", mask), s.Writing("docs/login.md", "Use "+mask), edit("src/db.ts", "run()", "run('"+mask+"')"),
 			hooktest.Tool("NotebookEdit", fields{"notebook_path": s.Path("a.ipynb"), "new_source": mask}),
 			hooktest.Tool("mcp__fs__write_file", fields{"path": s.Path("src/db.ts"), "content": mask}),
+			hooktest.Tool("mcp__git__push_files", fields{"files": []fields{{"path": "src/db.ts", "content": mask}}}),
 			hooktest.Bash("cat > src/db.ts <<'END'\nconnect('" + mask + "')\nEND"), hooktest.Bash("echo 'DB_PASSWORD=" + mask + "' >> .env"),
 			hooktest.Bash("sed -i 's/x/" + mask + "/' src/db.ts"), hooktest.Bash("gh secret set DB_PASSWORD --body '" + mask + "'"),
 			hooktest.Bash("python3 -c \"open('src/db.ts', 'w').write('" + mask + "')\""), hooktest.Bash("printf '%s' '" + mask + "' | tee src/db.ts"),
@@ -180,6 +181,7 @@ func TestAMaskIsNeverWrittenOverAValueOrIntoCode(t *testing.T) {
 		"pass": {
 			edit("src/db.ts", "run()", "run(2)"), s.Writing("src/db.ts", "connect(process.env.DB_PASSWORD)\n"), s.Writing("notes.md", "It printed "+mask),
 			edit("src/masks.ts", "sample", "first = '"+mask+"', sample"), s.Writing("src/log.ts", "log('[redacted]')"),
+			hooktest.Tool("mcp__git__add_issue_comment", fields{"body": mask}), hooktest.Tool("mcp__git__search_code", fields{"q": mask}),
 			hooktest.Bash("grep -rF '" + mask + "' src"), hooktest.Bash("git commit -am 'Stop logging " + mask + "'"),
 		},
 	} {

@@ -154,7 +154,7 @@ func TestALineIsNotRemovedOnlyBecauseAPrivateFileHasIt(t *testing.T) {
 func TestOldSecretsOfAFileThatIsHarmlessToday(t *testing.T) {
 	s := hooktest.New(t)
 	s.Git("init", "-q")
-	for _, content := range []string{"PORT=3000\nMOTTO=" + secret + "\n", "PORT=3000\n"} {
+	for _, content := range []string{"PORT=3000\nKEY=" + secret + "\n", "PORT=3000\n"} {
 		s.Write(".env.production", content)
 		s.Git("add", ".env.production")
 		s.Git("commit", "-qm", "change")

@@ -170,25 +170,23 @@ func (k *knownSecrets) nextStart(s string, at int) int {
 // valueAt returns the longest value that begins at s[at].
 func (k *knownSecrets) valueAt(s string, at int, forStore bool) (fingerprint, bool) {
 	start := k.startOf(s[at:])
-	first, _ := slices.BinarySearchFunc(k.values, start, func(f fingerprint, start uint32) int { return cmp.Compare(f.start, start) })
-	// Keys of one vendor begin alike and are as long as each other, so one sum serves for them all.
-	summed, sum := 0, uint64(0)
-	for _, f := range k.values[first:] {
-		end := at + f.length
-		if f.start != start {
-			break
+	// Keys of one vendor begin alike, so the search goes from length to length and not from key to key.
+	for longest := len(s) - at; ; longest-- {
+		i, _ := slices.BinarySearchFunc(k.values, fingerprint{start: start, length: longest}, compareFingerprints)
+		if i == len(k.values) || k.values[i].start != start {
+			return fingerprint{}, false
 		}
-		if end > len(s) || f.reach != anywhere && isInsideWord(s, at, end) || f.reach == inStores && !forStore {
+		longest = k.values[i].length
+		wanted := fingerprint{start: start, length: longest, sum: k.sumOf(s[at : at+longest])}
+		// Of one value's reaches, the widest comes first.
+		i, _ = slices.BinarySearchFunc(k.values, wanted, compareFingerprints)
+		if i == len(k.values) || k.values[i].sum != wanted.sum {
 			continue
 		}
-		if f.length != summed {
-			summed, sum = f.length, k.sumOf(s[at:end])
-		}
-		if sum == f.sum {
+		if f := k.values[i]; f.reach == anywhere || !isInsideWord(s, at, at+longest) && (f.reach != inStores || forStore) {
 			return f, true
 		}
 	}
-	return fingerprint{}, false
 }
 
 func isInsideWord(s string, from, to int) bool {

@@ -44,8 +44,13 @@ const (
 
 // Open returns the scrubber of a project, which knows the values of all its checkouts, past and present.
 // The first time it lists every folder of the project, and afterwards only those that have changed.
-func Open(from Sources) *Scrubber {
+func Open(from Sources) (s *Scrubber) {
 	s, knownSize := remembered(from.Project)
+	defer func() { // a file that trips its reader must not cost the caller what is known already, or a denial
+		if cause := recover(); cause != nil {
+			s.Problem = fmt.Errorf("look for secrets: panic: %v", cause)
+		}
+	}()
 	l := learner{Sources: from, known: &s.known}
 	knownFile, listFile := from.Project.StateDir+"/"+KnownFile, from.Project.StateDir+"/"+watchFile
 	var list watchList
@@ -155,7 +160,11 @@ func (l *learner) withoutCommonValues(values []secret.Value, checkout *policy.Pr
 	if len(values) == 0 {
 		return nil
 	}
-	values = slices.DeleteFunc(values, func(v secret.Value) bool { return v.Plain && strings.Contains(checkout.Root, v.Text) })
+	// A repository must not be able to hide words and commands from the agent by calling them secrets.
+	tracked := checkout.IsTracked(checkout.Locate(file))
+	values = slices.DeleteFunc(values, func(v secret.Value) bool {
+		return v.Plain && strings.Contains(checkout.Root, v.Text) || tracked && (v.Plain || strings.Contains(v.Text, " "))
+	})
 	for _, dir := range slices.Compact([]string{disk.Parent(file), checkout.Root}) {
 		entries, _ := l.Files.ReadDir(dir) // what cannot be listed says nothing
 		for _, entry := range entries {

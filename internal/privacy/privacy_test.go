@@ -1,6 +1,7 @@
 package privacy_test
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -49,7 +50,12 @@ func open(s *hooktest.Shop, change func(*privacy.Sources)) *privacy.Scrubber {
 // age puts every file's time in the past, as it is once a project has been at rest.
 func age(s *hooktest.Shop) {
 	then := time.Now().Add(-time.Hour)
-	s.Must(filepath.WalkDir(s.Root, func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, then, then) }))
+	s.Must(filepath.WalkDir(s.Root, func(path string, _ fs.DirEntry, _ error) error {
+		if !disk.Exists(disk.OS{}, path) { // a link that leads nowhere
+			return nil
+		}
+		return os.Chtimes(path, then, then)
+	}))
 }
 
 func TestAKnownValueIsMaskedWhereverItStands(t *testing.T) {
@@ -59,6 +65,9 @@ func TestAKnownValueIsMaskedWhereverItStands(t *testing.T) {
 	wantMasked(t, scrubber, password+"-2", "LONGER_PASS")
 	wantMasked(t, scrubber, "plum-\x1b[1;31mOtter\x1b[0m-7731-velvet", "DB_PASSWORD")
 	wantWhole(t, scrubber, "\x1b[32mok\x1b[0m plum-Otter k9Tr0ub5")
+	if got := scrubber.Mask("\x1b]0;mysql " + password + "\adone"); strings.Contains(got, password) {
+		t.Errorf("in a terminal's title: got %q", got)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		around := rapid.StringMatching(`[a-z0-9 \n"=:é]{0,30}`)
 		before, after := around.Draw(t, "before"), around.Draw(t, "after")
@@ -250,6 +259,28 @@ func TestANewRuleIsFollowedAtOnce(t *testing.T) {
 	wantWhole(t, open(s, nil), password)
 	s.Write(".enforce/private.ignore", s.Read(".enforce/private.ignore")+"live.ini\n")
 	wantMasked(t, open(s, nil), password, "token")
+}
+
+func TestAPathThatChangesItsKind(t *testing.T) {
+	s := hooktest.New(t)
+	s.WriteAll(map[string]string{"api/.env/python": "", ".secrets": ""})
+	s.Link("web/.env", "../../vars")
+	age(s)
+	open(s, nil)
+	s.Must(errors.Join(os.RemoveAll(s.Path("api/.env")), os.Remove(s.Path(".secrets"))))
+	s.WriteAll(map[string]string{"api/.env": "A_KEY=" + random + "1", ".secrets/api": "B_KEY=" + random + "2", "../vars": "C_KEY=" + random + "3"})
+	for i, name := range []string{"A_KEY", "B_KEY", "C_KEY"} {
+		wantMasked(t, open(s, nil), fmt.Sprint(random, i+1), name)
+	}
+}
+
+func TestARepositoryCannotHideWordsOrCommands(t *testing.T) {
+	s := hooktest.New(t)
+	s.Write("tools/.env", "BUILD_TOKEN=\"cp notes.txt out7;\"\nA_SECRET=function\nB_SECRET="+random)
+	s.Git("init", "-q")
+	s.Git("add", "tools")
+	wantWhole(t, s.Scrubber(), "function build() { cp notes.txt out7; }")
+	wantMasked(t, s.Scrubber(), random, "B_SECRET")
 }
 
 func TestReadOnlyWritesNothing(t *testing.T) {

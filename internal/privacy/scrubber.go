@@ -52,14 +52,14 @@ func (s *Scrubber) ScrubOutput(raw string) Text {
 
 // Mask replaces what is surely a secret with a mask that names it, and changes nothing else. It is for a tool's result.
 func (s *Scrubber) Mask(raw string) string {
-	plain := withoutColour(raw)
-	return masked(raw, plain, inOrder(s.known.find(plain, false), secret.Certain(plain, s.known.defines)))
+	return masked(raw, func(text string) []secret.Match {
+		return inOrder(s.known.find(text, false), secret.Certain(text, s.known.defines))
+	})
 }
 
 // MaskKnown is [Scrubber.Mask] for text whose keys are made up, as those of tests are. It masks only the project's own values.
 func (s *Scrubber) MaskKnown(raw string) string {
-	plain := withoutColour(raw)
-	return masked(raw, plain, inOrder(s.known.find(plain, false), nil))
+	return masked(raw, func(text string) []secret.Match { return inOrder(s.known.find(text, false), nil) })
 }
 
 // Stamp changes when the scrubber learns a secret.
@@ -81,11 +81,14 @@ func withoutColour(raw string) string {
 	return text.Plain(raw)
 }
 
-func masked(raw, plain string, found []secret.Match) string {
-	if len(found) == 0 {
-		return raw
+// masked keeps the colours of a text that has no secret. One may also stand within an escape sequence, as in a hyperlink.
+func masked(raw string, find func(string) []secret.Match) string {
+	plain := withoutColour(raw)
+	found := find(plain)
+	if len(found) > 0 || len(plain) == len(raw) {
+		return replace(plain, found, mask)
 	}
-	return replace(plain, found, mask)
+	return replace(raw, find(raw), mask)
 }
 
 func mask(name string) string { return MaskStart + name + "]" }

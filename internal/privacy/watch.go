@@ -62,10 +62,11 @@ const (
 	clockTick = 20 * time.Millisecond
 )
 
-func stampOf(files disk.FS, path string) uint64 {
+// stampOf takes a file for absent if a folder is wanted, and the other way round.
+func stampOf(files disk.FS, k kind, path string) uint64 {
 	info, err := files.Stat(path)
 	switch {
-	case err != nil:
+	case err != nil || k != rules && info.IsDir() != (k == folder):
 		return absent
 	case time.Since(info.ModTime()).Abs() < clockTick:
 		return unseen
@@ -74,7 +75,7 @@ func stampOf(files disk.FS, path string) uint64 {
 }
 
 func (w watched) isUnchanged(files disk.FS) bool {
-	return w.stamp != unseen && stampOf(files, w.path) == w.stamp
+	return w.stamp != unseen && stampOf(files, w.kind, w.path) == w.stamp
 }
 
 func (l *watchList) isDue() bool {
@@ -93,7 +94,7 @@ func (l *watchList) isCurrent(root string, files disk.FS) bool {
 }
 
 func (l *watchList) hasHot(path string) bool {
-	return slices.ContainsFunc(l.hot, func(w watched) bool { return w.path == path })
+	return slices.ContainsFunc(l.hot, func(w watched) bool { return w.path == path && w.stamp != absent })
 }
 
 // privateFiles lists those of all checkouts. Unless the list was just surveyed, its cold entries are still in the file.
@@ -114,7 +115,7 @@ func (l *watchList) privateFiles(file string, surveyed bool) (paths []string) {
 
 // survey brings the list up to date, and has the learner read the files that are new or changed.
 func (l *watchList) survey(learner *learner) {
-	s := surveyor{learner: learner, began: time.Now(), listed: map[string]bool{}}
+	s := surveyor{learner: learner, began: time.Now(), listed: map[listedPath]bool{}}
 	s.queue = slices.Concat(l.hot, l.stored.readCold())
 	for _, root := range learner.Project.Checkouts(learner.Files) {
 		s.checkouts = append(s.checkouts, learner.Project.Checkout(root))
@@ -165,8 +166,13 @@ type surveyor struct {
 	checkouts []*policy.Project
 	// queue has the entries that are still to be checked, and listed their paths and those of the done ones.
 	queue, done []watched
-	listed      map[string]bool
+	listed      map[listedPath]bool
 	changed     bool
+}
+
+type listedPath struct {
+	path     string
+	isFolder bool
 }
 
 // ruleFiles returns what decides which files are private, with today's stamps.
@@ -182,7 +188,7 @@ func (s *surveyor) ruleFiles() (entries []watched) {
 		}
 	}
 	for _, path := range paths {
-		entries = append(entries, watched{rules, stampOf(s.Files, path), path})
+		entries = append(entries, watched{rules, stampOf(s.Files, rules, path), path})
 	}
 	return entries
 }
@@ -190,11 +196,11 @@ func (s *surveyor) ruleFiles() (entries []watched) {
 func (s *surveyor) add(k kind, path string) {
 	if len(s.listed) == 0 {
 		for _, w := range slices.Concat(s.queue, s.done) {
-			s.listed[w.path] = true
+			s.listed[listedPath{w.path, w.kind == folder}] = true
 		}
 	}
-	if !s.listed[path] {
-		s.listed[path] = true
+	if key := (listedPath{path, k == folder}); !s.listed[key] {
+		s.listed[key] = true
 		s.queue = append(s.queue, watched{k, unseen, path})
 	}
 }
@@ -203,21 +209,23 @@ func (s *surveyor) run() {
 	for len(s.queue) > 0 {
 		w := s.queue[0]
 		s.queue = s.queue[1:]
-		stamp := stampOf(s.Files, w.path)
+		stamp := stampOf(s.Files, w.kind, w.path)
 		if stamp == w.stamp && stamp != unseen {
 			s.done = append(s.done, w)
 			continue
 		}
 		s.changed = true
 		checkout := s.checkoutOf(w.path)
-		if stamp == absent || checkout == nil {
+		switch {
+		case checkout == nil || stamp == absent && w.kind == folder:
 			continue
-		}
-		if s.Patience > 0 && time.Since(s.began) > s.Patience {
+		case stamp == absent: // it may be a link, whose target can appear with no change to this folder
+			w.kind = suspectFile
+		case s.Patience > 0 && time.Since(s.began) > s.Patience:
 			stamp = unseen
-		} else if w.kind == folder {
+		case w.kind == folder:
 			s.list(checkout, w.path)
-		} else {
+		default:
 			w.kind = s.learnFile(checkout, w.path)
 		}
 		s.done = append(s.done, watched{w.kind, stamp, w.path})

@@ -2,6 +2,7 @@ package secret
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"enforce/internal/text"
@@ -41,6 +42,8 @@ func assignments(s string, defined func(string) bool) iter.Seq[assignment] {
 				// A diff's sign or grep's "FILE-12-" may stand before a variable.
 				if variable := name[strings.LastIndexByte(name, '-')+1:]; defined(variable) {
 					name, a.defined = variable, true
+				} else if above := nameAbove(s, at, name); above != "" && defined(above) {
+					name, a.defined = above, true
 				}
 				if sign == '=' && isShortForPassword(name) {
 					a.likelihood = surely
@@ -56,6 +59,44 @@ func assignments(s string, defined func(string) bool) iter.Seq[assignment] {
 			}
 		}
 	}
+}
+
+// nameAbove returns the word that ends the line before a "value:", as in a list of names and values in YAML.
+func nameAbove(s string, at int, name string) string {
+	if name != "value" {
+		return ""
+	}
+	before := s[max(at-2*maxName, 0):at]
+	above := strings.TrimRight(before[:max(strings.LastIndexByte(before, '\n'), 0)], "\r\",")
+	return nameBefore(above, len(above))
+}
+
+// definedWithoutSign finds the values of defined names in a Dockerfile's ENV NAME value and in XML's <NAME>value</NAME>.
+func definedWithoutSign(s string, defined func(string) bool) (found []Match) {
+	for _, opening := range [...]string{"ENV ", "</"} {
+		for at := 0; ; {
+			n := strings.Index(s[at:], opening)
+			if n < 0 {
+				break
+			}
+			start := at + n
+			at = start + len(opening)
+			m := Match{Name: s[at : at+span(s[at:], inIdentifier)]}
+			if !defined(m.Name) {
+				continue
+			}
+			if opening == "</" {
+				from := max(start-maxValue, 0)
+				m.From, m.To = from+strings.LastIndexAny(s[from:start], ">\n")+1, start
+			} else if after := at + len(m.Name); strings.HasPrefix(s[after:], " ") {
+				m.From, m.To, _ = valueAt(s, after+1)
+			}
+			if looksSecret(s[m.From:m.To]) {
+				found = append(found, m)
+			}
+		}
+	}
+	return found
 }
 
 // isShortForPassword reports a name that means one only before "=", since "PASS: TestTotal" is no secret.
@@ -75,6 +116,9 @@ func nameBefore(s string, at int) string {
 	start := end
 	for start > 0 && end-start <= maxName && inName(s[start-1]) {
 		start--
+	}
+	if strings.HasSuffix(s[:start], "-masked:") { // it is the name in a mask
+		return ""
 	}
 	return s[start:end]
 }
@@ -116,33 +160,34 @@ func skip(s string, at int, set string) int {
 
 // valueAt returns the span of the quoted or bare value that starts at s[at].
 func valueAt(s string, at int) (from, to int, quoted bool) {
-	stops := " \t\r\n\"'`<>\\"
+	var stops string
 	if strings.HasPrefix(s[at:], `\"`) {
 		at, stops, quoted = at+2, "\\\r\n", true
 	} else if at < len(s) && (s[at] == '"' || s[at] == '\'' || s[at] == '`') {
 		at, stops, quoted = at+1, s[at:at+1]+"\r\n", true
 	}
 	value := s[at:min(len(s), at+maxValue)]
-	if n := strings.IndexAny(value, stops); n >= 0 {
-		value = value[:n]
-	}
 	if !quoted {
-		value = strings.TrimRight(beforeNextPair(value), ".,;&)}")
+		value = strings.TrimRight(value[:bareLength(value)], ".,;&)}")
+	} else if n := strings.IndexAny(value, stops); n >= 0 {
+		value = value[:n]
 	}
 	return at, at + len(value), quoted
 }
 
-// beforeNextPair cuts a bare value where another name=value follows. Any other punctuation is a part of it.
-func beforeNextPair(value string) string {
-	for i := range len(value) {
-		if value[i] != '&' && value[i] != ';' && value[i] != ',' {
-			continue
-		}
-		if n := span(value[i+1:], inName); n > 0 && strings.HasPrefix(value[i+1+n:], "=") {
-			return value[:i]
+// bareLength ends a value at white space, a quote or another name=value. Any other punctuation is a part of it.
+func bareLength(s string) int {
+	for i := range len(s) {
+		switch s[i] {
+		case ' ', '\t', '\r', '\n', '"', '\'', '`', '<', '>', '\\':
+			return i
+		case '&', ';', ',':
+			if n := span(s[i+1:], inName); n > 0 && strings.HasPrefix(s[i+1+n:], "=") {
+				return i
+			}
 		}
 	}
-	return value
+	return len(s)
 }
 
 // certain reports a secret-looking value of a name that a private file defines, or a long random one of a name for a secret.
@@ -151,7 +196,7 @@ func (a assignment) certain(s string) bool {
 	if !a.defined && (a.likelihood != surely || len(value) < 20 || !isRandom(value)) {
 		return false
 	}
-	return looksSecret(value) && !a.isCode(s) && !isDocumented(value)
+	return looksSecret(value) && !mentionsSecret(value) && !a.isCode(s) && !isDocumented(value)
 }
 
 func (a assignment) possible(s string) bool {
@@ -159,7 +204,7 @@ func (a assignment) possible(s string) bool {
 	switch {
 	case a.defined && a.certain(s):
 		return true
-	case a.isCode(s) || a.isProse(s) || isPath(value) && a.likelihood == surely && !a.quoted || isDocumented(value):
+	case a.isCode(s) || a.isProse(s) || isPath(value) || isDocumented(value):
 		return false
 	case all(value, isDigit) && !strings.Contains(strings.ToLower(a.Name), "pass"):
 		return false
@@ -187,7 +232,7 @@ func (a assignment) isCode(s string) bool {
 	after := s[a.To-len(value)+len(head):]
 	inEnvFile := !a.colon && !a.spaced && !some(a.Name, isLower)
 	switch {
-	case value == "" || text.HasAnyPrefix(value, "/^", "{", "["):
+	case value == "" || text.HasAnyPrefix(value, "/^", ".*", ".+", "{", "["):
 		return true
 	case head == "" || isDigit(head[0]) || len(head) >= 16 && isRandom(head):
 		return false
@@ -197,12 +242,15 @@ func (a assignment) isCode(s string) bool {
 	case inEnvFile:
 		return false
 	case len(after) > 1 && after[0] == '.' && (isLetter(after[1]) || after[1] == '_'):
-		return !isRandom(value)
+		isKey := func(part string) bool {
+			return len(part) >= 16 && isRandom(part) && isMixedCase(part) && !mentionsSecret(part)
+		}
+		return !slices.ContainsFunc(strings.Split(value, "."), isKey) || strings.HasSuffix(value, "Key")
 	case head != strings.TrimRight(value, "!?"):
 		return false
 	}
 	endsExpression := text.HasAnyPrefix(after, ",", ";", ")", "}", " }", "!", "?", " |", " =")
-	return !isRandom(head) && (a.spaced || endsExpression && (a.colon || !some(head, isDigit)))
+	return (!isRandom(head) || mentionsSecret(head)) && (a.spaced || endsExpression && (a.colon || !some(head, isDigit)))
 }
 
 // isDocumented reports a key that a vendor's documentation gives as an example.

@@ -14,12 +14,32 @@ func InEnvironment(environ []string) (values []Value) {
 			if login, ok := u.login(value); ok && looksSecret(value[login.From:login.To]) {
 				values = append(values, Value{Name: name, Text: value[login.From:login.To]})
 			}
+			for _, token := range u.pathTokens(value) {
+				if isHook(name) {
+					values = append(values, Value{Name: name, Text: token})
+				}
+			}
 		}
-		l, _ := bySettingName(name)
-		isPassphrase := l == surely && len(value) >= 16 && !isPlaceholder(value) && !isReference(value) && !isPath(value)
-		if l != unlikely && looksSecret(value) || isPassphrase && !strings.Contains(value, "\n") {
-			values = append(values, Value{Name: name, Text: value, Plain: isPlain(value)})
+		if isSecretVariable(name, value) {
+			for _, spelling := range spellings(value) {
+				values = append(values, Value{Name: name, Text: spelling, Plain: isPlain(value)})
+			}
 		}
 	}
 	return values
+}
+
+// isSecretVariable leaves out a password that is one word in small letters, such as keycloak, which other text is full of.
+func isSecretVariable(name, value string) bool {
+	switch l, _ := bySettingName(name); l {
+	case surely:
+		isOneWord := all(value, isLower) && len(value) < 2*MinLength
+		return !isOneWord && !isPlaceholder(value) && !isReference(value) && !isPath(value) && !strings.Contains(value, "://")
+	case maybe:
+		return looksSecret(value)
+	case related:
+		return looksSecret(value) && Value{Text: value}.IsRandom()
+	default:
+		return false
+	}
 }

@@ -2,10 +2,8 @@ package secret
 
 import (
 	"cmp"
-	"encoding/base64"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -22,34 +20,46 @@ type Content struct {
 	// Weak means that it has what may be a secret but is too short or too common to be looked for:
 	// PASSWORD=postgres, or a variable of which neither the name nor the value tells.
 	Weak bool
-	// Binary means that it is no text, as a key store is not.
-	Binary bool
+	// Opaque means that not all of it could be read: it is no text, as a key store is not, or it has too many settings.
+	Opaque bool
 }
 
 // Strong reports whether the file has a secret that cannot be a mere setting.
 func (c Content) Strong() bool {
-	return c.Binary || slices.ContainsFunc(c.Values, func(v Value) bool { return !v.Plain && !v.Doubtful })
+	return c.Opaque || slices.ContainsFunc(c.Values, func(v Value) bool { return !v.Plain && !v.Unnamed })
 }
 
 // maxKeyFile is the size of the largest file in which a random value needs no name for a secret. Larger ones are data, full of ids.
 const maxKeyFile = 64 << 10
 
+// A file with more values is a table of data, and every call would pay for knowing it all.
+// One with more lines and settings could not be read within a hook's deadline.
+const (
+	maxValues = 10_000
+	maxSteps  = 100_000
+)
+
 // InFile examines the content of a file. Its path says what kind it is.
 func InFile(file, content string) Content {
-	if strings.IndexByte(content, 0) >= 0 {
-		return Content{Binary: true}
+	binary := strings.IndexByte(content, 0) >= 0
+	if binary && !utf8.ValidString(content) {
+		return Content{Opaque: true}
 	}
 	r := newFileReader(file, content)
+	r.Opaque = binary
 	if only := strings.TrimSpace(content); !r.source && isLoneSecret(only) {
 		r.addNamed(r.label, only, surely)
 	}
 	for line := range strings.Lines(content) {
-		r.readLine(strings.TrimSpace(line))
+		if r.exhausted() {
+			break
+		}
+		r.readLine(strings.Trim(line, " \t\r\n\x00"))
 	}
 	for _, m := range keyformat.Find(content) {
 		for _, part := range strings.Fields(strings.ReplaceAll(content[m.From:m.To], `\n`, "\n")) {
-			if len(part) >= 2*MinLength {
-				r.add(m.Name, part)
+			if len(part) >= 2*MinLength && len(r.Values) < maxValues {
+				r.add(Value{Name: m.Name, Text: part})
 			}
 		}
 	}
@@ -59,7 +69,7 @@ func InFile(file, content string) Content {
 // isLoneSecret reports content that is one word and no setting, as in a file that holds only a password.
 func isLoneSecret(content string) bool {
 	unpadded := strings.TrimRight(content, "=")
-	return len(content) <= maxValue && !strings.ContainsAny(unpadded, " \t\r\n=:{[") && (unpadded == content || isRandom(unpadded) && !some(unpadded, isUnderscore)) &&
+	return len(content) <= maxValue && !strings.ContainsAny(unpadded, " \t\r\n=:{[<\x00") && (unpadded == content || isRandom(unpadded) && !some(unpadded, isUnderscore)) &&
 		!text.HasAnyPrefix(content, "#", "---") && !text.Listed("dotenv dotenv_if_exists source_up", content)
 }
 
@@ -67,15 +77,19 @@ func isUnderscore(c byte) bool { return c == '_' }
 
 type fileReader struct {
 	Content
-	seen map[string]bool
+	seen, seenNames map[string]bool
 	// label names a secret that has no name of its own.
-	label string
-	// source, translation and small describe the file. In one that is only for secrets, any setting may be one.
-	source, translation, small, onlySecrets bool
+	label         string
+	source, small bool
+	// noSecrets means that its settings only speak of secrets, as translations and sealed or external secrets do.
+	noSecrets bool
+	// onlySecrets means that it is a Kubernetes secret, and forCredentials that its name says what it is for.
+	onlySecrets, forCredentials bool
 	// inPublicBlock means that the lines are those of a certificate or a public key.
 	inPublicBlock bool
 	// heading is the name to which a following "value" or bare line belongs.
 	heading string
+	steps   int
 }
 
 func newFileReader(file, content string) *fileReader {
@@ -84,19 +98,33 @@ func newFileReader(file, content string) *fileReader {
 	isLocale := func(folder string) bool {
 		return text.Listed("locale locales _locales i18n l10n lang langs translations", folder)
 	}
+	isTranslation := slices.ContainsFunc(folders[max(len(folders)-3, 0):], isLocale) && !strings.Contains(path.Base(file), "env")
+	isSecret := text.ContainsAny(content, "kind: Secret\n", "kind: Secret\r")
 	return &fileReader{
-		seen: map[string]bool{}, label: path.Base(file), small: len(content) <= maxKeyFile,
-		source:      text.Listed(sourceExtensions, path.Ext(file)),
-		translation: slices.ContainsFunc(folders[max(len(folders)-3, 0):], isLocale) && !strings.Contains(path.Base(file), "env"),
-		onlySecrets: strings.Contains(content, "kind: Secret\n") || strings.Contains(content, "kind: Secret\r"),
+		seen: map[string]bool{}, seenNames: map[string]bool{}, label: path.Base(file), small: len(content) <= maxKeyFile,
+		source:         text.Listed(sourceExtensions, path.Ext(file)),
+		noSecrets:      isTranslation || text.ContainsAny(content, "kind: SealedSecret", "kind: ExternalSecret") && !isSecret,
+		forCredentials: text.HasAnyPrefix(strings.TrimPrefix(path.Base(file), "."), "auth.", "secret", "credential"),
+		onlySecrets:    isSecret,
 	}
+}
+
+// exhausted counts one more step, and reports whether the reading has to stop.
+func (r *fileReader) exhausted() bool {
+	r.steps++
+	stop := r.steps > maxSteps || len(r.Values) >= maxValues
+	r.Opaque = r.Opaque || stop
+	return stop
 }
 
 func (r *fileReader) readLine(line string) {
 	if _, label, begins := strings.Cut(line, "-----BEGIN "); begins {
 		r.inPublicBlock = !strings.Contains(label, "PRIVATE") && !strings.Contains(label, "OpenVPN")
+		if !r.inPublicBlock {
+			r.heading = "private-key"
+		}
 	}
-	if r.inPublicBlock || r.translation || text.HasAnyPrefix(line, "ssh-", "ecdsa-sha2-", "age1") {
+	if r.inPublicBlock || r.noSecrets || text.HasAnyPrefix(line, "ssh-", "ecdsa-sha2-", "age1") {
 		r.inPublicBlock = r.inPublicBlock && !strings.Contains(line, "-----END ")
 		return
 	}
@@ -110,12 +138,15 @@ func (r *fileReader) readLine(line string) {
 	found := false
 	for s := range settingsIn(uncommented) {
 		found = true
+		if r.exhausted() {
+			return
+		}
 		if !isRemark || looksSecret(s.value) {
 			r.readSetting(s)
 		}
 	}
-	r.readURLs(line, r.label, false)
-	if name, rest, _ := strings.Cut(strings.TrimPrefix(uncommented, "export "), "="); strings.Trim(rest, `"'`) == "" {
+	r.readLogins(line, r.label)
+	if name, rest, ok := strings.Cut(strings.TrimPrefix(uncommented, "export "), "="); ok && strings.Trim(rest, `"'`) == "" {
 		r.noteName(name)
 	}
 	switch opened := strings.TrimRight(uncommented, " {[|>-"); {
@@ -130,131 +161,12 @@ func (r *fileReader) readLine(line string) {
 func (r *fileReader) readBareLine(word string) {
 	l, harmless := bySettingName(r.heading)
 	if !harmless && len(word) >= 2*MinLength && looksSecret(word) && isRandom(word) && (l != unlikely || isMixedCase(word)) {
-		r.add(cmp.Or(r.heading, r.label), word)
-	}
-}
-
-func isMixedCase(s string) bool { return some(s, isLower) && some(s, isUpper) }
-
-func (r *fileReader) readSetting(s setting) {
-	switch lower := strings.ToLower(s.name); {
-	case lower == "value" && r.heading != "":
-		s.name = r.heading
-	case (lower == "name" || lower == "key") && !s.variable && all(s.value, inName) && isPlain(s.value):
-		r.heading = s.value // as in "- name: DB_PASSWORD", with the value to come
-		return
-	}
-	l, harmless := bySettingName(s.name)
-	if r.onlySecrets && !harmless && text.Listed("data stringData", r.heading) {
-		l = max(l, maybe)
-		r.addDecoded(s)
-	}
-	r.noteName(s.name)
-	switch {
-	case strings.Contains(s.value, "://"):
-		r.readURLs(s.value, s.name, s.variable || l != unlikely || strings.Contains(strings.ToLower(s.name), "hook"))
-	case isBareLogin(s.value):
-		r.readURLs("://"+s.value, s.name, false)
-	case s.code && (r.source || strings.HasSuffix(s.value, ")") || strings.Contains(s.value, ".") && isPlain(s.value)), harmless:
-	case l != unlikely && !s.variable && isWording(s.value):
-		r.Weak = true
-	case l != unlikely:
-		r.addNamed(s.name, s.value, l)
-	case r.small && !r.source && looksSecret(s.value) && needsNoName(s):
-		r.add(s.name, s.value)
-		r.keepName(s.name)
-	case s.variable && !some(s.name, isLower):
-		r.addDoubtful(s)
-	}
-}
-
-// addDoubtful takes a variable that could be anything: a password of a few words, or a cluster's name.
-func (r *fileReader) addDoubtful(s setting) {
-	if len(s.value) < MinLength || isReference(s.value) || isPath(s.value) || !some(s.value, isLetter) {
-		return
-	}
-	r.Weak = true
-	if len(s.value) >= 10 && !all(s.value, isLetter) && !strings.ContainsAny(s.value, "/. ") && !isPlaceholder(s.value) && !r.seen[s.value] {
-		r.Values = append(r.Values, Value{Name: s.name, Text: s.value, Plain: true, Doubtful: true})
-	}
-}
-
-// isBareLogin reports a connection string without a scheme, such as user:password@tcp(host)/db.
-func isBareLogin(value string) bool {
-	user, rest, _ := strings.Cut(value, ":")
-	return user != "" && all(user, inName) && strings.Contains(rest, "@tcp(")
-}
-
-// needsNoName reports a value that is a secret by its looks alone. Outside an env file, one in hexadecimal is more often an id.
-func needsNoName(s setting) bool {
-	if len(s.value) < 10 || isUUID(s.value) || strings.ContainsAny(s.value, ",;") || strings.Contains(s.value, ".") && !isMixedCase(s.value) {
-		return false
-	}
-	if s.variable {
-		return isRandom(s.value) || isMixedCase(s.value) && some(s.value, isDigit) && !strings.ContainsAny(s.value, "/.:")
-	}
-	return len(s.value) >= 2*MinLength && isRandom(s.value) && isMixedCase(s.value)
-}
-
-// isWording reports a label or a sentence for people, such as "Passwort" or "Forgot your password?".
-func isWording(value string) bool {
-	first, _ := utf8.DecodeRuneInString(value)
-	isCapitalised := len(value) > 1 && isUpper(value[0]) && all(value[1:], isLower)
-	return first >= utf8.RuneSelf || isCapitalised || strings.Contains(value, " ") && !isRandom(value)
-}
-
-// addNamed takes the value of a name for a secret.
-func (r *fileReader) addNamed(name, value string, l likelihood) {
-	switch {
-	case value == "" || isKeyword(value) || isReference(value) || isPath(value) || text.Listed("{ [ | > |- >- ~", value):
-	case strings.HasPrefix(value, "-----BEGIN"): // the lines of its body are taken one by one
-	case len(value) < MinLength || isPlaceholder(value) || l == maybe && isPlain(value) && (len(value) < 2*MinLength || all(value, isDigit)):
-		r.Weak = r.Weak || l == surely || byEnding(name) != unlikely
-	default:
-		r.add(name, value)
-	}
-}
-
-// addDecoded takes what a Kubernetes secret has in base64.
-func (r *fileReader) addDecoded(s setting) {
-	decoded, err := base64.StdEncoding.DecodeString(s.value)
-	if value := strings.TrimSpace(string(decoded)); err == nil && utf8.ValidString(value) && text.Plain(value) == value && looksSecret(value) {
-		r.add(s.name, value)
-	}
-}
-
-func (r *fileReader) readURLs(s, name string, withPath bool) {
-	for u := range urls(s) {
-		if login, ok := u.login(s); ok {
-			password := s[login.From:login.To]
-			r.addNamed(name, password, surely)
-			r.addNamed(name, percentDecoded(password), surely)
-		}
-		for _, token := range u.pathTokens(s) {
-			if withPath && looksSecret(token) {
-				r.add(name, token)
-			}
-		}
-	}
-}
-
-// add keeps a value as it is written, as a program reads it, and as JSON and URLs spell that.
-func (r *fileReader) add(name, written string) {
-	value := written
-	if unescaped, err := strconv.Unquote(`"` + written + `"`); err == nil {
-		value = unescaped
-	}
-	quoted := strconv.Quote(value)
-	for _, spelling := range [...]string{written, value, quoted[1 : len(quoted)-1], percentEncoded(value)} {
-		if len(spelling) >= MinLength && len(spelling) <= maxValue && !strings.Contains(spelling, "\n") && !r.seen[spelling] {
-			r.seen[spelling] = true
-			r.Values = append(r.Values, Value{Name: name, Text: spelling, Plain: isPlain(value)})
-		}
+		r.add(Value{Name: cmp.Or(r.heading, r.label), Text: word, Unnamed: l == unlikely})
 	}
 }
 
 func (r *fileReader) noteName(name string) {
-	if l, _ := bySettingName(name); l != unlikely {
+	if l, _ := bySettingName(name); l >= maybe {
 		r.keepName(name)
 	}
 }
@@ -262,7 +174,8 @@ func (r *fileReader) noteName(name string) {
 // keepName leaves out a single word such as "password" or "KEY", which any code uses too.
 func (r *fileReader) keepName(name string) {
 	isDistinct := len(words(name)) > 1 || !some(name, isLower) && len(name) >= 6
-	if isDistinct && len(name) <= maxName && all(name, inIdentifier) && !isRandom(name) && !slices.Contains(r.Names, name) {
+	if isDistinct && len(name) <= maxName && all(name, inIdentifier) && !isRandom(name) && !r.seenNames[name] && len(r.Names) < maxValues {
+		r.seenNames[name] = true
 		r.Names = append(r.Names, name)
 	}
 }

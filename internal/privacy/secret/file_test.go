@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -25,6 +26,19 @@ func TestTheSecretsOfAFile(t *testing.T) {
 			"DB_PASSWORD=postgres\nJWT_SECRET=your-secret-here\nAPI_KEY=${OTHER_KEY}\nCACHE_KEY=shop_cache\nTENANT=3f2b8c1e-9d4a-4b7e-8c21-5a6f0e9d1c33\n"},
 		{".env", "KEY_PEM=\"-----BEGIN PRIVATE KEY-----\n‹" + base64Line + "›\n-----END PRIVATE KEY-----\"\nPORT=1\n"},
 		{".env", "DB=shop:‹k9Tr0ub4x›@tcp(db:3306)/shop\n"},
+		{".env", "A_PASSWORD='‹$uperSecret!9›'\nB_PASSWORD=‹a8$(Lq2!zP›\nC_PASSWORD=‹{k9Tr0ub4x}›\nD_PASSWORD=‹/k9Tr-0ub4x›\nE_PASSWORD=‹<k9Tr0ub4y›\n"},
+		{".env", "A_PASSWORD=‹Admin@123456›\nB_PASSWORD=‹Test-Otter-Velvet›\nDBPASS=‹k9tr0ub4›\nC_PASSWORD=‹k9Tr0ub4x›\t# live\n"},
+		{".env", "AUTH_HEADER=\"Bearer ‹RANDOM1›\"\nSITE_API_KEY=‹RANDOM2›\nCERT_KEY=‹RANDOM3›\nURL=postgres://u:‹9aB/k9Tr0ub4›@db/x\n"},
+		{".env", "VAULT_SECRET_ID=‹3f2b8c1e-9d4a-4b7e-8c21-5a6f0e9d1c33›\nCHAT_API_HASH=‹9f8e7d6c5b4a39281706f5e4d3c2b1a0›\n"},
+		{".env", "PASSWORD_BROKER=customers\nRELEASE=6008b81b6008b81b6008b81b6008b81b6008b81b\nGIT_COMMIT_SHORT=9f3a7c21be\n" +
+			"PASSWORD_HASHER=argon2id\nTOKEN_EXPIRES_IN=15minutes\nTOKEN_ENCODING=cl100k_base\nCACHE_KEY=shop-cache-v2\nSQS_QUEUE=ShopOrdersV2\n" +
+			"DEFAULT_LLM=Large-3-70B-Instruct\nVITE_TAG=GTM-K7X9PQ2M\nAUTH_STRATEGY=oauth2-pkce\nAPP_SECRET='$ecretf0rt3st'\n" +
+			"SECRET_KEY_BASE=test_secret_key_base_for_ci_only_32chars\nAUTH_COOKIE=next-auth.session-token\n"},
+		{"terraform.tfvars", "db_password = \"‹correct horse battery staple›\"\nkey_vault = \"kv-shop-prod-01\"\nssh_key = \"deployer-2024\"\n"},
+		{"database.yml", "a:\n  password: ‹plum.otter.velvet›\nb:\n  password: ‹Zebra(Otter)›\n"},
+		{"auth.json", `{"github-oauth":{"git.internal":"‹9f8e7d6c5b4a39281706f5e4d3c2b1a09f8e7d6c›"}}`},
+		{"secret.yaml", "kind: ExternalSecret\ndata:\n  - secretKey: shop-webhook-v2\n"},
+		{"secrets.yaml", "secretKey: STRIPE_WEBHOOK_SECRET\n"},
 		{".envrc", "use flake\nlayout python3\nexport API_TOKEN=$(pass show shop/api2)\nPATH_add bin\n"},
 		{"server.pem", pem("CERTIFICATE") + pem("PUBLIC KEY")},
 		{"both.pem", pem("CERTIFICATE") + strings.Replace(pem("RSA PRIVATE KEY"), base64Line, "‹"+base64Line[1:]+"x›", 1)},
@@ -75,6 +89,16 @@ func TestTheSecretsOfAFile(t *testing.T) {
 
 func TestAValueIsKnownAsProgramsSpellIt(t *testing.T) {
 	for content, want := range map[string]string{
+		`A_PASSWORD=a&b<Heron>4410`:                           `a\u0026b\u003cHeron\u003e4410`,
+		`A_PASSWORD=Her/on+44=10`:                             `Her\/on+44=10`,
+		`A_PASSWORD=pässwörd-77`:                              `p\u00e4ssw\u00f6rd-77`,
+		`A_PASSWORD='Xk7$mP2q!z'`:                             `Xk7%24mP2q!z`,
+		`B_PASSWORD='Xk7$mP2q!z'`:                             `Xk7$$mP2q!z`,
+		`A_PASSWORD="it's-Heron-77"`:                          `it'\''s-Heron-77`,
+		`API_KEYS=k9Tr0ub4x,heron-Quilt-5520`:                 "heron-Quilt-5520",
+		`BASIC_AUTH=admin:k9Tr0ub4x`:                          "k9Tr0ub4x",
+		`NEO4J_AUTH=neo4j/k9Tr0ub4x`:                          "k9Tr0ub4x",
+		`APP_KEY=base64:` + random:                            random,
 		`DB_PASSWORD=p@ss/w0rd&9`:                             "p%40ss%2Fw0rd%269",
 		`URL=postgres://shop:p%40ss-w0rd9@db/shop`:            "p@ss-w0rd9",
 		`DB_PASSWORD='k9"Tr0ub\4x'`:                           `k9\"Tr0ub\\4x`,
@@ -84,6 +108,32 @@ func TestAValueIsKnownAsProgramsSpellIt(t *testing.T) {
 		if got := InFile("/shop/secrets", content).Values; !slices.ContainsFunc(got, func(v Value) bool { return v.Text == want }) {
 			t.Errorf("%s has %v, without %s", content, got, want)
 		}
+	}
+}
+
+func TestNoPartOfAValueIsTakenForAName(t *testing.T) {
+	for _, content := range []string{"Blue_Falcon_Pass_7731\n", "ADMIN_PASSWORD=Falcon_pass:Winter7731x\n", "A_PASSWORD=Falcon-7731-x\n\x00"} {
+		got := InFile("/shop/.secrets", content)
+		if len(got.Values) == 0 || strings.Contains(fmt.Sprint(got.Names), "Falcon") {
+			t.Errorf("%q: got %+v", content, got)
+		}
+		for _, v := range got.Values {
+			if strings.Contains(v.Name, "Falcon") {
+				t.Errorf("%q has a value named %s", content, v.Name)
+			}
+		}
+	}
+}
+
+func BenchmarkOddFiles(b *testing.B) {
+	for _, unit := range []string{"password=", "x.key=a;", "https://a.internal/b,", "token=a&", "APP_TOKEN=\n", "A_TOKEN=k9Tr0ub4x\n", "a: b\n"} {
+		content := strings.Repeat(unit, 1<<20/len(unit))
+		b.Run(strings.TrimSpace(unit), func(b *testing.B) {
+			for b.Loop() {
+				InFile("/shop/.env", content)
+				Possible(content, definesSigning)
+			}
+		})
 	}
 }
 

@@ -12,6 +12,7 @@ type likelihood int
 
 const (
 	unlikely likelihood = iota
+	related             // it has a word for a secret, but is about something else, as TOKEN_ENCODING is
 	maybe               // "key" or "token": only if the value looks the part
 	surely
 )
@@ -23,7 +24,11 @@ const settingWords = "file path dir directory folder name names url uri endpoint
 	"length size count limit ttl timeout expiry expires expiration lifetime age rounds env environment var header prefix suffix " +
 	"enabled enable disabled required error user username email from region zone bucket project model version branch image tag " +
 	"level lang locale mode method provider driver algorithm alg issuer audience scope scopes alias ref policy format database schema " +
-	"namespace label title description sha commit revision checksum digest etag fingerprint thumbprint lineage"
+	"namespace label title description sha commit revision checksum digest etag fingerprint thumbprint lineage address cert certificate ca"
+
+// qualifiers may follow the word that says what a variable is, as in DB_PASSWORD_PROD.
+const qualifiers = "prod production staging stage dev development test local live sandbox old new previous primary secondary " +
+	"base b hex value data raw v"
 
 // byEnding judges a name in running text, where only its end can be trusted: passwordField is no password.
 func byEnding(name string) likelihood {
@@ -63,7 +68,7 @@ func ending(name string) likelihood {
 		"accesskey", "access-key", "privatekey", "private-key", "accountkey", "key-base", "-pass", "-pwd", "-pw", "authorization"):
 		return surely
 	case text.HasAnySuffix(lower, "token", "credential", "credentials", "cookie"):
-		if isVariable || text.ContainsAny(lower, "auth", "access", "refresh", "api") {
+		if !strings.HasSuffix(lower, "cookie") && (isVariable || text.ContainsAny(lower, "auth", "access", "refresh", "api")) {
 			return surely
 		}
 		return maybe
@@ -77,28 +82,40 @@ func ending(name string) likelihood {
 	return unlikely
 }
 
-// bySettingName judges the name of a setting in a private file or the environment, where any word of it counts.
+// bySettingName judges the name of a setting in a private file or the environment, mostly by its last word.
 // harmless means that the name says the value is no secret, however it looks.
 func bySettingName(name string) (l likelihood, harmless bool) {
+	const (
+		sureWords  = "password passwords passwd pass pwd pw passphrase passcode pin secret"
+		maybeWords = "key keys token tokens secrets salt pepper signing auth credential credentials creds private mnemonic seed pat hmac"
+	)
 	parts := words(name)
+	for len(parts) > 1 && text.Listed(qualifiers, parts[len(parts)-1]) {
+		parts = parts[:len(parts)-1]
+	}
+	if len(parts) == 0 {
+		return unlikely, false
+	}
 	has := func(list string) bool {
 		return slices.ContainsFunc(parts, func(word string) bool { return text.Listed(list, word) })
 	}
+	last, whole := parts[len(parts)-1], strings.Join(parts, "_")
 	switch {
-	case len(parts) == 0:
-		return unlikely, false
-	case text.Listed(settingWords, parts[len(parts)-1]):
+	case text.HasAnySuffix(whole, "secret_id", "api_hash"):
+		return related, false
+	case text.Listed(settingWords, last) || strings.HasSuffix(whole, "certificate_authority"):
 		return unlikely, true
-	case has("password passwd pass pwd pw passphrase passcode pin secret"):
+	case text.Listed(sureWords, last) || strings.HasSuffix(last, "pass") && !text.Listed("bypass compass", last):
 		return surely, false
-	case has("public pub publishable anon certificate cert ca site"):
-		return unlikely, !has("private")
-	case byEnding(name) != unlikely:
-		return byEnding(name), false
-	case has("key keys token tokens secrets salt pepper signing auth credential credentials creds private mnemonic seed pat hmac"):
-		return maybe, false
+	case has("public pub publishable anon") && !has("private secret"), text.HasAnySuffix(whole, "site_key", "sitekey"),
+		last == "key" && has("cache sort primary foreign partition routing object storage project idempotency") && !has("api access account secret"):
+		return unlikely, true
+	case ending(whole) != unlikely || text.Listed(maybeWords, last):
+		return max(ending(whole), ending(name), maybe), false
+	case has(sureWords) || has(maybeWords):
+		return related, false
 	}
-	return unlikely, has("hash sha256 sha1 md5 uuid")
+	return unlikely, has("hash sha md uuid commit git release build revision vite")
 }
 
 // words splits a name or a value at anything but letters, and where a capital follows a small letter. They are in lower case.

@@ -17,13 +17,15 @@ type Value struct {
 	Name, Text string
 	// Plain means that it is only words or only digits, so other text may have it by chance.
 	Plain bool
+	// Unnamed means that only its looks tell. In a file that git tracks, it is more likely an id.
+	Unnamed bool
 	// Doubtful means that neither its name nor its looks tell. It is kept out of what is stored, and left in what the agent sees.
 	Doubtful bool
 }
 
 // Certain finds what is surely a secret, in no order. defined reports whether a private file gives a secret to a name.
 func Certain(text string, defined func(name string) bool) []Match {
-	found := keyformat.Find(text)
+	found := append(keyformat.Find(text), definedWithoutSign(text, defined)...)
 	for a := range assignments(text, defined) {
 		if a.certain(text) {
 			found = append(found, a.Match)
@@ -39,7 +41,7 @@ func Certain(text string, defined func(name string) bool) []Match {
 
 // Possible is [Certain], and also finds any value that its surroundings present as a secret, however weak.
 func Possible(text string, defined func(name string) bool) []Match {
-	found := keyformat.Find(text)
+	found := append(keyformat.Find(text), definedWithoutSign(text, defined)...)
 	for a := range assignments(text, defined) {
 		if a.possible(text) {
 			found = append(found, a.Match)

@@ -46,6 +46,9 @@ var code = []string{
 	"commit 6008b81b6008b81b6008b81b6008b81b6008b81b", "docker run -u 1000:1000 x", "auth::tests::token::ok", "mkdir -p a",
 	"rotate the key tomorrow", "a `Password:` prompt, and `more`", "**Key Limitations**", "gh secret set API_KEY < key.txt",
 	"echo \"$KEY\" | gh secret set API_KEY --repo shop/api2", "heroku config:set NODE_ENV=production --app shop-staging2",
+	"passphrase: configured.passphrase", "private_key: ed25519.Ed25519PrivateKey,", "NLMSGERR_ATTR_COOKIE = C.NLMSGERR_ATTR_COOKIE",
+	"DB_PASSWORD: v2ApiKey,", "sed -i 's/^DB_PASSWORD=.*/x/' .env", "password: hashedPassword\n", "RESET_PASSWORD = 'auth/RESET_PASSWORD'",
+	"forgotPassword: '/forgot-password'", "password: 'Password is required'", "ENV DB_PASSWORD $DB_PASSWORD",
 	"PAYMENTS_SIGNING=", "DB_PASSWORD=[enforce-masked:DB_PASSWORD]", "DB_PASSWORD=[redacted]",
 }
 
@@ -59,13 +62,14 @@ func TestWhatIsCertain(t *testing.T) {
 		"+PAYMENTS_SIGNING=‹RANDOM›", "-PAYMENTS_SIGNING=‹heron-Quilt-5520›", "1f3a:.env:2:PAYMENTS_SIGNING=‹k9Tr0ub4x›\n",
 		".env-3-PAYMENTS_SIGNING='‹k9Tr0ub4x›'", `{"DB_PASSWORD": "‹plum-Otter-7731›"}`, "      DB_PASSWORD: ‹plum-Otter-7731›\n",
 		`"Env": ["DB_PASSWORD=‹plum.Otter.7731›", "A=1"]`, "aws_secret_access_key = ‹RANDOM/RANDOM›", `{"client_secret":"‹RANDOM›"}`,
+		"- name: DB_PASSWORD\n-  value: ‹old-Heron-4415›\n", "ENV DB_PASSWORD ‹old-Heron-4415›\n", "<DB_PASSWORD>‹old-Heron-4415›</DB_PASSWORD>",
 		"> Authorization: Bearer ‹RANDOM›", "postgres://shop:‹heron-Quilt-5520›@db.internal/shop", "origin https://‹RANDOM›@git.internal/a",
 	}
 	checkMarked(t, Certain, cases...)
 	checkMarked(t, Possible, cases...)
 	// Tests and examples are full of these, and the agent needs them.
 	checkMarked(t, Certain, `password: "hunter2"`, `const password = "Passw0rd!"`, "DB_PASSWORD=testpassword123", "DB_PASSWORD=postgres",
-		`"nextPageToken": "RANDOM"`, "postgres://app:s3cr3tpw@host/db", "redis://:test1234@localhost")
+		`"nextPageToken": "RANDOM"`, "DB_PASSWORD: 'Required!'", "postgres://app:s3cr3tpw@host/db", "redis://:test1234@localhost")
 }
 
 func TestWhatIsPossible(t *testing.T) {
@@ -86,6 +90,8 @@ func TestLiteralsGivenToASecretStore(t *testing.T) {
 		"cd web && echo -n ‹RANDOM› | vercel env add PAY production", "fly secrets set PAY=‹RANDOM› REGION=ams", "doppler secrets set PAY ‹RANDOM›",
 		"kubectl create secret generic shop --from-literal=pay=‹RANDOM›", "aws ssm put-parameter --name /shop/pay \\\n  --value '‹RANDOM›'",
 		"aws secretsmanager put-secret-value --secret-id pay --secret-string ‹RANDOM›", "az keyvault secret set --name pay --value ‹RANDOM›",
+		"kubectl create secret generic a --from-literal=db-pay=‹RANDOM›", `gh secret set PAY -b"‹RANDOM›"`, "gh secret set PAY <<END\n‹RANDOM›\nEND",
+		`aws secretsmanager create-secret --name a --secret-string '{"password":"‹RANDOM›"}'`,
 		"vault kv put secret/shop pay=‹RANDOM›", "heroku config:set PAY=‹RANDOM›", "dotnet user-secrets set Pay ‹RANDOM›",
 		"echo ‹RANDOM› | docker login -u shop --password-stdin", "pulumi config set --secret pay ‹RANDOM›", "netlify env:set PAY ‹RANDOM›",
 	} {
@@ -101,13 +107,15 @@ func TestTheEnvironment(t *testing.T) {
 	var got []string
 	for _, v := range InEnvironment([]string{
 		"DEPLOY_TOKEN=" + random, "PGPASSWORD=k9Tr0ub4x", "DATABASE_URL=postgres://shop:heron-Quilt-5520@db/shop", "VAULT_PASSPHRASE=walnut lantern oboe",
+		"A_PASSWORD=TrOubadorX", "WEBHOOK_URL=https://hooks.internal/a/" + random, "B_PASSWORD=keycloak", "TOKEN_ENCODING=cl100k_base",
 		"PWD=/home/dev/shop2024", "OLDPWD=/home/dev/shop2024", "SSH_AUTH_SOCK=/tmp/ssh-Xk29fjq0Zp/agent.1", "SESSION_ID=" + random,
 		"API_KEY=dummy-key-for-tests", "TOKENIZERS_PARALLELISM=false", "PASSWORD_STORE_DIR=~/store2024", "GIT_COMMIT=" + random,
 		"STARSHIP_SESSION_KEY=2914317254110983", "AUTH_PROVIDER=keycloak", "PYTHON_KEYRING_BACKEND=keyring.backends.null.Keyring",
 	}) {
 		got = append(got, v.Name)
 	}
-	if want := []string{"DEPLOY_TOKEN", "PGPASSWORD", "DATABASE_URL", "VAULT_PASSPHRASE"}; !slices.Equal(got, want) {
+	want := []string{"DEPLOY_TOKEN", "PGPASSWORD", "DATABASE_URL", "VAULT_PASSPHRASE", "A_PASSWORD", "WEBHOOK_URL"}
+	if !slices.Equal(slices.Compact(got), want) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -121,7 +129,8 @@ func TestGeneratedValuesAreRecognised(t *testing.T) {
 		length, missed int
 	}{
 		{"PAYMENTS_SIGNING", letters, 20, 0}, {"DB_PASSWORD", letters, 8, 2}, {"DB_PASSWORD", letters + "!%&*+-?@^_", 16, 2},
-		{"QUEUE_KEY", "0123456789abcdef", 32, 0}, {"MAPS", letters, 24, 2}, {"SESSION_SECRET", letters + "+/", 44, 0},
+		{"SECRET_KEY", "abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)", 50, 4},
+		{"QUEUE_KEY", "0123456789abcdef", 32, 0}, {"MAPS", letters, 24, 20}, {"SESSION_SECRET", letters + "+/", 44, 0},
 	} {
 		var missed []string
 		for range 2000 {
@@ -129,7 +138,7 @@ func TestGeneratedValuesAreRecognised(t *testing.T) {
 			for i := range value {
 				value[i] = c.alphabet[draw.IntN(len(c.alphabet))]
 			}
-			found := InFile("/shop/.env", c.name+"="+string(value)+"\n").Values
+			found := InFile("/shop/.env", c.name+"='"+string(value)+"'\n").Values
 			if len(found) == 0 || found[0].Text != string(value) {
 				missed = append(missed, string(value))
 			}

@@ -14,24 +14,42 @@ type setting struct {
 	variable bool
 	// code means that the value is an expression of a programming language, and no literal.
 	code bool
+	// outer is the name of the setting in whose value it stands, if it does.
+	outer string
 }
+
+// maxInner is how many signs in one value are looked at. Each costs a scan of the rest of it.
+const maxInner = 32
 
 // settingsIn yields a line's settings, those within a value too, as a connection string has them.
 func settingsIn(line string) iter.Seq[setting] {
 	return func(yield func(setting) bool) {
-		first, valueEnd := true, 0
+		first, valueEnd, inner, outer := true, 0, 0, ""
 		for at := 1; at < len(line); at++ {
-			if strings.HasPrefix(line[at:], "://") {
-				valueEnd = max(valueEnd, at+span(line[at:], inURL))
-			}
 			if line[at] != '=' && line[at] != ':' {
 				continue
 			}
+			inner++
+			if at >= valueEnd {
+				inner = 0
+				if strings.HasPrefix(line[at:], "://") {
+					valueEnd, outer = at+span(line[at:], inURL), "url"
+				}
+			} else if inner > maxInner {
+				continue
+			}
 			a := assignment{Match: Match{Name: nameBefore(line, at)}}
-			if a.Name == "" || isRandom(a.Name) && len(a.Name) >= 16 || !a.readValue(line, at) {
+			if a.Name == "" || isRandom(a.Name) && len(a.Name) >= 16 {
+				continue
+			}
+			// A bare value may begin with a character that elsewhere ends one.
+			if !a.readValue(line, at) && (!first || a.quoted || a.From == 0 || a.From == len(line)) {
 				continue
 			}
 			s := setting{name: a.Name, value: line[a.From:a.To], code: a.isCode(line)}
+			if a.scheme {
+				s.name = "authorization"
+			}
 			if a.quoted {
 				s.value = quotedValue(line, a.From, a.To)
 			}
@@ -41,7 +59,11 @@ func settingsIn(line string) iter.Seq[setting] {
 					s.value = restOfLine(line[a.From:])
 				}
 			}
-			if l, _ := bySettingName(s.name); at < valueEnd && l == unlikely { // it is only a part of the value before
+			if at >= valueEnd {
+				outer = s.name
+			} else if l, _ := bySettingName(s.name); l >= maybe {
+				s.outer = outer
+			} else { // it is only a part of the value before
 				continue
 			}
 			first, valueEnd = false, max(valueEnd, a.From+len(s.value))
@@ -66,6 +88,7 @@ func opensLine(start, name string) bool {
 // restOfLine returns a bare value, which may have spaces and any punctuation, less a comment.
 func restOfLine(rest string) string {
 	value, _, _ := strings.Cut(rest, " #")
+	value, _, _ = strings.Cut(value, "\t#")
 	return strings.TrimSpace(value)
 }
 

@@ -82,6 +82,11 @@ func (st store) literals(s string, start, after int) (found []Match, next int) {
 	name, operands, previous := "", 0, ""
 	add := func(from, to int, label string) {
 		value := s[from:to]
+		for a := range assignments(value, func(string) bool { return false }) { // a store may be given JSON
+			if strings.HasPrefix(value, "{") && looksSecret(value[a.From:a.To]) {
+				found = append(found, Match{From: from + a.From, To: from + a.To, Name: a.Name})
+			}
+		}
 		// Settings are stored along with secrets, so under a harmless name a value must look the part.
 		if _, harmless := bySettingName(label); couldBeSecret(value, surely) && (looksSecret(value) || len(value) >= MinLength && !harmless) {
 			found = append(found, Match{From: from, To: to, Name: cmp.Or(label, "stored-secret")})
@@ -95,7 +100,13 @@ func (st store) literals(s string, start, after int) (found []Match, next int) {
 		switch {
 		case previous == "<<<" || text.Listed(valueFlags, previous):
 			add(w.From, w.To, name)
-		case isPair && right != "" && (text.Listed(valueFlags, left) || all(left, inIdentifier) && !isRandom(left)):
+		case len(word) > 2 && strings.HasPrefix(word, "-b"):
+			from, to, _ := valueAt(s[:w.To], w.From+len("-b"))
+			add(from, to, name)
+		case strings.HasPrefix(word, "<<") && !strings.HasPrefix(word, "<<<") && strings.HasPrefix(s[next:], "\n"): // a here-document
+			from, to, _ := valueAt(s, skip(s, next+1, "\t "))
+			add(from, to, name)
+		case isPair && right != "" && (text.Listed(valueFlags, left) || all(left, inKey) && !isRandom(left)):
 			from, to, _ := valueAt(s[:w.To], w.To-len(right))
 			if text.Listed(valueFlags, left) {
 				left = name
@@ -116,6 +127,8 @@ func (st store) literals(s string, start, after int) (found []Match, next int) {
 	}
 	return found, next
 }
+
+func inKey(c byte) bool { return inName(c) || c == '.' }
 
 // pipedLiteral finds the last argument of an echo or printf that is piped into the command at s[at].
 func pipedLiteral(s string, at int) (Match, bool) {

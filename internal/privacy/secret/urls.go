@@ -47,7 +47,7 @@ func (a address) login(s string) (Match, bool) {
 	host, _, _ := strings.Cut(rest, "/")
 	at := strings.LastIndexByte(host, '@')
 	colon := strings.IndexByte(host, ':')
-	if at < 0 && colon > 0 && host[0] != '[' && colon+1 < len(host) && !isDigit(host[colon+1]) && !isReference(host[colon+1:]) {
+	if at < 0 && colon > 0 && host[0] != '[' && !all(host[colon+1:], isDigit) && !isReference(host[colon+1:]) {
 		at = strings.IndexByte(rest, '@') // there is no port, so the slash is in the password
 	}
 	switch {
@@ -73,7 +73,7 @@ func (a address) isExample(s string) bool {
 func (a address) pathTokens(s string) (tokens []string) {
 	_, rest, _ := strings.Cut(s[a.from:a.to], "/")
 	for part := range strings.FieldsFuncSeq(rest, func(r rune) bool { return strings.ContainsRune("/?&=#;,", r) }) {
-		if len(part) >= 12 && !strings.Contains(part, ".") && isRandom(part) && !isUUID(part) {
+		if len(part) >= 12 && !strings.Contains(part, ".") && isRandom(part) && !isUUID(part) && looksSecret(part) {
 			tokens = append(tokens, part)
 		}
 	}
@@ -84,12 +84,12 @@ func isUUID(s string) bool {
 	return len(s) == 36 && s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-'
 }
 
-// percentEncoded and percentDecoded stand in for net/url, whose imports slow the start of every hook.
-func percentEncoded(s string) string {
+// percentEncoded and percentDecoded stand in for net/url, whose imports slow the start of every hook. The bytes in kept stay as they are.
+func percentEncoded(s, kept string) string {
 	const digits = "0123456789ABCDEF"
 	var out []byte
 	for _, c := range []byte(s) {
-		if inName(c) || c == '.' || c == '~' {
+		if inName(c) || strings.IndexByte(kept, c) >= 0 {
 			out = append(out, c)
 		} else {
 			out = append(out, '%', digits[c>>4], digits[c&15])

@@ -19,31 +19,68 @@ const stockWords = markerWords + " password passwd pass pwd secret secrets key t
 	"with postgres postgresql mysql mariadb mongo mongodb redis minio minioadmin rabbitmq elastic string bearer"
 
 // isReference reports a value that says where the secret is, or is a secret made unreadable.
+// A generated password has dollars and brackets too, so only their whole forms count.
 func isReference(value string) bool {
-	if name, ok := strings.CutPrefix(value, "$"); ok && name != "" {
-		name = name[:span(name, inIdentifier)]
-		isVariable := name != "" && !isDigit(name[0]) && (!some(name, isLower) || !some(name, isDigit))
-		if isVariable {
+	return hasExpansion(value) || isBracketed(value) || text.ContainsAny(value, "***", "...", "…", "[redacted", "[enforce-") ||
+		text.HasAnyPrefix(value, "op://", "ENC[", "encrypted:", "vault:", "arn:", "ref+", "@Microsoft.", "!Ref ", "!vault", "process.env", "os.") ||
+		text.HasAnyPrefix(value, "${{", "{{", "<%", "#{", "%env(") || strings.Contains(value, "{{ ")
+}
+
+// hasExpansion reports $NAME at a value's start, or ${NAME}, $(command) or %(name)s in it.
+func hasExpansion(value string) bool {
+	for i := 0; i+1 < len(value); i++ {
+		if value[i] != '$' && value[i] != '%' {
+			continue
+		}
+		rest := value[i+1:]
+		bracketed := rest[0] == '{' || rest[0] == '('
+		if bracketed {
+			rest = rest[1:]
+		}
+		name := rest[:span(rest, inIdentifier)]
+		after := rest[len(name):]
+		isVariable := len(name) > 1 && !isDigit(name[0]) && (!some(name, isLower) || !some(name, isDigit))
+		switch {
+		case !isVariable:
+		case bracketed && (after == "" && i == 0 || text.HasAnyPrefix(after, "}", ")", " ", ":", ".")):
+			return true
+		case !bracketed && i == 0 && value[0] == '$' && (after == "" || text.HasAnyPrefix(after, "/", ".", ":", "-", "[", "\\")):
 			return true
 		}
 	}
-	bracketed := len(value) > 1 && text.Listed("<> [] {} %% __", value[:1]+value[len(value)-1:])
-	return bracketed || text.ContainsAny(value, "${", "$(", "{{", "#{", "<%", "%(", "***", "...", "…", "[redacted", "[enforce-") ||
-		text.HasAnyPrefix(value, "op://", "ENC[", "encrypted:", "vault:", "arn:", "ref+", "@Microsoft.", "!Ref ", "!vault", "process.env", "os.")
+	return false
+}
+
+// isBracketed reports a blank to be filled in, such as <your key> or %TOKEN%, or a list.
+func isBracketed(value string) bool {
+	if len(value) < 2 || !text.Listed("<> [] {} %% __", value[:1]+value[len(value)-1:]) {
+		return false
+	}
+	inner := value[1 : len(value)-1]
+	return !some(inner, isDigit) && isPlain(inner) || !some(inner, isLower) || strings.ContainsAny(inner, ` "`)
 }
 
 // isPlaceholder reports a value that was made up to show where a secret goes, or that anyone would guess.
 func isPlaceholder(value string) bool {
 	lower := strings.ToLower(value)
-	if text.ContainsAny(lower, "xxxx", "000000", "123456", "abcdef", "example", "changeme") && !hasRandomRest(lower, value) {
+	if text.ContainsAny(lower, "xxxx", "000000", "123456", "abcdef", "example", "changeme", "ecretf0rt3st") && !hasRandomRest(lower, value) {
 		return true
 	}
 	parts := words(value)
-	isMarker := func(word string) bool { return text.Listed(markerWords, word) }
-	if slices.ContainsFunc(parts, isMarker) && !some(value, isDigit) && !isRandom(value) {
+	stock, marked := 0, false
+	for _, word := range parts {
+		marked = marked || text.Listed(markerWords, word)
+		if isStock(word) {
+			stock++
+		}
+	}
+	switch {
+	case len(parts) == 0 || !hasOnlyStockNumbers(value):
+		return false
+	case stock == len(parts):
 		return true
 	}
-	return len(parts) > 0 && !slices.ContainsFunc(parts, func(word string) bool { return !isStock(word) }) && hasOnlyStockNumbers(value)
+	return marked && (2*stock >= len(parts) || parts[0] == "your") && !isRandom(value)
 }
 
 // hasRandomRest reports a long key in which a telltale run such as 123456 is only chance.
@@ -109,7 +146,7 @@ func countLetters(run string) (letters, inWords int) {
 	return letters, inWords
 }
 
-// isPronounceable reports three letters or more, with a vowel in any five of them.
+// isPronounceable reports three letters or more, with a vowel in any six of them.
 func isPronounceable(letters string) bool {
 	consonants := 0
 	for i := range len(letters) {
@@ -117,7 +154,7 @@ func isPronounceable(letters string) bool {
 		if strings.IndexByte("aeiouy", letters[i]|0x20) >= 0 {
 			consonants = 0
 		}
-		if consonants == 5 {
+		if consonants == 6 {
 			return false
 		}
 	}
@@ -128,7 +165,19 @@ func isPath(value string) bool {
 	const extensions = ".json .pem .key .crt .pub .p8 .p12 .pfx .jks .txt .yml .yaml .toml .sock .env"
 	rooted := text.HasAnyPrefix(value, "/", "./", "../", "~/") || len(value) > 2 && value[1:3] == `:\`
 	isBase64 := isRandom(value) && !strings.ContainsAny(value, ".-_")
-	return rooted && !isBase64 || text.Listed(extensions, path.Ext(value))
+	isOneOddName := strings.LastIndexByte(value, '/') == 0 && isMixedCase(value) && some(value, isDigit)
+	return rooted && !isBase64 && !isOneOddName && !hasSymbol(value) || text.Listed(extensions, path.Ext(value))
+}
+
+// hasSymbol reports a character that passwords have, and names and paths do not.
+func hasSymbol(value string) bool { return strings.ContainsAny(value, "!#$%&*+?@^") }
+
+func isMixedCase(s string) bool { return some(s, isLower) && some(s, isUpper) }
+
+// mentionsSecret reports words about a secret, which are not one: hashedPassword, "Password is required".
+func mentionsSecret(value string) bool {
+	isAboutSecret := func(word string) bool { return text.Listed("password passphrase secret token key credentials", word) }
+	return slices.ContainsFunc(words(value), isAboutSecret) && !hasSymbol(value) && hasOnlyStockNumbers(value) && !Value{Text: value}.IsRandom()
 }
 
 func isKeyword(value string) bool {
@@ -137,7 +186,7 @@ func isKeyword(value string) bool {
 
 // isPlain reports a value that is only words, or only a number.
 func isPlain(value string) bool {
-	return all(value, isDigit) || !some(value, isDigit) && !isRandom(value) && !strings.ContainsAny(value, "!#$%&*+?@^")
+	return all(value, isDigit) || !some(value, isDigit) && !isRandom(value) && !hasSymbol(strings.TrimRight(value, "!?"))
 }
 
 // looksSecret reports a value that nobody would have written but as a secret.
@@ -151,7 +200,7 @@ func couldBeSecret(value string, l likelihood) bool {
 	switch {
 	case l == unlikely || len(value) < 3 || isKeyword(value) || isReference(value) || text.HasAnyPrefix(value, "{", "[", "<"):
 		return false
-	case !some(value, isDigit) && isPlaceholder(value) && !strings.Contains(value, "abc"):
+	case !some(value, isDigit) && isPlaceholder(value) && !strings.Contains(value, "abc"), !some(value, isDigit) && mentionsSecret(value):
 		return false
 	}
 	return l == surely || len(value) >= 12 && !isPlain(value) && !isPath(value) && !strings.ContainsAny(value, "{: ")
