@@ -89,7 +89,8 @@ func (f *Filter) inDiff(line string) string {
 // begin reads a heading such as "@@ -3,7 +3,8 @@".
 func (p *patch) begin(heading string) {
 	words := strings.Fields(heading)
-	if p.counted = len(words) > 3 && words[0] == "@@"; !p.counted {
+	p.counted = len(words) > 3 && words[0] == "@@"
+	if !p.counted {
 		return
 	}
 	for i, count := range [...]*int{&p.old, &p.new} {

@@ -39,7 +39,8 @@ func (f *Filter) named(output string) string {
 			f.tried = append(f.tried, name{})
 		}
 		try := &f.tried[n]
-		if n++; string(try.text) != output[:i] {
+		n++
+		if string(try.text) != output[:i] {
 			try.text, try.file = append(try.text[:0], output[:i]...), strings.Clone(f.privateFile(output[:i]))
 		}
 		if output[i] == ':' || try.file != "" && !f.longerName(output, i) {

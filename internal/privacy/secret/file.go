@@ -57,6 +57,9 @@ func InFile(file, content string) Content {
 		r.readLine(strings.Trim(line, " \t\r\n\x00"))
 	}
 	for _, m := range keyformat.Find(content) {
+		if isPublished(content, m) {
+			continue
+		}
 		for _, part := range strings.Fields(strings.ReplaceAll(content[m.From:m.To], `\n`, "\n")) {
 			if len(part) >= 2*MinLength && len(r.Values) < maxValues {
 				r.add(Value{Name: m.Name, Text: part})
@@ -64,6 +67,13 @@ func InFile(file, content string) Content {
 		}
 	}
 	return r.Content
+}
+
+// isPublished reports a Google key that a variable's name hands to the browser, as Firebase's are meant to be.
+func isPublished(content string, m Match) bool {
+	before := content[max(m.From-maxName, 0):m.From]
+	line := before[strings.LastIndexByte(before, '\n')+1:]
+	return strings.HasPrefix(content[m.From:], "AIza") && strings.Contains(line, "PUBLIC_")
 }
 
 // isLoneSecret reports content that is one word and no setting, as in a file that holds only a password.

@@ -17,6 +17,9 @@ func (r *fileReader) readSetting(s setting) {
 		r.heading = s.value // as in "- name: DB_PASSWORD", with the value to come
 		return
 	}
+	if _, fallback, ok := strings.Cut(s.value, ":-"); ok && strings.HasPrefix(s.value, "${") { // as in ${DB_PASSWORD:-value}
+		s.value = strings.TrimSuffix(fallback, "}")
+	}
 	l, harmless := bySettingName(s.name)
 	if r.onlySecrets && !harmless && text.Listed("data stringData", r.heading) {
 		l = surely

@@ -39,6 +39,7 @@ func TestTheSecretsOfAFile(t *testing.T) {
 		{"auth.json", `{"github-oauth":{"git.internal":"‹9f8e7d6c5b4a39281706f5e4d3c2b1a09f8e7d6c›"}}`},
 		{"secret.yaml", "kind: ExternalSecret\ndata:\n  - secretKey: shop-webhook-v2\n"},
 		{"secrets.yaml", "secretKey: STRIPE_WEBHOOK_SECRET\n"},
+		{".env", "DB_PASSWORD=${DB_PASSWORD:-‹k9Tr0ub4x›}\nJWT_SECRET=unit-test-jwt-secret-0001\nNEXT_PUBLIC_MAPS_KEY=AIza" + "RANDOMYs5Fg0JaTe8\n"},
 		{".envrc", "use flake\nlayout python3\nexport API_TOKEN=$(pass show shop/api2)\nPATH_add bin\n"},
 		{"server.pem", pem("CERTIFICATE") + pem("PUBLIC KEY")},
 		{"both.pem", pem("CERTIFICATE") + strings.Replace(pem("RSA PRIVATE KEY"), base64Line, "‹"+base64Line[1:]+"x›", 1)},
