@@ -35,7 +35,7 @@ func settingsIn(line string) iter.Seq[setting] {
 				if strings.HasPrefix(line[at:], "://") {
 					valueEnd, outer = at+span(line[at:], inURL), "url"
 				}
-			} else if inner > maxInner {
+			} else if inner > maxInner || strings.HasPrefix(line[at:], ":-") {
 				continue
 			}
 			a := assignment{Match: Match{Name: nameBefore(line, at)}}
