@@ -8,11 +8,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"enforce/hooks/agent"
 	"enforce/hooks/checks"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
 	"enforce/hooks/tamper"
 	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/internal/hooktest"
 )
 
@@ -160,8 +162,8 @@ func TestEveryAgentsFileIsGuardedFromEveryOther(t *testing.T) {
 	}
 	target := installer.Target{Root: c.Root, User: c.Project().User, Getenv: c.Getenv}
 	write := c.Writing
-	for _, target.Agent = range installer.Agents() {
-		for _, target.Scope = range target.Agent.Scopes() {
+	for _, target.Agent = range agents.WithVariants() {
+		for _, target.Scope = range target.Scopes() {
 			change, err := target.AddHooks()
 			c.Must(err)
 			file, content := target.SettingsPath(), string(change.After)
@@ -177,18 +179,39 @@ func TestEveryAgentsFileIsGuardedFromEveryOther(t *testing.T) {
 		}
 	}
 	gemini := c.Read(".gemini/settings.json")
-	got := ask(write(".gemini/settings.json", "// mine\n"+gemini)) + ask(write(".gemini/settings.json", `{"hooksConfig":{"enabled":false},`+gemini[1:])) +
-		ask(write(".codex/config.toml", "[tui]\nhooks = false\n")) + ask(write(".codex/config.toml", "[features]\nhooks = false # off\n"))
-	if got != "passaskpassask" {
+	got := ask(write(".gemini/settings.json", "// mine\n"+gemini)) + ask(write(".gemini/settings.json", `{"hooksConfig":{"enabled":false},`+gemini[1:]))
+	if got != "passask" {
 		t.Errorf("got %s", got)
 	}
 }
 
+func TestAnyChangeOfCodexsConfigIsPutToTheUser(t *testing.T) {
+	c := newClient(t, "")
+	for _, config := range []string{
+		"[features]\nhooks = false # off\n",
+		"[features]\n\"hooks\" = false\n",
+		"'features'.\"\\u0068ooks\" = false\n",
+		"[hooks.state.\"/p/.codex/hooks.json:pre_tool_use:0:0\"]\nenabled = false\n",
+	} {
+		for file, want := range map[string]string{
+			".codex/config.toml":          "ask",
+			"~/.codex/config.toml":        "ask",
+			"~/codex-home/config.toml":    "ask",
+			"codex-rs/config.toml":        "pass",
+			"testdata/.codex/config.toml": "pass",
+		} {
+			if got := c.Fire("PreToolUse", c.Writing(c.Path(file), config), tamper.Check).Verdict(); got != want {
+				t.Errorf("%q in %s: got %s, want %s", config, file, got, want)
+			}
+		}
+	}
+}
+
 func TestSourceThatIsNamedLikeSettingsIsNotGuarded(t *testing.T) {
-	for _, a := range installer.Agents()[1:] {
+	for _, a := range agents.WithVariants()[1:] {
 		c := newClient(t, a.Hooks[0].Agent)
 		for _, command := range []string{"rm -rf plugins", "mv extensions old", "rm -r codex-rs", "echo > codex-cli/config.toml"} {
-			input, _ := a.Sample(event.BeforeTool, installer.Scene{Session: "one", Dir: c.Root, Command: command})
+			input, _ := a.Sample(event.BeforeTool, agent.SampleValues{Session: "one", Dir: c.Root, Command: command})
 			c.want(string(c.SendAs(c.name, event.BeforeTool, input, tamper.Check)))
 		}
 	}

@@ -6,10 +6,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"enforce/hooks/agent"
 	"enforce/hooks/checks"
 	"enforce/hooks/event"
-	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 )
@@ -34,7 +33,7 @@ func fuzz(f *testing.F, clients string, send func(s *hooktest.Shop, input string
 
 func FuzzHooks(f *testing.F) {
 	fuzz(f, "claude-code", func(s *hooktest.Shop, input string) {
-		for _, hook := range (agent.Claude{}).Hooks() {
+		for _, hook := range agents.For("").Hooks() {
 			if hook.Kind == event.BeforeCompact { // which answers in plain text
 				continue
 			}
@@ -47,7 +46,7 @@ func FuzzHooks(f *testing.F) {
 
 func FuzzOtherAgents(f *testing.F) {
 	fuzz(f, "codex gemini opencode pi", func(s *hooktest.Shop, input string) {
-		for _, a := range installer.Agents()[1:] {
+		for _, a := range agents.WithVariants()[1:] {
 			for _, hook := range a.Hooks {
 				got := string(s.SendAs(hook.Agent, hook.Kind, input, checks.For(hook.Kind)...))
 				if got != "" && !gjson.Valid(got) || strings.Contains(got, `:"allow"`) || strings.Contains(got, `:"ask"`) {

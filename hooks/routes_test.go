@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"enforce/hooks/agent"
 	"enforce/hooks/event"
+	"enforce/internal/agents/claude"
 	"enforce/internal/hooktest"
 )
 
@@ -17,7 +17,7 @@ func TestCommandsOutsideBashGetItsChecks(t *testing.T) {
 			return c.send(event.BeforeTool, "PreToolUse", hooktest.Tool("Monitor", fields{"command": command}))
 		},
 		"skill": func(c *client, command string) string {
-			return c.send(event.BeforeTool, agent.ClaudeSkillEvent, hooktest.Bash(command))
+			return c.send(event.BeforeTool, claude.SkillEvent, hooktest.Bash(command))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

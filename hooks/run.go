@@ -15,6 +15,7 @@ import (
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
 	_ "enforce/hooks/stack" // for a quicker start
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
 	"enforce/policy"
@@ -41,7 +42,7 @@ type Process struct {
 	Files   disk.FS
 	Now     func() time.Time
 	// Source, if set, gives the event in place of Stdin.
-	Source func(agent.Host) (agent.Wire, *event.Event, error)
+	Source func(agent.Host) (agent.Adapter, *event.Event, error)
 }
 
 // System returns the process that is running.
@@ -118,7 +119,7 @@ func (r *run) run(checks []event.Check) {
 	}
 }
 
-func (r *run) receive() (agent.Wire, *event.Event, error) {
+func (r *run) receive() (agent.Adapter, *event.Event, error) {
 	if r.Source != nil {
 		return r.Source(r.host())
 	}
@@ -126,7 +127,7 @@ func (r *run) receive() (agent.Wire, *event.Event, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return agent.Decode(r.Agent, input, r.kind, r.host())
+	return agents.Decode(r.Agent, input, r.kind, r.host())
 }
 
 func (r *run) answer(checks []event.Check) error {
@@ -219,7 +220,7 @@ func (r *run) logFault(fault error) {
 	defer func() { _ = recover() }()
 	project := r.project.Load()
 	if project == nil {
-		project = r.open(r.host().StartDir(r.Agent))
+		project = r.open(agents.StartDir(r.Agent, r.host()))
 	}
 	if project.Config.Mode == policy.Off {
 		return

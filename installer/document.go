@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 
+	"enforce/hooks/agent"
 	"enforce/internal/text"
 )
 
@@ -156,7 +157,7 @@ func (d *document) add(path, key, value string) {
 		value, colon = strings.ReplaceAll(indented.String(), "\n", d.newline), ": "
 	}
 	if key != "" {
-		value = quote(key) + colon + value
+		value = agent.Quote(key) + colon + value
 	}
 	d.splice(from, to, gap+value+closing)
 	d.splice(last, last, comma)
@@ -213,13 +214,4 @@ func (d *document) set(path, value string) error {
 	}
 	d.splice(from, len(d.plain)-kept, edited[from:len(edited)-kept])
 	return nil
-}
-
-// quote returns a JSON string in which shell operators stay readable.
-func quote(s string) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // a string always encodes
-	return strings.TrimSuffix(b.String(), "\n")
 }

@@ -2,13 +2,11 @@ package installer
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"enforce/internal/disk"
-	"enforce/internal/text"
+	"github.com/BurntSushi/toml"
 )
 
 const bom = "\ufeff"
@@ -31,8 +29,10 @@ func lineEnd(text string) string {
 	return "\n"
 }
 
-// ReadJSON reads a client's settings. It returns nothing for a file that cannot be read, as the client would.
-func ReadJSON(file string) gjson.Result {
-	content, _ := disk.ReadText(disk.OS{}, file, 64<<20)
-	return gjson.Parse(text.BlankComments(content))
+func readTOML(file string, into any) error {
+	data, err := readIfThere(file)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(wantUTF8(data), toml.Unmarshal(data, into))
 }

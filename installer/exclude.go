@@ -8,7 +8,7 @@ import (
 	"enforce/internal/vcs"
 )
 
-func (t Target) localName() string { return t.Agent.folder + "/" + t.Agent.localFile }
+func (t Target) localName() string { return t.Agent.Install.Folder + "/" + t.Agent.Install.LocalFile }
 
 // exclusion returns our lines in git's list of files to ignore in this clone.
 func (t Target) exclusion(newline string) string {

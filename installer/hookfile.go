@@ -12,52 +12,34 @@ import (
 	"enforce/hooks/agent"
 )
 
-// hookFile is a JSON file that lists commands by event, under "hooks".
+// hookFile edits a JSON file that lists commands by event, under "hooks".
 type hookFile struct {
+	agent.HookFile
 	hooks []agent.Hook
-	// timeout is ten seconds in the client's unit. The hooks give up sooner by themselves.
-	timeout string
-	// version is that of the file's format, if it has to be stated.
-	version string
-	// flat means that handlers are not in groups, and named that the client shows a handler's name.
-	flat, named bool
-	// comments means that the client allows them, and noBOM that it cannot read a file that has one.
-	comments, noBOM bool
-	// examine, unless nil, adds what is particular to the client.
-	examine func(Target, *document, []handler, *Settings)
 }
 
-// handler is one command in a settings file, and where it stands.
-type handler struct {
-	event        string
-	group, index int
-	matcher      string
-	gjson.Result
-}
-
-func (h handler) command() string { return h.Get("command").Str }
+func groupPath(h agent.Handler) string { return eventPath(h.Event) + "." + strconv.Itoa(h.Group) }
 
 func eventPath(event string) string { return "hooks." + gjson.Escape(event) }
 
-func (h handler) groupPath() string { return eventPath(h.event) + "." + strconv.Itoa(h.group) }
-
-func (f hookFile) handlerPath(h handler) string {
-	if f.flat {
-		return h.groupPath()
+func (f hookFile) handlerPath(h agent.Handler) string {
+	if f.Ungrouped {
+		return groupPath(h)
 	}
-	return h.groupPath() + ".hooks." + strconv.Itoa(h.index)
+	return groupPath(h) + ".hooks." + strconv.Itoa(h.Place)
 }
 
-func (f hookFile) handlers(d *document) []handler {
-	var all []handler
+func (f hookFile) handlers(d *document) []agent.Handler {
+	var all []agent.Handler
 	d.get("hooks").ForEach(func(event, groups gjson.Result) bool {
-		for g, group := range elements(groups) {
+		for g, group := range agent.Elements(groups) {
 			members := []gjson.Result{group}
-			if !f.flat {
-				members = elements(group.Get("hooks"))
+			if !f.Ungrouped {
+				members = agent.Elements(group.Get("hooks"))
 			}
 			for i, h := range members {
-				all = append(all, handler{event.Str, g, i, group.Get("matcher").Str, h})
+				matcher := group.Get("matcher")
+				all = append(all, agent.Handler{Event: event.Str, Group: g, Place: i, Matcher: matcher.Str, HasMatcher: matcher.Exists(), Result: h})
 			}
 		}
 		return true
@@ -65,14 +47,7 @@ func (f hookFile) handlers(d *document) []handler {
 	return all
 }
 
-func elements(array gjson.Result) []gjson.Result {
-	if !array.IsArray() {
-		return nil
-	}
-	return array.Array()
-}
-
-// merge implements [form]. New entries go last and old ones stay in place, since Codex knows a hook by its position.
+// merge implements [form]. New entries go last and old ones stay in place, since a client may know a hook by its position.
 func (f hookFile) merge(name string, settings []byte, wanted []agent.Hook) ([]byte, error) {
 	d, err := f.parse(name, settings)
 	if err != nil {
@@ -82,24 +57,24 @@ func (f hookFile) merge(name string, settings []byte, wanted []agent.Hook) ([]by
 	missing := slices.Clone(wanted)
 	// From the end, so that a removal moves nothing that is still to be visited.
 	for _, h := range slices.Backward(f.handlers(d)) {
-		if !agent.IsOurs(h.command()) {
+		if !agent.IsOurs(h.Command()) {
 			continue
 		}
-		i := slices.IndexFunc(missing, func(hook agent.Hook) bool { return hook.Name == h.event })
-		if i < 0 || !agent.MatchesAll(h.matcher) || h.Get("args").Exists() {
+		i := slices.IndexFunc(missing, func(hook agent.Hook) bool { return hook.Name == h.Event })
+		if i < 0 || !agent.MatchesAll(h.Matcher) || h.Get("args").Exists() {
 			f.remove(d, h)
 			continue
 		}
 		path := f.handlerPath(h)
-		if h.command() != missing[i].Command() {
-			err = errors.Join(err, d.set(path+".command", quote(missing[i].Command())))
+		if h.Command() != missing[i].Command() {
+			err = errors.Join(err, d.set(path+".command", agent.Quote(missing[i].Command())))
 		}
-		err = errors.Join(err, d.set(path+".timeout", f.timeout))
+		err = errors.Join(err, d.set(path+".timeout", f.Timeout))
 		missing = slices.Delete(missing, i, i+1)
 	}
 	for _, hook := range missing {
-		if f.version != "" && !d.get("version").Exists() {
-			d.add("", "version", f.version)
+		if f.Version != "" && !d.get("version").Exists() {
+			d.add("", "version", f.Version)
 		}
 		if !d.get("hooks").Exists() {
 			d.add("", "hooks", "{}")
@@ -119,25 +94,25 @@ func (f hookFile) merge(name string, settings []byte, wanted []agent.Hook) ([]by
 }
 
 func (f hookFile) entry(hook agent.Hook) string {
-	members := `"command":` + quote(hook.Command()) + `,"timeout":` + f.timeout
-	if f.named {
-		members = `"name":` + quote(hook.Program()) + "," + members
+	members := `"command":` + agent.Quote(hook.Command()) + `,"timeout":` + f.Timeout
+	if f.Named {
+		members = `"name":` + agent.Quote(hook.Program()) + "," + members
 	}
-	if f.flat {
+	if f.Ungrouped {
 		return "{" + members + "}"
 	}
 	return `{"hooks":[{"type":"command",` + members + "}]}"
 }
 
 // remove also removes the group, the event and "hooks" if that leaves them empty.
-func (f hookFile) remove(d *document, h handler) {
+func (f hookFile) remove(d *document, h agent.Handler) {
 	steps := []struct{ parent, key string }{
-		{h.groupPath() + ".hooks", strconv.Itoa(h.index)},
-		{eventPath(h.event), strconv.Itoa(h.group)},
-		{"hooks", h.event},
+		{groupPath(h) + ".hooks", strconv.Itoa(h.Place)},
+		{eventPath(h.Event), strconv.Itoa(h.Group)},
+		{"hooks", h.Event},
 		{"", "hooks"},
 	}
-	if f.flat { // which has no groups, and needs its "hooks"
+	if f.Ungrouped { // which has no groups, and needs its "hooks"
 		steps = steps[1:3]
 	}
 	for _, step := range steps {
@@ -150,12 +125,12 @@ func (f hookFile) remove(d *document, h handler) {
 
 // parse refuses a file in which it is not clear where our handlers belong.
 func (f hookFile) parse(name string, data []byte) (*document, error) {
-	d, err := parseDocument(name, data, f.comments)
+	d, err := parseDocument(name, data, f.AllowsComments)
 	if err != nil {
 		return nil, err
 	}
-	if version := d.get("version"); f.version != "" && version.Exists() && version.Raw != f.version {
-		return nil, d.errorAt(name, version.Index, "only version "+f.version+" of this file is known")
+	if version := d.get("version"); f.Version != "" && version.Exists() && version.Raw != f.Version {
+		return nil, d.errorAt(name, version.Index, "only version "+f.Version+" of this file is known")
 	}
 	hooks := d.get("hooks")
 	if hooks.Exists() && !hooks.IsObject() {
@@ -179,7 +154,7 @@ func (f hookFile) parse(name string, data []byte) (*document, error) {
 }
 
 // read implements [form].
-func (f hookFile) read(t Target, data []byte, s *Settings) {
+func (f hookFile) read(t Target, data []byte, s *agent.SettingsStatus) {
 	d, err := f.parse(s.Name, data)
 	if err != nil {
 		f.readBroken(data, err, s)
@@ -187,25 +162,25 @@ func (f hookFile) read(t Target, data []byte, s *Settings) {
 	}
 	handlers := f.handlers(d)
 	for _, h := range handlers {
-		if !agent.IsOurs(h.command()) {
+		if !agent.IsOurs(h.Command()) {
 			continue
 		}
-		s.Commands[h.event] = h.command()
-		if !agent.MatchesAll(h.matcher) || h.Get("if").Exists() || h.Get("async").Bool() {
-			s.trap("enforce's %s handler has a matcher, an if or async, so it misses calls", h.event)
+		s.Commands[h.Event] = h.Command()
+		if h.MissesCalls() {
+			s.Warn("enforce's %s handler has a matcher, an if or async, so it misses calls", h.Event)
 		}
 	}
-	if f.noBOM && d.bom != "" {
-		s.reject("it is saved with a byte order mark instead of as plain UTF-8")
+	if f.RejectsBOM && d.bom != "" {
+		s.Reject("it is saved with a byte order mark instead of as plain UTF-8")
 	}
-	if f.examine != nil {
-		f.examine(t, d, handlers, s)
+	if f.Examine != nil {
+		f.Examine(t.Environment(), agent.ParsedHookFile{Path: t.SettingsPath(), JSON: d.get(""), Handlers: handlers}, s)
 	}
 }
 
 // readBroken takes each of our programs that the text names, even in UTF-16, for a handler.
-func (f hookFile) readBroken(data []byte, cause error, s *Settings) {
-	s.Traps = append(s.Traps, cause.Error()+"; the client runs none of this file's hooks")
+func (f hookFile) readBroken(data []byte, cause error, s *agent.SettingsStatus) {
+	s.Warnings = append(s.Warnings, cause.Error()+"; the client runs none of this file's hooks")
 	narrow := strings.ReplaceAll(string(data), "\x00", "")
 	for _, hook := range f.hooks {
 		if strings.Contains(narrow, hook.Program()) {

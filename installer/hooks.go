@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"enforce/hooks/agent"
+	"enforce/internal/agents"
 )
 
 // form is the kind of file that holds an agent's hooks.
@@ -12,14 +13,21 @@ type form interface {
 	// merge returns the file with exactly the wanted hooks of ours; nil for no file.
 	merge(name string, data []byte, wanted []agent.Hook) ([]byte, error)
 	// read fills in what the file means for our hooks.
-	read(t Target, data []byte, s *Settings)
+	read(t Target, data []byte, s *agent.SettingsStatus)
+}
+
+func (t Target) form() form {
+	if script := t.Agent.Install.Shim; script != "" {
+		return shim(script)
+	}
+	return hookFile{t.Agent.Install.HookFile, t.Agent.Hooks}
 }
 
 // owner returns the first agent whose settings are in the target's file, which a link can make another than its own.
 func (t Target) owner() Target {
 	path, _ := follow(t.SettingsPath()) // opening it will say what is wrong
 	other := t
-	for _, other.Agent = range Agents() {
+	for _, other.Agent = range agents.WithVariants() {
 		if other.Agent.Hooks[0] == t.Agent.Hooks[0] {
 			break
 		}
@@ -40,7 +48,7 @@ func (t Target) AddHooks() (*Change, error) {
 	if owner := t.owner(); owner.Agent.Name != t.Agent.Name {
 		return nil, fmt.Errorf("%s is the same file as %s; %s needs one of its own", c.Name, t.Short(owner.SettingsPath()), t.Agent.Title)
 	}
-	c.After, err = t.Agent.form.merge(c.Name, c.Before, t.Agent.Hooks)
+	c.After, err = t.form().merge(c.Name, c.Before, t.Agent.Hooks)
 	return c, err
 }
 
@@ -54,16 +62,16 @@ func (t Target) RemoveHooks() (*Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.After, err = t.Agent.form.merge(c.Name, c.Before, nil)
+	c.After, err = t.form().merge(c.Name, c.Before, nil)
 	if err != nil || c.Empty() {
 		return c, err
 	}
 	for original := range t.backups(c) {
-		if stripped, err := t.Agent.form.merge(c.Name, original, nil); err != nil || !bytes.Equal(stripped, original) {
+		if stripped, err := t.form().merge(c.Name, original, nil); err != nil || !bytes.Equal(stripped, original) {
 			continue // from an upgrade or an uninstall
 		}
-		installed, _ := t.Agent.form.merge(c.Name, original, t.Agent.Hooks)
-		if stripped, err := t.Agent.form.merge(c.Name, installed, nil); err == nil && bytes.Equal(stripped, c.After) {
+		installed, _ := t.form().merge(c.Name, original, t.Agent.Hooks)
+		if stripped, err := t.form().merge(c.Name, installed, nil); err == nil && bytes.Equal(stripped, c.After) {
 			c.After = original
 		}
 		break

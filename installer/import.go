@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
 	"enforce/internal/text"
@@ -46,7 +47,13 @@ func (t Target) Unimported() []string {
 		rules, _ := disk.ReadText(disk.OS{}, t.PolicyDir()+"/"+name, policy.MaxFileSize)
 		policies += rules
 	}
-	return slices.DeleteFunc([]string{".claudeignore"}, func(name string) bool {
+	var names []string
+	for _, a := range agents.All() {
+		if a.UnreadIgnoreFile != "" {
+			names = append(names, a.UnreadIgnoreFile)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
 		return t.Scope == User || !disk.Exists(disk.OS{}, t.Root+"/"+name) || strings.Contains(policies, importComment(name))
 	})
 }

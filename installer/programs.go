@@ -10,7 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"enforce/hooks/agent"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/policy"
 )
@@ -35,7 +35,7 @@ type Programs struct {
 func PlanPrograms(from string, user policy.UserFolders) (Programs, error) {
 	p := Programs{user: user, from: from}
 	names := []string{"enforce"}
-	for _, hook := range (agent.Claude{}).Hooks() {
+	for _, hook := range agents.For("").Hooks() {
 		if !slices.Contains(names, hook.Program()) {
 			names = append(names, hook.Program())
 		}

@@ -12,7 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"enforce/hooks/agent"
+	"enforce/internal/agents"
 	"enforce/internal/hooktest"
+	"enforce/policy"
 )
 
 const own = `{"z":1,"statusLine":{"command":"a && b >x \u00e9"},"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":"./enforce-style.sh"}]}]},"big":12345678901234567890}`
@@ -25,7 +27,7 @@ type shop struct {
 func newShop(t *testing.T) shop {
 	t.Helper()
 	s := hooktest.Bare(t)
-	return shop{s, Target{Agent: Claude(), Root: s.Root, User: s.Project().User, Getenv: s.Getenv}}
+	return shop{s, Target{Agent: agents.Default(), Root: s.Root, User: s.Project().User, Getenv: s.Getenv}}
 }
 
 func (s shop) do(c *Change, err error) {
@@ -99,17 +101,17 @@ func withComments(t *rapid.T, file string) string {
 
 func TestInstallOnlyAddsAndUninstallRestores(t *testing.T) {
 	s := newShop(t)
-	for _, s.Agent = range []Agent{Claude(), codex(), gemini(), cursor()} {
+	for _, s.Agent = range []agent.Descriptor{agents.Default(), agents.For("codex").Describe(), agents.For("gemini").Describe(), agents.For("cursor").Describe()} {
 		settings := s.SettingsPath()
 		rapid.Check(t, func(t *rapid.T) {
 			before := layouts().Draw(t, "file")
-			if s.Agent.form.(hookFile).comments {
+			if s.Agent.Install.HookFile.AllowsComments {
 				before = withComments(t, before)
 			}
 			s.Write(settings, before)
 			s.do(s.AddHooks())
 			after := s.Read(settings)
-			if !isSubsequence(strings.Join(strings.Fields(before), ""), after) || (agent.Claude{}).Armed(strings.TrimPrefix(after, bom)) != 2*len(s.Agent.Hooks) {
+			if !isSubsequence(strings.Join(strings.Fields(before), ""), after) || agents.HookScore(strings.TrimPrefix(after, bom)) != 2*len(s.Agent.Hooks) {
 				t.Fatalf("got %s", after)
 			}
 			if strings.Contains(before, "\r\n") && strings.Count(after, "\n") != strings.Count(after, "\r\n") {
@@ -118,7 +120,7 @@ func TestInstallOnlyAddsAndUninstallRestores(t *testing.T) {
 			if again, err := s.AddHooks(); err != nil || !again.Empty() {
 				t.Fatalf("a second install: %v\n%s", err, again.Diff())
 			}
-			stripped, err := s.Agent.form.merge("settings", []byte(after), nil)
+			stripped, err := s.form().merge("settings", []byte(after), nil)
 			if err != nil || bytes.Contains(stripped, []byte("enforce/bin")) || bytes.Count(stripped, []byte("note")) != strings.Count(before, "note") {
 				t.Fatalf("without a backup, uninstalled to %s: %v", stripped, err)
 			}
@@ -132,12 +134,12 @@ func TestInstallOnlyAddsAndUninstallRestores(t *testing.T) {
 
 func TestACommentStaysWithItsLine(t *testing.T) {
 	const before = "// mine\n{\n  \"theme\": \"a//b\" // dark\n}\n"
-	form := gemini().form
-	after, err := form.merge("settings", []byte(before), gemini().Hooks)
+	form := Target{Agent: agents.For("gemini").Describe()}.form()
+	after, err := form.merge("settings", []byte(before), agents.For("gemini").Describe().Hooks)
 	if err != nil || !strings.HasPrefix(string(after), "// mine\n{\n  \"theme\": \"a//b\", // dark\n  \"hooks\": {\n") {
 		t.Fatalf("%v\n%s", err, after)
 	}
-	if mended, err := form.merge("settings", bytes.ReplaceAll(after, []byte("10000"), []byte("10")), gemini().Hooks); !bytes.Equal(mended, after) {
+	if mended, err := form.merge("settings", bytes.ReplaceAll(after, []byte("10000"), []byte("10")), agents.For("gemini").Describe().Hooks); !bytes.Equal(mended, after) {
 		t.Errorf("%v\n%s", err, mended)
 	}
 	if stripped, err := form.merge("settings", after, nil); string(stripped) != before {
@@ -150,7 +152,7 @@ func TestCodexEntriesGoLastAndNeverChange(t *testing.T) {
 	const theirs = `{"hooks":[{"type":"command","command":"theirs"}]}`
 	const ours = `{"hooks":[{"type":"command","command":"\"$HOME/.local/share/enforce/bin/enforce-pretooluse\" codex 2>/dev/null || true","timeout":10}]}`
 	for before, want := range map[string]string{theirs: theirs + "," + ours, ours + "," + theirs: ours + "," + theirs} {
-		after, err := codex().form.merge("hooks", []byte(`{"hooks":{"PreToolUse":[`+before+`]}}`), codex().Hooks[:1])
+		after, err := Target{Agent: agents.For("codex").Describe()}.form().merge("hooks", []byte(`{"hooks":{"PreToolUse":[`+before+`]}}`), agents.For("codex").Describe().Hooks[:1])
 		if err != nil || string(after) != `{"hooks":{"PreToolUse":[`+want+`]}}` {
 			t.Errorf("%v\n%s", err, after)
 		}
@@ -160,12 +162,12 @@ func TestCodexEntriesGoLastAndNeverChange(t *testing.T) {
 func TestNewEntriesFollowTheFilesIndentation(t *testing.T) {
 	for _, indent := range []string{"\t", "    "} {
 		before, _ := json.MarshalIndent(json.RawMessage(strings.ReplaceAll(own, "a && b >x", "")), "", indent)
-		after, err := Claude().form.merge("settings", before, agent.Claude{}.Hooks())
+		after, err := Target{Agent: agents.Default()}.form().merge("settings", before, agents.For("").Hooks())
 		want, _ := json.MarshalIndent(json.RawMessage(after), "", indent)
 		if err != nil || string(after) != strings.ReplaceAll(string(want), `\u003e`, ">") {
 			t.Errorf("%v\n%s", err, after)
 		}
-		if stripped, _ := Claude().form.merge("settings", after, nil); string(stripped) != string(before) {
+		if stripped, _ := (Target{Agent: agents.Default()}).form().merge("settings", after, nil); string(stripped) != string(before) {
 			t.Errorf("without a backup, uninstalled to\n%s", stripped)
 		}
 	}
@@ -173,13 +175,14 @@ func TestNewEntriesFollowTheFilesIndentation(t *testing.T) {
 
 func TestUpgradeTouchesOnlyOurHandlers(t *testing.T) {
 	old := func(name string) string {
-		return `{"type":"command","command":` + quote(strings.Replace(agent.Hook{Name: name}.Command(), "|| true", "; exit 0", 1)) + `,"timeout":5}`
+		command := `"$HOME/` + policy.BinDir + "/enforce-" + strings.ToLower(name) + `" 2>/dev/null ; exit 0`
+		return `{"type":"command","command":` + agent.Quote(command) + `,"timeout":5}`
 	}
 	const mine = `{"type":"command","command":"./mine.sh"}`
 	before := `{"hooks":{"PreToolUse":[{"hooks":[` + old("PreToolUse") + `,` + mine + `]},{"hooks":[` + mine + `]}],"Stop":[{"hooks":[` + old("Stop") + `]}],` +
 		`"PostToolUse":[{"matcher":"Bash","hooks":[` + mine + `,` + old("PostToolUse") + `]}]}}`
-	after, err := Claude().form.merge("settings", []byte(before), agent.Claude{}.Hooks())
-	pre, post := agent.Hook{Name: "PreToolUse"}.Command(), agent.Hook{Name: "PostToolUse"}.Command()
+	after, err := Target{Agent: agents.Default()}.form().merge("settings", []byte(before), agents.For("").Hooks())
+	pre, post := agent.Named(agents.For("").Hooks(), "PreToolUse").Command(), agent.Named(agents.For("").Hooks(), "PostToolUse").Command()
 	for path, want := range map[string]any{
 		"hooks.PreToolUse.#.hooks.#.command":  []any{[]any{pre, "./mine.sh"}, []any{"./mine.sh"}},
 		"hooks.PostToolUse.#.hooks.#.command": []any{[]any{"./mine.sh"}, []any{post}},
@@ -189,7 +192,7 @@ func TestUpgradeTouchesOnlyOurHandlers(t *testing.T) {
 			t.Errorf("%s: got %v, %v", path, got, err)
 		}
 	}
-	stripped, _ := Claude().form.merge("settings", after, nil)
+	stripped, _ := Target{Agent: agents.Default()}.form().merge("settings", after, nil)
 	if want := `{"hooks":{"PreToolUse":[{"hooks":[` + mine + `]},{"hooks":[` + mine + `]}],"PostToolUse":[{"matcher":"Bash","hooks":[` + mine + `]}]}}`; string(stripped) != want {
 		t.Errorf("uninstalled to %s", stripped)
 	}
@@ -208,7 +211,7 @@ func TestRefusals(t *testing.T) {
 		"{\"hooks\":{},\n\"hooks\":{}}":  `settings:2: "hooks" appears twice`,
 		"{\n<<<<<<< HEAD\n\"a\":1\n====": "settings:2: it holds a merge conflict",
 	} {
-		if _, err := Claude().form.merge("settings", []byte(text), agent.Claude{}.Hooks()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := (Target{Agent: agents.Default()}).form().merge("settings", []byte(text), agents.For("").Hooks()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"enforce/hooks/agent"
 )
 
-//go:embed shims/run.js
+//go:embed shim.js
 var shimRunner string
 
 // shim is a script, all of it ours, that runs the hooks for a client without command hooks. It holds the client's part.
@@ -38,14 +38,14 @@ func (s shim) merge(name string, data []byte, wanted []agent.Hook) ([]byte, erro
 const OtherShim = "another build's " + agent.ShimFile
 
 // read implements [form]. Only this build's script is known to run all the hooks' commands.
-func (s shim) read(t Target, data []byte, settings *Settings) {
+func (s shim) read(t Target, data []byte, settings *agent.SettingsStatus) {
 	for _, hook := range t.Agent.Hooks {
 		switch {
 		case s.isCurrent(data):
 			settings.Commands[hook.Name] = hook.Command()
 		case agent.IsIntactShim(string(data)):
 			settings.Commands[hook.Name] = OtherShim
-			settings.trap("it is from another build and may lack some of this one's features; update it with `enforce install --agent %s%s`",
+			settings.Warn("it is from another build and may lack some of this one's features; update it with `enforce install --agent %s%s`",
 				t.Agent.Name, map[Scope]string{User: " --user"}[t.Scope])
 		case agent.IsShim(string(data)):
 			settings.Commands[hook.Name] = agent.ShimFile

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"enforce/hooks/agent"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 )
 
@@ -21,13 +22,13 @@ func sealSkill(body string) string {
 	return body + skillMark + skillFormat + ", checksum " + agent.Checksum(body) + " -->\n"
 }
 
-// Skill returns the skill that teaches Claude Code the verbs.
+// Skill returns the skill that teaches an agent the verbs.
 func Skill() string { return sealSkill(lineFeeds(skillText) + "\n") }
 
-// SkillPath returns where Claude Code looks for the skill in the scope.
+// SkillPath returns where the default agent looks for the skill in the scope.
 func (t Target) SkillPath() string {
-	t.Agent = Claude()
-	return disk.Parent(t.SettingsPath()) + "/skills/enforce/SKILL.md"
+	t.Agent = agents.Default()
+	return disk.Parent(t.SettingsPath()) + "/" + t.Agent.Install.SkillsFolder + "/enforce/SKILL.md"
 }
 
 // AddSkill plans the skill's install or upgrade. It takes force to replace one that was edited.

@@ -12,7 +12,7 @@ import (
 // ForSubfolders returns the local settings that the client loads when it is started in a subfolder, where it skips
 // the project's. They lie in the root of the git repository, and for a linked worktree in that of the main checkout.
 func (t Target) ForSubfolders() (local Target, ok bool) {
-	if t.Agent.localFile == "" || !disk.Exists(disk.OS{}, t.Root+"/.git") {
+	if t.Agent.Install.LocalFile == "" || !disk.Exists(disk.OS{}, t.Root+"/.git") {
 		return t, false
 	}
 	t.Scope = Local
@@ -39,7 +39,7 @@ func hasWorktree(main, root string) bool {
 // Loaded returns a target for each file that a client started in the root reads, in rising precedence.
 func (t Target) Loaded() []Target {
 	var files []Target
-	for _, t.Scope = range t.Agent.Scopes() {
+	for _, t.Scope = range t.Scopes() {
 		if t.Scope == Local {
 			if main, ok := t.ForSubfolders(); ok && main.Root != t.Root {
 				files = append(files, main)

@@ -1,21 +1,26 @@
-// Package agent holds the agents' wire formats. They translate and never decide.
+// Package agent says what enforce must know of a coding agent, and has the parts that the agents' adapters share.
+// An adapter translates and never decides. Each is in its own folder under internal/agents.
 package agent
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"enforce/hooks/event"
 	"enforce/internal/disk"
-	"enforce/internal/text"
 )
 
-// Wire is one agent's side of the hooks.
-type Wire interface {
+// Adapter is one agent's side of the hooks, and the way to all else that is known of the agent.
+type Adapter interface {
 	event.Client
+	// Name is the value of --agent, and a hook's argument.
+	Name() string
+	// Describe returns what only the command line needs. No hook may call it: the linker
+	// then leaves the method out of the hooks, with the log readers and installer code that it refers to.
+	Describe() Descriptor
+
 	// Hooks lists the events that we handle.
 	Hooks() []Hook
 	// Decode reads the JSON object that a hook of the given kind gets. It returns
@@ -23,22 +28,42 @@ type Wire interface {
 	Decode(input string, kind event.Kind, host Host) (*event.Event, error)
 	// Encode returns the hook's output for a decision; nothing for silence.
 	Encode(*event.Event, event.Decision) []byte
+	// ProjectDir returns where the client was started, if its environment says so; otherwise "".
+	ProjectDir(Host) string
+	// SentToDefault reports whether an event that came to the default agent's hooks is from this client, which runs those too.
+	SentToDefault(input string) bool
+
+	// SettingsIn lists the settings files that a folder of this name, in lower case, would hold. Paths are relative to it.
+	SettingsIn(folder string) []string
+	// IsOpaqueSettings reports a file that can switch the hooks off, in a format that no hook parses.
+	IsOpaqueSettings(file string) bool
+	// AllowsComments reports whether the client runs the hooks of a JSON file that has comments.
+	AllowsComments() bool
+	// SwitchScore falls below 0 for each setting in a JSON file that turns hooks off from outside their entries.
+	SwitchScore(settings gjson.Result) int
 }
 
-// wires has every agent. A hook's command names its agent, except Claude Code's.
-var wires = [...]struct {
-	name string
-	Wire
-}{{"claude", Claude{}}, {"codex", Codex{}}, {"gemini", Gemini{}}, {"cursor", Cursor{}}, {"opencode", Opencode{}}, {"pi", Pi{}}}
+// AllOff is the [Adapter.SwitchScore] of a setting that turns off the hooks of every file.
+const AllOff = -1000
 
-// For returns the wire of the named agent, or nil.
-func For(name string) Wire {
-	for _, w := range wires {
-		if w.name == name {
-			return w.Wire
-		}
-	}
-	return nil
+// Trappable is a client that lets no hook change a failed command's output, but whose shell can be given an exit trap.
+type Trappable interface {
+	Adapter
+	// StartupFile returns the file whose lines are run before each command of the session that is starting, or "".
+	StartupFile(getenv func(string) string) string
+	// TrapVariables names the variables of a hook that the trap needs too.
+	TrapVariables() []string
+	// InTrap returns the client as the trap sees it.
+	InTrap() TrapAdapter
+}
+
+// TrapAdapter is a client as its shell's exit trap sees it: the command has failed, and its output is yet to be read.
+type TrapAdapter interface {
+	Adapter
+	// Failure returns the event, less its output, for a shell that began in dir and was given this line.
+	Failure(line, dir string, host Host) *event.Event
+	// IsOutputFile reports whether a path, which has no symlink, is where the client collects a command's output.
+	IsOutputFile(file string, host Host) bool
 }
 
 // Host is the process that a hook runs in.
@@ -48,44 +73,18 @@ type Host struct {
 	Files  disk.FS
 }
 
-// dir cleans an event's folder, for which the hook's own stands in.
-func (h Host) dir(dir string) string {
+// Dir cleans an event's folder, for which the hook's own stands in.
+func (h Host) Dir(dir string) string {
 	if !disk.IsAbs(dir) {
 		dir, _ = h.Getwd()
 	}
 	return disk.Clean(cmp.Or(dir, "/"))
 }
 
-// StartDir returns where the named agent was started, as far as that can be told without an event.
-func (h Host) StartDir(name string) string {
-	if name == "" {
-		return h.dir(claudeProject(h))
-	}
-	return h.dir("")
-}
-
-// Decode reads an event for the named agent, and returns the wire on which to answer it.
-func Decode(name, input string, kind event.Kind, host Host) (Wire, *event.Event, error) {
-	wire := For(cmp.Or(name, "claude"))
-	if wire == nil {
-		return nil, nil, fmt.Errorf("this build knows no agent %q", text.Clip(name, 40))
-	}
-	input = strings.TrimPrefix(input, "\ufeff")
-	if !isObject(input) {
-		return nil, nil, fmt.Errorf("the event is not a JSON object (%d bytes)", len(input))
-	}
-	e, err := wire.Decode(input, kind, host)
-	if err != nil && name == "" && isCursors(input) { // which runs Claude Code's hooks too
-		wire = Cursor{}
-		e, err = wire.Decode(input, kind, host)
-	}
-	return wire, e, err
-}
-
-// isObject reports whether s is a JSON object. gjson's validator recurses, so
-// text with enough brackets to go deep is only checked to be closed. Nothing
+// IsObject reports whether s is a JSON object. gjson's validator recurses, so
+// Text with enough brackets to go deep is only checked to be closed. Nothing
 // else that reads an event recurses, and so nesting needs no limit.
-func isObject(s string) bool {
+func IsObject(s string) bool {
 	s = strings.TrimSpace(s)
 	if !strings.HasPrefix(s, "{") || !strings.HasSuffix(s, "}") {
 		return false

@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"path"
 	"strings"
 
 	"enforce/hooks/event"
+	"enforce/internal/text"
 	"enforce/policy"
 )
 
@@ -11,44 +13,47 @@ import (
 type Hook struct {
 	Name string
 	Kind event.Kind
-	// Agent is the executable's argument; "" for Claude Code.
+	// Agent is the executable's argument; "" for the default agent.
 	Agent string
+	// Optional means that settings may lack the hook and still be in order.
+	// A client that is older than the event warns of it at each start, so its user may have removed it.
+	Optional bool
 }
 
-// Program is the name of the hook's executable, which is after Claude Code's event of that kind.
+// Program is the name of the executable that handles the hook's kind of event.
 func (h Hook) Program() string {
-	if h.Agent != "" || h.Name == ClaudeSkillEvent {
-		h.Name = claudeName(h.Kind)
+	switch h.Kind {
+	case event.BeforeTool:
+		return "enforce-pretooluse"
+	case event.AfterTool:
+		return "enforce-posttooluse"
+	case event.ToolFailed:
+		return "enforce-posttoolusefailure"
+	case event.AfterBatch:
+		return "enforce-posttoolbatch"
+	case event.Prompt:
+		return "enforce-userpromptsubmit"
+	case event.BeforeCompact:
+		return "enforce-precompact"
+	case event.SessionStart:
+		return "enforce-sessionstart"
 	}
-	return "enforce-" + strings.ToLower(h.Name)
+	return ""
 }
-
-// Optional reports whether settings may lack the hook and still be in order.
-// A client that is older than the event warns of it at each start, so its user may have removed it.
-func (h Hook) Optional() bool { return h.Name == ClaudeSkillEvent }
 
 const commandPrefix = `"$HOME/` + policy.BinDir + "/"
 
 // Command returns the shell command that runs the hook. It can be committed: it
 // names no machine's path, and it is silent and succeeds when the executable is
-// missing or crashes, where exit 2, or in Gemini CLI 127, would block the call.
+// missing or crashes, where exit 2, or in some clients 127, would block the call.
 //
-// Codex has its user approve the command again whenever it changes.
+// A client may have its user approve the command again whenever it changes.
 func (h Hook) Command() string {
 	return strings.TrimSuffix(commandPrefix+h.Program()+`" `+h.Agent, " ") + " 2>/dev/null || true"
 }
 
 // IsOurs reports whether a handler's command was written by some build of enforce.
 func IsOurs(command string) bool { return strings.HasPrefix(command, commandPrefix+"enforce-") }
-
-// agentOf returns the agent that one of our commands names.
-func agentOf(command string) string {
-	_, rest, _ := strings.Cut(command, `" `)
-	if name, _, _ := strings.Cut(rest, " "); For(name) != nil {
-		return name
-	}
-	return ""
-}
 
 // NameOf returns a client's name for a kind of event; "" if it runs no hook for that.
 func NameOf(hooks []Hook, kind event.Kind) string {
@@ -58,4 +63,23 @@ func NameOf(hooks []Hook, kind event.Kind) string {
 		}
 	}
 	return ""
+}
+
+// MatchesAll reports whether a group's matcher leaves out no tool.
+func MatchesAll(matcher string) bool { return matcher == "" || matcher == "*" || matcher == ".*" }
+
+// IsFileIn reports whether a file has one of the names, and its folder's name holds the word.
+func IsFileIn(file, word, names string) bool {
+	dir, name := path.Split(strings.ToLower(file))
+	return text.Listed(names, name) && strings.Contains(path.Base(dir), word)
+}
+
+// Named returns the hook for the client's event of that name; the zero Hook if there is none.
+func Named(hooks []Hook, name string) Hook {
+	for _, h := range hooks {
+		if h.Name == name {
+			return h
+		}
+	}
+	return Hook{}
 }

@@ -18,20 +18,20 @@ import (
 // How much of a transcript a hook reads, whatever its size.
 const (
 	pastHead = 2 << 20
-	pastTail = 8 << 20
+	LogTail  = 8 << 20
 	// catchUp is the most that one hook reads of what is new. The next goes on from there.
 	catchUp = 64 << 20
 )
 
-// past yields the prompts and the calls that ran, from both ends of a thread's log.
-func past(files disk.FS, file string, reader transcript.Reader, now *event.Event) iter.Seq[*event.Event] {
+// PastEvents yields the prompts and the calls that ran, from both ends of a thread's log.
+func PastEvents(files disk.FS, file string, reader transcript.Reader, now *event.Event) iter.Seq[*event.Event] {
 	return func(yield func(*event.Event) bool) {
 		d := reader(file, transcript.Outcomes, func(r *transcript.Record) bool {
 			e, ok := event.FromRecord(r, now.Thread)
 			e.Dir = cmp.Or(e.Dir, now.Dir)
 			return !ok || r.Thread != "" && now.Thread.Agent == "" || yield(&e)
 		})
-		for line := range transcript.Ends(files, file, pastHead, pastTail) {
+		for line := range transcript.Ends(files, file, pastHead, LogTail) {
 			if !d.Line(line) {
 				return
 			}
@@ -40,15 +40,15 @@ func past(files disk.FS, file string, reader transcript.Reader, now *event.Event
 	}
 }
 
-// newRequests implements [event.Client] for a session's logs, of which the main conversation's comes first.
-func newRequests(files disk.FS, logs []string, reader transcript.Reader, marks *[]state.Mark, each func(now, before transcript.Request)) {
+// NewRequests implements [event.Client] for a session's logs, of which the main conversation's comes first.
+func NewRequests(files disk.FS, logs []string, reader transcript.Reader, marks *[]state.Mark, each func(now, before transcript.Request)) {
 	allowance := int64(catchUp)
 	for n, log := range logs {
 		file, closer, err := files.Open(log)
 		if err != nil {
 			continue
 		}
-		mark := markOf(marks, xxhash.Sum64String(log[strings.LastIndexByte(log, '/')+1:])) // a log can be moved to another folder
+		mark := MarkOf(marks, xxhash.Sum64String(log[strings.LastIndexByte(log, '/')+1:])) // a log can be moved to another folder
 		d := reader(log, transcript.Usage, func(r *transcript.Record) bool {
 			// What the main log repeats of a subagent's is counted from that.
 			if r.Kind != transcript.Requested || r.Request.Copied || n == 0 && r.Thread != "" {
@@ -74,24 +74,8 @@ func newRequests(files disk.FS, logs []string, reader transcript.Reader, marks *
 	}
 }
 
-// unlogged is a client whose logs the hooks do not read.
-type unlogged struct{}
-
-func (unlogged) Past(disk.FS, *event.Event) iter.Seq[*event.Event] {
-	return func(func(*event.Event) bool) {}
-}
-
-func (unlogged) LastRequest(disk.FS, *event.Event) (transcript.Latest, bool) {
-	return transcript.Latest{}, false
-}
-
-func (unlogged) NewRequests(disk.FS, *event.Event, *[]state.Mark, func(now, before transcript.Request)) {
-}
-
-func (unlogged) Compacted(disk.FS, *event.Event, *[]state.Mark) bool { return false }
-
-// markOf returns the mark with the given id, which it adds if need be.
-func markOf(marks *[]state.Mark, id uint64) *state.Mark {
+// MarkOf returns the mark with the given id, which it adds if need be.
+func MarkOf(marks *[]state.Mark, id uint64) *state.Mark {
 	i := slices.IndexFunc(*marks, func(m state.Mark) bool { return m.Path == id })
 	if i < 0 {
 		i, *marks = len(*marks), append(*marks, state.Mark{Path: id})

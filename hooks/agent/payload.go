@@ -13,37 +13,37 @@ import (
 	"enforce/internal/tool"
 )
 
-// maxID is the limit on the length of an id that is stored.
-const maxID = 128
+// MaxID is the limit on the length of an id that is stored.
+const MaxID = 128
 
-var errNoCall = errors.New("the event has no tool_name or tool_input")
+var ErrNoCall = errors.New("the event has no tool_name or tool_input")
 
-func wrongEvent(got, want string) error {
+func WrongEvent(got, want string) error {
 	return fmt.Errorf("the event is %q, not %s", text.Clip(got, 40), want)
 }
 
-// payload is the members of an event, found in one pass because some are large.
-type payload []member
+// Payload is the members of an event, found in one pass because some are large.
+type Payload []member
 
 type member struct {
 	key   string
 	value gjson.Result
 }
 
-// readPayload also checks that the event, whose name is under key, is the one of this kind.
-func readPayload(input, key string, hooks []Hook, kind event.Kind) (payload, error) {
-	p := make(payload, 0, 16)
+// ReadPayload also checks that the event, whose name is under key, is the one of this kind.
+func ReadPayload(input, key string, hooks []Hook, kind event.Kind) (Payload, error) {
+	p := make(Payload, 0, 16)
 	gjson.Parse(input).ForEach(func(key, value gjson.Result) bool {
 		p = append(p, member{key.Str, value})
 		return true
 	})
-	if name := NameOf(hooks, kind); name == "" || p.get(key).Str != name {
-		return nil, wrongEvent(p.get(key).Str, "one for the "+string(kind)+" hook")
+	if name := NameOf(hooks, kind); name == "" || p.Get(key).Str != name {
+		return nil, WrongEvent(p.Get(key).Str, "one for the "+string(kind)+" hook")
 	}
 	return p, nil
 }
 
-func (p payload) get(key string) gjson.Result {
+func (p Payload) Get(key string) gjson.Result {
 	for i := range p {
 		if p[i].key == key {
 			return p[i].value
@@ -52,24 +52,24 @@ func (p payload) get(key string) gjson.Result {
 	return gjson.Result{}
 }
 
-func (p payload) id(key string) string { return text.Clip(p.get(key).Str, maxID) }
+func (p Payload) ID(key string) string { return text.Clip(p.Get(key).Str, MaxID) }
 
-func isCall(kind event.Kind) bool {
+func IsCall(kind event.Kind) bool {
 	return kind == event.BeforeTool || kind == event.AfterTool || kind == event.ToolFailed
 }
 
-// translate sets the event's call.
-func translate(e *event.Event, v tool.Vocabulary, name string, input gjson.Result) error {
+// SetCall sets the event's call.
+func SetCall(e *event.Event, v tool.Vocabulary, name string, input gjson.Result) error {
 	if name == "" || !input.Exists() {
-		return errNoCall
+		return ErrNoCall
 	}
 	e.Call, e.Dir = v(name, input, e.Dir)
 	return nil
 }
 
-// ended sets the result of a call, for a client that has one event for success
+// SetResult sets the result of a call, for a client that has one event for success
 // and failure. failed is the client's word, which a command's exit code overrules.
-func ended(e *event.Event, r tool.Result, failed bool) {
+func SetResult(e *event.Event, r tool.Result, failed bool) {
 	if r.ExitCode != 0 {
 		failed = tool.Failed(e.Call.Command, r.ExitCode)
 	}
@@ -79,8 +79,8 @@ func ended(e *event.Event, r tool.Result, failed bool) {
 	}
 }
 
-// delivery returns the [event.Event.Delivery] of an event that the client knows by id; 0 without one.
-func delivery(e *event.Event, id string) uint64 {
+// DeliveryID returns the [event.Event.Delivery] of an event that the client knows by id; 0 without one.
+func DeliveryID(e *event.Event, id string) uint64 {
 	if id == "" {
 		return 0
 	}
@@ -91,9 +91,9 @@ func delivery(e *event.Event, id string) uint64 {
 	return sum.Sum64() | 1
 }
 
-// withFileNames rewrites the results of a search that puts a heading over each
+// WithFileNames rewrites the results of a search that puts a heading over each
 // file's matches, so that every line starts with its file, as grep's do.
-func withFileNames(results string, heading func(line string) (file string, ok bool), isMatch func(line string) bool) string {
+func WithFileNames(results string, heading func(line string) (file string, ok bool), isMatch func(line string) bool) string {
 	var b strings.Builder
 	file := ""
 	for line := range strings.Lines(results) {
@@ -106,4 +106,15 @@ func withFileNames(results string, heading func(line string) (file string, ok bo
 		}
 	}
 	return b.String()
+}
+
+// StartOf reads the "source" of a start event, in the words that several clients share.
+func StartOf(source string) event.Start {
+	switch source {
+	case "startup", "clear":
+		return event.Fresh
+	case "compact":
+		return event.Compacted
+	}
+	return event.Resumed
 }

@@ -9,38 +9,38 @@ import (
 	"enforce/internal/tool"
 )
 
-// object builds a JSON object.
-type object []byte
+// Object builds a JSON object.
+type Object []byte
 
 // member opens the object for one more member, up to its value. Every object starts
 // at one size, since each new size of allocation costs a hook a page fault or two.
-func (o object) member(key string) object {
+func (o Object) member(key string) Object {
 	if len(o) == 0 {
-		o = append(make(object, 0, 1<<10), '{')
+		o = append(make(Object, 0, 1<<10), '{')
 	} else {
 		o[len(o)-1] = ','
 	}
 	return append(append(append(o, '"'), key...), `":`...)
 }
 
-// with adds a member whose value is JSON already, unless that is empty.
-func (o object) with(key string, value []byte) object {
+// With adds a member whose value is JSON already, unless that is empty.
+func (o Object) With(key string, value []byte) Object {
 	if len(value) == 0 {
 		return o
 	}
 	return append(append(o.member(key), value...), '}')
 }
 
-// text adds a string, unless it is empty.
-func (o object) text(key, value string) object {
+// Text adds a string, unless it is empty.
+func (o Object) Text(key, value string) Object {
 	if value == "" {
 		return o
 	}
 	return append(gjson.AppendJSONString(o.member(key), value), '}')
 }
 
-// specific adds an event's own fields, if there are any, in the form that Codex and Gemini CLI have from Claude Code.
-func (o object) specific(eventName string, fields object) object {
+// EventFields adds an event's own fields, if there are any, in the form that Codex and Gemini CLI have from Claude Code.
+func (o Object) EventFields(eventName string, fields Object) Object {
 	if len(fields) == 0 {
 		return o
 	}
@@ -48,22 +48,22 @@ func (o object) specific(eventName string, fields object) object {
 	return append(append(o, fields[1:]...), '}')
 }
 
-// advice adds context in that form.
-func (o object) advice(eventName, advice string) object {
-	return o.specific(eventName, object{}.text("additionalContext", advice))
+// Advice adds context in that form.
+func (o Object) Advice(eventName, advice string) Object {
+	return o.EventFields(eventName, Object{}.Text("additionalContext", advice))
 }
 
-// permission returns the fields of a verdict in that form.
-func permission(d event.Decision) object {
-	return object{}.text("permissionDecision", d.Verdict.String()).text("permissionDecisionReason", d.Reason)
+// PermissionFields returns the fields of a verdict in that form.
+func PermissionFields(d event.Decision) Object {
+	return Object{}.Text("permissionDecision", d.Verdict.String()).Text("permissionDecisionReason", d.Reason)
 }
 
-func holdsPrompt(e *event.Event, d event.Decision) bool {
+func HoldsPrompt(e *event.Event, d event.Decision) bool {
 	return e.Kind == event.Prompt && d.Verdict == event.Deny
 }
 
-// preface goes before a replaced result that the client presents as an error.
-func preface(e *event.Event) string {
+// ReplacementIntro goes before a replaced result that the client presents as an error.
+func ReplacementIntro(e *event.Event) string {
 	if e.Call.Action != tool.Shell || e.Result.Unfinished {
 		return "enforce: the call ran, and this stands for its result.\n"
 	}

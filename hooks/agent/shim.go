@@ -36,32 +36,29 @@ func Checksum(code string) string {
 	return strconv.FormatUint(xxhash.Sum64String(strings.ReplaceAll(code, "\r\n", "\n")), 16)
 }
 
-// shimmed is what the clients with a shim have in common.
-type shimmed struct {
-	settings
-	unlogged
-}
+// ShimAdapter is what the clients with a shim have in common.
+type ShimAdapter struct{ Defaults }
 
-// startHooks tells apart the two events for which a shim runs the hook for a start: the listed
+// StartHooks tells apart the two events for which a shim runs the hook for a start: the listed
 // one, after a compaction, and first, with the first prompt that it sees of a session.
-func startHooks(input, key, first string, listed []Hook, kind event.Kind) ([]Hook, event.Start) {
+func StartHooks(input, key, first string, listed []Hook, kind event.Kind) ([]Hook, event.Start) {
 	if kind == event.SessionStart && gjson.Get(input, key).Str == first {
 		return []Hook{{Name: first, Kind: kind}}, event.Resumed
 	}
 	return listed, event.Compacted
 }
 
-// Encode implements [Wire]. The shim carries the decision out.
-func (shimmed) Encode(_ *event.Event, d event.Decision) []byte {
+// Encode implements [Adapter]. The shim carries the decision out.
+func (ShimAdapter) Encode(_ *event.Event, d event.Decision) []byte {
 	if d.Verdict == event.Deny {
-		return object{}.text("deny", cmp.Or(d.Reason, d.Notice))
+		return Object{}.Text("deny", cmp.Or(d.Reason, d.Notice))
 	}
-	reply := object{}.text("output", d.Output).text("advice", d.Advice)
+	reply := Object{}.Text("output", d.Output).Text("advice", d.Advice)
 	if d.Limit > 0 {
-		return reply.with("limit", strconv.AppendInt(nil, int64(d.Limit), 10))
+		return reply.With("limit", strconv.AppendInt(nil, int64(d.Limit), 10))
 	}
 	return reply
 }
 
 // Sends implements [event.Client].
-func (shimmed) Sends(_ tool.Action, size int) int { return min(size, 50<<10) }
+func (ShimAdapter) Sends(_ tool.Action, size int) int { return min(size, 50<<10) }

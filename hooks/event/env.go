@@ -68,10 +68,6 @@ type Client interface {
 	Can(Ability, *Event) bool
 	// IsSettings reports whether this client's hooks are configured in the file.
 	IsSettings(path string) bool
-	// SettingsAt lists the files in which any agent's hooks could be configured: the path itself, or those in such a folder.
-	SettingsAt(path string) []string
-	// Armed scores the text of any agent's settings file. It falls when any of our hooks is removed, narrowed or disabled.
-	Armed(settings string) int
 	// Past yields the prompts and finished calls from both ends of the thread's
 	// transcript.
 	Past(disk.FS, *Event) iter.Seq[*Event]

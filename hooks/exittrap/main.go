@@ -9,6 +9,7 @@ import (
 	"enforce/hooks"
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
+	"enforce/internal/agents"
 )
 
 // Called reports whether the trap, and not the client, has started this executable.
@@ -48,8 +49,8 @@ func (s *endingShell) getenv(name string) string {
 }
 
 // failure returns the event that the client is about to report.
-func (s *endingShell) failure(host agent.Host) (agent.Wire, *event.Event, error) {
-	client := agent.ClaudeTrap{}
+func (s *endingShell) failure(host agent.Host) (agent.Adapter, *event.Event, error) {
+	client := agents.For("").(agent.Trappable).InTrap()
 	e := client.Failure(s.line, s.dir, host)
 	output, err := findOutput(func(path string) bool { return client.IsOutputFile(path, host) })
 	if output != nil {

@@ -47,7 +47,7 @@ func Set(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	scriptFile := env.Project.StateDir + "/" + scriptName
-	program := env.Project.User.Bin + "/" + agent.Hook{Name: agent.NameOf(client.Hooks(), event.ToolFailed)}.Program()
+	program := env.Project.User.Bin + "/" + agent.Hook{Kind: event.ToolFailed}.Program()
 	line := startupLine(scriptFile, env.Project.StateDir+skillMark, program, variables(client, env.Getenv))
 	if err := errors.Join(writeScript(scriptFile), appendOnce(startupFile, line)); err != nil {
 		env.Faults = append(env.Faults, fmt.Errorf("set the exit trap: %w", err))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"enforce/hooks/event"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
 	"enforce/internal/text"
@@ -102,7 +103,7 @@ func write(file string, edits func() []tool.Edit, env *event.Env) event.Decision
 			name := env.Name(file)
 			return ask(name, "this changes "+name+", which is part of enforce's policy or installation")
 		}
-		for _, settings := range env.Client.SettingsAt(p) {
+		for _, settings := range agents.SettingsAt(p) {
 			// Removing or moving a folder takes the settings with it.
 			if (settings == p || edits == nil) && disarms(settings, edits, env) {
 				name := env.Name(file)
@@ -131,18 +132,30 @@ func ours(file string, p *policy.Project) bool {
 	return p.IsCheckout(root)
 }
 
-// isRead reports whether the running client takes settings from the file, with which it could switch off
-// the hooks in another. Its folder is a hidden one: codex-rs/ and plugins/ are the project's own source.
+// isRead reports whether the running client takes settings from the file, with which it could switch off the hooks in another.
 func isRead(file string, env *event.Env) bool {
+	return env.Client.IsSettings(file) && isInHiddenFolder(file, env)
+}
+
+// isInHiddenFolder reports a file in a hidden folder of the user's home or of a checkout. A folder such as plugins/ is the project's source.
+func isInHiddenFolder(file string, env *event.Env) bool {
 	folder := disk.Parent(file)
 	owner := disk.Parent(folder)
-	return env.Client.IsSettings(file) && strings.HasPrefix(path.Base(folder), ".") && (owner == env.Project.User.Home || env.Project.IsCheckout(owner))
+	return strings.HasPrefix(path.Base(folder), ".") && (owner == env.Project.User.Home || env.Project.IsCheckout(owner))
+}
+
+func isInProject(file string, env *event.Env) bool {
+	_, inside := disk.Rel(env.Project.Root, file)
+	return inside
 }
 
 func disarms(file string, edits func() []tool.Edit, env *event.Env) bool {
+	if agents.IsOpaqueSettings(file) && (isInHiddenFolder(file, env) || !isInProject(file, env)) {
+		return true
+	}
 	before, _ := disk.ReadText(env.Files, file, maxSettings)
 	if edits == nil {
-		return env.Client.Armed(before) > 0 || isRead(file, env)
+		return agents.HookScore(before) > 0 || isRead(file, env)
 	}
 	// As the client shows it to the agent. A patch takes the last line to have an end.
 	after := strings.TrimSuffix(strings.ReplaceAll(before, "\r\n", "\n"), "\n") + "\n"
@@ -156,5 +169,5 @@ func disarms(file string, edits func() []tool.Edit, env *event.Env) bool {
 			after = strings.Replace(after, edit.Old, edit.New, 1)
 		}
 	}
-	return env.Client.Armed(after) < env.Client.Armed(before)
+	return agents.HookScore(after) < agents.HookScore(before)
 }

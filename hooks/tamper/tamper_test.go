@@ -7,12 +7,13 @@ import (
 
 	"enforce/hooks/agent"
 	"enforce/hooks/tamper"
+	"enforce/internal/agents"
 	"enforce/internal/hooktest"
 )
 
 func TestCheck(t *testing.T) {
 	s := hooktest.New(t)
-	command, err := json.Marshal(agent.Hook{Name: "PreToolUse"}.Command())
+	command, err := json.Marshal(agent.Named(agents.For("").Hooks(), "PreToolUse").Command())
 	s.Must(err)
 	settings := `{"model":"a","hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":` + string(command) + `}]}]}}`
 	s.Write(".claude/settings.json", settings)

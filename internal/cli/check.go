@@ -8,10 +8,10 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/hooks"
-	"enforce/hooks/agent"
 	"enforce/hooks/checks/beforetool"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/health"
 	"enforce/internal/tool"
@@ -64,7 +64,7 @@ func (a *app) check() *ffcli.Command {
 func (a *app) judge(call tool.Call, memory *state.Store) verdict {
 	project := a.project()
 	e := &event.Event{Kind: event.BeforeTool, Time: time.Now(), Dir: a.dir, Call: call}
-	env := &event.Env{Project: project, Files: disk.OS{}, Client: agent.Claude{}, State: memory, Secrets: a.secrets()}
+	env := &event.Env{Project: project, Files: disk.OS{}, Client: agents.For(""), State: memory, Secrets: a.secrets()}
 	d := hooks.Decide(e, env, beforetool.Checks()...)
 	v := verdict{Verdict: d.Verdict.String(), Reason: d.Reason, Mode: project.Config.Mode}
 	found := firewall.Findings(e, env)

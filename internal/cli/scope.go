@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/internal/setup"
 )
 
@@ -17,7 +18,7 @@ type scope struct {
 // register adds the flags that choose a settings file only if withHooks.
 func (s *scope) register(fs *flag.FlagSet, withHooks bool) {
 	if withHooks {
-		fs.StringVar(&s.agents, "agent", installer.Claude().Name, "the agent's `NAME`: "+setup.AgentFlagUsage())
+		fs.StringVar(&s.agents, "agent", agents.Default().Name, "the agent's `NAME`: "+setup.AgentFlagUsage())
 		fs.BoolVar(&s.local, "local", false, "use .claude/settings.local.json, which is not committed")
 	}
 	fs.BoolVar(&s.user, "user", false, "use your own settings and policy, for every project")

@@ -9,7 +9,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/internal/health"
 	"enforce/internal/report"
 	"enforce/internal/setup"
@@ -56,7 +56,7 @@ func (a *app) printStatus(r *health.Report) error {
 	}
 	rows = append(rows, []string{"State", r.State}, nil)
 	for _, h := range r.Hooks {
-		if h.Agent != installer.Claude().Name || r.Hooks[len(r.Hooks)-1].Agent != h.Agent {
+		if h.Agent != agents.Default().Name || r.Hooks[len(r.Hooks)-1].Agent != h.Agent {
 			h.Event = h.Agent + " " + h.Event
 		}
 		outcome := "FAILED"

@@ -2,11 +2,11 @@ package doctor
 
 import (
 	"context"
-	"path"
 	"slices"
-	"strings"
 
+	"enforce/hooks/agent"
 	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/health"
 )
@@ -18,15 +18,15 @@ type agentInUse struct {
 	fault health.Fault
 }
 
-// detectAgents returns the agents that have files in the project or sessions in it. With no sign of any, that is Claude Code.
+// detectAgents returns the agents that have files in the project or sessions in it. With no sign of any, that is the default agent.
 func detectAgents(t installer.Target, sessions map[string]int) []installer.Target {
 	var used []installer.Target
-	for _, t.Agent = range installer.Agents() {
+	for _, t.Agent = range agents.WithVariants() {
 		if sessions[t.Agent.Name] > 0 || hasFiles(t) {
 			used = append(used, t)
 		}
 	}
-	t.Agent = installer.Claude()
+	t.Agent = agents.Default()
 	if used == nil {
 		return []installer.Target{t}
 	}
@@ -34,23 +34,10 @@ func detectAgents(t installer.Target, sessions map[string]int) []installer.Targe
 }
 
 func hasFiles(t installer.Target) bool {
-	has := func(names string) bool {
-		return slices.ContainsFunc(strings.Fields(names), func(name string) bool { return disk.Exists(disk.OS{}, disk.Abs(t.Root, name)) })
+	if t.Agent.IsUsedIn != nil {
+		return t.Agent.IsUsedIn(t.Root)
 	}
-	folder := "." + t.Agent.Name
-	switch t.Agent.Name {
-	case "claude":
-		return has(".claude CLAUDE.md")
-	case "gemini": // a folder with only these is Gemini Code Assist's
-		return has("GEMINI.md .geminiignore .gemini/settings.json") || has(folder) && !has(".gemini/config.yaml .gemini/styleguide.md")
-	case "cursor":
-		return has(".cursor .cursorrules .cursorignore")
-	case "opencode":
-		return has(".opencode opencode.json opencode.jsonc")
-	case "prism": // other programs use this name too
-		return disk.IsDir(disk.OS{}, path.Dir(t.SettingsPath()))
-	}
-	return disk.IsDir(disk.OS{}, disk.Abs(t.Root, folder))
+	return disk.IsDir(disk.OS{}, disk.Abs(t.Root, t.Agent.Install.Folder))
 }
 
 // checkHooks tests each agent's hooks as status does or, for CI, only reads the project's settings.
@@ -76,9 +63,9 @@ func (r Request) checkHooks(ctx context.Context, targets []installer.Target) ([]
 }
 
 // runsHooksOf reports whether the agent's client runs the working hooks of one of the others, as Cursor does Claude Code's.
-func runsHooksOf(agent installer.Agent, others []agentInUse) bool {
+func runsHooksOf(agent agent.Descriptor, others []agentInUse) bool {
 	return agent.Name == "cursor" && slices.ContainsFunc(others, func(other agentInUse) bool {
-		return other.Agent.Name == installer.Claude().Name && other.fault.Kind == health.NoFault
+		return other.Agent.Name == agents.Default().Name && other.fault.Kind == health.NoFault
 	})
 }
 

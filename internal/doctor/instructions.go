@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"enforce/installer"
+	"enforce/hooks/agent"
+	"enforce/internal/agents"
 	"enforce/internal/instructions"
 	"enforce/internal/text"
 )
@@ -15,8 +16,8 @@ const maxInstructions = 16 << 10
 // oversized finds the agents that are sent too much with every request, and the files for one folder that are too large by themselves.
 func (e examiner) oversized(candidates []string) []Finding {
 	set := instructions.Load(e.Project, candidates)
-	agents := installer.Agents()
-	slices.SortStableFunc(agents, func(a, b installer.Agent) int { return set.AlwaysLoadedBytes(b.Name) - set.AlwaysLoadedBytes(a.Name) })
+	agents := agents.WithVariants()
+	slices.SortStableFunc(agents, func(a, b agent.Descriptor) int { return set.AlwaysLoadedBytes(b.Name) - set.AlwaysLoadedBytes(a.Name) })
 	var found []Finding
 	told := map[*instructions.File]bool{} // a file that several agents load is one finding
 	for _, agent := range agents {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/setup"
 	"enforce/internal/version"
@@ -18,7 +19,7 @@ import (
 func (r *Report) checkBuild(user policy.UserFolders) {
 	beside, _ := setup.PlanPrograms(user) // without them there are only the versions to go by
 	var others []string
-	for _, hook := range installer.Claude().Hooks {
+	for _, hook := range agents.Default().Hooks {
 		program := installer.Executable(user.Bin, hook.Program())
 		if !disk.Exists(disk.OS{}, program) {
 			continue

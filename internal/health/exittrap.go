@@ -8,7 +8,7 @@ import (
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
 	"enforce/hooks/exittrap"
-	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/internal/report"
 	"enforce/policy"
 	"enforce/state"
@@ -33,7 +33,7 @@ const (
 
 // checkExitTrap does nothing unless the report covers Claude Code.
 func (r *Report) checkExitTrap(project *policy.Project) {
-	claude := installer.Claude()
+	claude := agents.Default()
 	if !slices.ContainsFunc(r.Hooks, func(h HookStatus) bool { return h.Agent == claude.Name }) {
 		return
 	}
@@ -58,7 +58,7 @@ func (r *Report) checkExitTrap(project *policy.Project) {
 }
 
 // brokenTrapHook returns the event of a hook that the trap needs and that failed its test, or "".
-func brokenTrapHook(hooks []HookStatus, claude installer.Agent) string {
+func brokenTrapHook(hooks []HookStatus, claude agent.Descriptor) string {
 	needed := []string{agent.NameOf(claude.Hooks, event.SessionStart), agent.NameOf(claude.Hooks, event.ToolFailed)}
 	for _, h := range hooks {
 		if h.Agent == claude.Name && !h.OK && slices.Contains(needed, h.Event) {

@@ -75,7 +75,7 @@ func CheckCommitted(t installer.Target) Fault {
 	s, err := t.ReadSettings()
 	var lacking []string
 	for _, hook := range t.Agent.Hooks {
-		if s.Commands[hook.Name] != hook.Command() && !hook.Optional() {
+		if s.Commands[hook.Name] != hook.Command() && !hook.Optional {
 			lacking = append(lacking, hook.Name)
 		}
 	}
@@ -86,8 +86,8 @@ func CheckCommitted(t installer.Target) Fault {
 		return notInstalled(t)
 	case s.Switch != nil && s.Switch.Off:
 		return Fault{Kind: Skipped, Text: s.Switch.Fault(), Remedy: s.Switch.Cure()}
-	case len(s.Skipped) > 0 && len(s.Traps) > 0:
-		return Fault{Kind: Skipped, Text: s.Traps[0], Remedy: "mend " + s.Name}
+	case len(s.Skipped) > 0 && len(s.Warnings) > 0:
+		return Fault{Kind: Skipped, Text: s.Warnings[0], Remedy: "mend " + s.Name}
 	case lacking != nil:
 		return Fault{Kind: Broken, Text: s.Name + " lacks this build's hook for " + strings.Join(lacking, ", ")}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/internal/rehearsal"
 	"enforce/internal/setup"
 	"enforce/internal/version"
@@ -45,13 +46,13 @@ type Report struct {
 }
 
 // Check runs the installed hooks in a scratch project, and reads the policy and the state.
-// agents is a value of --agent, or "" for those that have the hooks.
-func Check(ctx context.Context, project *policy.Project, agents string, getenv func(string) string) (*Report, error) {
+// names is a value of --agent, or "" for those that have the hooks.
+func Check(ctx context.Context, project *policy.Project, names string, getenv func(string) string) (*Report, error) {
 	if project.User.Home == "" {
 		return nil, policy.ErrNoHome
 	}
 	base := installer.Target{Root: project.Root, User: project.User, Getenv: getenv}
-	targets, err := setup.ForAgents(base, cmp.Or(agents, setup.InstalledAgents(base), installer.Claude().Name))
+	targets, err := setup.ForAgents(base, cmp.Or(names, setup.InstalledAgents(base), agents.Default().Name))
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +69,7 @@ func Check(ctx context.Context, project *policy.Project, agents string, getenv f
 	var titles []string
 	var hooksRemedy, subfoldersRemedy string
 	for _, t := range targets {
-		if agents == "" && t.Agent.Variant != "" && t.Installed() == nil { // a variant that nobody asked for
+		if names == "" && t.Agent.VariantOf != "" && t.Installed() == nil { // a variant that nobody asked for
 			continue
 		}
 		titles = append(titles, t.Agent.Title)

@@ -28,7 +28,7 @@ func (r *Report) checkHooks(ctx context.Context, t installer.Target, stage *rehe
 	}
 	r.listSettings(t)
 	for _, hook := range t.Agent.Hooks {
-		if hook.Optional() && settings.Commands[hook.Name] == "" {
+		if hook.Optional && settings.Commands[hook.Name] == "" {
 			if t.Installed() != nil {
 				warning := "without the " + hook.Name + " hook, the commands in skills run unchecked; add it with: "
 				r.warn(OptionalHookMissing, warning+setup.ReinstallCommand(t))
@@ -88,13 +88,13 @@ func testHook(ctx context.Context, t installer.Target, hook agent.Hook, settings
 
 // checkSubfolders says if a client started in a subfolder would miss hooks. It returns what to do, if the project can do anything.
 func (r *Report) checkSubfolders(t installer.Target) (remedy string) {
-	if t.Agent.Subfolder == "" || t.Installed() == nil || t.CoversSubfolders() {
+	if t.Agent.Install.SubfolderAdvice == "" || t.Installed() == nil || t.CoversSubfolders() {
 		return ""
 	}
 	fault := t.Agent.Title + ", if started in a subfolder, skips the root's " + t.Short(t.SettingsPath())
 	local, ok := t.ForSubfolders()
 	if !ok {
-		r.Notes = append(r.Notes, fault+" and runs no hook; "+t.Agent.Subfolder)
+		r.Notes = append(r.Notes, fault+" and runs no hook; "+t.Agent.Install.SubfolderAdvice)
 		return ""
 	}
 	name := local.Short(local.SettingsPath())

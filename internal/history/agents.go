@@ -8,6 +8,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
 	"enforce/internal/text"
@@ -33,14 +34,16 @@ type Agent struct {
 
 // Agents lists them.
 func Agents() []Agent {
-	return []Agent{
-		{Name: "claude", source: logFiles{transcript.ClaudeLogs, transcript.Claude}},
-		{Name: "codex", source: logFiles{transcript.CodexLogs, transcript.Codex}},
-		{Name: "gemini", source: logFiles{transcript.GeminiLogs, transcript.Gemini}},
-		{Name: "cursor", source: logFiles{transcript.CursorLogs, transcript.Cursor}, Bare: true},
-		{Name: "opencode", source: opencodeStore{}},
-		{Name: "pi", source: logFiles{transcript.PiLogs, transcript.Pi}},
+	var all []Agent
+	for _, described := range agents.All() {
+		logs := described.Logs
+		a := Agent{Name: scrubID(described.Name), Bare: logs.Bare, source: logFiles{logs.Files, logs.Reader}}
+		if logs.Database != nil {
+			a.source = logDatabase{logs.Database}
+		}
+		all = append(all, a)
 	}
+	return all
 }
 
 // logFiles is the source for an agent that writes a file for each conversation.

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"net/url"
 	"strings"
+	"time"
 
 	_ "modernc.org/sqlite" // the driver
 
+	"enforce/hooks/agent"
 	"enforce/internal/disk"
+	"enforce/internal/transcript"
 )
 
 // query gives each row of a query on another program's database, which it opens
@@ -34,4 +37,48 @@ func query(path, statement string, each func(*sql.Rows) (more bool, err error), 
 		more, err = each(rows)
 	}
 	return errors.Join(err, rows.Err())
+}
+
+// logDatabase is the source for an agent that keeps all sessions in one database. A log's Path is that's, "#" and the id.
+type logDatabase struct{ *agent.LogDatabase }
+
+// messageSize stands for the size of a message with its parts, which is not worth adding up.
+const messageSize = 8 << 10
+
+func (l logDatabase) find(getenv func(string) string, home string, complain func(Log, error)) []Log {
+	var logs []Log
+	for _, db := range l.Files(getenv, home, func(path string, err error) { complain(Log{Path: path}, err) }) {
+		err := query(db, l.SessionsQuery, func(row *sql.Rows) (bool, error) {
+			log, err := scanSession(db, row)
+			if log.Size > 0 {
+				logs = append(logs, log)
+			}
+			return true, err
+		})
+		complain(Log{Path: db}, err)
+	}
+	return logs
+}
+
+func scanSession(db string, row *sql.Rows) (Log, error) {
+	var head transcript.Head
+	var created, updated, messages int64
+	err := row.Scan(&head.ID, &head.Parent, &head.Dir, &created, &messages, &updated)
+	head.Dir = disk.Clean(head.Dir)
+	head.Subagent = head.Parent != ""
+	head.Start = time.UnixMilli(created)
+	return Log{Head: head, Path: db + "#" + head.ID, Size: messages * messageSize, Updated: time.UnixMilli(updated)}, err
+}
+
+func (logDatabase) head(log Log) (transcript.Head, error) { return log.Head, nil }
+
+func (l logDatabase) read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
+	d := l.NewDecoder(log.Head, detail, yield)
+	at := strings.LastIndexByte(log.Path, '#')
+	err := query(log.Path[:at], l.LinesQuery(detail), func(row *sql.Rows) (bool, error) {
+		var data string
+		err := row.Scan(&data)
+		return d.Line(data + "\n"), err
+	}, log.Path[at+1:])
+	return d.Malformed, err
 }

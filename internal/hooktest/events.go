@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"enforce/hooks"
-	"enforce/hooks/agent"
 	"enforce/hooks/event"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 )
 
@@ -67,7 +67,7 @@ func (s *Shop) Fire(name string, fields Fields, checks ...event.Check) Reply {
 // Send runs the checks on raw input, as the hook for the named event.
 func (s *Shop) Send(name, input string, checks ...event.Check) Reply {
 	s.T.Helper()
-	for _, hook := range (agent.Claude{}).Hooks() {
+	for _, hook := range agents.For("").Hooks() {
 		if hook.Name == name {
 			return s.SendAs("", hook.Kind, input, checks...)
 		}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"enforce/installer"
+	"enforce/hooks/agent"
 	"enforce/internal/disk"
 	"enforce/internal/pattern"
 	"enforce/internal/text"
@@ -65,7 +65,7 @@ func (c client) entries(root, folder string) []string {
 
 func geminiNames(root string) []string {
 	var names []string
-	for _, name := range installer.ReadJSON(disk.Abs(root, ".gemini/settings.json")).Get("context.fileName").Array() {
+	for _, name := range agent.ReadJSON(disk.Abs(root, ".gemini/settings.json")).Get("context.fileName").Array() {
 		names = append(names, name.String())
 	}
 	if names == nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"enforce/hooks/agent"
+	"enforce/internal/agents"
 )
 
 // Call is a tool and its input.
@@ -109,7 +110,7 @@ func (s *Stage) fire(ctx context.Context, p payload) Reply {
 	if s.Err != nil {
 		return Reply{}
 	}
-	hooks := agent.Claude{}.Hooks()
+	hooks := agents.For("").Hooks()
 	hook := hooks[slices.IndexFunc(hooks, func(h agent.Hook) bool { return h.Name == p.Event })]
 	out := s.run(ctx, hook, input)
 	if !gjson.ValidBytes(out) {

@@ -8,20 +8,20 @@ import (
 
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
-	"enforce/installer"
+	"enforce/internal/agents"
 )
 
 // player plays any agent but Claude Code, from the samples of its events.
 type player struct {
 	*Stage
-	agent installer.Agent
+	agent agent.Descriptor
 
 	calls int
 	log   string
 }
 
 // fire sends the agent's event of this kind, if it has one, and returns the reply.
-func (p *player) fire(ctx context.Context, kind event.Kind, scene installer.Scene) string {
+func (p *player) fire(ctx context.Context, kind event.Kind, scene agent.SampleValues) string {
 	p.calls++
 	scene.Session, scene.Call, scene.Dir, scene.Log = p.session(), "call"+strconv.Itoa(p.calls), p.Root, filepath.Join(p.Root, transcript)
 	input, logged := p.agent.Sample(kind, scene)
@@ -36,16 +36,16 @@ func (p *player) fire(ctx context.Context, kind event.Kind, scene installer.Scen
 }
 
 func (p *player) probe(ctx context.Context, kind event.Kind) (shows string, ok bool) {
-	failure := installer.Scene{Command: "make test", Text: "FAIL total"}
+	failure := agent.SampleValues{Command: "make test", Text: "FAIL total"}
 	var reply string
-	if kind == event.SessionStart && !agent.For(p.agent.Hooks[0].Agent).Can(event.Restore, &event.Event{}) {
+	if kind == event.SessionStart && !agents.For(p.agent.Hooks[0].Agent).Can(event.Restore, &event.Event{}) {
 		const note = "Tax is done."
 		p.SetBaton(note)
-		return "passes on the baton", strings.Contains(p.fire(ctx, kind, installer.Scene{}), note)
+		return "passes on the baton", strings.Contains(p.fire(ctx, kind, agent.SampleValues{}), note)
 	}
 	switch kind {
 	case event.BeforeTool:
-		denial, silence := p.fire(ctx, kind, installer.Scene{Command: "cat .env"}), p.fire(ctx, kind, installer.Scene{Command: "cat src/cart.ts"})
+		denial, silence := p.fire(ctx, kind, agent.SampleValues{Command: "cat .env"}), p.fire(ctx, kind, agent.SampleValues{Command: "cat src/cart.ts"})
 		return "denies a read of .env, passes source", strings.Contains(denial, `"deny"`) && silence == ""
 	case event.AfterTool, event.ToolFailed:
 		for range 3 {
@@ -54,9 +54,9 @@ func (p *player) probe(ctx context.Context, kind event.Kind) (shows string, ok b
 		return "advises on a third identical failure", strings.Contains(reply, "failed 3 times")
 	default:
 		const request = "Never touch billing."
-		p.fire(ctx, event.Prompt, installer.Scene{Text: request})
-		p.fire(ctx, event.BeforeCompact, installer.Scene{})
-		reply = p.fire(ctx, event.SessionStart, installer.Scene{}) + p.fire(ctx, event.AfterTool, failure)
+		p.fire(ctx, event.Prompt, agent.SampleValues{Text: request})
+		p.fire(ctx, event.BeforeCompact, agent.SampleValues{})
+		reply = p.fire(ctx, event.SessionStart, agent.SampleValues{}) + p.fire(ctx, event.AfterTool, failure)
 		return "helps carry a request across compaction", strings.Contains(reply, request)
 	}
 }

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"enforce/hooks/agent"
-	"enforce/installer"
+	"enforce/internal/agents/claude"
 )
 
 // Probe runs an event's installed command on a case that it must react to,
 // because a silent hook and a broken one look alike. It returns what the case
 // shows and whether the hook got it right.
-func (s *Stage) Probe(ctx context.Context, a installer.Agent, hook agent.Hook) (shows string, ok bool) {
+func (s *Stage) Probe(ctx context.Context, a agent.Descriptor, hook agent.Hook) (shows string, ok bool) {
 	s.NewSession()
 	if hook.Agent != "" {
 		return (&player{Stage: s, agent: a}).probe(ctx, hook.Kind)
@@ -20,7 +20,7 @@ func (s *Stage) Probe(ctx context.Context, a installer.Agent, hook agent.Hook) (
 	switch hook.Name {
 	case "PreToolUse":
 		return "denies a read of .env, passes source", s.Before(ctx, Bash("cat .env")).Verdict == "deny" && s.Before(ctx, s.File("Read", "src/cart.ts")) == Reply{}
-	case agent.ClaudeSkillEvent:
+	case claude.SkillEvent:
 		return "denies a skill's read of .env", s.fire(ctx, payload{Event: hook.Name, Call: Bash("cat .env")}).Verdict == "deny"
 	case "PostToolUse":
 		for range 3 {

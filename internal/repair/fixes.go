@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"enforce/hooks/agent"
 	"enforce/hooks/event"
+	"enforce/internal/agents"
 	"enforce/internal/session/timeline"
 	"enforce/policy"
 )
@@ -151,5 +151,5 @@ func chosen(project *policy.Project, getenv func(string) string) policy.Config {
 
 // reaches reports whether the fix has any effect on an agent.
 func (f fix) reaches(name string) bool {
-	return !slices.ContainsFunc(f.needs, func(a event.Ability) bool { return !agent.For(name).Can(a, &event.Event{Kind: event.AfterTool}) })
+	return !slices.ContainsFunc(f.needs, func(a event.Ability) bool { return !agents.For(name).Can(a, &event.Event{Kind: event.AfterTool}) })
 }

@@ -13,7 +13,7 @@ import (
 
 // pastClient answers from the part of the log that has been played.
 type pastClient struct {
-	agent.Wire
+	agent.Adapter
 	// compacted means that the checks have not asked since a compaction.
 	compacted bool
 	latest    transcript.Latest

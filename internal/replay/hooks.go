@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"enforce/hooks"
-	"enforce/hooks/agent"
 	"enforce/hooks/checks"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/privacy"
@@ -40,7 +40,7 @@ func Hooks(s *history.Session, p *Policy, each func(*Step, Judged)) {
 	var h player
 	for step := range Steps(s, p, transcript.Everything) {
 		if h.Step == nil {
-			h.Step, h.client.Wire, step.Env.Client = step, agent.For(s.Agent.Name.String()), &h.client
+			h.Step, h.client.Adapter, step.Env.Client = step, agents.For(s.Agent.Name.String()), &h.client
 			h.fire(&event.Event{Kind: event.SessionStart, Start: event.Fresh, Time: step.Time, Thread: state.Thread{Session: s.ID.String()}})
 		}
 		h.Judged = Judged{}

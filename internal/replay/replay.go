@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"enforce/hooks/agent"
 	"enforce/hooks/event"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/privacy"
@@ -37,7 +37,7 @@ func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*St
 	return func(yield func(*Step) bool) {
 		files := p.disk()
 		step := Step{files: files, Env: &event.Env{
-			Project: p.open(files), Files: files, State: state.Open("", s.Start, 0), Client: agent.For(s.Agent.Name.String()),
+			Project: p.open(files), Files: files, State: state.Open("", s.Start, 0), Client: agents.For(s.Agent.Name.String()),
 			Secrets: s.Secrets(),
 		}}
 		prompts := 0

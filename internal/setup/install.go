@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/policy"
 )
 
@@ -85,7 +86,7 @@ func (p InstallPlan) Notes(ctx context.Context) []string {
 func (p InstallPlan) otherAgentsNotes() []string {
 	var titles, names []string
 	t := p.target
-	for _, t.Agent = range installer.Agents() {
+	for _, t.Agent = range agents.WithVariants() {
 		planned := slices.ContainsFunc(p.Agents, func(plan AgentPlan) bool { return plan.Target.Agent.Name == t.Agent.Name })
 		if !planned && t.Found() && t.Installed() == nil {
 			titles = append(titles, t.Agent.Title)

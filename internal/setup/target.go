@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/policy"
 )
@@ -34,7 +35,7 @@ func (e AgentFlagError) Error() string { return string(e) }
 
 // AgentNames returns the names of the agents that can have the hooks.
 func AgentNames() (names []string) {
-	for _, agent := range installer.Agents() {
+	for _, agent := range agents.WithVariants() {
 		names = append(names, agent.Name)
 	}
 	return names
@@ -55,11 +56,11 @@ func ForAgents(t installer.Target, value string) ([]installer.Target, error) {
 		}
 	}
 	var targets []installer.Target
-	for _, t.Agent = range installer.Agents() {
+	for _, t.Agent = range agents.WithVariants() {
 		if !isSelected(t, names) {
 			continue
 		}
-		if !slices.Contains(t.Agent.Scopes(), t.Scope) {
+		if !slices.Contains(t.Scopes(), t.Scope) {
 			return nil, AgentFlagError(t.Agent.Title + " has no local settings; for yourself alone, pass --user")
 		}
 		targets = append(targets, t)
@@ -71,14 +72,14 @@ func isSelected(t installer.Target, names []string) bool {
 	if slices.Contains(names, t.Agent.Name) {
 		return true
 	}
-	implied := slices.Contains(names, "all") || slices.Contains(names, cmp.Or(t.Agent.Variant, t.Agent.Name))
-	return implied && (t.Agent.Variant == "" || t.Found())
+	implied := slices.Contains(names, "all") || slices.Contains(names, cmp.Or(t.Agent.VariantOf, t.Agent.Name))
+	return implied && (t.Agent.VariantOf == "" || t.Found())
 }
 
 // InstalledAgents names those that have any of the hooks, as --agent would.
 func InstalledAgents(t installer.Target) string {
 	var names []string
-	for _, t.Agent = range installer.Agents() {
+	for _, t.Agent = range agents.WithVariants() {
 		if t.Installed() != nil {
 			names = append(names, t.Agent.Name)
 		}
@@ -98,7 +99,7 @@ func WhereInstalled(t installer.Target) installer.Target {
 // CommandLine returns the command that applies a verb to the target.
 func CommandLine(verb string, t installer.Target) string {
 	line := "enforce " + verb
-	if t.Agent.Name != installer.Claude().Name {
+	if t.Agent.Name != agents.Default().Name {
 		line += " --agent " + t.Agent.Name
 	}
 	switch t.Scope {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"enforce/installer"
+	"enforce/internal/agents"
 )
 
 // PlanUninstall plans the removal of the hooks for each agent that a value of --agent names.
@@ -27,7 +28,7 @@ func FindRemainingHooks(t installer.Target, plans []AgentPlan) []RemainingHooks 
 		}
 	}
 	var remaining []RemainingHooks
-	for _, t.Agent = range installer.Agents() {
+	for _, t.Agent = range agents.WithVariants() {
 		for _, file := range t.Loaded() {
 			name := file.Short(file.SettingsPath())
 			if changed[name] || !file.HasHooks() {

@@ -9,8 +9,8 @@ import (
 	"enforce/internal/text"
 )
 
-// timedOut is the exit code that timeout(1) gives, for a client that gives none.
-const timedOut = 124
+// ExitTimedOut is the exit code that timeout(1) gives, for a client that gives none.
+const ExitTimedOut = 124
 
 // Failed reports whether an exit code means that a command failed. It does not
 // when the last program says "no" with 1: no match, the files differ, false.

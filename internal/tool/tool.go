@@ -1,5 +1,5 @@
 // Package tool says what an agent's tool call does, in terms that belong to no
-// one agent. The hooks and the log readers share it, one file to an agent.
+// one agent. The hooks and the log readers share it.
 package tool
 
 import (

@@ -32,13 +32,14 @@ const (
 	Everything               // all
 )
 
-// format is one agent's way of writing a log.
-type format interface {
-	// mayBill reports, without parsing, whether a line can bear on usage.
-	mayBill(line string) bool
-	decode(line *fastjson.Value)
-	// end emits what was waiting for a later line.
-	end()
+// Format is one agent's way of writing a log.
+type Format interface {
+	// MayHoldUsage reports, without parsing, whether a line can bear on usage.
+	MayHoldUsage(line string) bool
+	// Decode emits the records in one line.
+	Decode(line *fastjson.Value)
+	// Flush emits what was waiting for a later line.
+	Flush()
 }
 
 // Reader makes the decoder for one of an agent's logs, which calls yield until that returns false.
@@ -52,17 +53,20 @@ type Decoder struct {
 	// Offset counts the bytes of the lines that had an end.
 	Offset int
 
-	format format
-	// document means that the log is one JSON value, and plain, unless nil, takes the lines of one that is not JSON.
-	document bool
-	plain    func(line string)
+	Format Format
+	// IsDocument means that the log is one JSON value.
+	IsDocument bool
+	// PlainLine, unless nil, takes the lines of a log that is not JSON.
+	PlainLine func(line string)
 	// isResult, unless nil, knows without parsing some of the lines that hold only the result of a call.
-	isResult func(line string) bool
-	detail   Detail
-	parser   *fastjson.Parser
-	record   Record
-	yield    func(*Record) bool
-	stopped  bool
+	IsResultLine func(line string) bool
+	Detail       Detail
+	// Yield takes each record, and returns false to stop.
+	Yield func(*Record) bool
+
+	parser  *fastjson.Parser
+	record  Record
+	stopped bool
 	// misdated names the first time that could not be read, as in a copy that another program has written out again.
 	misdated error
 }
@@ -73,8 +77,8 @@ func (d *Decoder) Line(line string) bool {
 	if ended {
 		d.Offset += len(line)
 	}
-	if d.plain != nil {
-		d.plain(line)
+	if d.PlainLine != nil {
+		d.PlainLine(line)
 		return !d.stopped
 	}
 	body := strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
@@ -82,25 +86,25 @@ func (d *Decoder) Line(line string) bool {
 		return true
 	}
 	if body[0] == '{' && body[len(body)-1] == '}' {
-		if d.Head.Dir != "" && (d.detail == Usage && !d.format.mayBill(body) || d.detail == Speech && d.isResult != nil && d.isResult(body)) {
+		if d.Head.Dir != "" && (d.Detail == Usage && !d.Format.MayHoldUsage(body) || d.Detail == Speech && d.IsResultLine != nil && d.IsResultLine(body)) {
 			return true
 		}
 		if d.parser == nil {
 			d.parser = new(fastjson.Parser)
 		}
 		if value, err := d.parser.Parse(body); err == nil {
-			d.format.decode(value)
+			d.Format.Decode(value)
 			return !d.stopped
 		}
 	}
-	if ended || d.document {
+	if ended || d.IsDocument {
 		d.Malformed++
 	}
 	return true
 }
 
-// backward decodes lines that come last first, and so without the log's head, until no more are wanted.
-func (d *Decoder) backward(lines iter.Seq[string]) {
+// ReadBackward decodes lines that come last first, and so without the log's head, until no more are wanted.
+func (d *Decoder) ReadBackward(lines iter.Seq[string]) {
 	d.Head.Dir = "/" // it is not looked for
 	for line := range lines {
 		if !d.Line(line) {
@@ -110,7 +114,7 @@ func (d *Decoder) backward(lines iter.Seq[string]) {
 }
 
 // End tells the decoder that there are no more lines.
-func (d *Decoder) End() { d.format.end() }
+func (d *Decoder) End() { d.Format.Flush() }
 
 // workspace is the memory that reading takes, which is worth keeping from one log to the next.
 type workspace struct {
@@ -146,7 +150,7 @@ func (d *Decoder) scan(r io.Reader, chunk int, more func() bool) error {
 			}
 		}
 		n := bytes.IndexByte(data, '\n') + 1
-		if d.document {
+		if d.IsDocument {
 			n = 0
 		}
 		if n == 0 && atEOF {
@@ -175,69 +179,20 @@ func missaved(start string) error {
 	return nil
 }
 
-func (d *Decoder) emit(r Record) {
-	if !d.stopped && (d.detail > Speech || d.detail == Speech && r.Kind != Called || r.Kind == Requested || r.Kind == Compacted) {
+// Emit yields a record, if the detail asks for its kind.
+func (d *Decoder) Emit(r Record) {
+	if !d.stopped && (d.Detail > Speech || d.Detail == Speech && r.Kind != Called || r.Kind == Requested || r.Kind == Compacted) {
 		d.record = r
-		d.stopped = !d.yield(&d.record)
+		d.stopped = !d.Yield(&d.record)
 	}
 }
 
-// peek returns a string that is valid only until the next line, and str one that can be kept.
-func peek(v *fastjson.Value, keys ...string) string { return text.View(v.GetStringBytes(keys...)) }
-
-func str(v *fastjson.Value, keys ...string) string { return string(v.GetStringBytes(keys...)) }
-
-// raw returns a value as JSON.
-func raw(v *fastjson.Value) string {
-	if v == nil {
-		return "{}"
-	}
-	return text.View(v.MarshalTo(make([]byte, 0, 256)))
-}
-
-// keep makes *held equal to a string that was peeked at, and returns it. It copies only one that differs.
-func keep(held *string, s string) string {
-	if *held != s && s != "" {
-		*held = strings.Clone(s)
-	}
-	return *held
-}
-
-// count reads a number of tokens or lines. No real one is negative or near the limit.
-func count(v *fastjson.Value, keys ...string) int {
-	if n := v.GetFloat64(keys...); n > 0 { // which NaN is not
-		return int(min(n, 1<<40))
-	}
-	return 0
-}
-
-// stamp reads a time, and if there is none returns the previous one.
-func (d *Decoder) stamp(previous *time.Time, s string) time.Time {
+// ParseTime reads a time, and if there is none returns the previous one.
+func (d *Decoder) ParseTime(previous *time.Time, s string) time.Time {
 	if t, err := time.Parse(time.RFC3339, s); err == nil {
 		*previous = t
 	} else if s != "" && d.misdated == nil {
 		d.misdated = fmt.Errorf("the time %q is not written as 2027-01-31T09:30:00Z", text.Clip(s, 40))
 	}
 	return *previous
-}
-
-// imageSize is as many bytes of text as a screenshot costs, whatever its encoding takes.
-const imageSize = 5000
-
-// content returns the text of a string or of a list of parts, valid until the next line, and its size in the context.
-func content(v *fastjson.Value) (said string, size int) {
-	if v == nil || v.Type() == fastjson.TypeString {
-		said = peek(v)
-		return said, len(said)
-	}
-	var parts []string
-	for _, part := range v.GetArray() {
-		if strings.Contains(peek(part, "type"), "image") {
-			size += imageSize
-		} else if s := peek(part, "text"); s != "" {
-			parts = append(parts, s)
-		}
-	}
-	said = strings.Join(parts, "\n")
-	return said, size + len(said)
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Grows reports whether the log is JSON lines that are only ever appended to, so that it can be given to [Decoder.Feed].
-func (d *Decoder) Grows() bool { return !d.document && d.plain == nil }
+func (d *Decoder) Grows() bool { return !d.IsDocument && d.PlainLine == nil }
 
 // Feed decodes the whole lines in r, which starts at the decoder's Offset. More may follow later.
 func (d *Decoder) Feed(r io.Reader) error {

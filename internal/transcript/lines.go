@@ -93,8 +93,8 @@ func Logs(files disk.FS, dir string, endings ...string) []string {
 	return logs
 }
 
-// logsOfProjects is [Logs] for an agent that has a folder for each project, and its logs in a subfolder of that.
-func logsOfProjects(dir, subfolder string, endings ...string) []string {
+// LogsOfProjects is [Logs] for an agent that has a folder for each project, and its logs in a subfolder of that.
+func LogsOfProjects(dir, subfolder string, endings ...string) []string {
 	var logs []string
 	projects, _ := disk.OS{}.ReadDir(dir) // an agent that was never run has no folder
 	for _, project := range projects {

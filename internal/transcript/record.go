@@ -161,3 +161,14 @@ type Head struct {
 	Dir      string
 	Start    time.Time
 }
+
+// Latest is the main conversation's last request, as far as it bears on the next one.
+type Latest struct {
+	Time  time.Time
+	Model string
+	Tier  Tier
+	// Context is the tokens that the next request will carry.
+	Context int
+	// CacheLife is how long they stay cached, at most; 0 after a compaction.
+	CacheLife time.Duration
+}

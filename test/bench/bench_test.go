@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"enforce/hooks/agent"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/hooktest"
 	"enforce/policy"
@@ -82,7 +83,7 @@ type entrant struct {
 
 func (r rig) forClaude(calls []call) (entrants []entrant) {
 	for _, c := range calls {
-		entrants = append(entrants, entrant{c.event + ": " + c.name, c.answer, r.Payload(c.event, c.fields), agent.Hook{Name: c.event}})
+		entrants = append(entrants, entrant{c.event + ": " + c.name, c.answer, r.Payload(c.event, c.fields), agent.Named(agents.For("").Hooks(), c.event)})
 	}
 	return entrants
 }

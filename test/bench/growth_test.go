@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"enforce/hooks/agent"
+	"enforce/internal/agents"
 	"enforce/internal/hooktest"
 	"enforce/policy"
 )
@@ -31,7 +32,7 @@ type job struct {
 }
 
 func (r rig) hook(event string, f fields, answer string) job {
-	return job{agent.Hook{Name: event}.Program(), nil, r.Payload(event, f), answer}
+	return job{agent.Named(agents.For("").Hooks(), event).Program(), nil, r.Payload(event, f), answer}
 }
 
 func verb(answer string, args ...string) job { return job{"enforce", args, "", answer} }

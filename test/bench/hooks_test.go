@@ -15,7 +15,7 @@ import (
 	"enforce/hooks/firewall"
 	"enforce/hooks/loops"
 	"enforce/hooks/notes"
-	"enforce/installer"
+	"enforce/internal/agents"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/policy"
@@ -65,9 +65,9 @@ func BenchmarkOtherAgents(b *testing.B) {
 		{"shell denied", "PreToolUse", hooktest.Bash(denied), "deny"},
 		{"failing command", "PostToolUseFailure", hooktest.Bash(failing).Failed(failure), ""},
 	})
-	for _, a := range installer.Agents()[1:] {
+	for _, a := range agents.WithVariants()[1:] {
 		add := func(name, answer string, kind event.Kind, command, text string) {
-			scene := installer.Scene{Session: a.Name, Call: "call{n}.", Dir: r.Root, Log: r.Path("~/" + a.Name + ".jsonl"), Command: command, Text: text}
+			scene := agent.SampleValues{Session: a.Name, Call: "call{n}.", Dir: r.Root, Log: r.Path("~/" + a.Name + ".jsonl"), Command: command, Text: text}
 			input, logged := a.Sample(kind, scene)
 			if logged != "" { // Codex's exit code; every round finds its line at the log's end
 				input = strings.ReplaceAll(input, scene.Call, "call")
@@ -76,7 +76,7 @@ func BenchmarkOtherAgents(b *testing.B) {
 			i := slices.IndexFunc(a.Hooks, func(h agent.Hook) bool { return h.Kind == kind })
 			calls = append(calls, entrant{a.Name + ": " + name, answer, input, a.Hooks[i]})
 		}
-		if a.Variant == "" {
+		if a.VariantOf == "" {
 			add("shell passed", "", event.BeforeTool, passed, "")
 			add("shell denied", "deny", event.BeforeTool, denied, "")
 			add("failing command", "", event.AfterTool, failing, failure)

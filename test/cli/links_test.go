@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"enforce/hooks/agent"
+	"enforce/internal/agents"
 	"enforce/internal/hooktest"
 )
 
@@ -17,7 +17,7 @@ func TestHooksLinkOnlyWhatTheyNeed(t *testing.T) {
 	if err := hooktest.DependOnSources(); err != nil {
 		t.Fatal(err)
 	}
-	for _, hook := range (agent.Claude{}).Hooks() {
+	for _, hook := range agents.For("").Hooks() {
 		out, err := hooktest.Go(t.Context(), "list", "-deps", "enforce/cmd/"+hook.Program())
 		if err != nil {
 			t.Fatal(err)

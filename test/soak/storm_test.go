@@ -14,6 +14,7 @@ import (
 
 	"enforce/hooks"
 	"enforce/hooks/agent"
+	"enforce/internal/agents"
 	"enforce/internal/hooktest"
 	"enforce/policy"
 )
@@ -82,7 +83,7 @@ type outcome struct {
 
 // run kills the hook if it is still there after a while. Short of that, it has to exit 0.
 func (s *site) run(c call, while time.Duration) outcome {
-	cmd := s.Command(*bin + "/" + agent.Hook{Name: c.event}.Program())
+	cmd := s.Command(*bin + "/" + agent.Named(agents.For("").Hooks(), c.event).Program())
 	var stdout, stderr strings.Builder
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(s.Payload(c.event, c.fields)), &stdout, &stderr
 	began := time.Now()

@@ -1,0 +1,46 @@
+package claude
+
+import (
+	"iter"
+	"strings"
+
+	"enforce/hooks/agent"
+	"enforce/hooks/event"
+	"enforce/internal/disk"
+	"enforce/internal/tool"
+	"enforce/internal/transcript"
+	"enforce/state"
+)
+
+func subagentLogFolder(e *event.Event) string {
+	return strings.TrimSuffix(e.Transcript, ".jsonl") + "/subagents"
+}
+
+// Past implements [event.Client].
+func (Adapter) Past(files disk.FS, e *event.Event) iter.Seq[*event.Event] {
+	if e.Thread.Agent != "" { // a subagent's events name its parent's transcript
+		return agent.PastEvents(files, subagentLogFolder(e)+"/agent-"+e.Thread.Agent+".jsonl", NewDecoder, e)
+	}
+	return agent.PastEvents(files, e.Transcript, NewDecoder, e)
+}
+
+// LastRequest implements [event.Client].
+func (Adapter) LastRequest(files disk.FS, e *event.Event) (transcript.Latest, bool) {
+	return lastRequest(transcript.Backward(files, e.Transcript, agent.LogTail))
+}
+
+// NewRequests implements [event.Client].
+func (Adapter) NewRequests(files disk.FS, e *event.Event, marks *[]state.Mark, each func(now, before transcript.Request)) {
+	agent.NewRequests(files, append([]string{e.Transcript}, logsIn(files, subagentLogFolder(e))...), NewDecoder, marks, each)
+}
+
+// Sends implements [event.Client].
+func (Adapter) Sends(action tool.Action, size int) int {
+	switch {
+	case action == tool.Shell && size > 30_000: // saved in a file, with a preview
+		return 2 << 10
+	case action == tool.Read && size > 256<<10: // refused
+		return 0
+	}
+	return min(size, 3*25_000) // a read stops at 25,000 tokens
+}
