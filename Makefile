@@ -18,9 +18,6 @@ LINT := .cache/golangci-lint-$(LINT_VERSION)
 GITLEAKS := .cache/gitleaks-$(GITLEAKS_VERSION)
 
 export CGO_ENABLED := 0
-# A hook exits before it ever collects garbage, and starts 2 to 4% sooner with the older collector.
-# A Go that no longer has that refuses the name, and then this is empty.
-export GOEXPERIMENT := $(shell GOEXPERIMENT=nogreenteagc go env GOEXPERIMENT 2>/dev/null)
 
 .PHONY: build install dist test test-dist test-keys e2e soak picture bench lint cross clean
 

@@ -2,12 +2,6 @@ module enforce
 
 go 1.26.0
 
-// Runtime work at start-up that a short-lived hook has no use for.
-godebug (
-	decoratemappings=0
-	updatemaxprocs=0
-)
-
 require (
 	github.com/BurntSushi/toml v1.6.0
 	github.com/aymanbagabas/go-udiff v0.4.2

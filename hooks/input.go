@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"errors"
 	"fmt"
 	"io"
 
@@ -15,7 +16,7 @@ func readEvent(stdin io.Reader) (string, error) {
 		have := copy(bigger, buf)
 		n, err := io.ReadFull(stdin, bigger[have:])
 		buf = bigger[:have+n]
-		if err == io.EOF || err == io.ErrUnexpectedEOF { //nolint:errorlint // never wrapped, and errors.Is would build tables at run time
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			return text.View(buf), nil
 		}
 		if err != nil {

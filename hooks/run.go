@@ -14,7 +14,6 @@ import (
 
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
-	_ "enforce/hooks/stack" // for a quicker start
 	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
@@ -48,7 +47,7 @@ type Process struct {
 // System returns the process that is running.
 func System() Process {
 	p := Process{
-		Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv, Environ: os.Environ(), Getwd: os.Getwd, Files: new(disk.Brief), Now: time.Now,
+		Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv, Environ: os.Environ(), Getwd: os.Getwd, Files: new(disk.CachingFS), Now: time.Now,
 	}
 	if len(os.Args) > 1 {
 		p.Agent = os.Args[1]

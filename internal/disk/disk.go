@@ -122,9 +122,5 @@ func IsDir(files FS, path string) bool {
 
 // Missing reports whether err says that there is no such file.
 func Missing(err error) bool {
-	if plain, ok := err.(*fs.PathError); ok { //nolint:errorlint // a short cut: to unwrap, the runtime first builds tables
-		err = plain.Err
-	}
-	errno, ok := errors.AsType[syscall.Errno](err)
-	return ok && (errno.Is(fs.ErrNotExist) || errno == syscall.ENOTDIR)
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

@@ -81,7 +81,7 @@ func (s *Shop) SendAs(client string, kind event.Kind, input string, checks ...ev
 	s.Now = s.Now.Add(time.Millisecond)
 	var out bytes.Buffer
 	hooks.Run(hooks.Process{
-		Agent: client, Stdin: strings.NewReader(input), Stdout: &out, Getenv: s.Getenv, Environ: s.environ(), Files: new(disk.Brief),
+		Agent: client, Stdin: strings.NewReader(input), Stdout: &out, Getenv: s.Getenv, Environ: s.environ(), Files: new(disk.CachingFS),
 		Getwd: func() (string, error) { return s.Root, nil }, Now: func() time.Time { return s.Now },
 	}, kind, checks...)
 	return Reply(out.String())

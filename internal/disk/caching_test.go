@@ -11,7 +11,7 @@ import (
 	"enforce/internal/disk"
 )
 
-func TestBriefResolvesAsTheSystemDoes(t *testing.T) {
+func TestCachingFSResolvesAsTheSystemDoes(t *testing.T) {
 	top := t.TempDir()
 	if err := errors.Join(os.MkdirAll(top+"/a/a/ab", 0o755), os.WriteFile(top+"/a/f", nil, 0o644),
 		os.Symlink("a/a", top+"/ab"), os.Symlink("../f", top+"/a/a/f"), os.Symlink("missing", top+"/a/ab")); err != nil {
@@ -19,10 +19,10 @@ func TestBriefResolvesAsTheSystemDoes(t *testing.T) {
 	}
 	names := rapid.SliceOfN(rapid.SampledFrom([]string{"a", "a", "ab", "f", "missing", ".", "..", ""}), 0, 4)
 	rapid.Check(t, func(t *rapid.T) {
-		var brief disk.Brief
+		var caching disk.CachingFS
 		for range 20 {
 			p := top + "/" + strings.Join(names.Draw(t, "names"), "/")
-			got, err := brief.Resolve(p)
+			got, err := caching.Resolve(p)
 			if want, wantErr := (disk.OS{}).Resolve(p); got != want || (err == nil) != (wantErr == nil) {
 				t.Fatalf("%s: got %q, %v; want %q, %v", p, got, err, want, wantErr)
 			}
