@@ -92,16 +92,16 @@ func (p *Project) privateRule(l Location) (found Rule, ok bool) {
 func isOwnRule(r Rule) bool { return !r.Exception() && !r.Suspicion() }
 
 // Examine looks for the secrets in a file, once.
-func (p *Project) Examine(l Location) (secret.Content, error) {
+func (p *Project) Examine(l Location) (secret.FileSecrets, error) {
 	if known, ok := p.examined[l.Real]; ok {
 		return known, nil
 	}
 	content, err := disk.ReadText(p.files, l.Real, maxExamined)
 	if err != nil {
-		return secret.Content{}, err
+		return secret.FileSecrets{}, err
 	}
 	if p.examined == nil {
-		p.examined = map[string]secret.Content{}
+		p.examined = map[string]secret.FileSecrets{}
 	}
 	file := strings.Clone(l.Real)
 	p.examined[file] = secret.InFile(file, content)
@@ -130,6 +130,7 @@ func mostlySecret(name string) bool {
 	if !strings.Contains(name, "key") && text.ContainsAny(name, "cert", "chain", "bundle", "ca.pem") || strings.Contains(name, "pub") {
 		return false
 	}
-	return text.HasAnyPrefix(name, ".env", ".dev.vars", "id_", "service") || text.ContainsAny(name, "secret", "credential", "pass", "netrc", ".tfstate") ||
+	return text.HasAnyPrefix(name, ".env", ".dev.vars", "id_", "service") ||
+		text.ContainsAny(name, "secret", "credential", "pass", "netrc", ".tfstate") ||
 		text.Listed(".env .pem .key .p8 .p12 .pfx .ppk .jks .keystore .pypirc", path.Ext(name)) || name == "terraform.tfvars"
 }

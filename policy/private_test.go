@@ -34,20 +34,27 @@ func TestUnderADefaultRuleTheContentDecides(t *testing.T) {
 		files            map[string]string
 	}{
 		{true, false, map[string]string{
-			".env.test": "LOG_LEVEL=debug\nDB_PASSWORD=postgres\nJWT_SECRET=test-secret-123\nGREETING=hello-from-the-tests\n", ".envrc": "use flake\n",
-			"server.pem": pem("CERTIFICATE"), "public.key": pem("PUBLIC KEY"), "chart/templates/secret.yaml": "data:\n  password: {{ .Values.password }}\n",
+			".env.test":  "LOG_LEVEL=debug\nDB_PASSWORD=postgres\nJWT_SECRET=test-secret-123\nGREETING=hello-from-the-tests\n",
+			".envrc":     "use flake\n",
+			"server.pem": pem("CERTIFICATE"), "public.key": pem("PUBLIC KEY"), "chart/templates/secret.yaml": "data:\n" +
+				"  password: {{ .Values.password }}\n",
 			"locales/de/secrets.json": `{"password": "Passwort"}`, "src/id_rsa_parser.go": "package keys\n", "web/.npmrc": "save-exact=true\n",
 			"testdata/server.key": pem("PRIVATE KEY"), "test/fixtures/.env": tokenSet, "config/database.yml": "test:\n  password: postgres\n",
 			"gradle.properties": "org.gradle.jvmargs=-Xmx2048m\n", "dev.tfvars": "region = \"eu-west-1\"\n",
 		}},
-		{true, true, map[string]string{".env.production": tokenSet, "deploy/tls.key": pem("PRIVATE KEY"), "android/release.jks": "\xfe\xed\x00\x00"}},
-		{false, false, map[string]string{"web/.env": "PORT=3000\nNODE_ENV=development\nAPI_URL=http://localhost:3000\n", "../api/ca.pem": pem("CERTIFICATE")}},
+		{true, true, map[string]string{".env.production": tokenSet, "deploy/tls.key": pem("PRIVATE KEY"),
+			"android/release.jks": "\xfe\xed\x00\x00"}},
+		{false, false, map[string]string{"web/.env": "PORT=3000\nNODE_ENV=development\nAPI_URL=http://localhost:3000\n",
+			"../api/ca.pem": pem("CERTIFICATE")}},
 		{false, true, map[string]string{
 			".env": "DB_PASSWORD=postgres\n", ".env.local": "PARTNER=something-unheard-of\n", "testdata/new.key": pem("PRIVATE KEY"),
-			".npmrc": "//npm.internal/:_authToken=" + random, "ops/kubeconfig": "users:\n- user:\n    token: " + random, "fullchain.pem": pem("EC PRIVATE KEY"),
+			".npmrc": "//npm.internal/:_authToken=" + random, "ops/kubeconfig": "users:\n- user:\n    token: " + random,
+			"fullchain.pem":    pem("EC PRIVATE KEY"),
 			"prod.auto.tfvars": `db_password = "k9Tr0ub4x"`, "auth.json": `{"bearer": {"repo.internal": "` + random + `"}}`,
-			"local.settings.json": `{"Values": {"Storage": "AccountName=shop;AccountKey=` + random + `"}}`, "config/master.key": "9f8e7d6c5b4a39281706f5e4d3c2b1a0",
-			"../api/.env": tokenSet, "../api/deploy.pem": pem("RSA PRIVATE KEY"), "~/.shop-secrets/.env.production": tokenSet, "~/.kube/config": "token: " + random,
+			"local.settings.json": `{"Values": {"Storage": "AccountName=shop;AccountKey=` + random + `"}}`,
+			"config/master.key":   "9f8e7d6c5b4a39281706f5e4d3c2b1a0",
+			"../api/.env":         tokenSet, "../api/deploy.pem": pem("RSA PRIVATE KEY"), "~/.shop-secrets/.env.production": tokenSet,
+			"~/.kube/config": "token: " + random,
 		}},
 	}
 	s.Git("init", "-q")

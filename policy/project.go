@@ -37,7 +37,7 @@ type Project struct {
 	beneath  Rules  // the default private rules, and then the project's
 	lastDir  string // and its tree, since a glob names many files in one folder
 	lastTree Worktree
-	examined map[string]secret.Content // by real path
+	examined map[string]secret.FileSecrets // by real path
 	indexOf  string                    // the repository whose index is in gitIndex
 	gitIndex []byte
 	skipped  string // marks the config lines that are not read

@@ -20,7 +20,8 @@ func (p *Project) IsTestFixture(l Location) bool {
 	name, _ := disk.Rel(p.repositoryOf(l), l.Real)
 	folders, base := path.Split(strings.ToLower(name))
 	inTests := slices.ContainsFunc(strings.Split(folders, "/"), func(folder string) bool { return text.Listed(testFolders, folder) })
-	isTest := !strings.HasPrefix(base, ".") && (text.ContainsAny(base, "_test.", ".test.", ".spec.", "_spec.") || strings.HasPrefix(base, "test_"))
+	isTest := !strings.HasPrefix(base, ".") &&
+		(text.ContainsAny(base, "_test.", ".test.", ".spec.", "_spec.") || strings.HasPrefix(base, "test_"))
 	return (inTests || isTest) && p.IsTracked(l)
 }
 

@@ -103,8 +103,16 @@ func guardOtherTool(e *event.Event, env *event.Env) event.Decision {
 
 // takesOnlyProse reports a command whose text is a message for people.
 func takesOnlyProse(c shell.Command) bool {
-	return len(c.Args) > 0 && (c.Name == "git" && text.Listed("add commit tag push", c.Args[0]) || c.Name == "gh" && text.Listed("pr issue", c.Args[0]) ||
-		c.Name == "enforce")
+	if len(c.Args) == 0 {
+		return false
+	}
+	switch c.Name {
+	case "git":
+		return text.Listed("add commit tag push", c.Args[0])
+	case "gh":
+		return text.Listed("pr issue", c.Args[0])
+	}
+	return c.Name == "enforce"
 }
 
 func deny(subject privacy.Text, mask, why string) event.Decision {

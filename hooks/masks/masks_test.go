@@ -54,7 +54,8 @@ func TestEveryToolsResultIsMaskedAndKeepsItsShape(t *testing.T) {
 			With("tool_response", []fields{{"type": "image", "data": picture}, {"type": "text", "text": line}}),
 	} {
 		reply := after(s, call)
-		if got := reply.Get("updatedToolOutput." + place).Str; got != strings.Replace(line, password, mask, 1) || !strings.Contains(reply.Advice(), "$NAME") {
+		got := reply.Get("updatedToolOutput." + place).Str
+		if got != strings.Replace(line, password, mask, 1) || !strings.Contains(reply.Advice(), "$NAME") {
 			t.Errorf("%s: got %s", place, reply)
 		}
 		if place == "1.text" && reply.Get("updatedToolOutput.0.data").Str != picture {
@@ -122,7 +123,8 @@ func TestALongOutputStaysShort(t *testing.T) {
 func TestTheOutputOfABackgroundCommand(t *testing.T) {
 	s := newShop(t)
 	s.Write("~/tasks/b1.output", "./.env:1:PORT=3000\nlogin "+password+"\n")
-	if got := after(s, readOf(s, "~/tasks/b1.output")).Get("updatedToolOutput.file.content").Str; got != "[a line from a private file]\nlogin "+mask+"\n" {
+	if got := after(s, readOf(s, "~/tasks/b1.output")).Get("updatedToolOutput.file.content").Str; got != "[a line from a private file]\n"+
+		"login "+mask+"\n" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -146,7 +148,8 @@ func TestTheMadeUpKeysOfTrackedTestsArriveWhole(t *testing.T) {
 func TestWhatCannotBeMaskedIsReported(t *testing.T) {
 	s := newShop(t)
 	got := s.Fire("PostToolUseFailure", hooktest.Bash("./login").Failed("refused: "+password), masks.Check)
-	if !strings.Contains(string(got), `"systemMessage"`) || !strings.Contains(got.Advice(), "DB_PASSWORD") || strings.Contains(string(got), password) {
+	if !strings.Contains(string(got), `"systemMessage"`) || !strings.Contains(got.Advice(), "DB_PASSWORD") || strings.Contains(string(got),
+		password) {
 		t.Errorf("got %s", got)
 	}
 }
@@ -176,10 +179,12 @@ func TestAMaskIsNeverWrittenOverAValueOrIntoCode(t *testing.T) {
 			hooktest.Tool("mcp__git__push_files", fields{"files": []fields{{"path": "src/db.ts", "content": mask}}}),
 			hooktest.Bash("cat > src/db.ts <<'END'\nconnect('" + mask + "')\nEND"), hooktest.Bash("echo 'DB_PASSWORD=" + mask + "' >> .env"),
 			hooktest.Bash("sed -i 's/x/" + mask + "/' src/db.ts"), hooktest.Bash("gh secret set DB_PASSWORD --body '" + mask + "'"),
-			hooktest.Bash("python3 -c \"open('src/db.ts', 'w').write('" + mask + "')\""), hooktest.Bash("printf '%s' '" + mask + "' | tee src/db.ts"),
+			hooktest.Bash("python3 -c \"open('src/db.ts', 'w').write('" + mask + "')\""),
+			hooktest.Bash("printf '%s' '" + mask + "' | tee src/db.ts"),
 		},
 		"pass": {
-			edit("src/db.ts", "run()", "run(2)"), s.Writing("src/db.ts", "connect(process.env.DB_PASSWORD)\n"), s.Writing("notes.md", "It printed "+mask),
+			edit("src/db.ts", "run()", "run(2)"), s.Writing("src/db.ts", "connect(process.env.DB_PASSWORD)\n"), s.Writing("notes.md",
+				"It printed "+mask),
 			edit("src/masks.ts", "sample", "first = '"+mask+"', sample"), s.Writing("src/log.ts", "log('[redacted]')"),
 			hooktest.Tool("mcp__git__add_issue_comment", fields{"body": mask}), hooktest.Tool("mcp__git__search_code", fields{"q": mask}),
 			hooktest.Bash("grep -rF '" + mask + "' src"), hooktest.Bash("git commit -am 'Stop logging " + mask + "'"),

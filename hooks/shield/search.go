@@ -77,7 +77,7 @@ func leaked(lines int, filter *privatelines.Filter, e *event.Event, env *event.E
 
 // filterFor returns nil if the call's output can have no private lines.
 func filterFor(e *event.Event, env *event.Env) *privatelines.Filter {
-	in := privatelines.Setting{Project: env.Project, Files: env.Files, PrivateFiles: func() []string { return env.Scrubber().PrivateFiles() }}
+	in := privatelines.Sources{Project: env.Project, Files: env.Files, PrivateFiles: func() []string { return env.Scrubber().PrivateFiles() }}
 	switch c := &e.Call; {
 	case !env.Project.Config.PrivateLines || e.Result.Output == "":
 	case c.Action == tool.Wait, c.Action == tool.Read && isTaskOutput(c.Path):

@@ -61,7 +61,7 @@ func (a *app) runShielded(ctx context.Context, argv []string, asJSON bool) error
 	command := strings.Join(quoted, " ")
 	script, _ := shell.Analyze(command, shell.Context{Dir: a.dir, Root: project.Root, Home: project.User.Home}) // past a limit it is unknown
 	scrubber := a.secrets()
-	filter := privatelines.ForScript(privatelines.Setting{Project: project, Files: disk.OS{}, PrivateFiles: scrubber.PrivateFiles}, script)
+	filter := privatelines.ForScript(privatelines.Sources{Project: project, Files: disk.OS{}, PrivateFiles: scrubber.PrivateFiles}, script)
 	output, file, err := saved.Create(project.Root, time.Now())
 	if err != nil { // what cannot be kept is not cut
 		a.warn("%v; all of it is printed", err)

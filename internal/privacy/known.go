@@ -20,23 +20,23 @@ type fingerprint struct {
 	length int
 	// sum is 64 bits of the value's salted SHA-256.
 	sum   uint64
-	reach reach
+	reach secretScope
 	name  string
 }
 
-// reach is where a value counts as a secret.
-type reach string
+// secretScope is where a value counts as a secret.
+type secretScope string
 
 // The reaches, as the stored list spells them.
 const (
-	anywhere reach = "anywhere"
+	anywhere secretScope = "anywhere"
 	// asWord is only where no letter or digit touches it.
-	asWord reach = "as-word"
+	asWord secretScope = "as-word"
 	// inStores is as a word, and not in a tool's result.
-	inStores reach = "in-stores"
+	inStores secretScope = "in-stores"
 )
 
-func reachOf(v secret.Value) reach {
+func reachOf(v secret.Value) secretScope {
 	switch {
 	case v.Doubtful:
 		return inStores

@@ -60,7 +60,7 @@ func parseFingerprint(line string) (fingerprint, bool) {
 	}
 	where, name, _ := strings.Cut(line, " ")
 	valid := numbers[0] < 1<<startBits && secret.MinLength <= numbers[1] && numbers[1] < 1<<24 && name != ""
-	return fingerprint{uint32(numbers[0]), int(numbers[1]), numbers[2], reach(where), name}, valid
+	return fingerprint{uint32(numbers[0]), int(numbers[1]), numbers[2], secretScope(where), name}, valid
 }
 
 func (f fingerprint) line() string {

@@ -128,7 +128,7 @@ func (l *learner) learnValues(values []secret.Value) {
 }
 
 // learnFile reads a file that a rule names, and returns what kind it is.
-func (l *learner) learnFile(checkout *policy.Project, file string) kind {
+func (l *learner) learnFile(checkout *policy.Project, file string) entryKind {
 	at := checkout.Locate(file)
 	content, err := checkout.Examine(at)
 	if err != nil {

@@ -90,7 +90,8 @@ func TestAKnownValueIsMaskedWhereverItStands(t *testing.T) {
 func TestWordsThatTheProjectUsesAreNoSecrets(t *testing.T) {
 	s := hooktest.New(t)
 	s.WriteAll(map[string]string{
-		".env":         "SSO_PASSWORD=keycloak\nMAIL_PASSWORD=sunflower\nJWT_SECRET=shop-jwt-2024\nAPI_KEY=" + random + "\nNODE_ENV=development\n",
+		".env": "SSO_PASSWORD=keycloak\nMAIL_PASSWORD=sunflower\nJWT_SECRET=shop-jwt-2024\nAPI_KEY=" + random + "\n" +
+			"NODE_ENV=development\n",
 		".env.example": "JWT_SECRET=shop-jwt-2024\nAPI_KEY=" + random + "\n", "compose.yaml": "image: keycloak\n",
 	})
 	scrubber := s.Scrubber()
@@ -268,7 +269,8 @@ func TestAPathThatChangesItsKind(t *testing.T) {
 	age(s)
 	open(s, nil)
 	s.Must(errors.Join(os.RemoveAll(s.Path("api/.env")), os.Remove(s.Path(".secrets"))))
-	s.WriteAll(map[string]string{"api/.env": "A_KEY=" + random + "1", ".secrets/api": "B_KEY=" + random + "2", "../vars": "C_KEY=" + random + "3"})
+	s.WriteAll(map[string]string{"api/.env": "A_KEY=" + random + "1", ".secrets/api": "B_KEY=" + random + "2",
+		"../vars": "C_KEY=" + random + "3"})
 	for i, name := range []string{"A_KEY", "B_KEY", "C_KEY"} {
 		wantMasked(t, open(s, nil), fmt.Sprint(random, i+1), name)
 	}

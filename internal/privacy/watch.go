@@ -16,34 +16,34 @@ import (
 type watchList struct {
 	// hot entries are checked on every call: the rules, the files with secrets and their folders, and in a small project everything.
 	// cold ones are the rest, and are read from the file only for a survey.
-	hot, cold []watched
+	hot, cold []watchEntry
 	coldCount int
 	// checked is when the cold entries were last checked.
 	checked time.Time
 	// knownSize is that of the fingerprints' file when the list was written.
 	knownSize int
 	changed   bool
-	stored    storedList
+	stored    listFileRest
 }
 
-// watched is one path in the list.
-type watched struct {
-	kind kind
+// watchEntry is one path in the list.
+type watchEntry struct {
+	kind entryKind
 	// stamp stands for its time and size.
 	stamp uint64
 	path  string
 }
 
-type kind byte
+type entryKind byte
 
 const (
 	// rules is a policy file or git's list of worktrees. When one changes, the survey starts afresh.
-	rules       kind = 'r'
-	folder      kind = 'd'
-	suspectFile kind = 's'
-	privateFile kind = 'p'
+	rules       entryKind = 'r'
+	folder      entryKind = 'd'
+	suspectFile entryKind = 's'
+	privateFile entryKind = 'p'
 	// secretsFile is a private file that has values to be masked.
-	secretsFile kind = 'v'
+	secretsFile entryKind = 'v'
 )
 
 // Stamps with a meaning of their own.
@@ -63,7 +63,7 @@ const (
 )
 
 // stampOf takes a file for absent if a folder is wanted, and the other way round.
-func stampOf(files disk.FS, k kind, path string) uint64 {
+func stampOf(files disk.FS, k entryKind, path string) uint64 {
 	info, err := files.Stat(path)
 	switch {
 	case err != nil || k != rules && info.IsDir() != (k == folder):
@@ -74,7 +74,7 @@ func stampOf(files disk.FS, k kind, path string) uint64 {
 	return uint64(info.ModTime().UnixNano())*31 + uint64(info.Size())<<2 | 2
 }
 
-func (w watched) isUnchanged(files disk.FS) bool {
+func (w watchEntry) isUnchanged(files disk.FS) bool {
 	return w.stamp != unseen && stampOf(files, w.kind, w.path) == w.stamp
 }
 
@@ -94,7 +94,7 @@ func (l *watchList) isCurrent(root string, files disk.FS) bool {
 }
 
 func (l *watchList) hasHot(path string) bool {
-	return slices.ContainsFunc(l.hot, func(w watched) bool { return w.path == path && w.stamp != absent })
+	return slices.ContainsFunc(l.hot, func(w watchEntry) bool { return w.path == path && w.stamp != absent })
 }
 
 // privateFiles lists those of all checkouts. Unless the list was just surveyed, its cold entries are still in the file.
@@ -115,17 +115,17 @@ func (l *watchList) privateFiles(file string, surveyed bool) (paths []string) {
 
 // survey brings the list up to date, and has the learner read the files that are new or changed.
 func (l *watchList) survey(learner *learner) {
-	s := surveyor{learner: learner, began: time.Now(), listed: map[listedPath]bool{}}
+	s := folderScan{learner: learner, began: time.Now(), listed: map[listedPath]bool{}}
 	s.queue = slices.Concat(l.hot, l.stored.readCold())
 	for _, root := range learner.Project.Checkouts(learner.Files) {
 		s.checkouts = append(s.checkouts, learner.Project.Checkout(root))
 	}
 	ruleFiles := s.ruleFiles()
-	isStale := func(w watched) bool { return w.stamp == unseen || !slices.Contains(l.hot, w) }
+	isStale := func(w watchEntry) bool { return w.stamp == unseen || !slices.Contains(l.hot, w) }
 	if slices.ContainsFunc(ruleFiles, isStale) {
 		s.queue, s.changed = nil, true
 	}
-	s.queue = slices.DeleteFunc(s.queue, func(w watched) bool { return w.kind == rules })
+	s.queue = slices.DeleteFunc(s.queue, func(w watchEntry) bool { return w.kind == rules })
 	for _, checkout := range s.checkouts {
 		s.add(folder, checkout.Root)
 	}
@@ -135,7 +135,7 @@ func (l *watchList) survey(learner *learner) {
 }
 
 // split sorts entries into hot and cold.
-func (l *watchList) split(entries []watched, checkouts []*policy.Project) {
+func (l *watchList) split(entries []watchEntry, checkouts []*policy.Project) {
 	hotFolders := map[string]bool{}
 	for _, checkout := range checkouts {
 		hotFolders[checkout.Root] = true
@@ -160,12 +160,12 @@ func (l *watchList) split(entries []watched, checkouts []*policy.Project) {
 	l.coldCount = len(l.cold)
 }
 
-type surveyor struct {
+type folderScan struct {
 	*learner
 	began     time.Time
 	checkouts []*policy.Project
 	// queue has the entries that are still to be checked, and listed their paths and those of the done ones.
-	queue, done []watched
+	queue, done []watchEntry
 	listed      map[listedPath]bool
 	changed     bool
 }
@@ -176,7 +176,7 @@ type listedPath struct {
 }
 
 // ruleFiles returns what decides which files are private, with today's stamps.
-func (s *surveyor) ruleFiles() (entries []watched) {
+func (s *folderScan) ruleFiles() (entries []watchEntry) {
 	paths := []string{s.Project.WorktreeList(s.Files)}
 	folders := []string{s.Project.User.Config}
 	for _, checkout := range s.checkouts {
@@ -188,12 +188,12 @@ func (s *surveyor) ruleFiles() (entries []watched) {
 		}
 	}
 	for _, path := range paths {
-		entries = append(entries, watched{rules, stampOf(s.Files, rules, path), path})
+		entries = append(entries, watchEntry{rules, stampOf(s.Files, rules, path), path})
 	}
 	return entries
 }
 
-func (s *surveyor) add(k kind, path string) {
+func (s *folderScan) add(k entryKind, path string) {
 	if len(s.listed) == 0 {
 		for _, w := range slices.Concat(s.queue, s.done) {
 			s.listed[listedPath{w.path, w.kind == folder}] = true
@@ -201,11 +201,11 @@ func (s *surveyor) add(k kind, path string) {
 	}
 	if key := (listedPath{path, k == folder}); !s.listed[key] {
 		s.listed[key] = true
-		s.queue = append(s.queue, watched{k, unseen, path})
+		s.queue = append(s.queue, watchEntry{k, unseen, path})
 	}
 }
 
-func (s *surveyor) run() {
+func (s *folderScan) run() {
 	for len(s.queue) > 0 {
 		w := s.queue[0]
 		s.queue = s.queue[1:]
@@ -228,12 +228,12 @@ func (s *surveyor) run() {
 		default:
 			w.kind = s.learnFile(checkout, w.path)
 		}
-		s.done = append(s.done, watched{w.kind, stamp, w.path})
+		s.done = append(s.done, watchEntry{w.kind, stamp, w.path})
 	}
 }
 
 // checkoutOf returns the innermost checkout that holds a path, since a worktree may lie within another.
-func (s *surveyor) checkoutOf(path string) (found *policy.Project) {
+func (s *folderScan) checkoutOf(path string) (found *policy.Project) {
 	for _, checkout := range s.checkouts {
 		if _, inside := disk.Rel(checkout.Root, path); inside && (found == nil || len(checkout.Root) > len(found.Root)) {
 			found = checkout
@@ -242,7 +242,7 @@ func (s *surveyor) checkoutOf(path string) (found *policy.Project) {
 	return found
 }
 
-func (s *surveyor) list(checkout *policy.Project, dir string) {
+func (s *folderScan) list(checkout *policy.Project, dir string) {
 	entries, _ := s.Files.ReadDir(dir) // what cannot be listed cannot be read by the agent either
 	for _, entry := range entries {
 		path := disk.Abs(dir, entry.Name())

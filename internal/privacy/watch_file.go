@@ -20,8 +20,8 @@ const watchFile = "watched"
 
 const watchHeader = "enforce watch list, format 1 "
 
-// storedList is the open file, of which the cold entries have not been read.
-type storedList struct {
+// listFileRest is the open file, of which the cold entries have not been read.
+type listFileRest struct {
 	file     *os.File
 	from, to int64
 }
@@ -62,7 +62,7 @@ func loadWatchList(file string, knownSize int) watchList {
 	}
 	return watchList{
 		hot: parseWatched(rest[:min(len(rest), numbers[1])]), coldCount: numbers[2], checked: info.ModTime(),
-		knownSize: knownSize, stored: storedList{f, hotTo, info.Size()},
+		knownSize: knownSize, stored: listFileRest{f, hotTo, info.Size()},
 	}
 }
 
@@ -72,25 +72,25 @@ func readPart(f io.ReaderAt, from, to int64) string {
 	return text.View(part[:n])
 }
 
-func (s storedList) readCold() []watched {
+func (s listFileRest) readCold() []watchEntry {
 	if s.from == s.to {
 		return nil
 	}
 	return parseWatched(readPart(s.file, s.from, s.to))
 }
 
-func parseWatched(lines string) []watched {
-	entries := make([]watched, 0, strings.Count(lines, "\n"))
+func parseWatched(lines string) []watchEntry {
+	entries := make([]watchEntry, 0, strings.Count(lines, "\n"))
 	for line := range strings.Lines(lines) {
 		stamp, path, ok := strings.Cut(strings.TrimSuffix(line[min(2, len(line)):], "\n"), " ")
 		if number, err := strconv.ParseUint(stamp, 16, 64); ok && err == nil {
-			entries = append(entries, watched{kind(line[0]), number, path})
+			entries = append(entries, watchEntry{entryKind(line[0]), number, path})
 		}
 	}
 	return entries
 }
 
-func appendWatched(out []byte, entries []watched) []byte {
+func appendWatched(out []byte, entries []watchEntry) []byte {
 	for _, w := range entries {
 		out = strconv.AppendUint(append(out, byte(w.kind), ' '), w.stamp, 16)
 		out = append(append(append(out, ' '), w.path...), '\n')
@@ -101,7 +101,7 @@ func appendWatched(out []byte, entries []watched) []byte {
 func (l *watchList) close() {
 	if l.stored.file != nil {
 		_ = l.stored.file.Close() // it was only read
-		l.stored = storedList{}
+		l.stored = listFileRest{}
 	}
 }
 
@@ -122,7 +122,7 @@ func (l *watchList) save(file string) error {
 	return disk.ReplaceUnsynced(file, appendWatched(append([]byte(header), hot...), l.cold))
 }
 
-func hasFolder(entries []watched) bool {
+func hasFolder(entries []watchEntry) bool {
 	for _, w := range entries {
 		if w.kind == folder {
 			return true

@@ -78,7 +78,7 @@ func (s *Step) QuoteCall() (input, output privacy.Text) {
 	for _, look := range s.Script().ShownFiles {
 		script.ShownFiles = append(script.ShownFiles, shell.OutputPart{Kind: look.Kind, Dir: look.Dir, Path: look.Path, FromHistory: look.FromHistory})
 	}
-	setting := privatelines.Setting{Project: s.Env.Project, Files: oncePrivate{project: s.Env.Project}}
+	setting := privatelines.Sources{Project: s.Env.Project, Files: oncePrivate{project: s.Env.Project}}
 	return input, s.quoteOutput(privatelines.ForScript(setting, &script))
 }
 

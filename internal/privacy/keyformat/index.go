@@ -28,20 +28,20 @@ const (
 	chainBits  = 9
 )
 
-// index leads from a place in a text to the formats that may have their clue there.
+// clueIndex leads from a place in a text to the formats that may have their clue there.
 //
 // Its sieve differs from text.Sieve in looking at a fourth byte: three letters
 // from each of some hundred vendors would stop the search in every line.
-type index struct {
+type clueIndex struct {
 	// The hash of a clue's first three bytes picks a slot, and the fourth byte one of its bits.
 	sieve [1 << slotBits]uint32
 	// The same hash picks a chain of formats. Format 0 is unused, and ends a chain.
 	chains  [1 << chainBits]uint16
-	formats [maxFormats]format
+	formats [maxFormats]formatRow
 }
 
-// format locates a row of the tables.
-type format struct {
+// formatRow locates a row of the tables.
+type formatRow struct {
 	clueHash     uint32
 	rowAt        uint16
 	next         uint16
@@ -50,35 +50,35 @@ type format struct {
 	clueOffset   uint8
 }
 
-func (f *format) isLabel() bool { return int(f.rowAt) >= len(markedFormats) }
+func (f *formatRow) isLabel() bool { return int(f.rowAt) >= len(markedFormats) }
 
-func (f *format) marker() string {
+func (f *formatRow) marker() string {
 	return tables[int(f.rowAt)+int(f.markerOffset):][:f.markerLength]
 }
 
-func (f *format) row() string {
+func (f *formatRow) row() string {
 	row, _, _ := strings.Cut(tables[f.rowAt:], "\n")
 	return row
 }
 
 var shared struct {
 	once  sync.Once
-	index index
+	index clueIndex
 }
 
-func loadIndex() *index {
+func loadIndex() *clueIndex {
 	shared.once.Do(shared.index.build)
 	return &shared.index
 }
 
-func (x *index) build() {
+func (x *clueIndex) build() {
 	count := 0
 	for at := 0; at < len(tables); {
 		length := strings.IndexByte(tables[at:], '\n')
 		if length > 0 && tables[at] != '#' {
 			offset, marker := markerOf(tables[at : at+length])
 			count++
-			x.formats[count] = format{rowAt: uint16(at), markerOffset: uint8(offset), markerLength: uint8(len(marker))}
+			x.formats[count] = formatRow{rowAt: uint16(at), markerOffset: uint8(offset), markerLength: uint8(len(marker))}
 		}
 		at += length + 1
 	}
@@ -88,7 +88,7 @@ func (x *index) build() {
 	}
 }
 
-func (x *index) add(number uint16) {
+func (x *clueIndex) add(number uint16) {
 	format := &x.formats[number]
 	marker := format.marker()
 	offset := clueOffset(marker)
@@ -106,15 +106,15 @@ func (x *index) add(number uint16) {
 }
 
 // first returns the first format whose clue starts like text[at:], or nil.
-func (x *index) first(text string, at int) *format {
+func (x *clueIndex) first(text string, at int) *formatRow {
 	hash := hashAt(text, at)
 	return x.search(x.chains[hash>>(32-chainBits)], hash)
 }
 
 // after returns the next format whose clue starts like that of f, or nil.
-func (x *index) after(f *format) *format { return x.search(f.next, f.clueHash) }
+func (x *clueIndex) after(f *formatRow) *formatRow { return x.search(f.next, f.clueHash) }
 
-func (x *index) search(number uint16, hash uint32) *format {
+func (x *clueIndex) search(number uint16, hash uint32) *formatRow {
 	for ; number != 0; number = x.formats[number].next {
 		if x.formats[number].clueHash == hash {
 			return &x.formats[number]
@@ -131,7 +131,7 @@ func hashAt(s string, at int) uint32 {
 }
 
 // probe has its lowest bit set if the four low bytes, in lower case, may be a clue.
-func (x *index) probe(bytes uint64) uint32 {
+func (x *clueIndex) probe(bytes uint64) uint32 {
 	return x.sieve[hashOf(uint32(bytes))>>(32-slotBits)] >> (bytes >> 24 % 32)
 }
 
@@ -142,7 +142,7 @@ func lowerEight(s string) uint64 {
 }
 
 // next returns the first place from at on where a clue may be, or -1.
-func (x *index) next(text string, at int) int {
+func (x *clueIndex) next(text string, at int) int {
 	// Eight places at a time, with one branch.
 	for ; at+12 <= len(text); at += 8 {
 		block := text[at : at+12]

@@ -5,7 +5,7 @@ package keyformat
 func markedKey(row, text string, markerAt int) (match Match, end int) {
 	start, shape := markerAt, row
 	if shape[0] == '{' {
-		var lead run
+		var lead characterRun
 		lead, shape = cutRun(shape)
 		start -= lead.spanBack(text[:markerAt], lead.max)
 		if markerAt-start < lead.min {

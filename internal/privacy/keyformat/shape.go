@@ -82,14 +82,14 @@ func (a *alphabet) spanBack(s string, limit int) int {
 
 func (a *alphabet) hasAll(s string) bool { return a.span(s, len(s)) == len(s) }
 
-// run is the part of a shape that stands in braces.
-type run struct {
+// characterRun is the part of a shape that stands in braces.
+type characterRun struct {
 	alphabet
 	min, max int
 }
 
 // cutRun parses the run that shape starts with.
-func cutRun(shape string) (r run, rest string) {
+func cutRun(shape string) (r characterRun, rest string) {
 	name, rest, _ := strings.Cut(shape[1:], ":")
 	r.alphabet = alphabetNamed(name)
 	r.min, rest = cutNumber(rest)
@@ -125,7 +125,7 @@ func matchShape(shape, text string, at int) (from, to int, ok bool) {
 			}
 			shape = shape[len("{uuid}"):]
 		case shape[0] == '{':
-			var r run
+			var r characterRun
 			r, shape = cutRun(shape)
 			length := r.span(text[at:], r.max)
 			if length < r.min {

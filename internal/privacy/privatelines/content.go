@@ -23,8 +23,10 @@ func (f *Filter) quoted(output string) string {
 		return ""
 	}
 	for _, i := range f.having(ending(output)) {
+		l := f.all[i]
 		// A bare name may be shown, since that is what "grep -o" is mostly asked for.
-		if l := f.all[i]; strings.Contains(l.text, output) && !strings.HasPrefix(strings.TrimPrefix(l.text, "export "), strings.TrimSuffix(output, "=")+"=") {
+		isName := strings.HasPrefix(strings.TrimPrefix(l.text, "export "), strings.TrimSuffix(output, "=")+"=")
+		if strings.Contains(l.text, output) && !isName {
 			return l.file
 		}
 	}
@@ -33,7 +35,7 @@ func (f *Filter) quoted(output string) string {
 
 // standsAfter reports whether what is before the line in a diff is only a margin, such as a file's name, a number or
 // a diff's sign. A sentence or a longer name that ends the same way is kept, with its value masked.
-func (l line) standsAfter(before string) bool {
+func (l knownLine) standsAfter(before string) bool {
 	if l.indented {
 		before = strings.TrimRight(before, " ")
 	}

@@ -11,8 +11,8 @@ import (
 	"enforce/policy/shell"
 )
 
-// patch is where in a run of unified diffs the output has got to.
-type patch struct {
+// diffPosition is where in a run of unified diffs the output has got to.
+type diffPosition struct {
 	// dir is where the command ran, and words means that changes are marked within lines.
 	dir   string
 	words bool
@@ -29,7 +29,7 @@ type patch struct {
 }
 
 // ForScript is [ForSearch] for a command line. It also covers the diffs that it prints.
-func ForScript(in Setting, script *shell.Script) *Filter {
+func ForScript(in Sources, script *shell.Script) *Filter {
 	f := ForSearch(in, script.ShownFiles)
 	diffs, cut := false, false
 	for _, look := range slices.Concat(script.ShownPrograms, script.ShownFiles) {
@@ -41,7 +41,8 @@ func ForScript(in Setting, script *shell.Script) *Filter {
 		return f
 	}
 	f = cmp.Or(f, newFilter(in, script.ShownFiles))
-	f.patch = &patch{dir: cmp.Or(script.Dir, in.Project.Root), words: text.ContainsAny(script.MainCommand, " --word-diff", " --color-words")}
+	f.patch = &diffPosition{dir: cmp.Or(script.Dir, in.Project.Root)}
+	f.patch.words = text.ContainsAny(script.MainCommand, " --word-diff", " --color-words")
 	for _, look := range script.ShownFiles {
 		if file := disk.Clean(look.Path); look.Kind == shell.File && f.wasPrivate(file) {
 			f.revisionShown = file
@@ -62,8 +63,8 @@ func (f *Filter) inDiff(line string) string {
 			return file
 		}
 	}
-	if at := strings.Index(line[:min(len(line), 100)], "diff --"); at >= 0 && strings.Trim(line[:at], "|/\\_* \t0123456789") == "" && (at == 0 || p.old+p.new == 0 || p.words) {
-		*p = patch{dir: p.dir, words: p.words, ranged: p.ranged, margin: at}
+	if at, begins := p.fileHeading(line); begins {
+		*p = diffPosition{dir: p.dir, words: p.words, ranged: p.ranged, margin: at}
 		return ""
 	}
 	line = strings.TrimRight(line[min(p.margin, len(line)):], "\r\n")
@@ -77,7 +78,7 @@ func (f *Filter) inDiff(line string) string {
 		p.file, p.from = "", f.patched(line)
 	case strings.HasPrefix(line, "+++ "):
 		p.file, p.from, p.counted = cmp.Or(f.patched(line), p.from), "", false
-	case !p.counted && (text.HasAnyPrefix(line, "+", "-", " +", " -") || p.file != "" && strings.HasPrefix(line, "  ")): // a merge's, or what a grep left
+	case !p.counted && p.looksLikeHunk(line):
 		return p.file
 	case !strings.HasPrefix(line, `\`):
 		p.file = ""
@@ -86,8 +87,23 @@ func (f *Filter) inDiff(line string) string {
 	return ""
 }
 
+// fileHeading reports a line that begins the diff of a file, and the width of the margin before it.
+func (p *diffPosition) fileHeading(line string) (margin int, begins bool) {
+	margin = strings.Index(line[:min(len(line), 100)], "diff --")
+	if margin < 0 || strings.Trim(line[:margin], "|/\\_* \t0123456789") != "" {
+		return 0, false
+	}
+	inHunk := p.old+p.new > 0 && !p.words
+	return margin, margin == 0 || !inHunk
+}
+
+// looksLikeHunk is for lines that no heading has counted: those of a merge, or those that a grep has left.
+func (p *diffPosition) looksLikeHunk(line string) bool {
+	return text.HasAnyPrefix(line, "+", "-", " +", " -") || p.file != "" && strings.HasPrefix(line, "  ")
+}
+
 // begin reads a heading such as "@@ -3,7 +3,8 @@".
-func (p *patch) begin(heading string) {
+func (p *diffPosition) begin(heading string) {
 	words := strings.Fields(heading)
 	p.counted = len(words) > 3 && words[0] == "@@"
 	if !p.counted {
@@ -100,7 +116,7 @@ func (p *patch) begin(heading string) {
 }
 
 // continues counts a line of the hunk, or reports that it is none.
-func (p *patch) continues(line string) bool {
+func (p *diffPosition) continues(line string) bool {
 	switch mark := (line + " ")[0]; {
 	case p.words: // a line may stand for one of each side, so the hunk can end early
 		p.old--

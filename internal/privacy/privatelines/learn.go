@@ -19,24 +19,24 @@ const (
 	outsideEntries = 20000
 )
 
-// content is the lines that are known without their file's name.
-type content struct {
+// knownLines is the lines that are known without their file's name.
+type knownLines struct {
 	privateFiles func() []string
 	// looks are those of the call, and alsoShown the text of the other files that it shows by name.
 	looks     []shell.OutputPart
 	alsoShown []string
 	learnt    map[string]bool
 	// lines has the known lines by how they end.
-	lines map[[minLine]byte][]line
-	all   []line
+	lines map[[minLine]byte][]knownLine
+	all   []knownLine
 	// parts means that output may hold only a part of a line.
 	parts bool
 	// within has the places in all of the lines that have some bytes anywhere in them. It is filled when first needed.
 	within map[[minLine]byte][]int
 }
 
-// line is one of a private file's, without the white space around it.
-type line struct {
+// knownLine is one of a private file's, without the white space around it.
+type knownLine struct {
 	text, file string
 	indented   bool
 }
@@ -48,7 +48,7 @@ func (f *Filter) learn(dir string, searched bool) {
 		return
 	}
 	if f.learnt == nil {
-		f.learnt, f.lines = map[string]bool{}, map[[minLine]byte][]line{}
+		f.learnt, f.lines = map[string]bool{}, map[[minLine]byte][]knownLine{}
 		f.alsoShown = f.readShown()
 	}
 	f.learnt[dir] = true
@@ -105,7 +105,7 @@ func (f *Filter) read(file string, searched bool) {
 	examined, _ := f.project.Examine(at)
 	whole, _ := disk.ReadText(f.disk, file, maxFile) // the values of a larger one are masked all the same
 	for written := range strings.Lines(whole) {
-		l := line{strings.TrimSpace(written), file, written[0] == ' '}
+		l := knownLine{strings.TrimSpace(written), file, written[0] == ' '}
 		if len(l.text) < minLine {
 			continue
 		}

@@ -11,8 +11,8 @@ import (
 	"enforce/internal/text"
 )
 
-// name is a start of a line, with the private file that it names, or "".
-type name struct {
+// triedName is a start of a line, with the private file that it names, or "".
+type triedName struct {
 	text []byte
 	file string
 }
@@ -36,7 +36,7 @@ func (f *Filter) named(output string) string {
 			continue
 		}
 		if n == len(f.tried) {
-			f.tried = append(f.tried, name{})
+			f.tried = append(f.tried, triedName{})
 		}
 		try := &f.tried[n]
 		n++
@@ -55,7 +55,8 @@ func (f *Filter) named(output string) string {
 func (f *Filter) namedWithinError(output string) string {
 	program, rest, ok := strings.Cut(output[:min(len(output), 1024)], ": ")
 	if !ok || !text.Listed("grep egrep fgrep rg ag ack git find xargs", path.Base(program)) ||
-		text.HasAnySuffix(strings.TrimSpace(output), ": No such file or directory", ": Permission denied", ": Is a directory", ": binary file matches", "(os error 2)", "(os error 13)") {
+		text.HasAnySuffix(strings.TrimSpace(output), ": No such file or directory", ": Permission denied", ": Is a directory",
+			": binary file matches", "(os error 2)", "(os error 13)") {
 		return ""
 	}
 	for i := range len(rest) {

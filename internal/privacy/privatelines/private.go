@@ -29,20 +29,20 @@ type Filter struct {
 	// dirs are the folders from which names are given.
 	dirs []string
 	// tried has the latest of a line's first, second and further possible names. The next line mostly has the same.
-	tried []name
+	tried []triedName
 	// revisions means that one may stand before a file's name.
 	revisions bool
 	// patch is nil unless output may hold diffs.
-	patch *patch
+	patch *diffPosition
 	// harmlessToday has the files that were named and are not private now. Of their older revisions, only a line with a secret is held.
 	// revisionShown is one of them that the call prints whole.
 	harmlessToday map[string]bool
 	revisionShown string
-	content
+	knownLines
 }
 
-// Setting is what a filter is made in.
-type Setting struct {
+// Sources is what a filter is made in.
+type Sources struct {
 	Project *policy.Project
 	Files   disk.FS
 	// PrivateFiles lists those of the project. If it is nil, no line is known by its content.
@@ -50,7 +50,7 @@ type Setting struct {
 }
 
 // ForSearch returns a filter for the output of a call that took these looks, or nil if none is a search.
-func ForSearch(in Setting, looks []shell.OutputPart) *Filter {
+func ForSearch(in Sources, looks []shell.OutputPart) *Filter {
 	var f *Filter
 	for _, look := range looks {
 		if look.Kind != shell.Search {
@@ -77,16 +77,16 @@ func ForSearch(in Setting, looks []shell.OutputPart) *Filter {
 }
 
 // ForAnyOutput returns a filter for the output of a command that is not known, and that began in dir.
-func ForAnyOutput(in Setting, dir string) *Filter {
+func ForAnyOutput(in Sources, dir string) *Filter {
 	f := ForSearch(in, []shell.OutputPart{{Kind: shell.Search, Dir: dir}})
-	f.revisions, f.patch = true, &patch{dir: dir}
+	f.revisions, f.patch = true, &diffPosition{dir: dir}
 	return f
 }
 
-func newFilter(in Setting, looks []shell.OutputPart) *Filter {
+func newFilter(in Sources, looks []shell.OutputPart) *Filter {
 	return &Filter{
 		project: in.Project, disk: in.Files, harmlessToday: map[string]bool{},
-		content: content{privateFiles: in.PrivateFiles, looks: looks},
+		knownLines: knownLines{privateFiles: in.PrivateFiles, looks: looks},
 	}
 }
 

@@ -219,7 +219,8 @@ func (a assignment) possible(s string) bool {
 // isProse reports a sentence that goes on after a colon, as in "password: must not be empty".
 func (a assignment) isProse(s string) bool {
 	value := s[a.From:a.To]
-	return a.colon && !a.quoted && !a.scheme && all(value, isLetter) && !isRandom(value) && (len(value) < 8 || strings.HasPrefix(s[a.To:], " "))
+	isBareWord := !a.quoted && !a.scheme && all(value, isLetter) && !isRandom(value)
+	return a.colon && isBareWord && (len(value) < 8 || strings.HasPrefix(s[a.To:], " "))
 }
 
 // isCode reports a bare value that is an expression or a type, as in password = request.form['password'].

@@ -11,8 +11,8 @@ import (
 	"enforce/internal/text"
 )
 
-// Content is what a file that may be private holds.
-type Content struct {
+// FileSecrets is what a file that may be private holds.
+type FileSecrets struct {
 	// Values are its secrets, in each spelling that a program may print.
 	Values []Value
 	// Names are the variables that it keeps for secrets, whatever their values are today.
@@ -25,7 +25,7 @@ type Content struct {
 }
 
 // Strong reports whether the file has a secret that cannot be a mere setting.
-func (c Content) Strong() bool {
+func (c FileSecrets) Strong() bool {
 	return c.Opaque || slices.ContainsFunc(c.Values, func(v Value) bool { return !v.Plain && !v.Unnamed })
 }
 
@@ -40,10 +40,10 @@ const (
 )
 
 // InFile examines the content of a file. Its path says what kind it is.
-func InFile(file, content string) Content {
+func InFile(file, content string) FileSecrets {
 	binary := strings.IndexByte(content, 0) >= 0
 	if binary && !utf8.ValidString(content) {
-		return Content{Opaque: true}
+		return FileSecrets{Opaque: true}
 	}
 	r := newFileReader(file, content)
 	r.Opaque = binary
@@ -66,7 +66,7 @@ func InFile(file, content string) Content {
 			}
 		}
 	}
-	return r.Content
+	return r.FileSecrets
 }
 
 // isPublished reports a Google key that a variable's name hands to the browser, as Firebase's are meant to be.
@@ -79,14 +79,17 @@ func isPublished(content string, m Match) bool {
 // isLoneSecret reports content that is one word and no setting, as in a file that holds only a password.
 func isLoneSecret(content string) bool {
 	unpadded := strings.TrimRight(content, "=")
-	return len(content) <= maxValue && !strings.ContainsAny(unpadded, " \t\r\n=:{[<\x00") && (unpadded == content || isRandom(unpadded) && !some(unpadded, isUnderscore)) &&
-		!text.HasAnyPrefix(content, "#", "---") && !text.Listed("dotenv dotenv_if_exists source_up", content)
+	if len(content) > maxValue || strings.ContainsAny(unpadded, " \t\r\n=:{[<\x00") {
+		return false
+	}
+	isEmptyVariable := unpadded != content && (!isRandom(unpadded) || some(unpadded, isUnderscore))
+	return !isEmptyVariable && !text.HasAnyPrefix(content, "#", "---") && !text.Listed("dotenv dotenv_if_exists source_up", content)
 }
 
 func isUnderscore(c byte) bool { return c == '_' }
 
 type fileReader struct {
-	Content
+	FileSecrets
 	seen, seenNames map[string]bool
 	// label names a secret that has no name of its own.
 	label         string

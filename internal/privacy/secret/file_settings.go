@@ -87,7 +87,8 @@ func (r *fileReader) needsNoName(s setting, l likelihood) bool {
 	}
 	// A person's password has a symbol, or capitals where a name would not.
 	hasOddCapital := isLower(value[0]) && some(value, isUpper) && strings.ContainsAny(value, "-_")
-	return s.variable && some(value, isDigit) && !strings.ContainsAny(value, "/.:") && (hasSymbol(value) || hasOddCapital || l == related && isMixedCase(value))
+	likePassword := hasSymbol(value) || hasOddCapital || l == related && isMixedCase(value)
+	return s.variable && likePassword && some(value, isDigit) && !strings.ContainsAny(value, "/.:")
 }
 
 // addNamed takes the value of a name for a secret.
@@ -97,11 +98,16 @@ func (r *fileReader) addNamed(name, value string, l likelihood) {
 	case text.Listed("{ [ | > |- >- ~", value) || strings.HasPrefix(value, "-----BEGIN"): // what follows is taken line by line
 	case isPlaceholder(value) && l == surely && hasSymbol(value) && isMixedCase(value): // easy to guess, and yet someone's
 		r.add(Value{Name: name, Text: value, Plain: true})
-	case len(value) < MinLength || isPlaceholder(value) || l == maybe && isPlain(value) && (len(value) < 2*MinLength || all(value, isDigit) || mentionsSecret(value)):
+	case len(value) < MinLength || isPlaceholder(value) || l == maybe && isPlainName(value):
 		r.Weak = true
 	default:
 		r.add(Value{Name: name, Text: value, Plain: isPlain(value)})
 	}
+}
+
+// isPlainName reports what a "key" or a "token" is when it is no secret: a short name, a number, or words about one.
+func isPlainName(value string) bool {
+	return isPlain(value) && (len(value) < 2*MinLength || all(value, isDigit) || mentionsSecret(value))
 }
 
 // addParts takes each secret of a list, and the one that follows a user's name or a prefix: admin:VALUE, neo4j/VALUE, base64:VALUE.

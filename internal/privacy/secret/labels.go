@@ -141,7 +141,8 @@ func inSentence(rest string, l likelihood) (from, to int) {
 	}
 	from, to, _ = valueAt(rest, at)
 	value := rest[from:to]
-	isCode := strings.ContainsAny(strings.TrimRight(value, "="), "([=") || strings.Contains(value, ".") && !isRandom(value) || text.HasAnyPrefix(value, "*", "uint", "int")
+	isCode := strings.ContainsAny(strings.TrimRight(value, "="), "([=") ||
+		strings.Contains(value, ".") && !isRandom(value) || text.HasAnyPrefix(value, "*", "uint", "int")
 	mixed := isRandom(value) || some(value, isDigit) && some(value, isLetter)
 	if len(value) < 6 || !mixed || isCode || !couldBeSecret(value, l) {
 		return 0, 0

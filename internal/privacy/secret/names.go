@@ -50,7 +50,8 @@ func ending(name string) likelihood {
 	// The last three letters rule out nearly every name.
 	end := [3]byte{name[len(name)-3] | 0x20, name[len(name)-2] | 0x20, name[len(name)-1] | 0x20}
 	switch string(end[:]) {
-	case "ord", "swd", "ase", "ret", "key", "ass", "pwd", "\x7fpw", "-pw", "ion", "ken", "ial", "als", "kie", "rer", "sig", "ure", "uth", "dsn":
+	case "ord", "swd", "ase", "ret", "key", "ass", "pwd", "\x7fpw", "-pw",
+		"ion", "ken", "ial", "als", "kie", "rer", "sig", "ure", "uth", "dsn":
 	default:
 		return unlikely
 	}
@@ -108,7 +109,8 @@ func bySettingName(name string) (l likelihood, harmless bool) {
 	case text.Listed(sureWords, last) || strings.HasSuffix(last, "pass") && !text.Listed("bypass compass", last):
 		return surely, false
 	case has("public pub publishable anon") && !has("private secret"), text.HasAnySuffix(whole, "site_key", "sitekey"),
-		last == "key" && has("cache sort primary foreign partition routing object storage project idempotency") && !has("api access account secret"):
+		last == "key" && has("cache sort primary foreign partition routing object storage project idempotency") &&
+			!has("api access account secret"):
 		return unlikely, true
 	case ending(whole) != unlikely || text.Listed(maybeWords, last):
 		return max(ending(whole), ending(name), maybe), false

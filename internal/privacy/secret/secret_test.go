@@ -85,12 +85,15 @@ func TestWhatIsPossible(t *testing.T) {
 
 func TestLiteralsGivenToASecretStore(t *testing.T) {
 	for _, command := range []string{
-		`echo "‹RANDOM›" | gh secret set API_KEY`, "printf '%s' ‹RANDOM› | npx wrangler secret put PAY", `printf '‹RANDOM›\n' | gcloud secrets create a --data-file=-`,
+		`echo "‹RANDOM›" | gh secret set API_KEY`, "printf '%s' ‹RANDOM› | npx wrangler secret put PAY",
+		`printf '‹RANDOM›\n' | gcloud secrets create a --data-file=-`,
 		"gh secret set PAY --repo shop/api2 --body ‹RANDOM›", "gh secret set PAY --body=‹RANDOM›", "gh secret set PAY <<< '‹RANDOM›'",
-		"cd web && echo -n ‹RANDOM› | vercel env add PAY production", "fly secrets set PAY=‹RANDOM› REGION=ams", "doppler secrets set PAY ‹RANDOM›",
+		"cd web && echo -n ‹RANDOM› | vercel env add PAY production", "fly secrets set PAY=‹RANDOM› REGION=ams",
+		"doppler secrets set PAY ‹RANDOM›",
 		"kubectl create secret generic shop --from-literal=pay=‹RANDOM›", "aws ssm put-parameter --name /shop/pay \\\n  --value '‹RANDOM›'",
 		"aws secretsmanager put-secret-value --secret-id pay --secret-string ‹RANDOM›", "az keyvault secret set --name pay --value ‹RANDOM›",
-		"kubectl create secret generic a --from-literal=db-pay=‹RANDOM›", `gh secret set PAY -b"‹RANDOM›"`, "gh secret set PAY <<END\n‹RANDOM›\nEND",
+		"kubectl create secret generic a --from-literal=db-pay=‹RANDOM›", `gh secret set PAY -b"‹RANDOM›"`,
+		"gh secret set PAY <<END\n‹RANDOM›\nEND",
 		`aws secretsmanager create-secret --name a --secret-string '{"password":"‹RANDOM›"}'`,
 		"vault kv put secret/shop pay=‹RANDOM›", "heroku config:set PAY=‹RANDOM›", "dotnet user-secrets set Pay ‹RANDOM›",
 		"echo ‹RANDOM› | docker login -u shop --password-stdin", "pulumi config set --secret pay ‹RANDOM›", "netlify env:set PAY ‹RANDOM›",
@@ -106,7 +109,8 @@ func TestLiteralsGivenToASecretStore(t *testing.T) {
 func TestTheEnvironment(t *testing.T) {
 	var got []string
 	for _, v := range InEnvironment([]string{
-		"DEPLOY_TOKEN=" + random, "PGPASSWORD=k9Tr0ub4x", "DATABASE_URL=postgres://shop:heron-Quilt-5520@db/shop", "VAULT_PASSPHRASE=walnut lantern oboe",
+		"DEPLOY_TOKEN=" + random, "PGPASSWORD=k9Tr0ub4x", "DATABASE_URL=postgres://shop:heron-Quilt-5520@db/shop",
+		"VAULT_PASSPHRASE=walnut lantern oboe",
 		"A_PASSWORD=TrOubadorX", "WEBHOOK_URL=https://hooks.internal/a/" + random, "B_PASSWORD=keycloak", "TOKEN_ENCODING=cl100k_base",
 		"PWD=/home/dev/shop2024", "OLDPWD=/home/dev/shop2024", "SSH_AUTH_SOCK=/tmp/ssh-Xk29fjq0Zp/agent.1", "SESSION_ID=" + random,
 		"API_KEY=dummy-key-for-tests", "TOKENIZERS_PARALLELISM=false", "PASSWORD_STORE_DIR=~/store2024", "GIT_COMMIT=" + random,

@@ -7,14 +7,14 @@ import (
 	"enforce/internal/text"
 )
 
-// store is the part of a command by which a program is told to keep a secret.
-type store struct {
+// storeCommand is the part of a command by which a program is told to keep a secret.
+type storeCommand struct {
 	words string
 	// operand is the place of the secret among the operands that follow, counted from 1; 0 if it is never one.
 	operand int
 }
 
-var stores = [...]store{
+var stores = [...]storeCommand{
 	{"secret set", 2},     // gh, az keyvault, sst
 	{"secrets set", 2},    // doppler, fly, supabase, infisical
 	{"secret put", 0},     // wrangler
@@ -78,7 +78,7 @@ func givenToStore(s string, start, end int) (found []Match, next int) {
 	return nil, 0
 }
 
-func (st store) literals(s string, start, after int) (found []Match, next int) {
+func (st storeCommand) literals(s string, start, after int) (found []Match, next int) {
 	name, operands, previous := "", 0, ""
 	add := func(from, to int, label string) {
 		value := s[from:to]

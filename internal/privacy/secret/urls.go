@@ -8,13 +8,13 @@ import (
 	"enforce/internal/text"
 )
 
-// address is the span of a URL after its "://".
-type address struct{ from, to int }
+// urlSpan is the span of a URL after its "://".
+type urlSpan struct{ from, to int }
 
 const maxAddress = 2 << 10
 
-func urls(s string) iter.Seq[address] {
-	return func(yield func(address) bool) {
+func urls(s string) iter.Seq[urlSpan] {
+	return func(yield func(urlSpan) bool) {
 		for at := 0; ; {
 			n := strings.Index(s[at:], "://")
 			if n < 0 {
@@ -22,7 +22,7 @@ func urls(s string) iter.Seq[address] {
 			}
 			from := at + n + len("://")
 			at = from + span(s[from:min(len(s), from+maxAddress)], inURL)
-			if !yield(address{from, at}) {
+			if !yield(urlSpan{from, at}) {
 				return
 			}
 			// One URL may stand in another's query, or follow it in a list.
@@ -39,7 +39,7 @@ func inURL(c byte) bool { return c > ' ' && c != '"' && c != '\'' && c != '`' &&
 const minUserToken = 20
 
 // login finds the password in "user:password@host", or a token that stands for the user.
-func (a address) login(s string) (Match, bool) {
+func (a urlSpan) login(s string) (Match, bool) {
 	rest := s[a.from:a.to]
 	if strings.IndexByte(rest, '@') < 0 {
 		return Match{}, false
@@ -60,7 +60,7 @@ func (a address) login(s string) (Match, bool) {
 }
 
 // isExample reports a URL whose host is one of those kept for documentation.
-func (a address) isExample(s string) bool {
+func (a urlSpan) isExample(s string) bool {
 	rest := s[a.from:a.to]
 	host := rest[strings.LastIndexByte(rest, '@')+1:]
 	host = host[:span(host, func(c byte) bool { return inName(c) || c == '.' })]
@@ -70,7 +70,7 @@ func (a address) isExample(s string) bool {
 }
 
 // pathTokens returns the long random parts of the URL's path and query, which is where a webhook or an API has its key.
-func (a address) pathTokens(s string) (tokens []string) {
+func (a urlSpan) pathTokens(s string) (tokens []string) {
 	_, rest, _ := strings.Cut(s[a.from:a.to], "/")
 	for part := range strings.FieldsFuncSeq(rest, func(r rune) bool { return strings.ContainsRune("/?&=#;,", r) }) {
 		if len(part) >= 12 && !strings.Contains(part, ".") && isRandom(part) && !isUUID(part) && looksSecret(part) {

@@ -22,7 +22,8 @@ const stockWords = markerWords + " password passwd pass pwd secret secrets key t
 // A generated password has dollars and brackets too, so only their whole forms count.
 func isReference(value string) bool {
 	return hasExpansion(value) || isBracketed(value) || text.ContainsAny(value, "***", "...", "…", "[redacted", "[enforce-") ||
-		text.HasAnyPrefix(value, "op://", "ENC[", "encrypted:", "vault:", "arn:", "ref+", "@Microsoft.", "!Ref ", "!vault", "process.env", "os.") ||
+		text.HasAnyPrefix(value, "op://", "ENC[", "encrypted:", "vault:", "arn:", "ref+", "@Microsoft.", "!Ref ", "!vault") ||
+		text.HasAnyPrefix(value, "process.env", "os.") ||
 		text.HasAnyPrefix(value, "${{", "{{", "<%", "#{", "%env(") || strings.Contains(value, "{{ ")
 }
 
@@ -177,7 +178,8 @@ func isMixedCase(s string) bool { return some(s, isLower) && some(s, isUpper) }
 // mentionsSecret reports words about a secret, which are not one: hashedPassword, "Password is required".
 func mentionsSecret(value string) bool {
 	isAboutSecret := func(word string) bool { return text.Listed("password passphrase secret token key credentials", word) }
-	return slices.ContainsFunc(words(value), isAboutSecret) && !hasSymbol(value) && hasOnlyStockNumbers(value) && !Value{Text: value}.IsRandom()
+	return slices.ContainsFunc(words(value), isAboutSecret) &&
+		!hasSymbol(value) && hasOnlyStockNumbers(value) && !Value{Text: value}.IsRandom()
 }
 
 func isKeyword(value string) bool {
