@@ -1,3 +1,4 @@
+// Package collect helps to add values up by key, and to turn the result into an ordered list.
 package collect
 
 import (
@@ -6,20 +7,12 @@ import (
 	"slices"
 )
 
-// Rank orders false before true.
-func Rank(b bool) int {
-	if b {
-		return 1
+// At returns the map's value for a key, after adding a zero one if there is none.
+func At[K comparable, V any](m map[K]*V, key K) *V {
+	if m[key] == nil {
+		m[key] = new(V)
 	}
-	return 0
-}
-
-// NonNil makes a slice that is [] in JSON, not null.
-func NonNil[T any](items []T) []T {
-	if items == nil {
-		return []T{}
-	}
-	return items
+	return m[key]
 }
 
 // Sorted returns a map's values in the given order, and where that ties, in the order of their keys.
@@ -33,10 +26,24 @@ func Sorted[K cmp.Ordered, V any](m map[K]*V, order func(a, b *V) int) []V {
 	return values
 }
 
-// At returns the map's value for a key, which it makes if there is none.
-func At[K comparable, V any](m map[K]*V, key K) *V {
-	if m[key] == nil {
-		m[key] = new(V)
+// FalseFirst is [cmp.Compare] for booleans.
+func FalseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
 	}
-	return m[key]
+	return -1
+}
+
+// TrueFirst is the reverse of [FalseFirst].
+func TrueFirst(a, b bool) int { return FalseFirst(b, a) }
+
+// NonNil returns a slice that is [] in JSON, not null.
+func NonNil[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
 }

@@ -37,8 +37,8 @@ type Source struct {
 
 var errNoPage = errors.New("there is no such page")
 
-// view is a report that is ready to be shown, on one page or several.
-type view struct {
+// pagedView is a report that is ready to be shown, on one page or several.
+type pagedView struct {
 	title    privacy.Text
 	template string
 	// section is the stem of the top page that it belongs under.
@@ -49,63 +49,63 @@ type view struct {
 	footer report.Footer
 }
 
-// single is the data of a view that has one page.
-func single(data any) func(int) any { return func(int) any { return data } }
+// onePage is the data of a view that has one page.
+func onePage(data any) func(int) any { return func(int) any { return data } }
 
 // site is the pages as of one look at the logs. It makes each list of sessions or files at most once.
 type site struct {
 	q        report.Query
 	log      func() (hooklog.StoredLog, error)
 	now      time.Time
-	turns    *turns
-	sessions func() roster
-	written  func() catalogue
+	locks    *scanLocks
+	sessions func() sessionIndex
+	written  func() fileIndex
 }
 
-// turns has a lock for each way of reading all the logs. A page that needs one that is
+// scanLocks has a lock for each way of reading all the logs. A page that needs one that is
 // under way waits for it and finds it cached, and waits for no other.
-type turns struct{ stories, sessions, writes sync.Mutex }
+type scanLocks struct{ timelines, sessions, writes sync.Mutex }
 
-// roster is the sessions that have pages.
-type roster struct {
+// sessionIndex is the sessions that have pages.
+type sessionIndex struct {
 	spend.SessionList
-	byKey map[string]member
+	byKey map[string]listedSession
 	// keys has the key of each by its id.
 	keys map[string]string
 }
 
-type member struct {
+type listedSession struct {
 	spend.SessionSummary
 	session *history.Session
 }
 
-// catalogue is the files that have pages.
-type catalogue struct {
+// fileIndex is the files that have pages.
+type fileIndex struct {
 	blame.WrittenFiles
 	byKey map[string]blame.WrittenFile
 }
 
-func newSite(q report.Query, log func() (hooklog.StoredLog, error), t *turns) *site {
-	s := &site{q: q, log: log, now: time.Now(), turns: t}
-	s.sessions = sync.OnceValue(func() roster {
+func newSite(q report.Query, log func() (hooklog.StoredLog, error), t *scanLocks) *site {
+	s := &site{q: q, log: log, now: time.Now(), locks: t}
+	s.sessions = sync.OnceValue(func() sessionIndex {
 		t.sessions.Lock()
 		defer t.sessions.Unlock()
-		r := roster{spend.ListSessions(q), map[string]member{}, map[string]string{}}
+		r := sessionIndex{spend.ListSessions(q), map[string]listedSession{}, map[string]string{}}
 		found := map[string]*history.Session{}
 		for _, session := range q.History.Sessions {
 			found[sessionKey(report.SessionRef{Agent: session.Agent.Name, ID: session.ID})] = session
 		}
 		for _, summary := range r.SessionList.Sessions {
 			key := sessionKey(summary.SessionRef)
-			r.byKey[key] = member{summary, found[key]}
+			r.byKey[key] = listedSession{summary, found[key]}
 			r.keys[summary.ID.String()] = key
 		}
 		return r
 	})
-	s.written = sync.OnceValue(func() catalogue {
+	s.written = sync.OnceValue(func() fileIndex {
 		t.writes.Lock()
 		defer t.writes.Unlock()
-		c := catalogue{blame.ListWritten(q), map[string]blame.WrittenFile{}}
+		c := fileIndex{blame.ListWritten(q), map[string]blame.WrittenFile{}}
 		for _, f := range c.Files {
 			c.byKey[fileKey(f)] = f
 		}
@@ -114,15 +114,15 @@ func newSite(q report.Query, log func() (hooklog.StoredLog, error), t *turns) *s
 	return s
 }
 
-func (s *site) spending() spend.Overview {
-	s.turns.stories.Lock()
-	defer s.turns.stories.Unlock()
+func (s *site) spendOverview() spend.Overview {
+	s.locks.timelines.Lock()
+	defer s.locks.timelines.Unlock()
 	return spend.NewOverview(s.q)
 }
 
-func (s *site) snags() explain.Friction {
-	s.turns.stories.Lock()
-	defer s.turns.stories.Unlock()
+func (s *site) frictionReport() explain.Friction {
+	s.locks.timelines.Lock()
+	defer s.locks.timelines.Unlock()
 	return explain.NewFriction(s.q)
 }
 
@@ -165,7 +165,7 @@ func sections() []tab {
 }
 
 // open makes the view that a stem names: "files", say, or "timeline-KEY".
-func (s *site) open(ctx context.Context, stem string) (view, error) {
+func (s *site) open(ctx context.Context, stem string) (pagedView, error) {
 	switch stem {
 	case "index":
 		return s.spend(), nil
@@ -189,7 +189,7 @@ func (s *site) open(ctx context.Context, stem string) (view, error) {
 			return s.sessionView(kind, m), nil
 		}
 	}
-	return view{}, errNoPage
+	return pagedView{}, errNoPage
 }
 
 // pageName returns "STEM.html", or for a later page "STEM.2.html".

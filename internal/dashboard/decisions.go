@@ -23,10 +23,10 @@ type decisionRow struct {
 	Link link
 }
 
-func (s *site) decisions() (view, error) {
+func (s *site) decisions() (pagedView, error) {
 	log, err := s.log()
 	if err != nil {
-		return view{}, err
+		return pagedView{}, err
 	}
 	logged := slices.DeleteFunc(log.Entries, func(e hooklog.StoredEntry) bool {
 		return e.Time.Before(s.q.Since) || len(s.q.Agents) > 0 && s.sessions().keys[e.Session] == ""
@@ -46,13 +46,13 @@ func (s *site) decisions() (view, error) {
 	for _, t := range p.Digest.Decisions {
 		p.Tallies = append(p.Tallies, bar{Label: t.Name(), Value: number(t.Count), Share: float64(t.Count) / float64(acted)})
 	}
-	p.Tallies = fit(p.Tallies)
+	p.Tallies = scaleBars(p.Tallies)
 	slices.Reverse(logged)
 	footer := report.Footer{Next: hooklog.NextAfter(logged)}
 	for _, gap := range log.Gaps {
 		footer.Notes = append(footer.Notes, s.q.Secrets().Line(gap.Error(), maxNote))
 	}
-	return view{title: "Hook decisions", template: "decisions", section: "decisions", pages: pageCount(len(logged), decisionsPerPage), footer: footer, data: func(page int) any {
+	data := func(page int) any {
 		p := p
 		for _, e := range hooklog.Show(s.q, onPage(logged, page, decisionsPerPage)).Entries {
 			e.Project = e.Project.Line(100)
@@ -61,5 +61,7 @@ func (s *site) decisions() (view, error) {
 			p.Rows = append(p.Rows, decisionRow{e, s.sessionLink("session", e.Session)})
 		}
 		return p
-	}}, nil
+	}
+	pages := pageCount(len(logged), decisionsPerPage)
+	return pagedView{title: "Hook decisions", template: "decisions", section: "decisions", pages: pages, footer: footer, data: data}, nil
 }

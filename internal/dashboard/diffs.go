@@ -16,7 +16,7 @@ const (
 )
 
 type diffsPage struct {
-	Heading               heading
+	Heading               sessionHeading
 	Files, Added, Removed int
 	Parts                 []diffPart
 }
@@ -30,7 +30,7 @@ type diffPart struct {
 
 type diffLine struct{ Class, Text privacy.Text }
 
-func (s *site) diffs(h heading, m member) view {
+func (s *site) diffs(h sessionHeading, m listedSession) pagedView {
 	changes := explain.NewChanges(s.q, m.session)
 	files := slices.Concat( // the project's own come first
 		slices.DeleteFunc(slices.Clone(changes.Files), func(f explain.FileChange) bool { return f.Outside }),
@@ -52,7 +52,7 @@ func (s *site) diffs(h heading, m member) view {
 			pages[len(pages)-1] = append(pages[len(pages)-1], diffPart{f, n > 0, lines})
 		}
 	}
-	return view{pages: len(pages), footer: changes.Footer, data: func(page int) any {
+	return pagedView{pages: len(pages), footer: changes.Footer, data: func(page int) any {
 		return diffsPage{h, len(changes.Files), changes.Added, changes.Removed, pages[page-1]}
 	}}
 }

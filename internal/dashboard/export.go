@@ -29,11 +29,11 @@ type Exported struct {
 // stagePrefix starts the name of the hidden folder that has an export's pages until all are made.
 const stagePrefix = ".enforce-export-"
 
-// export is one in progress.
-type export struct {
-	site       *site
-	renderer   renderer
-	dir, stage string
+// exporter is an export in progress.
+type exporter struct {
+	site            *site
+	renderer        renderer
+	dir, stagingDir string
 	// earlier has the pages of an earlier export, and foreign what else is in the folder.
 	earlier, foreign map[string]bool
 }
@@ -41,16 +41,16 @@ type export struct {
 // Export writes every page into a folder that is new, is empty or holds an earlier export.
 // Nothing there changes until all the pages are made.
 func Export(ctx context.Context, q report.Query, log func() (hooklog.StoredLog, error), dir string) (_ Exported, err error) {
-	e := &export{renderer: newRenderer(), dir: dir, earlier: map[string]bool{}, foreign: map[string]bool{}}
-	if err := e.claim(); err != nil {
+	e := &exporter{renderer: newRenderer(), dir: dir, earlier: map[string]bool{}, foreign: map[string]bool{}}
+	if err := e.prepareFolder(); err != nil {
 		return Exported{}, err
 	}
-	e.stage, err = os.MkdirTemp(dir, stagePrefix)
+	e.stagingDir, err = os.MkdirTemp(dir, stagePrefix)
 	if err != nil {
 		return Exported{}, fmt.Errorf("write in the export's folder: %w", err)
 	}
-	defer os.RemoveAll(e.stage)
-	e.site = newSite(q.WithOwnRequests(), log, new(turns))
+	defer os.RemoveAll(e.stagingDir)
+	e.site = newSite(q.WithOwnRequests(q.Sessions()), log, new(scanLocks))
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	// A report on many sessions touches each of them, so these go one at a time, and before the rest.
@@ -70,13 +70,13 @@ func Export(ctx context.Context, q report.Query, log func() (hooklog.StoredLog, 
 }
 
 // publish moves the pages into place, and removes those of the earlier export that are left.
-func (e *export) publish() (Exported, error) {
-	pages, err := os.ReadDir(e.stage)
+func (e *exporter) publish() (Exported, error) {
+	pages, err := os.ReadDir(e.stagingDir)
 	if err != nil {
 		return Exported{}, fmt.Errorf("list the new pages: %w", err)
 	}
 	for _, page := range pages {
-		if err := os.Rename(filepath.Join(e.stage, page.Name()), filepath.Join(e.dir, page.Name())); err != nil {
+		if err := os.Rename(filepath.Join(e.stagingDir, page.Name()), filepath.Join(e.dir, page.Name())); err != nil {
 			return Exported{}, fmt.Errorf("put a page in place: %w", err)
 		}
 		delete(e.earlier, page.Name())
@@ -91,7 +91,7 @@ func (e *export) publish() (Exported, error) {
 }
 
 // writeRest writes the pages of the sessions and the files side by side, and tells of its progress by the size of the logs.
-func (e *export) writeRest(ctx context.Context, fail context.CancelCauseFunc) {
+func (e *exporter) writeRest(ctx context.Context, fail context.CancelCauseFunc) {
 	type job struct {
 		stems []string
 		size  int64
@@ -120,8 +120,8 @@ func (e *export) writeRest(ctx context.Context, fail context.CancelCauseFunc) {
 	h.Progress = progress
 }
 
-// claim makes the folder, or sorts what is in it into ours and the user's.
-func (e *export) claim() error {
+// prepareFolder makes the folder, or sorts what is in it into ours and the user's.
+func (e *exporter) prepareFolder() error {
 	if err := os.MkdirAll(e.dir, 0o700); err != nil {
 		return fmt.Errorf("make the export's folder: %w", err)
 	}
@@ -131,14 +131,19 @@ func (e *export) claim() error {
 	}
 	example := ""
 	for _, entry := range entries {
-		if name := entry.Name(); entry.Type().IsRegular() && e.signed(name) {
+		name := entry.Name()
+		switch {
+		case entry.Type().IsRegular() && e.hasSignature(name):
 			e.earlier[name] = true
-		} else if entry.IsDir() && strings.HasPrefix(name, stagePrefix) {
+		case entry.IsDir() && strings.HasPrefix(name, stagePrefix):
 			if err := os.RemoveAll(filepath.Join(e.dir, name)); err != nil {
 				return fmt.Errorf("remove what a killed export left: %w", err)
 			}
-		} else if e.foreign[strings.ToLower(name)] = true; !strings.HasPrefix(name, ".") {
-			example = name
+		default:
+			e.foreign[strings.ToLower(name)] = true
+			if !strings.HasPrefix(name, ".") {
+				example = name
+			}
 		}
 	}
 	if example != "" && len(e.earlier) == 0 {
@@ -147,7 +152,7 @@ func (e *export) claim() error {
 	return nil
 }
 
-func (e *export) signed(name string) bool {
+func (e *exporter) hasSignature(name string) bool {
 	file, err := os.Open(filepath.Join(e.dir, name))
 	if err != nil {
 		return false
@@ -159,7 +164,7 @@ func (e *export) signed(name string) bool {
 }
 
 // write saves each page of a view.
-func (e *export) write(ctx context.Context, stem string) error {
+func (e *exporter) write(ctx context.Context, stem string) error {
 	v, err := e.site.open(ctx, stem)
 	if err != nil {
 		return err
@@ -167,13 +172,14 @@ func (e *export) write(ctx context.Context, stem string) error {
 	for n := 1; n <= v.pages; n++ {
 		name := pageName(stem, n)
 		if e.foreign[name] {
-			return fmt.Errorf("%s was not written by enforce, so it is left alone; move it, or export into another folder", filepath.Join(e.dir, name))
+			return fmt.Errorf("%s was not written by enforce, so it is left alone; move it, or export into another folder",
+				filepath.Join(e.dir, name))
 		}
 		page, err := e.renderer.render(e.site, v, stem, n)
 		if err != nil {
 			return err
 		}
-		if err := os.WriteFile(filepath.Join(e.stage, name), append([]byte(signature(name)), page...), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(e.stagingDir, name), append([]byte(signature(name)), page...), 0o600); err != nil {
 			return err
 		}
 	}
@@ -181,11 +187,12 @@ func (e *export) write(ctx context.Context, stem string) error {
 }
 
 // writeAll writes some views in turn, and ends the export if one fails.
-func (e *export) writeAll(ctx context.Context, stems []string, fail context.CancelCauseFunc) {
+func (e *exporter) writeAll(ctx context.Context, stems []string, fail context.CancelCauseFunc) {
 	for _, stem := range stems {
 		if ctx.Err() != nil {
 			return
-		} else if err := e.write(ctx, stem); err != nil {
+		}
+		if err := e.write(ctx, stem); err != nil {
 			fail(err)
 		}
 	}

@@ -19,52 +19,56 @@ type filePage struct {
 	blame.AnnotatedFile
 	// ByAgents counts the lines that have an author.
 	ByAgents int
-	Writers  []*writer
+	Writers  []*markedAuthor
 	Omitted  int
-	Runs     []run
+	Runs     []lineGroup
 }
 
-// writer is an author, as its lines are marked.
-type writer struct {
+// markedAuthor is an author, as its lines are marked.
+type markedAuthor struct {
 	blame.Author
 	Link, Diff link
 	Colour     int
 }
 
-// run is neighbouring lines of one writer, or of none.
-type run struct {
-	Writer *writer
-	Lines  []numbered
+// lineGroup is neighbouring lines of one writer, or of none.
+type lineGroup struct {
+	Writer *markedAuthor
+	Lines  []numberedLine
 }
 
-type numbered struct {
+type numberedLine struct {
 	Number int
 	Text   privacy.Text
 }
 
-func (s *site) file(ctx context.Context, f blame.WrittenFile) view {
+func (s *site) file(ctx context.Context, f blame.WrittenFile) pagedView {
 	p := filePage{File: f, AnnotatedFile: blame.Annotate(ctx, s.q, s.written().WrittenFiles, f)}
 	owners := 0
-	var writers []*writer
+	var writers []*markedAuthor
 	for _, author := range p.Authors {
-		writers = append(writers, &writer{author, s.sessionLink("session", author.Session.ID), s.sessionLink("diffs", author.Session.ID), owners % colours})
+		id := author.Session.ID
+		writers = append(writers, &markedAuthor{author, s.sessionLink("session", id), s.sessionLink("diffs", id), owners % colours})
 		p.ByAgents += author.Lines
-		owners += min(author.Lines, 1)
+		if author.Lines > 0 {
+			owners++
+		}
 	}
 	p.Writers = firstOf(writers, maxAuthors, &p.Omitted)
 	pages := pageCount(len(p.Content), linesPerPage)
-	return view{title: baseName(f.Path), template: "file", section: "files", pages: pages, data: func(page int) any {
+	return pagedView{title: baseName(f.Path), template: "file", section: "files", pages: pages, data: func(page int) any {
 		p := p
 		for i, line := range onPage(p.Content, page, linesPerPage) {
-			var w *writer
+			var w *markedAuthor
 			if line.Author >= 0 {
 				w = writers[line.Author]
 			}
-			if blank := line.Text.TrimSpace() == ""; i == 0 || !blank && w != p.Runs[len(p.Runs)-1].Writer {
-				p.Runs = append(p.Runs, run{Writer: w})
+			blank := line.Text.TrimSpace() == ""
+			if i == 0 || !blank && w != p.Runs[len(p.Runs)-1].Writer {
+				p.Runs = append(p.Runs, lineGroup{Writer: w})
 			}
 			last := &p.Runs[len(p.Runs)-1]
-			last.Lines = append(last.Lines, numbered{(page-1)*linesPerPage + i + 1, line.Text})
+			last.Lines = append(last.Lines, numberedLine{(page-1)*linesPerPage + i + 1, line.Text})
 		}
 		return p
 	}}

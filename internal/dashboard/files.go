@@ -4,6 +4,7 @@ import (
 	"html/template"
 	"slices"
 
+	"enforce/internal/collect"
 	"enforce/internal/privacy"
 	"enforce/internal/report/blame"
 )
@@ -17,37 +18,39 @@ const (
 type filesPage struct {
 	Total int
 	Split bool
-	Roots []*node
+	Roots []*fileTreeNode
 }
 
-// node is a folder, or with an Href a file.
-type node struct {
+// fileTreeNode is a folder, or with an Href a file.
+type fileTreeNode struct {
 	Name privacy.Text
 	Href template.URL
 	// File has, for a folder, the sum of its files' writes and the latest of their times.
 	File     blame.WrittenFile
 	Files    int
 	Open     bool
-	Children []*node
-	folders  map[privacy.Text]*node
+	Children []*fileTreeNode
+	folders  map[privacy.Text]*fileTreeNode
 }
 
-func (s *site) files() view {
+func (s *site) files() pagedView {
 	w := s.written()
-	return view{title: "Files", template: "files", section: "files", pages: pageCount(len(w.Files), filesPerPage), footer: w.Footer, data: func(page int) any {
-		var top node
+	data := func(page int) any {
+		var top fileTreeNode
 		for _, f := range onPage(w.Files, page, filesPerPage) {
 			top.add(f)
 		}
 		for i, root := range top.Children {
-			root.tidy(top.Files <= maxOpen)
+			root.arrange(top.Files <= maxOpen)
 			root.Open = root.Open || i == 0
 		}
 		return filesPage{len(w.Files), len(w.Files) > filesPerPage, top.Children}
-	}}
+	}
+	pages := pageCount(len(w.Files), filesPerPage)
+	return pagedView{title: "Files", template: "files", section: "files", pages: pages, footer: w.Footer, data: data}
 }
 
-func (n *node) add(f blame.WrittenFile) {
+func (n *fileTreeNode) add(f blame.WrittenFile) {
 	names := append([]privacy.Text{f.Project}, f.Path.TrimPrefix("/").Split("/")...)
 	if f.Project == "" {
 		names[0] = "Outside any project"
@@ -58,10 +61,10 @@ func (n *node) add(f blame.WrittenFile) {
 	n.Files++
 	for _, name := range names[:len(names)-1] {
 		if n.folders == nil {
-			n.folders = map[privacy.Text]*node{}
+			n.folders = map[privacy.Text]*fileTreeNode{}
 		}
 		if n.folders[name] == nil {
-			n.folders[name] = &node{Name: name}
+			n.folders[name] = &fileTreeNode{Name: name}
 			n.Children = append(n.Children, n.folders[name])
 		}
 		n = n.folders[name]
@@ -71,11 +74,11 @@ func (n *node) add(f blame.WrittenFile) {
 			n.File.Last = f.Last
 		}
 	}
-	n.Children = append(n.Children, &node{Name: names[len(names)-1], Href: pageLink("file-"+fileKey(f), 1), File: f})
+	n.Children = append(n.Children, &fileTreeNode{Name: names[len(names)-1], Href: pageLink("file-"+fileKey(f), 1), File: f})
 }
 
-// tidy puts folders first, and joins one that holds nothing but another to that.
-func (n *node) tidy(open bool) {
+// arrange puts folders first, and joins one that holds nothing but another to that.
+func (n *fileTreeNode) arrange(open bool) {
 	n.Open = open
 	for _, child := range n.folders {
 		for len(child.Children) == 1 && len(child.folders) == 1 {
@@ -84,7 +87,7 @@ func (n *node) tidy(open bool) {
 			child.Children = only.Children
 			child.folders = only.folders
 		}
-		child.tidy(open || n.Files <= maxOpen)
+		child.arrange(open || n.Files <= maxOpen)
 	}
-	slices.SortStableFunc(n.Children, func(a, b *node) int { return min(b.Files, 1) - min(a.Files, 1) })
+	slices.SortStableFunc(n.Children, func(a, b *fileTreeNode) int { return collect.TrueFirst(a.Files > 0, b.Files > 0) })
 }

@@ -16,7 +16,7 @@ import (
 func formats() template.FuncMap {
 	return template.FuncMap{
 		"count": text.Count, "tokens": text.Tokens, "size": text.Size, "base": baseName,
-		"number": number, "percent": percent, "minute": report.Minute, "span": span, "spans": codeSpans, "tone": tone,
+		"number": number, "percent": percent, "minute": report.Minute, "span": span, "spans": codeSpans, "tone": badgeClass,
 		"clock": func(t time.Time) string { return t.Local().Format(time.TimeOnly) },
 		"day":   func(t time.Time) string { return t.Local().Format(time.DateOnly) },
 	}
@@ -60,8 +60,8 @@ func span(from, to time.Time) string {
 	}
 }
 
-// tone is the class of the badge for an outcome, an incident or a hook's action.
-func tone(word privacy.Text) string {
+// badgeClass is the class of the badge for an outcome, an incident or a hook's action.
+func badgeClass(word privacy.Text) string {
 	switch word {
 	case "ok", "created", explain.NoIncident:
 		return "good"
@@ -73,15 +73,15 @@ func tone(word privacy.Text) string {
 	return "plain"
 }
 
-// piece is part of a sentence.
-type piece struct {
+// sentencePart is part of a sentence.
+type sentencePart struct {
 	Text privacy.Text
 	Code bool
 }
 
 // codeSpans splits a report's sentence at its Markdown code spans.
-func codeSpans(sentence privacy.Text) []piece {
-	var pieces []piece
+func codeSpans(sentence privacy.Text) []sentencePart {
+	var pieces []sentencePart
 	for {
 		start := strings.IndexByte(sentence.String(), '`')
 		if start < 0 {
@@ -93,8 +93,8 @@ func codeSpans(sentence privacy.Text) []piece {
 		if end < 0 {
 			break
 		}
-		pieces = append(pieces, piece{Text: sentence[:start]}, piece{rest[:end].TrimSpace(), true})
+		pieces = append(pieces, sentencePart{Text: sentence[:start]}, sentencePart{rest[:end].TrimSpace(), true})
 		sentence = rest[end+len(fence):]
 	}
-	return append(pieces, piece{Text: sentence})
+	return append(pieces, sentencePart{Text: sentence})
 }

@@ -6,40 +6,40 @@ import (
 )
 
 const (
-	// maxSnags is how many of each kind are listed, and maxExamples how many of the sessions of each.
-	maxSnags    = 50
+	// maxIssues is how many of each kind are listed, and maxExamples how many of the sessions of each.
+	maxIssues   = 50
 	maxExamples = 3
 )
 
 type frictionPage struct {
 	Sessions                 int
-	Failures, Waste, Varying []snag
+	Failures, Waste, Varying []issueRow
 	// Lines are for AGENTS.md.
 	Lines   []privacy.Text
 	Omitted int
 }
 
-type snag struct {
+type issueRow struct {
 	explain.RecurringIssue
 	// Latest leads to the latest sessions that ran into it.
 	Latest []link
 }
 
-func (s *site) friction() view {
-	f := s.snags()
+func (s *site) friction() pagedView {
+	f := s.frictionReport()
 	p := frictionPage{Sessions: f.Sessions}
-	show := func(found []explain.RecurringIssue) (snags []snag) {
-		for _, one := range firstOf(found, maxSnags, &p.Omitted) {
-			shown := snag{RecurringIssue: one}
+	show := func(found []explain.RecurringIssue) (issues []issueRow) {
+		for _, one := range firstOf(found, maxIssues, &p.Omitted) {
+			shown := issueRow{RecurringIssue: one}
 			for i := range min(len(one.Sessions), maxExamples) {
 				shown.Latest = append(shown.Latest, s.sessionLink("session", one.Sessions[len(one.Sessions)-1-i]))
 			}
-			snags = append(snags, shown)
+			issues = append(issues, shown)
 			if one.Line != "" {
 				p.Lines = append(p.Lines, one.Line)
 			}
 		}
-		return snags
+		return issues
 	}
 	p.Failures = show(f.Failures)
 	p.Waste = show(f.Waste)
@@ -47,5 +47,5 @@ func (s *site) friction() view {
 	if s.q.Since.IsZero() && f.Sessions > 0 && len(p.Lines) == 0 { // there is no looking further back
 		f.Next = ""
 	}
-	return view{title: "Friction", template: "friction", section: "friction", pages: 1, data: single(p), footer: f.Footer}
+	return pagedView{title: "Friction", template: "friction", section: "friction", pages: 1, data: onePage(p), footer: f.Footer}
 }

@@ -50,8 +50,8 @@ func newRenderer() renderer {
 	}
 }
 
-// frame is what every page has around its content.
-type frame struct {
+// pageFrame is what every page has around its content.
+type pageFrame struct {
 	Title, Scope privacy.Text
 	Policy       contentPolicy
 	// Place says which of several pages it is.
@@ -64,12 +64,12 @@ type frame struct {
 	Now             time.Time
 }
 
-func (r renderer) render(s *site, v view, stem string, page int) ([]byte, error) {
+func (r renderer) render(s *site, v pagedView, stem string, page int) ([]byte, error) {
 	var content, out bytes.Buffer
 	if err := r.templates.ExecuteTemplate(&content, v.template, v.data(page)); err != nil {
 		return nil, fmt.Errorf("draw %s: %w", pageName(stem, page), err)
 	}
-	f := frame{
+	f := pageFrame{
 		Title: v.title, Policy: r.policy, Scope: scope(s.q), Style: template.CSS(style), Pager: pager(stem, page, v.pages),
 		Content: template.HTML(content.String()), Notes: v.footer.Caveats(), Next: v.footer.Next, Now: s.now,
 	}
@@ -128,6 +128,6 @@ func pager(stem string, page, pages int) []link {
 }
 
 // notice is a page that says only why there is nothing else.
-func notice(title, message privacy.Text) view {
-	return view{title: title, template: "notice", pages: 1, data: single([2]privacy.Text{title, message})}
+func notice(title, message privacy.Text) pagedView {
+	return pagedView{title: title, template: "notice", pages: 1, data: onePage([2]privacy.Text{title, message})}
 }

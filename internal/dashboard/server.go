@@ -26,9 +26,9 @@ type Server struct {
 	renderer renderer
 	listener net.Listener
 	token    string
-	turns    turns
-	// room has a token for each page that is being made.
-	room chan struct{}
+	locks    scanLocks
+	// slots has a token for each page that is being made.
+	slots chan struct{}
 }
 
 // maxAtOnce bounds the memory that pages take, as when a key is held down on reload.
@@ -40,7 +40,7 @@ func Listen(ctx context.Context, source Source, port int) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{source: source, renderer: newRenderer(), listener: listener, token: rand.Text(), room: make(chan struct{}, maxAtOnce)}, nil
+	return &Server{source: source, renderer: newRenderer(), listener: listener, token: rand.Text(), slots: make(chan struct{}, maxAtOnce)}, nil
 }
 
 // URL is the address of the first page, with the token.
@@ -48,11 +48,11 @@ func (s *Server) URL() string { return fmt.Sprintf("http://%s/%s/", s.listener.A
 
 // Prepare reads the logs into the reports' cache, the first page's first. Requests may be served meanwhile.
 func (s *Server) Prepare(q report.Query) {
-	site := newSite(q, s.source.Log, &s.turns)
-	site.spending()
+	site := newSite(q, s.source.Log, &s.locks)
+	site.spendOverview()
 	site.sessions()
 	site.written()
-	site.snags()
+	site.frictionReport()
 }
 
 // Serve answers requests until the context ends.
@@ -76,7 +76,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	token, name, slash := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	// Another name may have been pointed at this address by a web site. Another port is only a tunnel's.
-	switch host := strings.ToLower((&url.URL{Host: r.Host}).Hostname()); {
+	host := strings.ToLower((&url.URL{Host: r.Host}).Hostname())
+	switch {
 	case host != "127.0.0.1" && host != "localhost" && host != "::1":
 		http.Error(w, "The dashboard answers only to 127.0.0.1 and localhost.", http.StatusMisdirectedRequest)
 	case subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
@@ -103,8 +104,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // page makes one from the logs as they are now.
 func (s *Server) page(ctx context.Context, name string) (page []byte, status int, err error) {
 	select {
-	case s.room <- struct{}{}:
-		defer func() { <-s.room }()
+	case s.slots <- struct{}{}:
+		defer func() { <-s.slots }()
 	case <-ctx.Done():
 		return nil, 0, ctx.Err()
 	}
@@ -112,8 +113,8 @@ func (s *Server) page(ctx context.Context, name string) (page []byte, status int
 	if err != nil {
 		return nil, 0, err
 	}
-	site := newSite(q, s.source.Log, &s.turns)
-	v := view{}
+	site := newSite(q, s.source.Log, &s.locks)
+	v := pagedView{}
 	status = http.StatusOK
 	stem, n, ok := parsePageName(name)
 	if ok {

@@ -20,15 +20,15 @@ func sessionTabs() []tab {
 	return []tab{{"session", "Overview"}, {"timeline", "Timeline"}, {"diffs", "Diffs"}}
 }
 
-// heading tops each of a session's pages.
-type heading struct {
+// sessionHeading tops each of a session's pages.
+type sessionHeading struct {
 	spend.SessionSummary
 	Title privacy.Text
 	Tabs  []link
 }
 
-func (s *site) sessionView(kind string, m member) (v view) {
-	h := heading{SessionSummary: m.SessionSummary, Title: m.FirstPrompt.Clip(140)}
+func (s *site) sessionView(kind string, m listedSession) (v pagedView) {
+	h := sessionHeading{SessionSummary: m.SessionSummary, Title: m.FirstPrompt.Clip(140)}
 	var name privacy.Text
 	for _, tab := range sessionTabs() {
 		h.Tabs = append(h.Tabs, link{tab.name, sessionPage(tab.stem, m.SessionRef, 1), tab.stem == kind})
@@ -51,7 +51,7 @@ func (s *site) sessionView(kind string, m member) (v view) {
 }
 
 type overviewPage struct {
-	Heading         heading
+	Heading         sessionHeading
 	Receipt         spend.Receipt
 	RCA             explain.RCA
 	Peak            int
@@ -75,7 +75,7 @@ func (p overviewPage) Row(c timeline.Call) callRow {
 	return callRow{c, link{Text: privacy.Sprintf("#%d", c.Number), Href: page + template.URL(fmt.Sprint("#call-", c.Number))}}
 }
 
-func (s *site) overview(h heading, m member) view {
+func (s *site) overview(h sessionHeading, m listedSession) pagedView {
 	p := overviewPage{Heading: h, timeline: sync.OnceValue(func() map[int]int { return s.callPages(m) })}
 	p.RCA, p.Receipt = explain.RCAAndReceipt(s.q, m.session)
 	p.ByCause = causeBars(p.Receipt.Causes)
@@ -87,17 +87,17 @@ func (s *site) overview(h heading, m member) view {
 		share := float64(part.Tokens) / float64(max(p.Peak, 1))
 		p.MakeUp = append(p.MakeUp, bar{Label: part.Part, Value: privacy.Tokens(part.Tokens), Share: share})
 	}
-	p.MakeUp = fit(p.MakeUp)
+	p.MakeUp = scaleBars(p.MakeUp)
 	p.Hidden = len(p.RCA.Hidden)
 	r := &p.RCA
-	left := &p.Omitted
-	r.Loops = firstOf(r.Loops, maxFindings, left)
-	r.Reverts = firstOf(r.Reverts, maxFindings, left)
-	r.Hidden = firstOf(r.Hidden, maxFindings, left)
-	r.Unresolved = firstOf(r.Unresolved, maxFindings, left)
+	omitted := &p.Omitted
+	r.Loops = firstOf(r.Loops, maxFindings, omitted)
+	r.Reverts = firstOf(r.Reverts, maxFindings, omitted)
+	r.Hidden = firstOf(r.Hidden, maxFindings, omitted)
+	r.Unresolved = firstOf(r.Unresolved, maxFindings, omitted)
 	footer := p.Receipt.Footer
 	footer.Notes = append(footer.Notes, r.Notes...)
-	return view{pages: 1, data: single(p), footer: footer}
+	return pagedView{pages: 1, data: onePage(p), footer: footer}
 }
 
 // firstOf returns at most n items, and adds how many it leaves out to omitted.

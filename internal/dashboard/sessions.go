@@ -11,15 +11,15 @@ import (
 
 const sessionsPerPage = 100
 
-// order is a way to sort the sessions.
-type order struct {
+// sessionOrder is a way to sort the sessions.
+type sessionOrder struct {
 	stem    string
 	name    privacy.Text
 	compare func(a, b spend.SessionSummary) int
 }
 
-func orders() []order {
-	return []order{
+func orders() []sessionOrder {
+	return []sessionOrder{
 		{"sessions", "Latest", func(a, b spend.SessionSummary) int { return b.Start.Compare(a.Start) }},
 		{"sessions-cost", "Costliest", func(a, b spend.SessionSummary) int { return cmp.Compare(b.Cost.USD, a.Cost.USD) }},
 		{"sessions-failures", "Most failures", func(a, b spend.SessionSummary) int { return b.Failures - a.Failures }},
@@ -38,14 +38,14 @@ type sessionRow struct {
 	Href template.URL
 }
 
-func (s *site) sessionList(stem string) (view, error) {
-	chosen := slices.IndexFunc(orders(), func(o order) bool { return o.stem == stem })
+func (s *site) sessionList(stem string) (pagedView, error) {
+	chosen := slices.IndexFunc(orders(), func(o sessionOrder) bool { return o.stem == stem })
 	if chosen < 0 {
-		return view{}, errNoPage
+		return pagedView{}, errNoPage
 	}
 	list := s.sessions().SessionList
 	sorted := slices.SortedStableFunc(slices.Values(list.Sessions), orders()[chosen].compare)
-	return view{title: "Sessions", template: "sessions", section: "sessions", pages: pageCount(len(sorted), sessionsPerPage), footer: list.Footer, data: func(page int) any {
+	data := func(page int) any {
 		p := sessionsPage{Total: len(sorted), All: s.q.All}
 		for _, o := range orders() {
 			p.Orders = append(p.Orders, link{o.name, pageLink(o.stem, 1), o.stem == stem})
@@ -54,5 +54,7 @@ func (s *site) sessionList(stem string) (view, error) {
 			p.Rows = append(p.Rows, sessionRow{summary, sessionPage("session", summary.SessionRef, 1)})
 		}
 		return p
-	}}, nil
+	}
+	pages := pageCount(len(sorted), sessionsPerPage)
+	return pagedView{title: "Sessions", template: "sessions", section: "sessions", pages: pages, footer: list.Footer, data: data}, nil
 }

@@ -28,26 +28,26 @@ type spendPage struct {
 	Unit                          privacy.Text
 	InTokens                      bool
 	Chart                         chart
-	Legend                        []series
-	Periods                       []period
+	Legend                        []legendEntry
+	Periods                       []periodTotal
 	ByCause                       []bar
 	ByModel, ByProject, BySession []bar
 }
 
-type series struct {
+type legendEntry struct {
 	Name   privacy.Text
 	Number int
 }
 
-// period is a day, a week or a month.
-type period struct {
+// periodTotal is a day, a week or a month.
+type periodTotal struct {
 	Name, label privacy.Text
 	spend.Total
 	ByAgent []spend.Total
 }
 
-func (s *site) spend() view {
-	p := spendPage{Overview: s.spending()}
+func (s *site) spend() pagedView {
+	p := spendPage{Overview: s.spendOverview()}
 	if p.Totals.Requests > 0 {
 		p.InTokens = p.Totals.Cost.USD == 0
 		p.draw()
@@ -59,7 +59,7 @@ func (s *site) spend() view {
 			p.BySession = p.costliest()
 		}
 	}
-	return view{title: "Spend", template: "spend", section: "index", pages: 1, data: single(&p), footer: p.Footer}
+	return pagedView{title: "Spend", template: "spend", section: "index", pages: 1, data: onePage(&p), footer: p.Footer}
 }
 
 // amount is what the charts measure.
@@ -86,17 +86,17 @@ func (p *spendPage) draw() {
 			days = append(days, day.Key)
 		}
 		if p.Days[agent.Name] != nil {
-			p.Legend = append(p.Legend, series{agent.Name, i})
+			p.Legend = append(p.Legend, legendEntry{agent.Name, i})
 		}
 	}
 	p.First = slices.Min(days)
 	p.Last = slices.Max(days)
-	c := calendarFor(date(p.First), date(p.Last))
-	periods := map[time.Time]*period{}
-	of := func(day time.Time) *period {
+	c := timeAxisFor(date(p.First), date(p.Last))
+	periods := map[time.Time]*periodTotal{}
+	of := func(day time.Time) *periodTotal {
 		start := c.start(day)
 		if periods[start] == nil {
-			periods[start] = &period{Name: privacy.Time(start, c.name), label: privacy.Time(start, c.label)}
+			periods[start] = &periodTotal{Name: privacy.Time(start, c.name), label: privacy.Time(start, c.label)}
 			periods[start].ByAgent = make([]spend.Total, len(agents))
 		}
 		return periods[start]
@@ -112,10 +112,10 @@ func (p *spendPage) draw() {
 		of(day)
 	}
 	starts := slices.SortedFunc(maps.Keys(periods), time.Time.Compare)
-	var stacks []stack
+	var stacks []columnValues
 	for _, start := range starts[max(len(starts)-maxColumns, 0):] {
 		in := periods[start]
-		column := stack{label: in.label, readout: in.Name + ": " + p.Value(in.Total)}
+		column := columnValues{label: in.label, readout: in.Name + ": " + p.Value(in.Total)}
 		for i, spent := range in.ByAgent {
 			column.values = append(column.values, p.amount(spent))
 			if spent.Requests > 0 && len(p.Legend) > 1 {
@@ -141,21 +141,25 @@ func date(key privacy.Text) time.Time {
 	return day
 }
 
-// calendar divides time into the chart's columns.
-type calendar struct {
+// timeAxis divides time into the chart's columns.
+type timeAxis struct {
 	unit, name, label privacy.Text
 	start             func(day time.Time) time.Time
 	// days are those that are drawn even if nothing was spent.
 	days []time.Time
 }
 
-func calendarFor(first, last time.Time) calendar {
-	c := calendar{unit: "month", name: "January 2006", label: "Jan 2006", start: func(day time.Time) time.Time { return day.AddDate(0, 0, 1-day.Day()) }}
+func startOfMonth(day time.Time) time.Time { return day.AddDate(0, 0, 1-day.Day()) }
+
+func startOfWeek(day time.Time) time.Time { return day.AddDate(0, 0, -int(day.Weekday()+6)%7) }
+
+func timeAxisFor(first, last time.Time) timeAxis {
+	c := timeAxis{unit: "month", name: "January 2006", label: "Jan 2006", start: startOfMonth}
 	switch {
 	case first.After(last.AddDate(0, 0, -maxColumns)):
-		c = calendar{unit: "day", name: "Mon 2 Jan 2006", label: "2 Jan", start: func(day time.Time) time.Time { return day }}
+		c = timeAxis{unit: "day", name: "Mon 2 Jan 2006", label: "2 Jan", start: func(day time.Time) time.Time { return day }}
 	case first.After(last.AddDate(-1, -6, 0)):
-		c = calendar{unit: "week", name: "Week of 2 Jan 2006", label: "2 Jan", start: func(day time.Time) time.Time { return day.AddDate(0, 0, -int(day.Weekday()+6)%7) }}
+		c = timeAxis{unit: "week", name: "Week of 2 Jan 2006", label: "2 Jan", start: startOfWeek}
 	case !first.After(last.AddDate(0, 1-maxColumns, 0)): // as when a clock was wrong
 		return c
 	}
@@ -182,7 +186,7 @@ func (p *spendPage) shares(rows []spend.Total, name func(privacy.Text) privacy.T
 			break
 		}
 	}
-	return fit(bars)
+	return scaleBars(bars)
 }
 
 // costliest has a bar for each of the sessions that spent most in the span.
@@ -195,7 +199,7 @@ func (p *spendPage) costliest() []bar {
 		}
 		bars = append(bars, b)
 	}
-	return fit(bars)
+	return scaleBars(bars)
 }
 
 // folderNames calls a project by as few of its last folders as tell it from the others.

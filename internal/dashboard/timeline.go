@@ -10,19 +10,19 @@ import (
 
 const (
 	entriesPerPage = 300
-	// maxSaid and maxOutput are how many bytes of a message and of a call or its result are shown.
-	maxSaid, maxOutput = 6000, 1200
+	// maxMessage and maxOutput are how many bytes of a message and of a call or its result are shown.
+	maxMessage, maxOutput = 6000, 1200
 	// maxUnfolded is the length from which a message starts folded.
 	maxUnfolded = 900
 )
 
 type timelinePage struct {
-	Heading heading
+	Heading sessionHeading
 	Turns   int
-	Entries []moment
+	Entries []timelineRow
 }
 
-type moment struct {
+type timelineRow struct {
 	recall.Entry
 	// Day is set on the first entry of a page or of a day.
 	Day privacy.Text
@@ -32,19 +32,19 @@ type moment struct {
 	Anchor bool
 }
 
-func (s *site) timeline(h heading, m member) view {
+func (s *site) timeline(h sessionHeading, m listedSession) pagedView {
 	c := recall.NewConversation(s.q, m.session, recall.ConversationOptions{Tools: true})
 	c.Next = "read it word for word with `enforce show " + m.Short + " --tools`"
-	ends := endings(c.Entries)
-	return view{pages: pageCount(len(c.Entries), entriesPerPage), footer: c.Footer, data: func(page int) any {
+	ends := lastEntryOfCalls(c.Entries)
+	return pagedView{pages: pageCount(len(c.Entries), entriesPerPage), footer: c.Footer, data: func(page int) any {
 		p := timelinePage{Heading: h, Turns: c.Turns}
 		var last privacy.Text
 		for i, e := range onPage(c.Entries, page, entriesPerPage) {
-			one := moment{Entry: e, Anchor: e.Role == recall.ToolCall && ends[e.Number] == (page-1)*entriesPerPage+i}
+			one := timelineRow{Entry: e, Anchor: e.Role == recall.ToolCall && ends[e.Number] == (page-1)*entriesPerPage+i}
 			if day := privacy.Time(e.Time.Local(), time.DateOnly); day != last && !e.Time.IsZero() {
 				one.Day, last = day, day
 			}
-			one.Text, one.Rest = fold(e.Text.Middle(maxSaid))
+			one.Text, one.Rest = fold(e.Text.Middle(maxMessage))
 			one.Output = e.Output.TrimSpace().Middle(maxOutput)
 			one.Input = ""
 			if e.Text.HasSuffix("…") { // or else the label has said it
@@ -57,16 +57,16 @@ func (s *site) timeline(h heading, m member) view {
 }
 
 // callPages returns the page of the timeline on which each call ends, by its number.
-func (s *site) callPages(m member) map[int]int {
+func (s *site) callPages(m listedSession) map[int]int {
 	pages := map[int]int{}
-	for number, i := range endings(recall.NewConversation(s.q, m.session, recall.ConversationOptions{}).Entries) {
+	for number, i := range lastEntryOfCalls(recall.NewConversation(s.q, m.session, recall.ConversationOptions{}).Entries) {
 		pages[number] = i/entriesPerPage + 1
 	}
 	return pages
 }
 
-// endings returns the place of each call's last entry. One that was left running has several.
-func endings(entries []recall.Entry) map[int]int {
+// lastEntryOfCalls returns the place of each call's last entry. One that was left running has several.
+func lastEntryOfCalls(entries []recall.Entry) map[int]int {
 	places := map[int]int{}
 	for i, e := range entries {
 		if e.Role == recall.ToolCall {

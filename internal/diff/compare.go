@@ -4,7 +4,7 @@ import "github.com/aymanbagabas/go-udiff/lcs"
 
 // compare returns the ranges in which two lists of lines differ. The library's
 // search gives up after a hundred differences, which a session's work often has.
-// So it is spared the lines that only one side has, and asked again about what it leaves.
+// So the lines that only one side has are left out, and each range that it reports as replaced is compared again.
 func compare(before, after []string) []lcs.Diff {
 	same := 0
 	for len(before) > 0 && len(after) > 0 && before[0] == after[0] {
@@ -34,7 +34,9 @@ func compare(before, after []string) []lcs.Diff {
 			for ; x < fromX+d.Start; x, y = x+1, y+1 {
 				match(atA[x], atB[y])
 			}
-			if gone, come := d.End-d.Start, d.ReplEnd-d.ReplStart; min(gone, come) > 0 && gone < endX-fromX && depth < 200 {
+			removed := d.End - d.Start
+			added := d.ReplEnd - d.ReplStart
+			if min(removed, added) > 0 && removed < endX-fromX && depth < 200 {
 				search(x, fromX+d.End, y, fromY+d.ReplEnd, depth+1)
 			}
 			x = fromX + d.End

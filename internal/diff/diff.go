@@ -20,31 +20,31 @@ type File struct {
 	// Replaced means that content which the log does not show was overwritten, if there was any.
 	Replaced bool
 
-	// sheets has more than one when an edit could not be placed among the earlier ones.
-	sheets []*sheet
+	// views has more than one when an edit could not be placed among the earlier ones.
+	views []*partialView
 	// seen is the last part of the file that was read, after skip lines.
 	seen      string
 	skip      int
 	seenWhole bool
 }
 
-// Saw notes lines that a read showed, by which a later edit can be placed.
-func (f *File) Saw(content string, skip int, whole bool) {
+// AddRead notes lines that a read showed, by which a later edit can be placed.
+func (f *File) AddRead(content string, skip int, whole bool) {
 	f.seen = content
 	f.skip = skip
 	f.seenWhole = whole
 }
 
-func (f *File) current() *sheet {
-	if len(f.sheets) == 0 {
-		return f.start(sheet{placed: true})
+func (f *File) current() *partialView {
+	if len(f.views) == 0 {
+		return f.start(partialView{placed: true})
 	}
-	return f.sheets[len(f.sheets)-1]
+	return f.views[len(f.views)-1]
 }
 
-func (f *File) start(s sheet) *sheet {
-	f.sheets = append(f.sheets, &s)
-	s.runs = []*run{{}}
+func (f *File) start(s partialView) *partialView {
+	f.views = append(f.views, &s)
+	s.ranges = []*knownRange{{}}
 	return &s
 }
 
@@ -62,7 +62,8 @@ func (f *File) Apply(c transcript.Change) {
 	if known {
 		f.sync(before)
 	}
-	switch s := f.current(); {
+	s := f.current()
+	switch {
 	case c.Deleted && s.whole:
 		s.rewrite(nil, true)
 	case len(c.Hunks) > 0 && (!known || len(c.Edits) == 0 || !s.fits(c.Edits[0])):
@@ -86,12 +87,12 @@ func (f *File) Apply(c transcript.Change) {
 func (f *File) sync(content string) {
 	s := f.current()
 	lines := split(content)
-	if !s.placed || len(s.runs) > 1 {
+	if !s.placed || len(s.ranges) > 1 {
 		if s.end() <= len(lines) && s.fill(0, lines) {
 			s.whole = true
 			return
 		}
-		s = f.start(sheet{placed: true})
+		s = f.start(partialView{placed: true})
 	}
 	s.rewrite(lines, false)
 	s.whole = true
@@ -104,40 +105,40 @@ func (f *File) edit(e tool.Edit, wholeLines bool) {
 	switch {
 	case e.Append && s.whole:
 		last := max(s.end()-1, 0) // which may lack its line end
-		s.splice(last, s.end(), split(join(s.runs[0].lines[last:])+e.New), true)
+		s.splice(last, s.end(), split(join(s.ranges[0].lines[last:])+e.New), true)
 	case e.Whole && s.whole:
 		s.rewrite(split(e.New), true)
 	case e.Whole:
 		f.Replaced = true
-		f.start(sheet{placed: true, whole: true}).rewrite(split(e.New), true)
+		f.start(partialView{placed: true, whole: true}).rewrite(split(e.New), true)
 	case e.Append:
-		f.start(sheet{}).rewrite(split(e.New), true)
+		f.start(partialView{}).rewrite(split(e.New), true)
 	case 0 < e.Line && e.Line < maxLine:
 		old := split(e.Old)
 		if !s.fill(e.Line-1, old) {
 			if s.replace(e, true) {
 				return
 			}
-			s = f.start(sheet{placed: true})
+			s = f.start(partialView{placed: true})
 			s.fill(e.Line-1, old)
 		}
 		s.splice(e.Line-1, e.Line-1+len(old), split(e.New), true)
 	case s.replace(e, wholeLines):
 	case strings.Contains(f.seen, e.Old) && f.skip < maxLine:
 		if !s.fill(f.skip, split(f.seen)) {
-			s = f.start(sheet{placed: true})
+			s = f.start(partialView{placed: true})
 			s.fill(f.skip, split(f.seen))
 		}
 		s.replace(e, wholeLines)
 	default:
-		s = f.start(sheet{})
-		s.rewrite(ended(e.Old), false)
-		s.rewrite(ended(e.New), true)
+		s = f.start(partialView{})
+		s.rewrite(splitWithLineEnds(e.Old), false)
+		s.rewrite(splitWithLineEnds(e.New), true)
 	}
 }
 
-// ended is [split] for a part of a file, whose last line may go on.
-func ended(s string) []string {
+// splitWithLineEnds is [split] for a part of a file, whose last line may go on.
+func splitWithLineEnds(s string) []string {
 	if s != "" && !strings.HasSuffix(s, "\n") {
 		s += "\n"
 	}

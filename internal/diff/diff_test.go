@@ -80,7 +80,7 @@ func TestAnEditIsMadeAsAReplacementInTheText(t *testing.T) {
 				now = strings.Replace(now, e.Old, e.New, 1)
 			}
 		}
-		if got := join(f.current().runs[0].lines); got != now {
+		if got := join(f.current().ranges[0].lines); got != now {
 			t.Fatalf("got %q, want %q", got, now)
 		}
 	})
@@ -123,7 +123,7 @@ func TestDiffs(t *testing.T) {
 
 func TestAReadPlacesALaterEdit(t *testing.T) {
 	var f File
-	f.Saw("ten\neleven\n", 9, false)
+	f.AddRead("ten\neleven\n", 9, false)
 	f.Apply(edit("", "lev", "LEV"))
 	if f.Unified(privacy.WithoutProject()).Body.String() != "@@ -10,2 +10,2 @@\n ten\n-eleven\n+eLEVen\n" {
 		t.Error(f.Unified(privacy.WithoutProject()).Body.String())
@@ -138,8 +138,8 @@ func TestHundredsOfChangesAreCountedExactly(t *testing.T) {
 	}
 	var f File
 	f.Apply(edit(before.String(), before.String(), after.String()))
-	if got := f.Unified(privacy.WithoutProject()); got.Plus != 600 || got.Minus != 600 {
-		t.Errorf("+%d -%d", got.Plus, got.Minus)
+	if got := f.Unified(privacy.WithoutProject()); got.Added != 600 || got.Removed != 600 {
+		t.Errorf("+%d -%d", got.Added, got.Removed)
 	}
 }
 

@@ -14,21 +14,21 @@ const context = 3
 
 // Unified is the body of a unified diff, and how many lines it adds and removes.
 type Unified struct {
-	Body        privacy.Text
-	Plus, Minus int
+	Body           privacy.Text
+	Added, Removed int
 }
 
 // Unified returns the file's diff, scrubbed.
 func (f *File) Unified(secrets *privacy.Scrubber) Unified {
-	w := writer{secrets: secrets}
-	for _, s := range f.sheets {
+	w := hunkWriter{secrets: secrets}
+	for _, s := range f.views {
 		grown := 0
-		for _, r := range s.runs {
+		for _, r := range s.ranges {
 			before := r.before()
 			w.placed = s.placed
 			w.oldAt = r.skip - grown
 			w.newAt = r.skip
-			w.run(before, texts(r.lines))
+			w.writeRange(before, texts(r.lines))
 			grown += len(r.lines) - len(before)
 		}
 	}
@@ -36,7 +36,7 @@ func (f *File) Unified(secrets *privacy.Scrubber) Unified {
 	return w.Unified
 }
 
-type writer struct {
+type hunkWriter struct {
 	Unified
 	secrets      *privacy.Scrubber
 	out          []privacy.Text
@@ -44,8 +44,8 @@ type writer struct {
 	oldAt, newAt int
 }
 
-// run writes the hunks of a run of known lines. It compares them afresh, so that edits that undo each other drop out.
-func (w *writer) run(oldLines, newLines []string) {
+// writeRange writes the hunks of a range of known lines. It compares them afresh, so that edits that undo each other drop out.
+func (w *hunkWriter) writeRange(oldLines, newLines []string) {
 	diffs := compare(oldLines, newLines)
 	if len(diffs) == 0 {
 		return
@@ -70,21 +70,21 @@ func (w *writer) run(oldLines, newLines []string) {
 			w.out = append(w.out, Unplaced+"\n")
 		}
 		for _, d := range diffs[:n] {
-			w.lines(" ", before[at:d.Start])
-			w.lines("-", before[d.Start:d.End])
-			w.lines("+", after[d.ReplStart:d.ReplEnd])
+			w.writeLines(" ", before[at:d.Start])
+			w.writeLines("-", before[d.Start:d.End])
+			w.writeLines("+", after[d.ReplStart:d.ReplEnd])
 			at = d.End
-			w.Minus = w.Minus + d.End - d.Start
-			w.Plus = w.Plus + d.ReplEnd - d.ReplStart
+			w.Removed = w.Removed + d.End - d.Start
+			w.Added = w.Added + d.ReplEnd - d.ReplStart
 		}
-		w.lines(" ", before[at:at+trail])
+		w.writeLines(" ", before[at:at+trail])
 		diffs = diffs[n:]
 	}
 }
 
 func span(skip, count int) privacy.Text { return privacy.Sprintf("%d,%d", skip+min(count, 1), count) }
 
-func (w *writer) lines(mark privacy.Text, lines []privacy.Text) {
+func (w *hunkWriter) writeLines(mark privacy.Text, lines []privacy.Text) {
 	for _, l := range lines {
 		w.out = append(w.out, mark, l)
 		if !l.HasSuffix("\n") {
@@ -94,7 +94,7 @@ func (w *writer) lines(mark privacy.Text, lines []privacy.Text) {
 }
 
 // scrub takes the lines together, as a key spans many, and before they have marks, which would hide a token's start.
-func (w *writer) scrub(lines []string) []privacy.Text {
+func (w *hunkWriter) scrub(lines []string) []privacy.Text {
 	var all strings.Builder
 	for _, l := range lines {
 		all.WriteString(strings.TrimSuffix(l, "\n") + "\n")

@@ -17,8 +17,8 @@ func TestTheEngineIsSparedWhatCannotMatch(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !p.In(c.match) || p.may(c.other) {
-			t.Errorf("%s: finds %q: %v; rules out %q: %v", c.expression, c.match, p.In(c.match), c.other, !p.may(c.other))
+		if !p.In(c.match) || p.mayMatch(c.other) {
+			t.Errorf("%s: finds %q: %v; rules out %q: %v", c.expression, c.match, p.In(c.match), c.other, !p.mayMatch(c.other))
 		}
 	}
 }

@@ -10,36 +10,36 @@ import (
 type literal struct {
 	text string
 	fold bool
-	// lasts has the last byte of that character in each of its cases, and at is where that stands in the text.
-	lasts []byte
-	at    int
+	// lastBytes has the last byte of that character in each of its cases, and at is where that stands in the text.
+	lastBytes []byte
+	at        int
 }
 
-// common orders the characters of logs from the most frequent. Any other is rarer.
-const common = ` e"tsnoairlcd\:,up-m0_1fh2g/.b34y56v789wkxqjz`
+// byFrequency orders the characters of logs from the most frequent. Any other is rarer.
+const byFrequency = ` e"tsnoairlcd\:,up-m0_1fh2g/.b34y56v789wkxqjz`
 
 func newLiteral(text string, fold bool) literal {
 	l := literal{text: text, fold: fold}
 	rarest := -1
 	for i, r := range text {
-		rank := strings.IndexRune(common, r)
+		rarity := strings.IndexRune(byFrequency, r)
 		if fold {
-			rank = strings.IndexRune(common, unicode.ToLower(r))
+			rarity = strings.IndexRune(byFrequency, unicode.ToLower(r))
 		}
-		if rank < 0 {
-			rank = len(common)
+		if rarity < 0 {
+			rarity = len(byFrequency)
 		}
-		if rank <= rarest {
+		if rarity <= rarest {
 			continue
 		}
 		size := utf8.RuneLen(r)
-		rarest = rank
+		rarest = rarity
 		l.at = i + size - 1
-		l.lasts = []byte{text[i+size-1]}
+		l.lastBytes = []byte{text[i+size-1]}
 		for other := unicode.SimpleFold(r); fold && other != r; other = unicode.SimpleFold(other) {
 			// A case of another length is an oddity, such as the kelvin sign for k.
 			if utf8.RuneLen(other) == size {
-				l.lasts = append(l.lasts, string(other)[size-1])
+				l.lastBytes = append(l.lastBytes, string(other)[size-1])
 			}
 		}
 	}
@@ -48,7 +48,7 @@ func newLiteral(text string, fold bool) literal {
 
 func (l literal) in(s string) bool {
 	end := len(s) - len(l.text) + l.at + 1
-	for _, last := range l.lasts {
+	for _, last := range l.lastBytes {
 		for i := l.at; i < end; i++ {
 			n := strings.IndexByte(s[i:end], last)
 			if n < 0 {

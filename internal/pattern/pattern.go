@@ -15,20 +15,20 @@ import (
 // Pattern matches a line if any of its expressions does. It is safe for concurrent use.
 type Pattern struct {
 	re *regexp.Regexp
-	// needed has what every match holds, the most telling first.
-	needed []oneOf
+	// needed has the literals that every match contains, the longest first.
+	needed []literalChoice
 	// automaton is nil if it could rule nothing out.
 	automaton *automaton
 }
 
-// oneOf is met by a text that has any of its literals.
-type oneOf []literal
+// literalChoice is met by a text that has any of its literals.
+type literalChoice []literal
 
-func (literals oneOf) in(s string) bool {
+func (literals literalChoice) in(s string) bool {
 	return slices.ContainsFunc(literals, func(l literal) bool { return l.in(s) })
 }
 
-func (literals oneOf) shortest() int {
+func (literals literalChoice) shortest() int {
 	return len(slices.MinFunc(literals, func(a, b literal) int { return len(a.text) - len(b.text) }).text)
 }
 
@@ -65,47 +65,47 @@ func Compile(expressions []string, fixed, fold bool) (*Pattern, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Pattern{re, needed(tree), newAutomaton(prog)}, nil
+	return &Pattern{re, neededLiterals(tree), newAutomaton(prog)}, nil
 }
 
-func needed(re *syntax.Regexp) (all []oneOf) {
+func neededLiterals(re *syntax.Regexp) (all []literalChoice) {
 	switch re.Op {
 	case syntax.OpLiteral:
 		if s := string(re.Rune); !strings.Contains(s, "\ufffd") { // which also matches any broken character
-			return []oneOf{{newLiteral(s, re.Flags&syntax.FoldCase != 0)}}
+			return []literalChoice{{newLiteral(s, re.Flags&syntax.FoldCase != 0)}}
 		}
 	case syntax.OpCapture, syntax.OpPlus, syntax.OpRepeat:
 		if re.Op != syntax.OpRepeat || re.Min > 0 {
-			return needed(re.Sub[0])
+			return neededLiterals(re.Sub[0])
 		}
 	case syntax.OpConcat:
 		for _, sub := range re.Sub {
-			all = append(all, needed(sub)...)
+			all = append(all, neededLiterals(sub)...)
 		}
-		slices.SortStableFunc(all, func(a, b oneOf) int { return b.shortest() - a.shortest() })
+		slices.SortStableFunc(all, func(a, b literalChoice) int { return b.shortest() - a.shortest() })
 	case syntax.OpAlternate:
-		var either oneOf
+		var either literalChoice
 		for _, sub := range re.Sub {
-			branch := needed(sub)
+			branch := neededLiterals(sub)
 			if branch == nil {
 				return nil
 			}
 			either = append(either, branch[0]...)
 		}
-		return []oneOf{either}
+		return []literalChoice{either}
 	default:
 	}
 	return all
 }
 
-func (p *Pattern) may(s string) bool {
-	return !slices.ContainsFunc(p.needed, func(literals oneOf) bool { return !literals.in(s) }) &&
+func (p *Pattern) mayMatch(s string) bool {
+	return !slices.ContainsFunc(p.needed, func(literals literalChoice) bool { return !literals.in(s) }) &&
 		(p.automaton == nil || p.automaton.in(s))
 }
 
 // Find returns where the first match in a line begins, or -1.
 func (p *Pattern) Find(line string) int {
-	if p.may(line) {
+	if p.mayMatch(line) {
 		if at := p.re.FindStringIndex(line); at != nil {
 			return at[0]
 		}
@@ -115,12 +115,12 @@ func (p *Pattern) Find(line string) int {
 
 // In reports whether any line of the text matches.
 func (p *Pattern) In(text string) bool {
-	if !p.may(text) {
+	if !p.mayMatch(text) {
 		return false
 	}
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
-		if p.may(line) && p.re.MatchString(line) {
+		if p.mayMatch(line) && p.re.MatchString(line) {
 			return true
 		}
 	}

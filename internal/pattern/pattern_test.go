@@ -36,8 +36,8 @@ func TestItAgreesWithTheEngine(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if p.Find(line) >= 0 != want || p.In(line+"\r\n") != want || want && !p.Sieve()(string(logged)) {
-			t.Fatalf("want %v; Find %d, In %v, Sieve %v", want, p.Find(line), p.In(line+"\r\n"), p.Sieve()(string(logged)))
+		if p.Find(line) >= 0 != want || p.In(line+"\r\n") != want || want && !p.Prefilter()(string(logged)) {
+			t.Fatalf("want %v; Find %d, In %v, Prefilter %v", want, p.Find(line), p.In(line+"\r\n"), p.Prefilter()(string(logged)))
 		}
 	})
 }
@@ -46,12 +46,12 @@ func joined(parts []string, least, most int) *rapid.Generator[string] {
 	return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), least, most), func(parts []string) string { return strings.Join(parts, "") })
 }
 
-func TestTheSieveWaitsForEveryWord(t *testing.T) {
+func TestThePrefilterWaitsForEveryWord(t *testing.T) {
 	p, err := pattern.Compile([]string{`func \w+Totals`, "tax rate"}, false, true)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if sieve := p.Sieve(); sieve("func cart") || sieve("the TAX") || !sieve("its Rate") {
+	if prefilter := p.Prefilter(); prefilter("func cart") || prefilter("the TAX") || !prefilter("its Rate") {
 		t.Error("want no, no and yes")
 	}
 }

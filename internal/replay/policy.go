@@ -25,13 +25,19 @@ type Policy struct {
 	files map[string]string
 }
 
+// PolicyMap has the policy of each of some sessions.
+type PolicyMap map[*history.Session]*Policy
+
+// Stamp returns the stamp of a session's policy, as a salt for [history.Gather].
+func (m PolicyMap) Stamp(s *history.Session) string { return m[s].Stamp }
+
 // Policies returns today's policy for the checkout of each session.
-func Policies(h *history.History, sessions []*history.Session) map[*history.Session]*Policy {
+func Policies(h *history.History, sessions []*history.Session) PolicyMap {
 	return policies(h, sessions, func(*Policy) {})
 }
 
 // ExactPolicies is [Policies] in which default rules get the exceptions for tracked source, which takes a run of git.
-func ExactPolicies(ctx context.Context, h *history.History, sessions []*history.Session) map[*history.Session]*Policy {
+func ExactPolicies(ctx context.Context, h *history.History, sessions []*history.Session) PolicyMap {
 	return policies(h, sessions, func(p *Policy) {
 		if !disk.Exists(disk.OS{}, p.root+"/.git") {
 			return
@@ -42,7 +48,7 @@ func ExactPolicies(ctx context.Context, h *history.History, sessions []*history.
 	})
 }
 
-func policies(h *history.History, sessions []*history.Session, refineDefaults func(*Policy)) map[*history.Session]*Policy {
+func policies(h *history.History, sessions []*history.Session, refineDefaults func(*Policy)) PolicyMap {
 	var trees []policy.Worktree
 	index := map[policy.Worktree]int{}
 	for _, s := range sessions {
@@ -52,7 +58,7 @@ func policies(h *history.History, sessions []*history.Session, refineDefaults fu
 	}
 	found := make([]*Policy, len(trees))
 	history.InParallel(len(trees), func(i int) { found[i] = findPolicy(h, trees[i], refineDefaults) })
-	bySession := map[*history.Session]*Policy{}
+	bySession := PolicyMap{}
 	for _, s := range sessions {
 		bySession[s] = found[index[s.Tree()]]
 	}

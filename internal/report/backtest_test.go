@@ -28,11 +28,11 @@ func TestBacktest(t *testing.T) {
 	}
 	s.Save()
 	describe := func() (got string) {
-		b := backtest.Run(t.Context(), ask(shop))
-		for _, v := range b.Decisions {
+		r := backtest.Run(t.Context(), ask(shop))
+		for _, v := range r.Decisions {
 			got += fmt.Sprintln(v.Action, v.Check, v.Call, v.KeptOut/10_000, v.Edited)
 		}
-		return got + fmt.Sprint(b.Calls, b.OnDefaults, b.Unjudged)
+		return got + fmt.Sprint(r.Calls, r.OnDefaults, r.Unjudged)
 	}
 	want := `deny firewall Read package-lock.json 15 false
 deny firewall cat .env 0 false

@@ -2,10 +2,11 @@ package report
 
 import "enforce/internal/history"
 
-// largeSession is the size from which a report on one session is worth keeping.
+// largeSession is the size from which a report on one session is worth caching.
 const largeSession = 16 << 20
 
-// CacheIfLarge returns a report on one session, whose other inputs salt stands for.
+// CacheIfLarge is [history.Gather] for a report on one session, which it caches only if the session is large.
+// salt stands for whatever else the report depends on.
 func CacheIfLarge[T any](q Query, kind string, s *history.Session, salt string, work func(*history.Session) T) T {
 	if s.Size < largeSession {
 		return work(s)

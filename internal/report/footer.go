@@ -29,18 +29,19 @@ func (f Footer) Caveats() []privacy.Text {
 	return f.Notes
 }
 
+// NewFooter returns a footer with a next step, and with what the logs of these sessions lacked.
 func NewFooter(next privacy.Text, sessions ...*history.Session) Footer {
 	f := Footer{Next: next}
-	bare := map[privacy.Text]int{}
+	withoutResults := map[privacy.Text]int{}
 	for _, s := range sessions {
 		f.Malformed += s.Malformed
 		if s.Agent.Bare {
-			bare[s.Agent.Name]++
+			withoutResults[s.Agent.Name]++
 		}
 	}
-	for _, agent := range slices.Sorted(maps.Keys(bare)) {
-		f.Notes = append(f.Notes, "The logs of "+agent+" have no results and no tokens, so for "+privacy.Count(bare[agent], "session")+
-			" failures and cost are unknown, and every edit is taken to have worked.")
+	for _, agent := range slices.Sorted(maps.Keys(withoutResults)) {
+		f.Notes = append(f.Notes, "The logs of "+agent+" have no results and no tokens, so for "+
+			privacy.Count(withoutResults[agent], "session")+" failures and cost are unknown, and every edit is taken to have worked.")
 	}
 	return f
 }

@@ -11,6 +11,7 @@ func Git(ctx context.Context, root string, args ...string) string {
 	return GitWithInput(ctx, root, "", args...)
 }
 
+// GitWithInput is [Git] for a command that reads standard input.
 func GitWithInput(ctx context.Context, root, input string, args ...string) string {
 	return vcs.Git(ctx, root, input, append([]string{"--literal-pathspecs"}, args...)...)
 }

@@ -59,8 +59,8 @@ func TestBrokenRules(t *testing.T) {
 	} {
 		shop := hooktest.New(t)
 		logtest.New(shop, "a").Prompt("Run make nuke").Run(c.command, "").Save()
-		if a := auditOf(shop, "CLAUDE.md", c.rule, 48*time.Hour); (len(a.Broken) == 1) != c.broken {
-			t.Errorf("%q, %q: broken: %+v", c.rule, c.command, a.Broken)
+		if r := auditOf(shop, "CLAUDE.md", c.rule, 48*time.Hour); (len(r.Broken) == 1) != c.broken {
+			t.Errorf("%q, %q: broken: %+v", c.rule, c.command, r.Broken)
 		}
 	}
 }
@@ -71,14 +71,14 @@ func TestARuleIsBrokenOnlyByThoseWhoHadIt(t *testing.T) {
 	s := logtest.New(shop, "a").Prompt("Go").Edit("gen/a.go", "a", "b").Edit("src/a.go", "a", "b")
 	s.Save()
 	s.Fork("b").Save()
-	if a := auditOf(shop, "GEMINI.md", rule, 48*time.Hour); len(a.Broken) != 0 || a.Files[0].Week != nil {
-		t.Errorf("another agent's file: %+v", a)
+	if r := auditOf(shop, "GEMINI.md", rule, 48*time.Hour); len(r.Broken) != 0 || r.Files[0].Week != nil {
+		t.Errorf("another agent's file: %+v", r)
 	}
-	if a := auditOf(shop, "CLAUDE.md", rule, time.Hour); len(a.Broken) != 0 || len(a.Notes) != 1 {
-		t.Errorf("a later rule: %+v", a.Broken)
+	if r := auditOf(shop, "CLAUDE.md", rule, time.Hour); len(r.Broken) != 0 || len(r.Notes) != 1 {
+		t.Errorf("a later rule: %+v", r.Broken)
 	}
-	if a := auditOf(shop, "CLAUDE.md", rule, 48*time.Hour); len(a.Broken) != 1 || a.Broken[0].Count != 1 || a.Broken[0].Call != "Edit gen/a.go" {
-		t.Errorf("want one breach, though a fork has its copy: %+v", a.Broken)
+	if r := auditOf(shop, "CLAUDE.md", rule, 48*time.Hour); len(r.Broken) != 1 || r.Broken[0].Count != 1 || r.Broken[0].Call != "Edit gen/a.go" {
+		t.Errorf("want one breach, though a fork has its copy: %+v", r.Broken)
 	}
 }
 
@@ -102,7 +102,7 @@ func TestAnOldSessionThatWasJustCopiedIsNotCounted(t *testing.T) {
 	q, session := only(logtest.New(shop, "a").Prompt("Go").Read("a.go", "x"))
 	q.Since = time.Now().Add(time.Hour)
 	session.Updated = time.Now().Add(2 * time.Hour)
-	if a := audit.New(t.Context(), q, instructions.Load(shop.Project(), nil), nil); a.Sessions != 0 {
-		t.Errorf("%d sessions, want none", a.Sessions)
+	if r := audit.New(t.Context(), q, instructions.Load(shop.Project(), nil), nil); r.Sessions != 0 {
+		t.Errorf("%d sessions, want none", r.Sessions)
 	}
 }

@@ -20,7 +20,8 @@ func (q Query) ProjectName(tree policy.Worktree) privacy.Text {
 	return q.PathName(q.History.Secrets.Of(tree), tree.Main)
 }
 
-// ProjectNamer is [Query.ProjectName] for a report that shows nothing else of a project, and so need not look through the others.
+// ProjectNamer returns a function that names a session's project. Unlike [Query.ProjectName], it does not search other
+// projects' files for secrets, so it suits a report that shows nothing else of them.
 func ProjectNamer(q Query) func(*history.Session) privacy.Text {
 	names := map[string]privacy.Text{}
 	return func(s *history.Session) privacy.Text {
@@ -54,6 +55,7 @@ type SessionRef struct {
 	Bare bool `json:"no_results_or_tokens,omitempty"`
 }
 
+// Ref returns how a session is named in reports.
 func (q Query) Ref(s *history.Session) SessionRef {
 	return SessionRef{s.ID, s.Short, s.Agent.Name, q.ProjectName(s.Tree()), s.Start, s.Agent.Bare}
 }

@@ -1,5 +1,7 @@
-// Package report explains sessions from the agents' logs, one file to a report.
-// Each is a plain struct, whose text is [privacy.Text], from the scrubber of the project that it belongs to.
+// Package report has what all reports share: the [Query] that chooses their sessions, the [Footer] that ends them, and the
+// way that they name sessions and paths. The reports themselves are in its subfolders, by family.
+//
+// A report is a plain struct. Its text is [privacy.Text], from the scrubber of the project that the text belongs to.
 package report
 
 import (
@@ -29,24 +31,28 @@ type Query struct {
 	ownRequests map[*history.Session][]history.Billed
 }
 
-// Sessions returns those that the query covers and that may have something in its span.
+// Sessions returns the sessions that the query covers, in the order in which they began.
 func (q Query) Sessions() []*history.Session { return q.SessionsWhere(history.Within(q.Project)) }
 
-func (q Query) SessionsWhere(near func(*history.Session) bool) []*history.Session {
+// SessionsWhere is [Query.Sessions] with another test for whether a session belongs to the project.
+func (q Query) SessionsWhere(inProject func(*history.Session) bool) []*history.Session {
 	return history.Filter(q.History.Sessions, func(s *history.Session) bool {
-		return (len(q.Agents) == 0 || slices.Contains(q.Agents, s.Agent.Name)) && q.Overlaps(s) && (q.All || near(s))
+		agentWanted := len(q.Agents) == 0 || slices.Contains(q.Agents, s.Agent.Name)
+		return agentWanted && q.Overlaps(s) && (q.All || inProject(s))
 	})
 }
 
+// Overlaps reports whether a session may have records in the query's span.
 func (q Query) Overlaps(s *history.Session) bool {
 	return !s.Updated.Before(q.Since) || !s.Start.Before(q.Since)
 }
 
+// Covers reports whether a time is in the query's span.
 func (q Query) Covers(unixMilli int64) bool {
 	return q.Since.IsZero() || unixMilli >= q.Since.UnixMilli()
 }
 
-// Session returns the one that the id names, in any project, or with "" the latest that the query covers.
+// Session returns the session that the id names, in any project, or with "" the latest that the query covers.
 func (q Query) Session(id string) (*history.Session, error) {
 	if id != "" {
 		return q.History.Find(id)

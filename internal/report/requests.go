@@ -19,11 +19,9 @@ func (q Query) OwnRequests(s *history.Session) map[uint64]history.Billed {
 	return own
 }
 
-// WithOwnRequests returns a query for making the reports of many single sessions. It works out once which
-// session made each request, and so reports on different sessions may be made side by side.
-func (q Query) WithOwnRequests() Query { return q.WithOwnRequestsOf(q.Sessions()) }
-
-func (q Query) WithOwnRequestsOf(sessions []*history.Session) Query {
+// WithOwnRequests returns a query for making the single reports of many sessions. It works out once which
+// of them made each request, and so those reports may be made concurrently.
+func (q Query) WithOwnRequests(sessions []*history.Session) Query {
 	q.ownRequests = make(map[*history.Session][]history.Billed, len(sessions))
 	for i, requests := range q.History.OwnRequests(sessions, time.Time{}) {
 		q.ownRequests[sessions[i]] = requests

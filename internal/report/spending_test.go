@@ -19,7 +19,7 @@ func TestSettledChargesAForkAsUsual(t *testing.T) {
 	fork.Now = fork.Now.Add(2 * time.Hour)
 	q, s := only(fork.Run("make", "done"))
 	q.Since = parent.Now.Add(time.Hour)
-	got := spend.NewReceipt(q.WithOwnRequests(), s, false)
+	got := spend.NewReceipt(q.WithOwnRequests(q.Sessions()), s, false)
 	want := spend.NewReceipt(q, s, false)
 	if got.Totals.Requests != 1 || got.Totals != want.Totals {
 		t.Errorf("got %+v\nwant %+v", got.Totals, want.Totals)

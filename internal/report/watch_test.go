@@ -42,8 +42,8 @@ func TestWatchSaysWhatToDoNow(t *testing.T) {
 	expect("`./list` added 20 KB")
 	s.Next = logtest.Fields{"message.usage.input_tokens": 150_000}
 	s.Run("ls", "a")
-	if l := expect("/compact a0000000").Sessions[0]; l.Context != s.Context+150_000 || l.Requests != 7 || !near(l.Cost.USD, spend.NewUsage(ask(shop), "day").Totals.Cost.USD) {
-		t.Errorf("%+v", l)
+	if status := expect("/compact a0000000").Sessions[0]; status.Context != s.Context+150_000 || status.Requests != 7 || !near(status.Cost.USD, spend.NewUsage(ask(shop), "day").Totals.Cost.USD) {
+		t.Errorf("%+v", status)
 	}
 }
 
@@ -130,9 +130,9 @@ func TestWatchCountsWhatUsageDoes(t *testing.T) {
 		q := askAll(shop)
 		requests := 0
 		usd := 0.0
-		for _, l := range look(w, shop).Sessions {
-			requests += l.Requests
-			usd += l.Cost.USD
+		for _, status := range look(w, shop).Sessions {
+			requests += status.Requests
+			usd += status.Cost.USD
 		}
 		if want := spend.NewUsage(q, "day").Totals; requests == 0 || requests != want.Requests || !near(usd, want.Cost.USD) {
 			t.Errorf("%s: got %d requests and $%v, want %+v", name, requests, usd, want)

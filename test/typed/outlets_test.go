@@ -19,9 +19,9 @@ const (
 	exempt = "encodeUnscrubbed runFirewall"
 )
 
-// walk follows values back from the outlets, so that a new report is found without being listed anywhere.
-type walk struct {
-	*source
+// typeWalker follows values back from the outlets, so that a new report is found without being listed anywhere.
+type typeWalker struct {
+	*checkedModule
 	t *testing.T
 	// passed has the arguments of each parameter, and given those of each type parameter.
 	passed map[types.Object][]ast.Expr
@@ -33,7 +33,7 @@ type walk struct {
 
 func TestWhatIsCachedPrintedOrDrawnHasNoPlainString(t *testing.T) {
 	s := load(t)
-	w := &walk{source: s, t: t, passed: map[types.Object][]ast.Expr{}, given: s.typeArguments(), seen: map[types.Type]bool{}}
+	w := &typeWalker{checkedModule: s, t: t, passed: map[types.Object][]ast.Expr{}, given: s.typeArguments(), seen: map[types.Type]bool{}}
 	var leaving []ast.Expr
 	s.eachCall(func(pkg, within string, call *ast.CallExpr) {
 		function := s.callee(call)
@@ -66,7 +66,7 @@ func TestWhatIsCachedPrintedOrDrawnHasNoPlainString(t *testing.T) {
 }
 
 // reportStructs adds whatever a query returns with a footer, since one may be printed only as a part of something else.
-func (w *walk) reportStructs(scope *types.Scope) {
+func (w *typeWalker) reportStructs(scope *types.Scope) {
 	for _, name := range scope.Names() {
 		declared, isType := scope.Lookup(name).(*types.TypeName)
 		if !isType {
@@ -85,7 +85,7 @@ func isAny(t types.Type) bool {
 }
 
 // value walks the type of an expression, or for one of any type, those of all that it may be.
-func (w *walk) value(e ast.Expr) {
+func (w *typeWalker) value(e ast.Expr) {
 	place := w.positions.Position(e.Pos()).String()
 	if !isAny(w.TypeOf(e)) {
 		w.typ(w.TypeOf(e), place)
@@ -107,7 +107,7 @@ func (w *walk) value(e ast.Expr) {
 }
 
 // returned lists what the functions with a signature return.
-func (w *walk) returned(signature types.Type) []ast.Expr {
+func (w *typeWalker) returned(signature types.Type) []ast.Expr {
 	var results []ast.Expr
 	for e, found := range w.Types {
 		function, ok := e.(*ast.FuncLit)
@@ -125,7 +125,7 @@ func (w *walk) returned(signature types.Type) []ast.Expr {
 	return results
 }
 
-func (w *walk) typ(t types.Type, place string) {
+func (w *typeWalker) typ(t types.Type, place string) {
 	t = types.Unalias(t)
 	if _, basic := t.(*types.Basic); w.seen[t] && !basic {
 		return
@@ -158,7 +158,7 @@ func (w *walk) typ(t types.Type, place string) {
 	}
 }
 
-func (w *walk) named(t *types.Named) {
+func (w *typeWalker) named(t *types.Named) {
 	name := types.TypeString(t, (*types.Package).Name)
 	w.reached = append(w.reached, name)
 	isMarkup := strings.HasPrefix(t.String(), "html/template.") // a page's own style, links and rendered content

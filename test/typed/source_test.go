@@ -19,8 +19,8 @@ import (
 
 const privacyPath = "enforce/internal/privacy"
 
-// source is the module's packages, less their tests, with their types worked out.
-type source struct {
+// checkedModule is the module's packages, less their tests, with their types worked out.
+type checkedModule struct {
 	types.Info
 	positions *token.FileSet
 	packages  map[string]*types.Package
@@ -31,7 +31,7 @@ type source struct {
 }
 
 // Import implements [types.Importer].
-func (s *source) Import(path string) (*types.Package, error) {
+func (s *checkedModule) Import(path string) (*types.Package, error) {
 	if own := s.packages[path]; own != nil {
 		return own, nil
 	}
@@ -45,18 +45,18 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func load(t *testing.T) *source {
+func load(t *testing.T) *checkedModule {
 	must(t, hooktest.DependOnSources())
 	listing, err := hooktest.Go(t.Context(), "list", "-export", "-deps", "-json", "enforce/cmd/...")
 	must(t, err)
-	s := &source{positions: token.NewFileSet(), packages: map[string]*types.Package{}, files: map[string][]*ast.File{}}
+	s := &checkedModule{positions: token.NewFileSet(), packages: map[string]*types.Package{}, files: map[string][]*ast.File{}}
 	s.Types = map[ast.Expr]types.TypeAndValue{}
 	s.Uses = map[*ast.Ident]types.Object{}
 	s.Instances = map[*ast.Ident]types.Instance{}
 	compiled := map[string]string{}
 	s.others = importer.ForCompiler(s.positions, "gc", func(path string) (io.ReadCloser, error) { return os.Open(compiled[path]) })
 	for packages := json.NewDecoder(strings.NewReader(listing)); packages.More(); { // each comes after those that it imports
-		var p listed
+		var p listedPackage
 		must(t, packages.Decode(&p))
 		compiled[p.ImportPath] = p.Export
 		if strings.HasPrefix(p.ImportPath, "enforce/") {
@@ -66,13 +66,13 @@ func load(t *testing.T) *source {
 	return s
 }
 
-// listed is a package as go list describes it.
-type listed struct {
+// listedPackage is a package as go list describes it.
+type listedPackage struct {
 	ImportPath, Dir, Export string
 	GoFiles, IgnoredGoFiles []string
 }
 
-func (s *source) check(p listed) (err error) {
+func (s *checkedModule) check(p listedPackage) (err error) {
 	for _, name := range p.GoFiles {
 		file, err := parser.ParseFile(s.positions, filepath.Join(p.Dir, name), nil, parser.SkipObjectResolution)
 		if err != nil {
@@ -90,7 +90,7 @@ func (s *source) check(p listed) (err error) {
 }
 
 // eachCall gives every call and conversion, with the package and the function that it stands in.
-func (s *source) eachCall(visit func(pkg, function string, call *ast.CallExpr)) {
+func (s *checkedModule) eachCall(visit func(pkg, function string, call *ast.CallExpr)) {
 	for pkg, files := range s.files {
 		for _, file := range files {
 			for _, declaration := range file.Decls {
@@ -109,7 +109,7 @@ func (s *source) eachCall(visit func(pkg, function string, call *ast.CallExpr)) 
 }
 
 // callee returns the function that a call names, or nil if it calls a value.
-func (s *source) callee(call *ast.CallExpr) *types.Func {
+func (s *checkedModule) callee(call *ast.CallExpr) *types.Func {
 	named := call.Fun
 	if instance, ok := named.(*ast.IndexExpr); ok {
 		named = instance.X
@@ -125,7 +125,7 @@ func (s *source) callee(call *ast.CallExpr) *types.Func {
 }
 
 // typeArguments returns the types that each type parameter of a function is given anywhere.
-func (s *source) typeArguments() map[*types.TypeParam][]types.Type {
+func (s *checkedModule) typeArguments() map[*types.TypeParam][]types.Type {
 	given := map[*types.TypeParam][]types.Type{}
 	for name, instance := range s.Instances {
 		if function, ok := s.Uses[name].(*types.Func); ok {

@@ -20,9 +20,9 @@ type fileRead struct {
 func FileReads(q report.Query) map[string]int {
 	counts := map[string]int{}
 	calls := history.CopiedCalls{}
-	for i, touches := range history.Gather(q.History, "file-reads", q.Sessions(), nil, filesRead) {
+	for i, reads := range history.Gather(q.History, "file-reads", q.Sessions(), nil, filesRead) {
 		counted := map[privacy.Text]bool{}
-		for _, t := range touches {
+		for _, t := range reads {
 			if !calls.IsCopy(t.Key, i) && q.Covers(t.UnixMilli) && !counted[t.Path] {
 				counted[t.Path] = true
 				counts[t.Path.String()]++
@@ -33,13 +33,13 @@ func FileReads(q report.Query) map[string]int {
 }
 
 func filesRead(s *history.Session) []fileRead {
-	var touches []fileRead
+	var reads []fileRead
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
-		for _, look := range replay.FilesShown(step) {
-			if rel := history.InCheckout(s, look.Path); rel != "" && look.Kind == shell.File {
-				touches = append(touches, fileRead{step.Key(), step.Time.UnixMilli(), step.Env.Secrets.Scrub(rel)})
+		for _, part := range replay.FilesShown(step) {
+			if rel := history.InCheckout(s, part.Path); rel != "" && part.Kind == shell.File {
+				reads = append(reads, fileRead{step.Key(), step.Time.UnixMilli(), step.Env.Secrets.Scrub(rel)})
 			}
 		}
 	}
-	return touches
+	return reads
 }

@@ -1,3 +1,4 @@
+// Package activity reports when agents and their users worked, and which files and tools the agents used.
 package activity
 
 import (
@@ -46,7 +47,7 @@ type Stats struct {
 	report.Footer
 }
 
-// activityMark is a sign of life in a session, at a time in Unix milliseconds.
+// activityMark is a moment at which a session logged something, in Unix milliseconds.
 type activityMark struct {
 	at      int64
 	session int32
@@ -63,7 +64,7 @@ type timesheet struct {
 	active, human []interval
 }
 
-// NewStats adds up the time between signs of life that are no further apart than idle.
+// NewStats adds up the time between records that are no further apart than idle.
 func NewStats(q report.Query, idle time.Duration) Stats {
 	wider := q
 	if !q.Since.IsZero() { // work that was going on when the span began
@@ -72,19 +73,22 @@ func NewStats(q report.Query, idle time.Duration) Stats {
 	sessions := wider.Sessions()
 	sheets := map[privacy.Text]*timesheet{}
 	projectOf := report.ProjectNamer(q)
-	for i, signs := range history.GatherNumbers(q.History, "stats", sessions, encodeActivity) {
+	for i, encoded := range history.GatherNumbers(q.History, "stats", sessions, encodeActivity) {
 		sheet := collect.At(sheets, projectOf(sessions[i]))
 		at := int64(0)
-		for _, sign := range signs {
-			at += sign >> 2
-			sheet.marks = append(sheet.marks, activityMark{at, int32(i), sign&1 != 0, sign&2 != 0})
+		for _, n := range encoded {
+			at += n >> flagBits
+			sheet.marks = append(sheet.marks, activityMark{at, int32(i), n&userPromptFlag != 0, n&scriptedPromptFlag != 0})
 		}
 	}
-	s := Stats{IdleMinutes: idle.Minutes(), Rows: []WorkTime{}, Projects: []WorkTime{}, Footer: report.NewFooter(report.NextIfEmpty(q), sessions...)}
+	s := Stats{IdleMinutes: idle.Minutes(), Rows: []WorkTime{}, Projects: []WorkTime{}}
+	s.Footer = report.NewFooter(report.NextIfEmpty(q), sessions...)
 	var all timesheet
 	for project, sheet := range sheets {
 		sheet.findIntervals(idle.Milliseconds())
-		all = timesheet{append(all.marks, sheet.marks...), append(all.active, sheet.active...), append(all.human, sheet.human...)}
+		all.marks = append(all.marks, sheet.marks...)
+		all.active = append(all.active, sheet.active...)
+		all.human = append(all.human, sheet.human...)
 		if days, total := sheet.byDay(q.Since, project); len(days) > 0 {
 			s.Rows = append(s.Rows, days...)
 			s.Projects = append(s.Projects, total)
@@ -107,60 +111,76 @@ func NewStats(q report.Query, idle time.Duration) Stats {
 	return s
 }
 
-// encodeActivity returns each as four times the milliseconds since the one before, plus 1 for the user's words or 2 for a script's.
+// The low bits of an encoded mark. The others are the milliseconds since the mark before.
+const (
+	userPromptFlag     = 1
+	scriptedPromptFlag = 2
+	flagBits           = 2
+)
+
+// encodeActivity returns a session's marks as numbers, which the cache stores compactly.
 func encodeActivity(s *history.Session) []int64 {
-	var signs []int64
+	var encoded []int64
 	var last int64
 	var turns timeline.TurnCounter
 	for r := range s.Records(transcript.Speech) {
 		prompt := turns.Add(r) && r.Thread == ""
-		if at := r.Time.UnixMilli(); at > 0 && (prompt || at != last) {
-			signs = append(signs, (at-last)<<2+int64(collect.Rank(prompt))<<collect.Rank(r.Scripted))
-			last = at
+		at := r.Time.UnixMilli()
+		if at <= 0 || at == last && !prompt {
+			continue
 		}
+		n := (at - last) << flagBits
+		if prompt && r.Scripted {
+			n |= scriptedPromptFlag
+		} else if prompt {
+			n |= userPromptFlag
+		}
+		encoded = append(encoded, n)
+		last = at
 	}
-	return signs
+	return encoded
 }
 
-// findIntervals finds the stretches. Before a prompt, the user was there since the first of these that is
-// close enough: their last prompt, the session's last sign of life, or any other's.
+// findIntervals finds the intervals. Before a prompt, the user was there since the first of these that is
+// close enough: their last prompt, the session's last record, or any other's.
 func (t *timesheet) findIntervals(idle int64) {
 	slices.SortFunc(t.marks, func(a, b activityMark) int {
 		if a.at != b.at {
 			return cmp.Compare(a.at, b.at)
 		}
-		return cmp.Or(collect.Rank(b.prompt)-collect.Rank(a.prompt), cmp.Compare(a.session, b.session))
+		return cmp.Or(collect.TrueFirst(a.prompt, b.prompt), cmp.Compare(a.session, b.session))
 	})
 	t.marks = slices.CompactFunc(t.marks, func(a, b activityMark) bool { return a.at == b.at && a.prompt == b.prompt }) // a fork's copies
 	var last, lastPrompt int64
 	lastIn := map[int32]int64{}
-	for _, p := range t.marks {
-		from := lastIn[p.session]
-		if p.prompt {
-			if p.at-lastPrompt <= idle {
+	for _, m := range t.marks {
+		from := lastIn[m.session]
+		if m.prompt {
+			if m.at-lastPrompt <= idle {
 				from = lastPrompt
-			} else if p.at-from > idle {
+			} else if m.at-from > idle {
 				from = last
 			}
-			lastPrompt = p.at
-			if p.at-from <= idle {
-				t.human = append(t.human, interval{from, p.at})
+			lastPrompt = m.at
+			if m.at-from <= idle {
+				t.human = append(t.human, interval{from, m.at})
 			}
 		}
-		if p.at-from <= idle && !p.scripted {
-			t.active = extend(t.active, interval{from, p.at})
+		if m.at-from <= idle && !m.scripted {
+			t.active = extend(t.active, interval{from, m.at})
 		}
-		last, lastIn[p.session] = p.at, p.at
+		last = m.at
+		lastIn[m.session] = m.at
 	}
 }
 
-// extend adds a stretch that ends no earlier than the last, and joins the two if they touch.
-func extend(stretches []interval, next interval) []interval {
-	if n := len(stretches) - 1; n >= 0 && next.from <= stretches[n].to {
-		stretches[n] = interval{min(stretches[n].from, next.from), next.to}
-		return stretches
+// extend adds an interval that ends no earlier than the last, and joins the two if they touch.
+func extend(intervals []interval, next interval) []interval {
+	if n := len(intervals) - 1; n >= 0 && next.from <= intervals[n].to {
+		intervals[n] = interval{min(intervals[n].from, next.from), next.to}
+		return intervals
 	}
-	return append(stretches, next)
+	return append(intervals, next)
 }
 
 // byDay shares out what came from a time on among the days of the local time zone.
@@ -169,7 +189,7 @@ func (t *timesheet) byDay(since time.Time, project privacy.Text) ([]WorkTime, Wo
 	total := WorkTime{Project: project}
 	var today *WorkTime
 	var span interval
-	on := func(at int64) *WorkTime {
+	dayOf := func(at int64) *WorkTime {
 		if at < span.from || at >= span.to {
 			y, m, d := time.UnixMilli(at).Date()
 			name := privacy.Time(time.UnixMilli(at), time.DateOnly)
@@ -182,27 +202,30 @@ func (t *timesheet) byDay(since time.Time, project privacy.Text) ([]WorkTime, Wo
 		}
 		return today
 	}
-	add := func(stretches []interval, field func(*WorkTime) *Hours) {
-		slices.SortFunc(stretches, func(a, b interval) int { return cmp.Compare(a.from, b.from) })
+	add := func(intervals []interval, field func(*WorkTime) *Hours) {
+		slices.SortFunc(intervals, func(a, b interval) int { return cmp.Compare(a.from, b.from) })
 		at := since.UnixMilli()
-		for _, s := range stretches {
+		for _, s := range intervals {
 			for at = max(at, s.from); at < s.to; at = min(s.to, span.to) {
-				day := on(at)
+				day := dayOf(at)
 				part := Hours(time.Duration(min(s.to, span.to)-at) * time.Millisecond)
-				*field(day), *field(&total) = *field(day)+part, *field(&total)+part
+				*field(day) += part
+				*field(&total) += part
 			}
 		}
 	}
 	add(t.active, func(w *WorkTime) *Hours { return &w.Active })
 	add(t.human, func(w *WorkTime) *Hours { return &w.Human })
-	counted := map[int32]*WorkTime{} // the last day on which each session was
+	counted := map[int32]*WorkTime{} // the last day on which each session was active
 	for _, p := range t.marks {
 		if p.at < since.UnixMilli() {
 			continue
 		}
-		day := on(p.at)
-		day.Prompts += collect.Rank(p.prompt)
-		total.Prompts += collect.Rank(p.prompt)
+		day := dayOf(p.at)
+		if p.prompt {
+			day.Prompts++
+			total.Prompts++
+		}
 		if counted[p.session] != day {
 			counted[p.session] = day
 			day.Sessions++

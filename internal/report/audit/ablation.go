@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"enforce/internal/collect"
 	"enforce/internal/instructions"
 	"enforce/internal/pattern"
 	"enforce/internal/privacy"
@@ -17,7 +16,7 @@ import (
 type RemovalTrial struct {
 	File    privacy.Text `json:"file"`
 	Heading privacy.Text `json:"heading"`
-	// Lines are the first and last of each stretch to remove.
+	// Lines are the first and last of each range to remove.
 	Lines  [][2]int     `json:"lines"`
 	Rules  []QuotedRule `json:"rules"`
 	Tokens int          `json:"tokens"`
@@ -53,12 +52,14 @@ type AblationPlan struct {
 
 var (
 	prohibitionWords = pattern.Lazy(`(?i)\b(never|not|don['’]t|no|avoid|ask|without)\b`)
-	harmWords        = pattern.Lazy(`(?i)\b(secrets?|credentials?|passwords?|api keys?|prod|production|force.push|push|deploy|publish|destructive|delete|drop)\b|\.env\b|rm -rf|--force|--hard|--no-verify`)
+	harmWords        = pattern.Lazy(`(?i)\b(secrets?|credentials?|passwords?|api keys?|prod|production|` +
+		`force.push|push|deploy|publish|destructive|delete|drop)\b|\.env\b|rm -rf|--force|--hard|--no-verify`)
 )
 
 // Ablation plans a trial for each section, the largest first.
 func (a Report) Ablation() AblationPlan {
-	p := AblationPlan{Settled: len(a.Duplicates) + len(a.Stale), Steps: []privacy.Text{}, Trials: []RemovalTrial{}, Guards: []QuotedRule{}, Footer: a.Footer}
+	p := AblationPlan{Settled: len(a.Duplicates) + len(a.Stale), Steps: []privacy.Text{}, Trials: []RemovalTrial{}, Guards: []QuotedRule{}}
+	p.Footer = a.Footer
 	var last *instructions.Rule
 	for _, r := range a.testable {
 		if !r.Code && prohibitionWords().MatchString(r.Text) && harmWords().MatchString(r.Text) {
@@ -87,11 +88,14 @@ func (a Report) Ablation() AblationPlan {
 		last = r
 		if !r.Code {
 			t.Rules = append(t.Rules, quoteRule(a.secrets, r))
-			t.Broken += collect.Rank(a.isBroken(r))
+			if a.isBroken(r) {
+				t.Broken++
+			}
 		}
 	}
 	for i, t := range p.Trials {
-		if g := a.Files[slices.IndexFunc(a.Files, func(g InstructionFile) bool { return g.Path == t.File })]; g.Week != nil {
+		g := a.Files[slices.IndexFunc(a.Files, func(g InstructionFile) bool { return g.Path == t.File })]
+		if g.Week != nil {
 			saved := g.Week.Cost
 			saved.USD *= min(1, float64(t.Tokens)/float64(g.Tokens))
 			p.Trials[i].Saves = &saved
@@ -104,9 +108,11 @@ func (a Report) Ablation() AblationPlan {
 	}
 	p.Steps = []privacy.Text{
 		"Pick three tasks that the trial's rules bear on and whose result you can check. `enforce sessions` lists past ones.",
-		"Run each task three times with the instructions as they are, each in a new session and a clean checkout: git worktree add --detach ../trial",
+		"Run each task three times with the instructions as they are, " +
+			"each in a new session and a clean checkout: git worktree add --detach ../trial",
 		"Remove the trial's lines in such a checkout, and run them again with the same prompts and model.",
-		"Compare whether the tests pass and the removed rules were followed anyway (`enforce changes ID`), failures (`enforce rca ID`) and cost (`enforce usage --by session`).",
+		"Compare whether the tests pass and the removed rules were followed anyway (`enforce changes ID`), " +
+			"failures (`enforce rca ID`) and cost (`enforce usage --by session`).",
 		"If nothing got worse, drop the lines. If something did, put half of them back and repeat. Nine runs a side show only large effects.",
 	}
 	p.Next = "start with " + p.Trials[0].File + ", lines " + p.Trials[0].LineRanges()

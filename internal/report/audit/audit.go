@@ -1,3 +1,4 @@
+// Package audit reports what a project's instruction files cost, and which of their rules are stale, repeated or broken.
 package audit
 
 import (
@@ -30,7 +31,7 @@ type StaleReference struct {
 	Why  privacy.Text `json:"why"`
 }
 
-// QuotedRule is a rule.
+// QuotedRule is a rule's text and where it stands.
 type QuotedRule struct {
 	FileLine
 	Text privacy.Text `json:"text"`
@@ -49,11 +50,14 @@ type DuplicateRule struct {
 	Stays     privacy.Text `json:"stays_because,omitempty"`
 }
 
-// DescribeDuplicates describes duplicates.
+// DescribeDuplicates returns duplicates as they are shown.
 func DescribeDuplicates(secrets *privacy.Scrubber, duplicates []instructions.Duplicate) []DuplicateRule {
 	repeats := []DuplicateRule{}
 	for _, d := range duplicates {
-		repeats = append(repeats, DuplicateRule{quoteRule(secrets, d.Rule), placeOf(secrets, d.Of.Place), d.KeepReason == "", secrets.Scrub(d.KeepReason)})
+		repeats = append(repeats, DuplicateRule{
+			QuotedRule: quoteRule(secrets, d.Rule), Of: placeOf(secrets, d.Of.Place),
+			Removable: d.KeepReason == "", Stays: secrets.Scrub(d.KeepReason),
+		})
 	}
 	return repeats
 }
@@ -61,7 +65,7 @@ func DescribeDuplicates(secrets *privacy.Scrubber, duplicates []instructions.Dup
 // Report is what can be told about a project's instructions.
 type Report struct {
 	Files []InstructionFile `json:"files"`
-	// Sessions are those that made a request, which span so many Weeks, and at least one.
+	// Sessions counts those that made a request, and Weeks is the time that they span, at least 1.
 	Sessions   int              `json:"sessions"`
 	Weeks      float64          `json:"weeks"`
 	Rules      int              `json:"rules"`
@@ -77,7 +81,7 @@ type Report struct {
 	secrets  *privacy.Scrubber
 }
 
-// New weighs a project's instructions against its files and its sessions.
+// New checks a project's instructions against its files and its sessions.
 func New(ctx context.Context, q report.Query, set *instructions.Set, tree instructions.ProjectFiles) Report {
 	sessions := q.Sessions()
 	secrets := q.Secrets()
@@ -96,7 +100,9 @@ func New(ctx context.Context, q report.Query, set *instructions.Set, tree instru
 		settled[d.Place] = true
 	}
 	for _, s := range set.Stale(ctx, tree) {
-		a.Stale = append(a.Stale, StaleReference{placeOf(secrets, s.Place), secrets.Scrub(s.Kind), secrets.Line(s.Name, 300), secrets.Scrub(s.Why)})
+		a.Stale = append(a.Stale, StaleReference{
+			FileLine: placeOf(secrets, s.Place), Kind: secrets.Scrub(s.Kind), Name: secrets.Line(s.Name, 300), Why: secrets.Scrub(s.Why),
+		})
 		if s.Rule != nil {
 			settled[s.Rule.Place] = true
 		}

@@ -38,20 +38,20 @@ type LoadingAgent struct {
 }
 
 func describeFile(secrets *privacy.Scrubber, f *instructions.File) InstructionFile {
-	g := InstructionFile{Path: secrets.Scrub(f.Path), Bytes: f.Bytes, Unread: secrets.Scrub(f.Unread), Tokens: text.TokensIn(f.Bytes)}
+	file := InstructionFile{Path: secrets.Scrub(f.Path), Bytes: f.Bytes, Unread: secrets.Scrub(f.Unread), Tokens: text.TokensIn(f.Bytes)}
 	for _, link := range f.Links {
-		g.Links = append(g.Links, secrets.Scrub(link))
+		file.Links = append(file.Links, secrets.Scrub(link))
 	}
 	for _, r := range f.Readers {
-		g.Readers = append(g.Readers, LoadingAgent{secrets.Scrub(r.Agent), secrets.Scrub(r.Scope), secrets.Scrub(r.Via), r.Bytes})
+		file.Readers = append(file.Readers, LoadingAgent{secrets.Scrub(r.Agent), secrets.Scrub(r.Scope), secrets.Scrub(r.Via), r.Bytes})
 	}
-	return g
+	return file
 }
 
 // Agents returns the names of those that load the file.
-func (g InstructionFile) Agents() []privacy.Text {
+func (file InstructionFile) Agents() []privacy.Text {
 	var names []privacy.Text
-	for _, r := range g.Readers {
+	for _, r := range file.Readers {
 		if !slices.Contains(names, r.Agent) {
 			names = append(names, r.Agent)
 		}
@@ -68,13 +68,13 @@ type WeeklyCost struct {
 
 // priceFiles prices each file as it is now, for each request of the agents that always load it.
 // active counts the sessions that made a request in the query's span.
-func priceFiles(q report.Query, set *instructions.Set, sessions []*history.Session) (guides []InstructionFile, active int, weeks float64) {
+func priceFiles(q report.Query, set *instructions.Set, sessions []*history.Session) (files []InstructionFile, active int, weeks float64) {
 	type load struct {
 		requests int
 		perToken cost.Amount
 	}
 	loads := map[string]*load{}
-	first := int64(1 << 62)
+	first := int64(1 << 62) // later than any request
 	last := int64(0)
 	for i, bill := range q.History.OwnRequests(sessions, q.Since) {
 		counted := false
@@ -97,19 +97,21 @@ func priceFiles(q report.Query, set *instructions.Set, sessions []*history.Sessi
 	}
 	weeks = max(1, float64(last-first)/float64((7*24*time.Hour).Milliseconds()))
 	for _, f := range set.Files {
-		g := describeFile(q.Secrets(), f)
+		file := describeFile(q.Secrets(), f)
 		sum := WeeklyCost{}
 		for _, agent := range f.Agents() {
-			if l, tokens := loads[agent], text.TokensIn(f.AlwaysLoadedBytes(agent)); l != nil && tokens > 0 {
+			l := loads[agent]
+			tokens := text.TokensIn(f.AlwaysLoadedBytes(agent))
+			if l != nil && tokens > 0 {
 				sum.Requests += l.requests
 				sum.Tokens += l.requests * tokens
 				sum.Cost.Add(cost.Amount{USD: l.perToken.USD * float64(tokens) / weeks, Priced: l.perToken.Priced, Unpriced: l.perToken.Unpriced})
 			}
 		}
 		if sum.Requests > 0 {
-			g.Week = &WeeklyCost{int(math.Ceil(float64(sum.Requests) / weeks)), int(float64(sum.Tokens) / weeks), sum.Cost}
+			file.Week = &WeeklyCost{int(math.Ceil(float64(sum.Requests) / weeks)), int(float64(sum.Tokens) / weeks), sum.Cost}
 		}
-		guides = append(guides, g)
+		files = append(files, file)
 	}
-	return collect.NonNil(guides), active, weeks
+	return collect.NonNil(files), active, weeks
 }

@@ -1,3 +1,4 @@
+// Package backtest reports what today's policy would have done to past sessions.
 package backtest
 
 import (
@@ -55,7 +56,7 @@ type Report struct {
 	report.Footer
 }
 
-// replayResult is a session's replay. The first three lists have an entry for each call.
+// replayResult is what the checks made of one session. The first three lists have an entry for each call.
 type replayResult struct {
 	Keys      []uint64
 	UnixMilli []int64
@@ -64,6 +65,7 @@ type replayResult struct {
 	Unjudged  []atCall[privacy.Text]
 }
 
+// atCall is a value with the key and the time of the call that it is about.
 type atCall[T any] struct {
 	Key       uint64
 	UnixMilli int64
@@ -71,29 +73,30 @@ type atCall[T any] struct {
 }
 
 func replaySession(s *history.Session, p *replay.Policy) replayResult {
-	var t replayResult
+	var result replayResult
 	cuts := map[string][]int{}
 	replay.Hooks(s, p, func(step *replay.Step, judged replay.Judged) {
 		key := step.Key()
 		when := step.Time.UnixMilli()
 		if step.Kind == transcript.Called && !step.Resumed {
-			t.Keys = append(t.Keys, key)
-			t.UnixMilli = append(t.UnixMilli, when)
-			t.Shown = append(t.Shown, step.Shown)
-		} else if n := len(t.Shown); step.Resumed && n > 0 {
-			t.Shown[n-1] += step.Shown
+			result.Keys = append(result.Keys, key)
+			result.UnixMilli = append(result.UnixMilli, when)
+			result.Shown = append(result.Shown, step.Shown)
+		} else if step.Resumed && len(result.Shown) > 0 {
+			result.Shown[len(result.Shown)-1] += step.Shown
 		}
 		for _, change := range step.Changes {
 			for _, i := range cuts[disk.Clean(change.Path)] {
-				t.Decisions[i].Value.Edited = true
+				result.Decisions[i].Value.Edited = true
 			}
 		}
 		if judged.Unjudged != "" {
-			t.Unjudged = append(t.Unjudged, atCall[privacy.Text]{key, when, judged.Unjudged})
+			result.Unjudged = append(result.Unjudged, atCall[privacy.Text]{key, when, judged.Unjudged})
 		}
 		for _, d := range judged.Decisions {
 			v := Decision{Time: step.Time, Check: step.Quote(d.Check), Action: step.Quote(d.Action()), KeptOut: -d.Added()}
-			v.Detail = step.Env.Secrets.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240).TrimSuffix(", saved as 0") // nothing is saved in a replay
+			v.Detail = step.Env.Secrets.Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240)
+			v.Detail = v.Detail.TrimSuffix(", saved as 0") // nothing is saved in a replay
 			if step.Kind == transcript.Called {
 				v.Call = step.Label()
 			}
@@ -102,12 +105,12 @@ func replaySession(s *history.Session, p *replay.Policy) replayResult {
 				v.KeptOut += step.Shown
 			case d.Limit > 0 && step.Call.Action == tool.Read:
 				v.KeptOut += step.Shown - step.Shown*len(firstLines(step.Result.Output, d.Limit))/max(len(step.Result.Output), 1)
-				cuts[disk.Clean(step.Call.Path)] = append(cuts[disk.Clean(step.Call.Path)], len(t.Decisions))
+				cuts[disk.Clean(step.Call.Path)] = append(cuts[disk.Clean(step.Call.Path)], len(result.Decisions))
 			}
-			t.Decisions = append(t.Decisions, atCall[Decision]{key, when, v})
+			result.Decisions = append(result.Decisions, atCall[Decision]{key, when, v})
 		}
 	})
-	return t
+	return result
 }
 
 func firstLines(s string, n int) string {
@@ -126,68 +129,70 @@ func firstLines(s string, n int) string {
 func Run(ctx context.Context, q report.Query) Report {
 	sessions := q.Sessions()
 	policies := replay.ExactPolicies(ctx, q.History, sessions)
-	stamp := func(s *history.Session) string { return policies[s].Stamp }
-	b := Report{Decisions: []Decision{}}
+	work := func(s *history.Session) replayResult { return replaySession(s, policies[s]) }
+	r := Report{Decisions: []Decision{}}
 	tallies := map[privacy.Text]*hooklog.DecisionCount{}
 	unjudged := map[privacy.Text]*UnjudgedCalls{}
 	calls := history.CopiedCalls{}
-	for i, t := range history.Gather(q.History, "backtest", sessions, stamp, func(s *history.Session) replayResult { return replaySession(s, policies[s]) }) {
+	for i, result := range history.Gather(q.History, "backtest", sessions, policies.Stamp, work) {
 		s := sessions[i]
-		before := b.Calls
+		before := r.Calls
 		counts := func(key uint64, when int64) bool { return !calls.IsCopy(key, i) && q.Covers(when) }
-		for n, key := range t.Keys {
-			if counts(key, t.UnixMilli[n]) {
-				b.Calls++
-				b.Bytes += t.Shown[n]
+		for n, key := range result.Keys {
+			if counts(key, result.UnixMilli[n]) {
+				r.Calls++
+				r.Bytes += result.Shown[n]
 			}
 		}
-		for _, u := range t.Unjudged {
+		for _, u := range result.Unjudged {
 			if counts(u.Key, u.UnixMilli) {
 				reason := collect.At(unjudged, u.Value)
 				reason.Reason = u.Value
 				reason.Calls++
 			}
 		}
-		for _, found := range t.Decisions {
-			if v := found.Value; counts(found.Key, found.UnixMilli) {
+		for _, found := range result.Decisions {
+			if counts(found.Key, found.UnixMilli) {
+				v := found.Value
 				v.Session, v.Short = s.ID, s.Short
-				b.add(v, collect.At(tallies, v.Check+" "+v.Action))
+				r.add(v, collect.At(tallies, v.Check+" "+v.Action))
 			}
 		}
-		if b.Calls > before || !s.Start.Before(q.Since) {
-			b.Sessions++
+		if r.Calls > before || !s.Start.Before(q.Since) {
+			r.Sessions++
 			if policies[s].Defaults {
-				b.OnDefaults++
+				r.OnDefaults++
 			}
 		}
 	}
-	slices.SortStableFunc(b.Decisions, func(a, b Decision) int { return a.Time.Compare(b.Time) })
-	b.Unjudged = collect.Sorted(unjudged, func(a, b *UnjudgedCalls) int { return b.Calls - a.Calls })
-	b.Tallies = collect.Sorted(tallies, byKeptOut)
-	b.Footer = report.NewFooter(report.NextIfEmpty(q), sessions...)
+	slices.SortStableFunc(r.Decisions, func(a, b Decision) int { return a.Time.Compare(b.Time) })
+	r.Unjudged = collect.Sorted(unjudged, func(a, b *UnjudgedCalls) int { return b.Calls - a.Calls })
+	r.Tallies = collect.Sorted(tallies, byKeptOut)
+	r.Footer = report.NewFooter(report.NextIfEmpty(q), sessions...)
 	switch {
-	case b.Sessions == 0:
-		return b
-	case slices.ContainsFunc(b.Decisions, func(v Decision) bool { return v.Check == "firewall" }) && b.OnDefaults < b.Sessions:
-		b.Next = "if a denial above is wrong, add an exception to the rule's file and run this again"
-	case b.OnDefaults > 0:
-		b.Next = "run `enforce install` in the project to have this done from now on"
+	case r.Sessions == 0:
+		return r
+	case slices.ContainsFunc(r.Decisions, func(v Decision) bool { return v.Check == "firewall" }) && r.OnDefaults < r.Sessions:
+		r.Next = "if a denial above is wrong, add an exception to the rule's file and run this again"
+	case r.OnDefaults > 0:
+		r.Next = "run `enforce install` in the project to have this done from now on"
 	default:
-		b.Next = "see what the hooks really did with `enforce digest" + report.ScopeFlag(q) + "`"
+		r.Next = "see what the hooks really did with `enforce digest" + report.ScopeFlag(q) + "`"
 	}
-	b.Notes = append(b.Notes,
+	r.Notes = append(r.Notes,
 		"The bytes are an upper bound: the log cannot show what the agent would have fetched instead.",
-		"Files are known only as far as the log shows them, so links, and private lines that a search printed without their file's name, are not seen.",
+		"Files are known only as far as the log shows them, so links, "+
+			"and private lines that a search printed without their file's name, are not seen.",
 	)
-	return b
+	return r
 }
 
-func (b *Report) add(v Decision, t *hooklog.DecisionCount) {
-	*t = hooklog.DecisionCount{Check: v.Check, Action: v.Action, Count: t.Count + 1, KeptOut: t.KeptOut + v.KeptOut}
-	b.Decisions = append(b.Decisions, v)
-	b.KeptOut += v.KeptOut
+func (r *Report) add(v Decision, c *hooklog.DecisionCount) {
+	*c = hooklog.DecisionCount{Check: v.Check, Action: v.Action, Count: c.Count + 1, KeptOut: c.KeptOut + v.KeptOut}
+	r.Decisions = append(r.Decisions, v)
+	r.KeptOut += v.KeptOut
 	if v.Edited {
-		b.EditedLater += v.KeptOut
+		r.EditedLater += v.KeptOut
 	}
 }
 

@@ -52,9 +52,9 @@ func Annotate(ctx context.Context, q report.Query, w WrittenFiles, f WrittenFile
 	}
 	var lines []string
 	lines, a.Withheld = readShowable(q, f, file, ours)
-	page := newLineIndex(lines)
-	owners := page.attribute(ours)
-	a.Lines = len(page.hashes)
+	index := newLineIndex(lines)
+	owners := index.attribute(ours)
+	a.Lines = len(index.hashes)
 	a.Authors = groupByAuthor(q, ours, owners, f.rel)
 	if len(lines) == 0 {
 		return a
@@ -72,18 +72,18 @@ func Annotate(ctx context.Context, q report.Query, w WrittenFiles, f WrittenFile
 	}
 	for at, owner := range owners {
 		if owner != nil {
-			a.Content[page.numbers[at]-1].Author = places[owner.authorKey()]
+			a.Content[index.numbers[at]-1].Author = places[owner.authorKey()]
 		}
 	}
 	return a
 }
 
 // readShowable returns the lines of a file, or why they may not be shown.
-func readShowable(q report.Query, f WrittenFile, file string, deeds []sessionWrite) (lines []string, withheld privacy.Text) {
+func readShowable(q report.Query, f WrittenFile, file string, writes []sessionWrite) (lines []string, withheld privacy.Text) {
 	switch {
 	case !disk.Exists(disk.OS{}, file):
 		return nil, "The file is not there today."
-	case wasPrivate(q, file, deeds):
+	case wasPrivate(q, file, writes):
 		return nil, "The file is private, so its content is not shown."
 	case f.Project == "":
 		return nil, "The file lies outside any project, so its content is not shown."
@@ -103,12 +103,12 @@ func readShowable(q report.Query, f WrittenFile, file string, deeds []sessionWri
 }
 
 // wasPrivate judges a file under each name that it was written by, by its own checkout's rules and by those of its writers.
-func wasPrivate(q report.Query, file string, deeds []sessionWrite) bool {
+func wasPrivate(q report.Query, file string, writes []sessionWrite) bool {
 	names := map[string]bool{file: true}
-	writers := make([]*history.Session, len(deeds))
-	for i, d := range deeds {
-		names[d.path] = true
-		writers[i] = d.session
+	writers := make([]*history.Session, len(writes))
+	for i, w := range writes {
+		names[w.path] = true
+		writers[i] = w.session
 	}
 	policies := map[*replay.Policy]bool{}
 	for _, p := range replay.Policies(q.History, writers) {

@@ -63,7 +63,8 @@ func NewAuthorship(ctx context.Context, q report.Query) (Authorship, error) {
 	ours := knownToGit(ctx, q, t)
 	line := lineOfAnyProject(q)
 	commits := map[string]*AttributedCommit{}
-	files := [2]map[privacy.Text]*AgentFile{{}, {}}
+	written := map[privacy.Text]*AgentFile{}
+	deleted := map[privacy.Text]*AgentFile{}
 	for _, c := range t.Commits { // one that is on several branches is listed for each
 		if !c.Time.Before(q.Since) && (q.All || ours[c.Hash]) {
 			subject, _, _ := strings.Cut(c.Message, "\n")
@@ -78,8 +79,8 @@ func NewAuthorship(ctx context.Context, q report.Query) (Authorship, error) {
 	}
 	for _, f := range t.Files {
 		here, known := sessions[f.Session]
-		if _, inside := disk.Rel(q.Project.Root, f.Path); disk.IsAbs(f.Path) {
-			here = inside
+		if disk.IsAbs(f.Path) {
+			_, here = disk.Rel(q.Project.Root, f.Path)
 		} else if !known {
 			here = ours[f.Path]
 		}
@@ -90,14 +91,20 @@ func NewAuthorship(ctx context.Context, q report.Query) (Authorship, error) {
 			} else if disk.IsAbs(f.Path) {
 				name = line(q.History.User.Short(f.Path), 400)
 			}
-			if have := collect.At(files[collect.Rank(f.Deleted)], name); !f.Time.Before(have.Time) {
+			files := written
+			if f.Deleted {
+				files = deleted
+			}
+			if have := collect.At(files, name); !f.Time.Before(have.Time) {
 				*have = AgentFile{name, f.Time, line(f.Session, 128), cmp.Or(line(f.Model, 80), have.Model)}
 			}
 		}
 	}
 	latest := func(a, b *AgentFile) int { return b.Time.Compare(a.Time) }
 	a := Authorship{
-		Commits: collect.Sorted(commits, func(a, b *AttributedCommit) int { return b.Time.Compare(a.Time) }), Written: collect.Sorted(files[0], latest), Deleted: collect.Sorted(files[1], latest),
+		Commits: collect.Sorted(commits, func(a, b *AttributedCommit) int { return b.Time.Compare(a.Time) }),
+		Written: collect.Sorted(written, latest),
+		Deleted: collect.Sorted(deleted, latest),
 		Footer: report.Footer{
 			Notes: []privacy.Text{"This is Cursor's own count. It takes what any other agent wrote for a person's."},
 			Next:  "pass --all for every project, or --since for another span",
@@ -141,12 +148,14 @@ func knownToGit(ctx context.Context, q report.Query, t history.Tracking) map[str
 			hashes = append(hashes, c.Hash)
 		}
 	}
-	kinds := strings.Split(report.GitWithInput(ctx, q.Project.Root, strings.Join(hashes, "\n")+"\n", "cat-file", "--batch-check=%(objecttype)"), "\n")
+	answers := report.GitWithInput(ctx, q.Project.Root, strings.Join(hashes, "\n")+"\n", "cat-file", "--batch-check=%(objecttype)")
+	kinds := strings.Split(answers, "\n")
 	for i, hash := range hashes {
 		known[hash] = i < len(kinds) && kinds[i] == "commit"
 	}
 	if slices.ContainsFunc(t.Files, func(f history.TrackedFile) bool { return f.Deleted }) {
-		for name := range strings.SplitSeq(report.Git(ctx, q.Project.Root, "log", "--all", "--no-renames", "--diff-filter=D", "--name-only", "-z", "--format="), "\x00") {
+		deleted := report.Git(ctx, q.Project.Root, "log", "--all", "--no-renames", "--diff-filter=D", "--name-only", "-z", "--format=")
+		for name := range strings.SplitSeq(deleted, "\x00") {
 			known[name] = true
 		}
 	}

@@ -1,3 +1,4 @@
+// Package blame reports which session, and in answer to which prompt, wrote a file or a line.
 package blame
 
 import (
@@ -60,18 +61,19 @@ type sessionWrite struct {
 	*loggedWrite
 	session *history.Session
 	prompts []privacy.Text
-	// path and movedTo are the write's, exact.
+	// path and movedTo are the write's paths, unscrubbed.
 	path, movedTo string
 }
 
-// authorKey is equal for the deeds of one [Author].
-func (d *sessionWrite) authorKey() string { return fmt.Sprint(d.session.ID, " ", d.Prompt) }
+// authorKey is equal for the writes of one [Author].
+func (w *sessionWrite) authorKey() string { return fmt.Sprint(w.session.ID, " ", w.Prompt) }
 
 // New finds the sessions that wrote a file, or with line > 0 that line of it.
 func New(ctx context.Context, q report.Query, file string, line int) (Report, error) {
 	file = disk.Real(disk.OS{}, file)
 	tree := q.History.Tree(disk.Parent(file))
-	if _, inside := disk.Rel(q.Project.Root, file); inside && tree.Root == disk.Parent(file) && !disk.Exists(disk.OS{}, tree.Root+"/.git") {
+	_, inProject := disk.Rel(q.Project.Root, file)
+	if inProject && tree.Root == disk.Parent(file) && !disk.Exists(disk.OS{}, tree.Root+"/.git") {
 		tree = q.Project
 	}
 	rel, _ := disk.Rel(tree.Root, file)
@@ -84,12 +86,12 @@ func New(ctx context.Context, q report.Query, file string, line int) (Report, er
 		return Report{}, fmt.Errorf("%s has %s, so there is no line %d", rel, text.Count(len(lines), "line"), line)
 	}
 	secrets := q.History.Secrets.Of(tree)
-	b := Report{Path: q.RelativePath(secrets, tree.Root, file), Line: line, Authors: []Author{}}
+	r := Report{Path: q.RelativePath(secrets, tree.Root, file), Line: line, Authors: []Author{}}
 	var names []string
 	asked := make(chan struct{})
 	go func() { // git works while the logs are read
 		defer close(asked)
-		b.Commit, names = commitAndFormerNames(ctx, secrets, tree.Root, rel, line)
+		r.Commit, names = commitAndFormerNames(ctx, secrets, tree.Root, rel, line)
 	}()
 	within := history.Within(tree)
 	sessions := q.SessionsWhere(func(s *history.Session) bool {
@@ -102,32 +104,32 @@ func New(ctx context.Context, q report.Query, file string, line int) (Report, er
 
 	ours := writesToFile(q, all, history.Checkouts(tree), append(names, rel), tree.Main)
 	if err != nil && len(ours) == 0 {
-		return Report{}, fmt.Errorf("there is no file %s, and no session wrote one", b.Path)
+		return Report{}, fmt.Errorf("there is no file %s, and no session wrote one", r.Path)
 	}
-	page := newLineIndex(lines)
-	owners := page.attribute(ours)
-	b.Lines = len(page.hashes)
+	index := newLineIndex(lines)
+	owners := index.attribute(ours)
+	r.Lines = len(index.hashes)
 	if line == 0 {
-		b.Authors = groupByAuthor(q, ours, owners, rel)
+		r.Authors = groupByAuthor(q, ours, owners, rel)
 	} else {
-		b.Text = quoteLine(q, secrets, file, lines, line)
-		at := page.near(line)
+		r.Text = quoteLine(q, secrets, file, lines, line)
+		at := index.near(line)
 		if at >= 0 && owners[at] == nil {
-			owners[at] = page.movedFrom(at, all, file)
+			owners[at] = index.movedFrom(at, all, file)
 		}
 		if at >= 0 && owners[at] != nil {
-			b.Authors = groupByAuthor(q, []sessionWrite{*owners[at]}, owners[at:at+1], rel)
+			r.Authors = groupByAuthor(q, []sessionWrite{*owners[at]}, owners[at:at+1], rel)
 		} else {
-			b.Possible = groupByAuthor(q, slices.DeleteFunc(ours, func(d sessionWrite) bool { return len(d.Lines) > 0 || d.Deleted }), nil, rel)
+			r.Possible = groupByAuthor(q, slices.DeleteFunc(ours, func(w sessionWrite) bool { return len(w.Lines) > 0 || w.Deleted }), nil, rel)
 		}
 	}
-	b.Footer = report.NewFooter("pass --all to look in the sessions of other projects too", sessions...)
-	if len(b.Authors) > 0 {
-		b.Next = "see all that it changed with `enforce changes " + b.Authors[0].Session.Short + "`"
+	r.Footer = report.NewFooter("pass --all to look in the sessions of other projects too", sessions...)
+	if len(r.Authors) > 0 {
+		r.Next = "see all that it changed with `enforce changes " + r.Authors[0].Session.Short + "`"
 	} else if q.All {
-		b.Next = "ask git with `git log -- " + b.Path + "`"
+		r.Next = "ask git with `git log -- " + r.Path + "`"
 	}
-	return b, nil
+	return r, nil
 }
 
 // quoteLine returns a line of a file as it may be shown.
@@ -145,11 +147,11 @@ func quoteLine(q report.Query, secrets *privacy.Scrubber, file string, lines []s
 func gatherWrites(q report.Query, sessions []*history.Session) []sessionWrite {
 	var all []sessionWrite
 	calls := history.CopiedCalls{}
-	for i, a := range history.Gather(q.History, writesKind, sessions, nil, findWrites) {
-		paths := sessions[i].Unseal(writesKind, a.Paths)
-		for j := range a.Writes {
-			if w := &a.Writes[j]; !calls.IsCopy(w.Key, i) && q.Covers(w.UnixMilli) {
-				all = append(all, sessionWrite{w, sessions[i], a.Prompts, paths[w.Path], paths[w.MovedTo]})
+	for i, found := range history.Gather(q.History, writesKind, sessions, nil, findWrites) {
+		paths := sessions[i].Unseal(writesKind, found.Paths)
+		for j := range found.Writes {
+			if w := &found.Writes[j]; !calls.IsCopy(w.Key, i) && q.Covers(w.UnixMilli) {
+				all = append(all, sessionWrite{w, sessions[i], found.Prompts, paths[w.Path], paths[w.MovedTo]})
 			}
 		}
 	}
@@ -157,10 +159,10 @@ func gatherWrites(q report.Query, sessions []*history.Session) []sessionWrite {
 	return all
 }
 
-// writesToFile returns the deeds that wrote a file under any of its names, in any of the project's checkouts.
+// writesToFile returns the writes that wrote a file under any of its names, in any of the project's checkouts.
 func writesToFile(q report.Query, all []sessionWrite, checkouts, names []string, main string) []sessionWrite {
 	judged := map[string]bool{} // the disk is asked once about a path, however often that was written to
-	is := func(file string) bool {
+	isOurs := func(file string) bool {
 		if same, asked := judged[file]; asked {
 			return same
 		}
@@ -174,44 +176,44 @@ func writesToFile(q report.Query, all []sessionWrite, checkouts, names []string,
 		return judged[file]
 	}
 	var ours []sessionWrite
-	for _, d := range slices.Backward(all) {
-		if d.movedTo != "" && is(d.movedTo) {
-			judged[d.path] = true
+	for _, w := range slices.Backward(all) {
+		if w.movedTo != "" && isOurs(w.movedTo) {
+			judged[w.path] = true
 		}
-		if is(d.path) {
-			ours = append(ours, d)
+		if isOurs(w.path) {
+			ours = append(ours, w)
 		}
 	}
 	slices.Reverse(ours)
 	return ours
 }
 
-// groupByAuthor groups deeds by session and prompt, and counts the lines that each owns.
-func groupByAuthor(q report.Query, deeds []sessionWrite, owners []*sessionWrite, name string) []Author {
+// groupByAuthor groups writes by session and prompt, and counts the lines that each owns.
+func groupByAuthor(q report.Query, writes []sessionWrite, owners []*sessionWrite, name string) []Author {
 	authors := map[string]*Author{}
-	of := func(d *sessionWrite) *Author { return collect.At(authors, d.authorKey()) }
-	for _, d := range deeds {
-		a := of(&d)
-		a.Session = q.Ref(d.session)
-		a.Time = time.UnixMilli(d.UnixMilli)
+	of := func(w *sessionWrite) *Author { return collect.At(authors, w.authorKey()) }
+	for _, w := range writes {
+		a := of(&w)
+		a.Session = q.Ref(w.session)
+		a.Time = time.UnixMilli(w.UnixMilli)
 		a.Writes++
-		a.Deleted = d.Deleted
-		a.Shell = a.Shell || d.Shell
-		a.Subagent = a.Subagent || d.Subagent
-		a.key = d.authorKey()
-		if !strings.HasSuffix(d.path, "/"+name) {
-			a.From = q.RelativePath(d.session.Secrets(), d.session.Tree().Root, d.path)
+		a.Deleted = w.Deleted
+		a.Shell = a.Shell || w.Shell
+		a.Subagent = a.Subagent || w.Subagent
+		a.key = w.authorKey()
+		if !strings.HasSuffix(w.path, "/"+name) {
+			a.From = q.RelativePath(w.session.Secrets(), w.session.Tree().Root, w.path)
 		}
-		if d.Prompt >= 0 {
-			a.Prompt = d.prompts[d.Prompt]
+		if w.Prompt >= 0 {
+			a.Prompt = w.prompts[w.Prompt]
 		}
-		for i := d.Prompt - 1; i >= 0 && len(a.Prompt) < timeline.MinRequest && len(a.Earlier) < timeline.MinRequest; i-- {
-			a.Earlier = d.prompts[i]
+		for i := w.Prompt - 1; i >= 0 && len(a.Prompt) < timeline.MinRequest && len(a.Earlier) < timeline.MinRequest; i-- {
+			a.Earlier = w.prompts[i]
 		}
 	}
-	for _, d := range owners {
-		if d != nil {
-			of(d).Lines++
+	for _, w := range owners {
+		if w != nil {
+			of(w).Lines++
 		}
 	}
 	return collect.Sorted(authors, func(a, b *Author) int { return b.Time.Compare(a.Time) })

@@ -8,15 +8,16 @@ import (
 )
 
 const (
-	// neighbourLines is how many lines on each side of one help to tell it from its likes.
+	// neighbourLines is how many lines on each side of one help to tell it from equal lines.
 	neighbourLines = 2
 	// maxEqualLines is how many equal lines are each compared with a written one.
 	maxEqualLines = 1000
-	// A scrap or a line in another file must have this many bytes to be told from chance.
-	minFragment, minMoved = 6, 16
+	// A fragment, and a line from another file, must have this many bytes for a match not to be chance.
+	minFragment = 6
+	minMoved    = 16
 )
 
-// lineIndex is today's content of a file, in which written lines are found by what they say, wherever they now stand.
+// lineIndex is today's content of a file, in which written lines are found by their text, wherever they now stand.
 type lineIndex struct {
 	// These have an entry for each line that is not blank.
 	lines   []string
@@ -26,73 +27,77 @@ type lineIndex struct {
 }
 
 func newLineIndex(lines []string) *lineIndex {
-	p := &lineIndex{places: map[lineHash][]int{}}
+	x := &lineIndex{places: map[lineHash][]int{}}
 	for n, line := range lines {
 		if s := diff.AppendCompact(nil, line); len(s) > 0 {
-			m := hashLine(s)
-			p.places[m] = append(p.places[m], len(p.hashes))
-			p.lines = append(p.lines, string(s))
-			p.hashes = append(p.hashes, m)
-			p.numbers = append(p.numbers, n+1)
+			hash := hashLine(s)
+			x.places[hash] = append(x.places[hash], len(x.hashes))
+			x.lines = append(x.lines, string(s))
+			x.hashes = append(x.hashes, hash)
+			x.numbers = append(x.numbers, n+1)
 		}
 	}
-	return p
+	return x
 }
 
 // near returns the place of a line, or for a blank one that of the next; -1 in a blank file.
-func (p *lineIndex) near(number int) int {
-	at, _ := slices.BinarySearch(p.numbers, number)
-	return min(at, len(p.numbers)-1)
+func (x *lineIndex) near(number int) int {
+	at, _ := slices.BinarySearch(x.numbers, number)
+	return min(at, len(x.numbers)-1)
 }
 
 // matchingNeighbours counts the neighbours of written[i] that the line at a place has too.
-func (p *lineIndex) matchingNeighbours(written []lineHash, i, at int) (n int) {
-	for _, step := range [...]int{-1, 1} {
-		for d := step; -neighbourLines <= d && d <= neighbourLines && 0 <= min(i, at)+d && i+d < len(written) && at+d < len(p.hashes) && written[i+d]&^addedLine == p.hashes[at+d]; d += step {
+func (x *lineIndex) matchingNeighbours(written []lineHash, i, at int) (n int) {
+	matches := func(offset int) bool {
+		exists := min(i, at)+offset >= 0 && i+offset < len(written) && at+offset < len(x.hashes)
+		return exists && written[i+offset]&^addedLine == x.hashes[at+offset]
+	}
+	for _, direction := range [...]int{-1, 1} {
+		for distance := 1; distance <= neighbourLines && matches(direction*distance); distance++ {
 			n++
 		}
 	}
 	return n
 }
 
-// attribute returns for each line the deed that wrote it, or nil. Of several
+// attribute returns for each line the write that wrote it, or nil. Of several
 // that wrote such a line, that is the one whose neighbours agree most, and then the latest.
-func (p *lineIndex) attribute(deeds []sessionWrite) []*sessionWrite {
-	owners := make([]*sessionWrite, len(p.hashes))
-	scores := make([]int, len(p.hashes))
-	holders := p.fragmentLines(deeds)
-	for n := range deeds {
-		d := &deeds[n]
+func (x *lineIndex) attribute(writes []sessionWrite) []*sessionWrite {
+	owners := make([]*sessionWrite, len(x.hashes))
+	scores := make([]int, len(x.hashes))
+	holders := x.fragmentLines(writes)
+	for n := range writes {
+		w := &writes[n]
 		claim := func(at, score int) {
-			if owners[at] == nil || !d.Rewrite && (score >= scores[at] || len(p.places[p.hashes[at]]) == 1) {
-				owners[at] = d
+			if owners[at] == nil || !w.Rewrite && (score >= scores[at] || len(x.places[x.hashes[at]]) == 1) {
+				owners[at] = w
 				scores[at] = score
 			}
 		}
 		// A line that was taken out, and stands today among other neighbours, is someone else's.
-		for _, m := range d.Removed {
-			for _, at := range p.places[m][:min(len(p.places[m]), maxEqualLines)] {
+		for _, hash := range w.Removed {
+			for _, at := range x.places[hash][:min(len(x.places[hash]), maxEqualLines)] {
 				if scores[at] == 0 {
 					owners[at] = nil
 				}
 			}
 		}
-		for i, m := range d.Lines {
-			places := p.places[m&^addedLine]
-			if m&addedLine == 0 || len(places) > maxEqualLines {
+		for i, hash := range w.Lines {
+			places := x.places[hash&^addedLine]
+			if hash&addedLine == 0 || len(places) > maxEqualLines {
 				continue
 			}
-			best := min(len(places)-1, 1) // one that has likes needs a neighbour
+			best := min(len(places)-1, 1) // a line that occurs twice needs a matching neighbour
 			for _, at := range places {
-				best = max(best, p.matchingNeighbours(d.Lines, i, at))
+				best = max(best, x.matchingNeighbours(w.Lines, i, at))
 			}
 			for _, at := range places {
-				if p.matchingNeighbours(d.Lines, i, at) == best {
+				if x.matchingNeighbours(w.Lines, i, at) == best {
 					claim(at, best)
 				}
 			}
 		}
-		for _, s := range d.Fragments {
+		for _, s := range w.Fragments {
 			if at, ok := holders[s]; ok && at >= 0 {
 				claim(at, 0)
 			}
@@ -101,20 +106,20 @@ func (p *lineIndex) attribute(deeds []sessionWrite) []*sessionWrite {
 	return owners
 }
 
-// fragmentLines returns for the deeds' scraps the place of the only line that has one within it, or a negative number.
-func (p *lineIndex) fragmentLines(deeds []sessionWrite) map[lineFragment]int {
+// fragmentLines returns, for each written fragment, the index of the only line that contains it, or a negative number.
+func (x *lineIndex) fragmentLines(writes []sessionWrite) map[lineFragment]int {
 	const none, several = -1, -2
 	places := map[lineFragment]int{}
 	sizes := map[int]bool{}
-	for _, d := range deeds {
-		for _, s := range d.Fragments {
-			if s.Size >= minFragment && len(p.places[s.Hash]) == 0 {
+	for _, w := range writes {
+		for _, s := range w.Fragments {
+			if s.Size >= minFragment && len(x.places[s.Hash]) == 0 {
 				places[s] = none
 				sizes[s.Size] = true
 			}
 		}
 	}
-	for at, line := range p.lines {
+	for at, line := range x.lines {
 		b := []byte(line[:min(len(line), 1000)])
 		for size := range sizes {
 			for i := 0; i+size <= len(b); i++ {
@@ -131,23 +136,23 @@ func (p *lineIndex) fragmentLines(deeds []sessionWrite) map[lineFragment]int {
 }
 
 // movedFrom looks for the line at a place among what was written to other files and is no longer in them.
-func (p *lineIndex) movedFrom(at int, all []sessionWrite, file string) *sessionWrite {
-	if len(p.lines[at]) < minMoved {
+func (x *lineIndex) movedFrom(at int, all []sessionWrite, file string) *sessionWrite {
+	if len(x.lines[at]) < minMoved {
 		return nil
 	}
 	gone := map[string]bool{file: false}
 	for n := range slices.Backward(all) {
-		d := &all[n]
-		i := slices.Index(d.Lines, p.hashes[at]|addedLine)
-		if i < 0 || p.matchingNeighbours(d.Lines, i, at) == 0 && len(p.lines[at]) < 2*minMoved && len(d.Lines) > 2 {
+		w := &all[n]
+		i := slices.Index(w.Lines, x.hashes[at]|addedLine)
+		if i < 0 || x.matchingNeighbours(w.Lines, i, at) == 0 && len(x.lines[at]) < 2*minMoved && len(w.Lines) > 2 {
 			continue
 		}
-		if _, asked := gone[d.path]; !asked {
-			content, _ := disk.ReadText(disk.OS{}, d.path, maxBlamed)
-			gone[d.path] = !slices.Contains(diff.CompactLines(content), p.lines[at])
+		if _, asked := gone[w.path]; !asked {
+			content, _ := disk.ReadText(disk.OS{}, w.path, maxBlamed)
+			gone[w.path] = !slices.Contains(diff.CompactLines(content), x.lines[at])
 		}
-		if gone[d.path] {
-			return d
+		if gone[w.path] {
+			return w
 		}
 	}
 	return nil

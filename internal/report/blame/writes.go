@@ -17,7 +17,7 @@ import (
 	"enforce/internal/transcript"
 )
 
-// writesKind names the cache of authorships.
+// writesKind names the cache of [cachedWrites].
 const writesKind = "blame"
 
 // cachedWrites is what a session wrote. It holds hashes of the lines, not their text.
@@ -27,18 +27,19 @@ type cachedWrites struct {
 	Writes  []loggedWrite
 }
 
+// loggedWrite is one call's change to one file.
 type loggedWrite struct {
 	Key       uint64
 	UnixMilli int64
-	// Path and MovedTo are places among the Paths, whose first is "".
+	// Path and MovedTo are indexes into the Paths, whose first is "".
 	Path, MovedTo int
-	// Prompt is the place of the latest one; -1 if there was none.
+	// Prompt is the index of the latest prompt; -1 if there was none.
 	Prompt          int
 	Shell, Subagent bool
 	Deleted         bool
 	// Rewrite means that it replaced the file with content of which some may have been there before.
 	Rewrite bool
-	// Lines has the mark of each line in what it left, with 0 between its hunks.
+	// Lines has the hash of each line in what it left, with 0 between its hunks.
 	Lines []lineHash
 	// Removed has those of the lines that it took out.
 	Removed []lineHash
@@ -52,15 +53,16 @@ type lineHash = uint32
 
 const addedLine lineHash = 1
 
+// lineFragment is the hash and the length of text that may be only a part of a line.
 type lineFragment struct {
 	Hash lineHash
 	Size int
 }
 
-func hashLine(squeezed []byte) lineHash { return lineHash(xxhash.Sum64(squeezed))&^addedLine | 2 }
+func hashLine(compact []byte) lineHash { return lineHash(xxhash.Sum64(compact))&^addedLine | 2 }
 
 func findWrites(s *history.Session) cachedWrites {
-	var a cachedWrites
+	var found cachedWrites
 	paths := []string{""}
 	places := map[string]int{"": 0}
 	placeOf := func(path string) int {
@@ -73,7 +75,7 @@ func findWrites(s *history.Session) cachedWrites {
 	}
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Writes) {
 		if step.Kind == transcript.Prompted && step.Thread == "" && step.Text != "" {
-			a.Prompts = append(a.Prompts, step.Env.Secrets.Line(step.Text, timeline.MaxPrompt))
+			found.Prompts = append(found.Prompts, step.Env.Secrets.Line(step.Text, timeline.MaxPrompt))
 		}
 		// Analysing a command takes far longer than seeing that it cannot write.
 		if step.Kind != transcript.Called || step.Call.Action == tool.Shell && !mayWrite(step.Call.Command) {
@@ -81,19 +83,20 @@ func findWrites(s *history.Session) cachedWrites {
 		}
 		for _, change := range step.Written() {
 			w := loggedWrite{
-				Key: step.Key(), UnixMilli: step.Time.UnixMilli(), Prompt: len(a.Prompts) - 1,
+				Key: step.Key(), UnixMilli: step.Time.UnixMilli(), Prompt: len(found.Prompts) - 1,
 				Path: placeOf(disk.Clean(change.Path)), MovedTo: placeOf(change.MovedTo),
 				Shell: change.Shell, Subagent: step.Thread != "", Deleted: change.Deleted,
 			}
 			w.addChange(change)
-			a.Writes = append(a.Writes, w)
+			found.Writes = append(found.Writes, w)
 		}
 	}
-	a.Paths = s.Seal(writesKind, paths)
-	a.Writes = slices.Clone(a.Writes) // without the spare room, since those of all sessions are held at once
-	return a
+	found.Paths = s.Seal(writesKind, paths)
+	found.Writes = slices.Clone(found.Writes) // without the spare room, since those of all sessions are held at once
+	return found
 }
 
+// mayWrite is a quick test that passes every command line that writes a file, and some others.
 func mayWrite(command string) bool {
 	if text.ContainsAny(command, "tee", "cp ", "mv ", "rm ", "unlink ", "install ", "rsync ", "truncate ", "of=") {
 		return true
@@ -116,7 +119,8 @@ func (w *loggedWrite) addChange(change transcript.Change) {
 		return
 	}
 	for _, e := range change.Edits {
-		if known := change.Created; e.Whole {
+		if e.Whole {
+			known := change.Created
 			if change.Before != nil {
 				e.Old, known = change.Before()
 			}
@@ -126,19 +130,19 @@ func (w *loggedWrite) addChange(change transcript.Change) {
 	}
 }
 
-// addReplacement notes the lines of a replacement. If it is ragged, the first and last may be only parts of lines.
-func (w *loggedWrite) addReplacement(before, after string, ragged bool) {
+// addReplacement notes the lines of a replacement. With partial, the first and last may be only parts of lines.
+func (w *loggedWrite) addReplacement(before, after string, partial bool) {
 	old := diff.CompactLines(before)
 	lines := diff.CompactLines(after)
 	for i, added := range diff.Added(old, lines) {
-		m := hashLine([]byte(lines[i]))
+		hash := hashLine([]byte(lines[i]))
 		if added {
-			m |= addedLine
-			if ragged && (i == 0 || i == len(lines)-1) {
-				w.Fragments = append(w.Fragments, lineFragment{m &^ addedLine, len(lines[i])})
+			hash |= addedLine
+			if partial && (i == 0 || i == len(lines)-1) {
+				w.Fragments = append(w.Fragments, lineFragment{hash &^ addedLine, len(lines[i])})
 			}
 		}
-		w.Lines = append(w.Lines, m)
+		w.Lines = append(w.Lines, hash)
 	}
 	w.Lines = append(w.Lines, 0)
 	if len(old) > 0 {

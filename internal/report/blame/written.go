@@ -102,7 +102,7 @@ func ListWritten(q report.Query) WrittenFiles {
 		f.Sessions = len(writers)
 	}
 	w.Files = collect.Sorted(files, func(a, b *WrittenFile) int {
-		return cmp.Or(collect.Rank(a.Project == "")-collect.Rank(b.Project == ""), cmp.Compare(a.Project, b.Project), cmp.Compare(a.Path, b.Path))
+		return cmp.Or(collect.FalseFirst(a.Project == "", b.Project == ""), cmp.Compare(a.Project, b.Project), cmp.Compare(a.Path, b.Path))
 	})
 	if slices.ContainsFunc(w.Files, func(f WrittenFile) bool { return !f.Deleted }) {
 		w.Next = "see which session wrote a line with `enforce blame PATH:LINE`"

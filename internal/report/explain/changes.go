@@ -49,49 +49,53 @@ type Changes struct {
 // restored is the status of a file whose edits git threw away.
 const restored = "restored"
 
-// trackedFile is a file while the session is read.
+// trackedFile is the state of one file while a session is read.
 type trackedFile struct {
 	FileChange
 	diff                                diff.File
 	created, deleted, private, restored bool
-	// saved means that git has some of its edits.
+	// saved means that some of its edits were committed or stashed.
 	saved bool
 }
 
+// changeTracker follows a session's writes to each file.
 type changeTracker struct {
 	files map[string]*trackedFile
-	// folders has those above the written files, and unsaved the files that were written since git last took any.
+	// folders has those above the written files, and unsaved the files that were written since the last commit or stash.
 	folders map[string]bool
 	unsaved []*trackedFile
 }
 
-func (l *changeTracker) watch(step *replay.Step, _ *timeline.Entry) {
-	if r := step.Result; step.Kind == transcript.Called && step.Call.Action == tool.Read && step.Outcome == transcript.Succeeded && r.Output != "" {
-		collect.At(l.files, disk.Clean(step.Call.Path)).diff.Saw(r.Output, r.Skip, r.Skip == 0 && r.TotalLines > 0 && r.Lines >= r.TotalLines)
+func (t *changeTracker) watch(step *replay.Step, _ *timeline.Entry) {
+	isRead := step.Kind == transcript.Called && step.Call.Action == tool.Read
+	if r := step.Result; isRead && step.Outcome == transcript.Succeeded && r.Output != "" {
+		whole := r.Skip == 0 && r.TotalLines > 0 && r.Lines >= r.TotalLines
+		collect.At(t.files, disk.Clean(step.Call.Path)).diff.AddRead(r.Output, r.Skip, whole)
 	}
 	for _, change := range step.Written() {
 		path := disk.Clean(change.Path)
-		if change.Shell && change.Deleted && l.folders[path] {
-			l.removeFolder(path)
+		if change.Shell && change.Deleted && t.folders[path] {
+			t.removeFolder(path)
 		}
-		f := collect.At(l.files, path)
+		f := collect.At(t.files, path)
 		f.Edits++
 		if f.Edits == 1 {
 			f.created = change.Created
 		}
-		l.unsaved = append(l.unsaved, f)
-		for dir := disk.Parent(cmp.Or(change.MovedTo, path)); !l.folders[dir]; dir = disk.Parent(dir) {
-			l.folders[dir] = true
+		t.unsaved = append(t.unsaved, f)
+		for dir := disk.Parent(cmp.Or(change.MovedTo, path)); !t.folders[dir]; dir = disk.Parent(dir) {
+			t.folders[dir] = true
 		}
 		f.diff.Apply(change)
-		f.deleted, f.restored = change.Deleted, false
+		f.deleted = change.Deleted
+		f.restored = false
 		f.Shell = f.Shell || change.Shell
 		f.Subagent = f.Subagent || step.Thread != ""
 		f.private = f.private || step.Private(path)
 		f.Path = step.Env.Name(path)
 		if change.MovedTo != "" {
-			delete(l.files, path)
-			l.files[change.MovedTo] = f
+			delete(t.files, path)
+			t.files[change.MovedTo] = f
 			f.From = cmp.Or(f.From, f.Path)
 			f.Path = step.Env.Name(change.MovedTo)
 			f.private = f.private || step.Private(change.MovedTo)
@@ -99,15 +103,15 @@ func (l *changeTracker) watch(step *replay.Step, _ *timeline.Entry) {
 	}
 	git := gitEffectOf(step)
 	if git.saves {
-		for _, f := range l.unsaved {
+		for _, f := range t.unsaved {
 			f.saved = true
 		}
-		l.unsaved = nil
+		t.unsaved = nil
 	}
 	if git.restored == nil {
 		return
 	}
-	for path, f := range l.files {
+	for path, f := range t.files {
 		if f.Edits > 0 && git.restores(path) && (f.saved || !f.created) {
 			f.restored = true
 			if !f.saved {
@@ -119,8 +123,8 @@ func (l *changeTracker) watch(step *replay.Step, _ *timeline.Entry) {
 }
 
 // removeFolder deletes the files that were written in it, if it is one.
-func (l *changeTracker) removeFolder(folder string) {
-	for path, f := range l.files {
+func (t *changeTracker) removeFolder(folder string) {
+	for path, f := range t.files {
 		if strings.HasPrefix(path, folder+"/") && f.Edits > 0 && !f.deleted {
 			f.diff.Apply(transcript.Change{Deleted: true})
 			f.deleted = true
@@ -133,7 +137,7 @@ func NewChanges(q report.Query, s *history.Session) Changes {
 	p := replay.PolicyOf(q.History, s)
 	c := report.CacheIfLarge(q, "changes", s, p.Stamp, func(s *history.Session) Changes {
 		log := &changeTracker{files: map[string]*trackedFile{}, folders: map[string]bool{}}
-		st := timeline.Build(s, p, log.watch)
+		tl := timeline.Build(s, p, log.watch)
 		c := Changes{Session: q.Ref(s)}
 		for _, f := range collect.Sorted(log.files, func(a, b *trackedFile) int { return cmp.Compare(a.Path, b.Path) }) {
 			// What was made and removed again, as a scratch file is, is no change.
@@ -144,14 +148,14 @@ func NewChanges(q report.Query, s *history.Session) Changes {
 				c.Removed += change.Removed
 			}
 		}
-		commands := map[int]*timeline.Call{} // of one that was left running, how it ended
-		for i := range st.Entries {
-			if b := &st.Entries[i]; b.Kind == transcript.Called && b.Action == tool.Shell && b.Outcome < transcript.Denied {
-				*collect.At(commands, b.Number) = b.Call()
+		commands := map[int]*timeline.Call{} // for one that was left running, the last entry wins
+		for i := range tl.Entries {
+			if e := &tl.Entries[i]; e.Kind == transcript.Called && e.Action == tool.Shell && e.Outcome < transcript.Denied {
+				*collect.At(commands, e.Number) = e.Call()
 			}
 		}
 		c.Commands = collect.Sorted(commands, func(a, b *timeline.Call) int { return a.Number - b.Number })
-		c.Description = draftDescription(st, c.Files)
+		c.Description = draftDescription(tl, c.Files)
 		return c
 	})
 	c.Files = collect.NonNil(c.Files)
@@ -167,16 +171,18 @@ func (f *trackedFile) finish(secrets *privacy.Scrubber) FileChange {
 	c := f.FileChange
 	unified := f.diff.Unified(secrets)
 	c.Status = "changed"
-	c.Added = unified.Plus
-	c.Removed = unified.Minus
+	c.Added = unified.Added
+	c.Removed = unified.Removed
 	c.Outside = disk.IsAbs(c.Path.String()) || c.Path.HasPrefix("~/")
 	from := "a/" + cmp.Or(c.From, c.Path).TrimPrefix("/")
 	to := "b/" + c.Path.TrimPrefix("/")
 	switch {
 	case f.deleted:
-		c.Status, to = "deleted", "/dev/null"
+		c.Status = "deleted"
+		to = "/dev/null"
 	case f.created:
-		c.Status, from = "created", "/dev/null"
+		c.Status = "created"
+		from = "/dev/null"
 	case f.restored && !f.saved:
 		c.Status = restored
 	case f.diff.Replaced:

@@ -10,10 +10,10 @@ import (
 )
 
 // draftDescription drafts a pull request from what was asked, what was changed and how the last test runs ended.
-func draftDescription(st *timeline.Timeline, files []FileChange) privacy.Text {
-	prompts := slices.DeleteFunc(st.Prompts(), func(prompt privacy.Text) bool { return len(prompt) < timeline.MinRequest })
+func draftDescription(tl *timeline.Timeline, files []FileChange) privacy.Text {
+	prompts := slices.DeleteFunc(tl.Prompts(), func(prompt privacy.Text) bool { return len(prompt) < timeline.MinRequest })
 	if len(prompts) == 0 {
-		prompts = st.Prompts()
+		prompts = tl.Prompts()
 	}
 	var title privacy.Text = "Changes from a session"
 	if len(prompts) > 0 {
@@ -38,36 +38,41 @@ func draftDescription(st *timeline.Timeline, files []FileChange) privacy.Text {
 	if len(files) == 0 {
 		out = append(out, "No file was changed.\n")
 	}
-	out = append(out, "\n## Testing\n\n")
+	return privacy.Join(out, "") + "\n## Testing\n\n" + describeTestRuns(tl)
+}
+
+// describeTestRuns lists how each test or build command last ended.
+func describeTestRuns(tl *timeline.Timeline) privacy.Text {
 	var runs []privacy.Text
 	done := map[privacy.Text]bool{}
 	failed := map[privacy.Text]bool{}
 	edited := false
-	for i := range slices.Backward(st.Entries) {
-		b := &st.Entries[i]
-		// A failure stands until it is resolved, whatever else of its family passed.
-		open := b.IsRunner && b.Failure != nil && !failed[b.CommandName]
+	for i := range slices.Backward(tl.Entries) {
+		e := &tl.Entries[i]
+		// A failure stands until it is resolved, even if another run of the same command passed.
+		open := e.IsRunner && e.Failure != nil && !failed[e.CommandName]
 		if open {
-			failed[b.CommandName] = true
-			open = !st.Resolved(i)
+			failed[e.CommandName] = true
+			open = !tl.Resolved(i)
 		}
-		if open || b.IsRunner && !done[b.CommandName] && (b.Succeeded() || b.Failure != nil || b.NoResult) {
-			line := "- " + b.Command.CodeSpan() + ": passed"
-			if b.Failure != nil {
-				line = "- " + b.Command.CodeSpan() + ": failed with " + b.Failure.Line.CodeSpan()
-			} else if b.NoResult {
-				line = "- " + b.Command.CodeSpan() + ": run; the log does not say how it ended"
+		ran := e.Succeeded() || e.Failure != nil || e.NoResult
+		if open || e.IsRunner && ran && !done[e.CommandName] {
+			line := "- " + e.Command.CodeSpan() + ": passed"
+			if e.Failure != nil {
+				line = "- " + e.Command.CodeSpan() + ": failed with " + e.Failure.Line.CodeSpan()
+			} else if e.NoResult {
+				line = "- " + e.Command.CodeSpan() + ": run; the log does not say how it ended"
 			}
 			if edited {
 				line += " (files were edited after this run)"
 			}
-			done[b.CommandName] = true
+			done[e.CommandName] = true
 			runs = append(runs, line+"\n")
 		}
-		edited = edited || b.EditsFiles && b.Action == tool.Write
+		edited = edited || e.EditsFiles && e.Action == tool.Write
 	}
 	slices.Reverse(runs)
-	return privacy.Join(out, "") + cmp.Or(privacy.Join(runs, ""), "No test or build was run.\n")
+	return cmp.Or(privacy.Join(runs, ""), "No test or build was run.\n")
 }
 
 // firstAndLatest keeps at most n lines, the first and the latest, and says how many it leaves out.

@@ -23,7 +23,7 @@ type RecurringIssue struct {
 	// Kind is a kind of error, a cause of waste, or "hidden failure".
 	Kind  privacy.Text `json:"kind"`
 	Error privacy.Text `json:"error,omitempty"`
-	// Example is the latest command that failed so.
+	// Example is the latest command that failed in this way.
 	Example privacy.Text `json:"example,omitempty"`
 	// Worked is the command that worked in its place, and First one after which the same command did.
 	Worked   privacy.Text   `json:"worked,omitempty"`
@@ -32,7 +32,7 @@ type RecurringIssue struct {
 	Bytes    int            `json:"bytes,omitempty"`
 	Sessions []privacy.Text `json:"sessions"`
 	Last     time.Time      `json:"last"`
-	// Line says it for AGENTS.md.
+	// Line is the advice to copy into AGENTS.md.
 	Line privacy.Text `json:"line,omitempty"`
 }
 
@@ -56,25 +56,28 @@ func NewFriction(q report.Query) Friction {
 	commands := issueGroups{}
 	calls := history.CopiedCalls{}
 	active := 0
-	for i, found := range timeline.GatherProblems(q.History, sessions, policies, func(s *history.Session) timeline.Problems { return timeline.Build(s, policies[s], nil).Problems() }) {
-		active += collect.Rank(!found.End.Before(q.Since)) // a file's time changes when it is copied
-		for _, m := range found.List {
+	find := func(s *history.Session) timeline.Problems { return timeline.Build(s, policies[s], nil).Problems() }
+	for i, found := range timeline.GatherProblems(q.History, sessions, policies, find) {
+		if !found.End.Before(q.Since) { // the log's own time will not do, since it changes when the file is copied
+			active++
+		}
+		for _, p := range found.List {
 			switch s := sessions[i]; {
-			case calls.IsCopy(m.Key, i) || !q.Covers(m.UnixMilli):
-			case m.Error == "":
-				waste.add(string(m.Subject+"\n"+m.Kind), m, s)
+			case calls.IsCopy(p.Key, i) || !q.Covers(p.UnixMilli):
+			case p.Error == "":
+				waste.add(string(p.Subject+"\n"+p.Kind), p, s)
 			default:
-				// "FAIL" is the same line for any cause.
-				if failure.Classify(m.Error.String()).Level != failure.RunFailed || m.Kind != timeline.FailingCheck || m.Alternative+m.Prerequisite != "" {
-					failures.add(m.Subject.String()+"\n"+normalizeError(m.Error.String()), m, s)
+				if isSpecific(p) {
+					failures.add(p.Subject.String()+"\n"+normalizeError(p.Error.String()), p, s)
 				}
-				if m.Shell {
-					commands.add(m.Subject.String(), timeline.Problem{Subject: m.Subject, Kind: timeline.OtherError, UnixMilli: m.UnixMilli}, s)
+				if p.Shell {
+					commands.add(p.Subject.String(), timeline.Problem{Subject: p.Subject, Kind: timeline.OtherError, UnixMilli: p.UnixMilli}, s)
 				}
 			}
 		}
 	}
-	f := Friction{Since: q.Since, Sessions: active, Failures: failures.recurring(), Waste: waste.recurring(), Footer: report.NewFooter(report.NextIfEmpty(q), sessions...)}
+	f := Friction{Since: q.Since, Sessions: active, Failures: failures.recurring(), Waste: waste.recurring()}
+	f.Footer = report.NewFooter(report.NextIfEmpty(q), sessions...)
 	for i := range f.Failures {
 		f.Failures[i].Line = failureLine(f.Failures[i])
 		delete(commands, f.Failures[i].Subject.String())
@@ -91,52 +94,64 @@ func NewFriction(q report.Query) Friction {
 	return f
 }
 
-// issueGroups gathers mishaps of the same kind.
+// isSpecific reports whether a failure says enough to be matched with others. "FAIL" is the same line for any cause.
+func isSpecific(p timeline.Problem) bool {
+	onlyVerdict := p.Kind == timeline.FailingCheck && failure.Classify(p.Error.String()).Level == failure.RunFailed
+	return !onlyVerdict || p.Alternative+p.Prerequisite != ""
+}
+
+// issueGroups groups problems by a key that is equal for occurrences of the same issue.
 type issueGroups map[string]*issueGroup
 
+// issueGroup is a [RecurringIssue] while its occurrences are counted.
 type issueGroup struct {
 	RecurringIssue
 	shell bool
+	// fixes counts how often each alternative or prerequisite worked.
 	fixes map[[2]privacy.Text]int
 }
 
-func (t issueGroups) add(key string, m timeline.Problem, s *history.Session) {
-	g := collect.At(t, key)
+func (g *issueGroup) isFailingCommand() bool { return g.shell && g.Error != "" }
+
+func (groups issueGroups) add(key string, p timeline.Problem, s *history.Session) {
+	g := collect.At(groups, key)
 	g.Count++
-	g.Bytes += m.Bytes
-	if m.UnixMilli >= g.Last.UnixMilli() {
-		g.Subject = m.Subject
-		g.Kind = m.Kind
-		g.Error = m.Error
-		g.Example = m.Example
-		g.Last = time.UnixMilli(m.UnixMilli)
-		g.shell = m.Shell
+	g.Bytes += p.Bytes
+	if p.UnixMilli >= g.Last.UnixMilli() {
+		g.Subject = p.Subject
+		g.Kind = p.Kind
+		g.Error = p.Error
+		g.Example = p.Example
+		g.Last = time.UnixMilli(p.UnixMilli)
+		g.shell = p.Shell
 	}
 	if n := len(g.Sessions); n == 0 || g.Sessions[n-1] != s.ID {
 		g.Sessions = append(g.Sessions, s.ID)
 	}
-	if fix := [2]privacy.Text{m.Alternative, m.Prerequisite}; m.Alternative+m.Prerequisite != "" {
+	if p.Alternative+p.Prerequisite != "" {
+		fix := [2]privacy.Text{p.Alternative, p.Prerequisite}
 		if g.fixes == nil {
 			g.fixes = map[[2]privacy.Text]int{}
 		}
-		// The one that worked most often stands, and of those the latest.
+		// The one that worked most often is kept, and of those the latest.
 		g.fixes[fix]++
 		if g.fixes[fix] >= g.fixes[[2]privacy.Text{g.Worked, g.First}] {
-			g.Worked, g.First = m.Alternative, m.Prerequisite
+			g.Worked, g.First = p.Alternative, p.Prerequisite
 		}
 	}
 }
 
-func (t issueGroups) recurring() []RecurringIssue {
-	maps.DeleteFunc(t, func(_ string, g *issueGroup) bool { return len(g.Sessions) < 2 })
-	snags := []RecurringIssue{}
-	for _, g := range collect.Sorted(t, func(a, b *issueGroup) int {
+func (groups issueGroups) recurring() []RecurringIssue {
+	maps.DeleteFunc(groups, func(_ string, g *issueGroup) bool { return len(g.Sessions) < 2 })
+	issues := []RecurringIssue{}
+	for _, g := range collect.Sorted(groups, func(a, b *issueGroup) int {
 		// A failing command says more about a project than the client's own tools do.
-		return cmp.Or(collect.Rank(b.shell && b.Error != "")-collect.Rank(a.shell && a.Error != ""), len(b.Sessions)-len(a.Sessions), b.Bytes-a.Bytes, b.Count-a.Count)
+		return cmp.Or(collect.TrueFirst(a.isFailingCommand(), b.isFailingCommand()),
+			len(b.Sessions)-len(a.Sessions), b.Bytes-a.Bytes, b.Count-a.Count)
 	}) {
-		snags = append(snags, g.RecurringIssue)
+		issues = append(issues, g.RecurringIssue)
 	}
-	return snags
+	return issues
 }
 
 // normalizeError leaves out of an error what differs between machines and runs: numbers, the folders of a path, the shell's name.
@@ -155,7 +170,7 @@ func normalizeError(line string) string {
 }
 
 func failureLine(s RecurringIssue) privacy.Text {
-	if s.Worked == s.Subject { // the fault is in what was around it
+	if s.Worked == s.Subject { // the same command worked, so its arguments or its folder were wrong
 		s.Subject = s.Example
 	}
 	line := privacy.Sprintf("- %s fails with %s (%s).", s.Subject.CodeSpan(), s.Error.CodeSpan(), s.frequency())
@@ -177,7 +192,8 @@ func wasteLine(s RecurringIssue) privacy.Text {
 	case timeline.LargeRead:
 		return privacy.Sprintf("- %s is large: search it or read a range (about %s was read at once %s).", subject, size, s.frequency())
 	case timeline.Generated:
-		return privacy.Sprintf("- %s is generated or a dependency: search it, do not read it (about %s was read %s).", subject, size, s.frequency())
+		return privacy.Sprintf("- %s is generated or a dependency: search it, do not read it (about %s was read %s).",
+			subject, size, s.frequency())
 	case timeline.RepeatedRead:
 		return privacy.Sprintf("- Do not read %s again while it is unchanged (%s).", subject, s.frequency())
 	case timeline.Flood:

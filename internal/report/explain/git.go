@@ -16,29 +16,29 @@ type gitEffect struct {
 	restored []string
 }
 
-func gitEffectOf(step *replay.Step) (work gitEffect) {
+func gitEffectOf(step *replay.Step) (effect gitEffect) {
 	if step.Kind != transcript.Called || step.Outcome != transcript.Succeeded {
-		return work
+		return effect
 	}
 	for _, w := range step.Script().Writes {
 		if w.Restores && w.Path != "" {
-			work.restored = append(work.restored, disk.Clean(w.Path))
+			effect.restored = append(effect.restored, disk.Clean(w.Path))
 		}
 	}
 	for _, c := range step.Script().Mutating {
 		switch {
 		case c.Name != "git" || len(c.Args) == 0:
 		case text.Listed("commit stash", c.Args[0]), slices.Contains(c.Args, "--ours"), slices.Contains(c.Args, "--theirs"):
-			work.saves = true
+			effect.saves = true
 		case c.Args[0] == "reset" && slices.Contains(c.Args, "--hard"):
-			work.restored = append(work.restored, step.Env.Project.Root)
+			effect.restored = append(effect.restored, step.Env.Project.Root)
 		}
 	}
-	return work
+	return effect
 }
 
-func (w gitEffect) restores(file string) bool {
-	return slices.ContainsFunc(w.restored, func(path string) bool {
+func (g gitEffect) restores(file string) bool {
+	return slices.ContainsFunc(g.restored, func(path string) bool {
 		_, inside := disk.Rel(path, file)
 		return inside
 	})

@@ -1,3 +1,4 @@
+// Package explain reports what a session changed and what went wrong in it, and which problems recur across sessions.
 package explain
 
 import (
@@ -39,7 +40,7 @@ const (
 	Unknown       = timeline.Unknown
 )
 
-// RCA is what went wrong in a session.
+// RCA is a root cause analysis: what went wrong in a session.
 type RCA struct {
 	Session  report.SessionRef `json:"session"`
 	Incident privacy.Text      `json:"incident"`
@@ -68,31 +69,31 @@ func NewRCA(q report.Query, s *history.Session) RCA {
 	return r
 }
 
-// RCAAndReceipt is [NewRCA] and [NewReceipt] from one reading of the log.
+// RCAAndReceipt is [NewRCA] and [spend.NewReceipt] from one reading of the log.
 func RCAAndReceipt(q report.Query, s *history.Session) (RCA, spend.Receipt) {
 	p := replay.PolicyOf(q.History, s)
 	own := q.OwnRequests(s)
-	r, st := rcaAndTimeline(q, s, p, own)
+	r, tl := rcaAndTimeline(q, s, p, own)
 	return r, spend.ReceiptFrom(q, s, p, own, false, func() *timeline.Timeline {
-		if st == nil {
+		if tl == nil {
 			return timeline.Build(s, p, nil)
 		}
-		return st
+		return tl
 	})
 }
 
-// rcaAndTimeline also returns the story, unless the report came from the cache.
-func rcaAndTimeline(q report.Query, s *history.Session, p *replay.Policy, own map[uint64]history.Billed) (_ RCA, st *timeline.Timeline) {
+// rcaAndTimeline also returns the timeline, unless the report came from the cache.
+func rcaAndTimeline(q report.Query, s *history.Session, p *replay.Policy, own map[uint64]history.Billed) (_ RCA, tl *timeline.Timeline) {
 	r := report.CacheIfLarge(q, "rca", s, fmt.Sprint(p.Stamp, len(own)), func(s *history.Session) RCA {
 		var edits revertFinder
-		st = timeline.Build(s, p, edits.watch)
-		r := RCA{Session: q.Ref(s), Calls: st.Calls, Reverts: edits.reverts}
-		r.addFailures(st)
-		for _, l := range st.Loops {
-			r.Loops = append(r.Loops, DescribeLoop(q, st, l, own))
+		tl = timeline.Build(s, p, edits.watch)
+		r := RCA{Session: q.Ref(s), Calls: tl.Calls, Reverts: edits.reverts}
+		r.addFailures(tl)
+		for _, l := range tl.Loops {
+			r.Loops = append(r.Loops, DescribeLoop(q, tl, l, own))
 		}
 		r.setIncident()
-		r.Recovery = r.recoveryPrompt(st.Prompts(), edits.files)
+		r.Recovery = r.recoveryPrompt(tl.Prompts(), edits.files)
 		return r
 	})
 	r.Before = collect.NonNil(r.Before)
@@ -104,16 +105,19 @@ func rcaAndTimeline(q report.Query, s *history.Session, p *replay.Policy, own ma
 	if len(r.Unresolved) > 0 || r.hasOpenLoop() {
 		r.Next = "start a fresh session with the prompt from `enforce rca " + s.Short + " --prompt`"
 	}
-	return r, st
+	return r, tl
 }
 
-// DescribeLoop describes one, at the cost of those of its requests that are the session's own.
-func DescribeLoop(q report.Query, st *timeline.Timeline, l timeline.Loop, own map[uint64]history.Billed) Loop {
+// DescribeLoop returns a loop as reports show it. It counts only the requests that are in own.
+func DescribeLoop(q report.Query, tl *timeline.Timeline, l timeline.Loop, own map[uint64]history.Billed) Loop {
 	first := l.Attempts[0]
 	last := l.Attempts[len(l.Attempts)-1]
-	found := Loop{Kind: l.Kind, Attempts: len(l.Attempts), First: st.Entries[first].Call(), Last: st.Entries[last].Call(), Resolved: st.Resolved(last)}
-	for _, i := range l.Requests(st.Entries) {
-		if b, ok := own[st.Bill.Requests[i].ID]; ok {
+	found := Loop{
+		Kind: l.Kind, Attempts: len(l.Attempts), Resolved: tl.Resolved(last),
+		First: tl.Entries[first].Call(), Last: tl.Entries[last].Call(),
+	}
+	for _, i := range l.Requests(tl.Entries) {
+		if b, ok := own[tl.Bill.Requests[i].ID]; ok {
 			found.Requests++
 			found.Cost.Add(cost.Of(q.Prices, b))
 		}
@@ -121,40 +125,44 @@ func DescribeLoop(q report.Query, st *timeline.Timeline, l timeline.Loop, own ma
 	return found
 }
 
-func (r *RCA) addFailures(st *timeline.Timeline) {
+func (r *RCA) addFailures(tl *timeline.Timeline) {
 	asked := map[string]privacy.Text{}
 	recent := map[string][]timeline.Call{}
 	lastRun := map[privacy.Text]int{}
-	for i := range st.Entries {
-		b := &st.Entries[i]
-		if b.Kind == transcript.Prompted && (len(b.Text) >= timeline.MinRequest || asked[b.Thread] == "") {
-			asked[b.Thread] = b.Text
+	for i := range tl.Entries {
+		e := &tl.Entries[i]
+		if e.Kind == transcript.Prompted && (len(e.Text) >= timeline.MinRequest || asked[e.Thread] == "") {
+			asked[e.Thread] = e.Text
 		}
-		if b.Kind != transcript.Called {
+		if e.Kind != transcript.Called {
 			continue
 		}
 		switch {
-		case b.FailedSilently():
-			r.Hidden = append(r.Hidden, b.Call())
-		case b.Failure != nil:
+		case e.FailedSilently():
+			r.Hidden = append(r.Hidden, e.Call())
+		case e.Failure != nil:
 			r.Failures++
-		case b.Outcome == transcript.Denied:
+		case e.Outcome == transcript.Denied:
 			r.Denials++
 		}
-		if b.IsRunner && b.Failure != nil {
-			lastRun[b.CommandName] = i
+		if e.IsRunner && e.Failure != nil {
+			lastRun[e.CommandName] = i
 		}
-		if c := b.Call(); r.FirstFailure == nil && b.Failure != nil {
-			r.FirstFailure = &c
-			r.Before = recent[b.Thread]
-			r.Asked = cmp.Or(asked[b.Thread], asked[""]).Clip(timeline.MaxPrompt)
-		} else if before := recent[b.Thread]; r.FirstFailure == nil {
-			recent[b.Thread] = append(before[max(len(before)-2, 0):], c)
+		if r.FirstFailure != nil {
+			continue
+		}
+		before := recent[e.Thread]
+		if e.Failure != nil {
+			r.FirstFailure = new(e.Call())
+			r.Before = before
+			r.Asked = cmp.Or(asked[e.Thread], asked[""]).Clip(timeline.MaxPrompt)
+		} else {
+			recent[e.Thread] = append(before[max(len(before)-2, 0):], e.Call())
 		}
 	}
 	for _, i := range lastRun {
-		if !st.Resolved(i) {
-			r.Unresolved = append(r.Unresolved, st.Entries[i].Call())
+		if !tl.Resolved(i) {
+			r.Unresolved = append(r.Unresolved, tl.Entries[i].Call())
 		}
 	}
 	slices.SortFunc(r.Unresolved, func(a, b timeline.Call) int { return a.Number - b.Number })
@@ -168,7 +176,7 @@ func (r *RCA) setIncident() {
 	switch {
 	case len(r.Loops) > 0 && len(r.Unresolved) == 0, r.hasOpenLoop():
 		l := slices.MaxFunc(r.Loops, func(a, b Loop) int {
-			return cmp.Or(collect.Rank(b.Resolved)-collect.Rank(a.Resolved), a.Attempts-b.Attempts)
+			return cmp.Or(collect.TrueFirst(a.Resolved, b.Resolved), a.Attempts-b.Attempts)
 		})
 		r.Incident = RetryLoop
 		r.Summary = privacy.Sprintf("One error (%s) came %d times from %s: %s",

@@ -26,7 +26,7 @@ type revertFinder struct {
 	reverts []Revert
 	// files names those that were changed, in order.
 	files []privacy.Text
-	// standing has the edits of each file that stand, by their balance.
+	// standing has each file's edits that have not been undone, by their lineSum.
 	standing map[string]map[uint64][]editSignature
 	// uncommitted has the files that were edited since the last commit.
 	uncommitted map[string]timeline.Call
@@ -34,15 +34,16 @@ type revertFinder struct {
 	untracked map[string]bool
 }
 
-// editSignature has the sum of the hashes of the lines that it adds, less those that it removes. Its undoing has the opposite.
+// editSignature identifies an edit well enough to recognise the one that undoes it.
 type editSignature struct {
+	// lineSum is the sum of the hashes of the added lines, less those of the removed ones. The undoing has the opposite sum.
 	lineSum uint64
 	// around has the hashes of the unchanged lines just above and below it, or 0 where the log shows none.
 	around [2]uint64
 	call   timeline.Call
 }
 
-// undoes is for an edit of the opposite balance. It tells an undoing from the second half of a move, which has other lines around it.
+// undoes tells, for an edit with the opposite lineSum, an undoing from the second half of a move, which has other lines around it.
 func (e editSignature) undoes(earlier editSignature) bool {
 	elsewhere := func(side int) bool {
 		return e.around[side] != 0 && earlier.around[side] != 0 && e.around[side] != earlier.around[side]
@@ -50,51 +51,51 @@ func (e editSignature) undoes(earlier editSignature) bool {
 	return !elsewhere(0) || !elsewhere(1)
 }
 
-func (l *revertFinder) watch(step *replay.Step, b *timeline.Entry) {
-	if l.standing == nil {
-		l.standing = map[string]map[uint64][]editSignature{}
-		l.uncommitted = map[string]timeline.Call{}
-		l.untracked = map[string]bool{}
+func (f *revertFinder) watch(step *replay.Step, e *timeline.Entry) {
+	if f.standing == nil {
+		f.standing = map[string]map[uint64][]editSignature{}
+		f.uncommitted = map[string]timeline.Call{}
+		f.untracked = map[string]bool{}
 	}
 	for _, change := range step.Written() {
 		name := step.Env.Name(change.Path)
-		if l.standing[change.Path] == nil {
-			l.standing[change.Path] = map[uint64][]editSignature{}
+		if f.standing[change.Path] == nil {
+			f.standing[change.Path] = map[uint64][]editSignature{}
 			if !change.Deleted && !disk.IsAbs(name.String()) {
-				l.files = append(l.files, name)
+				f.files = append(f.files, name)
 			}
 		}
-		made := l.standing[change.Path]
-		this := signatureOf(change, b.Call())
+		made := f.standing[change.Path]
+		this := signatureOf(change, e.Call())
 		opposites := made[-this.lineSum]
 		if i := slices.IndexFunc(opposites, this.undoes); i >= 0 {
-			l.reverts = append(l.reverts, Revert{name, opposites[i].call, this.call})
+			f.reverts = append(f.reverts, Revert{name, opposites[i].call, this.call})
 			made[-this.lineSum] = slices.Delete(opposites, i, i+1)
 		} else if this.lineSum != 0 {
 			made[this.lineSum] = append(made[this.lineSum], this)
 		}
-		l.untracked[change.Path] = l.untracked[change.Path] || change.Created
-		if l.uncommitted[change.Path].Number == 0 {
-			l.uncommitted[change.Path] = this.call
+		f.untracked[change.Path] = f.untracked[change.Path] || change.Created
+		if f.uncommitted[change.Path].Number == 0 {
+			f.uncommitted[change.Path] = this.call
 		}
 	}
 	git := gitEffectOf(step)
 	if git.saves {
-		clear(l.uncommitted)
-		clear(l.untracked)
+		clear(f.uncommitted)
+		clear(f.untracked)
 	}
 	if git.restored == nil {
 		return
 	}
-	first := len(l.reverts)
-	for file, call := range l.uncommitted {
-		if git.restores(file) && !l.untracked[file] {
-			l.reverts = append(l.reverts, Revert{step.Env.Name(file), call, b.Call()})
-			clear(l.standing[file])
-			delete(l.uncommitted, file)
+	first := len(f.reverts)
+	for file, call := range f.uncommitted {
+		if git.restores(file) && !f.untracked[file] {
+			f.reverts = append(f.reverts, Revert{step.Env.Name(file), call, e.Call()})
+			clear(f.standing[file])
+			delete(f.uncommitted, file)
 		}
 	}
-	slices.SortFunc(l.reverts[first:], func(a, b Revert) int { return cmp.Compare(a.File, b.File) })
+	slices.SortFunc(f.reverts[first:], func(a, b Revert) int { return cmp.Compare(a.File, b.File) })
 }
 
 func signatureOf(change transcript.Change, call timeline.Call) editSignature {

@@ -12,7 +12,7 @@ import (
 	"enforce/state"
 )
 
-// Digest is the span in brief.
+// Digest is a summary of the spend and the hooks' decisions in a span.
 type Digest struct {
 	Since    time.Time     `json:"since"`
 	Until    time.Time     `json:"until"`
@@ -32,18 +32,18 @@ type Digest struct {
 // NewDigest sums up the spend, and what the hooks logged in the same span.
 func NewDigest(q report.Query, decisions []state.Entry, now time.Time) Digest {
 	sessions := q.Sessions()
-	ledger := q.History.OwnRequests(sessions, q.Since)
-	spent := spend.UsageOf(q, spend.ByModel, sessions, ledger)
+	perSession := q.History.OwnRequests(sessions, q.Since)
+	spent := spend.UsageOf(q, spend.ByModel, sessions, perSession)
 	d := Digest{Since: q.Since, Until: now, Scope: "all projects", Totals: spent.Totals, Models: spent.Rows, Footer: spent.Footer}
 	if !q.All {
 		d.Scope = q.ProjectName(q.Project)
 	}
-	for i, requests := range ledger {
+	for i, requests := range perSession {
 		if sessions[i].Agent.Bare || slices.ContainsFunc(requests, func(b history.Billed) bool { return q.Covers(b.UnixMilli) }) {
 			d.Sessions++
 		}
 	}
-	tallies := map[privacy.Text]*DecisionCount{}
+	counts := map[privacy.Text]*DecisionCount{}
 	covered := map[string]bool{}
 	for _, s := range sessions {
 		covered[s.ID.String()] = true
@@ -57,12 +57,12 @@ func NewDigest(q report.Query, decisions []state.Entry, now time.Time) Digest {
 		default:
 			check := scrubName(e.Check)
 			action := scrubName(e.Action)
-			t := collect.At(tallies, check+" "+action)
-			*t = DecisionCount{check, action, t.Count + 1, t.KeptOut + e.Spared - e.Added}
+			c := collect.At(counts, check+" "+action)
+			*c = DecisionCount{check, action, c.Count + 1, c.KeptOut + e.Spared - e.Added}
 			acted = append(acted, e)
 		}
 	}
-	d.Decisions = collect.Sorted(tallies, func(a, b *DecisionCount) int { return b.Count - a.Count })
+	d.Decisions = collect.Sorted(counts, func(a, b *DecisionCount) int { return b.Count - a.Count })
 	d.Savings = savingsOf(q, acted)
 	d.Markdown = d.markdown()
 	if len(acted) == 0 && d.Sessions > 0 {
@@ -89,13 +89,14 @@ func (d Digest) markdown() privacy.Text {
 	} else {
 		line("- What the hooks did:")
 	}
-	for _, t := range d.Decisions {
-		line(privacy.Sprintf("  - %s: %d", t.Name(), t.Count))
+	for _, c := range d.Decisions {
+		line(privacy.Sprintf("  - %s: %d", c.Name(), c.Count))
 	}
 	if d.Audited > 0 {
 		line(privacy.Sprintf("- Only logged, in audit mode: %s", privacy.Count(d.Audited, "decision")))
 	}
-	if s := d.Savings; len(d.Decisions) > 0 {
+	if len(d.Decisions) > 0 {
+		s := d.Savings
 		line(privacy.Sprintf("- Kept out of the context: %s (%s, less %s that the agent fetched anyway and %s of the hooks' own text)",
 			privacy.Size(s.Net), privacy.Size(s.Spared), privacy.Size(s.Fetched), privacy.Size(s.Added)))
 		if s.Estimate.Priced > 0 {

@@ -1,3 +1,4 @@
+// Package hooklog reports what the hooks did: their decisions, a digest of them, and what they saved.
 package hooklog
 
 import (
@@ -96,7 +97,7 @@ func NextAfter(entries []StoredEntry) privacy.Text {
 	return "see why a call is denied with `enforce check --command CMD`"
 }
 
-// Show shows entries, each through the scrubber of its project.
+// Show returns entries as they are shown, each scrubbed by the scrubber of its project.
 func Show(q report.Query, entries []StoredEntry) Log {
 	log := Log{Entries: []ProjectDecision{}}
 	owners := q.History.Owners(q.Project)
@@ -109,12 +110,12 @@ func Show(q report.Query, entries []StoredEntry) Log {
 	return log
 }
 
-// Read reads the state folders of some projects. It has let go of each database when it returns.
-func Read(user policy.UserFolders, dirs []string, patience time.Duration) (StoredLog, error) {
+// Read reads the state folders of some projects. It has closed each database when it returns.
+func Read(user policy.UserFolders, dirs []string, lockTimeout time.Duration) (StoredLog, error) {
 	var log StoredLog
 	for _, dir := range dirs {
 		// The hooks' errors are most wanted when the database cannot be read.
-		decisions, err := state.Decisions(dir, patience)
+		decisions, err := state.Decisions(dir, lockTimeout)
 		if err != nil {
 			log.Gaps = append(log.Gaps, fmt.Errorf("decisions may be missing: %s: %w", user.Short(dir), err))
 		}

@@ -1,6 +1,7 @@
 package hooklog
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -51,7 +52,7 @@ type threadActivity struct {
 	Compactions []int64
 	Fetches     []possibleFetch
 
-	requests []history.Billed // the bill, unpacked
+	requests []history.Billed // Bill, unpacked
 }
 
 // possibleFetch is a call that may have got what was kept out.
@@ -66,13 +67,13 @@ type possibleFetch struct {
 // anySaved stands for a command of our own that shows saved output.
 const anySaved = 1
 
-// activityByThread returns the trail of each thread, by the hash of its name.
+// activityByThread returns the activity of each thread, by the hash of its name.
 func activityByThread(s *history.Session) map[uint64]threadActivity {
-	trails := map[uint64]threadActivity{}
+	threads := map[uint64]threadActivity{}
 	bills := map[uint64]*history.Bill{}
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 		thread := xxhash.Sum64String(step.Thread)
-		t := trails[thread]
+		t := threads[thread]
 		switch {
 		case step.Kind == transcript.Requested && !step.Request.Aside:
 			collect.At(bills, thread).Add(s, step.Record)
@@ -84,11 +85,11 @@ func activityByThread(s *history.Session) map[uint64]threadActivity {
 			if step.Call.Action == tool.Read || step.Call.Action == tool.Search {
 				f.Targets = append(f.Targets, hashPath(step.Env.Secrets, step.Call.Path))
 			}
-			for _, look := range script.ShownFiles {
-				f.Targets = append(f.Targets, hashPath(step.Env.Secrets, look.Path))
+			for _, part := range script.ShownFiles {
+				f.Targets = append(f.Targets, hashPath(step.Env.Secrets, part.Path))
 			}
-			for _, look := range script.ShownPrograms {
-				if c := look.Command; c.Name == "enforce" && slices.Contains(c.Args, "shield") {
+			for _, part := range script.ShownPrograms {
+				if c := part.Command; c.Name == "enforce" && slices.Contains(c.Args, "shield") {
 					f.Targets = append(f.Targets, anySaved)
 				}
 			}
@@ -97,14 +98,14 @@ func activityByThread(s *history.Session) map[uint64]threadActivity {
 			}
 			t.Fetches = append(t.Fetches, f)
 		}
-		trails[thread] = t
+		threads[thread] = t
 	}
 	for thread, bill := range bills {
-		t := trails[thread]
+		t := threads[thread]
 		t.Bill = bill.Pack()
-		trails[thread] = t
+		threads[thread] = t
 	}
-	return trails
+	return threads
 }
 
 // hashPath scrubs the path, as the hooks did the one that they logged.
@@ -114,7 +115,7 @@ func hashPath(secrets *privacy.Scrubber, path string) uint64 {
 
 func savingsOf(q report.Query, decisions []state.Entry) Savings {
 	total := Savings{Unlogged: len(decisions)}
-	eachWithActivity(q, decisions, func(e state.Entry, t threadActivity, fetched int) {
+	eachWithActivity(q, decisions, func(e state.Entry, thread threadActivity, fetched int) {
 		total.Unlogged--
 		if e.Action == "deny" && e.Spared == 0 {
 			total.Unmeasured++
@@ -122,7 +123,7 @@ func savingsOf(q report.Query, decisions []state.Entry) Savings {
 		total.Spared += e.Spared
 		total.Added += e.Added
 		total.Fetched += fetched
-		total.Estimate.Add(costOfCarrying(q, t, e.Time.UnixMilli(), e.Spared-e.Added-fetched))
+		total.Estimate.Add(costOfCarrying(q, thread, e.Time.UnixMilli(), e.Spared-e.Added-fetched))
 	})
 	total.Net = total.Spared - total.Added - total.Fetched
 	return total
@@ -139,14 +140,14 @@ func eachWithActivity(q report.Query, decisions []state.Entry, each func(e state
 		bySession[e.Session] = append(bySession[e.Session], e)
 	}
 	sessions := history.Filter(q.History.Sessions, func(s *history.Session) bool { return bySession[s.ID.String()] != nil })
-	for i, trails := range history.Gather(q.History, "savings", sessions, nil, activityByThread) {
+	for i, threads := range history.Gather(q.History, "savings", sessions, nil, activityByThread) {
 		// From the latest, so that a fetch is set against the last thing that it could have been for.
 		for _, e := range slices.Backward(bySession[sessions[i].ID.String()]) {
 			thread := xxhash.Sum64String(e.Agent)
-			t := trails[thread]
+			t := threads[thread]
 			if t.requests == nil && t.Bill.Count > 0 {
 				t.requests = slices.Collect(t.Bill.All())
-				trails[thread] = t
+				threads[thread] = t
 			}
 			each(e, t, t.takeFetched(sessions[i].Secrets(), e))
 		}
@@ -154,31 +155,32 @@ func eachWithActivity(q report.Query, decisions []state.Entry, each func(e state
 }
 
 // nextCompaction returns when what entered the context at the given time left it.
-func (t threadActivity) nextCompaction(unixMilli int64) int64 {
-	if i, _ := slices.BinarySearch(t.Compactions, unixMilli+1); i < len(t.Compactions) {
-		return t.Compactions[i]
+func (thread threadActivity) nextCompaction(unixMilli int64) int64 {
+	if i, _ := slices.BinarySearch(thread.Compactions, unixMilli+1); i < len(thread.Compactions) {
+		return thread.Compactions[i]
 	}
-	return 1 << 62
+	return math.MaxInt64
 }
 
 // takeFetched returns how much the agent went on to get of what a decision kept out, and marks that as counted.
-func (t threadActivity) takeFetched(secrets *privacy.Scrubber, e state.Entry) (bytes int) {
+func (thread threadActivity) takeFetched(secrets *privacy.Scrubber, e state.Entry) (bytes int) {
 	if e.Source == "" {
 		return 0
 	}
 	from := e.Time.UnixMilli()
 	source := hashPath(secrets, e.Source.String())
 	command := xxhash.Sum64String(e.Subject.String())
-	end := t.nextCompaction(from)
+	end := thread.nextCompaction(from)
 	edited := false
-	for i := range t.Fetches {
-		f := &t.Fetches[i]
+	for i := range thread.Fetches {
+		f := &thread.Fetches[i]
 		if f.Began <= from || f.Began >= end {
 			continue
 		}
 		// Running a summarised command again, with nothing changed, is another way to ask for the rest.
 		edited = edited || f.Edits
-		if slices.Contains(f.Targets, source) || e.Action == "replace" && (slices.Contains(f.Targets, anySaved) || !edited && slices.Contains(f.Targets, command)) {
+		asksForRest := slices.Contains(f.Targets, anySaved) || !edited && slices.Contains(f.Targets, command)
+		if slices.Contains(f.Targets, source) || e.Action == "replace" && asksForRest {
 			bytes += f.Shown
 			f.Shown = 0
 		}
@@ -187,11 +189,11 @@ func (t threadActivity) takeFetched(secrets *privacy.Scrubber, e state.Entry) (b
 }
 
 // costOfCarrying returns what the requests from a time to the next compaction would have paid for these bytes.
-func costOfCarrying(q report.Query, t threadActivity, from int64, bytes int) cost.Amount {
+func costOfCarrying(q report.Query, thread threadActivity, from int64, bytes int) cost.Amount {
 	var total cost.Amount
-	first := sort.Search(len(t.requests), func(i int) bool { return t.requests[i].UnixMilli > from })
-	end := t.nextCompaction(from)
-	for i, b := range t.requests[first:] {
+	first := sort.Search(len(thread.requests), func(i int) bool { return thread.requests[i].UnixMilli > from })
+	end := thread.nextCompaction(from)
+	for i, b := range thread.requests[first:] {
 		if b.UnixMilli >= end || bytes == 0 {
 			break
 		}

@@ -24,7 +24,7 @@ const (
 	maxPause = 20
 )
 
-// Session is a session as it stands.
+// Session is the current state of a running session.
 type Session struct {
 	Session report.SessionRef `json:"session"`
 	Last    time.Time         `json:"last_active"`
@@ -49,19 +49,19 @@ type Session struct {
 	calls int
 }
 
-// LargeResult is a large result.
+// LargeResult is a call whose result wastes room in the context.
 type LargeResult struct {
 	timeline.Call
 	Cause timeline.Cause `json:"cause"`
 	Bytes int            `json:"bytes"`
 }
 
-// tracker keeps a session's story up to date.
+// tracker keeps a session's timeline up to date.
 type tracker struct {
 	tail    history.Tail
 	builder *timeline.Builder
 	policy  *replay.Policy
-	// secrets is the stamp of the scrubber that the story was told with.
+	// secrets is the stamp of the scrubber that the timeline was built with.
 	secrets uint64
 	// copied has the requests that the session took over from the one that it forks.
 	copied map[uint64]bool
@@ -69,117 +69,127 @@ type tracker struct {
 	tree policy.Worktree
 	// wrote has when each thread last wrote each file, and spans when each began and ended; "" has the whole session's.
 	wrote     map[threadFile]time.Time
-	spans     map[string]*[2]time.Time
+	spans     map[string]*timeSpan
 	malformed int
 	status    Session
 }
 
+// timeSpan is when a session or a thread was active.
+type timeSpan struct{ start, end time.Time }
+
+func (s timeSpan) overlaps(other timeSpan) bool {
+	return s.start.Before(other.end) && other.start.Before(s.end)
+}
+
+// threadFile is a file that a thread wrote.
 type threadFile struct{ thread, file string }
 
-// newTrackers returns a follower for each session.
+// newTrackers returns a tracker for each session.
 func newTrackers(q report.Query, sessions []*history.Session) []*tracker {
-	q = q.WithOwnRequestsOf(sessions)
+	q = q.WithOwnRequests(sessions)
 	policies := replay.Policies(q.History, sessions)
-	followers := make([]*tracker, len(sessions))
+	trackers := make([]*tracker, len(sessions))
 	for i, bill := range q.History.Bills(sessions) {
 		s := sessions[i]
-		followers[i] = &tracker{policy: policies[s], copied: map[uint64]bool{}, tree: s.Tree()}
+		trackers[i] = &tracker{policy: policies[s], copied: map[uint64]bool{}, tree: s.Tree()}
 		own := q.OwnRequests(s)
 		for b := range bill.All() {
 			if _, ours := own[b.ID]; !ours {
-				followers[i].copied[b.ID] = true
+				trackers[i].copied[b.ID] = true
 			}
 		}
 	}
-	return followers
+	return trackers
 }
 
-func (f *tracker) update(q report.Query, s *history.Session) {
-	if stamp := s.Secrets().Stamp(); stamp != f.secrets { // the story so far may hold what is now known to be secret
-		f.tail = history.Tail{}
-		f.secrets = stamp
+func (t *tracker) update(q report.Query, s *history.Session) {
+	if stamp := s.Secrets().Stamp(); stamp != t.secrets { // the timeline so far may hold what is now known to be secret
+		t.tail = history.Tail{}
+		t.secrets = stamp
 	}
-	more, restart := f.tail.Next(s)
+	more, restart := t.tail.Next(s)
 	if more == nil {
 		return
 	}
 	if restart {
-		f.builder = timeline.NewBuilder()
-		f.wrote = map[threadFile]time.Time{}
-		f.spans = map[string]*[2]time.Time{}
-		f.malformed = 0
+		t.builder = timeline.NewBuilder()
+		t.wrote = map[threadFile]time.Time{}
+		t.spans = map[string]*timeSpan{}
+		t.malformed = 0
 	}
-	f.builder.Add(more, f.policy, func(step *replay.Step, b *timeline.Entry) {
-		if len(f.copied) > 0 && (b.Request < 0 || f.copied[f.builder.Bill.Requests[b.Request].ID]) {
+	t.builder.Add(more, t.policy, func(step *replay.Step, e *timeline.Entry) {
+		if len(t.copied) > 0 && (e.Request < 0 || t.copied[t.builder.Bill.Requests[e.Request].ID]) {
 			return
 		}
-		for _, thread := range [...]string{"", b.Thread} {
-			span := collect.At(f.spans, thread)
-			if span[0].IsZero() {
-				span[0] = b.Time
+		for _, thread := range [...]string{"", e.Thread} {
+			span := collect.At(t.spans, thread)
+			if span.start.IsZero() {
+				span.start = e.Time
 			}
-			span[1] = history.Later(span[1], b.Time)
+			span.end = history.Later(span.end, e.Time)
 		}
 		for _, change := range step.Written() {
-			f.wrote[threadFile{b.Thread, disk.Real(disk.OS{}, change.Path)}] = b.Time
+			t.wrote[threadFile{e.Thread, disk.Real(disk.OS{}, change.Path)}] = e.Time
 		}
 	})
-	f.malformed += more.Malformed
-	f.status = f.summarise(q, s)
+	t.malformed += more.Malformed
+	t.status = t.summarise(q, s)
 }
 
 // inProject reports whether a file is in the session's project, and not a scratch file or a client's own.
-func (f *tracker) inProject(file string) bool {
-	_, inRoot := disk.Rel(f.tree.Root, file)
-	_, inMain := disk.Rel(f.tree.Main, file)
+func (t *tracker) inProject(file string) bool {
+	_, inRoot := disk.Rel(t.tree.Root, file)
+	_, inMain := disk.Rel(t.tree.Main, file)
 	return inRoot || inMain
 }
 
-func (f *tracker) summarise(q report.Query, s *history.Session) Session {
-	st := &f.builder.Timeline
-	l := Session{Session: q.Ref(s), Last: st.End, Growth: []int{}, Loops: []explain.Loop{}, Floods: []LargeResult{}, calls: st.Calls}
+func (t *tracker) summarise(q report.Query, s *history.Session) Session {
+	tl := &t.builder.Timeline
+	status := Session{Session: q.Ref(s), Last: tl.End, Growth: []int{}, Loops: []explain.Loop{}, Floods: []LargeResult{}, calls: tl.Calls}
 	if s.Agent.Bare {
-		l.Cost.Unpriced = 1
-		l.Last = s.Updated
+		status.Cost.Unpriced = 1
+		status.Last = s.Updated
 	}
 	var lastCall *timeline.Entry
 	own := map[uint64]history.Billed{}
-	for i := range st.Entries {
-		b := &st.Entries[i]
+	for i := range tl.Entries {
+		e := &tl.Entries[i]
 		switch {
-		case b.Kind == transcript.Requested:
-			billed := st.Bill.Requests[b.Request]
-			if !f.copied[billed.ID] {
-				l.Requests++
+		case e.Kind == transcript.Requested:
+			billed := tl.Bill.Requests[e.Request]
+			if !t.copied[billed.ID] {
+				status.Requests++
 				own[billed.ID] = billed
-				l.Cost.Add(cost.Of(q.Prices, billed))
+				status.Cost.Add(cost.Of(q.Prices, billed))
 			}
-			if b.Thread == "" && !billed.Aside {
-				l.Context = billed.Context()
-				l.Growth = append(l.Growth, billed.Context())
-				l.LastRequest = cost.Of(q.Prices, billed)
+			if e.Thread == "" && !billed.Aside {
+				status.Context = billed.Context()
+				status.Growth = append(status.Growth, billed.Context())
+				status.LastRequest = cost.Of(q.Prices, billed)
 			}
-		case b.Kind == transcript.Called:
-			lastCall = b
-			if b.Thread == "" && b.Cause.Waste() && b.ShownBytes > timeline.MinFlood {
-				l.Floods = append(l.Floods, LargeResult{b.Call(), b.Cause, b.ShownBytes})
+		case e.Kind == transcript.Called:
+			lastCall = e
+			if e.Thread == "" && e.Cause.Waste() && e.ShownBytes > timeline.MinFlood {
+				status.Floods = append(status.Floods, LargeResult{e.Call(), e.Cause, e.ShownBytes})
 			}
-		case b.Thread != "":
-		case b.Kind == transcript.Prompted && b.Text != "":
-			l.Prompt = b.Text.Clip(timeline.MaxPrompt)
-		case b.Kind == transcript.Compacted:
-			l.Context = 0
-			l.Floods = l.Floods[:0]
+		case e.Thread != "":
+		case e.Kind == transcript.Prompted && e.Text != "":
+			status.Prompt = e.Text.Clip(timeline.MaxPrompt)
+		case e.Kind == transcript.Compacted:
+			status.Context = 0
+			status.Floods = status.Floods[:0]
 		}
 	}
-	l.Growth = slices.Clone(l.Growth[max(len(l.Growth)-maxGrowth, 0):])
+	status.Growth = slices.Clone(status.Growth[max(len(status.Growth)-maxGrowth, 0):])
 	if lastCall != nil {
-		l.Call = new(lastCall.Call())
+		status.Call = new(lastCall.Call())
 	}
-	for _, found := range st.Loops {
-		if last := found.Attempts[len(found.Attempts)-1]; st.Entries[last].Turn == f.builder.Turn && st.Calls-st.Entries[last].Number <= maxPause && !st.Resolved(last) {
-			l.Loops = append(l.Loops, explain.DescribeLoop(q, st, found, own))
+	for _, found := range tl.Loops {
+		last := found.Attempts[len(found.Attempts)-1]
+		recent := tl.Entries[last].Turn == t.builder.Turn && tl.Calls-tl.Entries[last].Number <= maxPause
+		if recent && !tl.Resolved(last) {
+			status.Loops = append(status.Loops, explain.DescribeLoop(q, tl, found, own))
 		}
 	}
-	return l
+	return status
 }

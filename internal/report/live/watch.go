@@ -1,3 +1,4 @@
+// Package live follows the sessions that are running now, and says which of them needs the user.
 package live
 
 import (
@@ -14,7 +15,7 @@ import (
 
 const (
 	maxDecisions = 8
-	// freshCalls is for how many calls a flood is worth speaking of.
+	// freshCalls is for how many calls a flood is still worth a warning.
 	freshCalls = 5
 )
 
@@ -25,12 +26,12 @@ type Snapshot struct {
 	Conflicts []EditConflict `json:"edited_by_two"`
 	// Decisions has the hooks' latest first.
 	Decisions []hooklog.Decision `json:"decisions"`
-	// Urgent means that Next is more than to carry on.
+	// Urgent means that Next asks the user to act.
 	Urgent bool `json:"urgent"`
 	report.Footer
 }
 
-// Watcher remembers how far it has read. The zero value is ready to use.
+// Watcher takes snapshots, and remembers how far it has read each log. The zero value is ready to use.
 type Watcher struct{ trackers map[string]*tracker }
 
 // Look reads what the sessions that were active in the query's span have gained. The decisions are oldest first.
@@ -45,29 +46,29 @@ func (w *Watcher) Look(q report.Query, config policy.Config, decisions []hooklog
 		q.History.Secrets.Forget() // the new records may show a value that is new too
 	}
 	if fresh := history.Filter(covered, func(s *history.Session) bool { return known[s.Key()] == nil }); fresh != nil {
-		for i, f := range newTrackers(q, fresh) {
-			w.trackers[fresh[i].Key()] = f
+		for i, t := range newTrackers(q, fresh) {
+			w.trackers[fresh[i].Key()] = t
 		}
 	}
 	for _, s := range covered {
-		f := cmp.Or(known[s.Key()], w.trackers[s.Key()])
-		w.trackers[s.Key()] = f
-		f.update(q, s)
-		if !f.status.Last.Before(q.Since) { // a client also writes to a log that is idle
-			s.Malformed = f.malformed
-			active = append(active, f)
+		t := cmp.Or(known[s.Key()], w.trackers[s.Key()])
+		w.trackers[s.Key()] = t
+		t.update(q, s)
+		if !t.status.Last.Before(q.Since) { // a client also writes to a log that is idle
+			s.Malformed = t.malformed
+			active = append(active, t)
 			sessions = append(sessions, s)
-			view.Sessions = append(view.Sessions, f.status)
+			view.Sessions = append(view.Sessions, t.status)
 		}
 	}
 	begun := map[string]time.Time{} // the last session in each checkout
-	for _, f := range active {
-		if span := f.spans[""]; span != nil {
-			begun[f.tree.Root] = history.Later(begun[f.tree.Root], span[0])
+	for _, t := range active {
+		if span := t.spans[""]; span != nil {
+			begun[t.tree.Root] = history.Later(begun[t.tree.Root], span.start)
 		}
 	}
-	for i, f := range active {
-		view.Sessions[i].Superseded = begun[f.tree.Root].After(f.status.Last)
+	for i, t := range active {
+		view.Sessions[i].Superseded = begun[t.tree.Root].After(t.status.Last)
 	}
 	slices.SortStableFunc(view.Sessions, func(a, b Session) int {
 		if a.urgency(config) == largeContext && b.urgency(config) == largeContext {
@@ -98,39 +99,41 @@ const (
 	looping
 )
 
-func (l Session) urgency(config policy.Config) urgency {
+func (status Session) urgency(config policy.Config) urgency {
 	switch {
-	case l.Superseded:
+	case status.Superseded:
 		return fine
-	case len(l.Loops) > 0:
+	case len(status.Loops) > 0:
 		return looping
-	case config.ContextWarn > 0 && l.Context >= config.ContextWarn:
+	case config.ContextWarn > 0 && status.Context >= config.ContextWarn:
 		return largeContext
-	case len(l.Floods) > 0 && l.calls-l.Floods[len(l.Floods)-1].Number < freshCalls:
+	case len(status.Floods) > 0 && status.calls-status.Floods[len(status.Floods)-1].Number < freshCalls:
 		return flooded
 	}
 	return fine
 }
 
-func (w Snapshot) advise(config policy.Config) (next privacy.Text, urgent bool) {
-	if len(w.Sessions) == 0 {
+func (s Snapshot) advise(config policy.Config) (next privacy.Text, urgent bool) {
+	if len(s.Sessions) == 0 {
 		return "start an agent in this project", false
 	}
-	l := w.Sessions[0]
-	switch trouble, id := l.urgency(config), l.Session.Short; {
+	status := s.Sessions[0]
+	trouble := status.urgency(config)
+	id := status.Session.Short
+	switch {
 	case trouble == looping:
-		loop := l.Loops[len(l.Loops)-1]
+		loop := status.Loops[len(status.Loops)-1]
 		return privacy.Sprintf("interrupt %s, which has hit one error %d times, "+
 			"and start afresh with the prompt from `enforce watch --rescue %s`", id, loop.Attempts, id), true
-	case len(w.Conflicts) > 0:
-		c := w.Conflicts[0]
+	case len(s.Conflicts) > 0:
+		c := s.Conflicts[0]
 		return privacy.Sprintf("check %s, which %s have each edited; give one of them its own worktree",
 			c.File, privacy.Join(c.Agents, " and ")), true
 	case trouble == largeContext:
 		return privacy.Sprintf("/compact %s, or start afresh if its task is done: each request carries %s tokens",
-			id, privacy.Tokens(l.Context)), true
+			id, privacy.Tokens(status.Context)), true
 	case trouble == flooded:
-		flood := l.Floods[len(l.Floods)-1]
+		flood := status.Floods[len(status.Floods)-1]
 		return privacy.Sprintf("tell %s to search or read ranges: %s added %s that each request now carries",
 			id, flood.Label.Clip(60).CodeSpan(), privacy.Size(flood.Bytes)), true
 	}

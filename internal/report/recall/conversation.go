@@ -1,3 +1,4 @@
+// Package recall brings back what was said in sessions: a whole conversation, its end, its new entries, or the lines that match.
 package recall
 
 import (
@@ -84,7 +85,10 @@ func (b *entryBuilder) next(r *transcript.Record) (Entry, bool) {
 func (e Entry) withText(step *replay.Step, tools bool) Entry {
 	if e.Role != ToolCall {
 		e.Text = step.Quote(step.Text).TrimLeft("\r\n").TrimRight("\r\n")
-	} else if e.Text = step.Label(); tools {
+		return e
+	}
+	e.Text = step.Label()
+	if tools {
 		e.Input, e.Output = step.QuoteCall()
 	}
 	return e
@@ -115,7 +119,11 @@ func (w ConversationOptions) detail() transcript.Detail {
 	return transcript.Outcomes
 }
 
-// Conversation is a session as it went.
+func (w ConversationOptions) includes(turn int) bool {
+	return turn >= w.From && (w.To == 0 || turn <= w.To)
+}
+
+// Conversation is what was said and done in a session, in order.
 type Conversation struct {
 	Session report.SessionRef `json:"session"`
 	// Turns counts those of the whole session.
@@ -132,7 +140,7 @@ func NewConversation(q report.Query, s *history.Session, want ConversationOption
 	c := Conversation{Session: q.Ref(s), Entries: []Entry{}}
 	var builder entryBuilder
 	for step := range replay.Steps(s, replay.PolicyOf(q.History, s), want.detail()) {
-		if e, ok := builder.next(step.Record); ok && e.Turn >= want.From && (want.To == 0 || e.Turn <= want.To) {
+		if e, ok := builder.next(step.Record); ok && want.includes(e.Turn) {
 			c.Entries = append(c.Entries, e.withText(step, want.Tools))
 		}
 	}

@@ -19,31 +19,35 @@ type Follower struct {
 	given map[uint64]bool
 }
 
-// NewFollower returns one that begins with the session's last turns, if it wants any.
+// NewFollower returns a follower that begins with the session's last turns, if it wants any.
 func NewFollower(q report.Query, s *history.Session, want ConversationOptions) *Follower {
 	want.From = countTurns(s) - want.Turns + 1
-	return &Follower{Session: q.Ref(s), want: want, policy: replay.PolicyOf(q.History, s), secrets: q.History.Secrets, given: map[uint64]bool{}}
+	return &Follower{
+		Session: q.Ref(s), want: want, given: map[uint64]bool{},
+		policy: replay.PolicyOf(q.History, s), secrets: q.History.Secrets,
+	}
 }
 
 // More gives the entries that the session has gained.
-func (r *Follower) More(s *history.Session, each func(Entry)) {
-	more, restart := r.tail.Next(s)
+func (f *Follower) More(s *history.Session, each func(Entry)) {
+	more, restart := f.tail.Next(s)
 	if more == nil {
 		return
-	} else if restart {
-		r.builder = entryBuilder{}
 	}
-	if len(r.given) > 0 {
-		r.secrets.Forget() // the new records may show a value that is new too
+	if restart {
+		f.builder = entryBuilder{}
 	}
-	for step := range replay.Steps(more, r.policy, r.want.detail()) {
-		e, ok := r.builder.next(step.Record)
-		if id := recordHash(step.Record); ok && !r.given[id] {
-			r.given[id] = true
-			if e.Turn >= r.want.From {
-				each(e.withText(step, r.want.Tools))
+	if len(f.given) > 0 {
+		f.secrets.Forget() // the new records may show a value that is new too
+	}
+	for step := range replay.Steps(more, f.policy, f.want.detail()) {
+		e, ok := f.builder.next(step.Record)
+		if id := recordHash(step.Record); ok && !f.given[id] {
+			f.given[id] = true
+			if e.Turn >= f.want.From {
+				each(e.withText(step, f.want.Tools))
 			}
 		}
 	}
-	r.want.From = 0
+	f.want.From = 0
 }

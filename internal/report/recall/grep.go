@@ -42,11 +42,13 @@ type Hit struct {
 	Before []privacy.Text `json:"before,omitempty"`
 	After  []privacy.Text `json:"after,omitempty"`
 
-	// key is the same for its copies. order rises through its session, which was last written to at updated.
-	key     uint64
+	// key is equal for a hit and its copies in forked sessions.
+	key uint64
+	// order counts the hits of its session, and updated is when that session was last written to.
 	order   int
 	updated time.Time
-	call    bool
+	// call means that it is in a call or a result.
+	call bool
 }
 
 // Hits is what a search found, by session, the latest last.
@@ -141,7 +143,7 @@ func latestFirst(hits []Hit) []Hit {
 
 // searchSession returns a session's hits, or with a limit, enough of its last.
 func searchSession(q report.Query, s *history.Session, p *replay.Policy, search GrepOptions) []Hit {
-	if !s.MayHold(pattern.Overlap, search.Pattern.Sieve()) {
+	if !s.MayHold(pattern.Overlap, search.Pattern.Prefilter()) {
 		return nil
 	}
 	detail := transcript.Speech
@@ -159,11 +161,18 @@ func searchSession(q report.Query, s *history.Session, p *replay.Policy, search 
 	}
 	for step := range replay.Steps(s, p, detail) {
 		e, ok := builder.next(step.Record)
-		if !ok || !q.Covers(e.Time.UnixMilli()) || !matches(step.Text) && (e.Role != ToolCall || !matches(replay.Input(&step.Call)) && !matches(step.Result.Output)) {
+		if !ok || !q.Covers(e.Time.UnixMilli()) {
+			continue
+		}
+		callMatches := e.Role == ToolCall && (matches(replay.Input(&step.Call)) || matches(step.Result.Output))
+		if !callMatches && !matches(step.Text) {
 			continue
 		}
 		// What counts is a match in the scrubbed text, or a search could spell out a secret.
-		hit := Hit{Session: ref, Turn: e.Turn, Time: e.Time, In: e.Who(), key: recordHash(step.Record), updated: s.Updated, call: e.Role == ToolCall}
+		hit := Hit{Session: ref, Turn: e.Turn, Time: e.Time, In: e.Who()}
+		hit.key = recordHash(step.Record)
+		hit.updated = s.Updated
+		hit.call = e.Role == ToolCall
 		e = e.withText(step, true)
 		if hit.call {
 			hits = search.appendHits(hits, hit, e.Input)

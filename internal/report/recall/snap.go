@@ -69,12 +69,13 @@ func NewSnap(q report.Query, want SnapOptions) Snap {
 		near = within
 	}
 	sessions := q.History.LatestFirst(q.SessionsWhere(near))
-	var own *Snap // by a guess, which must not hide the only conversation
+	var own *Snap // probably the caller's own, so it is returned only if there is no other
 	for _, s := range sessions {
 		if want.Caller.is(s) {
 			continue
 		}
-		switch snap := snapOf(q, s, want.Bytes); {
+		snap := snapOf(q, s, want.Bytes)
+		switch {
 		case len(snap.Entries) == 0:
 		case own == nil && want.Caller.mayBe(s, snap.last):
 			own = &snap
@@ -86,24 +87,30 @@ func NewSnap(q report.Query, want SnapOptions) Snap {
 		return *own
 	}
 	snap := Snap{Entries: []Entry{}, Footer: report.NewFooter(report.NextIfEmpty(q))}
-	if !want.Family && !q.All && len(q.Agents) == 0 && q.Since.IsZero() && len(q.History.Sessions) > 0 {
+	unfiltered := len(q.Agents) == 0 && q.Since.IsZero()
+	if unfiltered && !want.Family && !q.All && len(q.History.Sessions) > 0 {
 		snap.Next = "pass --family for worktrees and related folders, or --all for every project"
 	}
 	return snap
 }
 
-func (a *CallingSession) is(s *history.Session) bool {
-	return a != nil && a.ID != "" && slices.ContainsFunc(s.Logs, func(log history.Log) bool { return log.ID == a.ID })
+func (c *CallingSession) is(s *history.Session) bool {
+	return c != nil && c.ID != "" && slices.ContainsFunc(s.Logs, func(log history.Log) bool { return log.ID == c.ID })
 }
 
-func (a *CallingSession) mayBe(s *history.Session, active time.Time) bool {
+// mayBe guesses whether a session that was last active at a time is the caller, whose id is not known.
+func (c *CallingSession) mayBe(s *history.Session, active time.Time) bool {
+	if c == nil || c.ID != "" {
+		return false
+	}
 	if s.Agent.Bare {
 		active = s.Updated
 	}
-	return a != nil && a.ID == "" && (a.Agent == "" || a.Agent == s.Agent.Name.String()) && time.Since(active).Abs() < 5*time.Minute
+	return (c.Agent == "" || c.Agent == s.Agent.Name.String()) && time.Since(active).Abs() < 5*time.Minute
 }
 
-// siblingTest returns a test for the project's siblings that share its stem: the folder that it was named after, or else its name less the last word.
+// siblingTest returns a test for the project's siblings that share its stem.
+// The stem is the folder that it was named after, or else its name less the last word.
 func siblingTest(q report.Query) func(project string) bool {
 	parent := disk.Parent(q.Project.Main)
 	stem := path.Base(q.Project.Main)
@@ -139,7 +146,8 @@ func snapOf(q report.Query, s *history.Session, bytes int) Snap {
 			said = append(said, step.Text)
 		}
 	}
-	for i, prompt := len(snap.Entries)-1, snap.lastPrompt(); i >= 0; i-- { // the rest is never shown, and is dropped unread
+	prompt := snap.lastPrompt()
+	for i := range slices.Backward(snap.Entries) { // what does not fit is never shown, so it is not scrubbed
 		if e := &snap.Entries[i]; bytes > 0 || i == prompt {
 			e.Text = step.Quote(said[i]).TrimSpace()
 			bytes -= len(e.Text)
@@ -190,7 +198,8 @@ func (s Snap) Within(bytes int) Snap {
 		if i == prompt {
 			e = asked
 		} else {
-			e.Text, bytes = e.Text.ClipStart(bytes), bytes-len(e.Text)
+			e.Text = e.Text.ClipStart(bytes)
+			bytes -= len(all[i].Text)
 		}
 		s.Entries = append(s.Entries, e)
 	}

@@ -28,7 +28,7 @@ type Receipt struct {
 	Causes  []cost.Charge     `json:"causes"`
 	// Costliest has the results that cost most.
 	Costliest []cost.ContextEvent `json:"costliest"`
-	// MakeUp is of the main conversation's context when it was largest.
+	// MakeUp has the parts of the main conversation's context when it was largest.
 	MakeUp []ContextShare `json:"context_make_up"`
 	// Growth has the size of each of the main conversation's requests.
 	Growth      []int `json:"context_growth"`
@@ -45,30 +45,12 @@ func NewReceipt(q report.Query, s *history.Session, withEvents bool) Receipt {
 	return ReceiptFrom(q, s, p, q.OwnRequests(s), withEvents, func() *timeline.Timeline { return timeline.Build(s, p, nil) })
 }
 
-func ReceiptFrom(q report.Query, s *history.Session, p *replay.Policy, own map[uint64]history.Billed, withEvents bool, read func() *timeline.Timeline) Receipt {
+// ReceiptFrom is [NewReceipt] for a caller that may have the timeline already. read is called unless the receipt is cached.
+func ReceiptFrom(
+	q report.Query, s *history.Session, p *replay.Policy, own map[uint64]history.Billed, withEvents bool, read func() *timeline.Timeline,
+) Receipt {
 	r := report.CacheIfLarge(q, "receipt", s, fmt.Sprint(p.Stamp, len(own), withEvents), func(s *history.Session) Receipt {
-		st := read()
-		t := cost.Allocate(q.Prices, st, own)
-		spent := UsageOf(report.Query{History: q.History, Prices: q.Prices}, ByModel, []*history.Session{s}, [][]history.Billed{slices.Collect(maps.Values(own))})
-		r := Receipt{Session: q.Ref(s), Totals: spent.Totals, Growth: t.Growth, Compactions: len(t.CompactedAt), CompactedAt: t.CompactedAt, Footer: report.Footer{Notes: spent.Notes}}
-		if s.Agent.Bare {
-			r.Totals.Cost.Unpriced = 1
-			return r
-		}
-		if copied := len(st.Bill.Requests) - len(own); copied > 0 {
-			r.Notes = append(r.Notes, "Not charged here: "+privacy.Count(copied, "request")+" copied from the session that this one forks.")
-		} else if t.WrittenTokens > 2*r.Totals.Output+1000 {
-			r.Notes = append(r.Notes, privacy.Sprintf(
-				"This version of the client logged %s tokens of output for about %s that were written, so the true cost is higher.",
-				privacy.Tokens(r.Totals.Output), privacy.Tokens(t.WrittenTokens)))
-		}
-		r.addAllocation(t)
-		if withEvents {
-			for _, event := range t.Events {
-				r.Timeline = append(r.Timeline, *event)
-			}
-		}
-		return r
+		return buildReceipt(q, s, read(), own, withEvents)
 	})
 	r.Causes = collect.NonNil(r.Causes)
 	r.Costliest = collect.NonNil(r.Costliest)
@@ -80,6 +62,32 @@ func ReceiptFrom(q report.Query, s *history.Session, p *replay.Policy, own map[u
 		r.Next = remedy(r.Causes[i].Cause, s.Short)
 	} else if s.Agent.Bare {
 		r.Next = "see what it changed with `enforce changes " + s.Short + "`"
+	}
+	return r
+}
+
+func buildReceipt(q report.Query, s *history.Session, tl *timeline.Timeline, own map[uint64]history.Billed, withEvents bool) Receipt {
+	a := cost.Allocate(q.Prices, tl, own)
+	allTime := report.Query{History: q.History, Prices: q.Prices}
+	spent := UsageOf(allTime, ByModel, []*history.Session{s}, [][]history.Billed{slices.Collect(maps.Values(own))})
+	r := Receipt{Session: q.Ref(s), Totals: spent.Totals, Growth: a.Growth, Compactions: len(a.CompactedAt), CompactedAt: a.CompactedAt}
+	r.Notes = spent.Notes
+	if s.Agent.Bare {
+		r.Totals.Cost.Unpriced = 1
+		return r
+	}
+	if copied := len(tl.Bill.Requests) - len(own); copied > 0 {
+		r.Notes = append(r.Notes, "Not charged here: "+privacy.Count(copied, "request")+" copied from the session that this one forks.")
+	} else if a.WrittenTokens > 2*r.Totals.Output+1000 {
+		r.Notes = append(r.Notes, privacy.Sprintf(
+			"This version of the client logged %s tokens of output for about %s that were written, so the true cost is higher.",
+			privacy.Tokens(r.Totals.Output), privacy.Tokens(a.WrittenTokens)))
+	}
+	r.addAllocation(a)
+	if withEvents {
+		for _, event := range a.Events {
+			r.Timeline = append(r.Timeline, *event)
+		}
 	}
 	return r
 }
@@ -127,16 +135,16 @@ func (r *Receipt) addAllocation(t *cost.Allocation) {
 	r.Costliest = r.Costliest[:min(len(r.Costliest), 8)]
 }
 
-func remedy(cause timeline.Cause, session privacy.Text) privacy.Text {
+func remedy(cause timeline.Cause, id privacy.Text) privacy.Text {
 	switch cause {
 	case timeline.BuildUp:
-		return "/compact sooner, or /clear between tasks; `enforce receipt " + session + " --timeline` shows where the context grew"
+		return "/compact sooner, or /clear between tasks; `enforce receipt " + id + " --timeline` shows where the context grew"
 	case timeline.ColdCache:
 		return "/compact before a break or start afresh after one, since the whole context is paid for again once its cache has expired"
 	case timeline.Looping:
-		return "look at the loops with `enforce rca " + session + "`"
+		return "look at the loops with `enforce rca " + id + "`"
 	case timeline.RepeatedRead:
-		return "see which files were read again with `enforce receipt " + session + " --timeline`"
+		return "see which files were read again with `enforce receipt " + id + " --timeline`"
 	default:
 		return "see how much of the " + cause.Text() + " the hooks would keep out with `enforce backtest`"
 	}

@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"enforce/internal/collect"
 	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/replay"
@@ -33,6 +32,7 @@ type SessionList struct {
 	report.Footer
 }
 
+// sessionFacts is what the cache keeps of a session for its summary.
 type sessionFacts struct {
 	FirstPrompt privacy.Text
 	End         time.Time
@@ -44,35 +44,35 @@ type sessionFacts struct {
 
 func gatherFacts(q report.Query, sessions []*history.Session) []sessionFacts {
 	return history.Gather(q.History, "sessions", sessions, nil, func(s *history.Session) sessionFacts {
-		var o sessionFacts
+		var f sessionFacts
 		var bill history.Bill
 		for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
-			if step.Time.After(o.End) {
-				o.End = step.Time
+			if step.Time.After(f.End) {
+				f.End = step.Time
 			}
 			switch {
 			case step.Kind == transcript.Requested:
 				bill.Add(s, step.Record)
-			case step.Kind == transcript.Prompted && step.Thread == "" && o.FirstPrompt == "":
-				o.FirstPrompt = step.Env.Secrets.Line(step.Text, timeline.MaxPrompt)
+			case step.Kind == transcript.Prompted && step.Thread == "" && f.FirstPrompt == "":
+				f.FirstPrompt = step.Env.Secrets.Line(step.Text, timeline.MaxPrompt)
 			case step.Kind == transcript.Called && (!step.Resumed || step.Outcome != transcript.Succeeded):
 				outcome := uint8(step.Outcome)
 				if step.Resumed {
 					outcome |= resumedFlag
 				}
-				o.Calls = append(o.Calls, step.Key())
-				o.Outcomes = append(o.Outcomes, outcome)
+				f.Calls = append(f.Calls, step.Key())
+				f.Outcomes = append(f.Outcomes, outcome)
 			}
 		}
-		o.Requests = bill.Pack()
-		return o
+		f.Requests = bill.Pack()
+		return f
 	})
 }
 
-func billsOf(outlines []sessionFacts) []history.Packed {
-	bills := make([]history.Packed, len(outlines))
-	for i, o := range outlines {
-		bills[i] = o.Requests
+func billsOf(facts []sessionFacts) []history.Packed {
+	bills := make([]history.Packed, len(facts))
+	for i, f := range facts {
+		bills[i] = f.Requests
 	}
 	return bills
 }
@@ -80,41 +80,43 @@ func billsOf(outlines []sessionFacts) []history.Packed {
 // ListSessions lists the sessions that were active in the query's span.
 func ListSessions(q report.Query) SessionList {
 	active := q.Sessions()
-	outlines := gatherFacts(q, active)
-	sessions := q.History.WithForkSources(active, billsOf(outlines), time.Time{})
+	facts := gatherFacts(q, active)
+	sessions := q.History.WithForkSources(active, billsOf(facts), time.Time{})
 	if len(sessions) > len(active) {
-		outlines = gatherFacts(q, sessions)
+		facts = gatherFacts(q, sessions)
 	}
 	total := 0
-	for _, o := range outlines {
-		total += len(o.Calls)
+	for _, f := range facts {
+		total += len(f.Calls)
 	}
-	// Of a call and its copies, the first is counted. That is worked out while the bills are settled.
-	counted := make([]SessionSummary, len(outlines))
-	var ledger [][]history.Billed
-	var settling sync.WaitGroup
-	settling.Go(func() { ledger = history.Settle(billsOf(outlines)) })
+	// Of a call and its copies, the first is counted. That is worked out while the requests are deduplicated.
+	counted := make([]SessionSummary, len(facts))
+	var perSession [][]history.Billed
+	var deduplicating sync.WaitGroup
+	deduplicating.Go(func() { perSession = history.Settle(billsOf(facts)) })
 	calls := make(history.CopiedCalls, total)
-	for i, o := range outlines {
-		for n, key := range o.Calls {
+	for i, f := range facts {
+		for n, key := range f.Calls {
 			if !calls.IsCopy(key, i) {
-				counted[i].count(o.Outcomes[n])
+				counted[i].count(f.Outcomes[n])
 			}
 		}
 	}
-	settling.Wait()
+	deduplicating.Wait()
 	r := SessionList{Sessions: []SessionSummary{}, Footer: report.NewFooter(report.NextIfEmpty(q), active...)}
-	for i, requests := range ledger {
+	for i, requests := range perSession {
 		if len(active) == 0 || sessions[i] != active[0] {
 			continue
 		}
 		s := counted[i]
 		active = active[1:]
 		s.SessionRef = q.Ref(sessions[i])
-		s.End = outlines[i].End
-		s.FirstPrompt = outlines[i].FirstPrompt
+		s.End = facts[i].End
+		s.FirstPrompt = facts[i].FirstPrompt
 		s.Requests = len(requests)
-		s.Cost.Unpriced = collect.Rank(s.Bare)
+		if s.Bare {
+			s.Cost.Unpriced = 1
+		}
 		for _, b := range requests {
 			s.Cost.Add(cost.Of(q.Prices, b))
 		}

@@ -1,3 +1,4 @@
+// Package spend reports where tokens and money went: usage, the list of sessions, receipts and waste.
 package spend
 
 import (
@@ -66,14 +67,15 @@ func NewUsage(q report.Query, by Grouping) Usage {
 	return UsageOf(q, by, sessions, q.History.OwnRequests(sessions, q.Since))
 }
 
-func UsageOf(q report.Query, by Grouping, sessions []*history.Session, ledger [][]history.Billed) Usage {
+// UsageOf is [NewUsage] for a caller that has the requests of each session already.
+func UsageOf(q report.Query, by Grouping, sessions []*history.Session, perSession [][]history.Billed) Usage {
 	u := Usage{By: by}
 	rows := map[privacy.Text]*Total{}
 	unpriced := map[privacy.Text]bool{}
 	var costliest *history.Session
 	var most Total
 	projectOf := report.ProjectNamer(q)
-	for i, requests := range ledger {
+	for i, requests := range perSession {
 		key := sessions[i].ID
 		quarter := int64(-1)
 		switch by {
@@ -89,7 +91,9 @@ func UsageOf(q report.Query, by Grouping, sessions []*history.Session, ledger []
 			}
 			if by == ByModel {
 				key = cmp.Or(b.ModelName, "unknown")
-			} else if now := b.UnixMilli / (15 * 60_000); by == ByDay && now != quarter { // every zone's midnight is on a quarter hour
+			}
+			// Formatting a date is slow, and every zone's midnight is on a quarter hour.
+			if now := b.UnixMilli / (15 * 60_000); by == ByDay && now != quarter {
 				key = privacy.Time(b.Time(), time.DateOnly)
 				quarter = now
 			}

@@ -45,11 +45,11 @@ func NewWaste(q report.Query) Waste {
 	return wasteOf(q, sessions, q.History.OwnRequests(sessions, q.Since))
 }
 
-// wasteOf uses up the ledger. Friction reads the same stories, so what it needs of those that are told here is kept for it.
-func wasteOf(q report.Query, sessions []*history.Session, ledger [][]history.Billed) Waste {
+// wasteOf modifies the lists of requests. Friction needs the same timelines, so this caches its input too.
+func wasteOf(q report.Query, sessions []*history.Session, perSession [][]history.Billed) Waste {
 	spent := map[*history.Session][]history.Billed{}
 	partial := map[*history.Session]bool{}
-	for i, requests := range ledger {
+	for i, requests := range perSession {
 		spent[sessions[i]] = slices.DeleteFunc(requests, func(b history.Billed) bool { return !q.Covers(b.UnixMilli) })
 		partial[sessions[i]] = len(spent[sessions[i]]) < len(requests)
 	}
@@ -59,35 +59,37 @@ func wasteOf(q report.Query, sessions []*history.Session, ledger [][]history.Bil
 		return fmt.Sprint(policies[s].Stamp, len(spent[s]), partial[s], q.Prices.UserText)
 	}
 	var mutex sync.Mutex
-	told := map[*history.Session]timeline.Problems{}
-	tolls := history.Gather(q.History, "waste", sessions, stamp, func(s *history.Session) SessionCost {
+	problems := map[*history.Session]timeline.Problems{}
+	costs := history.Gather(q.History, "waste", sessions, stamp, func(s *history.Session) SessionCost {
 		var r Receipt
-		toll := SessionCost{Start: spent[s][0].Time(), Partial: partial[s], Agent: s.Agent.Name, Requests: len(spent[s])}
+		one := SessionCost{Start: spent[s][0].Time(), Partial: partial[s], Agent: s.Agent.Name, Requests: len(spent[s])}
 		own := map[uint64]history.Billed{}
 		for _, b := range spent[s] {
 			r.Totals.Cost.Add(cost.Of(q.Prices, b))
 			own[b.ID] = b
-			toll.End = b.Time()
+			one.End = b.Time()
 		}
-		st := timeline.Build(s, policies[s], nil)
-		r.addAllocation(cost.Allocate(q.Prices, st, own))
-		found := st.Problems()
+		tl := timeline.Build(s, policies[s], nil)
+		r.addAllocation(cost.Allocate(q.Prices, tl, own))
+		found := tl.Problems()
 		mutex.Lock()
 		defer mutex.Unlock()
-		toll.Causes = r.Causes
-		told[s] = found
-		return toll
+		one.Causes = r.Causes
+		problems[s] = found
+		return one
 	})
-	timeline.GatherProblems(q.History, slices.Collect(maps.Keys(told)), policies, func(s *history.Session) timeline.Problems { return told[s] })
-	return SumWaste(tolls)
+	timeline.GatherProblems(q.History, slices.Collect(maps.Keys(problems)), policies, func(s *history.Session) timeline.Problems {
+		return problems[s]
+	})
+	return SumWaste(costs)
 }
 
-// SumWaste sums the tolls of some sessions.
-func SumWaste(tolls []SessionCost) Waste {
-	w := Waste{Sessions: len(tolls), BySession: tolls}
+// SumWaste sums the costs of some sessions.
+func SumWaste(costs []SessionCost) Waste {
+	w := Waste{Sessions: len(costs), BySession: costs}
 	charges := map[timeline.Cause]*cost.Charge{}
-	for _, toll := range tolls {
-		for i, c := range toll.Causes {
+	for _, one := range costs {
+		for i, c := range one.Causes {
 			w.Carried += c.Carried
 			w.Cost.USD += c.Cost.USD
 			if i == 0 { // each has the session's counts of requests

@@ -21,134 +21,117 @@ const (
 	minCold = 5000
 )
 
-// contextItem is something in a context. Its Moment has a Kind if it belongs in the timeline.
-type contextItem struct {
-	ContextEvent
-	part timeline.ContextPart
-	// held is how many of its tokens are still there, and since is the meter when it was last charged.
-	held  int
-	since runningCost
-}
-
-// runningCost adds up a thread's requests: a token that was there all along has cost rate.
-type runningCost struct {
-	usdPerToken float64
-	requests    int
-}
-
-// contextWindow is the context of one thread.
-type contextWindow struct {
-	runningCost
-	// items are in it, and pending will be in its next request.
-	items, pending []*contextItem
-	held           [timeline.PartCount]int
-	size, ordinary int
-	// replyBytes is how many bytes the model wrote since its last request, and outputTokens the tokens that that was billed.
-	replyBytes, outputTokens int
-	lastRequest              time.Time
-}
-
-// Allocation shares out a session's cost. A request's input is measured, but not what
-// it is made of, so each growth of the context is divided by size among what entered it.
+// Allocation is a session's cost, divided among causes and results. A log has the size of each request but not
+// what it was made of, so each growth of the context is divided by size among what entered it.
 type Allocation struct {
 	Charges map[timeline.Cause]*Charge
 	// Events has the prompts, calls, compactions and cache misses, in order.
-	Events      []*ContextEvent
-	Growth      []int
-	Peak        [timeline.PartCount]int
-	peakSize    int
+	Events []*ContextEvent
+	// Growth has the size of each of the main conversation's requests.
+	Growth []int
+	// CompactedAt has, for each compaction, how many of those requests came before it.
 	CompactedAt []int
+	// Peak has the tokens of each part of the main context when it was largest.
+	Peak     [timeline.PartCount]int
+	peakSize int
 	// WrittenTokens estimates the tokens of all that the model wrote.
 	WrittenTokens int
 }
 
-func Allocate(list *prices.List, st *timeline.Timeline, own map[uint64]history.Billed) *Allocation {
-	t := &Allocation{Charges: map[timeline.Cause]*Charge{}}
+// Allocate divides the cost of a timeline's requests. Only those in own are charged; the rest were copied from another session.
+func Allocate(list *prices.List, tl *timeline.Timeline, own map[uint64]history.Billed) *Allocation {
+	a := &Allocation{Charges: map[timeline.Cause]*Charge{}}
 	windows := map[string]*contextWindow{}
 	looping := map[int]bool{}
-	for _, l := range st.Loops {
+	for _, l := range tl.Loops {
 		for _, i := range l.Attempts[1:] {
-			looping[st.Entries[i].Request] = true
+			looping[tl.Entries[i].Request] = true
 		}
 	}
-	for i := range st.Entries {
-		b := &st.Entries[i]
-		t.WrittenTokens += text.TokensIn(b.AskedBytes)
-		if b.Kind == transcript.Replied {
-			t.WrittenTokens += text.TokensIn(b.ShownBytes)
+	for i := range tl.Entries {
+		e := &tl.Entries[i]
+		a.WrittenTokens += text.TokensIn(e.AskedBytes)
+		if e.Kind == transcript.Replied {
+			a.WrittenTokens += text.TokensIn(e.ShownBytes)
 		}
-		w := collect.At(windows, b.Thread)
-		moment := ContextEvent{Time: b.Time, Subagent: b.Thread != "", Text: b.Text, Tokens: text.TokensIn(b.ShownBytes), Cause: timeline.Conversation}
-		switch b.Kind {
+		w := collect.At(windows, e.Thread)
+		event := ContextEvent{Time: e.Time, Subagent: e.Thread != "", Text: e.Text, Cause: timeline.Conversation}
+		event.Tokens = text.TokensIn(e.ShownBytes)
+		switch e.Kind {
 		case transcript.Replied:
-			w.replyBytes += b.ShownBytes
+			w.replyBytes += e.ShownBytes
 		case transcript.Prompted:
-			if b.Text != "" {
-				moment.Kind = "prompt"
+			if e.Text != "" {
+				event.Kind = "prompt"
 			}
-			t.addPending(w, moment, timeline.PromptsPart)
+			a.addPending(w, event, timeline.PromptsPart)
 		case transcript.Called:
-			moment.Kind = "call"
-			moment.Cause = b.Cause
-			moment.Outcome = b.OutcomeText()
-			w.replyBytes += b.AskedBytes
-			collect.At(t.Charges, b.Cause).Count++
-			t.addPending(w, moment, b.Part)
+			event.Kind = "call"
+			event.Cause = e.Cause
+			event.Outcome = e.OutcomeText()
+			w.replyBytes += e.AskedBytes
+			collect.At(a.Charges, e.Cause).Count++
+			a.addPending(w, event, e.Part)
 		case transcript.Compacted:
-			t.Events = append(t.Events, &ContextEvent{Time: b.Time, Subagent: b.Thread != "", Kind: "compaction", Tokens: w.size})
-			t.evict(w, w.size, func(it *contextItem) bool { return it.part != timeline.SystemPart })
-			w.pending = nil
-			w.replyBytes = 0
-			w.outputTokens = 0
-			w.lastRequest = (time.Time{})
-			if b.Thread == "" {
-				t.CompactedAt = append(t.CompactedAt, len(t.Growth))
-			}
+			a.compact(w, e)
 		case transcript.Requested:
-			billed, ours := own[st.Bill.Requests[b.Request].ID]
+			billed, ours := own[tl.Bill.Requests[e.Request].ID]
 			rates, _ := list.Rates(billed.Request, billed.Time())
 			if !ours { // it still shows what the context held
-				billed = st.Bill.Requests[b.Request]
+				billed = tl.Bill.Requests[e.Request]
 			}
-			whole := timeline.Cause("")
-			if !st.IsConversationRequest(b) {
+			var whole timeline.Cause // the one that pays for all of the request, if any
+			if !tl.IsConversationRequest(e) {
 				whole = timeline.SideRequests
-			} else if looping[b.Request] {
+			} else if looping[e.Request] {
 				whole = timeline.Looping
 			}
 			if ours && whole != "" {
-				t.charge(whole, billed.Total(), rates.Cost(billed.Request)).Count++
+				a.charge(whole, billed.Total(), rates.Cost(billed.Request)).Count++
 			}
 			if whole != timeline.SideRequests {
-				t.addRequest(w, b, billed, rates, ours && whole == "")
+				a.addRequest(w, e, billed, rates, ours && whole == "")
 			}
 		}
 	}
 	for _, w := range windows {
-		t.evict(w, w.size, func(*contextItem) bool { return true })
+		a.evict(w, w.size, func(*contextItem) bool { return true })
 	}
-	return t
+	return a
 }
 
-func (t *Allocation) addPending(w *contextWindow, moment ContextEvent, part timeline.ContextPart) {
-	it := &contextItem{ContextEvent: moment, part: part}
+// compact empties a window of all but the system prompt.
+func (a *Allocation) compact(w *contextWindow, e *timeline.Entry) {
+	a.Events = append(a.Events, &ContextEvent{Time: e.Time, Subagent: e.Thread != "", Kind: "compaction", Tokens: w.size})
+	a.evict(w, w.size, func(it *contextItem) bool { return it.part != timeline.SystemPart })
+	w.pending = nil
+	w.replyBytes = 0
+	w.outputTokens = 0
+	w.lastRequest = time.Time{}
+	if e.Thread == "" {
+		a.CompactedAt = append(a.CompactedAt, len(a.Growth))
+	}
+}
+
+func (a *Allocation) addPending(w *contextWindow, event ContextEvent, part timeline.ContextPart) {
+	it := &contextItem{ContextEvent: event, part: part}
 	w.pending = append(w.pending, it)
 	if it.Kind != "" {
-		t.Events = append(t.Events, &it.ContextEvent)
+		a.Events = append(a.Events, &it.ContextEvent)
 	}
 }
 
-func (t *Allocation) charge(cause timeline.Cause, carried int, usd float64) *Charge {
-	c := collect.At(t.Charges, cause)
+func (a *Allocation) charge(cause timeline.Cause, carried int, usd float64) *Charge {
+	c := collect.At(a.Charges, cause)
 	c.Carried += carried
 	c.Cost.USD += usd
 	return c
 }
 
 // addRequest brings the window to the request's measured size, and if it is to be charged, shares out its cost.
-func (t *Allocation) addRequest(w *contextWindow, b *timeline.Entry, billed history.Billed, rates prices.Rates, charged bool) {
+func (a *Allocation) addRequest(w *contextWindow, e *timeline.Entry, billed history.Billed, rates prices.Rates, charged bool) {
 	size := billed.Context()
-	t.resize(w, size, b.Time)
+	a.resize(w, size, e.Time)
 	old := w.size
 	cached := min(billed.CacheRead, w.size)
 	input := rates.UncachedCost(billed.Tokens) + float64(billed.CacheRead)*rates.CacheRead
@@ -156,25 +139,14 @@ func (t *Allocation) addRequest(w *contextWindow, b *timeline.Entry, billed hist
 		w.usdPerToken += rates.CacheRead
 		w.requests++
 		input -= float64(old) * rates.CacheRead
-		t.charge(timeline.Output, billed.Output, rates.OutputCost(billed.Request)).Count++
-		// What was there already, and was not read from the cache, costs more than the meter says.
+		a.charge(timeline.Output, billed.Output, rates.OutputCost(billed.Request)).Count++
+		// What was there already, and was not read from the cache, costs more than the running cost allows for.
 		if missed := old - cached; missed > 0 {
 			extra := float64(missed) * (rates.PerUncachedToken(billed.Tokens) - rates.CacheRead)
 			input -= extra
-			if missed >= minCold && !w.lastRequest.IsZero() {
-				pause := b.Time.Sub(w.lastRequest).Round(time.Second)
-				cold := t.charge(timeline.ColdCache, 0, extra)
-				cold.Count++
-				cold.Rewritten += missed
-				t.Events = append(t.Events, &ContextEvent{
-					Time: b.Time, Subagent: b.Thread != "", Kind: "cold cache", Text: privacy.Sprintf("after %s", pause),
-					Cause: timeline.ColdCache, Tokens: missed, Requests: 1, Cost: Amount{USD: extra}, Context: size,
-				})
-			} else {
-				t.charge(timeline.Conversation, 0, extra)
-			}
+			a.chargeCacheMiss(w, e, missed, extra, size)
 		}
-		t.chargeBuildUp(w, size, rates.CacheRead)
+		a.chargeBuildUp(w, size, rates.CacheRead)
 	}
 	for _, it := range w.pending {
 		it.held = it.Tokens
@@ -183,7 +155,7 @@ func (t *Allocation) addRequest(w *contextWindow, b *timeline.Entry, billed hist
 		if charged && it.held > 0 {
 			it.Requests = 1
 			it.Cost.USD = input * float64(it.held) / float64(size-old)
-			t.charge(it.Cause, it.held, it.Cost.USD)
+			a.charge(it.Cause, it.held, it.Cost.USD)
 		}
 		w.adjust(it, it.held)
 	}
@@ -191,31 +163,47 @@ func (t *Allocation) addRequest(w *contextWindow, b *timeline.Entry, billed hist
 	w.pending = nil
 	w.replyBytes = 0
 	w.outputTokens = billed.Output
-	w.lastRequest = b.Time
-	if b.Thread == "" {
-		t.Growth = append(t.Growth, size)
-		if size >= t.peakSize {
-			t.Peak = w.held
-			t.peakSize = size
+	w.lastRequest = e.Time
+	if e.Thread == "" {
+		a.Growth = append(a.Growth, size)
+		if size >= a.peakSize {
+			a.Peak = w.held
+			a.peakSize = size
 		}
 	}
 }
 
-// chargeBuildUp takes the cost of the ordinary tokens that make the context longer than it should be from their causes.
-func (t *Allocation) chargeBuildUp(w *contextWindow, size int, rate float64) {
-	talk := w.held[timeline.PromptsPart] + w.held[timeline.ModelPart] + w.held[timeline.UnexplainedPart]
+// chargeCacheMiss charges what a request of some size paid extra for the old tokens that it did not read from the cache.
+func (a *Allocation) chargeCacheMiss(w *contextWindow, e *timeline.Entry, missed int, extra float64, size int) {
+	if missed < minCold || w.lastRequest.IsZero() {
+		a.charge(timeline.Conversation, 0, extra)
+		return
+	}
+	pause := e.Time.Sub(w.lastRequest).Round(time.Second)
+	cold := a.charge(timeline.ColdCache, 0, extra)
+	cold.Count++
+	cold.Rewritten += missed
+	a.Events = append(a.Events, &ContextEvent{
+		Time: e.Time, Subagent: e.Thread != "", Kind: "cold cache", Text: privacy.Sprintf("after %s", pause),
+		Cause: timeline.ColdCache, Tokens: missed, Requests: 1, Cost: Amount{USD: extra}, Context: size,
+	})
+}
+
+// chargeBuildUp moves the cost of the ordinary tokens beyond the warning size from their own causes to [timeline.BuildUp].
+func (a *Allocation) chargeBuildUp(w *contextWindow, size int, rate float64) {
+	conversation := w.held[timeline.PromptsPart] + w.held[timeline.ModelPart] + w.held[timeline.UnexplainedPart]
 	if excess := min(size-policy.DefaultConfig().ContextWarn, w.ordinary); excess > 0 {
-		ofTalk := excess * talk / w.ordinary
-		t.charge(timeline.Conversation, -ofTalk, -float64(ofTalk)*rate)
-		t.charge(timeline.OtherResults, ofTalk-excess, float64(ofTalk-excess)*rate)
-		t.charge(timeline.BuildUp, excess, float64(excess)*rate).Count++
+		ofConversation := excess * conversation / w.ordinary
+		a.charge(timeline.Conversation, -ofConversation, -float64(ofConversation)*rate)
+		a.charge(timeline.OtherResults, ofConversation-excess, float64(ofConversation-excess)*rate)
+		a.charge(timeline.BuildUp, excess, float64(excess)*rate).Count++
 	}
 }
 
-// resize sizes what is arriving, and evicts what must have left, so that both add up to size.
-func (t *Allocation) resize(w *contextWindow, size int, now time.Time) {
-	if said := max(w.outputTokens, text.TokensIn(w.replyBytes)); said > 0 { // some versions log too little output
-		t.addPending(w, ContextEvent{Time: now, Tokens: said, Cause: timeline.Conversation}, timeline.ModelPart)
+// resize scales the pending items, and evicts what must have left the context, so that the window adds up to size.
+func (a *Allocation) resize(w *contextWindow, size int, now time.Time) {
+	if reply := max(w.outputTokens, text.TokensIn(w.replyBytes)); reply > 0 { // some versions log too little output
+		a.addPending(w, ContextEvent{Time: now, Tokens: reply, Cause: timeline.Conversation}, timeline.ModelPart)
 	}
 	estimate, exact := 0, 0
 	for _, it := range w.pending {
@@ -225,41 +213,41 @@ func (t *Allocation) resize(w *contextWindow, size int, now time.Time) {
 		}
 	}
 	growth := size - w.size
-	stretch := 1.0
+	scale := 1.0
 	if growth < exact+(estimate-exact)/2 {
 		exact = 0 // its reasoning was dropped, or more
 	}
 	switch {
 	case w.lastRequest.IsZero() && w.size == 0:
-		stretch = min(float64(size)/float64(max(estimate, 1)), 1)
+		scale = min(float64(size)/float64(max(estimate, 1)), 1)
 	case 2*growth >= estimate:
-		stretch = min(float64(growth-exact)/float64(max(estimate-exact, 1)), maxScale)
+		scale = min(float64(growth-exact)/float64(max(estimate-exact, 1)), maxScale)
 	case estimate > size:
-		stretch = float64(size) / float64(estimate)
+		scale = float64(size) / float64(estimate)
 	}
 	for _, it := range w.pending {
 		if exact == 0 || it.part != timeline.ModelPart {
-			it.Tokens = int(math.Floor(float64(it.Tokens) * stretch))
+			it.Tokens = int(math.Floor(float64(it.Tokens) * scale))
 		}
 		growth -= it.Tokens
 	}
 	switch {
 	case growth > 0 && len(w.items) == 0:
-		t.addPending(w, ContextEvent{Time: now, Tokens: growth, Cause: timeline.SystemPrompt}, timeline.SystemPart)
+		a.addPending(w, ContextEvent{Time: now, Tokens: growth, Cause: timeline.SystemPrompt}, timeline.SystemPart)
 	case growth > 0:
-		t.addPending(w, ContextEvent{Time: now, Tokens: growth, Cause: timeline.Conversation}, timeline.UnexplainedPart)
+		a.addPending(w, ContextEvent{Time: now, Tokens: growth, Cause: timeline.Conversation}, timeline.UnexplainedPart)
 	default: // clients drop the model's reasoning first, and then the oldest results
-		left := t.evict(w, -growth, func(it *contextItem) bool {
+		left := a.evict(w, -growth, func(it *contextItem) bool {
 			return it.part == timeline.ModelPart || it.part == timeline.UnexplainedPart
 		})
-		left = t.evict(w, left, func(it *contextItem) bool { return it.part != timeline.SystemPart })
-		t.evict(w, left, func(*contextItem) bool { return true })
+		left = a.evict(w, left, func(it *contextItem) bool { return it.part != timeline.SystemPart })
+		a.evict(w, left, func(*contextItem) bool { return true })
 	}
 }
 
 // evict removes up to n tokens from the oldest of the chosen items, charges
-// those for their stay, and returns how many are still to go.
-func (t *Allocation) evict(w *contextWindow, n int, chosen func(*contextItem) bool) int {
+// them for the requests that carried them, and returns how many are still to go.
+func (a *Allocation) evict(w *contextWindow, n int, chosen func(*contextItem) bool) int {
 	if n == 0 {
 		return 0
 	}
@@ -268,7 +256,7 @@ func (t *Allocation) evict(w *contextWindow, n int, chosen func(*contextItem) bo
 		if n > 0 && chosen(it) || it.held == 0 {
 			requests := w.requests - it.since.requests
 			usd := float64(it.held) * (w.usdPerToken - it.since.usdPerToken)
-			t.charge(it.Cause, it.held*requests, usd)
+			a.charge(it.Cause, it.held*requests, usd)
 			gone := min(it.held, n)
 			it.Requests += requests
 			it.Cost.USD += usd
@@ -283,12 +271,4 @@ func (t *Allocation) evict(w *contextWindow, n int, chosen func(*contextItem) bo
 	}
 	w.items = kept
 	return n
-}
-
-func (w *contextWindow) adjust(it *contextItem, tokens int) {
-	w.size += tokens
-	w.held[it.part] += tokens
-	if it.Cause == timeline.OtherResults || it.Cause == timeline.Conversation {
-		w.ordinary += tokens
-	}
 }

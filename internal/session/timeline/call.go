@@ -9,10 +9,13 @@ import (
 
 // CallNumbers gives each call its number. One that was left running keeps it when it ends.
 type CallNumbers struct {
-	Calls   int
+	// Calls counts the calls so far.
+	Calls int
+	// running has the numbers of unfinished calls, by their ids.
 	running map[string]int
 }
 
+// Number returns the number of a call's record, counting from 1.
 func (n *CallNumbers) Number(r *transcript.Record) int {
 	number := n.running[r.CallID]
 	if number == 0 {
@@ -40,26 +43,27 @@ type Call struct {
 	Kind    privacy.Text `json:"error_kind,omitempty"`
 }
 
-func (b *Entry) Call() Call {
-	c := Call{Number: b.Number, Time: b.Time, Subagent: b.Thread != "", Label: b.Text, Outcome: b.OutcomeText()}
-	if b.Failure != nil {
-		c.Error = b.Failure.Line
-		c.Kind = errorKind(b)
+// Call returns the entry as reports show it.
+func (e *Entry) Call() Call {
+	c := Call{Number: e.Number, Time: e.Time, Subagent: e.Thread != "", Label: e.Text, Outcome: e.OutcomeText()}
+	if e.Failure != nil {
+		c.Error = e.Failure.Line
+		c.Kind = errorKind(e)
 	}
 	return c
 }
 
 // OutcomeText says in a word or two how the call ended.
-func (b *Entry) OutcomeText() privacy.Text {
+func (e *Entry) OutcomeText() privacy.Text {
 	switch {
-	case b.FailedSilently():
+	case e.FailedSilently():
 		return HiddenFailure
-	case b.unfinished:
+	case e.unfinished:
 		return "unfinished"
-	case b.NoResult && b.Failure == nil:
+	case e.NoResult && e.Failure == nil:
 		return Unknown
 	}
-	return [...]privacy.Text{"ok", "failed", "rejected", "denied", "cancelled"}[b.Outcome]
+	return [...]privacy.Text{"ok", "failed", "rejected", "denied", "cancelled"}[e.Outcome]
 }
 
 // LoggedOutcome is [Entry.OutcomeText] going by the record alone, which does not show a failure that a pipe hid.

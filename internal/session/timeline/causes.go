@@ -62,6 +62,7 @@ const (
 	PartCount
 )
 
+// Name is how reports call the part.
 func (p ContextPart) Name() privacy.Text {
 	return [...]privacy.Text{
 		"system prompt and tools", "prompts and summaries", "the model's own text", "files",
@@ -77,52 +78,52 @@ const (
 )
 
 // classifyResult says what a call's result is, and whether it is waste by its size or its source.
-func classifyResult(step *replay.Step, b *Entry) {
+func classifyResult(step *replay.Step, e *Entry) {
 	script := step.Script()
 	project := step.Env.Project
-	b.Part = ToolsPart
-	b.Cause = OtherResults
-	looks := script.ShownFiles
-	source := false
+	e.Part = ToolsPart
+	e.Cause = OtherResults
+	shown := script.ShownFiles
+	isDiff := false
 	switch step.Call.Action {
 	case tool.Read:
-		b.Part = FilesPart
-		looks = []shell.OutputPart{{Path: step.Call.Path}}
+		e.Part = FilesPart
+		shown = []shell.OutputPart{{Path: step.Call.Path}}
 	case tool.Search, tool.List:
-		b.Part = SearchesPart
-		looks = []shell.OutputPart{{Kind: shell.Search, Path: step.Call.Path}}
+		e.Part = SearchesPart
+		shown = []shell.OutputPart{{Kind: shell.Search, Path: step.Call.Path}}
 	case tool.Wait:
-		b.Part = CommandsPart
+		e.Part = CommandsPart
 	case tool.Shell:
 		switch {
-		case len(script.ShownPrograms) > 0 || len(looks) == 0:
-			b.Part = CommandsPart
-			source = shield.ShowsDiff(script)
-		case slices.ContainsFunc(looks, func(l shell.OutputPart) bool { return !l.IsPlainRead() }):
-			b.Part = SearchesPart
+		case len(script.ShownPrograms) > 0 || len(shown) == 0:
+			e.Part = CommandsPart
+			isDiff = shield.ShowsDiff(script)
+		case slices.ContainsFunc(shown, func(part shell.OutputPart) bool { return !part.IsPlainRead() }):
+			e.Part = SearchesPart
 		default:
-			b.Part = FilesPart
-			b.file = step.Env.Name(looks[0].Path)
+			e.Part = FilesPart
+			e.file = step.Env.Name(shown[0].Path)
 		}
 	default:
 	}
-	noise := func(l shell.OutputPart) bool {
-		at := project.LocateWithoutDisk(l.Path)
-		if l.Kind != shell.File {
+	noise := func(part shell.OutputPart) bool {
+		at := project.LocateWithoutDisk(part.Path)
+		if part.Kind != shell.File {
 			at = at.Inside("")
 		}
-		return !l.JustWritten && project.Noisy(at)
+		return !part.JustWritten && project.Noisy(at)
 	}
 	switch {
-	case b.ShownBytes <= minRepeat:
-	case b.Part != CommandsPart && len(looks) > 0 && !slices.ContainsFunc(looks, func(l shell.OutputPart) bool { return !noise(l) }):
-		b.Cause = Generated
-		b.file = step.Env.Name(looks[0].Path)
-	case b.Part == FilesPart || source:
-		if b.ShownBytes > minLargeRead {
-			b.Cause = LargeRead
+	case e.ShownBytes <= minRepeat:
+	case e.Part != CommandsPart && len(shown) > 0 && !slices.ContainsFunc(shown, func(part shell.OutputPart) bool { return !noise(part) }):
+		e.Cause = Generated
+		e.file = step.Env.Name(shown[0].Path)
+	case e.Part == FilesPart || isDiff:
+		if e.ShownBytes > minLargeRead {
+			e.Cause = LargeRead
 		}
-	case b.ShownBytes > MinFlood && (b.Part != ToolsPart || b.ShownBytes > 2*minLargeRead):
-		b.Cause = Flood
+	case e.ShownBytes > MinFlood && (e.Part != ToolsPart || e.ShownBytes > 2*minLargeRead):
+		e.Cause = Flood
 	}
 }

@@ -12,9 +12,10 @@ import (
 )
 
 const (
-	// subcommandPrograms programs do different jobs by their first operand.
-	subcommandPrograms = "git gh glab go cargo npm pnpm yarn bun deno make gmake just task mise turbo nx uv poetry pipenv pdm hatch pip pip3 bundle rake gem composer " +
-		"docker podman kubectl helm terraform dotnet swift mix mvn mvnw gradle gradlew bazel brew apt apt-get npx bunx pnpx uvx ruff golangci-lint"
+	// subcommandPrograms do different jobs depending on their first operand.
+	subcommandPrograms = "git gh glab go cargo npm pnpm yarn bun deno make gmake just task mise turbo nx " +
+		"uv poetry pipenv pdm hatch pip pip3 bundle rake gem composer docker podman kubectl helm terraform " +
+		"dotnet swift mix mvn mvnw gradle gradlew bazel brew apt apt-get npx bunx pnpx uvx ruff golangci-lint"
 	// nestingSubcommands are the verbs after which another word says what is done.
 	nestingSubcommands = "run run-script exec dlx x compose mod tool pip"
 	// optionsWithValue are the options of those programs whose value is a word of its own.
@@ -22,14 +23,14 @@ const (
 )
 
 // commandName names the command that a command line is about, without what varies
-// from run to run, and reports whether that is a runner. An error can point to one.
+// from run to run, and reports whether that is a runner. An error line that names one of the commands decides for it.
 func commandName(script *shell.Script, errorLine string) (name string, runner bool) {
 	commands := slices.DeleteFunc(slices.Clone(script.Mutating), func(c shell.Command) bool {
 		return c.Name == "" || text.Listed("export local declare source . mkdir", c.Name)
 	})
 	if len(commands) == 0 {
-		for _, look := range script.ShownPrograms {
-			commands = append(commands, *look.Command)
+		for _, part := range script.ShownPrograms {
+			commands = append(commands, *part.Command)
 		}
 	}
 	missing := MissingCommandName(errorLine)
@@ -40,8 +41,11 @@ func commandName(script *shell.Script, errorLine string) (name string, runner bo
 		score := [...]int{failure.Other: 1, failure.LogViewer: 1, failure.ProjectScript: 2, failure.BuildOrTest: 3}[role]
 		if base := path.Base(c.Name); base == missing || text.HasAnyPrefix(errorLine, base+": ", c.Name+": ") {
 			score = 4
-		} else if base == "git" && isGitError(errorLine) { // the first of them stops a chain
-			score = 4 + min(max(4-most, 0), 1)
+		} else if base == "git" && isGitError(errorLine) {
+			score = 4
+			if most < 4 { // the first git command that fails stops a chain
+				score = 5
+			}
 		}
 		if score >= most && (missing == "" || score > 1) {
 			best = c
@@ -58,6 +62,7 @@ func commandName(script *shell.Script, errorLine string) (name string, runner bo
 	return cmp.Or(strings.Join(commandWords(best.Name, best.Args), " "), "a command"), runner
 }
 
+// commandWords returns a program and those of its arguments that say which job it does.
 func commandWords(name string, args []string) []string {
 	if !isWord(strings.TrimLeft(name, "./")) {
 		return nil
@@ -79,7 +84,7 @@ func commandWords(name string, args []string) []string {
 		case text.HasAnyPrefix(arg, "-", "+") || strings.Contains(arg, "="):
 		case !isWord(strings.TrimLeft(arg, "./@")):
 			return words
-		case len(words) == 1 && (text.Listed(nestingSubcommands, arg) && base != "golangci-lint" || base == "gh" && arg != "api"):
+		case len(words) == 1 && takesSubcommand(base, arg):
 			words = append(words, arg)
 		case len(words) > 1 && text.Listed("uv poetry pipenv pdm bundle", base): // these run another program
 			return append(words, commandWords(arg, args[i+1:])...)
@@ -90,6 +95,15 @@ func commandWords(name string, args []string) []string {
 	return words
 }
 
+// takesSubcommand reports whether a program's subcommand is followed by another word that says what is done.
+func takesSubcommand(program, subcommand string) bool {
+	if program == "gh" {
+		return subcommand != "api"
+	}
+	return text.Listed(nestingSubcommands, subcommand) && program != "golangci-lint"
+}
+
+// isWord reports whether s is a literal name, with nothing that a shell would expand.
 func isWord(s string) bool {
 	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
 		return r <= ' ' || 0xe000 <= r && r <= 0xf8ff || strings.ContainsRune("*?{}()$\"'`;|&", r)

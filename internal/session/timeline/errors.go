@@ -23,29 +23,31 @@ const (
 	OtherError     = "error"
 )
 
-func errorKind(b *Entry) privacy.Text {
-	line := strings.ToLower(b.Failure.Line.String())
+func errorKind(e *Entry) privacy.Text {
+	line := strings.ToLower(e.Failure.Line.String())
 	has := func(words ...string) bool { return text.ContainsAny(line, words...) }
 	switch {
-	case b.Action == tool.Write:
+	case e.Action == tool.Write:
 		return RejectedEdit
-	case b.IsRunner && failure.Classify(b.Failure.Line.String()).Level == failure.TestFailed: // a test's own message may say anything
+	case e.IsRunner && failure.Classify(e.Failure.Line.String()).Level == failure.TestFailed: // a test's own message may say anything
 		return FailingCheck
-	case MissingCommandName(b.Failure.Line.String()) != "", has("executable file not found"):
+	case MissingCommandName(e.Failure.Line.String()) != "", has("executable file not found"):
 		return MissingCommand
 	case has("no module named", "cannot find module", "no required module", "cannot find package", "missing go.sum"):
 		return MissingPackage
 	case has("permission denied", "operation not permitted", "eacces", "read-only file system"):
 		return Permission
-	case has("could not resolve host", "connection refused", "econnrefused", "enotfound", "error connecting", "no such host", "network is unreachable"):
+	case has("could not resolve host", "connection refused", "econnrefused", "enotfound",
+		"error connecting", "no such host", "network is unreachable"):
 		return Network
 	case has("timed out", "deadline exceeded"):
 		return Timeout
 	case has("no such file", "does not exist", "enoent", "did not match any file", "no matches found"):
 		return MissingFile
-	case has("unknown flag", "unknown option", "unrecognized ", "invalid option", "illegal option", "unknown command", "missing script", "usage: ", "inputvalidationerror"):
+	case has("unknown flag", "unknown option", "unrecognized ", "invalid option", "illegal option",
+		"unknown command", "missing script", "usage: ", "inputvalidationerror"):
 		return BadArguments
-	case b.IsRunner:
+	case e.IsRunner:
 		return FailingCheck
 	}
 	return OtherError

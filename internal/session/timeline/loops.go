@@ -26,11 +26,11 @@ const (
 // Loop is one error that came again and again within a turn.
 type Loop struct {
 	Kind privacy.Text
-	// Attempts has the place of each among the beats.
+	// Attempts has the index of each failed call among the entries.
 	Attempts []int
 }
 
-func findLoops(beats []Entry) []Loop {
+func findLoops(entries []Entry) []Loop {
 	type key struct {
 		thread  string
 		turn    int
@@ -42,34 +42,34 @@ func findLoops(beats []Entry) []Loop {
 	byError := map[key]*Loop{}
 	extend := func(open map[key]*Loop, k key, i int, kind privacy.Text, continues func(last *Entry) bool) {
 		run := open[k]
-		if run == nil || !continues(&beats[run.Attempts[len(run.Attempts)-1]]) {
+		if run == nil || !continues(&entries[run.Attempts[len(run.Attempts)-1]]) {
 			run = &Loop{Kind: kind}
 			open[k] = run
 			runs = append(runs, run)
-		} else if last := &beats[run.Attempts[len(run.Attempts)-1]]; last.Request == beats[i].Request && last.Request >= 0 {
+		} else if last := &entries[run.Attempts[len(run.Attempts)-1]]; last.Request == entries[i].Request && last.Request >= 0 {
 			return // it was made before the error was seen
 		}
 		run.Attempts = append(run.Attempts, i)
 	}
-	for i := range beats {
-		b := &beats[i]
-		call := key{thread: b.Thread, turn: b.Turn, id: b.callHash}
-		if b.Failure == nil || b.waits {
-			if b.Succeeded() {
+	for i := range entries {
+		e := &entries[i]
+		call := key{thread: e.Thread, turn: e.Turn, id: e.callHash}
+		if e.Failure == nil || e.waits {
+			if e.Succeeded() {
 				delete(byCall, call)
 			}
 			continue
 		}
-		extend(byCall, call, i, Unchanged, func(last *Entry) bool { return loops.SameError(last.Failure, b.Failure) })
-		gist := key{thread: b.Thread, turn: b.Turn, id: b.Failure.Gist}
-		if b.Action == tool.Write { // the client's words are the same for any file
-			gist.subject = b.file
+		extend(byCall, call, i, Unchanged, func(last *Entry) bool { return loops.SameError(last.Failure, e.Failure) })
+		gist := key{thread: e.Thread, turn: e.Turn, id: e.Failure.Gist}
+		if e.Action == tool.Write { // the client's words are the same for any file
+			gist.subject = e.file
 		}
-		if b.Failure.Gist != 0 {
-			extend(byError, gist, i, Varied, func(last *Entry) bool { return b.Number-last.Number <= maxGap })
+		if e.Failure.Gist != 0 {
+			extend(byError, gist, i, Varied, func(last *Entry) bool { return e.Number-last.Number <= maxGap })
 		}
 	}
-	// The longest telling of each stands.
+	// A failure that is in several runs goes to the longest.
 	slices.SortStableFunc(runs, func(a, b *Loop) int { return len(b.Attempts) - len(a.Attempts) })
 	var found []Loop
 	taken := map[int]bool{}
@@ -83,7 +83,7 @@ func findLoops(beats []Entry) []Loop {
 		}
 		first := run.Attempts[0]
 		last := run.Attempts[len(run.Attempts)-1]
-		if run.Kind == Unchanged && slices.ContainsFunc(beats[first:last], func(b Entry) bool { return b.EditsFiles }) {
+		if run.Kind == Unchanged && slices.ContainsFunc(entries[first:last], func(e Entry) bool { return e.EditsFiles }) {
 			run.Kind = Edited
 		}
 		found = append(found, *run)
@@ -92,13 +92,13 @@ func findLoops(beats []Entry) []Loop {
 	return found
 }
 
-// Requests returns the places in the bill of those that its thread made after the first attempt, up to the last.
-func (l Loop) Requests(beats []Entry) []int {
+// Requests returns the indexes of the requests that the loop's thread made between its first attempt and its last.
+func (l Loop) Requests(entries []Entry) []int {
 	var requests []int
 	first := l.Attempts[0]
-	for _, b := range beats[first:l.Attempts[len(l.Attempts)-1]] {
-		if b.Kind == transcript.Requested && b.Thread == beats[first].Thread {
-			requests = append(requests, b.Request)
+	for _, e := range entries[first:l.Attempts[len(l.Attempts)-1]] {
+		if e.Kind == transcript.Requested && e.Thread == entries[first].Thread {
+			requests = append(requests, e.Request)
 		}
 	}
 	return requests

@@ -9,27 +9,28 @@ import (
 
 // Resolved reports whether the log shows a way past the failure at i: the same call
 // worked later, or after something had changed, one that does the same job.
-func (s *Timeline) Resolved(i int) bool {
-	failed := &s.Entries[i]
+func (t *Timeline) Resolved(i int) bool {
+	failed := &t.Entries[i]
 	// A failing check needs a change before the success of another says anything about it.
 	changed := errorKind(failed) != FailingCheck
-	for j := i + 1; j < len(s.Entries); j++ {
-		b := &s.Entries[j]
-		changed = changed || b.EditsFiles
+	for j := i + 1; j < len(t.Entries); j++ {
+		e := &t.Entries[j]
+		changed = changed || e.EditsFiles
 		switch {
-		case !b.Succeeded() || b.repeatsError:
-		case b.callHash == failed.callHash, failed.IsRunner && b.Command.Contains(failed.Command):
+		case !e.Succeeded() || e.repeatsError:
+		case e.callHash == failed.callHash, failed.IsRunner && e.Command.Contains(failed.Command):
 			return true
 		case !changed:
-		case b.CommandName == failed.CommandName && b.toolName == failed.toolName && b.file == failed.file, failed.IsRunner && b.IsRunner && coversPurpose(b, failed):
+		case e.CommandName == failed.CommandName && e.toolName == failed.toolName && e.file == failed.file,
+			failed.IsRunner && e.IsRunner && coversPurpose(e, failed):
 			return true
 		}
-		changed = changed || b.hasEffects && b.CommandName != failed.CommandName // it may have been a formatter or an install
+		changed = changed || e.hasEffects && e.CommandName != failed.CommandName // it may have been a formatter or an install
 	}
 	return false
 }
 
-// A purpose is what a runner is for, going by the words of its command.
+// runnerPurpose is what a runner is for, going by the words of its command.
 type runnerPurpose int
 
 const (
@@ -52,8 +53,8 @@ func purposeOf(command string) (p runnerPurpose) {
 	return p
 }
 
-// coversPurpose reports whether one runner's success stands for another's. Any shows that the code
-// builds, but a build or a linter says nothing of the tests. One such as `make check` may do it all.
+// coversPurpose reports whether one runner's success shows that another would pass. Any success shows that the code
+// builds, but a build or a linter says nothing of the tests. A runner of no known purpose, such as `make check`, may do it all.
 func coversPurpose(passed, failed *Entry) bool {
 	needed := purposeOf(failed.CommandName.String()) &^ builds
 	return needed == 0 || passed.purposes == 0 || needed&passed.purposes != 0

@@ -5,12 +5,12 @@ import (
 	"strings"
 )
 
-// Overlap is how much of one piece must be repeated at the start of the next for a [Pattern.Sieve].
+// Overlap is how much of one piece must be repeated at the start of the next for a [Pattern.Prefilter].
 const Overlap = 32
 
-// Sieve returns a function that is given JSON piece by piece, and reports
+// Prefilter returns a function that is given JSON piece by piece, and reports
 // whether the strings so far could hold a match.
-func (p *Pattern) Sieve() func(piece string) bool {
+func (p *Pattern) Prefilter() func(piece string) bool {
 	// Each need that is not met yet has, for each of its literals, the words that have not been seen.
 	var unmet [][][]literal
 	for _, literals := range p.needed {

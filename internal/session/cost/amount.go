@@ -1,3 +1,4 @@
+// Package cost prices requests, and divides a session's cost among the results and causes behind it.
 package cost
 
 import (
@@ -11,17 +12,19 @@ import (
 	"enforce/internal/privacy"
 )
 
-// Amount is an amount at list prices. In JSON it is a number, or null if all of it is unpriced.
+// Amount is money at list prices. In JSON it is a number, or null if all of it is unpriced.
 type Amount struct {
 	USD float64
 	// Priced and Unpriced count the requests behind it.
 	Priced, Unpriced int
 }
 
-func (c *Amount) Add(other Amount) {
-	*c = Amount{c.USD + other.USD, c.Priced + other.Priced, c.Unpriced + other.Unpriced}
+// Add adds another amount to this one.
+func (a *Amount) Add(other Amount) {
+	*a = Amount{a.USD + other.USD, a.Priced + other.Priced, a.Unpriced + other.Unpriced}
 }
 
+// ForRequest returns the amount of one request, whose usd is ignored unless it is priced.
 func ForRequest(usd float64, priced bool) Amount {
 	if priced {
 		return Amount{USD: usd, Priced: 1}
@@ -30,38 +33,39 @@ func ForRequest(usd float64, priced bool) Amount {
 }
 
 // Known reports whether any of it has a price.
-func (c Amount) Known() bool { return c.Priced > 0 || c.Unpriced == 0 }
+func (a Amount) Known() bool { return a.Priced > 0 || a.Unpriced == 0 }
 
 type dollars float64
 
 func (d dollars) String() string { return prices.Dollars(float64(d)) }
 
-func (c Amount) String() string { return c.Text().String() }
+func (a Amount) String() string { return a.Text().String() }
 
 // Text marks with "+" an amount that leaves out unpriced requests.
-func (c Amount) Text() privacy.Text {
+func (a Amount) Text() privacy.Text {
 	switch {
-	case !c.Known():
+	case !a.Known():
 		return "unpriced"
-	case c.Unpriced > 0:
-		return privacy.Sprintf("%s+", dollars(c.USD))
+	case a.Unpriced > 0:
+		return privacy.Sprintf("%s+", dollars(a.USD))
 	}
-	return privacy.Sprintf("%s", dollars(c.USD))
+	return privacy.Sprintf("%s", dollars(a.USD))
 }
 
 // Number returns the amount in digits, or "" if it is not known.
-func (c Amount) Number() string {
-	if !c.Known() {
+func (a Amount) Number() string {
+	if !a.Known() {
 		return ""
 	}
-	return strconv.FormatFloat(math.Round(c.USD*1e9)/1e9+0, 'f', -1, 64)
+	return strconv.FormatFloat(math.Round(a.USD*1e9)/1e9+0, 'f', -1, 64)
 }
 
 // MarshalJSON implements [json.Marshaler].
-func (c Amount) MarshalJSON() ([]byte, error) {
-	return json.RawMessage(cmp.Or(c.Number(), "null")), nil
+func (a Amount) MarshalJSON() ([]byte, error) {
+	return json.RawMessage(cmp.Or(a.Number(), "null")), nil
 }
 
+// Of returns what a request cost.
 func Of(list *prices.List, b history.Billed) Amount {
 	rates, ok := list.Rates(b.Request, b.Time())
 	return ForRequest(rates.Cost(b.Request), ok)

@@ -5,18 +5,16 @@ import (
 	"strings"
 )
 
-// line is one that stands in the file.
+// line is a line of the file as it now is.
 type line struct {
 	text  string
 	added bool
 	// removed has the lines that stood just above it.
 	removed []string
-	// sketch is empty until the line is first searched.
-	sketch sketch
 }
 
-// run is a row of lines that the log has shown, from before and after the edits.
-type run struct {
+// knownRange is a range of adjacent lines that the log has shown, from before and after the edits.
+type knownRange struct {
 	// skip counts the lines of the file that stand above it.
 	skip  int
 	lines []*line
@@ -24,7 +22,7 @@ type run struct {
 	removed []string
 }
 
-func (r *run) end() int { return r.skip + len(r.lines) }
+func (r *knownRange) end() int { return r.skip + len(r.lines) }
 
 func texts(lines []*line) []string {
 	all := make([]string, len(lines))
@@ -37,7 +35,7 @@ func texts(lines []*line) []string {
 func join(lines []*line) string { return strings.Join(texts(lines), "") }
 
 // before returns the lines as they stood before the edits.
-func (r *run) before() (all []string) {
+func (r *knownRange) before() (all []string) {
 	for _, l := range r.lines {
 		all = append(all, l.removed...)
 		if !l.added {
@@ -48,7 +46,7 @@ func (r *run) before() (all []string) {
 }
 
 // extend adds lines below all others, removed ones too.
-func (r *run) extend(lines ...*line) {
+func (r *knownRange) extend(lines ...*line) {
 	if len(lines) > 0 && len(r.removed) > 0 {
 		lines[0].removed = append(r.removed, lines[0].removed...)
 		r.removed = nil
@@ -58,8 +56,8 @@ func (r *run) extend(lines ...*line) {
 
 // splice replaces a range of the lines. A change that is not our own becomes
 // part of the earlier content, unless it reworks our lines, as a formatter does.
-func (r *run) splice(from, to int, with []string, own bool) {
-	var out run
+func (r *knownRange) splice(from, to int, with []string, own bool) {
+	var out knownRange
 	old := r.lines[from:to]
 	at := 0
 	for _, d := range compare(texts(old), with) {

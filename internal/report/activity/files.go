@@ -38,20 +38,20 @@ func FilesOf(q report.Query, s *history.Session) SessionFiles {
 		v.Path = s.Secrets().Scrub(rel)
 		return v
 	}
-	st := timeline.Build(s, replay.PolicyOf(q.History, s), func(step *replay.Step, _ *timeline.Entry) {
+	tl := timeline.Build(s, replay.PolicyOf(q.History, s), func(step *replay.Step, _ *timeline.Entry) {
 		for _, change := range step.Written() {
 			visit(cmp.Or(change.MovedTo, change.Path)).Edits++
 		}
-		for _, look := range replay.FilesShown(step) {
-			if look.IsPlainRead() {
-				visit(look.Path).Reads++
+		for _, part := range replay.FilesShown(step) {
+			if part.IsPlainRead() {
+				visit(part.Path).Reads++
 			}
 		}
 	})
 	f := SessionFiles{Session: q.Ref(s), Files: collect.Sorted(files, func(a, b *FileUse) int {
 		return cmp.Or(b.Edits-a.Edits, b.Reads-a.Reads, cmp.Compare(a.Path, b.Path))
 	})}
-	if prompts := st.Prompts(); len(prompts) > 0 {
+	if prompts := tl.Prompts(); len(prompts) > 0 {
 		first := slices.IndexFunc(prompts, func(prompt privacy.Text) bool { return len(prompt) >= timeline.MinRequest })
 		f.Request = prompts[max(first, 0)].Clip(timeline.MaxPrompt)
 	}

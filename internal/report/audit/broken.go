@@ -42,7 +42,9 @@ type violation struct {
 }
 
 // findBrokenRules also counts the calls that a rule would forbid, but that came before it.
-func findBrokenRules(ctx context.Context, q report.Query, set *instructions.Set, sessions []*history.Session) (broken []BrokenRule, earlier int) {
+func findBrokenRules(
+	ctx context.Context, q report.Query, set *instructions.Set, sessions []*history.Session,
+) (broken []BrokenRule, earlier int) {
 	bans := set.Bans()
 	if len(bans) == 0 {
 		return []BrokenRule{}, 0
@@ -55,14 +57,14 @@ func findBrokenRules(ctx context.Context, q report.Query, set *instructions.Set,
 	written := map[*instructions.Rule]time.Time{}
 	calls := history.CopiedCalls{}
 	work := func(s *history.Session) []violation { return findViolations(s, bans) }
-	for i, offences := range history.Gather(q.History, "breaches", sessions, func(*history.Session) string { return salt.String() }, work) {
+	for i, violations := range history.Gather(q.History, "breaches", sessions, func(*history.Session) string { return salt.String() }, work) {
 		counted := map[*BrokenRule]bool{}
-		for _, o := range offences {
-			rule := bans[o.Ban].Rule
+		for _, v := range violations {
+			rule := bans[v.Ban].Rule
 			if _, known := written[rule]; !known {
 				written[rule] = writtenAt(ctx, set.Root, rule)
 			}
-			if calls.IsCopy(o.Key, i) || !q.Covers(o.UnixMilli) {
+			if calls.IsCopy(v.Key, i) || !q.Covers(v.UnixMilli) {
 				continue
 			}
 			// A session keeps the instructions that it began with.
@@ -76,9 +78,9 @@ func findBrokenRules(ctx context.Context, q report.Query, set *instructions.Set,
 				counted[b] = true
 				b.Sessions++
 			}
-			if when := time.UnixMilli(o.UnixMilli); !when.Before(b.Time) {
+			if when := time.UnixMilli(v.UnixMilli); !when.Before(b.Time) {
 				b.QuotedRule = quoteRule(q.Secrets(), rule)
-				b.Call = o.Call
+				b.Call = v.Call
 				b.Session = sessions[i].Short
 				b.Time = when
 			}
@@ -96,7 +98,9 @@ func writtenAt(ctx context.Context, root string, r *instructions.Rule) time.Time
 		when = info.ModTime()
 	}
 	var latest int64
-	for _, match := range authorTime().FindAllStringSubmatch(report.Git(ctx, root, "blame", "--porcelain", "--no-textconv", "-w", "-M", "-L", fmt.Sprint(r.Line, ",", r.LastLine), "--", r.File), -1) {
+	lines := fmt.Sprint(r.Line, ",", r.LastLine)
+	blamed := report.Git(ctx, root, "blame", "--porcelain", "--no-textconv", "-w", "-M", "-L", lines, "--", r.File)
+	for _, match := range authorTime().FindAllStringSubmatch(blamed, -1) {
 		seconds, _ := strconv.ParseInt(match[1], 10, 64)
 		latest = max(latest, seconds)
 	}
@@ -126,7 +130,7 @@ func findViolations(s *history.Session, bans []instructions.Ban) []violation {
 			loaded := slices.ContainsFunc(b.Source.Readers, func(r instructions.Reader) bool {
 				return r.Agent == s.Agent.Name.String() && strings.HasPrefix(start, r.Scope)
 			})
-			// What the user has just named, they may have asked for.
+			// If the last prompt names the thing, the user may have asked for it.
 			if loaded && b.Rule != last && violates(s, step, script, b) && !strings.Contains(asked, b.What) {
 				found = append(found, violation{step.Key(), step.Time.UnixMilli(), i, callOf(s, step)})
 				last = b.Rule
@@ -150,22 +154,51 @@ var branches = pattern.Lazy(`\|\||\b(if|case)\s`)
 // ranHere reports whether all of a command line ran, and in the project.
 func ranHere(s *history.Session, step *replay.Step, script *shell.Script) bool {
 	_, inside := disk.Rel(s.Tree().Root, disk.Real(disk.OS{}, script.Dir))
-	return inside && !branches().MatchString(script.MainCommand) && (step.Outcome == transcript.Succeeded || !strings.Contains(script.MainCommand, "&&"))
+	if !inside || branches().MatchString(script.MainCommand) {
+		return false
+	}
+	return step.Outcome == transcript.Succeeded || !strings.Contains(script.MainCommand, "&&")
 }
 
 func violates(s *history.Session, step *replay.Step, script *shell.Script, b instructions.Ban) bool {
 	if b.Action == instructions.Run {
 		commands := slices.Clone(script.Mutating)
-		for _, look := range script.ShownPrograms {
-			commands = append(commands, *look.Command)
+		for _, part := range script.ShownPrograms {
+			commands = append(commands, *part.Command)
 		}
 		return b.Runs(step.Call.Command, commands)
 	}
-	covers := func(deed instructions.Action, path string) bool { return b.Covers(deed, history.InCheckout(s, path)) }
-	return step.Outcome == transcript.Succeeded && (step.Call.Action == tool.Read && covers(instructions.Read, step.Call.Path) ||
-		slices.ContainsFunc(script.ShownFiles, func(l shell.OutputPart) bool { return l.IsPlainRead() && covers(instructions.Read, l.Path) }) ||
-		slices.ContainsFunc(step.Changes, func(c transcript.Change) bool { return !c.Shell && !c.Created && covers(instructions.Edit, c.Path) }) ||
-		slices.ContainsFunc(script.Writes, func(w shell.Write) bool {
-			return !w.NeedsSuccess && !w.IsLog && !w.Overwrites && !w.Folder && !w.Removes && !w.Restores && covers(instructions.Edit, w.Path)
-		}))
+	if step.Outcome != transcript.Succeeded {
+		return false
+	}
+	forbids := func(action instructions.Action, paths []string) bool {
+		return slices.ContainsFunc(paths, func(path string) bool { return b.Covers(action, history.InCheckout(s, path)) })
+	}
+	return forbids(instructions.Read, filesRead(step)) || forbids(instructions.Edit, filesEdited(step))
+}
+
+func filesRead(step *replay.Step) (paths []string) {
+	for _, shown := range replay.FilesShown(step) {
+		if shown.IsPlainRead() {
+			paths = append(paths, shown.Path)
+		}
+	}
+	return paths
+}
+
+// filesEdited returns the existing files that a call changed by hand, as opposed to creating or regenerating them.
+func filesEdited(step *replay.Step) (paths []string) {
+	for _, change := range step.Changes {
+		if !change.Shell && !change.Created {
+			paths = append(paths, change.Path)
+		}
+	}
+	for _, w := range step.Script().Writes {
+		byProgram := w.NeedsSuccess || w.IsLog
+		replacesAll := w.Overwrites || w.Folder || w.Removes || w.Restores
+		if !byProgram && !replacesAll {
+			paths = append(paths, w.Path)
+		}
+	}
+	return paths
 }

@@ -34,7 +34,9 @@ func ToolsCalled(q report.Query, agent string) (tools []privacy.Text, sessions i
 		return slices.Collect(maps.Keys(called))
 	}) {
 		tools = append(tools, names...)
-		sessions += min(len(names), 1)
+		if len(names) > 0 {
+			sessions++
+		}
 	}
 	slices.Sort(tools)
 	return slices.Compact(tools), sessions

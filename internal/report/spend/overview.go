@@ -40,31 +40,31 @@ func NewOverview(q report.Query) Overview {
 	sessions := q.Sessions()
 	// Each project's text is read anyway, so its name may as well be scrubbed of today's values.
 	history.InParallel(len(sessions), func(i int) { sessions[i].Secrets() })
-	ledger := q.History.OwnRequests(sessions, q.Since)
+	perSession := q.History.OwnRequests(sessions, q.Since)
 	agents := history.Agents()
-	whole := [...]Grouping{ByModel, ByProject, BySession}
-	sums := make([]Usage, len(whole)+len(agents))
+	groupings := [...]Grouping{ByModel, ByProject, BySession}
+	sums := make([]Usage, len(groupings)+len(agents))
 	history.InParallel(len(sums), func(n int) {
-		if n < len(whole) {
-			sums[n] = UsageOf(q, whole[n], sessions, ledger)
+		if n < len(groupings) {
+			sums[n] = UsageOf(q, groupings[n], sessions, perSession)
 			return
 		}
-		theirs := make([][]history.Billed, len(ledger))
-		for i, session := range sessions {
-			if session.Agent.Name == agents[n-len(whole)].Name {
-				theirs[i] = ledger[i]
+		theirs := make([][]history.Billed, len(perSession))
+		for i, s := range sessions {
+			if s.Agent.Name == agents[n-len(groupings)].Name {
+				theirs[i] = perSession[i]
 			}
 		}
 		sums[n] = UsageOf(q, ByDay, sessions, theirs)
 	})
 	s := Overview{Totals: sums[0].Totals, Models: sums[0].Rows, Projects: sums[1].Rows, Footer: sums[0].Footer}
 	s.Days = map[privacy.Text][]Total{}
-	for i, days := range sums[len(whole):] {
+	for i, days := range sums[len(groupings):] {
 		if len(days.Rows) > 0 {
 			s.Days[agents[i].Name] = days.Rows
 		}
 	}
-	waste := wasteOf(q, sessions, ledger)
+	waste := wasteOf(q, sessions, perSession)
 	s.Sessions = waste.Sessions
 	s.Costliest = costliestSessions(q, sessions, sums[2].Rows)
 	s.Causes = waste.AllCauses
@@ -81,9 +81,9 @@ func costliestSessions(q report.Query, sessions []*history.Session, rows []Total
 	for _, row := range rows[:min(len(rows), maxCostliest)] {
 		top = append(top, sessions[slices.IndexFunc(sessions, func(s *history.Session) bool { return s.ID == row.Key })])
 	}
-	spenders := make([]SessionTotal, len(top))
-	for i, o := range gatherFacts(q, top) {
-		spenders[i] = SessionTotal{q.Ref(top[i]), o.FirstPrompt, rows[i]}
+	costliest := make([]SessionTotal, len(top))
+	for i, f := range gatherFacts(q, top) {
+		costliest[i] = SessionTotal{q.Ref(top[i]), f.FirstPrompt, rows[i]}
 	}
-	return spenders
+	return costliest
 }
