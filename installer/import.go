@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"enforce/hooks/agent"
 	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
@@ -40,21 +41,16 @@ func (t Target) Import(ctx context.Context, file string, private bool) (*Change,
 	return f.Change, f.except(t.Root, tracked)
 }
 
-// Unimported names the project's ignore files that the client does not honour and the policy has not taken in.
-func (t Target) Unimported() []string {
+// Unimported returns the agents for which the project has an ignore file that neither the client reads nor the policy has taken in.
+func (t Target) Unimported() []agent.Descriptor {
 	var policies string
 	for _, name := range []string{policy.NoiseFile, policy.PrivateFile} {
 		rules, _ := disk.ReadText(disk.OS{}, t.PolicyDir()+"/"+name, policy.MaxFileSize)
 		policies += rules
 	}
-	var names []string
-	for _, a := range agents.All() {
-		if a.UnreadIgnoreFile != "" {
-			names = append(names, a.UnreadIgnoreFile)
-		}
-	}
-	return slices.DeleteFunc(names, func(name string) bool {
-		return t.Scope == User || !disk.Exists(disk.OS{}, t.Root+"/"+name) || strings.Contains(policies, importComment(name))
+	return slices.DeleteFunc(agents.All(), func(a agent.Descriptor) bool {
+		name := a.UnreadIgnoreFile
+		return name == "" || t.Scope == User || !agent.HasAny(t.Root, name) || strings.Contains(policies, importComment(name))
 	})
 }
 

@@ -28,7 +28,7 @@ func Skill() string { return sealSkill(lineFeeds(skillText) + "\n") }
 // SkillPath returns where the default agent looks for the skill in the scope.
 func (t Target) SkillPath() string {
 	t.Agent = agents.Default()
-	return disk.Parent(t.SettingsPath()) + "/" + t.Agent.Install.SkillsFolder + "/enforce/SKILL.md"
+	return disk.Parent(t.SettingsPath()) + "/" + t.Agent.Install.SkillsFolder + "/" + agent.SkillFile
 }
 
 // AddSkill plans the skill's install or upgrade. It takes force to replace one that was edited.

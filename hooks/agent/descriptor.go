@@ -102,6 +102,8 @@ type Instructions struct {
 type SessionVariables struct {
 	// Marker is always set, and ID has the session's id.
 	Marker, ID string
+	// ProjectDir tells a hook where the client was started.
+	ProjectDir string
 	// Precedence decides among clients that were started inside one another: the highest is taken for the innermost.
 	Precedence int
 }

@@ -18,6 +18,8 @@ type Hook struct {
 	// Optional means that settings may lack the hook and still be in order.
 	// A client that is older than the event warns of it at each start, so its user may have removed it.
 	Optional bool
+	// InSkill means that the event comes before a command that the client runs as it loads a skill.
+	InSkill bool
 }
 
 // Program is the name of the executable that handles the hook's kind of event.

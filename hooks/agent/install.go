@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"path"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -26,6 +27,12 @@ type Install struct {
 	// SubfolderAdvice says what to do, if a client started in a subfolder skips the project's file.
 	SubfolderAdvice string
 }
+
+// SkillFile is enforce's skill, within [Install.SkillsFolder].
+const SkillFile = "enforce/SKILL.md"
+
+// ProjectSkill returns the path of enforce's skill from a project's root.
+func (i Install) ProjectSkill() string { return path.Join(i.Folder, i.SkillsFolder, SkillFile) }
 
 // HookFile is the form of a JSON file that lists commands by event, under "hooks".
 type HookFile struct {

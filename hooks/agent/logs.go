@@ -10,6 +10,8 @@ type Logs struct {
 	Database *LogDatabase
 	// Bare means that the logs have prompts and calls, but no results and no tokens.
 	Bare bool
+	// Authorship is where the client records who wrote each commit, if it does.
+	Authorship *AuthorshipDatabase
 }
 
 // LogDatabase describes SQLite files that hold all of a client's sessions.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"strings"
+	"time"
 
 	"enforce/hooks/event"
 )
@@ -14,6 +15,8 @@ type Samples struct {
 	Events map[event.Kind]string
 	// Logged has the line that the client writes to its log before an event.
 	Logged map[event.Kind]string
+	// Player takes the place of the templates for the default agent, whose part `enforce demo` plays too.
+	Player Player
 }
 
 // SampleValues is what a sample event is about. Text is a prompt, or the output of a command that exited 2.
@@ -35,4 +38,32 @@ func (d Descriptor) Sample(kind event.Kind, v SampleValues) (input, logged strin
 		logged += "\n"
 	}
 	return fill.Replace("{" + d.Samples.Common + "," + d.Samples.Events[kind] + "}"), fill.Replace(logged)
+}
+
+// Player writes any of a client's events and reads its replies, so that a whole session can be played against the hooks.
+type Player interface {
+	// Event returns what the client would send to the step's hook.
+	Event(Step) ([]byte, error)
+	// Reply reads what a hook answered.
+	Reply(output []byte) Reply
+	// RequestLine returns the line that the client would log for a request with this many tokens of context.
+	RequestLine(tokens int, now time.Time) string
+}
+
+// Step is one event of a session that is played.
+type Step struct {
+	Hook              Hook
+	Session, Dir, Log string
+	// Tool is the client's name for the tool, which is given a Command or a Path.
+	Tool, Command, Path string
+	// Text is a prompt, or a call's output. A command that failed exited 1.
+	Text string
+}
+
+// Reply is what a hook answered.
+type Reply struct {
+	// Verdict is "deny", "ask", "cut", "replace" or "".
+	Verdict string
+	// Text is all that the agent or the user is told.
+	Text string
 }

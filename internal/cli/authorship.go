@@ -6,7 +6,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/internal/history"
+	"enforce/hooks/agent"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/blame"
@@ -28,7 +28,7 @@ func (a *app) authorship() *ffcli.Command {
 func (a *app) printAuthorship(r blame.Authorship) error {
 	row := func(name, when privacy.Text, s blame.LinesByAuthor, subject privacy.Text) []string {
 		row := cells(name, when)
-		for _, lines := range [...]history.Lines{s.Agent, s.Tab, s.Human} {
+		for _, lines := range [...]agent.LineCounts{s.Agent, s.Tab, s.Human} {
 			row = append(row, fmt.Sprintf("+%d -%d", lines.Added, lines.Deleted))
 		}
 		share := ""

@@ -9,6 +9,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"enforce/hooks/agent"
 	"enforce/internal/rehearsal"
 	"enforce/internal/setup"
 	"enforce/policy"
@@ -21,12 +22,12 @@ func (a *app) demo() *ffcli.Command {
 		LongHelp: "Plays an agent's calls to the real hooks and prints their answers. It needs no install and\n" +
 			"touches none of your files.\n\nExample: enforce demo",
 		Exec: bare(func(ctx context.Context) error {
-			stage, err := rehearsal.New("", a.Getenv("PATH"))
+			sandbox, err := rehearsal.New("", a.Getenv("PATH"))
 			if err != nil {
 				return err
 			}
-			defer stage.Close()
-			programs, err := setup.PlanPrograms(policy.UserFolders{Bin: filepath.Join(stage.Home, policy.BinDir), State: stage.Home})
+			defer sandbox.Close()
+			programs, err := setup.PlanPrograms(policy.UserFolders{Bin: filepath.Join(sandbox.Home, policy.BinDir), State: sandbox.Home})
 			if err != nil {
 				return err
 			}
@@ -34,24 +35,24 @@ func (a *app) demo() *ffcli.Command {
 				return err
 			}
 			a.verbatim = true // all that it shows is made up
-			d := &demo{app: a, stage: stage}
+			d := &demo{app: a, sandbox: sandbox}
 			d.firewall(ctx)
 			d.floods(ctx)
 			d.loops(ctx)
 			d.compaction(ctx)
 			a.printf("\nNext: run `enforce install` in your project\n")
-			return stage.Err
+			return sandbox.Err
 		}),
 	}
 }
 
 type demo struct {
 	*app
-	stage *rehearsal.Stage
+	sandbox *rehearsal.Sandbox
 }
 
 // show prints a step of the agent's and the hook's reply.
-func (d *demo) show(step string, reply rehearsal.Reply) {
+func (d *demo) show(step string, reply agent.Reply) {
 	answer := "pass"
 	if reply.Text != "" {
 		answer = cmp.Or(reply.Verdict, "note")
@@ -65,10 +66,10 @@ func (d *demo) show(step string, reply rehearsal.Reply) {
 func (d *demo) firewall(ctx context.Context) {
 	d.printf("The firewall stops floods and secrets, and lets bounded looks and mere mentions pass.\n")
 	for _, name := range []string{"src/cart.ts", "package-lock.json"} {
-		d.show("Read "+name, d.stage.Before(ctx, d.stage.File("Read", name)))
+		d.show("Read "+name, d.sandbox.Before(ctx, d.sandbox.File("Read", name)))
 	}
 	for _, command := range []string{"head -n 50 package-lock.json", "cd src && cat ../.env", `git commit -m "stop reading .env"`, "rm .enforce/private.ignore"} {
-		d.show("$ "+command, d.stage.Before(ctx, rehearsal.Bash(command)))
+		d.show("$ "+command, d.sandbox.Before(ctx, rehearsal.Bash(command)))
 	}
 }
 
@@ -78,39 +79,39 @@ func (d *demo) floods(ctx context.Context) {
 	for _, name := range []string{"total", "discount", "tax", "shipping", "refund"} {
 		fmt.Fprintf(&source, "export function %s(cart: Cart) {\n%s}\n", name, strings.Repeat("  // one of the many steps in this long function\n", 200))
 	}
-	d.stage.Write("src/prices.ts", source.String())
-	d.show("Read src/prices.ts", d.stage.Before(ctx, d.stage.File("Read", "src/prices.ts")))
-	d.show("Write src/prices.ts", d.stage.Before(ctx, d.stage.File("Write", "src/prices.ts")))
+	d.sandbox.Write("src/prices.ts", source.String())
+	d.show("Read src/prices.ts", d.sandbox.Before(ctx, d.sandbox.File("Read", "src/prices.ts")))
+	d.show("Write src/prices.ts", d.sandbox.Before(ctx, d.sandbox.File("Write", "src/prices.ts")))
 	for n := 1; n <= 600; n++ {
 		fmt.Fprintf(&log, "compiling module %d\n", n)
 		if n%100 == 50 {
 			fmt.Fprintf(&log, "warning: module %d uses the old rates\n", n)
 		}
 	}
-	d.show("$ make build", d.stage.Succeed(ctx, rehearsal.Bash("make build"), log.String()+"built in 3s\n"))
-	d.show("$ grep -r KEY .", d.stage.Succeed(ctx, rehearsal.Bash("grep -r KEY ."), "./.env:API_KEY=not-a-real-key\n./README.md:Set API_KEY first.\n"))
-	d.show("$ go test ./... | tail", d.stage.Succeed(ctx, rehearsal.Bash("go test ./... | tail"), "--- FAIL: TestTotal (0.00s)\nFAIL\n"))
+	d.show("$ make build", d.sandbox.Succeed(ctx, rehearsal.Bash("make build"), log.String()+"built in 3s\n"))
+	d.show("$ grep -r KEY .", d.sandbox.Succeed(ctx, rehearsal.Bash("grep -r KEY ."), "./.env:API_KEY=not-a-real-key\n./README.md:Set API_KEY first.\n"))
+	d.show("$ go test ./... | tail", d.sandbox.Succeed(ctx, rehearsal.Bash("go test ./... | tail"), "--- FAIL: TestTotal (0.00s)\nFAIL\n"))
 }
 
 func (d *demo) loops(ctx context.Context) {
-	d.stage.NewSession()
+	d.sandbox.NewSession()
 	d.printf("\nThe loop guard stops one failure from being rerun with nothing changed.\n")
 	request := "Fix the cart total. Never touch billing/rates.ts."
-	d.show("> "+request, d.stage.Prompt(ctx, request))
+	d.show("> "+request, d.sandbox.Prompt(ctx, request))
 	test := rehearsal.Bash("make test")
 	for n := range 3 {
-		d.show("$ make test (fails)", d.stage.Fail(ctx, test, fmt.Sprintf("FAIL total: want 3, got 1 (%d ms)", 12+n)))
+		d.show("$ make test (fails)", d.sandbox.Fail(ctx, test, fmt.Sprintf("FAIL total: want 3, got 1 (%d ms)", 12+n)))
 	}
-	d.show("$ make test", d.stage.Before(ctx, test))
-	d.show("Edit src/cart.ts", d.stage.Succeed(ctx, d.stage.File("Write", "src/cart.ts"), ""))
-	d.show("$ make test", d.stage.Before(ctx, test))
+	d.show("$ make test", d.sandbox.Before(ctx, test))
+	d.show("Edit src/cart.ts", d.sandbox.Succeed(ctx, d.sandbox.File("Write", "src/cart.ts"), ""))
+	d.show("$ make test", d.sandbox.Before(ctx, test))
 }
 
 func (d *demo) compaction(ctx context.Context) {
 	d.printf("\nYou are told when the context has grown costly, and the essentials survive compaction.\n")
-	d.stage.Grow(180_000)
-	d.show("> Now add tax.", d.stage.Prompt(ctx, "Now add tax."))
-	instructions, restored := d.stage.Compact(ctx)
+	d.sandbox.Grow(180_000)
+	d.show("> Now add tax.", d.sandbox.Prompt(ctx, "Now add tax."))
+	instructions, restored := d.sandbox.Compact(ctx)
 	d.show("/compact, to the summariser", instructions)
 	d.show("afterwards, to the agent", restored)
 }

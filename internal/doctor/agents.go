@@ -62,9 +62,9 @@ func (r Request) checkHooks(ctx context.Context, targets []installer.Target) ([]
 	return checked, nil
 }
 
-// runsHooksOf reports whether the agent's client runs the working hooks of one of the others, as Cursor does Claude Code's.
+// runsHooksOf reports whether the agent's client runs the working hooks of one of the others.
 func runsHooksOf(agent agent.Descriptor, others []agentInUse) bool {
-	return agent.Name == "cursor" && slices.ContainsFunc(others, func(other agentInUse) bool {
+	return agent.RunsDefaultHooks && slices.ContainsFunc(others, func(other agentInUse) bool {
 		return other.Agent.Name == agents.Default().Name && other.fault.Kind == health.NoFault
 	})
 }

@@ -14,7 +14,7 @@ import (
 	"enforce/state"
 )
 
-// ExitTrapStatus says whether the exit trap cleans the output of Claude Code's failed commands.
+// ExitTrapStatus says whether the exit trap cleans the output of the default agent's failed commands.
 type ExitTrapStatus struct {
 	// State is "in force", "not in force", "not seen yet" or "unknown".
 	State  string `json:"state"`
@@ -31,15 +31,15 @@ const (
 	trapUnknown    = "unknown"
 )
 
-// checkExitTrap does nothing unless the report covers Claude Code.
+// checkExitTrap does nothing unless the report covers the default agent.
 func (r *Report) checkExitTrap(project *policy.Project) {
-	claude := agents.Default()
-	if !slices.ContainsFunc(r.Hooks, func(h HookStatus) bool { return h.Agent == claude.Name }) {
+	trapped := agents.Default()
+	if !slices.ContainsFunc(r.Hooks, func(h HookStatus) bool { return h.Agent == trapped.Name }) {
 		return
 	}
 	trap, err := state.ReadExitTrap(project.StateDir, lockTimeout)
 	status := &ExitTrapStatus{Written: trap.Written, LatestFailure: trap.Failed}
-	broken := brokenTrapHook(r.Hooks, claude)
+	broken := brokenTrapHook(r.Hooks, trapped)
 	switch {
 	case !exittrap.Supported:
 		status.State, status.Detail = trapNotInForce, "the exit trap needs Linux or macOS"
@@ -58,10 +58,10 @@ func (r *Report) checkExitTrap(project *policy.Project) {
 }
 
 // brokenTrapHook returns the event of a hook that the trap needs and that failed its test, or "".
-func brokenTrapHook(hooks []HookStatus, claude agent.Descriptor) string {
-	needed := []string{agent.NameOf(claude.Hooks, event.SessionStart), agent.NameOf(claude.Hooks, event.ToolFailed)}
+func brokenTrapHook(hooks []HookStatus, trapped agent.Descriptor) string {
+	needed := []string{agent.NameOf(trapped.Hooks, event.SessionStart), agent.NameOf(trapped.Hooks, event.ToolFailed)}
 	for _, h := range hooks {
-		if h.Agent == claude.Name && !h.OK && slices.Contains(needed, h.Event) {
+		if h.Agent == trapped.Name && !h.OK && slices.Contains(needed, h.Event) {
 			return h.Event
 		}
 	}

@@ -50,23 +50,23 @@ func CheckInstalled(ctx context.Context, t installer.Target, searchPath string) 
 		return t, notInstalled(t), nil
 	}
 	t = setup.WhereInstalled(t)
-	stage, err := rehearsal.New(t.User.Home, searchPath)
+	sandbox, err := rehearsal.New(t.User.Home, searchPath)
 	if err != nil {
 		return t, Fault{}, err
 	}
-	defer stage.Close()
+	defer sandbox.Close()
 	var r Report
-	kind, _ := r.checkHooks(ctx, t, stage)
+	kind, _ := r.checkHooks(ctx, t, sandbox)
 	if kind == NoFault {
-		return t, Fault{}, stage.Err
+		return t, Fault{}, sandbox.Err
 	}
 	if problem := r.lastWarning(SettingsProblem); kind == Skipped && problem != nil {
-		return t, Fault{Kind: Skipped, Text: t.Agent.Title + " skips hooks: " + problem.Text, Remedy: "enforce status"}, stage.Err
+		return t, Fault{Kind: Skipped, Text: t.Agent.Title + " skips hooks: " + problem.Text, Remedy: "enforce status"}, sandbox.Err
 	}
 	failed := slices.DeleteFunc(r.Hooks, func(h HookStatus) bool { return h.OK })
 	summary := fmt.Sprintf("%s of %s would not work (%s: %s)",
 		text.Count(len(failed), "hook"), t.Agent.Title, failed[0].Event, failed[0].Detail)
-	return t, Fault{Kind: Broken, Text: summary}, stage.Err
+	return t, Fault{Kind: Broken, Text: summary}, sandbox.Err
 }
 
 // CheckCommitted only reads the project's own settings, and so gives the same answer on every machine.

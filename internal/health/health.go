@@ -56,11 +56,11 @@ func Check(ctx context.Context, project *policy.Project, names string, getenv fu
 	if err != nil {
 		return nil, err
 	}
-	stage, err := rehearsal.New(project.User.Home, getenv("PATH"))
+	sandbox, err := rehearsal.New(project.User.Home, getenv("PATH"))
 	if err != nil {
 		return nil, err
 	}
-	defer stage.Close()
+	defer sandbox.Close()
 	r := &Report{
 		Project: project.Root, Version: version.Current(), Mode: project.Config.Mode, State: project.User.Short(project.StateDir),
 		Settings: []string{}, Rules: []RuleCount{}, Errors: []state.Entry{}, Warnings: []Warning{},
@@ -73,7 +73,7 @@ func Check(ctx context.Context, project *policy.Project, names string, getenv fu
 			continue
 		}
 		titles = append(titles, t.Agent.Title)
-		_, remedy := r.checkHooks(ctx, t, stage)
+		_, remedy := r.checkHooks(ctx, t, sandbox)
 		hooksRemedy = cmp.Or(hooksRemedy, remedy)
 		remedy = r.checkSubfolders(t)
 		subfoldersRemedy = cmp.Or(subfoldersRemedy, remedy)
@@ -90,7 +90,7 @@ func Check(ctx context.Context, project *policy.Project, names string, getenv fu
 	r.checkTrackedSource(ctx, project)
 	defaultsRemedy := r.checkDefaults(project, targets[0])
 	stateErr := r.checkState(project)
-	if err := cmp.Or(stage.Err, stateErr); err != nil {
+	if err := cmp.Or(sandbox.Err, stateErr); err != nil {
 		return nil, err
 	}
 	switch {

@@ -21,7 +21,7 @@ type HookStatus struct {
 }
 
 // checkHooks tests one agent's hooks. If any would not work, it returns why, and what to do.
-func (r *Report) checkHooks(ctx context.Context, t installer.Target, stage *rehearsal.Stage) (kind FaultKind, remedy string) {
+func (r *Report) checkHooks(ctx context.Context, t installer.Target, sandbox *rehearsal.Sandbox) (kind FaultKind, remedy string) {
 	settings := setup.MergeSettings(t)
 	for _, problem := range settings.Problems {
 		r.warn(SettingsProblem, problem)
@@ -35,7 +35,7 @@ func (r *Report) checkHooks(ctx context.Context, t installer.Target, stage *rehe
 			}
 			continue
 		}
-		status := testHook(ctx, t, hook, settings, stage)
+		status := testHook(ctx, t, hook, settings, sandbox)
 		r.Hooks = append(r.Hooks, status)
 		if file := settings.SkippedBy[hook.Name]; file != "" {
 			kind, remedy = Skipped, "deal with the warning about "+file
@@ -64,7 +64,7 @@ func (r *Report) listSettings(t installer.Target) {
 	}
 }
 
-func testHook(ctx context.Context, t installer.Target, hook agent.Hook, settings setup.MergedSettings, stage *rehearsal.Stage) HookStatus {
+func testHook(ctx context.Context, t installer.Target, hook agent.Hook, settings setup.MergedSettings, sandbox *rehearsal.Sandbox) HookStatus {
 	status := HookStatus{Agent: t.Agent.Name, Event: hook.Name}
 	program := installer.Executable(t.User.Bin, hook.Program())
 	command := settings.Commands[hook.Name]
@@ -78,7 +78,7 @@ func testHook(ctx context.Context, t installer.Target, hook agent.Hook, settings
 	case !disk.Exists(disk.OS{}, program):
 		status.Detail = t.User.Short(program) + " is missing"
 	default:
-		status.Detail, status.OK = stage.Probe(ctx, t.Agent, hook)
+		status.Detail, status.OK = sandbox.Probe(ctx, t.Agent, hook)
 		if !status.OK {
 			status.Detail = "did not pass the test that it " + status.Detail
 		}

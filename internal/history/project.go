@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/policy"
 )
@@ -24,7 +25,7 @@ func (h *History) Tree(dir string) policy.Worktree {
 func findTree(dir, home string) policy.Worktree {
 	tree := policy.FindWorktree(disk.OS{}, dir, home)
 	// A worktree that was removed is known by the folder that such are kept in.
-	for _, folder := range [...]string{"/.claude/worktrees/", "/.worktrees/"} {
+	for _, folder := range worktreeFolders() {
 		if main, inside, ok := strings.Cut(dir, folder); ok && (tree.Root == main || tree.Root == dir && tree.Main == dir && !disk.Exists(disk.OS{}, dir)) {
 			name, _, _ := strings.Cut(inside, "/")
 			tree.Main = main
@@ -81,4 +82,15 @@ func InCheckout(s *Session, path string) string {
 		return ""
 	}
 	return rel
+}
+
+// worktreeFolders lists those in which the agents and their users keep worktrees, each between slashes.
+func worktreeFolders() []string {
+	var folders []string
+	for _, a := range agents.All() {
+		if a.WorktreeFolder != "" {
+			folders = append(folders, "/"+a.WorktreeFolder+"/")
+		}
+	}
+	return append(folders, "/.worktrees/")
 }

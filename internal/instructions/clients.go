@@ -8,24 +8,18 @@ import (
 	"strings"
 
 	"enforce/hooks/agent"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
-	"enforce/internal/pattern"
 	"enforce/internal/text"
 )
 
-// CodexLimit is how many bytes of instructions Codex loads unless project_doc_max_bytes says otherwise.
-const CodexLimit = 32 << 10
-
-// client is how one agent finds its instructions.
+// client is how one agent finds its instructions in one project.
 type client struct {
-	name string
-	// choices are tried in order in each folder. All the files of the first that has any are loaded.
+	agent.Instructions
+	name    string
 	choices [][]string
-	// imports finds the paths that a text names with "@", which are followed for so many hops.
-	imports func(string) []mention
-	hops    int
-	// dropsComments means that HTML comments between blocks are not sent.
-	dropsComments bool
+	// importPattern is nil for a client that follows no imports.
+	importPattern *regexp.Regexp
 }
 
 // mention is a word and the line that it is on.
@@ -34,17 +28,46 @@ type mention struct {
 	line int
 }
 
-const claudeRules = ".claude/rules"
-
 func clients(root string) []client {
-	return []client{
-		{name: "claude", choices: [][]string{{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}, {"AGENTS.md", ".claude/AGENTS.md"}}, imports: claudeImports, hops: 4, dropsComments: true},
-		{name: "codex", choices: [][]string{{"AGENTS.override.md"}, {"AGENTS.md"}}},
-		{name: "gemini", choices: [][]string{geminiNames(root)}, imports: geminiImports, hops: 5},
-		{name: "cursor", choices: [][]string{{"AGENTS.md", "CLAUDE.md"}}},
-		{name: "opencode", choices: [][]string{{"AGENTS.md"}, {"CLAUDE.md"}}},
-		{name: "pi", choices: [][]string{{"AGENTS.override.md"}, {"AGENTS.md"}, {"CLAUDE.md"}}},
+	var all []client
+	for _, a := range agents.All() {
+		if a.Instructions.Choices == nil {
+			continue
+		}
+		c := client{Instructions: a.Instructions, name: a.Name, choices: a.Instructions.Choices(root)}
+		if c.ImportPattern != "" {
+			c.importPattern = regexp.MustCompile(c.ImportPattern)
+		}
+		all = append(all, c)
 	}
+	return all
+}
+
+// governedFolder returns the folder, "" or ending in a slash, for which the instruction files in the given one hold.
+func governedFolder(folder string) string {
+	for _, a := range agents.All() {
+		if subfolder := a.Instructions.Subfolder; subfolder != "" {
+			folder = strings.TrimSuffix(folder, subfolder+"/")
+		}
+	}
+	return folder
+}
+
+// isRuleFile reports whether a file is in some client's folder of rules.
+func isRuleFile(file string) bool {
+	return slices.ContainsFunc(agents.All(), func(a agent.Descriptor) bool {
+		return a.Instructions.RulesFolder != "" && strings.HasPrefix(file, a.Instructions.RulesFolder+"/")
+	})
+}
+
+// truncatingAgent returns one of the file's readers that would load only a part of a file of this size.
+func (f *File) truncatingAgent(size int) (agent.Descriptor, bool) {
+	for _, a := range agents.All() {
+		if limit := a.Instructions.MaxBytes; limit > 0 && size > limit && slices.Contains(f.Agents(), a.Name) {
+			return a, true
+		}
+	}
+	return agent.Descriptor{}, false
 }
 
 // entries returns the files that the client looks for by name in a folder, which is "" or ends in a slash.
@@ -63,21 +86,13 @@ func (c client) entries(root, folder string) []string {
 	return nil
 }
 
-func geminiNames(root string) []string {
-	var names []string
-	for _, name := range agent.ReadJSON(disk.Abs(root, ".gemini/settings.json")).Get("context.fileName").Array() {
-		names = append(names, name.String())
+// ruleFiles lists the files in the client's folder of rules.
+func (c client) ruleFiles(root string) []string {
+	if c.RulesFolder == "" {
+		return nil
 	}
-	if names == nil {
-		return []string{"GEMINI.md"}
-	}
-	return names
-}
-
-// ruleFiles lists Claude Code's topic files.
-func ruleFiles(root string) []string {
 	var files []string
-	_ = fs.WalkDir(os.DirFS(root), claudeRules, func(name string, entry fs.DirEntry, err error) error { // most projects have none
+	_ = fs.WalkDir(os.DirFS(root), c.RulesFolder, func(name string, entry fs.DirEntry, err error) error { // most projects have none
 		if err == nil && !entry.IsDir() && strings.HasSuffix(name, ".md") {
 			files = append(files, name)
 		}
@@ -86,30 +101,21 @@ func ruleFiles(root string) []string {
 	return files
 }
 
-var (
-	claudeImport = pattern.Lazy(`(?:^|\s)@((?:[^\s\\]|\\ )+)`)
-	geminiImport = pattern.Lazy(`(?:^|\s)@([./A-Za-z]\S*)`)
-)
-
-func claudeImports(source string) []mention {
-	found := mentions(claudeImport(), source)
-	for i := range found {
-		found[i].word, _, _ = strings.Cut(strings.ReplaceAll(found[i].word, `\ `, " "), "#")
-	}
-	return slices.DeleteFunc(found, func(m mention) bool { return m.word == "" })
-}
-
-func geminiImports(source string) []mention { return mentions(geminiImport(), source) }
-
-// mentions finds a pattern's first group outside code and comments.
-func mentions(pattern *regexp.Regexp, source string) []mention {
+// imports finds the paths that a text imports, outside code and comments.
+func (c client) imports(source string) []mention {
 	var found []mention
 	if !strings.Contains(source, "@") {
 		return nil
 	}
 	for i, line := range strings.Split(parse(source).prose(), "\n") {
-		for _, match := range pattern.FindAllStringSubmatch(line, -1) {
-			found = append(found, mention{match[1], i + 1})
+		for _, match := range c.importPattern.FindAllStringSubmatch(line, -1) {
+			file := match[1]
+			if c.ImportPath != nil {
+				file = c.ImportPath(file)
+			}
+			if file != "" {
+				found = append(found, mention{file, i + 1})
+			}
 		}
 	}
 	return found

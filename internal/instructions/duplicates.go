@@ -128,8 +128,9 @@ func stays(r, first *Rule, personal map[string]bool) string {
 		return ""
 	case personal[to.Path]:
 		return "the other copy is not shared with the team"
-	case slices.Contains(from.Agents(), "codex") && to.Bytes > CodexLimit:
-		return "codex may not load the other copy"
+	}
+	if a, ok := from.truncatingAgent(to.Bytes); ok {
+		return a.Name + " may not load the other copy"
 	}
 	return ""
 }

@@ -57,8 +57,8 @@ func (f *File) Caveats() (notes []string) {
 	if f.Unread != "" {
 		notes = append(notes, f.Path+" is loaded, but only its size was taken: "+f.Unread+".")
 	}
-	if f.Bytes > CodexLimit && slices.Contains(f.Agents(), "codex") {
-		notes = append(notes, "By default Codex loads only the first 32 KB of "+f.Path+".")
+	if a, ok := f.truncatingAgent(f.Bytes); ok {
+		notes = append(notes, fmt.Sprintf("By default %s loads only the first %d KB of %s.", a.Title, a.Instructions.MaxBytes>>10, f.Path))
 	}
 	return notes
 }

@@ -23,30 +23,32 @@ const bom = "\ufeff"
 // of subfolders are found among files, the project's relative paths, which may be nil.
 func Load(project *policy.Project, files []string) *Set {
 	s := &Set{Root: project.Root, project: project}
-	agents, names, folders := clients(s.Root), map[string]bool{}, map[string]bool{"": true}
-	for _, c := range agents {
+	loaders, names, folders := clients(s.Root), map[string]bool{}, map[string]bool{"": true}
+	for _, c := range loaders {
 		for _, name := range slices.Concat(c.choices...) {
 			names[name] = true
 		}
 	}
 	for _, file := range files {
 		if folder, name := path.Split(file); names[name] && !isFixture(folder) {
-			folders[strings.TrimSuffix(folder, ".claude/")] = true
+			folders[governedFolder(folder)] = true
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		for _, c := range agents {
+		for _, c := range loaders {
 			for _, name := range c.entries(s.Root, folder) {
 				s.add(c, disk.Abs(s.Root, name), Reader{Agent: c.name, Scope: folder}, 0)
 			}
 		}
 	}
-	for _, name := range ruleFiles(s.Root) {
-		r := Reader{Agent: agents[0].name}
-		if f := s.file(disk.Abs(s.Root, name)); f != nil && pathsKey().MatchString(frontMatter().FindString(f.Text)) {
-			r.Scope = name
+	for _, c := range loaders {
+		for _, name := range c.ruleFiles(s.Root) {
+			r := Reader{Agent: c.name}
+			if f := s.file(disk.Abs(s.Root, name)); f != nil && pathsKey().MatchString(frontMatter().FindString(f.Text)) {
+				r.Scope = name
+			}
+			s.add(c, disk.Abs(s.Root, name), r, 0)
 		}
-		s.add(agents[0], disk.Abs(s.Root, name), r, 0)
 	}
 	return s
 }
@@ -72,13 +74,13 @@ func (s *Set) add(c client, name string, r Reader, hops int) {
 		return
 	}
 	r.Bytes = f.Bytes
-	if c.dropsComments && strings.Contains(f.Text, "<!--") {
+	if c.DropsComments && strings.Contains(f.Text, "<!--") {
 		r.Bytes -= parse(f.Text).commentBytes()
-	} else if c.name == "codex" {
-		r.Bytes = min(r.Bytes, CodexLimit)
+	} else if c.MaxBytes > 0 {
+		r.Bytes = min(r.Bytes, c.MaxBytes)
 	}
 	f.Readers = append(f.Readers, r)
-	if hops == c.hops {
+	if hops == c.ImportDepth {
 		return
 	}
 	for _, m := range c.imports(f.Text) {

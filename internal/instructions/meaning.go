@@ -94,11 +94,11 @@ func standsIn(f *File, r *Rule) bool {
 
 // subject returns the folder that a file such as AGENTS.md is about. Any other has a subject of its own, as frontend.md does.
 func (f *File) subject() string {
-	if !f.named() || strings.HasPrefix(f.Path, claudeRules+"/") {
+	if !f.named() || isRuleFile(f.Path) {
 		return f.Path
 	}
 	folder, _ := path.Split(f.Path)
-	return strings.TrimSuffix(folder, ".claude/")
+	return governedFolder(folder)
 }
 
 // sequel is what stays after a rule in its section.

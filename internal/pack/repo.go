@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"enforce/hooks/agent"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/vcs"
@@ -82,7 +83,7 @@ func Open(ctx context.Context, project *policy.Project) (*Repo, error) {
 // isOurs reports whether a file is a shim or the skill, which enforce installs and which say nothing of the project.
 func (r *Repo) isOurs(name string) bool {
 	if path.Base(name) != agent.ShimFile {
-		return strings.HasSuffix(name, ".claude/skills/enforce/SKILL.md")
+		return path.Base(name) == "SKILL.md" && strings.HasSuffix(name, agents.Default().Install.ProjectSkill())
 	}
 	script, _ := disk.ReadText(disk.OS{}, disk.Abs(r.Root, name), maxSource) // then it is like any other file
 	return agent.IsShim(script)

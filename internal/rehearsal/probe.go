@@ -5,47 +5,50 @@ import (
 	"strings"
 
 	"enforce/hooks/agent"
-	"enforce/internal/agents/claude"
+	"enforce/hooks/event"
 )
 
 // Probe runs an event's installed command on a case that it must react to,
 // because a silent hook and a broken one look alike. It returns what the case
 // shows and whether the hook got it right.
-func (s *Stage) Probe(ctx context.Context, a agent.Descriptor, hook agent.Hook) (shows string, ok bool) {
+func (s *Sandbox) Probe(ctx context.Context, a agent.Descriptor, hook agent.Hook) (shows string, ok bool) {
 	s.NewSession()
-	if hook.Agent != "" {
-		return (&player{Stage: s, agent: a}).probe(ctx, hook.Kind)
+	if a.Samples.Player == nil {
+		return (&sampleSession{Sandbox: s, played: a}).probe(ctx, hook)
 	}
-	var reply Reply
-	switch hook.Name {
-	case "PreToolUse":
-		return "denies a read of .env, passes source", s.Before(ctx, Bash("cat .env")).Verdict == "deny" && s.Before(ctx, s.File("Read", "src/cart.ts")) == Reply{}
-	case claude.SkillEvent:
-		return "denies a skill's read of .env", s.fire(ctx, payload{Event: hook.Name, Call: Bash("cat .env")}).Verdict == "deny"
-	case "PostToolUse":
+	if hook.InSkill {
+		return "denies a skill's read of .env", s.play(ctx, hook, Bash("cat .env"), "").Verdict == "deny"
+	}
+	var reply agent.Reply
+	switch hook.Kind {
+	case event.BeforeTool:
+		denial := s.Before(ctx, Bash("cat .env"))
+		silence := s.Before(ctx, s.File("Read", "src/cart.ts"))
+		return "denies a read of .env, passes source", denial.Verdict == "deny" && silence == agent.Reply{}
+	case event.AfterTool:
 		for range 3 {
 			s.Succeed(ctx, Bash("ls"), "src")
 			reply = s.Succeed(ctx, Bash("pwd"), s.Root)
 		}
 		return "notices calls that go in a circle", reply.Text != ""
-	case "PostToolUseFailure":
+	case event.ToolFailed:
 		for range 3 {
 			reply = s.Fail(ctx, Bash("make test"), "FAIL total")
 		}
 		return "advises on a third identical failure", strings.Contains(reply.Text, "FAIL total")
-	case "PostToolBatch":
+	case event.AfterBatch:
 		for range 3 {
 			reply = s.Reject(ctx, s.File("Edit", "src/cart.ts"))
 		}
 		return "advises on an edit that keeps missing", strings.Contains(reply.Text, "not found")
-	case "UserPromptSubmit":
+	case event.Prompt:
 		s.Prompt(ctx, "Never touch billing.")
 		_, reply = s.Compact(ctx)
 		return "notes a request for after compaction", strings.Contains(reply.Text, "Never touch billing.")
-	case "PreCompact":
+	case event.BeforeCompact:
 		reply, _ = s.Compact(ctx)
 		return "tells the summariser what to keep", reply.Text != ""
-	case "SessionStart":
+	case event.SessionStart:
 		s.Prompt(ctx, "Fix the total.")
 		s.Fail(ctx, Bash("make test"), "FAIL total")
 		_, reply = s.Compact(ctx)

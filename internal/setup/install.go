@@ -105,11 +105,11 @@ func (p InstallPlan) otherAgentsNotes() []string {
 
 // UnimportedNotes has a note on each ignore file whose rules the policy lacks.
 func UnimportedNotes(t installer.Target) []string {
-	const note = "Claude Code ignores %s, and enforce does not apply it unasked, as such files often list tests and docs. " +
-		"To apply it: enforce import %[1]s [--private]"
+	const note = "%s ignores %s, and enforce does not apply it unasked, as such files often list tests and docs. " +
+		"To apply it: enforce import %[2]s [--private]"
 	var notes []string
-	for _, name := range t.Unimported() {
-		notes = append(notes, fmt.Sprintf(note, name))
+	for _, a := range t.Unimported() {
+		notes = append(notes, fmt.Sprintf(note, a.Title, a.UnreadIgnoreFile))
 	}
 	return notes
 }

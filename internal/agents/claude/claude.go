@@ -24,7 +24,8 @@ func (Adapter) Describe() agent.Descriptor {
 			HookFile:        agent.HookFile{Timeout: "10", Examine: examine},
 			SubfolderAdvice: "start it in the root, or add `enforce install --user`, which holds in subfolders too",
 		},
-		Logs: agent.Logs{Files: listLogs, Reader: NewDecoder},
+		Samples: agent.Samples{Player: player{}},
+		Logs:    agent.Logs{Files: listLogs, Reader: NewDecoder},
 		Instructions: agent.Instructions{
 			Choices: func(string) [][]string {
 				return [][]string{{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"}, {"AGENTS.md", ".claude/AGENTS.md"}}
@@ -32,7 +33,7 @@ func (Adapter) Describe() agent.Descriptor {
 			Subfolder: folder, RulesFolder: folder + "/rules", DropsComments: true,
 			ImportPattern: `(?:^|\s)@((?:[^\s\\]|\\ )+)`, ImportDepth: 4, ImportPath: importPath,
 		},
-		Session:    agent.SessionVariables{Marker: "CLAUDECODE", ID: sessionVariable, Precedence: -2},
+		Session:    agent.SessionVariables{Marker: "CLAUDECODE", ID: sessionVariable, ProjectDir: projectVariable, Precedence: -2},
 		MCPServers: mcpServers,
 	}
 }

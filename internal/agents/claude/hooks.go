@@ -24,7 +24,7 @@ var hooks = [...]agent.Hook{
 	{Name: "UserPromptSubmit", Kind: event.Prompt},
 	{Name: "PreCompact", Kind: event.BeforeCompact},
 	{Name: "SessionStart", Kind: event.SessionStart},
-	{Name: SkillEvent, Kind: event.BeforeTool, Optional: true},
+	{Name: SkillEvent, Kind: event.BeforeTool, Optional: true, InSkill: true},
 }
 
 // ClaudeSkillEvent comes before each !`command` of a skill or a slash command, for which there is no PreToolUse.

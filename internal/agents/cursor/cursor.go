@@ -37,7 +37,10 @@ func (Adapter) Describe() agent.Descriptor {
 				event.SessionStart:  `"is_background_agent":false`,
 			},
 		},
-		Logs:         agent.Logs{Files: listLogs, Reader: NewDecoder, Bare: true},
+		Logs: agent.Logs{
+			Files: listLogs, Reader: NewDecoder, Bare: true,
+			Authorship: &agent.AuthorshipDatabase{File: ".cursor/ai-tracking/ai-code-tracking.db", Read: readAuthorship},
+		},
 		Instructions: agent.Instructions{Choices: func(string) [][]string { return [][]string{{"AGENTS.md", "CLAUDE.md"}} }},
 		Session:      agent.SessionVariables{Marker: "CURSOR_AGENT", Precedence: -1},
 	}

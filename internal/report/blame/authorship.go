@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"enforce/hooks/agent"
 	"enforce/internal/collect"
 	"enforce/internal/disk"
 	"enforce/internal/history"
@@ -16,16 +17,16 @@ import (
 
 // LinesByAuthor is who wrote some lines: Cursor's agent, its tab completion, or a person.
 type LinesByAuthor struct {
-	Agent history.Lines `json:"agent"`
-	Tab   history.Lines `json:"tab"`
-	Human history.Lines `json:"human"`
+	Agent agent.LineCounts `json:"agent"`
+	Tab   agent.LineCounts `json:"tab"`
+	Human agent.LineCounts `json:"human"`
 	// All also has the blank lines, which are no one's.
-	All history.Lines `json:"all"`
+	All agent.LineCounts `json:"all"`
 }
 
 func (s *LinesByAuthor) add(other LinesByAuthor) {
-	sum := func(a, b history.Lines) history.Lines {
-		return history.Lines{Added: a.Added + b.Added, Deleted: a.Deleted + b.Deleted}
+	sum := func(a, b agent.LineCounts) agent.LineCounts {
+		return agent.LineCounts{Added: a.Added + b.Added, Deleted: a.Deleted + b.Deleted}
 	}
 	*s = LinesByAuthor{sum(s.Agent, other.Agent), sum(s.Tab, other.Tab), sum(s.Human, other.Human), sum(s.All, other.All)}
 }
@@ -56,12 +57,12 @@ type Authorship struct {
 
 // NewAuthorship reads Cursor's tracking database. That names no project, so git is asked which commits and files are this one's.
 func NewAuthorship(ctx context.Context, q report.Query) (Authorship, error) {
-	t, err := q.History.Tracking()
+	t, recorder, err := q.History.Authorship()
 	if err != nil {
 		return Authorship{}, err
 	}
 	ours := knownToGit(ctx, q, t)
-	line := lineOfAnyProject(q)
+	line := lineOfAnyProject(q, recorder.Name)
 	commits := map[string]*AttributedCommit{}
 	written := map[privacy.Text]*AgentFile{}
 	deleted := map[privacy.Text]*AgentFile{}
@@ -106,7 +107,7 @@ func NewAuthorship(ctx context.Context, q report.Query) (Authorship, error) {
 		Written: collect.Sorted(written, latest),
 		Deleted: collect.Sorted(deleted, latest),
 		Footer: report.Footer{
-			Notes: []privacy.Text{"This is Cursor's own count. It takes what any other agent wrote for a person's."},
+			Notes: []privacy.Text{"This is " + line(recorder.Title, 80) + "'s own count. It takes what any other agent wrote for a person's."},
 			Next:  "pass --all for every project, or --since for another span",
 		},
 	}
@@ -120,11 +121,11 @@ func NewAuthorship(ctx context.Context, q report.Query) (Authorship, error) {
 }
 
 // lineOfAnyProject returns [privacy.Scrubber.Line] for text that does not say which project it is from.
-// With All, that may be any in which Cursor has had a session.
-func lineOfAnyProject(q report.Query) func(raw string, n int) privacy.Text {
+// With All, that may be any in which the agent has had a session.
+func lineOfAnyProject(q report.Query, agentName string) func(raw string, n int) privacy.Text {
 	var others []*privacy.Scrubber
 	for _, s := range q.History.Sessions {
-		if q.All && s.Agent.Name == "cursor" && !slices.Contains(others, s.Secrets()) {
+		if q.All && s.Agent.Name.String() == agentName && !slices.Contains(others, s.Secrets()) {
 			others = append(others, s.Secrets())
 		}
 	}
@@ -137,7 +138,7 @@ func lineOfAnyProject(q report.Query) func(raw string, n int) privacy.Text {
 }
 
 // knownToGit returns those of the commits' hashes that the project has, and the names of the files that it has or had.
-func knownToGit(ctx context.Context, q report.Query, t history.Tracking) map[string]bool {
+func knownToGit(ctx context.Context, q report.Query, t agent.Authorship) map[string]bool {
 	known := map[string]bool{}
 	if q.All {
 		return known
@@ -153,7 +154,7 @@ func knownToGit(ctx context.Context, q report.Query, t history.Tracking) map[str
 	for i, hash := range hashes {
 		known[hash] = i < len(kinds) && kinds[i] == "commit"
 	}
-	if slices.ContainsFunc(t.Files, func(f history.TrackedFile) bool { return f.Deleted }) {
+	if slices.ContainsFunc(t.Files, func(f agent.TrackedFile) bool { return f.Deleted }) {
 		deleted := report.Git(ctx, q.Project.Root, "log", "--all", "--no-renames", "--diff-filter=D", "--name-only", "-z", "--format=")
 		for name := range strings.SplitSeq(deleted, "\x00") {
 			known[name] = true
