@@ -35,7 +35,9 @@ type pages map[string]string
 func export(shop *hooktest.Shop, logged ...hooklog.StoredEntry) pages {
 	shop.T.Helper()
 	dir := shop.T.TempDir()
-	_, err := dashboard.Export(shop.T.Context(), reporttest.AskAll(shop), func() (hooklog.StoredLog, error) { return hooklog.StoredLog{Entries: logged}, nil }, dir)
+	_, err := dashboard.Export(shop.T.Context(), reporttest.QueryAll(shop), func() (hooklog.StoredLog, error) {
+		return hooklog.StoredLog{Entries: logged}, nil
+	}, dir)
 	shop.Must(err)
 	entries, err := os.ReadDir(dir)
 	shop.Must(err)
@@ -82,7 +84,9 @@ func TestFilesThatAreNotShown(t *testing.T) {
 	shop := hooktest.New(t)
 	shop.Write(".enforce/private.ignore", ".env\n/payroll/\n")
 	s := logtest.New(shop, "a1").Prompt("Set the project up.")
-	for _, name := range []string{".env", "payroll/may.txt", "payroll/june.txt", "link.txt", "big.txt", "image.png", "gone.txt", "../outside.txt", "linked/far.txt"} {
+	for _, name := range []string{
+		".env", "payroll/may.txt", "payroll/june.txt", "link.txt", "big.txt", "image.png", "gone.txt", "../outside.txt", "linked/far.txt",
+	} {
 		s.Create(name, "start\n")
 	}
 	s.Run("mv payroll/june.txt moved.txt", "").Save()
@@ -118,9 +122,12 @@ func TestEveryPageIsRedacted(t *testing.T) {
 	shop.Write("id_rsa", "-----BEGIN PRIVATE KEY-----\nanother key\n-----END PRIVATE KEY-----\n")
 	shop.Write("keys.ts", content+"login('correct-horse-9')\nOWNER=plainword")
 	for _, id := range []string{"a1", "b2"} {
-		logtest.New(shop, id).Prompt("Use "+token).Create("keys.ts", content).Run("cat keys.ts", content).Create(token+".txt", "x\n").Fail("deploy "+token, "error: bad "+token).Save()
+		logtest.New(shop, id).Prompt("Use "+token).Create("keys.ts", content).Run("cat keys.ts", content).
+			Create(token+".txt", "x\n").Fail("deploy "+token, "error: bad "+token).Save()
 	}
-	all := export(shop, hooklog.StoredEntry{Entry: state.Entry{Time: time.Now(), Action: "error", Subject: privacy.Text(token), Detail: privacy.Text(token)}})
+	all := export(shop, hooklog.StoredEntry{
+		Entry: state.Entry{Time: time.Now(), Action: "error", Subject: privacy.Text(token), Detail: privacy.Text(token)},
+	})
 	for name, page := range all {
 		if text.ContainsAny(page, token, body, "correct-horse-9") {
 			t.Errorf("%s shows a secret", name)
@@ -186,7 +193,8 @@ func TestTheChartFitsItsSpan(t *testing.T) {
 			s.Prompt("List it.").Run("ls", "cart.ts").Save()
 		}
 		page := export(shop)["index.html"]
-		if got := strings.Count(page, `class="column"`); !strings.Contains(page, "By "+want.unit) || got != want.columns || strings.Count(page, `class="block`) != min(days+1, 2) {
+		got := strings.Count(page, `class="column"`)
+		if !strings.Contains(page, "By "+want.unit) || got != want.columns || strings.Count(page, `class="block`) != min(days+1, 2) {
 			t.Errorf("over %d days there are %d columns, want %v:\n%s", days, got, want, page)
 		}
 	}
@@ -208,7 +216,8 @@ func TestUnpricedSpendIsDrawnInTokens(t *testing.T) {
 func TestRecordedLogsOfEveryKind(t *testing.T) {
 	shop := hooktest.New(t)
 	for from, to := range map[string]string{
-		"claude-code/transcripts": "~/.claude/projects/shop", "codex/logs": "~/.codex/sessions", "gemini/logs/subagent": "~/.gemini", "pi/logs/basic-fork-compact": "~/.pi/agent",
+		"claude-code/transcripts": "~/.claude/projects/shop", "codex/logs": "~/.codex/sessions",
+		"gemini/logs/subagent": "~/.gemini", "pi/logs/basic-fork-compact": "~/.pi/agent",
 	} {
 		shop.Must(os.CopyFS(shop.Path(to), os.DirFS(logtest.Recorded(from))))
 	}
@@ -220,7 +229,8 @@ func TestRecordedLogsOfEveryKind(t *testing.T) {
 	}
 	overviews, _ := all.named("session-")
 	timelines, _ := all.named("timeline-")
-	if !strings.Contains(overviews, `class="mark"`) || !strings.Contains(overviews, ">compaction</span></td>") || !strings.Contains(timelines, `class="compaction"`) || !strings.Contains(timelines, "to subagent") {
+	if !strings.Contains(overviews, `class="mark"`) || !strings.Contains(overviews, ">compaction</span></td>") ||
+		!strings.Contains(timelines, `class="compaction"`) || !strings.Contains(timelines, "to subagent") {
 		t.Error("no page shows a compaction or a subagent")
 	}
 }
@@ -232,7 +242,7 @@ func TestGrowthIsAlsoATable(t *testing.T) {
 		s.Run(fmt.Sprint("echo ", i), strings.Repeat("row\n", 500))
 	}
 	s.Save()
-	q := reporttest.AskAll(shop)
+	q := reporttest.QueryAll(shop)
 	page, _ := export(shop).named("session-")
 	growth := spend.NewReceipt(q, q.History.Sessions[0], false).Growth
 	for i, size := range growth {
@@ -277,7 +287,9 @@ func TestOddNamesEachHaveAPage(t *testing.T) {
 	all.file(t, "&#34; &#34;")
 	for i, name := range names {
 		// Where case does not count, the two carts are one file.
-		if page := all.file(t, path.Base(name)); !strings.Contains(page, ">"+name+"</h1>") || shop.Read(name) == fmt.Sprintf("content %d.\n", i) && !strings.Contains(page, fmt.Sprintf(">content %d.<", i)) {
+		page := all.file(t, path.Base(name))
+		if !strings.Contains(page, ">"+name+"</h1>") || shop.Read(name) == fmt.Sprintf("content %d.\n", i) &&
+			!strings.Contains(page, fmt.Sprintf(">content %d.<", i)) {
 			t.Errorf("the page of %s is another's:\n%s", name, page)
 		}
 	}
@@ -288,7 +300,7 @@ func TestAnExportThatFailsChangesNothing(t *testing.T) {
 	logtest.New(shop, "a1").Prompt("Start.").Run("ls", "cart.ts").Save()
 	dir := shop.Path("site")
 	run := func(ctx context.Context, log error) error {
-		_, err := dashboard.Export(ctx, reporttest.AskAll(shop), func() (hooklog.StoredLog, error) { return hooklog.StoredLog{}, log }, dir)
+		_, err := dashboard.Export(ctx, reporttest.QueryAll(shop), func() (hooklog.StoredLog, error) { return hooklog.StoredLog{}, log }, dir)
 		return err
 	}
 	look := func() map[string]string {
@@ -324,14 +336,16 @@ func TestAnExportThatFailsChangesNothing(t *testing.T) {
 func TestAPageWaitsOnlyForItsOwnReading(t *testing.T) {
 	shop := hooktest.New(t)
 	logtest.New(shop, "a1").Prompt("Start.").Create("cart.ts", "export {}\n").Save()
-	server, err := dashboard.Listen(t.Context(), dashboard.Source{Query: func() (report.Query, error) { return reporttest.AskAll(shop), nil }}, 0)
+	server, err := dashboard.Listen(t.Context(), dashboard.Source{
+		Query: func() (report.Query, error) { return reporttest.QueryAll(shop), nil },
+	}, 0)
 	shop.Must(err)
 	var running sync.WaitGroup
 	t.Cleanup(running.Wait)
 	running.Go(func() { _ = server.Serve(t.Context()) })
 
 	// The first reading, which is the spend's, stops as it tells of its progress.
-	q := reporttest.AskAll(shop)
+	q := reporttest.QueryAll(shop)
 	stopped := make(chan struct{})
 	resume := make(chan struct{})
 	defer close(resume)

@@ -23,7 +23,8 @@ func patch(t rapid.TB, content, body string) string {
 		}
 		e := tool.Hunks("@@ -" + hunk)[0]
 		at := newAt - min(newCount, 1)
-		if len(split(e.Old)) != oldCount || len(split(e.New)) != newCount || at+oldCount > len(lines) || !slices.Equal(lines[at:at+oldCount], split(e.Old)) {
+		if len(split(e.Old)) != oldCount || len(split(e.New)) != newCount || at+oldCount > len(lines) ||
+			!slices.Equal(lines[at:at+oldCount], split(e.Old)) {
 			t.Fatalf("a hunk does not fit %q:\n%s", lines, body)
 		}
 		lines = slices.Replace(lines, at, at+oldCount, split(e.New)...)
@@ -66,13 +67,18 @@ func hunk(line int, old, replacement string) transcript.Change {
 
 func TestAnEditIsMadeAsAReplacementInTheText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "cart", "total", "}", "\n", "\n"}), 1, 40), func(words []string) string { return strings.Join(words, "") })
+		text := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "cart", "total", "}", "\n", "\n"}), 1, 40), func(words []string) string {
+			return strings.Join(words, "")
+		})
 		now := text.Draw(t, "first")
 		var f File
 		f.Apply(transcript.Change{Created: true, Edits: []tool.Edit{{New: now, Whole: true}}})
 		for range rapid.IntRange(1, 4).Draw(t, "edits") {
 			from := rapid.IntRange(0, len(now)-1).Draw(t, "from")
-			e := tool.Edit{Old: now[from:rapid.IntRange(from+1, len(now)).Draw(t, "to")], New: text.Draw(t, "with"), All: len(now) < 500 && rapid.Bool().Draw(t, "all")}
+			e := tool.Edit{
+				Old: now[from:rapid.IntRange(from+1, len(now)).Draw(t, "to")], New: text.Draw(t, "with"),
+				All: len(now) < 500 && rapid.Bool().Draw(t, "all"),
+			}
 			f.Apply(transcript.Change{Edits: []tool.Edit{e}})
 			if e.All {
 				now = strings.ReplaceAll(now, e.Old, e.New)
@@ -99,7 +105,9 @@ func TestDiffs(t *testing.T) {
 			[]transcript.Change{edit("a\nb\n", "a", "x=1"), edit("x = 1\nb\n", "b", "B")}, "@@ -1,2 +1,2 @@\n-a\n-b\n+x = 1\n+B\n",
 		},
 		"a file that has shrunk loses no line twice": {
-			[]transcript.Change{hunk(4, "d\n", "D\n"), {Edits: []tool.Edit{{New: "z\n", Whole: true}}, Before: func() (string, bool) { return "a\n", true }}},
+			[]transcript.Change{
+				hunk(4, "d\n", "D\n"), {Edits: []tool.Edit{{New: "z\n", Whole: true}}, Before: func() (string, bool) { return "a\n", true }},
+			},
 			"@@ -4,1 +4,1 @@\n-d\n+D\n@@ -1,1 +1,1 @@\n-a\n+z\n",
 		},
 		"a hunk with no old lines is added at the end": {
@@ -108,8 +116,10 @@ func TestDiffs(t *testing.T) {
 		"and so where the end is not known": {[]transcript.Change{edit("", "", "c\n")}, Unplaced + "\n+c\n"},
 		"edits that undo each other":        {[]transcript.Change{edit("a\n", "a", "b"), edit("b\n", "b", "a")}, ""},
 		"an edit with no place":             {[]transcript.Change{edit("", "a", "b"), edit("", "b", "c")}, Unplaced + "\n-a\n+c\n"},
-		"no final newline":                  {[]transcript.Change{edit("a", "a", "b\n")}, "@@ -1,1 +1,1 @@\n-a\n\\ No newline at end of file\n+b\n"},
-		"secrets and escapes":               {[]transcript.Change{edit(token+"\n", token, "\x1b[2Jgone")}, "@@ -1,1 +1,1 @@\n-[redacted]\n+gone\n"},
+		"no final newline": {
+			[]transcript.Change{edit("a", "a", "b\n")}, "@@ -1,1 +1,1 @@\n-a\n\\ No newline at end of file\n+b\n",
+		},
+		"secrets and escapes": {[]transcript.Change{edit(token+"\n", token, "\x1b[2Jgone")}, "@@ -1,1 +1,1 @@\n-[redacted]\n+gone\n"},
 	} {
 		var f File
 		for _, change := range c.changes {

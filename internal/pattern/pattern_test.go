@@ -14,7 +14,10 @@ import (
 // The shortcuts may never change what Go's own engine says.
 func TestItAgreesWithTheEngine(t *testing.T) {
 	words := []string{"a", "B", "ab", "cart", "Cart", "é", "É", "ж", "Ж", "日", " ", `"`, "<", "/", "9", "\ufffd"}
-	signs := []string{"|", "(", ")", "(?i)", "?", "*", "+", "{2}", "{0,2}", ".", "^", "$", `\b`, `\w`, "[ab]", "[^a]{2}", `\w{3}`, "[aé]{2,}", `\PL`, "[ab].{8}[^b]", `\\`}
+	signs := []string{
+		"|", "(", ")", "(?i)", "?", "*", "+", "{2}", "{0,2}", ".", "^", "$", `\b`, `\w`, "[ab]",
+		"[^a]{2}", `\w{3}`, "[aé]{2,}", `\PL`, "[ab].{8}[^b]", `\\`,
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		expressions := rapid.SliceOfN(joined(append(signs, words...), 1, 5), 1, 2).Draw(t, "expressions")
 		fold := rapid.Bool().Draw(t, "fold")

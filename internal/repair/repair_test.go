@@ -46,7 +46,7 @@ func (w *week) hold(count, read, printed int) {
 }
 
 func (w *week) open() *repair.Site {
-	return repair.Open(reporttest.Ask(w.Shop), w.record, w.Project(), w.now)
+	return repair.Open(reporttest.Query(w.Shop), w.record, w.Project(), w.now)
 }
 
 // take carries out a step, which must have these settings and say this.

@@ -1,7 +1,6 @@
 package report_test
 
 import (
-	"database/sql"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -22,31 +21,8 @@ import (
 	"enforce/internal/report/hooklog"
 	"enforce/internal/report/live"
 	"enforce/internal/report/spend"
+	"enforce/internal/reporttest"
 )
-
-func database(shop *hooktest.Shop, name, statements string) *sql.DB {
-	shop.T.Helper()
-	shop.Must(os.MkdirAll(filepath.Dir(shop.Path(name)), 0o755))
-	db, err := sql.Open("sqlite", shop.Path(name))
-	shop.Must(err)
-	shop.T.Cleanup(func() { shop.Must(db.Close()) })
-	_, err = db.ExecContext(shop.T.Context(), statements)
-	shop.Must(err)
-	return db
-}
-
-// recorded puts one agent's recorded logs where it keeps them.
-func recorded(t *testing.T, logs string) *hooktest.Shop {
-	t.Helper()
-	shop := hooktest.New(t)
-	if agent, name, _ := strings.Cut(logs, "/"); agent == "opencode" {
-		shop.Must(database(shop, "~/.local/share/opencode/opencode.db", "PRAGMA journal_mode=WAL;"+shop.Read(logtest.Recorded("opencode/logs/opencode.sql"))).Close())
-	} else {
-		home := map[string]string{"gemini": ".gemini", "pi": ".pi/agent", "prism": ".prism/agent"}[agent]
-		shop.Must(os.CopyFS(shop.Path("~/"+home), os.DirFS(logtest.Recorded(strings.Replace(agent, "prism", "pi", 1)+"/logs/"+name))))
-	}
-	return shop
-}
 
 // brief returns the totals, and a line for each session, oldest first.
 func brief(q report.Query) string {
@@ -70,7 +46,7 @@ func TestEachAgentsRecordedLogs(t *testing.T) {
 		"pi/basic-fork-compact":    pi,
 		"prism/basic-fork-compact": pi,
 	} {
-		if q := askAll(recorded(t, logs)); brief(q) != want {
+		if q := reporttest.QueryAll(reporttest.Recorded(t, logs)); brief(q) != want {
 			t.Errorf("%s:\n got %s\nwant %s", logs, brief(q), want)
 		}
 	}
@@ -79,7 +55,7 @@ func TestEachAgentsRecordedLogs(t *testing.T) {
 // The same scripted work was recorded in each client, and reads the same.
 func TestEachAgentTellsTheSameStory(t *testing.T) {
 	for _, logs := range []string{"gemini/basic", "opencode", "pi/basic-fork-compact"} {
-		q := askAll(recorded(t, logs))
+		q := reporttest.QueryAll(reporttest.Recorded(t, logs))
 		s := q.History.Sessions[0]
 		got := ""
 		for _, f := range explain.NewChanges(q, s).Files {
@@ -87,15 +63,18 @@ func TestEachAgentTellsTheSameStory(t *testing.T) {
 			got += f.Path.String() + " @@" + hunks
 		}
 		first := explain.NewRCA(q, s).FirstFailure
-		if want := "NOTES.md @@ -0,0 +1,1 @@\n+Fixed Total.\nsrc/cart.go @@ -1,3 +1,3 @@\n package shop\n \n-func Total(a, b int) int { return a - b }\n+func Total(a, b int) int { return a + b }\n"; got != want ||
-			first.Label != "read missing.go" && first.Label != "read_file missing.go" || backtest.Run(t.Context(), q).Calls == 0 || spend.NewReceipt(q, s, true).Totals.Requests == 0 {
+		want := "NOTES.md @@ -0,0 +1,1 @@\n+Fixed Total.\nsrc/cart.go @@ -1,3 +1,3 @@\n package shop\n \n-func Total(a, " +
+			"b int) int { return a - b }\n+func Total(a, b int) int { return a + b }\n"
+		if got != want ||
+			first.Label != "read missing.go" && first.Label != "read_file missing.go" || backtest.Run(t.Context(), q).Calls == 0 ||
+			spend.NewReceipt(q, s, true).Totals.Requests == 0 {
 			t.Errorf("%s: %+v\n%s", logs, first, got)
 		}
 	}
 }
 
 func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
-	q := askAll(recorded(t, "gemini/resume-compress"))
+	q := reporttest.QueryAll(reporttest.Recorded(t, "gemini/resume-compress"))
 	prompts := ""
 	for _, m := range spend.NewReceipt(q, q.History.Sessions[0], true).Timeline {
 		if m.Kind == "prompt" || m.Kind == "compaction" {
@@ -106,8 +85,8 @@ func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 		t.Error(prompts)
 	}
 	// One document has the last state of each message. Resuming leaves it beside its copy.
-	shop := recorded(t, "gemini/basic")
-	q = askAll(shop)
+	shop := reporttest.Recorded(t, "gemini/basic")
+	q = reporttest.QueryAll(shop)
 	log := q.History.Sessions[0].Logs[0].Path
 	want := brief(q)
 	head, rest, _ := strings.Cut(shop.Read(log), "\n")
@@ -124,7 +103,7 @@ func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 	shop.Write(strings.TrimSuffix(log, "l"), strings.TrimSuffix(head, "}")+",\n\"messages\": "+string(list)+"\n}")
 	shop.Must(os.Remove(shop.Path("~/.gemini/tmp/shop/.project_root"))) // projects.json says as much
 	for range 2 {
-		q = askAll(shop)
+		q = reporttest.QueryAll(shop)
 		if brief(q) != want {
 			t.Errorf("%d logs: %s", len(q.History.Sessions[0].Logs), brief(q))
 		}
@@ -133,19 +112,19 @@ func TestGeminisCompressionAndItsOlderForm(t *testing.T) {
 }
 
 func TestOpencodesDatabaseIsOnlyRead(t *testing.T) {
-	shop := recorded(t, "opencode")
+	shop := reporttest.Recorded(t, "opencode")
 	const folder = "~/.local/share/opencode/"
 	before := shop.Read(folder + "opencode.db")
-	q := askAll(shop)
+	q := reporttest.QueryAll(shop)
 	want := brief(q)
 	if entries, _ := os.ReadDir(shop.Path(folder)); len(entries) != 1 || shop.Read(folder+"opencode.db") != before {
 		t.Errorf("the folder now has %v", entries)
 	}
 	// While opencode runs, what is new is in the write-ahead log.
-	database(shop, folder+"opencode.db", `INSERT INTO message SELECT 'msg_z', id, 1898893742787, 1898893742787,
+	reporttest.Database(shop, folder+"opencode.db", `INSERT INTO message SELECT 'msg_z', id, 1898893742787, 1898893742787,
 		'{"role":"assistant","time":{"created":1898893742787},"tokens":{"input":1000}}' FROM session WHERE parent_id IS NULL LIMIT 1`)
 	shop.Write(folder+"opencode-dev.db", "not a database, but long enough to be looked at as one")
-	q = askAll(shop)
+	q = reporttest.QueryAll(shop)
 	if brief(q) != strings.Replace(want, "18 339000", "19 340000", 1) || len(q.History.Problems()) != 1 {
 		t.Error(brief(q), q.History.Problems())
 	}
@@ -158,7 +137,7 @@ func TestACompressedCodexLog(t *testing.T) {
 	plain := logtest.Load(t, "codex/logs/direct-tools/*")[0]
 	shop.Write("~/.codex/archived_sessions/a.jsonl.zst", string(encoder.EncodeAll([]byte(plain), nil)))
 	for _, want := range []int{10, 1} {
-		q := askAll(shop)
+		q := reporttest.QueryAll(shop)
 		if spend.NewUsage(q, "day").Totals.Requests != want {
 			t.Error(brief(q))
 		}
@@ -171,19 +150,26 @@ func TestACompressedCodexLog(t *testing.T) {
 func TestCursor(t *testing.T) {
 	shop := hooktest.New(t)
 	folder := "~/.cursor/projects/" + strings.NewReplacer("/", "-", " ", "-").Replace(shop.Root[1:]) + "/agent-transcripts/"
-	shop.Write(folder+"aaaa/aaaa.jsonl", `{"role":"user","message":{"content":[{"type":"text","text":"<timestamp>Tuesday, May 12, 2026, 2:57 PM (UTC+5:30)</timestamp>\n<user_query>\nFix the cart total\n</user_query>"}]}}
-{"role":"assistant","message":{"content":[{"type":"text","text":"Looking."},{"type":"tool_use","name":"Read","input":{"path":"yarn.lock"}},{"type":"tool_use","name":"Shell","input":{"command":"npm test"}}]}}
+	shop.Write(folder+"aaaa/aaaa.jsonl", `{"role":"user","message":{"content":[{"type":"text","text":"<timestamp>Tuesday, May 12, `+
+		`2026, 2:57 PM (UTC+5:30)</timestamp>\n<user_query>\nFix the cart total\n</user_query>"}]}}
+{"role":"assistant","message":{"content":[{"type":"text","text":"Looking."},{"type":"tool_use","name":"Read",`+
+		`"input":{"path":"yarn.lock"}},{"type":"tool_use","name":"Shell","input":{"command":"npm test"}}]}}
 {"type":"turn_ended","status":"success"}
 `)
-	shop.Write(folder+"aaaa/subagents/cccc.jsonl", `{"role":"assistant","message":{"content":[{"type":"tool_use","name":"StrReplace","input":{"path":"cart.ts","old_string":"a - b","new_string":"price + shipping"}}]}}`)
-	shop.Write(folder+"bbbb.txt", "user:\r\n<user_query>\r\nAdd notes\r\n</user_query>\r\n\r\nassistant:\r\n[Tool call] Write\r\n  path: NOTES.md\r\n  contents: one\r\n  note: two\r\n\r\n[Tool result] Write\r\n")
+	shop.Write(folder+"aaaa/subagents/cccc.jsonl", `{"role":"assistant","message":{"content":[{"type":"tool_use","name":"StrReplace",`+
+		`"input":{"path":"cart.ts","old_string":"a - b","new_string":"price + shipping"}}]}}`)
+	shop.Write(folder+"bbbb.txt", "user:\r\n<user_query>\r\nAdd notes\r\n</user_query>\r\n\r\nassistant:\r\n[Tool call] Write\r\n"+
+		"  path: NOTES.md\r\n  contents: one\r\n  note: two\r\n\r\n[Tool result] Write\r\n")
 	shop.Write("cart.ts", "return price + shipping\n")
-	q := ask(shop)
+	q := reporttest.Query(shop)
 	s := q.History.Sessions[0]
-	if got := brief(q); got != `0 0 0 0; my shop "Fix the cart total" 3/0/0; my shop "Add notes" 1/0/0` || s.Start.UTC().Format(time.DateTime) != "2026-05-12 09:27:00" {
+	got := brief(q)
+	if got != `0 0 0 0; my shop "Fix the cart total" 3/0/0; my shop "Add notes" 1/0/0` ||
+		s.Start.UTC().Format(time.DateTime) != "2026-05-12 09:27:00" {
 		t.Fatal(got, s.Start)
 	}
-	if view := look(&live.Watcher{}, shop); len(view.Sessions) != 2 || view.Sessions[0].Call == nil || view.Sessions[1].Call == nil || view.Sessions[0].Cost.Known() {
+	view := reporttest.Watch(&live.Watcher{}, shop)
+	if len(view.Sessions) != 2 || view.Sessions[0].Call == nil || view.Sessions[1].Call == nil || view.Sessions[0].Cost.Known() {
 		t.Errorf("%+v", view)
 	}
 	blame, err := blame.New(t.Context(), q, shop.Path("cart.ts"), 1)
@@ -191,12 +177,16 @@ func TestCursor(t *testing.T) {
 	rca := explain.NewRCA(q, s)
 	changes := explain.NewChanges(q, s)
 	backtest := backtest.Run(t.Context(), q)
-	if rca.Incident != "unknown" || !strings.Contains(changes.Description.String(), "does not say how it ended") || len(blame.Authors) != 1 || !blame.Authors[0].Subagent ||
-		len(backtest.Decisions) != 1 || backtest.Unjudged[0].Calls != 3 || !strings.HasSuffix(explain.NewChanges(q, q.History.Sessions[1]).Files[0].Diff.String(), "+one\n+  note: two\n\\ No newline at end of file\n") {
+	if rca.Incident != "unknown" || !strings.Contains(changes.Description.String(), "does not say how it ended") ||
+		len(blame.Authors) != 1 || !blame.Authors[0].Subagent ||
+		len(backtest.Decisions) != 1 || backtest.Unjudged[0].Calls != 3 ||
+		!strings.HasSuffix(explain.NewChanges(q, q.History.Sessions[1]).Files[0].Diff.String(),
+			"+one\n+  note: two\n\\ No newline at end of file\n") {
 		t.Errorf("%+v\n%+v\n%+v\n%+v", rca, changes, blame, backtest)
 	}
 	for _, f := range []report.Footer{
-		rca.Footer, changes.Footer, blame.Footer, backtest.Footer, spend.NewUsage(q, "day").Footer, spend.ListSessions(q).Footer, explain.NewFriction(q).Footer,
+		rca.Footer, changes.Footer, blame.Footer, backtest.Footer, spend.NewUsage(q, "day").Footer,
+		spend.ListSessions(q).Footer, explain.NewFriction(q).Footer,
 		spend.NewReceipt(q, s, false).Footer, hooklog.NewDigest(q, nil, time.Now()).Footer,
 	} {
 		if !strings.Contains(fmt.Sprint(f.Notes), "no results and no tokens") {
@@ -207,14 +197,14 @@ func TestCursor(t *testing.T) {
 
 // pi dates a fork from when it was made, which is after its parent's last line.
 func TestAForkOfAFinishedSessionIsChargedOnlyForItsOwn(t *testing.T) {
-	shop := recorded(t, "pi/basic-fork-compact")
-	q := askAll(shop)
+	shop := reporttest.Recorded(t, "pi/basic-fork-compact")
+	q := reporttest.QueryAll(shop)
 	list := spend.ListSessions(q).Sessions
 	fork := list[0]
 	parent, err := q.Session(list[1].ID.String())
 	shop.Must(err)
 	shop.Must(os.Chtimes(parent.Logs[0].Path, fork.Start, fork.Start.Add(-time.Millisecond)))
-	q = ask(shop)
+	q = reporttest.Query(shop)
 	s, err := q.Session(fork.ID.String())
 	shop.Must(err)
 	if got := spend.NewReceipt(q, s, false).Totals.Requests; got != fork.Requests {

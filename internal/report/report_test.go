@@ -3,18 +3,19 @@ package report_test
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/report/activity"
 	"enforce/internal/report/backtest"
 	"enforce/internal/report/blame"
 	"enforce/internal/report/explain"
@@ -23,19 +24,6 @@ import (
 	"enforce/internal/reporttest"
 	"enforce/state"
 )
-
-var ask, askAll = reporttest.Ask, reporttest.AskAll
-
-func only(s *logtest.Session) (report.Query, *history.Session) {
-	s.Shop.T.Helper()
-	s.Save()
-	q := ask(s.Shop)
-	found, err := q.Session(s.ID[:8])
-	s.Shop.Must(err)
-	return q, found
-}
-
-func near(a, b float64) bool { return math.Abs(a-b) < 1e-9 }
 
 func TestAForkInAnotherProjectDoesNotCountWhatItCopied(t *testing.T) {
 	shop := hooktest.New(t)
@@ -46,10 +34,14 @@ func TestAForkInAnotherProjectDoesNotCountWhatItCopied(t *testing.T) {
 	fork.Now = parent.Now.Add(time.Hour)
 	first := fork.Prompt("Go on here.").Text()
 	shop.Write(fork.Run("id", "c").Save(), first+parent.Text()+fork.Text()[len(first):])
-	q := ask(shop)
+	q := reporttest.Query(shop)
 	s, err := q.Session("bbbb")
 	shop.Must(err)
-	if got := [...]int{spend.NewUsage(q, "day").Totals.Requests, len(spend.ListSessions(q).Sessions), spend.ListSessions(q).Sessions[0].Calls, spend.NewReceipt(q, s, false).Totals.Requests}; got != [...]int{1, 1, 1, 1} {
+	got := [...]int{
+		spend.NewUsage(q, "day").Totals.Requests, len(spend.ListSessions(q).Sessions),
+		spend.ListSessions(q).Sessions[0].Calls, spend.NewReceipt(q, s, false).Totals.Requests,
+	}
+	if got != [...]int{1, 1, 1, 1} {
 		t.Errorf("got %v", got)
 	}
 }
@@ -64,7 +56,7 @@ func TestAPiForkInAnotherFolderDoesNotCountTheCallsThatItCopied(t *testing.T) {
 			}
 			shop.Write("~/.pi/agent/sessions/shop/"+filepath.Base(log), head+"\n"+rest)
 		}
-		q := askAll(shop)
+		q := reporttest.QueryAll(shop)
 		for _, s := range spend.ListSessions(q).Sessions {
 			n += s.Calls
 		}
@@ -87,10 +79,12 @@ func TestRecordedTotals(t *testing.T) {
 	} {
 		shop := hooktest.New(t)
 		shop.Env["CLAUDE_CONFIG_DIR"], shop.Env["CODEX_HOME"] = shop.Path("~/claude-code"), shop.Path("~/codex")
-		for _, folder := range map[string][]string{"claude-code": {"projects/a", "projects/a copy"}, "codex": {"sessions/2027", "archived_sessions"}}[strings.Split(logs, "/")[0]] {
+		for _, folder := range map[string][]string{
+			"claude-code": {"projects/a", "projects/a copy"}, "codex": {"sessions/2027", "archived_sessions"},
+		}[strings.Split(logs, "/")[0]] {
 			shop.Must(os.CopyFS(shop.Path("~/"+strings.Split(logs, "/")[0]+"/"+folder), os.DirFS(logtest.Recorded(logs))))
 		}
-		q := askAll(shop)
+		q := reporttest.QueryAll(shop)
 		for range 2 { // the second comes from the cache
 			if s := spend.NewUsage(q, "day").Totals; [4]int{s.Requests, s.Context(), s.CacheRead, s.Output} != want {
 				t.Errorf("%s: got %+v", logs, s)
@@ -104,7 +98,7 @@ func TestRecordedTotals(t *testing.T) {
 			for _, c := range receipt.Causes {
 				sum += c.Cost.USD
 			}
-			if !near(sum, summary.Cost.USD) || !near(receipt.Totals.Cost.USD, sum) {
+			if !reporttest.Near(sum, summary.Cost.USD) || !reporttest.Near(receipt.Totals.Cost.USD, sum) {
 				t.Errorf("%s: the causes of %s come to %v, not %v", logs, s.Short, sum, summary.Cost.USD)
 			}
 		}
@@ -116,10 +110,12 @@ func TestAForkIsChargedOnlyForItsOwn(t *testing.T) {
 	parent := logtest.New(shop, "b").Prompt("Fix it.").Fail("make", "no rule")
 	fork := parent.Fork("a").Run("ls", "")
 	parent.Save()
-	q, s := only(fork)
+	q, s := reporttest.SaveAndQuery(fork)
 	list := spend.ListSessions(q).Sessions
 	receipt := spend.NewReceipt(q, s, false)
-	if got := fmt.Sprint(list[0].Short, list[0].Calls, list[0].Failures, list[1].Calls, list[1].Failures, receipt.Totals.Requests, len(receipt.Notes)); got != "a00000001 0 1 1 1 1" {
+	got := fmt.Sprint(list[0].Short, list[0].Calls, list[0].Failures, list[1].Calls,
+		list[1].Failures, receipt.Totals.Requests, len(receipt.Notes))
+	if got != "a00000001 0 1 1 1 1" {
 		t.Error(got)
 	}
 	if friction := explain.NewFriction(q); len(friction.Failures) > 0 || backtest.Run(t.Context(), q).Calls != 2 {
@@ -132,12 +128,14 @@ func TestAnUnknownModelIsUnpricedUntilTheUserPricesIt(t *testing.T) {
 	s := logtest.New(shop, "a")
 	s.Next = logtest.Fields{"message.model": "newer"}
 	s.Run("ls", "").Save()
-	usage := spend.NewUsage(ask(shop), "model")
-	if text, _ := json.Marshal(usage); !strings.Contains(string(text), `"cost_usd":null,"unpriced_requests":1`) || usage.Totals.Cost.String() != "unpriced" || usage.Totals.Output != 100 {
+	usage := spend.NewUsage(reporttest.Query(shop), "model")
+	text, _ := json.Marshal(usage)
+	if !strings.Contains(string(text), `"cost_usd":null,"unpriced_requests":1`) ||
+		usage.Totals.Cost.String() != "unpriced" || usage.Totals.Output != 100 {
 		t.Error(string(text))
 	}
 	shop.Write("~/.config/enforce/prices.tsv", "model\tinput\toutput\nnewer\t1\t100\n")
-	if got := spend.NewUsage(ask(shop), "model").Totals.Cost; !near(got.USD, 0.02) {
+	if got := spend.NewUsage(reporttest.Query(shop), "model").Totals.Cost; !reporttest.Near(got.USD, 0.02) {
 		t.Error(got)
 	}
 }
@@ -151,14 +149,15 @@ func TestAProjectHasItsSubfoldersAndWorktrees(t *testing.T) {
 	shop.Git("worktree", "add", "-q", outside+"/gone")
 	shop.Must(os.RemoveAll(outside + "/gone"))
 	for name, dir := range map[string]string{
-		"a": shop.Root + "/web", "b": outside + "/beside", "c": outside + "/gone/src", "d": shop.Root + "/.claude/worktrees/old", "e": shop.Root + "-2", "f": outside,
+		"a": shop.Root + "/web", "b": outside + "/beside", "c": outside + "/gone/src",
+		"d": shop.Root + "/.claude/worktrees/old", "e": shop.Root + "-2", "f": outside,
 	} {
 		s := logtest.New(shop, name)
 		s.Dir = dir
 		s.Run("ls", "").Save()
 	}
 	for _, from := range []string{shop.Root, outside + "/beside"} {
-		q := ask(shop)
+		q := reporttest.Query(shop)
 		got := ""
 		q.Project = q.History.Tree(from)
 		for _, row := range spend.NewUsage(q, "session").Rows {
@@ -176,7 +175,7 @@ func TestTheCacheFollowsTheLogsAndSurvivesDamage(t *testing.T) {
 	expect := func(requests, malformed int) {
 		t.Helper()
 		for range 2 {
-			if u := spend.NewUsage(ask(shop), "day"); u.Totals.Requests != requests || u.Malformed != malformed {
+			if u := spend.NewUsage(reporttest.Query(shop), "day"); u.Totals.Requests != requests || u.Malformed != malformed {
 				t.Errorf("got %d requests and %d malformed lines", u.Totals.Requests, u.Malformed)
 			}
 		}
@@ -204,12 +203,14 @@ func TestNoReportShowsASecretOrAnEscape(t *testing.T) {
 	var q report.Query
 	var found *history.Session
 	for _, name := range []string{"a", "b"} {
-		s := logtest.New(shop, name).Prompt("Use "+bad).Create("src/a.go", "x := \""+bad+"\"\n").Create(".env", "COLOUR=plainwords\n").Run("echo SHAPE=plainwords >> .env", "")
+		s := logtest.New(shop, name).Prompt("Use "+bad).Create("src/a.go", "x := \""+bad+"\"\n").
+			Create(".env", "COLOUR=plainwords\n").Run("echo SHAPE=plainwords >> .env", "")
 		s.Next = logtest.Fields{"message.model": bad}
 		for range 4 {
-			s.Fail("go test -run '"+bad+"'", "--- FAIL: "+bad).Call(bad, logtest.Fields{"x": bad}, bad, logtest.Fields{"message.content.0.is_error": true})
+			s.Fail("go test -run '"+bad+"'", "--- FAIL: "+bad).
+				Call(bad, logtest.Fields{"x": bad}, bad, logtest.Fields{"message.content.0.is_error": true})
 		}
-		q, found = only(s)
+		q, found = reporttest.SaveAndQuery(s)
 	}
 	shop.Write("src/a.go", "x := \""+bad+"\"\n")
 	shop.Write(".env", "COLOUR=plainwords\n")
@@ -219,7 +220,8 @@ func TestNoReportShowsASecretOrAnEscape(t *testing.T) {
 	private, err := blame.New(ctx, q, shop.Path(".env"), 1)
 	shop.Must(err)
 	all, err := json.Marshal([]any{
-		spend.ListSessions(q), spend.NewUsage(q, "model"), explain.NewRCA(q, found), explain.NewChanges(q, found), spend.NewReceipt(q, found, true), explain.NewFriction(q), backtest.Run(ctx, q), hooklog.NewDigest(q, nil, time.Now()), source, private,
+		spend.ListSessions(q), spend.NewUsage(q, "model"), explain.NewRCA(q, found), explain.NewChanges(q, found),
+		spend.NewReceipt(q, found, true), explain.NewFriction(q), backtest.Run(ctx, q), hooklog.NewDigest(q, nil, time.Now()), source, private,
 	})
 	shop.Must(err)
 	all = []byte(strings.ReplaceAll(strings.ReplaceAll(string(all), `\\u001b`, "spelled out"), `\u001b`, "\x1b"))
@@ -239,7 +241,7 @@ func TestDigestTakesOffWhatWasFetchedAnyway(t *testing.T) {
 	s := logtest.New(shop, "a").Prompt("Look.").Read("big.go", strings.Repeat("x", 12_000))
 	cut := s.Now.Add(-time.Second) // between the call and its result
 	s.Run("sed -n 300,400p big.go", strings.Repeat("x", 3000)).Run("cat other.go", strings.Repeat("x", 5000)).Save()
-	q := ask(shop)
+	q := reporttest.Query(shop)
 	q.Since = time.Now().AddDate(0, 0, -7)
 	d := hooklog.NewDigest(q, []state.Entry{
 		{Time: cut, Session: s.ID, Check: "reads", Action: "cut", Spared: 44_000, Added: 1000, Source: privacy.Text(shop.Path("big.go"))},
@@ -250,7 +252,8 @@ func TestDigestTakesOffWhatWasFetchedAnyway(t *testing.T) {
 	}, time.Now())
 	// 10,000 tokens, written to the cache once at $5 a million and read from it once at $0.20.
 	got := d.Savings
-	if got.Net != 40_000 || got.Fetched != 3000 || !near(got.Estimate.USD, 0.052) || got.Unmeasured != 1 || got.Unlogged != 1 || d.Audited != 1 ||
+	if got.Net != 40_000 || got.Fetched != 3000 || !reporttest.Near(got.Estimate.USD, 0.052) ||
+		got.Unmeasured != 1 || got.Unlogged != 1 || d.Audited != 1 ||
 		!strings.Contains(d.Markdown.String(), "Estimate of what that saved: about $0.05") {
 		t.Errorf("%+v\n%s", got, d.Markdown)
 	}
@@ -267,9 +270,11 @@ func TestASpanGoesByWhatHappenedNotByTheFiles(t *testing.T) {
 	fork := parent.Fork("b")
 	fork.Now = time.Now().Add(-time.Hour)
 	fork.Run("pwd", "").Save()
-	q := ask(shop)
+	q := reporttest.Query(shop)
 	q.Since = time.Now().AddDate(0, 0, -7)
-	if list := spend.ListSessions(q).Sessions; len(list) != 1 || list[0].Calls != 1 || list[0].Failures != 0 || !near(list[0].Cost.USD, spend.NewUsage(q, "day").Totals.Cost.USD) {
+	list := spend.ListSessions(q).Sessions
+	if len(list) != 1 || list[0].Calls != 1 || list[0].Failures != 0 ||
+		!reporttest.Near(list[0].Cost.USD, spend.NewUsage(q, "day").Totals.Cost.USD) {
 		t.Errorf("%+v", list)
 	}
 	if n := explain.NewFriction(q).Sessions; n != 1 {
@@ -282,8 +287,64 @@ func TestALogThatCannotBeReadIsNamed(t *testing.T) {
 	logtest.New(shop, "a").Run("ls", "").Save()
 	shop.Write("~/.claude/projects/-shop/damaged.jsonl", "not JSON\n")
 	for range 2 {
-		if got := fmt.Sprint(ask(shop).History.Problems()); !strings.Contains(got, "damaged.jsonl") || !strings.Contains(got, "1 line malformed") {
+		got := fmt.Sprint(reporttest.Query(shop).History.Problems())
+		if !strings.Contains(got, "damaged.jsonl") || !strings.Contains(got, "1 line malformed") {
 			t.Error(got)
 		}
+	}
+}
+
+func TestNoReportShowsAValueOfAPrivateFile(t *testing.T) {
+	shop := hooktest.New(t)
+	const value = "plum-7-orchard"
+	shop.Write("a.go", "start(`"+value+"`)\n")
+	for _, name := range []string{"aaaa", "bbbb"} {
+		s := logtest.New(shop, name).Prompt("Start it in "+value).Create("a.go", shop.Read("a.go"))
+		for range 4 {
+			s.Fail("./start "+value, "error: "+value+" is full")
+		}
+		s.Save()
+	}
+	q := reporttest.Query(shop)
+	ctx := t.Context()
+	s := q.History.Sessions[0]
+	explain.NewFriction(q)
+	if len(blame.ListWritten(q).Files) != 1 ||
+		!strings.Contains(spend.ListSessions(q).Sessions[0].FirstPrompt.String(), value) { // so it is in the cache
+		t.Fatal("it is not private yet")
+	}
+	shop.Write(".env", "DB_PASSWORD="+value+"\n")
+	q.History.Secrets.Forget()
+	blame, err := blame.New(ctx, q, shop.Path("a.go"), 1)
+	shop.Must(err)
+	for _, made := range []any{
+		blame, spend.ListSessions(q), explain.NewRCA(q, s), explain.NewChanges(q, s),
+		spend.NewReceipt(q, s, true), explain.NewFriction(q), backtest.Run(ctx, q),
+	} {
+		if all, err := json.Marshal(made); err != nil || strings.Contains(string(all), "plum") || !strings.Contains(string(all), "[redacted]") {
+			t.Errorf("%T: got %s", made, all)
+		}
+	}
+}
+
+func TestCountingLooksThroughNoOtherProject(t *testing.T) {
+	shop := hooktest.New(t)
+	shop.Write("~/other/.env", "DB_PASSWORD=heron8linen2quartz\n")
+	s := logtest.New(shop, "aaaa")
+	s.Dir = shop.Path("~/other")
+	s.Next = logtest.Fields{"message.model": "claude-sonnet-4-5-20250929"}
+	s.Prompt("Go.").Run("ls", "").Save()
+	q := reporttest.QueryAll(shop)
+	learnt := func() bool { return disk.Exists(disk.OS{}, shop.Project().User.State) }
+	for _, by := range strings.Fields(spend.Groupings) {
+		spend.NewUsage(q, spend.Grouping(by))
+	}
+	activity.NewStats(q, time.Minute)
+	if learnt() {
+		t.Error("usage or stats opened the other project's scrubber")
+	}
+	spend.ListSessions(q)
+	if !learnt() {
+		t.Error("sessions did not")
 	}
 }

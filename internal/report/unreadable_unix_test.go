@@ -12,6 +12,7 @@ import (
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
+	"enforce/internal/reporttest"
 )
 
 func TestAFolderThatCannotBeReadIsNamed(t *testing.T) {
@@ -19,16 +20,19 @@ func TestAFolderThatCannotBeReadIsNamed(t *testing.T) {
 	folder := filepath.Dir(logtest.New(shop, "a").Run("ls", "").Save())
 	if os.Geteuid() == 0 { // root reads any folder, so the scratch files go to another user, who does the rest
 		const nobody = 65534
-		shop.Must(filepath.WalkDir(filepath.Dir(filepath.Dir(shop.Home)), func(path string, _ os.DirEntry, _ error) error { return os.Lchown(path, nobody, -1) }))
+		shop.Must(filepath.WalkDir(filepath.Dir(filepath.Dir(shop.Home)), func(path string, _ os.DirEntry, _ error) error {
+			return os.Lchown(path, nobody, -1)
+		}))
 		shop.Must(syscall.Seteuid(nobody))
 		defer func() { shop.Must(syscall.Seteuid(0)) }()
 	}
-	if problems := ask(shop).History.Problems(); len(problems) > 0 {
+	if problems := reporttest.Query(shop).History.Problems(); len(problems) > 0 {
 		t.Fatal(problems)
 	}
 	shop.Must(os.Chmod(folder, 0))
 	defer func() { shop.Must(os.Chmod(folder, 0o700)) }()
-	if got := fmt.Sprint(ask(shop).History.Problems()); !strings.Contains(got, "-shop/*.jsonl") || !strings.Contains(got, "permission denied") {
+	got := fmt.Sprint(reporttest.Query(shop).History.Problems())
+	if !strings.Contains(got, "-shop/*.jsonl") || !strings.Contains(got, "permission denied") {
 		t.Error(got)
 	}
 }

@@ -2,15 +2,25 @@
 package reporttest
 
 import (
+	"database/sql"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
 	"enforce/internal/disk"
 	"enforce/internal/history"
 	"enforce/internal/hooktest"
+	"enforce/internal/logtest"
 	"enforce/internal/prices"
 	"enforce/internal/report"
+	"enforce/internal/report/live"
+	"enforce/policy"
 )
 
-// Ask covers the project's sessions that have been saved so far.
-func Ask(shop *hooktest.Shop) report.Query {
+// Query covers the project's sessions that have been saved so far.
+func Query(shop *hooktest.Shop) report.Query {
 	shop.T.Helper()
 	h, err := history.Open(&history.Scrubbers{Getenv: shop.Getenv})
 	shop.Must(err)
@@ -19,10 +29,57 @@ func Ask(shop *hooktest.Shop) report.Query {
 	return report.Query{History: h, Prices: list, Project: h.Tree(shop.Root)}
 }
 
-// AskAll covers those of every project.
-func AskAll(shop *hooktest.Shop) report.Query {
+// QueryAll covers those of every project.
+func QueryAll(shop *hooktest.Shop) report.Query {
 	shop.T.Helper()
-	q := Ask(shop)
+	q := Query(shop)
 	q.All = true
 	return q
+}
+
+// SaveAndQuery saves a session, and returns it with a query that covers it.
+func SaveAndQuery(s *logtest.Session) (report.Query, *history.Session) {
+	s.Shop.T.Helper()
+	s.Save()
+	q := Query(s.Shop)
+	found, err := q.Session(s.ID[:8])
+	s.Shop.Must(err)
+	return q, found
+}
+
+// Near reports whether two amounts differ only by rounding.
+func Near(a, b float64) bool { return math.Abs(a-b) < 1e-9 }
+
+// FailingTest is the output of a failed go test.
+const FailingTest = "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: want 3\nFAIL\n"
+
+// Watch takes a snapshot of every project's sessions.
+func Watch(w *live.Watcher, shop *hooktest.Shop) live.Snapshot {
+	return w.Look(QueryAll(shop), policy.DefaultConfig(), nil)
+}
+
+// Recorded returns a shop whose home folder has some recorded logs in their agent's place.
+func Recorded(t *testing.T, logs string) *hooktest.Shop {
+	t.Helper()
+	shop := hooktest.New(t)
+	if agent, name, _ := strings.Cut(logs, "/"); agent == "opencode" {
+		shop.Must(Database(shop, "~/.local/share/opencode/opencode.db", "PRAGMA journal_mode=WAL;"+
+			shop.Read(logtest.Recorded("opencode/logs/opencode.sql"))).Close())
+	} else {
+		home := map[string]string{"gemini": ".gemini", "pi": ".pi/agent", "prism": ".prism/agent"}[agent]
+		shop.Must(os.CopyFS(shop.Path("~/"+home), os.DirFS(logtest.Recorded(strings.Replace(agent, "prism", "pi", 1)+"/logs/"+name))))
+	}
+	return shop
+}
+
+// Database makes an SQLite file in the shop, and leaves it open.
+func Database(shop *hooktest.Shop, name, statements string) *sql.DB {
+	shop.T.Helper()
+	shop.Must(os.MkdirAll(filepath.Dir(shop.Path(name)), 0o755))
+	db, err := sql.Open("sqlite", shop.Path(name))
+	shop.Must(err)
+	shop.T.Cleanup(func() { shop.Must(db.Close()) })
+	_, err = db.ExecContext(shop.T.Context(), statements)
+	shop.Must(err)
+	return db
 }

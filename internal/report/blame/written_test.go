@@ -1,4 +1,4 @@
-package report_test
+package blame_test
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/report/blame"
+	"enforce/internal/reporttest"
 )
 
 func TestWrittenJoinsCheckoutsAndFollowsMoves(t *testing.T) {
@@ -20,10 +21,11 @@ func TestWrittenJoinsCheckoutsAndFollowsMoves(t *testing.T) {
 	inWorktree.Dir += "/.claude/worktrees/gone"
 	inWorktree.Prompt("Go on.").Edit("src/cart.ts", "a", "d").Save()
 	var got []string
-	for _, f := range blame.ListWritten(ask(shop)).Files {
+	for _, f := range blame.ListWritten(reporttest.Query(shop)).Files {
 		got = append(got, fmt.Sprint(f.Project != "", " ", f.Path, " ", f.Writes, f.Sessions, f.Deleted))
 	}
-	if want := "true new.ts 1 1 false, true old.ts 2 1 true, true src/cart.ts 2 2 false, false ~/plan.md 1 1 false"; strings.Join(got, ", ") != want {
+	want := "true new.ts 1 1 false, true old.ts 2 1 true, true src/cart.ts 2 2 false, false ~/plan.md 1 1 false"
+	if strings.Join(got, ", ") != want {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
 }
@@ -35,7 +37,7 @@ func TestAnnotateAgreesWithBlame(t *testing.T) {
 	later.Now = later.Now.Add(time.Hour)
 	later.Prompt("Make the total add up.").Edit("cart.ts", "  return 1", "  return sum(items)").Save()
 	shop.Write("cart.ts", "\ufeff// by hand\r\n\r\nfunction total() {\r\n  return sum(items)\r\n}")
-	q := ask(shop)
+	q := reporttest.Query(shop)
 	w := blame.ListWritten(q)
 	a := blame.Annotate(t.Context(), q, w, w.Files[0])
 	whole, err := blame.New(t.Context(), q, shop.Path("cart.ts"), 0)

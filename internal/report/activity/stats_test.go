@@ -1,4 +1,4 @@
-package report_test
+package activity_test
 
 import (
 	"fmt"
@@ -9,12 +9,15 @@ import (
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/report/activity"
+	"enforce/internal/reporttest"
 )
 
 func TestStatsCountAMinuteOnce(t *testing.T) {
 	shop := hooktest.New(t)
 	midnight := time.Date(2027, 1, 2, 0, 0, 0, 0, time.Local)
-	typed := func(s *logtest.Session) string { return strings.ReplaceAll(s.Text(), `"sdk-cli"`, `"cli"`) } // the recorded lines are from claude -p
+	typed := func(s *logtest.Session) string {
+		return strings.ReplaceAll(s.Text(), `"sdk-cli"`, `"cli"`)
+	} // the recorded lines are from claude -p
 	// The minutes are those of the user's prompts, and negative, of the agent's replies. 100 is midnight.
 	session := func(name, dir string, minutes ...int) *logtest.Session {
 		s := logtest.New(shop, name)
@@ -37,7 +40,7 @@ func TestStatsCountAMinuteOnce(t *testing.T) {
 	session("eeee", "", 600, -601, 605, -606) // a script's
 	session("cccc", "", 110, -118, -125)
 	session("dddd", "-other", 120, -129)
-	q := askAll(shop)
+	q := reporttest.QueryAll(shop)
 	describe := func(all ...activity.WorkTime) (s string) {
 		for _, w := range all {
 			s += fmt.Sprint(w.Day, " ", time.Duration(w.Active), " ", time.Duration(w.Human), " ", w.Prompts, " ", w.Sessions, "; ")
@@ -46,7 +49,9 @@ func TestStatsCountAMinuteOnce(t *testing.T) {
 	}
 	for range 2 { // the second comes from the cache
 		s := activity.NewStats(q, 10*time.Minute)
-		if got, want := describe(append(s.Rows, s.Days[1], s.Totals)...), "2027-01-01 10m0s 8m0s 2 1; 2027-01-02 28m0s 10m0s 3 3; 2027-01-02 9m0s 0s 1 1; 2027-01-02 32m0s 10m0s 4 4;  42m0s 18m0s 6 4; "; got != want {
+		got, want := describe(append(s.Rows, s.Days[1], s.Totals)...), "2027-01-01 10m0s 8m0s 2 1; 2027-01-02 28m0s 10m0s 3 3; "+
+			"2027-01-02 9m0s 0s 1 1; 2027-01-02 32m0s 10m0s 4 4;  42m0s 18m0s 6 4; "
+		if got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}

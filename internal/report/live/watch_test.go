@@ -1,4 +1,4 @@
-package report_test
+package live_test
 
 import (
 	"encoding/json"
@@ -14,12 +14,8 @@ import (
 	"enforce/internal/report/live"
 	"enforce/internal/report/recall"
 	"enforce/internal/report/spend"
-	"enforce/policy"
+	"enforce/internal/reporttest"
 )
-
-func look(w *live.Watcher, shop *hooktest.Shop) live.Snapshot {
-	return w.Look(askAll(shop), policy.DefaultConfig(), nil)
-}
 
 func TestWatchSaysWhatToDoNow(t *testing.T) {
 	shop := hooktest.New(t)
@@ -28,7 +24,7 @@ func TestWatchSaysWhatToDoNow(t *testing.T) {
 	expect := func(advice string) live.Snapshot {
 		t.Helper()
 		s.Save()
-		view := look(&w, shop)
+		view := reporttest.Watch(&w, shop)
 		if !strings.Contains(view.Next.String(), advice) {
 			t.Fatalf("want %q, got %+v", advice, view)
 		}
@@ -42,7 +38,9 @@ func TestWatchSaysWhatToDoNow(t *testing.T) {
 	expect("`./list` added 20 KB")
 	s.Next = logtest.Fields{"message.usage.input_tokens": 150_000}
 	s.Run("ls", "a")
-	if status := expect("/compact a0000000").Sessions[0]; status.Context != s.Context+150_000 || status.Requests != 7 || !near(status.Cost.USD, spend.NewUsage(ask(shop), "day").Totals.Cost.USD) {
+	status := expect("/compact a0000000").Sessions[0]
+	if status.Context != s.Context+150_000 || status.Requests != 7 ||
+		!reporttest.Near(status.Cost.USD, spend.NewUsage(reporttest.Query(shop), "day").Totals.Cost.USD) {
 		t.Errorf("%+v", status)
 	}
 }
@@ -58,12 +56,13 @@ func TestWatchTellsAClashFromTakingOver(t *testing.T) {
 	later.Run("pwd", "/").Run("pwd", "/").Save()
 	fork.Save()
 	var w live.Watcher
-	if view := look(&w, shop); len(view.Conflicts) != 0 {
+	if view := reporttest.Watch(&w, shop); len(view.Conflicts) != 0 {
 		t.Fatalf("%+v", view.Conflicts)
 	}
 	first.Now = later.Now.Add(-time.Second)
 	first.Run("ls", "a").Save()
-	if view := look(&w, shop); len(view.Conflicts) != 1 || !strings.Contains(view.Next.String(), "check cart.go, which a0000000 and b0000000 have each edited") {
+	view := reporttest.Watch(&w, shop)
+	if len(view.Conflicts) != 1 || !strings.Contains(view.Next.String(), "check cart.go, which a0000000 and b0000000 have each edited") {
 		t.Errorf("%+v", view)
 	}
 }
@@ -75,8 +74,8 @@ func TestWatchDropsAdviceThatIsOutOfDate(t *testing.T) {
 	expect := func(advice string) {
 		t.Helper()
 		s.Save()
-		if !strings.Contains(look(&w, shop).Next.String(), advice) {
-			t.Fatalf("want %q, got %+v", advice, look(&w, shop))
+		if !strings.Contains(reporttest.Watch(&w, shop).Next.String(), advice) {
+			t.Fatalf("want %q, got %+v", advice, reporttest.Watch(&w, shop))
 		}
 	}
 	for range 3 {
@@ -105,7 +104,7 @@ func TestWatchWarnsOfTheProjectsFilesUnderAnyName(t *testing.T) {
 	for name, file := range map[string]string{"a": "AGENTS.md", "b": "CLAUDE.md"} {
 		logtest.New(shop, name).Prompt("Go.").Run("echo a >"+shop.Path("~/message.txt"), "").Edit(file, "a", "b").Save()
 	}
-	if found := look(&live.Watcher{}, shop).Conflicts; len(found) != 1 || found[0].File != "AGENTS.md" {
+	if found := reporttest.Watch(&live.Watcher{}, shop).Conflicts; len(found) != 1 || found[0].File != "AGENTS.md" {
 		t.Errorf("%+v", found)
 	}
 }
@@ -119,7 +118,8 @@ func TestWatchWarnsOfAParentThatWritesWhileItsSubagentRuns(t *testing.T) {
 	path := parent.Edit("during.go", "b", "c").Run("ls", "a").Run("ls", "a").Edit("after.go", "b", "c").Save()
 	shop.Write(strings.TrimSuffix(path, ".jsonl")+"/subagents/agent-x.jsonl",
 		strings.NewReplacer(child.ID, parent.ID, `"isSidechain":false`, `"isSidechain":true,"agentId":"x"`).Replace(child.Text()))
-	if found := look(&live.Watcher{}, shop).Conflicts; len(found) != 1 || found[0].File != "during.go" || privacy.Join(found[0].Agents, " ") != "a0000000 a0000000/x" {
+	found := reporttest.Watch(&live.Watcher{}, shop).Conflicts
+	if len(found) != 1 || found[0].File != "during.go" || privacy.Join(found[0].Agents, " ") != "a0000000 a0000000/x" {
 		t.Errorf("%+v", found)
 	}
 }
@@ -127,19 +127,19 @@ func TestWatchWarnsOfAParentThatWritesWhileItsSubagentRuns(t *testing.T) {
 func TestWatchCountsWhatUsageDoes(t *testing.T) {
 	agree := func(name string, w *live.Watcher, shop *hooktest.Shop) {
 		t.Helper()
-		q := askAll(shop)
+		q := reporttest.QueryAll(shop)
 		requests := 0
 		usd := 0.0
-		for _, status := range look(w, shop).Sessions {
+		for _, status := range reporttest.Watch(w, shop).Sessions {
 			requests += status.Requests
 			usd += status.Cost.USD
 		}
-		if want := spend.NewUsage(q, "day").Totals; requests == 0 || requests != want.Requests || !near(usd, want.Cost.USD) {
+		if want := spend.NewUsage(q, "day").Totals; requests == 0 || requests != want.Requests || !reporttest.Near(usd, want.Cost.USD) {
 			t.Errorf("%s: got %d requests and $%v, want %+v", name, requests, usd, want)
 		}
 	}
 	for _, logs := range []string{"gemini/basic", "gemini/resume-compress", "gemini/subagent", "opencode", "pi/basic-fork-compact"} {
-		agree(logs, &live.Watcher{}, recorded(t, logs))
+		agree(logs, &live.Watcher{}, reporttest.Recorded(t, logs))
 	}
 	shop := hooktest.New(t)
 	var w live.Watcher
@@ -155,14 +155,15 @@ func TestWatchCountsWhatUsageDoes(t *testing.T) {
 // Each recorded log is written in pieces that end anywhere, and what was read is then overwritten.
 func TestWatchReadsOnlyWhatWasAppended(t *testing.T) {
 	for recorded, folder := range map[string]string{
-		"claude-code/transcripts/1111*.jsonl": "~/.claude/projects/shop/", "codex/logs/direct-tools/*.jsonl": "~/.codex/sessions/", "pi/logs/*/sessions/*/*.jsonl": "~/.pi/agent/sessions/shop/",
+		"claude-code/transcripts/1111*.jsonl": "~/.claude/projects/shop/", "codex/logs/direct-tools/*.jsonl": "~/.codex/sessions/",
+		"pi/logs/*/sessions/*/*.jsonl": "~/.pi/agent/sessions/shop/",
 	} {
 		found := logtest.Find(t, recorded)
 		shop := hooktest.New(t)
 		content := shop.Read(found[0])
 		name := folder + filepath.Base(found[0])
 		shop.Write(name, content)
-		want, _ := json.Marshal(look(&live.Watcher{}, shop).Sessions)
+		want, _ := json.Marshal(reporttest.Watch(&live.Watcher{}, shop).Sessions)
 
 		shop.Write(name, "")
 		file, err := os.OpenFile(shop.Path(name), os.O_WRONLY, 0)
@@ -171,19 +172,19 @@ func TestWatchReadsOnlyWhatWasAppended(t *testing.T) {
 		for at, step := 0, len(content)/23; at < len(content); at += step {
 			_, err := file.WriteString(content[at:min(at+step, len(content))])
 			shop.Must(err)
-			look(&w, shop)
+			reporttest.Watch(&w, shop)
 			if at > len(content)*3/4 {
 				_, err = file.WriteAt([]byte(strings.Repeat("x", len(content)/5)), int64(len(content)/2))
 				shop.Must(err)
 			}
 		}
 		shop.Must(file.Close())
-		view := look(&w, shop)
+		view := reporttest.Watch(&w, shop)
 		if got, _ := json.Marshal(view.Sessions); string(got) != string(want) || view.Sessions[0].Requests < 2 || view.Malformed > 0 {
 			t.Errorf("%s: got\n%s\nwant\n%s", recorded, got, want)
 		}
 		shop.Write(name, content[:len(content)*3/4])
-		if again := look(&w, shop); again.Sessions[0].Requests >= view.Sessions[0].Requests {
+		if again := reporttest.Watch(&w, shop); again.Sessions[0].Requests >= view.Sessions[0].Requests {
 			t.Errorf("%s: a shortened log was not read again", recorded)
 		}
 	}
@@ -194,7 +195,7 @@ func TestWatchAndTailLearnAValueThatIsAddedWhileTheyRun(t *testing.T) {
 	s := logtest.New(shop, "aaaa").Prompt("Begin.").Run("ls", "")
 	s.Save()
 	var watcher live.Watcher
-	q := ask(shop)
+	q := reporttest.Query(shop)
 	reader := recall.NewFollower(q, q.History.Sessions[0], recall.ConversationOptions{Turns: 1})
 	var shown privacy.Text
 	for value, catchUp := range map[string]func(){

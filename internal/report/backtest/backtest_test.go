@@ -1,4 +1,4 @@
-package report_test
+package backtest_test
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/report/backtest"
+	"enforce/internal/reporttest"
 )
 
 func TestBacktest(t *testing.T) {
@@ -20,15 +21,17 @@ func TestBacktest(t *testing.T) {
 	for i := range 900 {
 		fmt.Fprintf(&log, "Compiling module %d\n", i)
 	}
-	s := logtest.New(shop, "a").Prompt("Go.").Read("package-lock.json", hooktest.Big()).Run("cat .env", "KEY=1").Run("cat dist/small.js", "small").
-		Read("internal/build/build.go", hooktest.Big()).Edit("internal/build/build.go", "a", "b").Run("cargo build", log.String()).Run("go test | tail", failing).
+	s := logtest.New(shop, "a").Prompt("Go.").Read("package-lock.json", hooktest.Big()).
+		Run("cat .env", "KEY=1").Run("cat dist/small.js", "small").
+		Read("internal/build/build.go", hooktest.Big()).Edit("internal/build/build.go", "a", "b").
+		Run("cargo build", log.String()).Run("go test | tail", reporttest.FailingTest).
 		Run("cat README.md node_modules/x/index.js", hooktest.Big())
 	for range 4 {
 		s.Fail("make", "no rule")
 	}
 	s.Save()
 	describe := func() (got string) {
-		r := backtest.Run(t.Context(), ask(shop))
+		r := backtest.Run(t.Context(), reporttest.Query(shop))
 		for _, v := range r.Decisions {
 			got += fmt.Sprintln(v.Action, v.Check, v.Call, v.KeptOut/10_000, v.Edited)
 		}

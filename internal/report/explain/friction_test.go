@@ -1,4 +1,4 @@
-package report_test
+package explain_test
 
 import (
 	"fmt"
@@ -9,21 +9,24 @@ import (
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/report/explain"
+	"enforce/internal/reporttest"
 )
 
 func TestFriction(t *testing.T) {
 	shop := hooktest.New(t)
 	const missing = "/usr/bin/python3: No module named pytest"
 	logtest.New(shop, "a").Run("cd x && FOO=1 python3 -m pytest -q | tail", missing).Run("ls", "").Run("cd x && uv run pytest -q", "3 passed").
-		Fail("npm run build", "sh: 1: tsc: not found").Fail("go test", "FAIL\n").Fail("cargo +nightly test", "error: no such toolchain").Read("big.go", hooktest.Big()).Save()
-	logtest.New(shop, "b").Fail("python3 -m pytest tests/test_a.py", missing).Fail("npm run lint", "sh: 1: tsc: not found").Fail("go test ./...", "FAIL\n").
+		Fail("npm run build", "sh: 1: tsc: not found").Fail("go test", "FAIL\n").
+		Fail("cargo +nightly test", "error: no such toolchain").Read("big.go", hooktest.Big()).Save()
+	logtest.New(shop, "b").Fail("python3 -m pytest tests/test_a.py", missing).
+		Fail("npm run lint", "sh: 1: tsc: not found").Fail("go test ./...", "FAIL\n").
 		Fail("yarn -w web `x`", "Cannot find module `y`").Run("yarn install", "").Run("yarn -w web `x`", "").Read("big.go", hooktest.Big()).Save()
 	logtest.New(shop, "c").Fail("yarn -w api", "Cannot find module `y`").Save()
 	old := logtest.New(shop, "d")
 	old.Now = old.Now.AddDate(0, 0, -20)
 	old.Fail("cargo test", "error: no such toolchain").Save()
 
-	q := ask(shop)
+	q := reporttest.Query(shop)
 	q.Since = time.Now().AddDate(0, 0, -14)
 	f := explain.NewFriction(q)
 	got := ""

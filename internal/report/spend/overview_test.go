@@ -1,4 +1,4 @@
-package report_test
+package spend_test
 
 import (
 	"os"
@@ -10,6 +10,7 @@ import (
 	"enforce/internal/logtest"
 	"enforce/internal/report/explain"
 	"enforce/internal/report/spend"
+	"enforce/internal/reporttest"
 )
 
 func TestSettledChargesAForkAsUsual(t *testing.T) {
@@ -17,7 +18,7 @@ func TestSettledChargesAForkAsUsual(t *testing.T) {
 	parent.Save()
 	fork := parent.Fork("b2")
 	fork.Now = fork.Now.Add(2 * time.Hour)
-	q, s := only(fork.Run("make", "done"))
+	q, s := reporttest.SaveAndQuery(fork.Run("make", "done"))
 	q.Since = parent.Now.Add(time.Hour)
 	got := spend.NewReceipt(q.WithOwnRequests(q.Sessions()), s, false)
 	want := spend.NewReceipt(q, s, false)
@@ -30,7 +31,7 @@ func TestSpendingAddsUpEachWay(t *testing.T) {
 	shop := hooktest.New(t)
 	logtest.New(shop, "a1").Prompt("Read it.").Read("big.ts", hooktest.Big()).Run("ls", "big.ts").Save()
 	logtest.New(shop, "b2").Prompt("List it.").Run("ls", "big.ts").Save()
-	s := spend.NewOverview(ask(shop))
+	s := spend.NewOverview(reporttest.Query(shop))
 	var byDay, byCause, avoidable float64
 	for _, day := range s.Days["claude"] {
 		byDay += day.Cost.USD
@@ -41,7 +42,9 @@ func TestSpendingAddsUpEachWay(t *testing.T) {
 			avoidable += c.Cost.USD
 		}
 	}
-	if total := s.Totals.Cost.USD; s.Sessions != 2 || s.Costliest[0].FirstPrompt != "Read it." || !near(byDay, total) || !near(byCause, total) || avoidable == 0 || !near(avoidable, s.Avoidable.Cost.USD) {
+	total := s.Totals.Cost.USD
+	if s.Sessions != 2 || s.Costliest[0].FirstPrompt != "Read it." || !reporttest.Near(byDay, total) || !reporttest.Near(byCause, total) ||
+		avoidable == 0 || !reporttest.Near(avoidable, s.Avoidable.Cost.USD) {
 		t.Errorf("by day %v, by cause %v, avoidable %v: %+v", byDay, byCause, avoidable, s)
 	}
 }
@@ -52,7 +55,7 @@ func TestFrictionNeedsNoReadingAfterSpending(t *testing.T) {
 	for _, id := range []string{"a1", "b2"} {
 		logs = append(logs, logtest.New(shop, id).Prompt("Build it.").Fail("make", "sh: make: command not found").Save())
 	}
-	q := ask(shop)
+	q := reporttest.Query(shop)
 	spend.NewOverview(q)
 	for _, log := range logs {
 		shop.Must(os.Remove(log))
@@ -63,9 +66,11 @@ func TestFrictionNeedsNoReadingAfterSpending(t *testing.T) {
 }
 
 func TestReviewIsTheRootCauseAndTheReceipt(t *testing.T) {
-	q, s := only(logtest.New(hooktest.New(t), "a1").Prompt("Build it.").Read("big.ts", hooktest.Big()).Fail("make", "error: it broke").Run("ls", "big.ts"))
+	q, s := reporttest.SaveAndQuery(logtest.New(hooktest.New(t), "a1").Prompt("Build it.").
+		Read("big.ts", hooktest.Big()).Fail("make", "error: it broke").Run("ls", "big.ts"))
 	rca, receipt := explain.RCAAndReceipt(q, s)
-	if rca.Failures != 1 || !reflect.DeepEqual(rca, explain.NewRCA(q, s)) || !reflect.DeepEqual(receipt.Costliest, spend.NewReceipt(q, s, false).Costliest) || receipt.Totals.Requests != 3 {
+	if rca.Failures != 1 || !reflect.DeepEqual(rca, explain.NewRCA(q, s)) ||
+		!reflect.DeepEqual(receipt.Costliest, spend.NewReceipt(q, s, false).Costliest) || receipt.Totals.Requests != 3 {
 		t.Errorf("got %+v\nand %+v", rca, receipt)
 	}
 }

@@ -1,4 +1,4 @@
-package report_test
+package recall_test
 
 import (
 	"encoding/json"
@@ -10,17 +10,13 @@ import (
 
 	"pgregory.net/rapid"
 
-	"enforce/internal/disk"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/pattern"
 	"enforce/internal/privacy"
-	"enforce/internal/report/activity"
-	"enforce/internal/report/backtest"
 	"enforce/internal/report/blame"
 	"enforce/internal/report/explain"
 	"enforce/internal/report/recall"
-	"enforce/internal/report/spend"
 	"enforce/internal/reporttest"
 )
 
@@ -36,15 +32,17 @@ func grep(shop *hooktest.Shop, search recall.GrepOptions, expression string) (fo
 	var err error
 	search.Pattern, err = pattern.Compile([]string{expression}, false, false)
 	shop.Must(err)
-	hits := recall.Grep(ask(shop), search)
+	hits := recall.Grep(reporttest.Query(shop), search)
 	for _, hit := range hits.Hits {
-		found = append(found, fmt.Sprint(hit.Session.ID[:4], " ", hit.Turn, " ", hit.In, ": ", privacy.Join(slices.Concat(hit.Before, []privacy.Text{hit.Text}, hit.After), "|")))
+		found = append(found, fmt.Sprint(hit.Session.ID[:4], " ", hit.Turn, " ", hit.In, ": ",
+			privacy.Join(slices.Concat(hit.Before, []privacy.Text{hit.Text}, hit.After), "|")))
 	}
 	return found, hits.More
 }
 
 func TestAConversationIsCutByTurns(t *testing.T) {
-	q, s := only(logtest.New(hooktest.New(t), "aaaa").Prompt("one").Run("ls", "a").Prompt("two").Fail("make", "no").Say("It failed.").Prompt("three"))
+	q, s := reporttest.SaveAndQuery(logtest.New(hooktest.New(t), "aaaa").Prompt("one").Run("ls", "a").
+		Prompt("two").Fail("make", "no").Say("It failed.").Prompt("three"))
 	for want, showing := range map[string]recall.ConversationOptions{
 		"2 user: two\n2 call: make\n2 agent: It failed.\n3 user: three": {Turns: 2},
 		"1 user: one\n1 call: ls": {From: 1, To: 1},
@@ -54,7 +52,8 @@ func TestAConversationIsCutByTurns(t *testing.T) {
 			t.Errorf("%+v: got %d turns and\n%s", showing, c.Turns, lines(c.Entries))
 		}
 	}
-	if call := recall.NewConversation(q, s, recall.ConversationOptions{From: 2, Tools: true}).Entries[1]; call.Number != 2 || call.Outcome != "failed" || call.Output != "no" {
+	call := recall.NewConversation(q, s, recall.ConversationOptions{From: 2, Tools: true}).Entries[1]
+	if call.Number != 2 || call.Outcome != "failed" || call.Output != "no" {
 		t.Errorf("got %+v", call)
 	}
 }
@@ -69,45 +68,22 @@ func TestRecallShowsNothingFromPrivateFiles(t *testing.T) {
 		Call("Grep", logtest.Fields{"pattern": "A=", "output_mode": "content"}, "old/.env:A=plum six", nil).
 		Create("old/.env", "A=plum seven").Edit("old/.env", "plum eight", "plum nine").Run("echo A=plum-ten >> old/.env", "").
 		Call("mcp__files__read_file", logtest.Fields{"path": "old/.env"}, "A=plum eleven", nil).
-		Run("cat old/.env*", "A=plum twelve").Run("git diff", "diff --git a/old/.env b/old/.env\n--- a/old/.env\n+++ b/old/.env\n@@ -1 +1 @@\n-A=plum old\ndiff --git a/a.go b/a.go\n+B=kept").
+		Run("cat old/.env*", "A=plum twelve").
+		Run("git diff", "diff --git a/old/.env b/old/.env\n--- a/old/.env\n+++ b/old/.env\n"+
+			"@@ -1 +1 @@\n-A=plum old\ndiff --git a/a.go b/a.go\n+B=kept").
 		Run("./start "+strings.Repeat("x", 100)+" plum-7-orchard", "").
 		Run("./start --region plum-7-orchard", "DB_PASSWORD=plum-7-orchard\nup in plum-7-orchard").Say("It runs in plum-7-orchard.")
-	q, found := only(s)
-	all, err := json.Marshal([]any{recall.NewConversation(q, found, recall.ConversationOptions{Tools: true}), recall.NewSnap(q, recall.SnapOptions{Bytes: 4000}).Within(4000)})
-	if err != nil || strings.Contains(string(all), "plum") || strings.Count(string(all), "=kept") != 2 || !strings.Contains(string(all), "It runs in [redacted].") {
+	q, found := reporttest.SaveAndQuery(s)
+	all, err := json.Marshal([]any{
+		recall.NewConversation(q, found, recall.ConversationOptions{Tools: true}),
+		recall.NewSnap(q, recall.SnapOptions{Bytes: 4000}).Within(4000),
+	})
+	if err != nil || strings.Contains(string(all), "plum") || strings.Count(string(all), "=kept") != 2 ||
+		!strings.Contains(string(all), "It runs in [redacted].") {
 		t.Errorf("got %s", all)
 	}
 	if hits, _ := grep(shop, recall.GrepOptions{Tools: true}, "plum"); hits != nil {
 		t.Errorf("got %q", hits)
-	}
-}
-
-func TestNoReportShowsAValueOfAPrivateFile(t *testing.T) {
-	shop := hooktest.New(t)
-	const value = "plum-7-orchard"
-	shop.Write("a.go", "start(`"+value+"`)\n")
-	for _, name := range []string{"aaaa", "bbbb"} {
-		s := logtest.New(shop, name).Prompt("Start it in "+value).Create("a.go", shop.Read("a.go"))
-		for range 4 {
-			s.Fail("./start "+value, "error: "+value+" is full")
-		}
-		s.Save()
-	}
-	q := ask(shop)
-	ctx := t.Context()
-	s := q.History.Sessions[0]
-	explain.NewFriction(q)
-	if len(blame.ListWritten(q).Files) != 1 || !strings.Contains(spend.ListSessions(q).Sessions[0].FirstPrompt.String(), value) { // so it is in the cache
-		t.Fatal("it is not private yet")
-	}
-	shop.Write(".env", "DB_PASSWORD="+value+"\n")
-	q.History.Secrets.Forget()
-	blame, err := blame.New(ctx, q, shop.Path("a.go"), 1)
-	shop.Must(err)
-	for _, made := range []any{blame, spend.ListSessions(q), explain.NewRCA(q, s), explain.NewChanges(q, s), spend.NewReceipt(q, s, true), explain.NewFriction(q), backtest.Run(ctx, q)} {
-		if all, err := json.Marshal(made); err != nil || strings.Contains(string(all), "plum") || !strings.Contains(string(all), "[redacted]") {
-			t.Errorf("%T: got %s", made, all)
-		}
 	}
 }
 
@@ -116,7 +92,7 @@ func TestAFileThatOnlyItsContentMakesPrivateIsWithheld(t *testing.T) {
 	const content = "registry=https://registry.example.com/\n//registry.example.com/:_authToken=heron8linen2quartz\n"
 	shop.Write(".npmrc", content)
 	logtest.New(shop, "aaaa").Prompt("Look.").Read(".npmrc", content).Create(".npmrc", content).Save()
-	q := ask(shop)
+	q := reporttest.Query(shop)
 	s := q.History.Sessions[0]
 	written := blame.ListWritten(q)
 	shown := recall.NewConversation(q, s, recall.ConversationOptions{Tools: true})
@@ -127,31 +103,10 @@ func TestAFileThatOnlyItsContentMakesPrivateIsWithheld(t *testing.T) {
 	}
 }
 
-func TestCountingLooksThroughNoOtherProject(t *testing.T) {
-	shop := hooktest.New(t)
-	shop.Write("~/other/.env", "DB_PASSWORD=heron8linen2quartz\n")
-	s := logtest.New(shop, "aaaa")
-	s.Dir = shop.Path("~/other")
-	s.Next = logtest.Fields{"message.model": "claude-sonnet-4-5-20250929"}
-	s.Prompt("Go.").Run("ls", "").Save()
-	q := reporttest.AskAll(shop)
-	learnt := func() bool { return disk.Exists(disk.OS{}, shop.Project().User.State) }
-	for _, by := range strings.Fields(spend.Groupings) {
-		spend.NewUsage(q, spend.Grouping(by))
-	}
-	activity.NewStats(q, time.Minute)
-	if learnt() {
-		t.Error("usage or stats opened the other project's scrubber")
-	}
-	spend.ListSessions(q)
-	if !learnt() {
-		t.Error("sessions did not")
-	}
-}
-
 func TestGrep(t *testing.T) {
 	shop := hooktest.New(t)
-	parent := logtest.New(shop, "aaaa").Prompt("Is the \"tax\" <b> right?").Run("grep tax src", "a: \x1b[31m\x1b[Ktax\x1b[m\x1b[Krate = 2").Say("a\nb\ntax 1\nc\ntax 2\nd\ne")
+	parent := logtest.New(shop, "aaaa").Prompt("Is the \"tax\" <b> right?").
+		Run("grep tax src", "a: \x1b[31m\x1b[Ktax\x1b[m\x1b[Krate = 2").Say("a\nb\ntax 1\nc\ntax 2\nd\ne")
 	parent.Save()
 	parent.Fork("bbbb").Prompt("Drop the tax.").Say(strings.Repeat("é", 400) + " needle " + strings.Repeat("é", 400)).Save()
 	for _, c := range []struct {
@@ -185,7 +140,8 @@ func TestGrepKeepsTheLatestHitsOfAResumedSession(t *testing.T) {
 	old.Now = old.Now.Add(2 * time.Hour)
 	later.Prompt("deploy 2").Prompt("deploy 3").Save()
 	old.Prompt("deploy 4").Save()
-	if hits, more := grep(shop, recall.GrepOptions{Limit: 2}, "deploy"); !more || strings.Join(hits, "; ") != "bbbb 2 user: deploy 3; aaaa 2 user: deploy 4" {
+	hits, more := grep(shop, recall.GrepOptions{Limit: 2}, "deploy")
+	if !more || strings.Join(hits, "; ") != "bbbb 2 user: deploy 3; aaaa 2 user: deploy 4" {
 		t.Errorf("got %q", hits)
 	}
 }
@@ -193,17 +149,25 @@ func TestGrepKeepsTheLatestHitsOfAResumedSession(t *testing.T) {
 func TestWhatTheUserSaysWithinATurnIsKept(t *testing.T) {
 	shop := hooktest.New(t)
 	log := logtest.New(shop, "aaaa").Prompt("Plan it.\n\nIf you need specific details from before exiting plan mode, read on.").
-		Call("Bash", logtest.Fields{"command": "rm a"}, "The user doesn't want to proceed. To tell you how to proceed, the user said:\nkeep a", logtest.Fields{"message.content.0.is_error": true}).
-		Call("AskUserQuestion", nil, "Answered.", logtest.Fields{"toolUseResult": logtest.Fields{"questions": []string{}, "answers": logtest.Fields{"Which?": "Both"}}}).
+		Call("Bash", logtest.Fields{"command": "rm a"}, "The user doesn't want to proceed. To tell you how to proceed, "+
+			"the user said:\nkeep a", logtest.Fields{"message.content.0.is_error": true}).
+		Call("AskUserQuestion", nil, "Answered.", logtest.Fields{
+			"toolUseResult": logtest.Fields{"questions": []string{}, "answers": logtest.Fields{"Which?": "Both"}},
+		}).
 		Call("Bash", logtest.Fields{"command": "ls"}, "a", logtest.Fields{"message.content.1": logtest.Fields{"type": "text", "text": "and b"}})
 	queue := func(operation, content string) string {
 		return `{"type":"queue-operation","operation":"` + operation + `","content":"` + content + `"}` + "\n"
 	}
-	shop.Write(log.Save(), log.Text()+queue("enqueue", "never sent")+queue("popAll", "")+queue("enqueue", `{\"task_id\":1}`)+queue("enqueue", "also c")+queue("enqueue", "also d")+queue("remove", "")+queue("remove", "")+
+	shop.Write(log.Save(), log.Text()+queue("enqueue", "never sent")+queue("popAll", "")+queue("enqueue", `{\"task_id\":1}`)+
+		queue("enqueue", "also c")+queue("enqueue", "also d")+queue("remove", "")+queue("remove", "")+
 		`{"type":"attachment","attachment":{"type":"queued_command","prompt":"also d"}}`+"\n")
-	q := ask(shop)
-	said := slices.DeleteFunc(recall.NewConversation(q, q.History.Sessions[0], recall.ConversationOptions{}).Entries, func(e recall.Entry) bool { return e.Role != recall.User })
-	if want := "1 user: Plan it.\n1 user: keep a\n1 user: (Asked: Which?) Both\n1 user: and b\n1 user: also c\n1 user: also d"; lines(said) != want {
+	q := reporttest.Query(shop)
+	said := slices.DeleteFunc(recall.NewConversation(q, q.History.Sessions[0], recall.ConversationOptions{}).Entries,
+		func(e recall.Entry) bool {
+			return e.Role != recall.User
+		})
+	want := "1 user: Plan it.\n1 user: keep a\n1 user: (Asked: Which?) Both\n1 user: and b\n1 user: also c\n1 user: also d"
+	if lines(said) != want {
 		t.Errorf("got\n%s", lines(said))
 	}
 }
@@ -240,7 +204,7 @@ func TestSnapChoosesItsSession(t *testing.T) {
 		{recall.SnapOptions{Caller: &recall.CallingSession{Agent: "gemini"}}, "9999"},
 		{recall.SnapOptions{Caller: &recall.CallingSession{}, Family: true}, "2222"},
 	} {
-		if got := recall.NewSnap(ask(shop), c.want).Session; got == nil || got.ID[:4].String() != c.id {
+		if got := recall.NewSnap(reporttest.Query(shop), c.want).Session; got == nil || got.ID[:4].String() != c.id {
 			t.Errorf("%+v: got %+v", c.want, got)
 		}
 	}
@@ -265,7 +229,8 @@ func TestASnapKeepsTheLastPromptAndTheEndWithinItsBytes(t *testing.T) {
 			asked = asked || e.Role == recall.User
 		}
 		last := cut.Entries[len(cut.Entries)-1]
-		if size > limit || !asked || last.Turn != len(whole.Entries)-1 || !strings.HasSuffix(last.Text.String(), "é.") || cut.Earlier+cut.Skipped+len(cut.Entries) != len(whole.Entries) {
+		if size > limit || !asked || last.Turn != len(whole.Entries)-1 || !strings.HasSuffix(last.Text.String(), "é.") ||
+			cut.Earlier+cut.Skipped+len(cut.Entries) != len(whole.Entries) {
 			t.Fatalf("got %d bytes: %+v", size, cut)
 		}
 	})
@@ -273,7 +238,7 @@ func TestASnapKeepsTheLastPromptAndTheEndWithinItsBytes(t *testing.T) {
 
 func TestAReaderGivesEachEntryOnce(t *testing.T) {
 	log := logtest.New(hooktest.New(t), "aaaa").Prompt("one").Prompt("two").Run("ls", "a")
-	q, s := only(log)
+	q, s := reporttest.SaveAndQuery(log)
 	reader := recall.NewFollower(q, s, recall.ConversationOptions{Turns: 1})
 	expect := func(want string) {
 		t.Helper()

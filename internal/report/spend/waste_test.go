@@ -1,4 +1,4 @@
-package report_test
+package spend_test
 
 import (
 	"strings"
@@ -7,6 +7,7 @@ import (
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/report/spend"
+	"enforce/internal/reporttest"
 	"enforce/internal/session/timeline"
 )
 
@@ -15,7 +16,7 @@ func TestWasteAddsUpTheReceipts(t *testing.T) {
 	first := logtest.New(shop, "a").Prompt("look").Read("big.go", strings.Repeat("x := 1\n", 5000)).Run("ls", "a").Run("ls", "a")
 	first.Save()
 	first.Fork("b").Run("./list", strings.Repeat("row\n", 3000)).Run("ls", "a").Save()
-	q := ask(shop)
+	q := reporttest.Query(shop)
 	want := map[timeline.Cause]float64{}
 	for _, s := range q.History.Sessions {
 		for _, c := range spend.NewReceipt(q, s, false).Causes {
@@ -24,11 +25,12 @@ func TestWasteAddsUpTheReceipts(t *testing.T) {
 	}
 	for range 2 { // the second comes from the cache
 		w := spend.NewWaste(q)
-		if w.Sessions != 2 || len(w.Causes) != 2 || w.Causes[0].Cause != timeline.LargeRead || !near(w.Cost.USD, spend.NewUsage(q, "day").Totals.Cost.USD) {
+		if w.Sessions != 2 || len(w.Causes) != 2 || w.Causes[0].Cause != timeline.LargeRead ||
+			!reporttest.Near(w.Cost.USD, spend.NewUsage(q, "day").Totals.Cost.USD) {
 			t.Fatalf("got %+v", w)
 		}
 		for _, c := range w.Causes {
-			if !near(c.Cost.USD, want[c.Cause]) || !near(c.Share, c.Cost.USD/w.Cost.USD) {
+			if !reporttest.Near(c.Cost.USD, want[c.Cause]) || !reporttest.Near(c.Share, c.Cost.USD/w.Cost.USD) {
 				t.Errorf("got %+v, want $%v", c, want[c.Cause])
 			}
 		}

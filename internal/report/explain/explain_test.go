@@ -1,30 +1,28 @@
-package report_test
+package explain_test
 
 import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
-
-	"pgregory.net/rapid"
 
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/report/explain"
-	"enforce/internal/report/spend"
-	"enforce/internal/session/timeline"
+	"enforce/internal/reporttest"
 )
-
-const failing = "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: want 3\nFAIL\n"
 
 func TestIncidents(t *testing.T) {
 	for want, play := range map[string]func(*logtest.Session){
 		"none: 0 failures, 1 denied": func(s *logtest.Session) {
-			s.Fail("grep -n tax cart.go", "").Call("Bash", logtest.Fields{"command": "rm x"}, "no", logtest.Fields{"message.content.0.is_error": true, "toolDenialKind": "permission-rule"})
+			s.Fail("grep -n tax cart.go", "").Call("Bash", logtest.Fields{"command": "rm x"}, "no", logtest.Fields{
+				"message.content.0.is_error": true, "toolDenialKind": "permission-rule",
+			})
 		},
-		"minor failures: 1 failures, 0 denied":     func(s *logtest.Session) { s.Fail("cat x", "cat: x: No such file or directory") },
-		"unresolved failure: 1 failures, 0 denied": func(s *logtest.Session) { s.Run("go test ./...", "ok").Fail("go test ./...", failing).Run("ls", "") },
-		"hidden failure: 0 failures, 0 denied":     func(s *logtest.Session) { s.Run("go test ./... | tail", failing) },
+		"minor failures: 1 failures, 0 denied": func(s *logtest.Session) { s.Fail("cat x", "cat: x: No such file or directory") },
+		"unresolved failure: 1 failures, 0 denied": func(s *logtest.Session) {
+			s.Run("go test ./...", "ok").Fail("go test ./...", reporttest.FailingTest).Run("ls", "")
+		},
+		"hidden failure: 0 failures, 0 denied": func(s *logtest.Session) { s.Run("go test ./... | tail", reporttest.FailingTest) },
 		"reverted edits: 0 failures, 0 denied; a.go #1 #3; b.go #2 #4": func(s *logtest.Session) {
 			s.Edit("a.go", "one", "two").Edit("b.go", "one", "two").Edit("a.go", "two", "one").Run("git checkout -- b.go", "")
 		},
@@ -32,10 +30,12 @@ func TestIncidents(t *testing.T) {
 			s.Edit("a.go", "one", "two").Run("git commit -am two", "").Run("git checkout .", "")
 		},
 		"retry loop: 2 failures, 0 denied; the same call with no edit between x3 #1 #4 in 3 requests": func(s *logtest.Session) {
-			s.Fail("go test", failing).Run("ls", "").Fail("go test 2>&1", failing).Run("go test | tail", failing)
+			s.Fail("go test", reporttest.FailingTest).Run("ls", "").Fail("go test 2>&1", reporttest.FailingTest).
+				Run("go test | tail", reporttest.FailingTest)
 		},
 		"retry loop: 3 failures, 0 denied; the same call after edits x3 #1 #4 in 3 requests": func(s *logtest.Session) {
-			s.Fail("go test", failing).Edit("a.go", "one", "two").Fail("go test", failing).Fail("go test", failing).Run("go test", "ok")
+			s.Fail("go test", reporttest.FailingTest).Edit("a.go", "one", "two").Fail("go test", reporttest.FailingTest).
+				Fail("go test", reporttest.FailingTest).Run("go test", "ok")
 		},
 		"retry loop: 3 failures, 0 denied; different calls x3 #1 #3 in 2 requests": func(s *logtest.Session) {
 			for _, flag := range []string{"-a", "-b", "-c"} {
@@ -43,12 +43,13 @@ func TestIncidents(t *testing.T) {
 			}
 		},
 		"minor failures: 3 failures, 0 denied": func(s *logtest.Session) { // each error is another
-			s.Fail("go test", "a.go:1:2: undefined: x").Fail("go test", "a.go:5:2: undefined: y").Fail("go test", failing).Run("go test", "ok")
+			s.Fail("go test", "a.go:1:2: undefined: x").Fail("go test", "a.go:5:2: undefined: y").
+				Fail("go test", reporttest.FailingTest).Run("go test", "ok")
 		},
 	} {
 		s := logtest.New(hooktest.New(t), "a").Prompt("Fix the cart.")
 		play(s)
-		q, found := only(s)
+		q, found := reporttest.SaveAndQuery(s)
 		r := explain.NewRCA(q, found)
 		got := fmt.Sprintf("%s: %d failures, %d denied", r.Incident, r.Failures, r.Denials)
 		for _, l := range r.Loops {
@@ -64,10 +65,12 @@ func TestIncidents(t *testing.T) {
 }
 
 func TestTheFirstFailureComesWithThreeCalls(t *testing.T) {
-	s := logtest.New(hooktest.New(t), "a").Prompt("Fix the cart's total.").Run("a", "").Prompt("yes").Run("b", "").Run("c", "").Run("d", "").Fail("go test", failing).Fail("e", "")
-	q, found := only(s)
+	s := logtest.New(hooktest.New(t), "a").Prompt("Fix the cart's total.").Run("a", "").Prompt("yes").Run("b", "").
+		Run("c", "").Run("d", "").Fail("go test", reporttest.FailingTest).Fail("e", "")
+	q, found := reporttest.SaveAndQuery(s)
 	r := explain.NewRCA(q, found)
-	if len(r.Before) != 3 || r.Before[0].Label != "b" || r.FirstFailure.Label != "go test" || r.Asked != "Fix the cart's total." || !strings.Contains(r.Recovery.String(), "cart_test.go:9: want 3") {
+	if len(r.Before) != 3 || r.Before[0].Label != "b" || r.FirstFailure.Label != "go test" || r.Asked != "Fix the cart's total." ||
+		!strings.Contains(r.Recovery.String(), "cart_test.go:9: want 3") {
 		t.Errorf("%+v", r)
 	}
 }
@@ -77,7 +80,7 @@ func TestChanges(t *testing.T) {
 		Read("cart.go", "one\ntwo\n").Edit("cart.go", "two", "three").Create("scratch.py", "x\n").Run("rm scratch.py", "").
 		Run("cd docs && cat > tax.md <<'EOF'\n# Tax\nEOF", "").Run("echo more | tee -a docs/tax.md", "more").Run("sed -i s/a/b/ go.mod", "").
 		Run("go test ./... > /tmp/test.log", "").Fail("make check && echo done > DONE", "no rule").Edit("cart.go", "one", "zero")
-	q, found := only(s)
+	q, found := reporttest.SaveAndQuery(s)
 	c := explain.NewChanges(q, found)
 	got := ""
 	for _, f := range c.Files {
@@ -88,79 +91,14 @@ func TestChanges(t *testing.T) {
 	if got != want || len(c.Commands) != 6 {
 		t.Errorf("%d commands\n%s", len(c.Commands), got)
 	}
-	for _, part := range []string{`# Add \<b\>tax\</b\> for @&#8203;billing` + "\n", "- `cart.go`: changed, +2 -2", "passed (files were edited after this run)", ": failed with `no rule`"} {
+	for _, part := range []string{
+		`# Add \<b\>tax\</b\> for @&#8203;billing` + "\n", "- `cart.go`: changed, +2 -2",
+		"passed (files were edited after this run)", ": failed with `no rule`",
+	} {
 		if !strings.Contains(c.Description.String(), part) {
 			t.Errorf("no %q in\n%s", part, c.Description)
 		}
 	}
-}
-
-func TestAResultIsChargedForEveryRequestThatCarriedIt(t *testing.T) {
-	s := logtest.New(hooktest.New(t), "a").Read("big.go", strings.Repeat("x", 40_000))
-	for range 10 {
-		s.Run("true", "")
-	}
-	q, found := only(s)
-	// 10,000 tokens, written to the cache at $5 a million and read nine times at $0.20.
-	if m := spend.NewReceipt(q, found, false).Costliest[0]; m.Tokens != 10_000 || m.Requests != 10 || !near(m.Cost.USD, 0.068) || m.Cause != timeline.LargeRead {
-		t.Errorf("%+v", m)
-	}
-}
-
-func TestCauses(t *testing.T) {
-	s := logtest.New(hooktest.New(t), "a").Prompt("Go.")
-	source := strings.Repeat("a line\n", 200)
-	s.Read("a.go", source).Read("a.go", source).Read("a.go", source+"changed").Run("cat go.sum", source).Run("npm test", strings.Repeat(source, 10))
-	s.Fail("make", "no rule").Fail("make", "no rule").Fail("make", "no rule").Run("cat big.go", strings.Repeat(source, 500)).Run("true", "")
-	s.Now = s.Now.Add(time.Hour)
-	s.Next = logtest.Fields{"message.usage.cache_read_input_tokens": 0, "message.usage.input_tokens": s.Context}
-	q, found := only(s.Run("true", ""))
-	r := spend.NewReceipt(q, found, true)
-	got := map[timeline.Cause]int{}
-	for _, c := range r.Causes {
-		if c.Waste && c.Cost.USD > 0 {
-			got[c.Cause] = c.Count
-		}
-	}
-	if want := "map[cold cache:1 generated files:1 large reads:1 long-session build-up:2 loops:2 output floods:1 repeated reads:1]"; fmt.Sprint(got) != want || len(r.Timeline) != 13 {
-		t.Errorf("%v, with %d moments", got, len(r.Timeline))
-	}
-}
-
-func TestAReceiptAlwaysAddsUp(t *testing.T) {
-	shop := hooktest.New(t)
-	rapid.Check(t, func(rt *rapid.T) {
-		s := logtest.New(shop, "a").Prompt("Go.")
-		size := rapid.SampledFrom([]int{0, 1, 900, 20_000, 200_000})
-		for range rapid.IntRange(1, 8).Draw(rt, "calls") {
-			s.Next = logtest.Fields{}
-			for _, kind := range []string{"input", "output", "cache_read_input", "cache_creation_input"} {
-				s.Next["message.usage."+kind+"_tokens"] = size.Draw(rt, kind)
-			}
-			s.Fail("make", strings.Repeat("x", size.Draw(rt, "output")/10))
-		}
-		shop.Env["XDG_CACHE_HOME"] = t.TempDir()
-		q, found := only(s)
-		r := spend.NewReceipt(q, found, false)
-		usd := 0.0
-		tokens := 0
-		peak := 0
-		for _, c := range r.Causes {
-			usd += c.Cost.USD
-			if c.Cost.USD < -1e-12 {
-				rt.Errorf("%+v", c)
-			}
-		}
-		for _, part := range r.MakeUp {
-			tokens += part.Tokens
-		}
-		for _, size := range r.Growth {
-			peak = max(peak, size)
-		}
-		if !near(usd, r.Totals.Cost.USD) || tokens != peak {
-			rt.Errorf("$%v of $%v, and %d tokens of %d", usd, r.Totals.Cost.USD, tokens, peak)
-		}
-	})
 }
 
 func TestWhatResolvesAFailure(t *testing.T) {
@@ -179,11 +117,12 @@ func TestWhatResolvesAFailure(t *testing.T) {
 		{"go test ./cart", "make check", true, true},
 		{"deploy", "go test ./...", true, false},
 	} {
-		s := logtest.New(hooktest.New(t), "a").Fail(c.failed, failing).Fail(c.failed, failing).Fail(c.failed, failing)
+		s := logtest.New(hooktest.New(t), "a").Fail(c.failed, reporttest.FailingTest).
+			Fail(c.failed, reporttest.FailingTest).Fail(c.failed, reporttest.FailingTest)
 		if c.edit {
 			s.Edit("cart.go", "one", "two")
 		}
-		q, found := only(s.Run(c.passed, "ok"))
+		q, found := reporttest.SaveAndQuery(s.Run(c.passed, "ok"))
 		if r := explain.NewRCA(q, found); r.Loops[0].Resolved != c.resolved {
 			t.Errorf("%+v: %+v", c, r.Loops)
 		}
@@ -197,7 +136,7 @@ func TestAMoveOrANewFileIsNotUndone(t *testing.T) {
 	s := logtest.New(hooktest.New(t), "a").
 		Edit("a.go", "one\ntwo\n", "one\nsave()\ntwo\n").Edit("a.go", "five\nsave()\nsix\n", "five\nsix\n").Run("git commit -am move", "").
 		Create("new.go", "x\n").Edit("new.go", "x", "y").Run("git checkout .", "")
-	q, found := only(s)
+	q, found := reporttest.SaveAndQuery(s)
 	if r := explain.NewRCA(q, found); len(r.Reverts) > 0 {
 		t.Errorf("%+v", r.Reverts)
 	}
@@ -207,13 +146,14 @@ func TestChangesFollowTheShellAndGit(t *testing.T) {
 	s := logtest.New(hooktest.New(t), "a").Edit("kept.go", "one", "two").Run("git commit -am two", "").
 		Edit("cart.go", "one", "two").Create("draft.go", "x\ny\n").Run("git reset --hard", "").Run("git mv draft.go tax.go", "").
 		Create("probe/a.py", "x\n").Run("rm -rf probe", "").Create("a.txt", "x\n").Run("mv -f a.txt b.txt", "")
-	q, found := only(s)
+	q, found := reporttest.SaveAndQuery(s)
 	c := explain.NewChanges(q, found)
 	got := ""
 	for _, f := range c.Files {
 		got += fmt.Sprintln(f.Path, f.Stat(), f.Status)
 	}
-	if got != "b.txt +1 -0 created\ncart.go +0 -0 restored\nkept.go +1 -1 changed\nprobe +0 -0 deleted\ntax.go +2 -0 created\n" || strings.Contains(c.Description.String(), "cart.go") {
+	if got != "b.txt +1 -0 created\ncart.go +0 -0 restored\nkept.go +1 -1 changed\nprobe +0 -0 deleted\ntax.go +2 -0 created\n" ||
+		strings.Contains(c.Description.String(), "cart.go") {
 		t.Error(got, c.Description)
 	}
 }
@@ -226,7 +166,7 @@ func TestWhatEchoAndPrintfWrite(t *testing.T) {
 		`echo -e 'one\ntwo\\n'`:          "+one\n+two\\n\n",
 		`{ echo -n one; echo 'two\n'; }`: "+onetwo\\n\n",
 	} {
-		q, found := only(logtest.New(hooktest.New(t), "a").Run(command+" > a.md", ""))
+		q, found := reporttest.SaveAndQuery(logtest.New(hooktest.New(t), "a").Run(command+" > a.md", ""))
 		if _, got, _ := strings.Cut(explain.NewChanges(q, found).Files[0].Diff.String(), " @@\n"); got != want {
 			t.Errorf("%s: %q", command, got)
 		}
@@ -235,7 +175,9 @@ func TestWhatEchoAndPrintfWrite(t *testing.T) {
 
 func TestAWriteIsWhatTheClientMadeOfIt(t *testing.T) {
 	s := logtest.New(hooktest.New(t), "a")
-	q, found := only(s.Call("Write", logtest.Fields{"file_path": s.Dir + "/note.md", "content": "asked\n"}, "File created successfully",
+	q, found := reporttest.SaveAndQuery(s.Call("Write", logtest.Fields{
+		"file_path": s.Dir + "/note.md", "content": "asked\n",
+	}, "File created successfully",
 		logtest.Fields{"toolUseResult": logtest.Fields{"type": "create", "content": "added\nasked\n"}}))
 	if got := explain.NewChanges(q, found).Files[0].Diff; !strings.HasSuffix(got.String(), "+added\n+asked\n") {
 		t.Error(got)
@@ -246,11 +188,14 @@ func TestAnErrorDoesNotQuoteAPrivateFile(t *testing.T) {
 	for _, c := range [][3]string{
 		{"source .env && make", ".env: line 3: horse: command not found", ".env: (the rest"},
 		{". ./.env", "sh: 3: ./.env: horse: not found", "sh: 3: ./.env: (the rest"},
-		{"docker compose up", `failed to read web/.env.local: line 2: unexpected character in variable name "horse battery"`, "failed to read web/.env.local: (the rest"},
+		{
+			"docker compose up", `failed to read web/.env.local: line 2: unexpected character in variable name "horse battery"`,
+			"failed to read web/.env.local: (the rest",
+		},
 		{"source .env", "bash: .env: No such file or directory", "No such file"},
 		{"sh run.sh", "run.sh: line 3: frob: command not found", "frob"},
 	} {
-		q, s := only(logtest.New(hooktest.New(t), "a").Prompt("Run it.").Fail(c[0], c[1]))
+		q, s := reporttest.SaveAndQuery(logtest.New(hooktest.New(t), "a").Prompt("Run it.").Fail(c[0], c[1]))
 		if got := explain.NewRCA(q, s).FirstFailure.Error; !strings.Contains(got.String(), c[2]) || strings.Contains(got.String(), "horse") {
 			t.Errorf("%s: %s", c[1], got)
 		}

@@ -1,4 +1,4 @@
-package report_test
+package audit_test
 
 import (
 	"os"
@@ -13,6 +13,7 @@ import (
 	"enforce/internal/pack"
 	"enforce/internal/report/activity"
 	"enforce/internal/report/audit"
+	"enforce/internal/reporttest"
 )
 
 // audit writes an instruction file as if so long ago, and audits it.
@@ -22,7 +23,7 @@ func auditOf(shop *hooktest.Shop, name, content string, age time.Duration) audit
 	project := shop.Project()
 	repo, err := pack.Open(shop.T.Context(), project)
 	shop.Must(err)
-	return audit.New(shop.T.Context(), ask(shop), instructions.Load(project, nil), repo)
+	return audit.New(shop.T.Context(), reporttest.Query(shop), instructions.Load(project, nil), repo)
 }
 
 func TestBrokenRules(t *testing.T) {
@@ -77,7 +78,8 @@ func TestARuleIsBrokenOnlyByThoseWhoHadIt(t *testing.T) {
 	if r := auditOf(shop, "CLAUDE.md", rule, time.Hour); len(r.Broken) != 0 || len(r.Notes) != 1 {
 		t.Errorf("a later rule: %+v", r.Broken)
 	}
-	if r := auditOf(shop, "CLAUDE.md", rule, 48*time.Hour); len(r.Broken) != 1 || r.Broken[0].Count != 1 || r.Broken[0].Call != "Edit gen/a.go" {
+	r := auditOf(shop, "CLAUDE.md", rule, 48*time.Hour)
+	if len(r.Broken) != 1 || r.Broken[0].Count != 1 || r.Broken[0].Call != "Edit gen/a.go" {
 		t.Errorf("want one breach, though a fork has its copy: %+v", r.Broken)
 	}
 }
@@ -85,11 +87,11 @@ func TestARuleIsBrokenOnlyByThoseWhoHadIt(t *testing.T) {
 func TestInstructionsCostOneWriteAndThenReads(t *testing.T) {
 	shop := hooktest.New(t)
 	s := logtest.New(shop, "a").Prompt("Go").Read("a.go", "x").Run("head a.go b.go", "").Run("grep -r x c", "")
-	q, session := only(s)
+	q, session := reporttest.SaveAndQuery(s)
 	first := history.Settle(q.History.Bills(q.History.Sessions))[0][0]
 	rates, _ := q.Prices.Rates(first.Request, session.Start)
 	week := auditOf(shop, "CLAUDE.md", strings.Repeat("abc\n", 1000), 0).Files[0].Week
-	if want := 1000 * (rates.CacheWrite + 2*rates.CacheRead); want == 0 || week.Tokens != 3000 || !near(week.Cost.USD, want) {
+	if want := 1000 * (rates.CacheWrite + 2*rates.CacheRead); want == 0 || week.Tokens != 3000 || !reporttest.Near(week.Cost.USD, want) {
 		t.Errorf("got %+v, want $%f", week, want)
 	}
 	if reads := activity.FileReads(q); len(reads) != 2 || reads["a.go"] != 1 || reads["b.go"] != 1 {
@@ -99,7 +101,7 @@ func TestInstructionsCostOneWriteAndThenReads(t *testing.T) {
 
 func TestAnOldSessionThatWasJustCopiedIsNotCounted(t *testing.T) {
 	shop := hooktest.New(t)
-	q, session := only(logtest.New(shop, "a").Prompt("Go").Read("a.go", "x"))
+	q, session := reporttest.SaveAndQuery(logtest.New(shop, "a").Prompt("Go").Read("a.go", "x"))
 	q.Since = time.Now().Add(time.Hour)
 	session.Updated = time.Now().Add(2 * time.Hour)
 	if r := audit.New(t.Context(), q, instructions.Load(shop.Project(), nil), nil); r.Sessions != 0 {
