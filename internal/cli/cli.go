@@ -20,8 +20,8 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
+	"enforce/internal/session"
 	"enforce/internal/setup"
 	"enforce/policy"
 )
@@ -46,7 +46,7 @@ type app struct {
 	// unwritten is why printf could not write a result, if it could not.
 	unwritten error
 	// scrubbers are read-only, unless a report that may write has begun.
-	scrubbers *history.Scrubbers
+	scrubbers *session.Scrubbers
 	// verbatim means that the result has only our own words and [privacy.Text], and so is not scrubbed as it is printed.
 	verbatim bool
 	// dryRun means that the verb was given --dry-run.
@@ -69,7 +69,7 @@ func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
 
 // Run carries out a command line and returns the exit code.
 func Run(ctx context.Context, args []string, system System) int {
-	a := &app{System: system, scrubbers: &history.Scrubbers{Getenv: system.Getenv, Environ: system.Environ, ReadOnly: true}}
+	a := &app{System: system, scrubbers: &session.Scrubbers{Getenv: system.Getenv, Environ: system.Environ, ReadOnly: true}}
 	name, err := a.dispatch(ctx, a.root(), args)
 	if err == nil || errors.Is(err, exitCode(0)) {
 		err = a.unwritten

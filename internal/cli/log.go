@@ -10,10 +10,10 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/hooklog"
+	"enforce/internal/session"
 	"enforce/policy"
 )
 
@@ -22,7 +22,7 @@ const patience = 2 * time.Second
 
 func (a *app) log() *ffcli.Command {
 	fs, r := scopeFlags("")
-	session := fs.String("session", "", "only the session whose id starts with `ID`")
+	sessionID := fs.String("session", "", "only the session whose id starts with `ID`")
 	return &ffcli.Command{
 		Name: "log", ShortUsage: "enforce log [--since 7d] [--all] [--json]", FlagSet: fs,
 		ShortHelp: "list what the hooks decided, and their errors",
@@ -33,9 +33,9 @@ func (a *app) log() *ffcli.Command {
 				return err
 			}
 			entries = slices.DeleteFunc(entries, func(e hooklog.StoredEntry) bool {
-				return e.Time.Before(r.from.Time) || !strings.HasPrefix(e.Session, *session)
+				return e.Time.Before(r.from.Time) || !strings.HasPrefix(e.Session, *sessionID)
 			})
-			h, err := history.OpenReadOnly(a.scrubbers)
+			h, err := session.OpenReadOnly(a.scrubbers)
 			if err != nil {
 				return err
 			}

@@ -8,12 +8,12 @@ import (
 
 	"golang.org/x/term"
 
-	"enforce/internal/history"
+	"enforce/internal/session"
 	"enforce/internal/text"
 )
 
 // showProgress has a slow read say how far it is, on a terminal. It returns the function that wipes that out.
-func (a *app) showProgress(h *history.History) (finish func()) {
+func (a *app) showProgress(h *session.History) (finish func()) {
 	if file, ok := a.Stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 		return func() {}
 	}

@@ -33,7 +33,7 @@ func (a *app) rca() *ffcli.Command {
 func (a *app) printRCA(r explain.RCA) error {
 	a.sessionHeading(r.Session)
 	a.printf("%s", text.Count(r.Calls, "call"))
-	if !r.Session.Bare {
+	if !r.Session.LacksResults {
 		a.printf(": %d failed, %d more behind exit code 0, %d denied", r.Failures, len(r.Hidden), r.Denials)
 	}
 	a.printf("\n\nIncident: %s. %s\n", r.Incident, r.Summary)

@@ -8,10 +8,10 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/spend"
+	"enforce/internal/session"
 	"enforce/internal/session/cost"
 	"enforce/internal/text"
 )
@@ -27,7 +27,7 @@ func (a *app) receipt() *ffcli.Command {
 		ShortHelp: "show where a session's money went",
 		LongHelp: "Charges each result for every request that carried it, and groups the cost by cause. The default ID\n" +
 			"is this project's latest session.\n\nExample: enforce receipt 3f2a --timeline",
-		Exec: sessionReport(a, r, func(q report.Query, s *history.Session) spend.Receipt {
+		Exec: sessionReport(a, r, func(q report.Query, s *session.Session) spend.Receipt {
 			return spend.NewReceipt(q, s, *timeline)
 		}, a.printReceipt),
 	}
@@ -35,7 +35,7 @@ func (a *app) receipt() *ffcli.Command {
 
 func (a *app) printReceipt(r spend.Receipt) error {
 	a.sessionHeading(r.Session)
-	if r.Session.Bare {
+	if r.Session.LacksResults {
 		return a.footer(r.Footer)
 	}
 	a.printf("%s for %s and %s tokens, at list prices. The split is an estimate.\n", r.Totals.Cost, text.Count(r.Totals.Requests, "request"), text.Tokens(r.Totals.Total()))

@@ -3,8 +3,8 @@ package cli
 import (
 	"time"
 
-	"enforce/internal/history"
 	"enforce/internal/report"
+	"enforce/internal/session"
 )
 
 // relisting is when a verb that keeps running next lists every log, which finds
@@ -22,7 +22,7 @@ func (r *relisting) refresh(q *report.Query) bool {
 		return false
 	}
 	q.History.Secrets.Forget()
-	h, err := history.Open(q.History.Secrets)
+	h, err := session.Open(q.History.Secrets)
 	r.due = start.Add(min(max(leastRelisting, 200*time.Since(start)), 30*time.Second))
 	if err == nil {
 		q.History = h

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/prices"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/session"
 )
 
 // reporting is the flags that every report takes.
@@ -44,7 +44,7 @@ func scopeFlags(span string) (*flag.FlagSet, *reporting) {
 
 func agentNames() []string {
 	var names []string
-	for _, agent := range history.Agents() {
+	for _, agent := range session.Agents() {
 		names = append(names, agent.Name.String())
 	}
 	return names
@@ -61,7 +61,7 @@ func (r *reporting) agents() ([]privacy.Text, error) {
 		}
 	}
 	var chosen []privacy.Text
-	for _, agent := range history.Agents() {
+	for _, agent := range session.Agents() {
 		if slices.Contains(names, agent.Name.String()) {
 			chosen = append(chosen, agent.Name)
 		}
@@ -99,9 +99,9 @@ func fromLogs[T any](a *app, r *reporting, build func(report.Query) (T, error)) 
 	}
 	// Reading keeps little, so the collector would run all the time. Untouched, this takes no memory, and makes it wait.
 	defer runtime.KeepAlive(make([]byte, 24<<20))
-	open := history.Open
+	open := session.Open
 	if r.readOnly {
-		open = history.OpenReadOnly
+		open = session.OpenReadOnly
 	}
 	a.scrubbers.ReadOnly = r.readOnly || a.dryRun
 	h, err := open(a.scrubbers)
@@ -133,7 +133,7 @@ func wholeReport[T any](a *app, r *reporting, build func(report.Query) T, show f
 }
 
 // sessionReport is the Exec of a report on the session that its operand names.
-func sessionReport[T any](a *app, r *reporting, build func(report.Query, *history.Session) T, show func(T) error) runner {
+func sessionReport[T any](a *app, r *reporting, build func(report.Query, *session.Session) T, show func(T) error) runner {
 	return func(_ context.Context, args []string) error {
 		if err := noOperands(args[min(len(args), 1):]); err != nil {
 			return err

@@ -11,11 +11,11 @@ import (
 
 	"enforce/internal/dashboard"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/prices"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/hooklog"
+	"enforce/internal/session"
 	"enforce/internal/text"
 )
 
@@ -88,13 +88,13 @@ func (a *app) serveDashboard(ctx context.Context, r *reporting, port int) error 
 }
 
 // newScrubbers are for one page, so that it knows the values of its moment.
-func (a *app) newScrubbers() *history.Scrubbers {
-	return &history.Scrubbers{Getenv: a.Getenv, Environ: a.Environ}
+func (a *app) newScrubbers() *session.Scrubbers {
+	return &session.Scrubbers{Getenv: a.Getenv, Environ: a.Environ}
 }
 
 // refreshed returns the query with the logs, the prices and the secrets as they are now.
 func (a *app) refreshed(q report.Query) (_ report.Query, err error) {
-	q.History, err = history.Open(a.newScrubbers())
+	q.History, err = session.Open(a.newScrubbers())
 	if err == nil {
 		q.Prices, err = prices.Load(disk.OS{}, q.History.User.Config)
 	}

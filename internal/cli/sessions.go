@@ -26,7 +26,7 @@ func (a *app) sessions() *ffcli.Command {
 				project := path.Base(s.Project.String())
 				row := cells(s.Short, s.Agent, report.Minute(s.Start), s.Calls, s.Failures, s.Cost, project, s.FirstPrompt.Clip(60))
 				rows = append(rows, row)
-				if s.Bare {
+				if s.LacksResults {
 					row[4], row[5] = "?", "?"
 				}
 			}

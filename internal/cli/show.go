@@ -7,10 +7,10 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/recall"
+	"enforce/internal/session"
 )
 
 func (a *app) show() *ffcli.Command {
@@ -21,7 +21,7 @@ func (a *app) show() *ffcli.Command {
 	fs.Var(&turns, "turn", "only turn `N`, or a range such as 3:5")
 	toolsFlag(fs, &want)
 	markdown := fs.Bool("markdown", false, "print Markdown")
-	exec := onlyOne(r, markdown, "markdown", sessionReport(a, r, func(q report.Query, s *history.Session) recall.Conversation {
+	exec := onlyOne(r, markdown, "markdown", sessionReport(a, r, func(q report.Query, s *session.Session) recall.Conversation {
 		return recall.NewConversation(q, s, want)
 	}, func(c recall.Conversation) error {
 		if *markdown {

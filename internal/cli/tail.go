@@ -6,15 +6,15 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/internal/history"
 	"enforce/internal/report"
 	"enforce/internal/report/recall"
+	"enforce/internal/session"
 )
 
 // tailing is a session that is being followed.
 type tailing struct {
 	query   report.Query
-	session *history.Session
+	session *session.Session
 	reader  *recall.Follower
 }
 
@@ -30,7 +30,7 @@ func (a *app) tail() *ffcli.Command {
 		LongHelp: "Prints a session as show does, and goes on until you interrupt it. With --json, each entry is a\n" +
 			"line. ID is the start of a session's id; the default is this project's latest.\n\nExample: enforce tail --tools",
 		Exec: func(ctx context.Context, args []string) error {
-			return sessionReport(a, r, func(q report.Query, s *history.Session) tailing {
+			return sessionReport(a, r, func(q report.Query, s *session.Session) tailing {
 				return tailing{q, s, recall.NewFollower(q, s, want)}
 			}, func(t tailing) error {
 				a.follow(ctx, t, r.asJSON)

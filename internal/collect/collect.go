@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 )
 
 // At returns the map's value for a key, after adding a zero one if there is none.
@@ -46,4 +47,11 @@ func NonNil[T any](items []T) []T {
 		return []T{}
 	}
 	return items
+}
+
+func Later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }

@@ -16,13 +16,13 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/blame"
 	"enforce/internal/report/explain"
 	"enforce/internal/report/hooklog"
 	"enforce/internal/report/spend"
+	"enforce/internal/session"
 )
 
 // Source is where the pages get what they show.
@@ -76,7 +76,7 @@ type sessionIndex struct {
 
 type listedSession struct {
 	spend.SessionSummary
-	session *history.Session
+	session *session.Session
 }
 
 // fileIndex is the files that have pages.
@@ -91,7 +91,7 @@ func newSite(q report.Query, log func() (hooklog.StoredLog, error), t *scanLocks
 		t.sessions.Lock()
 		defer t.sessions.Unlock()
 		r := sessionIndex{spend.ListSessions(q), map[string]listedSession{}, map[string]string{}}
-		found := map[string]*history.Session{}
+		found := map[string]*session.Session{}
 		for _, session := range q.History.Sessions {
 			found[sessionKey(report.SessionRef{Agent: session.Agent.Name, ID: session.ID})] = session
 		}

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"enforce/internal/history"
+	"enforce/internal/parallel"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/hooklog"
@@ -111,9 +111,9 @@ func (e *exporter) writeRest(ctx context.Context, fail context.CancelCauseFunc) 
 	}
 	h := e.site.q.History
 	progress := h.Progress
-	count := h.Counter(total)
+	count := h.ProgressCounter(total)
 	h.Progress = nil // or each large session would tell of its own
-	history.InParallel(len(jobs), func(i int) {
+	parallel.For(len(jobs), func(i int) {
 		e.writeAll(ctx, jobs[i].stems, fail)
 		count(jobs[i].size)
 	})

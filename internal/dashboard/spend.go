@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report/spend"
+	"enforce/internal/session"
 )
 
 const (
@@ -79,7 +79,7 @@ func (p *spendPage) Value(s spend.Total) privacy.Text {
 }
 
 func (p *spendPage) draw() {
-	agents := history.Agents()
+	agents := session.Agents()
 	var days []privacy.Text
 	for i, agent := range agents { // an agent has the same colour whichever others were used
 		for _, day := range p.Days[agent.Name] {

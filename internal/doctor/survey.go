@@ -11,7 +11,7 @@ import (
 
 	"enforce/installer"
 	"enforce/internal/disk"
-	"enforce/internal/history"
+	"enforce/internal/parallel"
 	"enforce/internal/privacy"
 	"enforce/internal/text"
 	"enforce/internal/vcs"
@@ -125,7 +125,7 @@ func (w *walker) inside(dir string) policy.Query { return w.query(dir + "/\x01")
 func (w *walker) walk(level []visit) {
 	for len(level) > 0 {
 		next := make([][]visit, len(level))
-		history.InParallel(len(level), func(i int) { next[i] = w.read(level[i]) })
+		parallel.For(len(level), func(i int) { next[i] = w.read(level[i]) })
 		level = slices.Concat(next...)
 	}
 }

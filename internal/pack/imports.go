@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"enforce/internal/history"
+	"enforce/internal/parallel"
 	"enforce/internal/pattern"
 	"enforce/internal/text"
 )
@@ -61,7 +61,7 @@ func (r *Repo) countImports(folder string) {
 		r.unscanned -= min(len(files), maxScanned)
 	}
 	files = r.nearest(files)
-	history.InParallel(len(files), func(i int) { files[i].scan(r.read(files[i].path)) })
+	parallel.For(len(files), func(i int) { files[i].scan(r.read(files[i].path)) })
 	golang, script, python := r.goResolver(files), r.scriptResolver(), r.pythonResolver()
 	for _, f := range files {
 		if f.about != "" {

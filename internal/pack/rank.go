@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"enforce/internal/history"
+	"enforce/internal/parallel"
 	"enforce/internal/text"
 	"enforce/internal/vcs"
 )
@@ -99,7 +99,7 @@ func (r *Repo) match(words []term) map[*file][]float64 {
 		}
 	}
 	files := r.nearest(r.where(func(f *file) bool { return f.kind != other && f.kind != sample }))
-	history.InParallel(len(files), func(n int) {
+	parallel.For(len(files), func(n int) {
 		content := r.read(files[n].path)
 		lower := fold(content)
 		for i, t := range words {

@@ -13,7 +13,7 @@ import (
 	"enforce/hooks/agent"
 	"enforce/internal/agents"
 	"enforce/internal/disk"
-	"enforce/internal/history"
+	"enforce/internal/parallel"
 	"enforce/internal/vcs"
 	"enforce/policy"
 )
@@ -68,7 +68,7 @@ func Open(ctx context.Context, project *policy.Project) (*Repo, error) {
 		return nil, fmt.Errorf("read the policy: %w", project.Problems[known])
 	}
 	r.files = make([]*file, len(names))
-	history.InParallel(len(names), func(i int) {
+	parallel.For(len(names), func(i int) {
 		if info, err := os.Lstat(disk.Abs(r.Root, names[i])); err == nil && info.Mode().IsRegular() && !r.isOurs(names[i]) {
 			r.files[i] = &file{path: names[i], size: info.Size(), kind: kindOf(names[i])}
 		}

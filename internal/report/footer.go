@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
-	"enforce/internal/history"
 	"enforce/internal/privacy"
+	"enforce/internal/session"
 )
 
 // Gaps says what the logs of the covered sessions lacked when they were last read.
@@ -30,12 +30,12 @@ func (f Footer) Caveats() []privacy.Text {
 }
 
 // NewFooter returns a footer with a next step, and with what the logs of these sessions lacked.
-func NewFooter(next privacy.Text, sessions ...*history.Session) Footer {
+func NewFooter(next privacy.Text, sessions ...*session.Session) Footer {
 	f := Footer{Next: next}
 	withoutResults := map[privacy.Text]int{}
 	for _, s := range sessions {
 		f.Malformed += s.Malformed
-		if s.Agent.Bare {
+		if s.Agent.LacksResults {
 			withoutResults[s.Agent.Name]++
 		}
 	}

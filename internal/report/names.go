@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
+	"enforce/internal/session"
 	"enforce/policy"
 )
 
@@ -22,9 +22,9 @@ func (q Query) ProjectName(tree policy.Worktree) privacy.Text {
 
 // ProjectNamer returns a function that names a session's project. Unlike [Query.ProjectName], it does not search other
 // projects' files for secrets, so it suits a report that shows nothing else of them.
-func ProjectNamer(q Query) func(*history.Session) privacy.Text {
+func ProjectNamer(q Query) func(*session.Session) privacy.Text {
 	names := map[string]privacy.Text{}
-	return func(s *history.Session) privacy.Text {
+	return func(s *session.Session) privacy.Text {
 		switch tree := s.Tree(); {
 		case names[tree.Main] != "":
 		case tree.Main == q.Project.Main:
@@ -51,13 +51,13 @@ type SessionRef struct {
 	Agent   privacy.Text `json:"agent"`
 	Project privacy.Text `json:"project"`
 	Start   time.Time    `json:"start"`
-	// Bare means that its log has no results and no tokens.
-	Bare bool `json:"no_results_or_tokens,omitempty"`
+	// LacksResults means that its log has no results and no tokens.
+	LacksResults bool `json:"no_results_or_tokens,omitempty"`
 }
 
 // Ref returns how a session is named in reports.
-func (q Query) Ref(s *history.Session) SessionRef {
-	return SessionRef{s.ID, s.Short, s.Agent.Name, q.ProjectName(s.Tree()), s.Start, s.Agent.Bare}
+func (q Query) Ref(s *session.Session) SessionRef {
+	return SessionRef{s.ID, s.Short, s.Agent.Name, q.ProjectName(s.Tree()), s.Start, s.Agent.LacksResults}
 }
 
 // RelativePath returns a path as seen from a root, if it lies inside.

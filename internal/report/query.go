@@ -10,15 +10,15 @@ import (
 	"slices"
 	"time"
 
-	"enforce/internal/history"
 	"enforce/internal/prices"
 	"enforce/internal/privacy"
+	"enforce/internal/session"
 	"enforce/policy"
 )
 
 // Query says which sessions a report covers.
 type Query struct {
-	History *history.History
+	History *session.History
 	Prices  *prices.List
 	// Project is where the user is. With All, every other is covered too.
 	Project policy.Worktree
@@ -28,22 +28,22 @@ type Query struct {
 	Agents []privacy.Text
 
 	// ownRequests, once [Query.WithOwnRequests] has filled it, has the requests that each session made.
-	ownRequests map[*history.Session][]history.Billed
+	ownRequests map[*session.Session][]session.TimedRequest
 }
 
 // Sessions returns the sessions that the query covers, in the order in which they began.
-func (q Query) Sessions() []*history.Session { return q.SessionsWhere(history.Within(q.Project)) }
+func (q Query) Sessions() []*session.Session { return q.SessionsWhere(session.InProject(q.Project)) }
 
 // SessionsWhere is [Query.Sessions] with another test for whether a session belongs to the project.
-func (q Query) SessionsWhere(inProject func(*history.Session) bool) []*history.Session {
-	return history.Filter(q.History.Sessions, func(s *history.Session) bool {
+func (q Query) SessionsWhere(inProject func(*session.Session) bool) []*session.Session {
+	return session.Filter(q.History.Sessions, func(s *session.Session) bool {
 		agentWanted := len(q.Agents) == 0 || slices.Contains(q.Agents, s.Agent.Name)
 		return agentWanted && q.Overlaps(s) && (q.All || inProject(s))
 	})
 }
 
 // Overlaps reports whether a session may have records in the query's span.
-func (q Query) Overlaps(s *history.Session) bool {
+func (q Query) Overlaps(s *session.Session) bool {
 	return !s.Updated.Before(q.Since) || !s.Start.Before(q.Since)
 }
 
@@ -53,7 +53,7 @@ func (q Query) Covers(unixMilli int64) bool {
 }
 
 // Session returns the session that the id names, in any project, or with "" the latest that the query covers.
-func (q Query) Session(id string) (*history.Session, error) {
+func (q Query) Session(id string) (*session.Session, error) {
 	if id != "" {
 		return q.History.Find(id)
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/privacy"
@@ -22,6 +21,7 @@ import (
 	"enforce/internal/report/hooklog"
 	"enforce/internal/report/spend"
 	"enforce/internal/reporttest"
+	"enforce/internal/session"
 	"enforce/state"
 )
 
@@ -201,7 +201,7 @@ func TestNoReportShowsASecretOrAnEscape(t *testing.T) {
 	odd.ID = bad
 	shop.Write("~/.claude/projects/-shop/odd.jsonl", odd.Prompt("Go.").Text())
 	var q report.Query
-	var found *history.Session
+	var found *session.Session
 	for _, name := range []string{"a", "b"} {
 		s := logtest.New(shop, name).Prompt("Use "+bad).Create("src/a.go", "x := \""+bad+"\"\n").
 			Create(".env", "COLOUR=plainwords\n").Run("echo SHAPE=plainwords >> .env", "")

@@ -3,16 +3,16 @@ package report
 import (
 	"time"
 
-	"enforce/internal/history"
+	"enforce/internal/session"
 )
 
 // OwnRequests returns the session's requests by their ids, without those that it only copied.
-func (q Query) OwnRequests(s *history.Session) map[uint64]history.Billed {
+func (q Query) OwnRequests(s *session.Session) map[uint64]session.TimedRequest {
 	requests, ok := q.ownRequests[s]
 	if !ok {
-		requests = q.History.OwnRequests([]*history.Session{s}, time.Time{})[0]
+		requests = q.History.OwnRequests([]*session.Session{s}, time.Time{})[0]
 	}
-	own := make(map[uint64]history.Billed, len(requests))
+	own := make(map[uint64]session.TimedRequest, len(requests))
 	for _, b := range requests {
 		own[b.ID] = b
 	}
@@ -21,8 +21,8 @@ func (q Query) OwnRequests(s *history.Session) map[uint64]history.Billed {
 
 // WithOwnRequests returns a query for making the single reports of many sessions. It works out once which
 // of them made each request, and so those reports may be made concurrently.
-func (q Query) WithOwnRequests(sessions []*history.Session) Query {
-	q.ownRequests = make(map[*history.Session][]history.Billed, len(sessions))
+func (q Query) WithOwnRequests(sessions []*session.Session) Query {
+	q.ownRequests = make(map[*session.Session][]session.TimedRequest, len(sessions))
 	for i, requests := range q.History.OwnRequests(sessions, time.Time{}) {
 		q.ownRequests[sessions[i]] = requests
 	}

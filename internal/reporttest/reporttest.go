@@ -10,19 +10,19 @@ import (
 	"testing"
 
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/hooktest"
 	"enforce/internal/logtest"
 	"enforce/internal/prices"
 	"enforce/internal/report"
 	"enforce/internal/report/live"
+	"enforce/internal/session"
 	"enforce/policy"
 )
 
 // Query covers the project's sessions that have been saved so far.
 func Query(shop *hooktest.Shop) report.Query {
 	shop.T.Helper()
-	h, err := history.Open(&history.Scrubbers{Getenv: shop.Getenv})
+	h, err := session.Open(&session.Scrubbers{Getenv: shop.Getenv})
 	shop.Must(err)
 	list, err := prices.Load(disk.OS{}, h.User.Config)
 	shop.Must(err)
@@ -38,7 +38,7 @@ func QueryAll(shop *hooktest.Shop) report.Query {
 }
 
 // SaveAndQuery saves a session, and returns it with a query that covers it.
-func SaveAndQuery(s *logtest.Session) (report.Query, *history.Session) {
+func SaveAndQuery(s *logtest.Session) (report.Query, *session.Session) {
 	s.Shop.T.Helper()
 	s.Save()
 	q := Query(s.Shop)

@@ -12,7 +12,7 @@ import (
 
 // The packages that cache, print and serve, and the calls by which a value leaves them.
 const (
-	presenters = "history session report dashboard cli mcp"
+	presenters = "session report dashboard cli mcp"
 	outlets    = "(*encoding/gob.Encoder).Encode (*encoding/json.Encoder).Encode encoding/json.Marshal encoding/json.MarshalIndent " +
 		"(*html/template.Template).Execute (*html/template.Template).ExecuteTemplate"
 	// Of these functions, the first's output is scrubbed afterwards, and the second saves a task, whose paths are rules.
@@ -58,7 +58,7 @@ func TestWhatIsCachedPrintedOrDrawnHasNoPlainString(t *testing.T) {
 			w.reportStructs(pkg.Scope())
 		}
 	}
-	for _, name := range []string{"history.storedHead", "spend.sessionFacts", "backtest.replayResult", "dashboard.filePage", "cli.tailing"} {
+	for _, name := range []string{"session.storedHead", "spend.sessionFacts", "backtest.replayResult", "dashboard.filePage", "cli.tailing"} {
 		if !slices.Contains(w.reached, name) {
 			t.Errorf("the walk no longer reaches %s", name)
 		}

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"enforce/internal/collect"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 )
 
@@ -27,10 +27,10 @@ type FileUse struct {
 }
 
 // FilesOf follows a session and its subagents through the files of its checkout.
-func FilesOf(q report.Query, s *history.Session) SessionFiles {
+func FilesOf(q report.Query, s *session.Session) SessionFiles {
 	files := map[string]*FileUse{}
 	visit := func(path string) *FileUse {
-		rel := history.InCheckout(s, path)
+		rel := session.PathInCheckout(s, path)
 		if rel == "" {
 			return &FileUse{}
 		}
@@ -52,7 +52,7 @@ func FilesOf(q report.Query, s *history.Session) SessionFiles {
 		return cmp.Or(b.Edits-a.Edits, b.Reads-a.Reads, cmp.Compare(a.Path, b.Path))
 	})}
 	if prompts := tl.Prompts(); len(prompts) > 0 {
-		first := slices.IndexFunc(prompts, func(prompt privacy.Text) bool { return len(prompt) >= timeline.MinRequest })
+		first := slices.IndexFunc(prompts, func(prompt privacy.Text) bool { return len(prompt) >= timeline.MinTaskLength })
 		f.Request = prompts[max(first, 0)].Clip(timeline.MaxPrompt)
 	}
 	return f

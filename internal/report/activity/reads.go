@@ -1,10 +1,10 @@
 package activity
 
 import (
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/transcript"
 	"enforce/policy/shell"
 )
@@ -19,8 +19,8 @@ type fileRead struct {
 // FileReads counts the sessions that read each of the project's files, by its scrubbed path from the root.
 func FileReads(q report.Query) map[string]int {
 	counts := map[string]int{}
-	calls := history.CopiedCalls{}
-	for i, reads := range history.Gather(q.History, "file-reads", q.Sessions(), nil, filesRead) {
+	calls := session.CopiedCalls{}
+	for i, reads := range session.Gather(q.History, "file-reads", q.Sessions(), nil, filesRead) {
 		counted := map[privacy.Text]bool{}
 		for _, t := range reads {
 			if !calls.IsCopy(t.Key, i) && q.Covers(t.UnixMilli) && !counted[t.Path] {
@@ -32,11 +32,11 @@ func FileReads(q report.Query) map[string]int {
 	return counts
 }
 
-func filesRead(s *history.Session) []fileRead {
+func filesRead(s *session.Session) []fileRead {
 	var reads []fileRead
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 		for _, part := range replay.FilesShown(step) {
-			if rel := history.InCheckout(s, part.Path); rel != "" && part.Kind == shell.File {
+			if rel := session.PathInCheckout(s, part.Path); rel != "" && part.Kind == shell.File {
 				reads = append(reads, fileRead{step.Key(), step.Time.UnixMilli(), step.Env.Secrets.Scrub(rel)})
 			}
 		}

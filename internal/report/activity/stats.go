@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"enforce/internal/collect"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/session"
 	"enforce/internal/session/timeline"
 	"enforce/internal/transcript"
 )
@@ -73,7 +73,7 @@ func NewStats(q report.Query, idle time.Duration) Stats {
 	sessions := wider.Sessions()
 	sheets := map[privacy.Text]*timesheet{}
 	projectOf := report.ProjectNamer(q)
-	for i, encoded := range history.GatherNumbers(q.History, "stats", sessions, encodeActivity) {
+	for i, encoded := range session.GatherNumbers(q.History, "stats", sessions, encodeActivity) {
 		sheet := collect.At(sheets, projectOf(sessions[i]))
 		at := int64(0)
 		for _, n := range encoded {
@@ -119,7 +119,7 @@ const (
 )
 
 // encodeActivity returns a session's marks as numbers, which the cache stores compactly.
-func encodeActivity(s *history.Session) []int64 {
+func encodeActivity(s *session.Session) []int64 {
 	var encoded []int64
 	var last int64
 	var turns timeline.TurnCounter

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
-	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/session"
 	"enforce/internal/transcript"
 )
 
@@ -22,8 +22,8 @@ func SessionsByAgent(q report.Query) map[string]int {
 // ToolsCalled returns the names of the tools that an agent's covered sessions called, and how many of those sessions called any.
 func ToolsCalled(q report.Query, agent string) (tools []privacy.Text, sessions int) {
 	q.Agents = nil
-	theirs := history.Filter(q.Sessions(), func(s *history.Session) bool { return s.Agent.Name.String() == agent })
-	for _, names := range history.Gather(q.History, "called", theirs, nil, func(s *history.Session) []privacy.Text {
+	theirs := session.Filter(q.Sessions(), func(s *session.Session) bool { return s.Agent.Name.String() == agent })
+	for _, names := range session.Gather(q.History, "called", theirs, nil, func(s *session.Session) []privacy.Text {
 		called := map[privacy.Text]bool{}
 		secrets := s.Secrets()
 		for r := range s.Records(transcript.Outcomes) {

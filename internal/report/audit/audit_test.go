@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"enforce/internal/history"
 	"enforce/internal/hooktest"
 	"enforce/internal/instructions"
 	"enforce/internal/logtest"
@@ -14,6 +13,7 @@ import (
 	"enforce/internal/report/activity"
 	"enforce/internal/report/audit"
 	"enforce/internal/reporttest"
+	"enforce/internal/session"
 )
 
 // audit writes an instruction file as if so long ago, and audits it.
@@ -87,9 +87,9 @@ func TestARuleIsBrokenOnlyByThoseWhoHadIt(t *testing.T) {
 func TestInstructionsCostOneWriteAndThenReads(t *testing.T) {
 	shop := hooktest.New(t)
 	s := logtest.New(shop, "a").Prompt("Go").Read("a.go", "x").Run("head a.go b.go", "").Run("grep -r x c", "")
-	q, session := reporttest.SaveAndQuery(s)
-	first := history.Settle(q.History.Bills(q.History.Sessions))[0][0]
-	rates, _ := q.Prices.Rates(first.Request, session.Start)
+	q, saved := reporttest.SaveAndQuery(s)
+	first := session.DropCopies(q.History.Requests(q.History.Sessions))[0][0]
+	rates, _ := q.Prices.Rates(first.Request, saved.Start)
 	week := auditOf(shop, "CLAUDE.md", strings.Repeat("abc\n", 1000), 0).Files[0].Week
 	if want := 1000 * (rates.CacheWrite + 2*rates.CacheRead); want == 0 || week.Tokens != 3000 || !reporttest.Near(week.Cost.USD, want) {
 		t.Errorf("got %+v, want $%f", week, want)

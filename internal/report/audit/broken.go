@@ -11,12 +11,12 @@ import (
 
 	"enforce/internal/collect"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/instructions"
 	"enforce/internal/pattern"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/policy/shell"
@@ -43,7 +43,7 @@ type violation struct {
 
 // findBrokenRules also counts the calls that a rule would forbid, but that came before it.
 func findBrokenRules(
-	ctx context.Context, q report.Query, set *instructions.Set, sessions []*history.Session,
+	ctx context.Context, q report.Query, set *instructions.Set, sessions []*session.Session,
 ) (broken []BrokenRule, earlier int) {
 	bans := set.Bans()
 	if len(bans) == 0 {
@@ -55,9 +55,9 @@ func findBrokenRules(
 	}
 	found := map[string]*BrokenRule{}
 	written := map[*instructions.Rule]time.Time{}
-	calls := history.CopiedCalls{}
-	work := func(s *history.Session) []violation { return findViolations(s, bans) }
-	for i, violations := range history.Gather(q.History, "breaches", sessions, func(*history.Session) string { return salt.String() }, work) {
+	calls := session.CopiedCalls{}
+	work := func(s *session.Session) []violation { return findViolations(s, bans) }
+	for i, violations := range session.Gather(q.History, "breaches", sessions, func(*session.Session) string { return salt.String() }, work) {
 		counted := map[*BrokenRule]bool{}
 		for _, v := range violations {
 			rule := bans[v.Ban].Rule
@@ -110,9 +110,9 @@ func writtenAt(ctx context.Context, root string, r *instructions.Rule) time.Time
 	return when
 }
 
-func findViolations(s *history.Session, bans []instructions.Ban) []violation {
+func findViolations(s *session.Session, bans []instructions.Ban) []violation {
 	var found []violation
-	start := history.InCheckout(s, s.Dir) + "/"
+	start := session.PathInCheckout(s, s.Dir) + "/"
 	asked := ""
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 		if step.Kind == transcript.Prompted && step.Thread == "" && step.Text != "" {
@@ -141,8 +141,8 @@ func findViolations(s *history.Session, bans []instructions.Ban) []violation {
 }
 
 // callOf names a call, and a file by its path in the checkout.
-func callOf(s *history.Session, step *replay.Step) privacy.Text {
-	if file := history.InCheckout(s, step.Call.Path); file != "" && step.Call.Action != tool.Shell {
+func callOf(s *session.Session, step *replay.Step) privacy.Text {
+	if file := session.PathInCheckout(s, step.Call.Path); file != "" && step.Call.Action != tool.Shell {
 		return step.Env.Secrets.Line(step.Call.Tool+" "+file, 120)
 	}
 	return step.Label()
@@ -152,7 +152,7 @@ func callOf(s *history.Session, step *replay.Step) privacy.Text {
 var branches = pattern.Lazy(`\|\||\b(if|case)\s`)
 
 // ranHere reports whether all of a command line ran, and in the project.
-func ranHere(s *history.Session, step *replay.Step, script *shell.Script) bool {
+func ranHere(s *session.Session, step *replay.Step, script *shell.Script) bool {
 	_, inside := disk.Rel(s.Tree().Root, disk.Real(disk.OS{}, script.Dir))
 	if !inside || branches().MatchString(script.MainCommand) {
 		return false
@@ -160,7 +160,7 @@ func ranHere(s *history.Session, step *replay.Step, script *shell.Script) bool {
 	return step.Outcome == transcript.Succeeded || !strings.Contains(script.MainCommand, "&&")
 }
 
-func violates(s *history.Session, step *replay.Step, script *shell.Script, b instructions.Ban) bool {
+func violates(s *session.Session, step *replay.Step, script *shell.Script, b instructions.Ban) bool {
 	if b.Action == instructions.Run {
 		commands := slices.Clone(script.Mutating)
 		for _, part := range script.ShownPrograms {
@@ -172,7 +172,7 @@ func violates(s *history.Session, step *replay.Step, script *shell.Script, b ins
 		return false
 	}
 	forbids := func(action instructions.Action, paths []string) bool {
-		return slices.ContainsFunc(paths, func(path string) bool { return b.Covers(action, history.InCheckout(s, path)) })
+		return slices.ContainsFunc(paths, func(path string) bool { return b.Covers(action, session.PathInCheckout(s, path)) })
 	}
 	return forbids(instructions.Read, filesRead(step)) || forbids(instructions.Edit, filesEdited(step))
 }

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"enforce/internal/collect"
-	"enforce/internal/history"
 	"enforce/internal/instructions"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/session"
 	"enforce/internal/session/cost"
 	"enforce/internal/text"
 )
@@ -68,7 +68,7 @@ type WeeklyCost struct {
 
 // priceFiles prices each file as it is now, for each request of the agents that always load it.
 // active counts the sessions that made a request in the query's span.
-func priceFiles(q report.Query, set *instructions.Set, sessions []*history.Session) (files []InstructionFile, active int, weeks float64) {
+func priceFiles(q report.Query, set *instructions.Set, sessions []*session.Session) (files []InstructionFile, active int, weeks float64) {
 	type load struct {
 		requests int
 		perToken cost.Amount

@@ -10,11 +10,11 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/collect"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
 	"enforce/internal/report/hooklog"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 )
@@ -72,10 +72,10 @@ type atCall[T any] struct {
 	Value     T
 }
 
-func replaySession(s *history.Session, p *replay.Policy) replayResult {
+func replaySession(s *session.Session, p *replay.Policy) replayResult {
 	var result replayResult
 	cuts := map[string][]int{}
-	replay.Hooks(s, p, func(step *replay.Step, judged replay.Judged) {
+	replay.Hooks(s, p, func(step *replay.Step, judged replay.HookResult) {
 		key := step.Key()
 		when := step.Time.UnixMilli()
 		if step.Kind == transcript.Called && !step.Resumed {
@@ -129,12 +129,12 @@ func firstLines(s string, n int) string {
 func Run(ctx context.Context, q report.Query) Report {
 	sessions := q.Sessions()
 	policies := replay.ExactPolicies(ctx, q.History, sessions)
-	work := func(s *history.Session) replayResult { return replaySession(s, policies[s]) }
+	work := func(s *session.Session) replayResult { return replaySession(s, policies[s]) }
 	r := Report{Decisions: []Decision{}}
 	tallies := map[privacy.Text]*hooklog.DecisionCount{}
 	unjudged := map[privacy.Text]*UnjudgedCalls{}
-	calls := history.CopiedCalls{}
-	for i, result := range history.Gather(q.History, "backtest", sessions, policies.Stamp, work) {
+	calls := session.CopiedCalls{}
+	for i, result := range session.Gather(q.History, "backtest", sessions, policies.Stamp, work) {
 		s := sessions[i]
 		before := r.Calls
 		counts := func(key uint64, when int64) bool { return !calls.IsCopy(key, i) && q.Covers(when) }

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/text"
 )
 
@@ -46,7 +46,7 @@ func Annotate(ctx context.Context, q report.Query, w WrittenFiles, f WrittenFile
 	if f.Project != "" && disk.Exists(disk.OS{}, file) {
 		a.Commit, names = commitAndFormerNames(ctx, f.secrets, root, f.rel, 0)
 	}
-	ours := writesToFile(q, w.writes, history.Checkouts(f.tree), append(names, f.rel), f.tree.Main)
+	ours := writesToFile(q, w.writes, session.Checkouts(f.tree), append(names, f.rel), f.tree.Main)
 	if len(ours) < len(f.writes) { // it was written through a link
 		ours = f.writes
 	}
@@ -105,7 +105,7 @@ func readShowable(q report.Query, f WrittenFile, file string, writes []sessionWr
 // wasPrivate judges a file under each name that it was written by, by its own checkout's rules and by those of its writers.
 func wasPrivate(q report.Query, file string, writes []sessionWrite) bool {
 	names := map[string]bool{file: true}
-	writers := make([]*history.Session, len(writes))
+	writers := make([]*session.Session, len(writes))
 	for i, w := range writes {
 		names[w.path] = true
 		writers[i] = w.session

@@ -10,9 +10,9 @@ import (
 	"enforce/hooks/agent"
 	"enforce/internal/collect"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/session"
 )
 
 // LinesByAuthor is who wrote some lines: Cursor's agent, its tab completion, or a person.
@@ -73,7 +73,7 @@ func NewAuthorship(ctx context.Context, q report.Query) (Authorship, error) {
 			commits[c.Hash] = &AttributedCommit{commit, line(c.Branch, 200), LinesByAuthor{c.Agent, c.Tab, c.Human, c.All}}
 		}
 	}
-	within := history.Within(q.Project)
+	within := session.InProject(q.Project)
 	sessions := map[string]bool{}
 	for _, s := range q.History.Sessions {
 		sessions[s.ID.String()] = within(s)

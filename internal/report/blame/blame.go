@@ -11,10 +11,10 @@ import (
 
 	"enforce/internal/collect"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 	"enforce/internal/text"
 )
@@ -59,7 +59,7 @@ type Report struct {
 // sessionWrite is a write with its session.
 type sessionWrite struct {
 	*loggedWrite
-	session *history.Session
+	session *session.Session
 	prompts []privacy.Text
 	// path and movedTo are the write's paths, unscrubbed.
 	path, movedTo string
@@ -93,8 +93,8 @@ func New(ctx context.Context, q report.Query, file string, line int) (Report, er
 		defer close(asked)
 		r.Commit, names = commitAndFormerNames(ctx, secrets, tree.Root, rel, line)
 	}()
-	within := history.Within(tree)
-	sessions := q.SessionsWhere(func(s *history.Session) bool {
+	within := session.InProject(tree)
+	sessions := q.SessionsWhere(func(s *session.Session) bool {
 		_, above := disk.Rel(s.Tree().Root, file)
 		_, there := disk.Rel(disk.Parent(file), s.Dir)
 		return above || there || within(s)
@@ -102,7 +102,7 @@ func New(ctx context.Context, q report.Query, file string, line int) (Report, er
 	all := gatherWrites(q, sessions)
 	<-asked
 
-	ours := writesToFile(q, all, history.Checkouts(tree), append(names, rel), tree.Main)
+	ours := writesToFile(q, all, session.Checkouts(tree), append(names, rel), tree.Main)
 	if err != nil && len(ours) == 0 {
 		return Report{}, fmt.Errorf("there is no file %s, and no session wrote one", r.Path)
 	}
@@ -144,11 +144,11 @@ func quoteLine(q report.Query, secrets *privacy.Scrubber, file string, lines []s
 }
 
 // gatherWrites returns every write of the sessions, oldest first.
-func gatherWrites(q report.Query, sessions []*history.Session) []sessionWrite {
+func gatherWrites(q report.Query, sessions []*session.Session) []sessionWrite {
 	var all []sessionWrite
-	calls := history.CopiedCalls{}
-	for i, found := range history.Gather(q.History, writesKind, sessions, nil, findWrites) {
-		paths := sessions[i].Unseal(writesKind, found.Paths)
+	calls := session.CopiedCalls{}
+	for i, found := range session.Gather(q.History, writesKind, sessions, nil, findWrites) {
+		paths := sessions[i].DecryptPaths(writesKind, found.Paths)
 		for j := range found.Writes {
 			if w := &found.Writes[j]; !calls.IsCopy(w.Key, i) && q.Covers(w.UnixMilli) {
 				all = append(all, sessionWrite{w, sessions[i], found.Prompts, paths[w.Path], paths[w.MovedTo]})
@@ -207,7 +207,7 @@ func groupByAuthor(q report.Query, writes []sessionWrite, owners []*sessionWrite
 		if w.Prompt >= 0 {
 			a.Prompt = w.prompts[w.Prompt]
 		}
-		for i := w.Prompt - 1; i >= 0 && len(a.Prompt) < timeline.MinRequest && len(a.Earlier) < timeline.MinRequest; i-- {
+		for i := w.Prompt - 1; i >= 0 && len(a.Prompt) < timeline.MinTaskLength && len(a.Earlier) < timeline.MinTaskLength; i-- {
 			a.Earlier = w.prompts[i]
 		}
 	}

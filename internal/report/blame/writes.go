@@ -8,9 +8,9 @@ import (
 
 	"enforce/internal/diff"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 	"enforce/internal/text"
 	"enforce/internal/tool"
@@ -23,7 +23,7 @@ const writesKind = "blame"
 // cachedWrites is what a session wrote. It holds hashes of the lines, not their text.
 type cachedWrites struct {
 	Prompts []privacy.Text
-	Paths   history.Sealed
+	Paths   session.EncryptedPaths
 	Writes  []loggedWrite
 }
 
@@ -61,7 +61,7 @@ type lineFragment struct {
 
 func hashLine(compact []byte) lineHash { return lineHash(xxhash.Sum64(compact))&^addedLine | 2 }
 
-func findWrites(s *history.Session) cachedWrites {
+func findWrites(s *session.Session) cachedWrites {
 	var found cachedWrites
 	paths := []string{""}
 	places := map[string]int{"": 0}
@@ -91,7 +91,7 @@ func findWrites(s *history.Session) cachedWrites {
 			found.Writes = append(found.Writes, w)
 		}
 	}
-	found.Paths = s.Seal(writesKind, paths)
+	found.Paths = s.EncryptPaths(writesKind, paths)
 	found.Writes = slices.Clone(found.Writes) // without the spare room, since those of all sessions are held at once
 	return found
 }

@@ -7,10 +7,10 @@ import (
 	"enforce/internal/collect"
 	"enforce/internal/diff"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
@@ -133,9 +133,9 @@ func (t *changeTracker) removeFolder(folder string) {
 }
 
 // NewChanges adds up what a session and its subagents wrote.
-func NewChanges(q report.Query, s *history.Session) Changes {
+func NewChanges(q report.Query, s *session.Session) Changes {
 	p := replay.PolicyOf(q.History, s)
-	c := report.CacheIfLarge(q, "changes", s, p.Stamp, func(s *history.Session) Changes {
+	c := report.CacheIfLarge(q, "changes", s, p.Stamp, func(s *session.Session) Changes {
 		log := &changeTracker{files: map[string]*trackedFile{}, folders: map[string]bool{}}
 		tl := timeline.Build(s, p, log.watch)
 		c := Changes{Session: q.Ref(s)}

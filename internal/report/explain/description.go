@@ -11,7 +11,7 @@ import (
 
 // draftDescription drafts a pull request from what was asked, what was changed and how the last test runs ended.
 func draftDescription(tl *timeline.Timeline, files []FileChange) privacy.Text {
-	prompts := slices.DeleteFunc(tl.Prompts(), func(prompt privacy.Text) bool { return len(prompt) < timeline.MinRequest })
+	prompts := slices.DeleteFunc(tl.Prompts(), func(prompt privacy.Text) bool { return len(prompt) < timeline.MinTaskLength })
 	if len(prompts) == 0 {
 		prompts = tl.Prompts()
 	}

@@ -8,10 +8,10 @@ import (
 
 	"enforce/internal/collect"
 	"enforce/internal/failure"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 	"enforce/internal/text"
 )
@@ -54,9 +54,9 @@ func NewFriction(q report.Query) Friction {
 	failures := issueGroups{}
 	waste := issueGroups{}
 	commands := issueGroups{}
-	calls := history.CopiedCalls{}
+	calls := session.CopiedCalls{}
 	active := 0
-	find := func(s *history.Session) timeline.Problems { return timeline.Build(s, policies[s], nil).Problems() }
+	find := func(s *session.Session) timeline.Problems { return timeline.Build(s, policies[s], nil).Problems() }
 	for i, found := range timeline.GatherProblems(q.History, sessions, policies, find) {
 		if !found.End.Before(q.Since) { // the log's own time will not do, since it changes when the file is copied
 			active++
@@ -113,7 +113,7 @@ type issueGroup struct {
 
 func (g *issueGroup) isFailingCommand() bool { return g.shell && g.Error != "" }
 
-func (groups issueGroups) add(key string, p timeline.Problem, s *history.Session) {
+func (groups issueGroups) add(key string, p timeline.Problem, s *session.Session) {
 	g := collect.At(groups, key)
 	g.Count++
 	g.Bytes += p.Bytes

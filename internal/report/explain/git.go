@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"enforce/internal/disk"
-	"enforce/internal/replay"
+	"enforce/internal/session/replay"
 	"enforce/internal/text"
 	"enforce/internal/transcript"
 )

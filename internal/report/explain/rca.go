@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"enforce/internal/collect"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
 	"enforce/internal/report/spend"
+	"enforce/internal/session"
 	"enforce/internal/session/cost"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 	"enforce/internal/transcript"
 )
@@ -64,13 +64,13 @@ type RCA struct {
 }
 
 // NewRCA finds the root cause of a session's trouble.
-func NewRCA(q report.Query, s *history.Session) RCA {
+func NewRCA(q report.Query, s *session.Session) RCA {
 	r, _ := rcaAndTimeline(q, s, replay.PolicyOf(q.History, s), q.OwnRequests(s))
 	return r
 }
 
 // RCAAndReceipt is [NewRCA] and [spend.NewReceipt] from one reading of the log.
-func RCAAndReceipt(q report.Query, s *history.Session) (RCA, spend.Receipt) {
+func RCAAndReceipt(q report.Query, s *session.Session) (RCA, spend.Receipt) {
 	p := replay.PolicyOf(q.History, s)
 	own := q.OwnRequests(s)
 	r, tl := rcaAndTimeline(q, s, p, own)
@@ -83,8 +83,8 @@ func RCAAndReceipt(q report.Query, s *history.Session) (RCA, spend.Receipt) {
 }
 
 // rcaAndTimeline also returns the timeline, unless the report came from the cache.
-func rcaAndTimeline(q report.Query, s *history.Session, p *replay.Policy, own map[uint64]history.Billed) (_ RCA, tl *timeline.Timeline) {
-	r := report.CacheIfLarge(q, "rca", s, fmt.Sprint(p.Stamp, len(own)), func(s *history.Session) RCA {
+func rcaAndTimeline(q report.Query, s *session.Session, p *replay.Policy, own map[uint64]session.TimedRequest) (_ RCA, tl *timeline.Timeline) {
+	r := report.CacheIfLarge(q, "rca", s, fmt.Sprint(p.Stamp, len(own)), func(s *session.Session) RCA {
 		var edits revertFinder
 		tl = timeline.Build(s, p, edits.watch)
 		r := RCA{Session: q.Ref(s), Calls: tl.Calls, Reverts: edits.reverts}
@@ -109,7 +109,7 @@ func rcaAndTimeline(q report.Query, s *history.Session, p *replay.Policy, own ma
 }
 
 // DescribeLoop returns a loop as reports show it. It counts only the requests that are in own.
-func DescribeLoop(q report.Query, tl *timeline.Timeline, l timeline.Loop, own map[uint64]history.Billed) Loop {
+func DescribeLoop(q report.Query, tl *timeline.Timeline, l timeline.Loop, own map[uint64]session.TimedRequest) Loop {
 	first := l.Attempts[0]
 	last := l.Attempts[len(l.Attempts)-1]
 	found := Loop{
@@ -117,7 +117,7 @@ func DescribeLoop(q report.Query, tl *timeline.Timeline, l timeline.Loop, own ma
 		First: tl.Entries[first].Call(), Last: tl.Entries[last].Call(),
 	}
 	for _, i := range l.Requests(tl.Entries) {
-		if b, ok := own[tl.Bill.Requests[i].ID]; ok {
+		if b, ok := own[tl.Requests.List[i].ID]; ok {
 			found.Requests++
 			found.Cost.Add(cost.Of(q.Prices, b))
 		}
@@ -131,7 +131,7 @@ func (r *RCA) addFailures(tl *timeline.Timeline) {
 	lastRun := map[privacy.Text]int{}
 	for i := range tl.Entries {
 		e := &tl.Entries[i]
-		if e.Kind == transcript.Prompted && (len(e.Text) >= timeline.MinRequest || asked[e.Thread] == "") {
+		if e.Kind == transcript.Prompted && (len(e.Text) >= timeline.MinTaskLength || asked[e.Thread] == "") {
 			asked[e.Thread] = e.Text
 		}
 		if e.Kind != transcript.Called {
@@ -195,7 +195,7 @@ func (r *RCA) setIncident() {
 	case len(r.Reverts) > 0:
 		r.Incident = Reverted
 		r.Summary = "Work was undone " + privacy.Count(len(r.Reverts), "time") + "."
-	case r.Session.Bare:
+	case r.Session.LacksResults:
 		r.Incident, r.Summary = Unknown, "The log does not say how any call ended."
 	case r.Failures > 0:
 		r.Incident = Recovered

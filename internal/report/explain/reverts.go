@@ -9,7 +9,7 @@ import (
 	"enforce/internal/diff"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 	"enforce/internal/transcript"
 )

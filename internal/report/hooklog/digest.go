@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"enforce/internal/collect"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/spend"
+	"enforce/internal/session"
 	"enforce/state"
 )
 
@@ -39,7 +39,7 @@ func NewDigest(q report.Query, decisions []state.Entry, now time.Time) Digest {
 		d.Scope = q.ProjectName(q.Project)
 	}
 	for i, requests := range perSession {
-		if sessions[i].Agent.Bare || slices.ContainsFunc(requests, func(b history.Billed) bool { return q.Covers(b.UnixMilli) }) {
+		if sessions[i].Agent.LacksResults || slices.ContainsFunc(requests, func(b session.TimedRequest) bool { return q.Covers(b.UnixMilli) }) {
 			d.Sessions++
 		}
 	}

@@ -100,7 +100,7 @@ func NextAfter(entries []StoredEntry) privacy.Text {
 // Show returns entries as they are shown, each scrubbed by the scrubber of its project.
 func Show(q report.Query, entries []StoredEntry) Log {
 	log := Log{Entries: []ProjectDecision{}}
-	owners := q.History.Owners(q.Project)
+	owners := q.History.StateScrubbers(q.Project)
 	for _, e := range entries {
 		secrets := owners.Of(e.Session, e.Dir)
 		folder := path.Base(e.Dir)

@@ -9,11 +9,11 @@ import (
 
 	"enforce/internal/collect"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
 	"enforce/internal/session/cost"
+	"enforce/internal/session/replay"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/state"
@@ -48,11 +48,11 @@ func (s Savings) Gaps() (gaps []privacy.Text) {
 
 // threadActivity is what a thread did, as far as it bears on savings.
 type threadActivity struct {
-	Bill        history.Packed
+	Requests    session.StoredRequests
 	Compactions []int64
 	Fetches     []possibleFetch
 
-	requests []history.Billed // Bill, unpacked
+	loaded []session.TimedRequest // Bill, unpacked
 }
 
 // possibleFetch is a call that may have got what was kept out.
@@ -68,9 +68,9 @@ type possibleFetch struct {
 const anySaved = 1
 
 // activityByThread returns the activity of each thread, by the hash of its name.
-func activityByThread(s *history.Session) map[uint64]threadActivity {
+func activityByThread(s *session.Session) map[uint64]threadActivity {
 	threads := map[uint64]threadActivity{}
-	bills := map[uint64]*history.Bill{}
+	bills := map[uint64]*session.RequestSet{}
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 		thread := xxhash.Sum64String(step.Thread)
 		t := threads[thread]
@@ -102,7 +102,7 @@ func activityByThread(s *history.Session) map[uint64]threadActivity {
 	}
 	for thread, bill := range bills {
 		t := threads[thread]
-		t.Bill = bill.Pack()
+		t.Requests = bill.Stored()
 		threads[thread] = t
 	}
 	return threads
@@ -139,14 +139,14 @@ func eachWithActivity(q report.Query, decisions []state.Entry, each func(e state
 	for _, e := range decisions {
 		bySession[e.Session] = append(bySession[e.Session], e)
 	}
-	sessions := history.Filter(q.History.Sessions, func(s *history.Session) bool { return bySession[s.ID.String()] != nil })
-	for i, threads := range history.Gather(q.History, "savings", sessions, nil, activityByThread) {
+	sessions := session.Filter(q.History.Sessions, func(s *session.Session) bool { return bySession[s.ID.String()] != nil })
+	for i, threads := range session.Gather(q.History, "savings", sessions, nil, activityByThread) {
 		// From the latest, so that a fetch is set against the last thing that it could have been for.
 		for _, e := range slices.Backward(bySession[sessions[i].ID.String()]) {
 			thread := xxhash.Sum64String(e.Agent)
 			t := threads[thread]
-			if t.requests == nil && t.Bill.Count > 0 {
-				t.requests = slices.Collect(t.Bill.All())
+			if t.loaded == nil && t.Requests.Count > 0 {
+				t.loaded = slices.Collect(t.Requests.All())
 				threads[thread] = t
 			}
 			each(e, t, t.takeFetched(sessions[i].Secrets(), e))
@@ -191,9 +191,9 @@ func (thread threadActivity) takeFetched(secrets *privacy.Scrubber, e state.Entr
 // costOfCarrying returns what the requests from a time to the next compaction would have paid for these bytes.
 func costOfCarrying(q report.Query, thread threadActivity, from int64, bytes int) cost.Amount {
 	var total cost.Amount
-	first := sort.Search(len(thread.requests), func(i int) bool { return thread.requests[i].UnixMilli > from })
+	first := sort.Search(len(thread.loaded), func(i int) bool { return thread.loaded[i].UnixMilli > from })
 	end := thread.nextCompaction(from)
-	for i, b := range thread.requests[first:] {
+	for i, b := range thread.loaded[first:] {
 		if b.UnixMilli >= end || bytes == 0 {
 			break
 		}

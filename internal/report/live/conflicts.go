@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"enforce/internal/collect"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 )
@@ -60,7 +59,7 @@ func findConflicts(q report.Query, active []*tracker) []EditConflict {
 				if slices.ContainsFunc(among, func(b fileWriter) bool { return concurrent(b) && (a.inProject(file) || b.inProject(file)) }) {
 					c := collect.At(conflicts, file)
 					names[name] = true
-					c.Last = history.Later(c.Last, a.time)
+					c.Last = collect.Later(c.Last, a.time)
 				}
 			}
 			id := a.status.Session.Short

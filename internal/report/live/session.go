@@ -6,12 +6,12 @@ import (
 
 	"enforce/internal/collect"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
 	"enforce/internal/report/explain"
+	"enforce/internal/session"
 	"enforce/internal/session/cost"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 	"enforce/internal/transcript"
 	"enforce/policy"
@@ -58,7 +58,7 @@ type LargeResult struct {
 
 // tracker keeps a session's timeline up to date.
 type tracker struct {
-	tail    history.Tail
+	tail    session.Tail
 	builder *timeline.Builder
 	policy  *replay.Policy
 	// secrets is the stamp of the scrubber that the timeline was built with.
@@ -85,11 +85,11 @@ func (s timeSpan) overlaps(other timeSpan) bool {
 type threadFile struct{ thread, file string }
 
 // newTrackers returns a tracker for each session.
-func newTrackers(q report.Query, sessions []*history.Session) []*tracker {
+func newTrackers(q report.Query, sessions []*session.Session) []*tracker {
 	q = q.WithOwnRequests(sessions)
 	policies := replay.Policies(q.History, sessions)
 	trackers := make([]*tracker, len(sessions))
-	for i, bill := range q.History.Bills(sessions) {
+	for i, bill := range q.History.Requests(sessions) {
 		s := sessions[i]
 		trackers[i] = &tracker{policy: policies[s], copied: map[uint64]bool{}, tree: s.Tree()}
 		own := q.OwnRequests(s)
@@ -102,9 +102,9 @@ func newTrackers(q report.Query, sessions []*history.Session) []*tracker {
 	return trackers
 }
 
-func (t *tracker) update(q report.Query, s *history.Session) {
+func (t *tracker) update(q report.Query, s *session.Session) {
 	if stamp := s.Secrets().Stamp(); stamp != t.secrets { // the timeline so far may hold what is now known to be secret
-		t.tail = history.Tail{}
+		t.tail = session.Tail{}
 		t.secrets = stamp
 	}
 	more, restart := t.tail.Next(s)
@@ -118,7 +118,7 @@ func (t *tracker) update(q report.Query, s *history.Session) {
 		t.malformed = 0
 	}
 	t.builder.Add(more, t.policy, func(step *replay.Step, e *timeline.Entry) {
-		if len(t.copied) > 0 && (e.Request < 0 || t.copied[t.builder.Bill.Requests[e.Request].ID]) {
+		if len(t.copied) > 0 && (e.Request < 0 || t.copied[t.builder.Requests.List[e.Request].ID]) {
 			return
 		}
 		for _, thread := range [...]string{"", e.Thread} {
@@ -126,7 +126,7 @@ func (t *tracker) update(q report.Query, s *history.Session) {
 			if span.start.IsZero() {
 				span.start = e.Time
 			}
-			span.end = history.Later(span.end, e.Time)
+			span.end = collect.Later(span.end, e.Time)
 		}
 		for _, change := range step.Written() {
 			t.wrote[threadFile{e.Thread, disk.Real(disk.OS{}, change.Path)}] = e.Time
@@ -143,20 +143,20 @@ func (t *tracker) inProject(file string) bool {
 	return inRoot || inMain
 }
 
-func (t *tracker) summarise(q report.Query, s *history.Session) Session {
+func (t *tracker) summarise(q report.Query, s *session.Session) Session {
 	tl := &t.builder.Timeline
 	status := Session{Session: q.Ref(s), Last: tl.End, Growth: []int{}, Loops: []explain.Loop{}, Floods: []LargeResult{}, calls: tl.Calls}
-	if s.Agent.Bare {
+	if s.Agent.LacksResults {
 		status.Cost.Unpriced = 1
 		status.Last = s.Updated
 	}
 	var lastCall *timeline.Entry
-	own := map[uint64]history.Billed{}
+	own := map[uint64]session.TimedRequest{}
 	for i := range tl.Entries {
 		e := &tl.Entries[i]
 		switch {
 		case e.Kind == transcript.Requested:
-			billed := tl.Bill.Requests[e.Request]
+			billed := tl.Requests.List[e.Request]
 			if !t.copied[billed.ID] {
 				status.Requests++
 				own[billed.ID] = billed

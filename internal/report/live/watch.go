@@ -6,10 +6,11 @@ import (
 	"slices"
 	"time"
 
-	"enforce/internal/history"
+	"enforce/internal/collect"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/hooklog"
+	"enforce/internal/session"
 	"enforce/policy"
 )
 
@@ -40,12 +41,12 @@ func (w *Watcher) Look(q report.Query, config policy.Config, decisions []hooklog
 	view := Snapshot{Sessions: []Session{}, Decisions: []hooklog.Decision{}}
 	w.trackers = map[string]*tracker{}
 	var active []*tracker
-	var sessions []*history.Session
+	var sessions []*session.Session
 	covered := q.Sessions()
-	if slices.ContainsFunc(covered, func(s *history.Session) bool { return known[s.Key()] != nil && known[s.Key()].tail.Behind(s) }) {
+	if slices.ContainsFunc(covered, func(s *session.Session) bool { return known[s.Key()] != nil && known[s.Key()].tail.IsBehind(s) }) {
 		q.History.Secrets.Forget() // the new records may show a value that is new too
 	}
-	if fresh := history.Filter(covered, func(s *history.Session) bool { return known[s.Key()] == nil }); fresh != nil {
+	if fresh := session.Filter(covered, func(s *session.Session) bool { return known[s.Key()] == nil }); fresh != nil {
 		for i, t := range newTrackers(q, fresh) {
 			w.trackers[fresh[i].Key()] = t
 		}
@@ -64,7 +65,7 @@ func (w *Watcher) Look(q report.Query, config policy.Config, decisions []hooklog
 	begun := map[string]time.Time{} // the last session in each checkout
 	for _, t := range active {
 		if span := t.spans[""]; span != nil {
-			begun[t.tree.Root] = history.Later(begun[t.tree.Root], span.start)
+			begun[t.tree.Root] = collect.Later(begun[t.tree.Root], span.start)
 		}
 	}
 	for i, t := range active {
@@ -76,9 +77,9 @@ func (w *Watcher) Look(q report.Query, config policy.Config, decisions []hooklog
 		}
 		return cmp.Or(cmp.Compare(b.urgency(config), a.urgency(config)), b.Last.Compare(a.Last))
 	})
-	owners := q.History.Owners(q.Project)
+	owners := q.History.StateScrubbers(q.Project)
 	for _, e := range slices.Backward(decisions) {
-		madeIn := func(s *history.Session) bool { return s.ID.String() == e.Session }
+		madeIn := func(s *session.Session) bool { return s.ID.String() == e.Session }
 		if len(view.Decisions) < maxDecisions && !e.Time.Before(q.Since) && (len(q.Agents) == 0 || slices.ContainsFunc(sessions, madeIn)) {
 			view.Decisions = append(view.Decisions, hooklog.ShowDecision(owners.Of(e.Session, e.Dir), e.Entry))
 		}

@@ -7,10 +7,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 	"enforce/internal/transcript"
 )
@@ -133,7 +133,7 @@ type Conversation struct {
 }
 
 // NewConversation returns what was said and done in a session.
-func NewConversation(q report.Query, s *history.Session, want ConversationOptions) Conversation {
+func NewConversation(q report.Query, s *session.Session, want ConversationOptions) Conversation {
 	if want.Turns > 0 {
 		want.From = countTurns(s) - want.Turns + 1
 	}
@@ -152,7 +152,7 @@ func NewConversation(q report.Query, s *history.Session, want ConversationOption
 	return c
 }
 
-func countTurns(s *history.Session) int {
+func countTurns(s *session.Session) int {
 	var counter timeline.TurnCounter
 	for r := range s.Records(transcript.Speech) {
 		counter.Add(r)

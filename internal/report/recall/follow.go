@@ -1,9 +1,9 @@
 package recall
 
 import (
-	"enforce/internal/history"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 )
 
 // Follower follows one session as it is written.
@@ -11,16 +11,16 @@ type Follower struct {
 	Session report.SessionRef
 
 	want    ConversationOptions
-	tail    history.Tail
+	tail    session.Tail
 	builder entryBuilder
 	policy  *replay.Policy
-	secrets *history.Scrubbers
+	secrets *session.Scrubbers
 	// given has the entries so far, since a log can be written again from its start.
 	given map[uint64]bool
 }
 
 // NewFollower returns a follower that begins with the session's last turns, if it wants any.
-func NewFollower(q report.Query, s *history.Session, want ConversationOptions) *Follower {
+func NewFollower(q report.Query, s *session.Session, want ConversationOptions) *Follower {
 	want.From = countTurns(s) - want.Turns + 1
 	return &Follower{
 		Session: q.Ref(s), want: want, given: map[uint64]bool{},
@@ -29,7 +29,7 @@ func NewFollower(q report.Query, s *history.Session, want ConversationOptions) *
 }
 
 // More gives the entries that the session has gained.
-func (f *Follower) More(s *history.Session, each func(Entry)) {
+func (f *Follower) More(s *session.Session, each func(Entry)) {
 	more, restart := f.tail.Next(s)
 	if more == nil {
 		return

@@ -9,11 +9,12 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"enforce/internal/history"
+	"enforce/internal/parallel"
 	"enforce/internal/pattern"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/text"
 	"enforce/internal/transcript"
 )
@@ -66,7 +67,7 @@ const hitWidth = 240
 func Grep(q report.Query, search GrepOptions) Hits {
 	sessions := q.Sessions()
 	// A log is no older than its last line, so once there are enough hits, the older logs need no reading.
-	slices.SortStableFunc(sessions, func(a, b *history.Session) int { return b.Updated.Compare(a.Updated) })
+	slices.SortStableFunc(sessions, func(a, b *session.Session) int { return b.Updated.Compare(a.Updated) })
 	policies := replay.Policies(q.History, sessions)
 	var mutex sync.Mutex
 	var total int64
@@ -75,8 +76,8 @@ func Grep(q report.Query, search GrepOptions) Hits {
 	}
 	r := Hits{Hits: []Hit{}}
 	from := q.Since
-	count := q.History.Counter(total)
-	history.InParallel(len(sessions), func(i int) {
+	count := q.History.ProgressCounter(total)
+	parallel.For(len(sessions), func(i int) {
 		mutex.Lock()
 		s := sessions[i]
 		narrower := q
@@ -142,8 +143,8 @@ func latestFirst(hits []Hit) []Hit {
 }
 
 // searchSession returns a session's hits, or with a limit, enough of its last.
-func searchSession(q report.Query, s *history.Session, p *replay.Policy, search GrepOptions) []Hit {
-	if !s.MayHold(pattern.Overlap, search.Pattern.Prefilter()) {
+func searchSession(q report.Query, s *session.Session, p *replay.Policy, search GrepOptions) []Hit {
+	if !s.MayContain(pattern.Overlap, search.Pattern.Prefilter()) {
 		return nil
 	}
 	detail := transcript.Speech

@@ -9,10 +9,10 @@ import (
 
 	"enforce/internal/baton"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/transcript"
 )
 
@@ -60,11 +60,11 @@ type Snap struct {
 
 // NewSnap returns the conversation that was held last. It has no Session if there is none.
 func NewSnap(q report.Query, want SnapOptions) Snap {
-	within := history.Within(q.Project)
-	near := func(s *history.Session) bool { return s.Tree().Root == q.Project.Root }
+	within := session.InProject(q.Project)
+	near := func(s *session.Session) bool { return s.Tree().Root == q.Project.Root }
 	if want.Family {
 		related := siblingTest(q)
-		near = func(s *history.Session) bool { return within(s) || related(s.Project()) }
+		near = func(s *session.Session) bool { return within(s) || related(s.Project()) }
 	} else if !disk.Exists(disk.OS{}, q.Project.Root+"/.git") { // without a repository, each subfolder is a checkout
 		near = within
 	}
@@ -94,16 +94,16 @@ func NewSnap(q report.Query, want SnapOptions) Snap {
 	return snap
 }
 
-func (c *CallingSession) is(s *history.Session) bool {
-	return c != nil && c.ID != "" && slices.ContainsFunc(s.Logs, func(log history.Log) bool { return log.ID == c.ID })
+func (c *CallingSession) is(s *session.Session) bool {
+	return c != nil && c.ID != "" && slices.ContainsFunc(s.Logs, func(log session.Log) bool { return log.ID == c.ID })
 }
 
 // mayBe guesses whether a session that was last active at a time is the caller, whose id is not known.
-func (c *CallingSession) mayBe(s *history.Session, active time.Time) bool {
+func (c *CallingSession) mayBe(s *session.Session, active time.Time) bool {
 	if c == nil || c.ID != "" {
 		return false
 	}
-	if s.Agent.Bare {
+	if s.Agent.LacksResults {
 		active = s.Updated
 	}
 	return (c.Agent == "" || c.Agent == s.Agent.Name.String()) && time.Since(active).Abs() < 5*time.Minute
@@ -133,7 +133,7 @@ func hasStem(name, stem string) bool {
 }
 
 // snapOf keeps the last prompt, and enough of the end to fill so many bytes.
-func snapOf(q report.Query, s *history.Session, bytes int) Snap {
+func snapOf(q report.Query, s *session.Session, bytes int) Snap {
 	ref := q.Ref(s)
 	snap := Snap{Session: &ref, Entries: []Entry{}}
 	var builder entryBuilder

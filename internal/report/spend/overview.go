@@ -3,9 +3,10 @@ package spend
 import (
 	"slices"
 
-	"enforce/internal/history"
+	"enforce/internal/parallel"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/session"
 	"enforce/internal/session/cost"
 )
 
@@ -39,17 +40,17 @@ type SessionTotal struct {
 func NewOverview(q report.Query) Overview {
 	sessions := q.Sessions()
 	// Each project's text is read anyway, so its name may as well be scrubbed of today's values.
-	history.InParallel(len(sessions), func(i int) { sessions[i].Secrets() })
+	parallel.For(len(sessions), func(i int) { sessions[i].Secrets() })
 	perSession := q.History.OwnRequests(sessions, q.Since)
-	agents := history.Agents()
+	agents := session.Agents()
 	groupings := [...]Grouping{ByModel, ByProject, BySession}
 	sums := make([]Usage, len(groupings)+len(agents))
-	history.InParallel(len(sums), func(n int) {
+	parallel.For(len(sums), func(n int) {
 		if n < len(groupings) {
 			sums[n] = UsageOf(q, groupings[n], sessions, perSession)
 			return
 		}
-		theirs := make([][]history.Billed, len(perSession))
+		theirs := make([][]session.TimedRequest, len(perSession))
 		for i, s := range sessions {
 			if s.Agent.Name == agents[n-len(groupings)].Name {
 				theirs[i] = perSession[i]
@@ -76,10 +77,10 @@ func NewOverview(q report.Query) Overview {
 	return s
 }
 
-func costliestSessions(q report.Query, sessions []*history.Session, rows []Total) []SessionTotal {
-	var top []*history.Session
+func costliestSessions(q report.Query, sessions []*session.Session, rows []Total) []SessionTotal {
+	var top []*session.Session
 	for _, row := range rows[:min(len(rows), maxCostliest)] {
-		top = append(top, sessions[slices.IndexFunc(sessions, func(s *history.Session) bool { return s.ID == row.Key })])
+		top = append(top, sessions[slices.IndexFunc(sessions, func(s *session.Session) bool { return s.ID == row.Key })])
 	}
 	costliest := make([]SessionTotal, len(top))
 	for i, f := range gatherFacts(q, top) {

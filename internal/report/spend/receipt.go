@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"enforce/internal/collect"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
 	"enforce/internal/session/cost"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 )
 
@@ -40,16 +40,16 @@ type Receipt struct {
 }
 
 // NewReceipt charges each result for every request that carried it.
-func NewReceipt(q report.Query, s *history.Session, withEvents bool) Receipt {
+func NewReceipt(q report.Query, s *session.Session, withEvents bool) Receipt {
 	p := replay.PolicyOf(q.History, s)
 	return ReceiptFrom(q, s, p, q.OwnRequests(s), withEvents, func() *timeline.Timeline { return timeline.Build(s, p, nil) })
 }
 
 // ReceiptFrom is [NewReceipt] for a caller that may have the timeline already. read is called unless the receipt is cached.
 func ReceiptFrom(
-	q report.Query, s *history.Session, p *replay.Policy, own map[uint64]history.Billed, withEvents bool, read func() *timeline.Timeline,
+	q report.Query, s *session.Session, p *replay.Policy, own map[uint64]session.TimedRequest, withEvents bool, read func() *timeline.Timeline,
 ) Receipt {
-	r := report.CacheIfLarge(q, "receipt", s, fmt.Sprint(p.Stamp, len(own), withEvents), func(s *history.Session) Receipt {
+	r := report.CacheIfLarge(q, "receipt", s, fmt.Sprint(p.Stamp, len(own), withEvents), func(s *session.Session) Receipt {
 		return buildReceipt(q, s, read(), own, withEvents)
 	})
 	r.Causes = collect.NonNil(r.Causes)
@@ -60,23 +60,23 @@ func ReceiptFrom(
 	r.Next = "compare it with your other sessions with `enforce usage --by session`"
 	if i := slices.IndexFunc(r.Causes, func(c cost.Charge) bool { return c.Waste && c.Share >= MinShare }); i >= 0 {
 		r.Next = remedy(r.Causes[i].Cause, s.Short)
-	} else if s.Agent.Bare {
+	} else if s.Agent.LacksResults {
 		r.Next = "see what it changed with `enforce changes " + s.Short + "`"
 	}
 	return r
 }
 
-func buildReceipt(q report.Query, s *history.Session, tl *timeline.Timeline, own map[uint64]history.Billed, withEvents bool) Receipt {
+func buildReceipt(q report.Query, s *session.Session, tl *timeline.Timeline, own map[uint64]session.TimedRequest, withEvents bool) Receipt {
 	a := cost.Allocate(q.Prices, tl, own)
 	allTime := report.Query{History: q.History, Prices: q.Prices}
-	spent := UsageOf(allTime, ByModel, []*history.Session{s}, [][]history.Billed{slices.Collect(maps.Values(own))})
+	spent := UsageOf(allTime, ByModel, []*session.Session{s}, [][]session.TimedRequest{slices.Collect(maps.Values(own))})
 	r := Receipt{Session: q.Ref(s), Totals: spent.Totals, Growth: a.Growth, Compactions: len(a.CompactedAt), CompactedAt: a.CompactedAt}
 	r.Notes = spent.Notes
-	if s.Agent.Bare {
+	if s.Agent.LacksResults {
 		r.Totals.Cost.Unpriced = 1
 		return r
 	}
-	if copied := len(tl.Bill.Requests) - len(own); copied > 0 {
+	if copied := len(tl.Requests.List) - len(own); copied > 0 {
 		r.Notes = append(r.Notes, "Not charged here: "+privacy.Count(copied, "request")+" copied from the session that this one forks.")
 	} else if a.WrittenTokens > 2*r.Totals.Output+1000 {
 		r.Notes = append(r.Notes, privacy.Sprintf(

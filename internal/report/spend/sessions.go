@@ -5,11 +5,11 @@ import (
 	"sync"
 	"time"
 
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
 	"enforce/internal/session/cost"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 	"enforce/internal/transcript"
 )
@@ -36,16 +36,16 @@ type SessionList struct {
 type sessionFacts struct {
 	FirstPrompt privacy.Text
 	End         time.Time
-	Requests    history.Packed
+	Requests    session.StoredRequests
 	// Calls has the key of each, and Outcomes how it ended.
 	Calls    []uint64
 	Outcomes []uint8
 }
 
-func gatherFacts(q report.Query, sessions []*history.Session) []sessionFacts {
-	return history.Gather(q.History, "sessions", sessions, nil, func(s *history.Session) sessionFacts {
+func gatherFacts(q report.Query, sessions []*session.Session) []sessionFacts {
+	return session.Gather(q.History, "sessions", sessions, nil, func(s *session.Session) sessionFacts {
 		var f sessionFacts
-		var bill history.Bill
+		var bill session.RequestSet
 		for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 			if step.Time.After(f.End) {
 				f.End = step.Time
@@ -64,13 +64,13 @@ func gatherFacts(q report.Query, sessions []*history.Session) []sessionFacts {
 				f.Outcomes = append(f.Outcomes, outcome)
 			}
 		}
-		f.Requests = bill.Pack()
+		f.Requests = bill.Stored()
 		return f
 	})
 }
 
-func billsOf(facts []sessionFacts) []history.Packed {
-	bills := make([]history.Packed, len(facts))
+func billsOf(facts []sessionFacts) []session.StoredRequests {
+	bills := make([]session.StoredRequests, len(facts))
 	for i, f := range facts {
 		bills[i] = f.Requests
 	}
@@ -91,10 +91,10 @@ func ListSessions(q report.Query) SessionList {
 	}
 	// Of a call and its copies, the first is counted. That is worked out while the requests are deduplicated.
 	counted := make([]SessionSummary, len(facts))
-	var perSession [][]history.Billed
+	var perSession [][]session.TimedRequest
 	var deduplicating sync.WaitGroup
-	deduplicating.Go(func() { perSession = history.Settle(billsOf(facts)) })
-	calls := make(history.CopiedCalls, total)
+	deduplicating.Go(func() { perSession = session.DropCopies(billsOf(facts)) })
+	calls := make(session.CopiedCalls, total)
 	for i, f := range facts {
 		for n, key := range f.Calls {
 			if !calls.IsCopy(key, i) {
@@ -114,7 +114,7 @@ func ListSessions(q report.Query) SessionList {
 		s.End = facts[i].End
 		s.FirstPrompt = facts[i].FirstPrompt
 		s.Requests = len(requests)
-		if s.Bare {
+		if s.LacksResults {
 			s.Cost.Unpriced = 1
 		}
 		for _, b := range requests {

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"enforce/internal/collect"
-	"enforce/internal/history"
 	"enforce/internal/prices"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
+	"enforce/internal/session"
 	"enforce/internal/session/cost"
 	"enforce/internal/transcript"
 )
@@ -68,11 +68,11 @@ func NewUsage(q report.Query, by Grouping) Usage {
 }
 
 // UsageOf is [NewUsage] for a caller that has the requests of each session already.
-func UsageOf(q report.Query, by Grouping, sessions []*history.Session, perSession [][]history.Billed) Usage {
+func UsageOf(q report.Query, by Grouping, sessions []*session.Session, perSession [][]session.TimedRequest) Usage {
 	u := Usage{By: by}
 	rows := map[privacy.Text]*Total{}
 	unpriced := map[privacy.Text]bool{}
-	var costliest *history.Session
+	var costliest *session.Session
 	var most Total
 	projectOf := report.ProjectNamer(q)
 	for i, requests := range perSession {

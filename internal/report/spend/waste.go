@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"enforce/internal/collect"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
 	"enforce/internal/report"
+	"enforce/internal/session"
 	"enforce/internal/session/cost"
+	"enforce/internal/session/replay"
 	"enforce/internal/session/timeline"
 )
 
@@ -46,24 +46,24 @@ func NewWaste(q report.Query) Waste {
 }
 
 // wasteOf modifies the lists of requests. Friction needs the same timelines, so this caches its input too.
-func wasteOf(q report.Query, sessions []*history.Session, perSession [][]history.Billed) Waste {
-	spent := map[*history.Session][]history.Billed{}
-	partial := map[*history.Session]bool{}
+func wasteOf(q report.Query, sessions []*session.Session, perSession [][]session.TimedRequest) Waste {
+	spent := map[*session.Session][]session.TimedRequest{}
+	partial := map[*session.Session]bool{}
 	for i, requests := range perSession {
-		spent[sessions[i]] = slices.DeleteFunc(requests, func(b history.Billed) bool { return !q.Covers(b.UnixMilli) })
+		spent[sessions[i]] = slices.DeleteFunc(requests, func(b session.TimedRequest) bool { return !q.Covers(b.UnixMilli) })
 		partial[sessions[i]] = len(spent[sessions[i]]) < len(requests)
 	}
-	sessions = history.Filter(sessions, func(s *history.Session) bool { return len(spent[s]) > 0 })
+	sessions = session.Filter(sessions, func(s *session.Session) bool { return len(spent[s]) > 0 })
 	policies := replay.Policies(q.History, sessions)
-	stamp := func(s *history.Session) string {
+	stamp := func(s *session.Session) string {
 		return fmt.Sprint(policies[s].Stamp, len(spent[s]), partial[s], q.Prices.UserText)
 	}
 	var mutex sync.Mutex
-	problems := map[*history.Session]timeline.Problems{}
-	costs := history.Gather(q.History, "waste", sessions, stamp, func(s *history.Session) SessionCost {
+	problems := map[*session.Session]timeline.Problems{}
+	costs := session.Gather(q.History, "waste", sessions, stamp, func(s *session.Session) SessionCost {
 		var r Receipt
 		one := SessionCost{Start: spent[s][0].Time(), Partial: partial[s], Agent: s.Agent.Name, Requests: len(spent[s])}
-		own := map[uint64]history.Billed{}
+		own := map[uint64]session.TimedRequest{}
 		for _, b := range spent[s] {
 			r.Totals.Cost.Add(cost.Of(q.Prices, b))
 			own[b.ID] = b
@@ -78,7 +78,7 @@ func wasteOf(q report.Query, sessions []*history.Session, perSession [][]history
 		problems[s] = found
 		return one
 	})
-	timeline.GatherProblems(q.History, slices.Collect(maps.Keys(problems)), policies, func(s *history.Session) timeline.Problems {
+	timeline.GatherProblems(q.History, slices.Collect(maps.Keys(problems)), policies, func(s *session.Session) timeline.Problems {
 		return problems[s]
 	})
 	return SumWaste(costs)

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"enforce/internal/collect"
-	"enforce/internal/history"
 	"enforce/internal/prices"
 	"enforce/internal/privacy"
+	"enforce/internal/session"
 	"enforce/internal/session/timeline"
 	"enforce/internal/text"
 	"enforce/internal/transcript"
@@ -39,7 +39,7 @@ type Allocation struct {
 }
 
 // Allocate divides the cost of a timeline's requests. Only those in own are charged; the rest were copied from another session.
-func Allocate(list *prices.List, tl *timeline.Timeline, own map[uint64]history.Billed) *Allocation {
+func Allocate(list *prices.List, tl *timeline.Timeline, own map[uint64]session.TimedRequest) *Allocation {
 	a := &Allocation{Charges: map[timeline.Cause]*Charge{}}
 	windows := map[string]*contextWindow{}
 	looping := map[int]bool{}
@@ -75,10 +75,10 @@ func Allocate(list *prices.List, tl *timeline.Timeline, own map[uint64]history.B
 		case transcript.Compacted:
 			a.compact(w, e)
 		case transcript.Requested:
-			billed, ours := own[tl.Bill.Requests[e.Request].ID]
+			billed, ours := own[tl.Requests.List[e.Request].ID]
 			rates, _ := list.Rates(billed.Request, billed.Time())
 			if !ours { // it still shows what the context held
-				billed = tl.Bill.Requests[e.Request]
+				billed = tl.Requests.List[e.Request]
 			}
 			var whole timeline.Cause // the one that pays for all of the request, if any
 			if !tl.IsConversationRequest(e) {
@@ -129,7 +129,7 @@ func (a *Allocation) charge(cause timeline.Cause, carried int, usd float64) *Cha
 }
 
 // addRequest brings the window to the request's measured size, and if it is to be charged, shares out its cost.
-func (a *Allocation) addRequest(w *contextWindow, e *timeline.Entry, billed history.Billed, rates prices.Rates, charged bool) {
+func (a *Allocation) addRequest(w *contextWindow, e *timeline.Entry, billed session.TimedRequest, rates prices.Rates, charged bool) {
 	size := billed.Context()
 	a.resize(w, size, e.Time)
 	old := w.size

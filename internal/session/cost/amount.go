@@ -7,9 +7,9 @@ import (
 	"math"
 	"strconv"
 
-	"enforce/internal/history"
 	"enforce/internal/prices"
 	"enforce/internal/privacy"
+	"enforce/internal/session"
 )
 
 // Amount is money at list prices. In JSON it is a number, or null if all of it is unpriced.
@@ -66,13 +66,13 @@ func (a Amount) MarshalJSON() ([]byte, error) {
 }
 
 // Of returns what a request cost.
-func Of(list *prices.List, b history.Billed) Amount {
+func Of(list *prices.List, b session.TimedRequest) Amount {
 	rates, ok := list.Rates(b.Request, b.Time())
 	return ForRequest(rates.Cost(b.Request), ok)
 }
 
 // Carrying returns what a request paid for some tokens of its context, fresh ones or cached.
-func Carrying(list *prices.List, b history.Billed, tokens float64, fresh bool) Amount {
+func Carrying(list *prices.List, b session.TimedRequest, tokens float64, fresh bool) Amount {
 	rates, ok := list.Rates(b.Request, b.Time())
 	if fresh && b.Context() > b.CacheRead {
 		return ForRequest(tokens*rates.PerUncachedToken(b.Tokens), ok)

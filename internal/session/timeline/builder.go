@@ -8,8 +8,8 @@ import (
 
 	"enforce/hooks/hidden"
 	"enforce/hooks/loops"
-	"enforce/internal/history"
-	"enforce/internal/replay"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/policy"
@@ -34,7 +34,7 @@ type threadState struct {
 }
 
 // Build reads a whole session. watch, unless nil, is given each step with the entry that it became.
-func Build(s *history.Session, p *replay.Policy, watch func(*replay.Step, *Entry)) *Timeline {
+func Build(s *session.Session, p *replay.Policy, watch func(*replay.Step, *Entry)) *Timeline {
 	return NewBuilder().Add(s, p, watch)
 }
 
@@ -42,7 +42,7 @@ func Build(s *history.Session, p *replay.Policy, watch func(*replay.Step, *Entry
 func NewBuilder() *Builder { return &Builder{threads: map[string]*threadState{}} }
 
 // Add adds a session's records to the timeline so far.
-func (b *Builder) Add(s *history.Session, p *replay.Policy, watch func(*replay.Step, *Entry)) *Timeline {
+func (b *Builder) Add(s *session.Session, p *replay.Policy, watch func(*replay.Step, *Entry)) *Timeline {
 	for step := range replay.Steps(s, p, transcript.Everything) {
 		step.Env.Project.Config = policy.DefaultConfig() // what happened does not depend on what is switched on
 		thread := b.threads[step.Thread]
@@ -57,7 +57,7 @@ func (b *Builder) Add(s *history.Session, p *replay.Policy, watch func(*replay.S
 		switch step.Kind {
 		case transcript.Requested:
 			var fresh bool
-			e.Request, fresh = b.Bill.Add(s, step.Record)
+			e.Request, fresh = b.Requests.Add(s, step.Record)
 			if !fresh {
 				continue
 			}

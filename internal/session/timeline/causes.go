@@ -5,7 +5,7 @@ import (
 
 	"enforce/hooks/shield"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
+	"enforce/internal/session/replay"
 	"enforce/internal/tool"
 	"enforce/policy/shell"
 )

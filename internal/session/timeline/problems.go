@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
-	"enforce/internal/replay"
+	"enforce/internal/session"
+	"enforce/internal/session/replay"
 	"enforce/internal/text"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
@@ -43,9 +43,9 @@ func (t *Timeline) Problems() Problems { return Problems{t.findProblems(), t.End
 
 // GatherProblems returns each session's problems, from the cache or else from find.
 func GatherProblems(
-	h *history.History, sessions []*history.Session, policies replay.PolicyMap, find func(*history.Session) Problems,
+	h *session.History, sessions []*session.Session, policies replay.PolicyMap, find func(*session.Session) Problems,
 ) []Problems {
-	return history.Gather(h, "friction", sessions, policies.Stamp, find)
+	return session.Gather(h, "friction", sessions, policies.Stamp, find)
 }
 
 func (t *Timeline) findProblems() []Problem {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"enforce/internal/history"
 	"enforce/internal/privacy"
+	"enforce/internal/session"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/state"
@@ -82,9 +82,9 @@ func (e *Entry) Succeeded() bool {
 
 // Timeline is a session's entries in order, with its requests and its loops.
 type Timeline struct {
-	Entries []Entry
-	Bill    history.Bill
-	Loops   []Loop
+	Entries  []Entry
+	Requests session.RequestSet
+	Loops    []Loop
 	CallNumbers
 	End time.Time
 }
@@ -100,12 +100,12 @@ func (t *Timeline) Prompts() []privacy.Text {
 	return slices.Compact(prompts)
 }
 
-// MinRequest is the length below which a prompt is taken for a mere answer, such as "yes, go ahead".
-const MinRequest = 16
+// MinTaskLength is the length below which a prompt is taken for a mere answer, such as "yes, go ahead".
+const MinTaskLength = 16
 
 // IsConversationRequest reports whether an entry is a request of its thread's conversation, not one for a title or a summary.
 func (t *Timeline) IsConversationRequest(e *Entry) bool {
-	return e.Kind == transcript.Requested && !t.Bill.Requests[e.Request].Aside
+	return e.Kind == transcript.Requested && !t.Requests.List[e.Request].Aside
 }
 
 // MaxPrompt is how much of a prompt reports quote.

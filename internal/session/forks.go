@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"slices"
@@ -10,15 +10,17 @@ import (
 
 // WithForkSources adds the sessions that these may have copied requests from, from a time on: those of the same agent
 // that were written to meanwhile, in the same project, or in any if the log shows that it is a fork.
-func (h *History) WithForkSources(sessions []*Session, bills []Packed, since time.Time) []*Session {
+func (h *History) WithForkSources(sessions []*Session, bills []StoredRequests, since time.Time) []*Session {
 	type family struct {
 		agent    privacy.Text
 		project  string
 		anywhere bool
 	}
-	spans, given := map[family]*[2]time.Time{}, make(map[*Session]bool, len(sessions))
+	spans := map[family]*[2]time.Time{}
+	given := make(map[*Session]bool, len(sessions))
 	for i, s := range sessions {
-		from, f := s.Start, family{agent: s.Agent.Name, project: s.Project()}
+		from := s.Start
+		f := family{agent: s.Agent.Name, project: s.Project()}
 		if first := time.UnixMilli(bills[i].First); bills[i].Count > 0 && (bills[i].Copies || s.Start.Sub(first) > time.Second) {
 			f = family{agent: s.Agent.Name, anywhere: true}
 			from = slices.MinFunc([]time.Time{from, first}, time.Time.Compare)
@@ -28,11 +30,11 @@ func (h *History) WithForkSources(sessions []*Session, bills []Packed, since tim
 		if span[0].IsZero() || from.Before(span[0]) {
 			span[0] = from
 		}
-		span[1] = Later(span[1], Later(s.Start, s.Updated))
+		span[1] = collect.Later(span[1], collect.Later(s.Start, s.Updated))
 	}
 	return Filter(h.Sessions, func(s *Session) bool {
 		during := func(span *[2]time.Time) bool {
-			return span != nil && !s.Start.After(span[1]) && !s.Updated.Before(Later(span[0], since))
+			return span != nil && !s.Start.After(span[1]) && !s.Updated.Before(collect.Later(span[0], since))
 		}
 		return given[s] || during(spans[family{agent: s.Agent.Name, anywhere: true}]) || during(spans[family{agent: s.Agent.Name, project: s.Project()}])
 	})
@@ -40,26 +42,19 @@ func (h *History) WithForkSources(sessions []*Session, bills []Packed, since tim
 
 // OwnRequests returns the requests that each of the sessions made itself. They must be in the order in which
 // they began. Of those before since, one that was only copied may be among them.
-func (h *History) OwnRequests(sessions []*Session, since time.Time) [][]Billed {
-	bills := h.Bills(sessions)
+func (h *History) OwnRequests(sessions []*Session, since time.Time) [][]TimedRequest {
+	bills := h.Requests(sessions)
 	kin := h.WithForkSources(sessions, bills, since)
 	if len(kin) == len(sessions) {
-		return Settle(bills)
+		return DropCopies(bills)
 	}
-	return SettleSome(h.Bills(kin), func(i int) bool {
+	return dropCopiesOfSome(h.Requests(kin), func(i int) bool {
 		wanted := len(sessions) > 0 && kin[i] == sessions[0]
 		if wanted {
 			sessions = sessions[1:]
 		}
 		return wanted
 	})
-}
-
-func Later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }
 
 // CopiedCalls tells a call from its copies in forked sessions, which must be gone through in the order in which they began.

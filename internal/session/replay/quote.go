@@ -78,7 +78,7 @@ func (s *Step) QuoteCall() (input, output privacy.Text) {
 	for _, look := range s.Script().ShownFiles {
 		script.ShownFiles = append(script.ShownFiles, shell.OutputPart{Kind: look.Kind, Dir: look.Dir, Path: look.Path, FromHistory: look.FromHistory})
 	}
-	setting := privatelines.Sources{Project: s.Env.Project, Files: oncePrivate{project: s.Env.Project}}
+	setting := privatelines.Sources{Project: s.Env.Project, Files: diskWithDeletedPrivateFiles{project: s.Env.Project}}
 	return input, s.quoteOutput(privatelines.ForScript(setting, &script))
 }
 
@@ -123,16 +123,16 @@ func (s *Step) withheld(file string) privacy.Text {
 	return "(not shown: " + s.Env.Name(file) + " is private)"
 }
 
-// oncePrivate is today's disk, on which a private file that has gone since is still there.
-type oncePrivate struct {
+// diskWithDeletedPrivateFiles is today's disk, on which a private file that has gone since is still there.
+type diskWithDeletedPrivateFiles struct {
 	disk.OS
 	project *policy.Project
 }
 
-func (d oncePrivate) Stat(path string) (fs.FileInfo, error) {
+func (d diskWithDeletedPrivateFiles) Stat(path string) (fs.FileInfo, error) {
 	found, err := d.OS.Stat(path)
 	if err != nil && d.project.NamedPrivate(path) {
-		return info{}, nil
+		return fileInfo{}, nil
 	}
 	return found, err
 }

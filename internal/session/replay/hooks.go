@@ -10,8 +10,8 @@ import (
 	"enforce/hooks/firewall"
 	"enforce/internal/agents"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
+	"enforce/internal/session"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/policy/shell"
@@ -24,56 +24,59 @@ const (
 	UnknownSize = "the log does not show how large the file was"
 	Wildcard    = "a wildcard names files that the log does not list"
 	OutputGone  = "the client kept its output in a file that is gone"
-	TooInvolved = "the command is past a limit of the analysis"
+	TooComplex  = "the command is past a limit of the analysis"
 	NoResult    = "the agent's log has no results, so only the call itself was judged"
 )
 
-// Judged is what the hooks would have made of one step.
-type Judged struct {
+// HookResult is what the hooks would have made of one step.
+type HookResult struct {
 	Decisions []event.Decision
 	// Unjudged says what was missing, if anything.
 	Unjudged privacy.Text
 }
 
 // Hooks plays a session to the hooks' checks, and gives each step with what they decide.
-func Hooks(s *history.Session, p *Policy, each func(*Step, Judged)) {
-	var h player
+func Hooks(s *session.Session, p *Policy, each func(*Step, HookResult)) {
+	var h hookReplayer
 	for step := range Steps(s, p, transcript.Everything) {
 		if h.Step == nil {
-			h.Step, h.client.Adapter, step.Env.Client = step, agents.For(s.Agent.Name.String()), &h.client
-			h.fire(&event.Event{Kind: event.SessionStart, Start: event.Fresh, Time: step.Time, Thread: state.Thread{Session: s.ID.String()}})
+			h.Step = step
+			step.Env.Client = &h.client
+			h.client.Adapter = agents.For(s.Agent.Name.String())
+			h.runHook(&event.Event{Kind: event.SessionStart, Start: event.Fresh, Time: step.Time, Thread: state.Thread{Session: s.ID.String()}})
 		}
-		h.Judged = Judged{}
-		h.client.see(step.Record)
+		h.HookResult = HookResult{}
+		h.client.observe(step.Record)
 		switch e := &step.Event; step.Kind {
 		case transcript.Prompted:
-			h.fire(e)
+			h.runHook(e)
 		case transcript.Compacted:
 			e.Kind = event.BeforeCompact
-			h.fire(e)
-			e.Kind, e.Start = event.SessionStart, event.Compacted
-			h.fire(e)
+			h.runHook(e)
+			e.Kind = event.SessionStart
+			e.Start = event.Compacted
+			h.runHook(e)
 		case transcript.Called:
-			h.call(s)
+			h.replayCall(s)
 		default:
 		}
-		each(step, h.Judged)
+		each(step, h.HookResult)
 	}
 }
 
-type player struct {
+type hookReplayer struct {
 	*Step
-	Judged
-	client pastClient
+	HookResult
+	client loggedClient
 }
 
-func (h *player) fire(e *event.Event) event.Decision {
+func (h *hookReplayer) runHook(e *event.Event) event.Decision {
 	kind := e.Kind
 	// Some clients have one event for success and failure, or for commands that end either way.
-	if kind == event.ToolFailed && (!h.client.hears(kind) || e.Call.Action == tool.Shell && h.client.Can(event.Replace, e)) {
+	if kind == event.ToolFailed && (!h.client.hasHook(kind) || e.Call.Action == tool.Shell && h.client.Can(event.Replace, e)) {
 		kind = event.AfterTool
 	}
-	if !h.client.hears(kind) {
+	if !h.client.hasHook(kind) {
 		return event.Decision{}
 	}
 	list := checks.For(kind)
@@ -89,10 +92,10 @@ func (h *player) fire(e *event.Event) event.Decision {
 	return hooks.Decide(e, h.Env, list...)
 }
 
-func (h *player) call(s *history.Session) {
+func (h *hookReplayer) replayCall(s *session.Session) {
 	e := &h.Event
 	batch := event.Event{Kind: event.AfterBatch, Time: h.Time, Thread: e.Thread, PromptID: e.PromptID, Dir: e.Dir}
-	defer h.fire(&batch)
+	defer h.runHook(&batch)
 	if !h.Ran {
 		h.Unjudged = NeverRan
 		return
@@ -105,12 +108,15 @@ func (h *player) call(s *history.Session) {
 	}
 	unknown := h.showFiles(s)
 	if after := e.Kind; !h.Resumed {
-		e.Kind, e.Time = event.BeforeTool, h.Began
-		d := h.fire(e)
-		e.Kind, e.Time = after, h.Time
+		e.Kind = event.BeforeTool
+		e.Time = h.Began
+		d := h.runHook(e)
+		e.Kind = after
+		e.Time = h.Time
 		switch {
-		case d.Verdict == event.Deny && h.unmeasured(unknown):
-			h.Decisions, h.Unjudged = nil, UnknownSize
+		case d.Verdict == event.Deny && h.deniedForUnknownSize(unknown):
+			h.Decisions = nil
+			h.Unjudged = UnknownSize
 		case d.Verdict == event.Deny:
 			h.Unjudged = ""
 			return
@@ -120,13 +126,13 @@ func (h *player) call(s *history.Session) {
 	}
 	if h.NoResult {
 		h.Unjudged = NoResult
-	} else if h.fire(e); len(h.Env.Faults) > 0 && h.Unjudged == "" {
-		h.Unjudged = TooInvolved
+	} else if h.runHook(e); len(h.Env.Faults) > 0 && h.Unjudged == "" {
+		h.Unjudged = TooComplex
 	}
 }
 
-// unmeasured reports whether a denial rests on the size of one of these files.
-func (h *player) unmeasured(unknown []string) bool {
+// deniedForUnknownSize reports whether a denial rests on the size of one of these files.
+func (h *hookReplayer) deniedForUnknownSize(unknown []string) bool {
 	found := firewall.Findings(&h.Event, h.Env)
 	if len(found) == 0 || !found[0].Denied || found[0].Class != firewall.Noise || !slices.Contains(unknown, found[0].Look.Path) {
 		return false
@@ -136,16 +142,18 @@ func (h *player) unmeasured(unknown []string) bool {
 
 // showFiles puts what the call displayed where the checks will look for it. It
 // returns the files that it displayed and whose size cannot be told.
-func (h *player) showFiles(s *history.Session) (unknown []string) {
+func (h *hookReplayer) showFiles(s *session.Session) (unknown []string) {
 	clear(h.files.shown)
-	result, limits := &h.Event.Result, h.Env.Project.Config
+	result := &h.Event.Result
+	limits := h.Env.Project.Config
 	h.files.saved = ""
 	if result.File != "" {
 		// A log could name any file, so only one beside it is opened.
 		if _, beside := disk.Rel(disk.Parent(s.Logs[0].Path), disk.Clean(result.File)); beside && disk.Exists(disk.OS{}, result.File) {
 			h.files.saved = result.File
 		} else {
-			result.File, h.Unjudged = "", OutputGone
+			result.File = ""
+			h.Unjudged = OutputGone
 			result.Output = result.Output[:min(len(result.Output), h.Shown)]
 		}
 	}
@@ -157,7 +165,7 @@ func (h *player) showFiles(s *history.Session) (unknown []string) {
 			return []string{disk.Clean(h.Call.Path)}
 		}
 		rest := max(result.TotalLines-result.Skip-result.Lines, 0)
-		h.files.shown[disk.Clean(h.Call.Path)] = blank(result.Skip) + result.Output + blank(rest)
+		h.files.shown[disk.Clean(h.Call.Path)] = blankLines(result.Skip) + result.Output + blankLines(rest)
 		return nil
 	}
 	script := h.Script()
@@ -168,7 +176,7 @@ func (h *player) showFiles(s *history.Session) (unknown []string) {
 		switch file := disk.Clean(look.Path); {
 		case look.Kind != shell.File:
 		case known && !strings.ContainsAny(file, "*?"):
-			h.files.shown[file] = blank(look.Skip) + result.Output
+			h.files.shown[file] = blankLines(look.Skip) + result.Output
 		default:
 			unknown = append(unknown, file)
 			if strings.ContainsAny(file, "*?") && !look.LinesSelected && !known {
@@ -179,5 +187,5 @@ func (h *player) showFiles(s *history.Session) (unknown []string) {
 	return unknown
 }
 
-// blank stands for lines that were not shown.
-func blank(lines int) string { return strings.Repeat("\n", min(lines, 1<<20)) }
+// blankLines stands for lines that were not shown.
+func blankLines(lines int) string { return strings.Repeat("\n", min(lines, 1<<20)) }

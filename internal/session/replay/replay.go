@@ -13,8 +13,8 @@ import (
 	"enforce/hooks/event"
 	"enforce/internal/agents"
 	"enforce/internal/disk"
-	"enforce/internal/history"
 	"enforce/internal/privacy"
+	"enforce/internal/session"
 	"enforce/internal/tool"
 	"enforce/internal/transcript"
 	"enforce/policy/shell"
@@ -29,15 +29,15 @@ type Step struct {
 	Ran bool
 	Env *event.Env
 
-	files *pastFiles
+	files *loggedFiles
 }
 
 // Steps yields a session's records. The step is reused, and has one Env throughout.
-func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*Step] {
+func Steps(s *session.Session, p *Policy, detail transcript.Detail) iter.Seq[*Step] {
 	return func(yield func(*Step) bool) {
-		files := p.disk()
+		files := p.newLoggedFiles()
 		step := Step{files: files, Env: &event.Env{
-			Project: p.open(files), Files: files, State: state.Open("", s.Start, 0), Client: agents.For(s.Agent.Name.String()),
+			Project: p.openProject(files), Files: files, State: state.Open("", s.Start, 0), Client: agents.For(s.Agent.Name.String()),
 			Secrets: s.Secrets(),
 		}}
 		prompts := 0
@@ -48,11 +48,13 @@ func Steps(s *history.Session, p *Policy, detail transcript.Detail) iter.Seq[*St
 			if r.Dir == "" {
 				r.Dir = p.root
 			}
-			step.Record, step.Env.Faults = r, nil
+			step.Record = r
+			step.Env.Faults = nil
 			step.Event, step.Ran = event.FromRecord(r, state.Thread{Session: s.ID.String(), Agent: r.Thread})
 			step.Event.PromptID = strconv.Itoa(prompts)
 			if r.Outcome == transcript.Failed && r.Result.ExitCode == 1 && !tool.Failed(r.Call.Command, 1) {
-				r.Outcome, step.Event.Kind = transcript.Succeeded, event.AfterTool
+				r.Outcome = transcript.Succeeded
+				step.Event.Kind = event.AfterTool
 			}
 			if !yield(&step) {
 				return

@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"path"
@@ -45,7 +45,8 @@ func (s *Scrubbers) opener(tree policy.Worktree) func() *privacy.Scrubber {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.byTree == nil {
-		s.byTree, s.byRoot = map[policy.Worktree]func() *privacy.Scrubber{}, map[string]func() *privacy.Scrubber{}
+		s.byTree = map[policy.Worktree]func() *privacy.Scrubber{}
+		s.byRoot = map[string]func() *privacy.Scrubber{}
 	}
 	if s.byTree[tree] == nil {
 		root := tree.Main
@@ -72,8 +73,8 @@ func (s *Scrubbers) open(root string) *privacy.Scrubber {
 // Secrets returns the scrubber of the session's project.
 func (s *Session) Secrets() *privacy.Scrubber { return s.history.Secrets.Of(s.Tree()) }
 
-// Owners finds the project that something which the hooks stored belongs to.
-type Owners struct {
+// StateScrubbers finds the project that something which the hooks stored belongs to.
+type StateScrubbers struct {
 	history   *History
 	here      policy.Worktree
 	bySession map[string]*Session
@@ -81,9 +82,9 @@ type Owners struct {
 	byKey map[string]policy.Worktree
 }
 
-// Owners returns one that takes what it cannot place for the project's where the user is.
-func (h *History) Owners(here policy.Worktree) *Owners {
-	o := &Owners{history: h, here: here, bySession: make(map[string]*Session, len(h.Sessions))}
+// StateScrubbers returns one that takes what it cannot place for the project's where the user is.
+func (h *History) StateScrubbers(here policy.Worktree) *StateScrubbers {
+	o := &StateScrubbers{history: h, here: here, bySession: make(map[string]*Session, len(h.Sessions))}
 	for _, s := range h.Sessions {
 		o.bySession[s.ID.String()] = s
 	}
@@ -91,7 +92,7 @@ func (h *History) Owners(here policy.Worktree) *Owners {
 }
 
 // Of returns the scrubber for what was stored in a state folder. If no log tells whose that is, it goes by the session.
-func (o *Owners) Of(session, stateDir string) *privacy.Scrubber {
+func (o *StateScrubbers) Of(session, stateDir string) *privacy.Scrubber {
 	if tree, found := o.projectOf(stateDir); found {
 		return o.history.Secrets.Of(tree)
 	}
@@ -101,7 +102,7 @@ func (o *Owners) Of(session, stateDir string) *privacy.Scrubber {
 	return o.history.Secrets.Of(o.here)
 }
 
-func (o *Owners) projectOf(stateDir string) (policy.Worktree, bool) {
+func (o *StateScrubbers) projectOf(stateDir string) (policy.Worktree, bool) {
 	key := path.Base(stateDir)
 	if key == policy.Key(o.here.Main) {
 		return o.here, true

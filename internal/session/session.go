@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"iter"
@@ -37,7 +37,7 @@ func (s *Session) Records(detail transcript.Detail) iter.Seq[*transcript.Record]
 	return func(yield func(*transcript.Record) bool) {
 		s.Malformed = 0
 		if len(s.Logs) == 1 {
-			s.log(0, detail)(yield)
+			s.recordsOfLog(0, detail)(yield)
 			return
 		}
 		type identity struct {
@@ -64,16 +64,17 @@ func (s *Session) Records(detail transcript.Detail) iter.Seq[*transcript.Record]
 	}
 }
 
-func (s *Session) log(i int, detail transcript.Detail) iter.Seq[*transcript.Record] {
+func (s *Session) recordsOfLog(i int, detail transcript.Detail) iter.Seq[*transcript.Record] {
 	return func(yield func(*transcript.Record) bool) {
-		malformed, err := s.Agent.read(s.Logs[i], detail, func(r *transcript.Record) bool {
+		malformed, err := s.Agent.Read(s.Logs[i], detail, func(r *transcript.Record) bool {
 			if r.Thread == s.ID.String() { // a subagent that stands alone
 				r.Thread = ""
 			}
 			return yield(r)
 		})
-		s.Malformed, s.failed = s.Malformed+malformed, s.failed || err != nil
-		s.history.complain(s.Logs[i], err)
+		s.Malformed += malformed
+		s.failed = s.failed || err != nil
+		s.history.noteUnreadable(s.Logs[i], err)
 	}
 }
 
@@ -104,13 +105,14 @@ func (s *Session) merged(detail transcript.Detail) iter.Seq2[int, *transcript.Re
 			st := streams[len(streams)-1]
 			streams = streams[:len(streams)-1]
 			if st.next == nil {
-				st.next, st.stop = iter.Pull(s.log(st.log, detail))
+				st.next, st.stop = iter.Pull(s.recordsOfLog(st.log, detail))
 				defer st.stop()
 			} else if !yield(st.log, st.head) {
 				return
 			}
 			if r, ok := st.next(); ok {
-				st.head, st.at = r, r.Time
+				st.head = r
+				st.at = r.Time
 				queue(st)
 			}
 		}

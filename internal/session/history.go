@@ -1,6 +1,6 @@
 // Package history finds the sessions in the agents' logs, says which project
 // each belongs to, and keeps what has been worked out from them.
-package history
+package session
 
 import (
 	"cmp"
@@ -15,6 +15,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"enforce/internal/parallel"
 	"enforce/internal/privacy"
 	"enforce/internal/transcript"
 	"enforce/policy"
@@ -61,14 +62,15 @@ func OpenReadOnly(secrets *Scrubbers) (*History, error) { return open(secrets, t
 func open(secrets *Scrubbers, readOnly bool) (*History, error) {
 	getenv := secrets.Getenv
 	h := &History{User: policy.FindUser(getenv), Getenv: getenv, Secrets: secrets, readOnly: readOnly}
-	h.trees, h.problems = map[string]policy.Worktree{}, map[string]error{}
+	h.trees = map[string]policy.Worktree{}
+	h.problems = map[string]error{}
 	if h.User.Home == "" {
 		return nil, policy.ErrNoHome
 	}
 	h.cache = h.User.Cache(getenv)
 	var logs []Log
 	for _, agent := range Agents() {
-		for _, log := range agent.find(getenv, h.User.Home, h.complain) {
+		for _, log := range agent.Logs(getenv, h.User.Home, h.noteUnreadable) {
 			log.agent = &agent
 			logs = append(logs, log)
 		}
@@ -82,7 +84,7 @@ func open(secrets *Scrubbers, readOnly bool) (*History, error) {
 type storedHead struct {
 	ID, Parent privacy.Text
 	Subagent   bool
-	Dir        Sealed
+	Dir        EncryptedPaths
 	Start      time.Time
 }
 
@@ -90,24 +92,26 @@ type storedHead struct {
 func scrubID(id string) privacy.Text { return privacy.WithoutProject().Line(id, 128) }
 
 func (h *History) readHeads(logs []Log) {
-	jobs, names := make([]job, len(logs)), make(map[uint64]bool, len(logs))
+	jobs := make([]cacheJob, len(logs))
+	names := make(map[uint64]bool, len(logs))
 	for i, log := range logs {
-		jobs[i] = job{name: xxhash.Sum64String(log.Path), stamp: log.stamp()}
+		jobs[i] = cacheJob{name: xxhash.Sum64String(log.Path), stamp: log.stamp()}
 		names[jobs[i].name] = true
 	}
 	current := func(int, storedHead) bool { return true }
 	heads := cached(h, "heads", jobs, names, current, func(i int) (storedHead, bool) {
 		log := logs[i]
-		head, err := log.agent.head(log)
-		h.complain(log, err)
+		head, err := log.agent.Head(log)
+		h.noteUnreadable(log, err)
 		id := scrubID(cmp.Or(head.ID, log.name()))
-		return storedHead{id, scrubID(head.Parent), head.Subagent, log.sealDir(head.Dir), head.Start}, err == nil
+		return storedHead{id, scrubID(head.Parent), head.Subagent, log.encryptDir(head.Dir), head.Start}, err == nil
 	})
-	InParallel(len(logs), func(i int) {
-		log, head := &logs[i], heads[i]
+	parallel.For(len(logs), func(i int) {
+		log := &logs[i]
+		head := heads[i]
 		log.id, log.parent = head.ID, head.Parent
 		log.Head = transcript.Head{ID: head.ID.String(), Parent: head.Parent.String(), Subagent: head.Subagent, Start: head.Start}
-		log.Dir = log.unsealDir(head.Dir)
+		log.Dir = log.decryptDir(head.Dir)
 	})
 }
 
@@ -135,9 +139,11 @@ func (h *History) group(logs []Log) {
 		s := byName[log.agent.Name+" "+id]
 		if s == nil {
 			s = &Session{ID: id, Agent: log.agent, Dir: log.Dir, Start: log.Start, history: h}
-			byName[log.agent.Name+" "+id], h.Sessions = s, append(h.Sessions, s)
+			byName[log.agent.Name+" "+id] = s
+			h.Sessions = append(h.Sessions, s)
 		}
-		s.Logs, s.Size = append(s.Logs, log), s.Size+log.Size
+		s.Logs = append(s.Logs, log)
+		s.Size += log.Size
 		if log.Updated.After(s.Updated) {
 			s.Updated = log.Updated
 		}
@@ -217,7 +223,7 @@ func Filter(sessions []*Session, keep func(*Session) bool) []*Session {
 	return kept
 }
 
-func (h *History) complain(log Log, err error) {
+func (h *History) noteUnreadable(log Log, err error) {
 	if err != nil {
 		h.mutex.Lock()
 		defer h.mutex.Unlock()
@@ -239,10 +245,10 @@ func (h *History) Problems() []error {
 // LatestFirst puts the latest session first. A file's time changes when it is copied, so the requests' own are used.
 func (h *History) LatestFirst(sessions []*Session) []*Session {
 	when := make(map[*Session]int64, len(sessions))
-	for i, bill := range h.Bills(sessions) {
+	for i, bill := range h.Requests(sessions) {
 		s := sessions[i]
 		when[s] = max(s.Start.UnixMilli(), bill.Last)
-		if s.Agent.Bare {
+		if s.Agent.LacksResults {
 			when[s] = max(when[s], s.Updated.UnixMilli())
 		} else if bill.Count == 0 { // nothing was asked in it, so it is the last choice
 			when[s] -= 1 << 50

@@ -7,8 +7,9 @@ import (
 
 	"enforce/installer"
 	"enforce/internal/disk"
-	"enforce/internal/history"
+	"enforce/internal/parallel"
 	"enforce/internal/prices"
+	"enforce/internal/session"
 	"enforce/policy"
 )
 
@@ -26,18 +27,18 @@ type Policy struct {
 }
 
 // PolicyMap has the policy of each of some sessions.
-type PolicyMap map[*history.Session]*Policy
+type PolicyMap map[*session.Session]*Policy
 
-// Stamp returns the stamp of a session's policy, as a salt for [history.Gather].
-func (m PolicyMap) Stamp(s *history.Session) string { return m[s].Stamp }
+// Stamp returns the stamp of a session's policy, as a salt for [session.Gather].
+func (m PolicyMap) Stamp(s *session.Session) string { return m[s].Stamp }
 
 // Policies returns today's policy for the checkout of each session.
-func Policies(h *history.History, sessions []*history.Session) PolicyMap {
+func Policies(h *session.History, sessions []*session.Session) PolicyMap {
 	return policies(h, sessions, func(*Policy) {})
 }
 
 // ExactPolicies is [Policies] in which default rules get the exceptions for tracked source, which takes a run of git.
-func ExactPolicies(ctx context.Context, h *history.History, sessions []*history.Session) PolicyMap {
+func ExactPolicies(ctx context.Context, h *session.History, sessions []*session.Session) PolicyMap {
 	return policies(h, sessions, func(p *Policy) {
 		if !disk.Exists(disk.OS{}, p.root+"/.git") {
 			return
@@ -48,16 +49,17 @@ func ExactPolicies(ctx context.Context, h *history.History, sessions []*history.
 	})
 }
 
-func policies(h *history.History, sessions []*history.Session, refineDefaults func(*Policy)) PolicyMap {
+func policies(h *session.History, sessions []*session.Session, refineDefaults func(*Policy)) PolicyMap {
 	var trees []policy.Worktree
 	index := map[policy.Worktree]int{}
 	for _, s := range sessions {
 		if _, ok := index[s.Tree()]; !ok {
-			index[s.Tree()], trees = len(trees), append(trees, s.Tree())
+			index[s.Tree()] = len(trees)
+			trees = append(trees, s.Tree())
 		}
 	}
 	found := make([]*Policy, len(trees))
-	history.InParallel(len(trees), func(i int) { found[i] = findPolicy(h, trees[i], refineDefaults) })
+	parallel.For(len(trees), func(i int) { found[i] = findPolicy(h, trees[i], refineDefaults) })
 	bySession := PolicyMap{}
 	for _, s := range sessions {
 		bySession[s] = found[index[s.Tree()]]
@@ -65,7 +67,7 @@ func policies(h *history.History, sessions []*history.Session, refineDefaults fu
 	return bySession
 }
 
-func findPolicy(h *history.History, tree policy.Worktree, refineDefaults func(*Policy)) *Policy {
+func findPolicy(h *session.History, tree policy.Worktree, refineDefaults func(*Policy)) *Policy {
 	p := &Policy{root: tree.Root, getenv: h.Getenv, files: map[string]string{}, Defaults: true}
 	if p.root == "" {
 		p.root = "/"
@@ -74,7 +76,8 @@ func findPolicy(h *history.History, tree policy.Worktree, refineDefaults func(*P
 	for _, folder := range [...][2]string{{h.User.Config, h.User.Config}, {tree.Policy, own}} {
 		for _, name := range [...]string{policy.NoiseFile, policy.PrivateFile, policy.ConfigFile, prices.File} {
 			if content, err := disk.ReadText(disk.OS{}, folder[0]+"/"+name, policy.MaxFileSize); err == nil && folder[0] != "" {
-				p.files[folder[1]+"/"+name], p.Defaults = content, p.Defaults && name != policy.NoiseFile && name != policy.PrivateFile
+				p.files[folder[1]+"/"+name] = content
+				p.Defaults = p.Defaults && name != policy.NoiseFile && name != policy.PrivateFile
 			}
 		}
 	}
@@ -82,7 +85,7 @@ func findPolicy(h *history.History, tree policy.Worktree, refineDefaults func(*P
 		p.setRules(policy.DefaultUserNoise(), policy.DefaultPrivate())
 		refineDefaults(p)
 	}
-	p.Stamp = fmt.Sprint(p.root, p.files, p.open(p.disk()).Config)
+	p.Stamp = fmt.Sprint(p.root, p.files, p.openProject(p.newLoggedFiles()).Config)
 	return p
 }
 
@@ -91,29 +94,32 @@ func (p *Policy) setRules(noise, private string) {
 	p.files[own+"/"+policy.NoiseFile], p.files[own+"/"+policy.PrivateFile] = noise, private
 }
 
-// open leaves out what holds only for now: the mode, and the task, whose files are not among the policy's.
-func (p *Policy) open(files *pastFiles) *policy.Project {
+// openProject leaves out what holds only for now: the mode, and the task, whose files are not among the policy's.
+func (p *Policy) openProject(files *loggedFiles) *policy.Project {
 	byName := sync.OnceValue(func() *policy.Project { return policy.Open(files, p.root, p.getenv) })
-	project := policy.Open(withTodaysSecrets{files, byName}, p.root, p.getenv)
-	project.Config.Mode, project.Config.ModeFrom = policy.On, ""
+	project := policy.Open(loggedFilesWithSecrets{files, byName}, p.root, p.getenv)
+	project.Config.Mode = policy.On
+	project.Config.ModeFrom = ""
 	return project
 }
 
-func (p *Policy) disk() *pastFiles { return &pastFiles{policy: p, shown: map[string]string{}} }
+func (p *Policy) newLoggedFiles() *loggedFiles {
+	return &loggedFiles{policy: p, shown: map[string]string{}}
+}
 
 // NoPolicy is for a report that judges no paths.
 func NoPolicy() *Policy { return &Policy{root: "/", getenv: func(string) string { return "" }} }
 
 // PolicyAt returns today's policy for a folder's checkout, or the default one.
-func PolicyAt(h *history.History, dir string) *Policy {
+func PolicyAt(h *session.History, dir string) *Policy {
 	return findPolicy(h, h.Tree(dir), func(*Policy) {})
 }
 
 // Private reports whether the policy calls a file private.
 func (p *Policy) Private(file string) bool {
-	return p.open(p.disk()).NamedPrivate(file)
+	return p.openProject(p.newLoggedFiles()).NamedPrivate(file)
 }
 
-func PolicyOf(h *history.History, s *history.Session) *Policy {
-	return Policies(h, []*history.Session{s})[s]
+func PolicyOf(h *session.History, s *session.Session) *Policy {
+	return Policies(h, []*session.Session{s})[s]
 }

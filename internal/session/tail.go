@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"io"
@@ -11,14 +11,14 @@ import (
 
 // Tail follows one session as it is written. The zero value is ready to use.
 type Tail struct {
-	source
-	logs map[string]*place
+	Source
+	logs map[string]*readPosition
 	// calls has the log that told of each, since a parent's may repeat its subagent's.
 	calls map[[2]string]string
 }
 
-// place is how far a log has been read.
-type place struct {
+// readPosition is how far a log has been read.
+type readPosition struct {
 	stamp uint64
 	file  os.FileInfo
 	// decoder is nil for a log that can only be read whole: a database, a compressed file or one JSON document.
@@ -26,8 +26,8 @@ type place struct {
 	yield   func(*transcript.Record) bool
 }
 
-// Behind reports whether the session's logs have changed since they were last read.
-func (t *Tail) Behind(s *Session) bool {
+// IsBehind reports whether the session's logs have changed since they were last read.
+func (t *Tail) IsBehind(s *Session) bool {
 	return slices.ContainsFunc(s.Logs, func(log Log) bool {
 		log.restat()
 		p := t.logs[log.Path]
@@ -41,15 +41,20 @@ func (l *Log) restat() os.FileInfo {
 	if err != nil {
 		return nil
 	}
-	l.Size, l.Updated = info.Size(), info.ModTime()
+	l.Size = info.Size()
+	l.Updated = info.ModTime()
 	return info
 }
 
 // Next returns the session with only the records that it has gained since the
 // last call, or nil if none. With restart it has all of them, because a log was rewritten.
 func (t *Tail) Next(s *Session) (more *Session, restart bool) {
-	next, agent := *s, *s.Agent
-	next.Agent, next.Logs, agent.source, t.source = &agent, slices.Clone(s.Logs), t, s.Agent.source
+	next := *s
+	agent := *s.Agent
+	next.Agent = &agent
+	next.Logs = slices.Clone(s.Logs)
+	agent.Source = t
+	t.Source = s.Agent.Source
 	restart = t.logs == nil
 	files := make([]os.FileInfo, len(next.Logs))
 	for i := range next.Logs {
@@ -60,15 +65,18 @@ func (t *Tail) Next(s *Session) (more *Session, restart bool) {
 		}
 	}
 	if restart {
-		t.logs, t.calls = map[string]*place{}, map[[2]string]string{}
+		t.logs = map[string]*readPosition{}
+		t.calls = map[[2]string]string{}
 	}
 	var changed []Log
 	for i, log := range next.Logs {
 		if t.logs[log.Path] == nil {
-			t.logs[log.Path] = &place{}
+			t.logs[log.Path] = &readPosition{}
 		}
 		if p := t.logs[log.Path]; p.stamp != log.stamp() {
-			p.stamp, p.file, changed = log.stamp(), files[i], append(changed, log)
+			p.stamp = log.stamp()
+			p.file = files[i]
+			changed = append(changed, log)
 		}
 	}
 	next.Logs = changed
@@ -78,7 +86,7 @@ func (t *Tail) Next(s *Session) (more *Session, restart bool) {
 	return &next, restart
 }
 
-func (t *Tail) read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
+func (t *Tail) Read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
 	p := t.logs[log.Path]
 	p.yield = func(r *transcript.Record) bool {
 		if key := [2]string{r.Thread, r.CallID}; r.CallID != "" && t.calls[key] == "" {
@@ -88,20 +96,21 @@ func (t *Tail) read(log Log, detail transcript.Detail, yield func(*transcript.Re
 		}
 		return yield(r)
 	}
-	if files, ok := t.source.(logFiles); ok && p.decoder == nil && !strings.HasSuffix(log.Path, ".zst") {
+	if files, ok := t.Source.(fileSource); ok && p.decoder == nil && !strings.HasSuffix(log.Path, ".zst") {
 		if d := files.reader(log.Path, detail, func(r *transcript.Record) bool { return p.yield(r) }); d.Grows() {
 			p.decoder = d
 		}
 	}
 	if p.decoder == nil {
-		return t.source.read(log, detail, p.yield)
+		return t.Source.Read(log, detail, p.yield)
 	}
 	file, err := os.Open(log.Path)
 	if err != nil {
 		return 0, err
 	}
 	defer file.Close()
-	from, malformed := int64(p.decoder.Offset), p.decoder.Malformed
+	from := int64(p.decoder.Offset)
+	malformed := p.decoder.Malformed
 	err = p.decoder.Feed(io.NewSectionReader(file, from, log.Size-from))
 	return p.decoder.Malformed - malformed, err
 }

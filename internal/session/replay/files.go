@@ -12,16 +12,16 @@ import (
 	"enforce/policy"
 )
 
-// pastFiles is the disk as a log shows it: today's policy, and the files that
+// loggedFiles is the disk as a log shows it: today's policy, and the files that
 // the current call displayed. The real files have changed since, if they are there at all.
-type pastFiles struct {
+type loggedFiles struct {
 	policy *Policy
 	shown  map[string]string
 	// saved is the real file in which the client kept the current call's output.
 	saved string
 }
 
-func (f *pastFiles) content(path string) (string, bool) {
+func (f *loggedFiles) content(path string) (string, bool) {
 	if content, ok := f.policy.files[path]; ok || len(f.shown) == 0 {
 		return content, ok
 	}
@@ -29,21 +29,21 @@ func (f *pastFiles) content(path string) (string, bool) {
 	return content, ok
 }
 
-func (f *pastFiles) Stat(path string) (fs.FileInfo, error) {
+func (f *loggedFiles) Stat(path string) (fs.FileInfo, error) {
 	if content, ok := f.content(path); ok {
-		return info{size: int64(len(content))}, nil
+		return fileInfo{size: int64(len(content))}, nil
 	}
 	if rel, ok := disk.Rel(f.policy.root, path); ok && (rel == "" || rel == ".git" || rel == policy.Dir) {
-		return info{mode: fs.ModeDir}, nil
+		return fileInfo{mode: fs.ModeDir}, nil
 	}
 	return nil, syscall.ENOENT
 }
 
-func (*pastFiles) Resolve(path string) (string, error) { return disk.Clean(path), nil }
+func (*loggedFiles) Resolve(path string) (string, error) { return disk.Clean(path), nil }
 
-func (*pastFiles) ReadDir(string) ([]fs.DirEntry, error) { return nil, syscall.ENOENT }
+func (*loggedFiles) ReadDir(string) ([]fs.DirEntry, error) { return nil, syscall.ENOENT }
 
-func (f *pastFiles) Open(path string) (*io.SectionReader, io.Closer, error) {
+func (f *loggedFiles) Open(path string) (*io.SectionReader, io.Closer, error) {
 	if path == f.saved && path != "" {
 		return disk.OS{}.Open(path)
 	}
@@ -55,22 +55,22 @@ func (f *pastFiles) Open(path string) (*io.SectionReader, io.Closer, error) {
 	return io.NewSectionReader(r, 0, r.Size()), io.NopCloser(r), nil
 }
 
-// withTodaysSecrets is the past's disk with the files that hold secrets today, since under a default rule
+// loggedFilesWithSecrets is the past's disk with the files that hold secrets today, since under a default rule
 // a file's content decides whether it is private. One that has none today is left out, and so judged by its name.
-type withTodaysSecrets struct {
-	*pastFiles
+type loggedFilesWithSecrets struct {
+	*loggedFiles
 	byName func() *policy.Project
 }
 
-func (f withTodaysSecrets) Open(path string) (*io.SectionReader, io.Closer, error) {
-	r, closer, err := f.pastFiles.Open(path)
+func (f loggedFilesWithSecrets) Open(path string) (*io.SectionReader, io.Closer, error) {
+	r, closer, err := f.loggedFiles.Open(path)
 	if err == nil || !f.holdsSecretToday(path) {
 		return r, closer, err
 	}
 	return disk.OS{}.Open(path)
 }
 
-func (f withTodaysSecrets) holdsSecretToday(path string) bool {
+func (f loggedFilesWithSecrets) holdsSecretToday(path string) bool {
 	if !disk.Exists(disk.OS{}, path) || !f.byName().Suspect(f.byName().LocateWithoutDisk(path)) {
 		return false
 	}
@@ -79,14 +79,14 @@ func (f withTodaysSecrets) holdsSecretToday(path string) bool {
 	return found.Weak || found.Strong() || len(found.Values) > 0
 }
 
-type info struct {
+type fileInfo struct {
 	size int64
 	mode fs.FileMode
 }
 
-func (info) Name() string        { return "" }
-func (i info) Size() int64       { return i.size }
-func (i info) Mode() fs.FileMode { return i.mode }
-func (info) ModTime() time.Time  { return time.Time{} }
-func (i info) IsDir() bool       { return i.mode.IsDir() }
-func (info) Sys() any            { return nil }
+func (fileInfo) Name() string        { return "" }
+func (i fileInfo) Size() int64       { return i.size }
+func (i fileInfo) Mode() fs.FileMode { return i.mode }
+func (fileInfo) ModTime() time.Time  { return time.Time{} }
+func (i fileInfo) IsDir() bool       { return i.mode.IsDir() }
+func (fileInfo) Sys() any            { return nil }

@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"os"
@@ -43,8 +43,8 @@ func (s *Session) Project() string { return s.Tree().Main }
 // Tree returns the checkout that the session was started in.
 func (s *Session) Tree() policy.Worktree { return s.history.Tree(s.Dir) }
 
-// Within returns a test for the sessions that were started in a project, its subfolders or its worktrees.
-func Within(project policy.Worktree) func(*Session) bool {
+// InProject returns a test for the sessions that were started in a project, its subfolders or its worktrees.
+func InProject(project policy.Worktree) func(*Session) bool {
 	roots := Checkouts(project)
 	return func(s *Session) bool {
 		tree := s.Tree()
@@ -68,8 +68,8 @@ func Checkouts(project policy.Worktree) []string {
 	return roots
 }
 
-// InCheckout returns a path as seen from the root of the session's checkout; "" if it lies outside.
-func InCheckout(s *Session, path string) string {
+// PathInCheckout returns a path as seen from the root of the session's checkout; "" if it lies outside.
+func PathInCheckout(s *Session, path string) string {
 	if path == "" {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"fmt"
@@ -15,21 +15,21 @@ import (
 	"enforce/internal/transcript"
 )
 
-// source is where one agent keeps its logs, and how they are read.
-type source interface {
-	// find lists the logs, with their heads if it has those at hand.
-	find(getenv func(string) string, home string, complain func(Log, error)) []Log
-	head(Log) (transcript.Head, error)
-	// read returns how many lines were malformed.
-	read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error)
+// Source is where one agent keeps its logs, and how they are read.
+type Source interface {
+	// Logs lists the logs, with their heads if it has those at hand.
+	Logs(getenv func(string) string, home string, complain func(Log, error)) []Log
+	Head(Log) (transcript.Head, error)
+	// Read returns how many lines were malformed.
+	Read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error)
 }
 
 // Agent is one of the programs whose logs are read.
 type Agent struct {
 	Name privacy.Text
-	// Bare means that its logs have prompts and calls, but no results and no tokens.
-	Bare bool
-	source
+	// LacksResults means that its logs have prompts and calls, but no results and no tokens.
+	LacksResults bool
+	Source
 }
 
 // Agents lists them.
@@ -37,22 +37,22 @@ func Agents() []Agent {
 	var all []Agent
 	for _, described := range agents.All() {
 		logs := described.Logs
-		a := Agent{Name: scrubID(described.Name), Bare: logs.Bare, source: logFiles{logs.Files, logs.Reader}}
+		a := Agent{Name: scrubID(described.Name), LacksResults: logs.Bare, Source: fileSource{logs.Files, logs.Reader}}
 		if logs.Database != nil {
-			a.source = logDatabase{logs.Database}
+			a.Source = databaseSource{logs.Database}
 		}
 		all = append(all, a)
 	}
 	return all
 }
 
-// logFiles is the source for an agent that writes a file for each conversation.
-type logFiles struct {
+// fileSource is the source for an agent that writes a file for each conversation.
+type fileSource struct {
 	list   func(getenv func(string) string, home string) []string
 	reader transcript.Reader
 }
 
-func (l logFiles) find(getenv func(string) string, home string, complain func(Log, error)) []Log {
+func (l fileSource) Logs(getenv func(string) string, home string, complain func(Log, error)) []Log {
 	var logs []Log
 	for _, file := range l.list(getenv, home) {
 		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
@@ -64,7 +64,7 @@ func (l logFiles) find(getenv func(string) string, home string, complain func(Lo
 	return logs
 }
 
-func (l logFiles) head(log Log) (transcript.Head, error) {
+func (l fileSource) Head(log Log) (transcript.Head, error) {
 	d := l.reader(log.Path, transcript.Usage, func(*transcript.Record) bool { return true })
 	err := withContent(log.Path, d.ReadHead)
 	if err == nil && d.Malformed > 0 && d.Head.Start.IsZero() && d.Head.Dir == "" { // no session will count these lines
@@ -73,7 +73,7 @@ func (l logFiles) head(log Log) (transcript.Head, error) {
 	return d.Head, err
 }
 
-func (l logFiles) read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
+func (l fileSource) Read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
 	d := l.reader(log.Path, detail, yield)
 	err := withContent(log.Path, d.Read)
 	return d.Malformed, err

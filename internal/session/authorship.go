@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"database/sql"
@@ -36,21 +36,23 @@ func (h *History) Authorship() (agent.Authorship, agent.Descriptor, error) {
 // eachRow gives some columns of a table as text. Versions of a client differ in which they have, so one that is missing is "".
 func eachRow(db, table, columns string, each func([]string)) error {
 	var present []string
-	if err := query(db, "SELECT name FROM pragma_table_info(?)", func(row *sql.Rows) (bool, error) {
+	if err := queryDatabase(db, "SELECT name FROM pragma_table_info(?)", func(row *sql.Rows) (bool, error) {
 		present = append(present, "")
 		return true, row.Scan(&present[len(present)-1])
 	}, table); err != nil || present == nil {
 		return err
 	}
 	names := strings.Fields(columns)
-	values, targets := make([]string, len(names)), make([]any, len(names))
+	values := make([]string, len(names))
+	targets := make([]any, len(names))
 	for i, name := range names {
-		names[i], targets[i] = "''", &values[i]
+		names[i] = "''"
+		targets[i] = &values[i]
 		if slices.Contains(present, name) {
 			names[i] = "coalesce(CAST(" + name + " AS TEXT), '')"
 		}
 	}
-	return query(db, "SELECT "+strings.Join(names, ", ")+" FROM "+table, func(row *sql.Rows) (bool, error) {
+	return queryDatabase(db, "SELECT "+strings.Join(names, ", ")+" FROM "+table, func(row *sql.Rows) (bool, error) {
 		err := row.Scan(targets...)
 		each(values)
 		return true, err

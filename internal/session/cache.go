@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"bytes"
@@ -14,19 +14,20 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/internal/disk"
+	"enforce/internal/parallel"
 )
 
 // cacheFormat is the version of the cache's files. Each is also good only for the build that wrote it.
 const cacheFormat = 2
 
-// job is one thing to work out. Its name is a hash, and its stamp changes when the answer may have.
-type job struct {
+// cacheJob is one thing to work out. Its name is a hash, and its stamp changes when the answer may have.
+type cacheJob struct {
 	name  uint64
 	stamp uint64
 	size  int64
 }
 
-type entry[T any] struct {
+type cacheEntry[T any] struct {
 	Stamp uint64
 	Value T
 }
@@ -64,12 +65,13 @@ func gather[T any](
 		// Secrets is the scrubber's stamp.
 		Secrets uint64
 	}
-	jobs, names := make([]job, len(sessions)), make(map[uint64]bool, len(h.Sessions))
+	jobs := make([]cacheJob, len(sessions))
+	names := make(map[uint64]bool, len(h.Sessions))
 	for _, s := range h.Sessions {
 		names[xxhash.Sum64String(s.Key())] = true
 	}
 	for i, s := range sessions {
-		jobs[i] = job{name: xxhash.Sum64String(s.Key()), stamp: s.stamp(), size: s.Size}
+		jobs[i] = cacheJob{name: xxhash.Sum64String(s.Key()), stamp: s.stamp(), size: s.Size}
 		if salt != nil {
 			jobs[i].stamp += xxhash.Sum64String(salt(s))
 		}
@@ -86,56 +88,60 @@ func gather[T any](
 		value := work(sessions[i])
 		return result{value, sessions[i].Malformed, secrets(i, value)}, !sessions[i].failed
 	}) {
-		values[i], sessions[i].Malformed = r.Value, r.Malformed
+		values[i] = r.Value
+		sessions[i].Malformed = r.Malformed
 	}
 	return values
 }
 
 // cached does the jobs whose answers are not in the cache or not current, and stores
 // those that work says are whole. Answers under a name that is not live are dropped.
-func cached[T any](h *History, kind string, jobs []job, live map[uint64]bool, current func(int, T) bool, work func(int) (T, bool)) []T {
+func cached[T any](h *History, kind string, jobs []cacheJob, live map[uint64]bool, current func(int, T) bool, work func(int) (T, bool)) []T {
 	if len(jobs) == 0 {
 		return nil
 	}
 	file := h.cache + "/" + kind + ".gob"
-	entries := load[T](file)
+	entries := loadCache[T](file)
 	before := len(entries)
-	maps.DeleteFunc(entries, func(name uint64, _ entry[T]) bool { return !live[name] })
+	maps.DeleteFunc(entries, func(name uint64, _ cacheEntry[T]) bool { return !live[name] })
 
-	values, known := make([]T, len(jobs)), make([]bool, len(jobs))
-	InParallel(len(jobs), func(i int) {
+	values := make([]T, len(jobs))
+	known := make([]bool, len(jobs))
+	parallel.For(len(jobs), func(i int) {
 		e, ok := entries[jobs[i].name]
-		values[i], known[i] = e.Value, ok && e.Stamp == jobs[i].stamp && current(i, e.Value)
+		values[i] = e.Value
+		known[i] = ok && e.Stamp == jobs[i].stamp && current(i, e.Value)
 	})
 	var todo []int
 	var total int64
 	for i, j := range jobs {
 		if !known[i] {
 			delete(entries, j.name) // it may hold a secret that was not known then
-			todo, total = append(todo, i), total+j.size
+			todo = append(todo, i)
+			total += j.size
 		}
 	}
 	slices.SortFunc(todo, func(a, b int) int { return cmp.Compare(jobs[b].size, jobs[a].size) }) // so that none is left to run alone
 	var mutex sync.Mutex
-	count := h.Counter(total)
-	InParallel(len(todo), func(n int) {
+	count := h.ProgressCounter(total)
+	parallel.For(len(todo), func(n int) {
 		i := todo[n]
 		value, whole := work(i)
 		mutex.Lock()
 		defer mutex.Unlock()
 		values[i] = value
 		if whole {
-			entries[jobs[i].name] = entry[T]{jobs[i].stamp, value}
+			entries[jobs[i].name] = cacheEntry[T]{jobs[i].stamp, value}
 		}
 		count(jobs[i].size)
 	})
 	if !h.readOnly && (len(todo) > 0 || len(entries) != before) {
-		_ = store(file, entries) // without a cache, reports are only slower
+		_ = storeCache(file, entries) // without a cache, reports are only slower
 	}
 	return values
 }
 
-func header() []byte {
+func cacheHeader() []byte {
 	build := "unknown"
 	if program, err := os.Executable(); err == nil {
 		if info, err := os.Stat(program); err == nil {
@@ -145,11 +151,11 @@ func header() []byte {
 	return fmt.Appendf(nil, "enforce cache, format %d, build %s\n", cacheFormat, build)
 }
 
-// load returns no entries for a file that is missing, damaged or another build's.
-func load[T any](file string) map[uint64]entry[T] {
-	entries := map[uint64]entry[T]{}
+// loadCache returns no entries for a file that is missing, damaged or another build's.
+func loadCache[T any](file string) map[uint64]cacheEntry[T] {
+	entries := map[uint64]cacheEntry[T]{}
 	data, _ := disk.Read(disk.OS{}, file, 1<<30)
-	data, ok := bytes.CutPrefix(data, header())
+	data, ok := bytes.CutPrefix(data, cacheHeader())
 	end := len(data) - 8
 	if !ok || end < 0 || binary.BigEndian.Uint64(data[end:]) != xxhash.Sum64(data[:end]) || gob.NewDecoder(bytes.NewReader(data[:end])).Decode(&entries) != nil {
 		clear(entries)
@@ -157,8 +163,8 @@ func load[T any](file string) map[uint64]entry[T] {
 	return entries
 }
 
-func store[T any](file string, entries map[uint64]entry[T]) error {
-	out := bytes.NewBuffer(header())
+func storeCache[T any](file string, entries map[uint64]cacheEntry[T]) error {
+	out := bytes.NewBuffer(cacheHeader())
 	start := out.Len()
 	if err := gob.NewEncoder(out).Encode(entries); err != nil {
 		return err

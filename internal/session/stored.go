@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"encoding/binary"
@@ -9,8 +9,8 @@ import (
 	"enforce/internal/transcript"
 )
 
-// Packed is a [Bill] as the cache keeps it. There can be a million requests, most of which a report does not need.
-type Packed struct {
+// StoredRequests is a [RequestSet] as the cache keeps it. There can be a million requests, most of which a report does not need.
+type StoredRequests struct {
 	Count int
 	// First and Last are the times of the earliest and the latest, in Unix milliseconds.
 	First, Last int64
@@ -21,7 +21,7 @@ type Packed struct {
 }
 
 // numbers lists what is stored of a request besides its id, its time and its flags.
-func numbers(b *Billed) [6]*int {
+func numbers(b *TimedRequest) [6]*int {
 	return [...]*int{&b.Input, &b.CacheRead, &b.CacheWrite, &b.CacheWriteHour, &b.Output, &b.Searches}
 }
 
@@ -32,11 +32,11 @@ const (
 	firstModel
 )
 
-// Pack returns the requests so far.
-func (b *Bill) Pack() Packed {
-	p := Packed{Count: len(b.Requests)}
-	for i := range b.Requests {
-		r := &b.Requests[i]
+// Stored returns the requests so far.
+func (b *RequestSet) Stored() StoredRequests {
+	p := StoredRequests{Count: len(b.List)}
+	for i := range b.List {
+		r := &b.List[i]
 		if !slices.Contains(p.Models, r.ModelName) {
 			p.Models = append(p.Models, r.ModelName)
 		}
@@ -48,9 +48,11 @@ func (b *Bill) Pack() Packed {
 			flags += aside
 		}
 		if r.Copied {
-			flags, p.Copies = flags+copied, true
+			flags += copied
+			p.Copies = true
 		}
-		p.Data, p.Last = binary.LittleEndian.AppendUint64(p.Data, r.ID), max(p.Last, r.UnixMilli)
+		p.Data = binary.LittleEndian.AppendUint64(p.Data, r.ID)
+		p.Last = max(p.Last, r.UnixMilli)
 		p.Data = binary.AppendUvarint(binary.LittleEndian.AppendUint64(p.Data, uint64(r.UnixMilli)), flags)
 		for _, n := range numbers(r) {
 			p.Data = binary.AppendUvarint(p.Data, uint64(*n))
@@ -59,13 +61,13 @@ func (b *Bill) Pack() Packed {
 	return p
 }
 
-func (p Packed) hasUnusualModel() bool {
+func (p StoredRequests) hasUnusualModel() bool {
 	return slices.ContainsFunc(p.Models, func(name privacy.Text) bool { return !isUsualModel(name.String()) })
 }
 
 // All yields the requests in their order.
-func (p Packed) All() iter.Seq[Billed] {
-	return func(yield func(Billed) bool) {
+func (p StoredRequests) All() iter.Seq[TimedRequest] {
+	return func(yield func(TimedRequest) bool) {
 		data := p.Data
 		next := func() uint64 {
 			n, size := binary.Uvarint(data)
@@ -73,10 +75,14 @@ func (p Packed) All() iter.Seq[Billed] {
 			return n
 		}
 		for len(data) > 0 {
-			var b Billed
-			b.ID, b.UnixMilli, data = binary.LittleEndian.Uint64(data), int64(binary.LittleEndian.Uint64(data[8:])), data[16:]
+			var b TimedRequest
+			b.ID = binary.LittleEndian.Uint64(data)
+			b.UnixMilli = int64(binary.LittleEndian.Uint64(data[8:]))
+			data = data[16:]
 			flags := next()
-			b.Tier, b.Aside, b.Copied = transcript.Tier(flags%aside), flags&aside != 0, flags&copied != 0
+			b.Tier = transcript.Tier(flags % aside)
+			b.Aside = flags&aside != 0
+			b.Copied = flags&copied != 0
 			b.ModelName = p.Models[flags/firstModel]
 			b.Model = b.ModelName.String()
 			for _, n := range numbers(&b) {

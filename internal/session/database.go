@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"context"
@@ -15,9 +15,9 @@ import (
 	"enforce/internal/transcript"
 )
 
-// query gives each row of a query on another program's database, which it opens
+// queryDatabase gives each row of a query on another program's database, which it opens
 // read-only. Such a database holds login tokens too, so a query names what it needs.
-func query(path, statement string, each func(*sql.Rows) (more bool, err error), args ...any) error {
+func queryDatabase(path, statement string, each func(*sql.Rows) (more bool, err error), args ...any) error {
 	// A reader would leave two files beside a database that is not in use, unless told that nothing will change it.
 	options := "mode=ro&_pragma=busy_timeout(2000)"
 	if !disk.Exists(disk.OS{}, path+"-wal") && !disk.Exists(disk.OS{}, path+"-journal") {
@@ -39,16 +39,16 @@ func query(path, statement string, each func(*sql.Rows) (more bool, err error), 
 	return errors.Join(err, rows.Err())
 }
 
-// logDatabase is the source for an agent that keeps all sessions in one database. A log's Path is that's, "#" and the id.
-type logDatabase struct{ *agent.LogDatabase }
+// databaseSource is the source for an agent that keeps all sessions in one database. A log's Path is that's, "#" and the id.
+type databaseSource struct{ *agent.LogDatabase }
 
 // messageSize stands for the size of a message with its parts, which is not worth adding up.
 const messageSize = 8 << 10
 
-func (l logDatabase) find(getenv func(string) string, home string, complain func(Log, error)) []Log {
+func (l databaseSource) Logs(getenv func(string) string, home string, complain func(Log, error)) []Log {
 	var logs []Log
 	for _, db := range l.Files(getenv, home, func(path string, err error) { complain(Log{Path: path}, err) }) {
-		err := query(db, l.SessionsQuery, func(row *sql.Rows) (bool, error) {
+		err := queryDatabase(db, l.SessionsQuery, func(row *sql.Rows) (bool, error) {
 			log, err := scanSession(db, row)
 			if log.Size > 0 {
 				logs = append(logs, log)
@@ -70,12 +70,12 @@ func scanSession(db string, row *sql.Rows) (Log, error) {
 	return Log{Head: head, Path: db + "#" + head.ID, Size: messages * messageSize, Updated: time.UnixMilli(updated)}, err
 }
 
-func (logDatabase) head(log Log) (transcript.Head, error) { return log.Head, nil }
+func (databaseSource) Head(log Log) (transcript.Head, error) { return log.Head, nil }
 
-func (l logDatabase) read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
+func (l databaseSource) Read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
 	d := l.NewDecoder(log.Head, detail, yield)
 	at := strings.LastIndexByte(log.Path, '#')
-	err := query(log.Path[:at], l.LinesQuery(detail), func(row *sql.Rows) (bool, error) {
+	err := queryDatabase(log.Path[:at], l.LinesQuery(detail), func(row *sql.Rows) (bool, error) {
 		var data string
 		err := row.Scan(&data)
 		return d.Line(data + "\n"), err

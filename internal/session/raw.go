@@ -1,4 +1,4 @@
-package history
+package session
 
 import (
 	"errors"
@@ -8,21 +8,21 @@ import (
 	"enforce/internal/text"
 )
 
-type piece [128 << 10]byte
+type rawBuffer [128 << 10]byte
 
-var pieces sync.Pool
+var rawBuffers sync.Pool
 
-// MayHold gives the session's logs as they are stored to found, piece by piece, until that
+// MayContain gives the session's logs as they are stored to found, piece by piece, until that
 // returns true. Each piece repeats overlap bytes of the last. A log that cannot be read so may hold anything.
-func (s *Session) MayHold(overlap int, found func(piece string) bool) bool {
-	if _, files := s.Agent.source.(logFiles); !files {
+func (s *Session) MayContain(overlap int, found func(piece string) bool) bool {
+	if _, files := s.Agent.Source.(fileSource); !files {
 		return true
 	}
-	buffer, ok := pieces.Get().(*piece)
+	buffer, ok := rawBuffers.Get().(*rawBuffer)
 	if !ok {
-		buffer = new(piece)
+		buffer = new(rawBuffer)
 	}
-	defer pieces.Put(buffer)
+	defer rawBuffers.Put(buffer)
 	for _, log := range s.Logs {
 		err := withContent(log.Path, func(r io.Reader) error {
 			for kept := 0; ; kept = copy(buffer[:], buffer[len(buffer)-overlap:]) {
