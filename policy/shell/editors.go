@@ -47,7 +47,7 @@ func (a *analysis) editor(name string, args []string) stream {
 
 // copyTo records the target as a file, or as the folder that the files go into, or both if unsure.
 func (a *analysis) copyTo(target string, files []string, isFolder bool) {
-	isFolder = isFolder || len(files) > 1 || strings.HasSuffix(target, "/") || a.ctx.IsDir != nil && known(target) && a.ctx.IsDir(a.path(target))
+	isFolder = isFolder || len(files) > 1 || strings.HasSuffix(target, "/") || a.ctx.IsDir != nil && Known(target) && a.ctx.IsDir(a.path(target))
 	a.Writes = append(a.Writes, Write{Path: a.path(target), Folder: isFolder, NeedsSuccess: true})
 	for _, file := range files {
 		a.effect(target + "/" + path.Base(file))

@@ -26,6 +26,7 @@ func (a *analysis) git(args []string) stream {
 		for _, dir := range global.values("-C") {
 			a.moveTo(dir)
 		}
+		a.runBy.Dir = a.listedDir()
 		o := split(args, "-n -L -S -G -b -B -m --author --grep --since --until")
 		switch {
 		case verb == "rev-parse":

@@ -48,7 +48,7 @@ func (a *analysis) gitGrep(args []string) stream {
 
 // isPathspec tells a path from a revision as git does where no "--" parts them: by its form, or because it is there.
 func (a *analysis) isPathspec(word string) bool {
-	if !known(word) {
+	if !Known(word) {
 		return false
 	}
 	if strings.ContainsAny(word, "*?[") || text.HasAnyPrefix(word, ":", ".", "/") || strings.HasSuffix(word, "/") || a.ctx.ReadDir == nil {

@@ -133,7 +133,7 @@ const (
 // compilePattern returns nil for a pattern that Go would not read as the command does.
 func compilePattern(pattern string, d dialect, ignoreCase bool) *regexp.Regexp {
 	const maxPattern = 500
-	if !known(pattern) || len(pattern) > maxPattern || strings.Contains(pattern, "\n") {
+	if !Known(pattern) || len(pattern) > maxPattern || strings.Contains(pattern, "\n") {
 		return nil
 	}
 	ok := true

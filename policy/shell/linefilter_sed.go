@@ -23,7 +23,7 @@ func sedStep(o options, script string) lineStep {
 		return prefixStep("")
 	}
 	return lineStep{cuts: true, compile: func() lineFunc {
-		if !o.only("-e -n -E -r -u --expression --quiet --silent --regexp-extended") || !known(script) {
+		if !o.only("-e -n -E -r -u --expression --quiet --silent --regexp-extended") || !Known(script) {
 			return nil
 		}
 		d := basic

@@ -49,7 +49,11 @@ func (a *analysis) run(words []string, in stream) stream {
 	if len(words) == 0 {
 		return stream{text: unknown}
 	}
-	return a.deeper(func() stream { return a.program(programName(words[0]), words[1:], in) })
+	name, args := programName(words[0]), words[1:]
+	outer := a.runBy
+	a.runBy = a.record(Command{name, args})
+	defer func() { a.runBy = outer }()
+	return a.deeper(func() stream { return a.program(name, args, in) })
 }
 
 func (a *analysis) program(name string, args []string, in stream) stream {
@@ -76,6 +80,8 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 		return stream{}
 	case "eval":
 		return a.source(strings.Join(args, " "), in)
+	case "trap":
+		a.listTrap(args)
 	case "xargs":
 		return a.xargs(args, in)
 	case "head", "tail":
@@ -170,6 +176,18 @@ func (a *analysis) moveTo(word string) {
 		a.bind("OLDPWD", a.value("PWD"))
 		a.dir = dir
 	}
+}
+
+// listTrap lists the commands of a trap where it is set. They run later, in any folder.
+func (a *analysis) listTrap(args []string) {
+	o := leading(args, "")
+	if len(o.flags) > 0 || len(o.operands) < 2 || o.operands[0] == "-" {
+		return
+	}
+	a.listOnly(func(side *analysis) {
+		side.dir = ""
+		side.source(o.operands[0], stream{})
+	})
 }
 
 // read binds its variables to some line of the input.

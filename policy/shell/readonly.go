@@ -56,7 +56,7 @@ func (a *analysis) doubtNode(node syntax.Node) string {
 			return doubt
 		}
 		// In a loop or a branch, a variable need not hold what it was last given.
-		if name := newDoubter().literal(n.Args[0]); !known(name) {
+		if name := newDoubter().literal(n.Args[0]); !Known(name) {
 			return "a program that is named by a variable"
 		}
 		return a.doubtWords(a.fields(nil, n.Args, false))
@@ -83,7 +83,7 @@ func (a *analysis) doubtRedirect(r *syntax.Redirect) string {
 	if _, isNumber := number(target); r.Op == syntax.DplOut && (isNumber || target == "-") || isSink(target) {
 		return ""
 	}
-	if !known(target) {
+	if !Known(target) {
 		target = "a file"
 	}
 	return "the redirection to " + target
@@ -127,7 +127,7 @@ func (a *analysis) doubtWords(words []string) string {
 	}
 	name, args := programName(words[0]), words[1:]
 	switch {
-	case !known(name):
+	case !Known(name):
 		return "a program that is named by a variable"
 	case !a.spend(10 + len(words)):
 		return "a command this involved"
@@ -181,7 +181,7 @@ func mention(name string, args []string) string {
 		line += " " + arg
 	}
 	return "`" + strings.Map(func(r rune) rune {
-		if !known(string(r)) {
+		if !Known(string(r)) {
 			return '…'
 		}
 		return r

@@ -165,7 +165,7 @@ func gitOnlyLooks(args []string) bool {
 	case "submodule":
 		return sub == "" || text.Listed("status summary", sub)
 	case "reflog":
-		return known(sub) && !text.Listed("expire delete drop write", sub)
+		return Known(sub) && !text.Listed("expire delete drop write", sub)
 	case "symbolic-ref":
 		return len(o.operands) == 1 && o.only("-q --quiet --short")
 	case "hash-object":

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -15,18 +16,20 @@ const runners = "dotenv dotenvx direnv mise asdf uv poetry pipenv pdm hatch cond
 // Any other stays the runner's own work, so that "uv run pytest" is known by its whole name.
 func (a *analysis) runner(name string, args []string, in stream) stream {
 	o, words := runnerCommand(name, args)
+	run := func(a *analysis) stream {
+		if dir, ok := o.value("--directory --cwd --dir --cd"); ok {
+			a.moveTo(dir)
+		}
+		return a.run(words, in)
+	}
 	if len(words) == 0 || !isFollowed(words) {
+		a.listOnly(func(side *analysis) { run(side) })
 		return a.other(name, args, in)
 	}
 	if name == "watch" {
 		a.Waits = true
 	}
-	return a.subshell(func() stream {
-		if dir, ok := o.value("--directory --cwd --dir --cd"); ok {
-			a.moveTo(dir)
-		}
-		return a.run(words, in)
-	})
+	return a.subshell(func() stream { return run(a) })
 }
 
 func isFollowed(words []string) bool {
@@ -102,11 +105,16 @@ func (a *analysis) parallel(args []string, in stream) stream {
 		words, in = words[:i], stream{text: strings.Join(words[i+1:], "\n")}
 	}
 	command := strings.Join(words, " ")
-	if o.has("-I -a --dry-run --pipe") || len(words) == 0 || !isFollowed(strings.Fields(command+" "+unknown)) {
-		return a.other("parallel", args, in)
-	}
+	isPlain := !o.has("-I -a --dry-run --pipe") && len(words) > 0 && isFollowed(strings.Fields(command+" "+unknown))
 	if !strings.Contains(command, "{") {
 		command += " {}"
 	}
-	return a.xargs([]string{"-I", "{}", "sh", "-c", command}, in)
+	if isPlain {
+		return a.xargs([]string{"-I", "{}", "sh", "-c", command}, in)
+	}
+	if !o.has("--dry-run") {
+		placeholder, _ := o.value("-I")
+		a.listCommand(shellWords(strings.ReplaceAll(command, cmp.Or(placeholder, "{}"), unknown)))
+	}
+	return a.other("parallel", args, in)
 }

@@ -14,6 +14,14 @@ type scope struct {
 	last, lastSure *binding
 	params         []string
 	silenced       bool // after "exec >file"
+
+	// runBy and place are those of the next [Invocation].
+	runBy *Invocation
+	place PipelinePlace
+	// earlierStages is the part of the current pipeline that is about to be walked, if it has several stages.
+	earlierStages *syntax.BinaryCmd
+	// inFoundDir means that find runs the commands in folders of its choosing.
+	inFoundDir bool
 }
 
 // pushedDir is where popd returns to.
@@ -100,11 +108,16 @@ func (a *analysis) assign(assigns []*syntax.Assign) {
 	for _, as := range assigns {
 		switch {
 		case as.Name == nil || as.Naked:
+			a.listSubstitutions(as)
 		case as.Append || as.Index != nil:
+			a.listSubstitutions(as)
 			a.bind(as.Name.Value, unknown)
 		case as.Array != nil:
 			var values []string
 			for _, elem := range as.Array.Elems {
+				if elem.Index != nil {
+					a.listSubstitutions(elem.Index)
+				}
 				if elem.Value != nil {
 					values = a.fields(values, []*syntax.Word{elem.Value}, true)
 				}

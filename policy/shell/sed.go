@@ -25,7 +25,7 @@ func (a *analysis) sed(args []string, in stream) stream {
 		return stream{}
 	}
 	out := a.open(o.operands, in).through(sedStep(o, script))
-	if o.has("-f --file") || !known(script) {
+	if o.has("-f --file") || !Known(script) {
 		return out.excerpted()
 	}
 	commands := strings.FieldsFunc(strings.ReplaceAll(script, " ", ""), func(r rune) bool { return r == ';' || r == '\n' })

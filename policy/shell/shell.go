@@ -1,7 +1,7 @@
-// Package shell works out what a command line reads, prints and writes,
+// Package shell works out what a command line runs, reads, prints and writes,
 // without running it.
 //
-// It evaluates the syntax tree over streams that carry, in place of bytes, a
+// It evaluates the syntax tree over streams that carry, in place of bytes, an
 // [OutputPart] for each file whose content flows through them. Known programs pass
 // those on, narrow them or drop them. An unknown program drops them, so what
 // cannot be understood is never reported.
@@ -121,6 +121,10 @@ type Command struct {
 
 // Script is what a command line does.
 type Script struct {
+	// Commands has all that the command line may run, in order: a wrapper before the command that it runs, a
+	// substitution before the command that takes its output, every branch, and a function's body at each call.
+	// A for loop's body comes once for each value that is known. Code that cannot be read is a command whose name is not [Known].
+	Commands []*Invocation
 	// ShownFiles has the files that reach the output, and ShownPrograms the programs.
 	ShownFiles, ShownPrograms []OutputPart
 	Writes                    []Write
@@ -161,11 +165,11 @@ type Context struct {
 // Analyze returns what the command line does. One that does not parse, or is
 // past a limit, is an unknown action that shows nothing; only the latter is an error.
 func Analyze(command string, ctx Context) (*Script, error) {
-	unread := &Script{Mutating: []Command{{}}, Dir: ctx.Dir, MainCommand: command}
+	unread := &Script{Commands: []*Invocation{unknownInvocation()}, Mutating: []Command{{}}, Dir: ctx.Dir, MainCommand: command}
 	if len(command) > MaxLength {
 		return unread, fmt.Errorf("%w: longer than %d KB", ErrLimit, MaxLength>>10)
 	}
-	a := &analysis{ctx: ctx, scope: scope{dir: ctx.Dir}}
+	a := &analysis{ctx: ctx, scope: scope{dir: ctx.Dir}, invocations: &invocationList{}}
 	file := a.parse(command)
 	if file != nil {
 		a.show(a.list(file.Stmts, stream{}))
@@ -174,6 +178,7 @@ func Analyze(command string, ctx Context) (*Script, error) {
 		return unread, a.err
 	}
 	a.Dir = a.dir
+	a.Commands = a.invocations.result()
 	a.MainCommand, a.DisplaySuffix = core(command, file, a.dir != "")
 	return &a.Script, nil
 }

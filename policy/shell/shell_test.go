@@ -194,10 +194,14 @@ func FuzzAnalyze(f *testing.F) {
 		}
 	}
 	f.Add(`sed -E '/^#/d; s/^([^=]+)=.*/\1&/gp' a | grep -o '[[:upper:]]\+' | awk -F= '!/b/ && NF>1 {print $1}' | cut -d= -f1`)
+	for _, c := range invocationCases {
+		f.Add(c[0])
+	}
 	f.Fuzz(func(t *testing.T, command string) {
 		script, _ := Analyze(command, testContext())
+		checkCommands(t, command, script.Commands)
 		for _, look := range script.ShownFiles {
-			if look.Path == "" || look.Kind == Program || !known(look.Path) || look.Skip < 0 || look.Count < 0 || look.Bytes < 0 {
+			if look.Path == "" || look.Kind == Program || !Known(look.Path) || look.Skip < 0 || look.Count < 0 || look.Bytes < 0 {
 				t.Errorf("got %+v", look)
 			}
 			for _, line := range look.Filter.Compile()(MarkedLine{Text: "A_1=b=c", Marks: "nnnnvvv"}) {

@@ -28,7 +28,8 @@ const (
 	refClose = "\uE002"
 )
 
-func known(word string) bool { return !text.ContainsAny(word, unknown, refOpen, refClose) }
+// Known reports whether all of a word can be told without running anything.
+func Known(word string) bool { return !text.ContainsAny(word, unknown, refOpen, refClose) }
 
 // reference is a stream held in a word: its text, as from $(...), or a file
 // that yields it, as from <(...).
@@ -172,7 +173,7 @@ func (a *analysis) print(text string) stream {
 
 // path returns the absolute path that a word names, or "".
 func (a *analysis) path(word string) string {
-	if word == "" || len(word) > disk.MaxPath || !known(word) || a.dir == "" && !disk.IsAbs(word) {
+	if word == "" || len(word) > disk.MaxPath || !Known(word) || a.dir == "" && !disk.IsAbs(word) {
 		return ""
 	}
 	return disk.Abs(a.dir, word)

@@ -20,8 +20,12 @@ type analysis struct {
 	// searched has the searches whose results were written to each file.
 	searched map[string][]OutputPart
 	// fresh has the files that were written whole.
-	fresh        map[string]bool
-	functions    map[string]*syntax.Stmt
+	fresh     map[string]bool
+	functions map[string]*syntax.Stmt
+	// invocations is nil while commands are not to be listed.
+	invocations *invocationList
+	// listsOnly marks the copy that [analysis.listOnly] makes.
+	listsOnly    bool
 	steps, depth int
 	err          error
 }
@@ -67,9 +71,7 @@ func (a *analysis) list(stmts []*syntax.Stmt, in stream) stream {
 func (a *analysis) stmt(s *syntax.Stmt, in stream) stream {
 	return a.deeper(func() stream {
 		for _, r := range s.Redirs {
-			if r.N == nil || r.N.Value == "0" {
-				in = a.input(r, in)
-			}
+			in = a.input(r, in)
 		}
 		silenced := a.silenced
 		out := a.command(s.Cmd, in)
@@ -86,20 +88,26 @@ func (a *analysis) stmt(s *syntax.Stmt, in stream) stream {
 	})
 }
 
+// input applies a redirection to a command's input, and lists the substitutions in any kind of redirection.
 func (a *analysis) input(r *syntax.Redirect, in stream) stream {
-	switch r.Op {
-	case syntax.RdrIn:
-		return a.open([]string{a.literal(r.Word)}, in)
-	case syntax.Hdoc, syntax.DashHdoc:
-		if r.Hdoc != nil && len(r.Hdoc.Parts) == 1 && r.Hdoc.Lit() != "" {
-			return stream{text: r.Hdoc.Lit()}
+	if r.N == nil || r.N.Value == "0" {
+		switch r.Op {
+		case syntax.RdrIn:
+			return a.open([]string{a.literal(r.Word)}, in)
+		case syntax.Hdoc, syntax.DashHdoc:
+			if r.Hdoc != nil && len(r.Hdoc.Parts) == 1 && r.Hdoc.Lit() != "" {
+				return stream{text: r.Hdoc.Lit()}
+			}
+			return a.print(a.whole(r.Hdoc, true))
+		case syntax.WordHdoc:
+			return a.print(a.literal(r.Word) + "\n")
+		default:
 		}
-		return a.print(a.whole(r.Hdoc, true))
-	case syntax.WordHdoc:
-		return a.print(a.literal(r.Word) + "\n")
-	default:
-		return in
 	}
+	if r.Hdoc != nil || r.Word.Lit() == "" {
+		a.listSubstitutions(r)
+	}
+	return in
 }
 
 // output applies a redirection to a command's output and reports whether any so far took it.
@@ -109,9 +117,9 @@ func (a *analysis) output(r *syntax.Redirect, out stream, redirected bool) (stre
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
 		whole := r.Op != syntax.AppOut && r.Op != syntax.AppAll
 		if stdout {
-			return a.write(a.literal(r.Word), out, whole), true
+			return a.write(a.listedLiteral(r.Word), out, whole), true
 		}
-		a.write(a.literal(r.Word), stream{foreign: true}, whole)
+		a.write(a.listedLiteral(r.Word), stream{foreign: true}, whole)
 	case syntax.DplOut:
 		switch target := r.Word.Lit(); {
 		case !stdout || target == "1":
@@ -146,7 +154,11 @@ func (a *analysis) command(cmd syntax.Command, in stream) stream {
 			a.join(&out, a.maybe(func() stream { return a.list(c.Then, in) }))
 		}
 	case *syntax.CaseClause:
+		a.listSubstitutions(c.Word)
 		for _, item := range c.Items {
+			for _, pattern := range item.Patterns {
+				a.listSubstitutions(pattern)
+			}
 			a.join(&out, a.maybe(func() stream { return a.list(item.Stmts, in) }))
 		}
 	case *syntax.WhileClause:
@@ -160,6 +172,7 @@ func (a *analysis) command(cmd syntax.Command, in stream) stream {
 		}
 	case *syntax.DeclClause:
 		a.assign(c.Args)
+		a.recordDeclaration(c)
 		a.Mutating = append(a.Mutating, Command{Name: c.Variant.Value})
 	case *syntax.FuncDecl:
 		if a.functions == nil {
@@ -170,16 +183,35 @@ func (a *analysis) command(cmd syntax.Command, in stream) stream {
 		}
 	case *syntax.CoprocClause:
 		a.Mutating = append(a.Mutating, Command{})
+		a.listOnly(func(side *analysis) { side.stmt(c.Stmt, stream{}) })
+		if c.Name != nil {
+			a.listSubstitutions(c.Name)
+		}
+	case *syntax.TestClause, *syntax.ArithmCmd, *syntax.LetClause:
+		a.listSubstitutions(c)
 	}
 	return out.stream()
 }
 
 func isPipe(c *syntax.BinaryCmd) bool { return c.Op == syntax.Pipe || c.Op == syntax.PipeAll }
 
+// pipe walks a pipeline's last stage, after the others. The parser nests those in its X.
 func (a *analysis) pipe(c *syntax.BinaryCmd, in stream) stream {
 	a.MayHideFailure = true
-	piped := a.subshell(func() stream { return a.stmt(c.X, in) })
-	return a.subshell(func() stream { return a.stmt(c.Y, piped) })
+	last := a.place
+	if c != a.earlierStages {
+		last = a.startPipeline(c)
+	}
+	piped := a.subshell(func() stream {
+		a.place = last
+		a.place.Stage--
+		a.earlierStages, _ = c.X.Cmd.(*syntax.BinaryCmd)
+		return a.stmt(c.X, in)
+	})
+	return a.subshell(func() stream {
+		a.place = last
+		return a.stmt(c.Y, piped)
+	})
 }
 
 // links returns the && and || of a chain, last first. The parser nests each in the X of the next.
@@ -230,6 +262,7 @@ func (a *analysis) while(c *syntax.WhileClause, in stream) stream {
 func (a *analysis) loop(c *syntax.ForClause, in stream) stream {
 	iter, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
+		a.listSubstitutions(c.Loop)
 		return a.maybe(func() stream { return a.list(c.Do, in) })
 	}
 	values := a.fields(nil, iter.Items, true)
@@ -240,6 +273,12 @@ func (a *analysis) loop(c *syntax.ForClause, in stream) stream {
 	for _, value := range values[:min(len(values), maxRounds)] {
 		a.bind(iter.Name.Value, value)
 		a.join(&out, a.list(c.Do, in))
+	}
+	if len(values) > maxRounds {
+		a.listOnly(func(side *analysis) {
+			side.bind(iter.Name.Value, unknown)
+			side.list(c.Do, stream{})
+		})
 	}
 	return out.stream()
 }
@@ -271,7 +310,11 @@ func (a *analysis) call(c *syntax.CallExpr, in stream) stream {
 	}
 	body := a.functions[words[0]]
 	words = a.fields(words, c.Args[1:], body != nil || needsGlobs(programName(words[0])))
-	if words[0] == "read" && len(c.Assigns) == 1 && c.Assigns[0].Name.Value == "IFS" && a.literal(c.Assigns[0].Value) == "=" {
+	for _, assign := range c.Assigns {
+		a.listSubstitutions(assign)
+	}
+	if words[0] == "read" && a.splitsAtEquals(c.Assigns) {
+		a.record(Command{"read", words[1:]})
 		a.readAssignment(words[1:], in)
 		return stream{}
 	}
@@ -286,10 +329,16 @@ func (a *analysis) call(c *syntax.CallExpr, in stream) stream {
 	return a.stmt(body, in)
 }
 
+// splitsAtEquals reports whether a command's only assignment is IFS==.
+func (a *analysis) splitsAtEquals(assigns []*syntax.Assign) bool {
+	return len(assigns) == 1 && assigns[0].Name.Value == "IFS" && a.listedLiteral(assigns[0].Value) == "="
+}
+
 // source walks a script that is given as text, as to eval.
 func (a *analysis) source(script string, in stream) stream {
 	file := a.parse(script)
 	if file == nil {
+		a.record(Command{Name: unknown})
 		return a.act(Command{})
 	}
 	return a.list(file.Stmts, in)

@@ -108,6 +108,9 @@ func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
 				f.add("", true)
 			}
 		case *syntax.ParamExp:
+			if !p.Short {
+				a.listSubstitutions(p)
+			}
 			for n, value := range a.parameter(p) {
 				if n > 0 {
 					f.expanded(" ", false)
@@ -121,6 +124,9 @@ func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
 			f.expanded(value, quoted)
 		case *syntax.ProcSubst:
 			f.add(a.word(a.substitute(p.Stmts), true), true)
+		case *syntax.ArithmExp:
+			a.listSubstitutions(p)
+			f.add(unknown, true)
 		default:
 			f.add(unknown, true)
 		}
@@ -140,7 +146,7 @@ func (a *analysis) parameter(p *syntax.ParamExp) []string {
 	switch value := a.value(name); {
 	case p.Exp != nil && (p.Exp.Op == syntax.DefaultUnsetOrNull || p.Exp.Op == syntax.DefaultUnset):
 		if value == "" || value == unknown {
-			return []string{a.literal(p.Exp.Word)}
+			return []string{a.listedLiteral(p.Exp.Word)}
 		}
 	case p.Exp != nil || p.Slice != nil || p.Repl != nil:
 		// A part of a file's content is still that content, but ${name:+set} is none of it.
@@ -159,7 +165,10 @@ func (a *analysis) substitute(stmts []*syntax.Stmt) stream {
 		if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn {
 			return a.open([]string{a.literal(stmts[0].Redirs[0].Word)}, stream{}) // $(<file)
 		}
-		return a.subshell(func() stream { return a.list(stmts, stream{}) })
+		return a.subshell(func() stream {
+			a.place = PipelinePlace{}
+			return a.list(stmts, stream{})
+		})
 	})
 }
 
@@ -188,7 +197,7 @@ func (a *analysis) fields(to []string, words []*syntax.Word, glob bool) []string
 			f.end()
 			for _, arg := range f.done {
 				n := len(to)
-				if glob && arg.isGlob && a.ctx.ReadDir != nil && known(string(arg.text)) {
+				if glob && arg.isGlob && a.ctx.ReadDir != nil && Known(string(arg.text)) {
 					to = append(to, a.glob(string(arg.pattern))...)
 					a.noteGlob(string(arg.text), to[n:])
 				}

@@ -40,6 +40,9 @@ func unwrap(name string, args []string) (o options, assigns, words []string) {
 // wrapper looks through a program that runs its arguments.
 func (a *analysis) wrapper(name string, args []string, in stream) stream {
 	o, _, words := unwrap(name, args)
+	if line, ok := o.value("-S"); ok && name == "env" {
+		a.listOnly(func(side *analysis) { side.source(line, stream{}) })
+	}
 	if len(words) == 0 {
 		return in.opaque()
 	}
@@ -88,6 +91,9 @@ func (a *analysis) xargs(args []string, in stream) stream {
 	var out sequence
 	for _, value := range given[:min(len(given), maxRounds)] {
 		a.join(&out, a.run(a.fill(words, placeholder, value), stream{}))
+	}
+	if len(given) > maxRounds {
+		a.listOnly(func(side *analysis) { side.run(side.fill(words, placeholder, unknown), stream{}) })
 	}
 	return out.stream()
 }

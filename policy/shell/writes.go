@@ -31,7 +31,7 @@ func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 		}
 		if len(a.Writes) < maxWords {
 			w := Write{Path: file, IsLog: s.foreign && a.isLog(file), Overwrites: whole}
-			if known(s.text) {
+			if Known(s.text) {
 				w.Text = s.text
 			}
 			a.Writes = append(a.Writes, w)
