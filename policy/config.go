@@ -20,12 +20,12 @@ const (
 )
 
 // Acts reports whether the hooks' decisions take effect.
-func (m Mode) Acts() bool { return m == On || m == ReadOnly }
+func (l Mode) Acts() bool { return l == On || l == ReadOnly }
 
 // ParseMode checks a mode that a user typed.
 func ParseMode(s string) (Mode, error) {
-	if m := Mode(strings.ToLower(s)); m.Acts() || m == Audit || m == Off {
-		return m, nil
+	if l := Mode(strings.ToLower(s)); l.Acts() || l == Audit || l == Off {
+		return l, nil
 	}
 	return "", errors.New("want on, read-only, audit or off")
 }

@@ -16,9 +16,9 @@ type glob struct {
 	dirOnly  bool
 }
 
-// compile translates a rule, without its "!", where gitignore and doublestar
+// compileGlob translates a rule, without its "!", where gitignore and doublestar
 // differ: braces are literal, classes may be named, and "dir/**" leaves out dir.
-func compile(rule string) (glob, error) {
+func compileGlob(rule string) (glob, error) {
 	var g glob
 	rule, g.dirOnly = strings.CutSuffix(rule, "/")
 	g.anchored = strings.Contains(rule, "/")
@@ -47,7 +47,8 @@ func compile(rule string) (glob, error) {
 			for i+1 < len(rule) && rule[i+1] == '*' {
 				i++
 			}
-			switch whole := g.anchored && i > start && (start == 0 || rule[start-1] == '/'); {
+			whole := g.anchored && i > start && (start == 0 || rule[start-1] == '/') // "**" at the start of a name
+			switch {
 			case whole && i+1 == len(rule):
 				b.WriteString("**/?*")
 			case whole && rule[i+1] == '/':
@@ -77,7 +78,9 @@ func compileClass(b *strings.Builder, s string) (int, error) {
 		b.WriteString("!/") // in git, no class matches a slash
 		i++
 	}
-	for first, ranged := i, true; i < len(s); i++ {
+	first := i
+	canStartRange := false // the last member was a single character
+	for ; i < len(s); i++ {
 		c := s[i]
 		if c == ']' && i > first {
 			b.WriteByte(']')
@@ -89,14 +92,16 @@ func compileClass(b *strings.Builder, s string) (int, error) {
 				return 0, fmt.Errorf("there is no class %s:]", name)
 			}
 			b.WriteString(members)
-			i, ranged = i+len(name)+1, true
+			i += len(name) + 1
+			canStartRange = false
 			continue
 		}
-		if c == '-' && !ranged && i+1 < len(s) && s[i+1] != ']' {
+		if c == '-' && canStartRange && i+1 < len(s) && s[i+1] != ']' {
 			b.WriteByte('-')
-			i, ranged = i+1, true
+			i++
+			canStartRange = false
 		} else {
-			ranged = false
+			canStartRange = true
 		}
 		if s[i] == '\\' && i+1 < len(s) {
 			i++
@@ -157,19 +162,27 @@ func literals(pattern string, compiled bool) iter.Seq[string] {
 		start, inClass := 0, false
 		for i := 0; i < len(pattern); i++ {
 			c := pattern[i]
-			if c != '*' && c != '?' && c != '/' && c != '[' && c != ']' && c != '\\' {
+			if !isGlobSyntax(c) {
 				continue
 			}
-			if !inClass && !yield(pattern[start:i]) || c == '[' && !compiled {
+			if !inClass && !yield(pattern[start:i]) {
+				return
+			}
+			if c == '[' && !compiled {
 				return
 			}
 			if c == '\\' {
 				i++
 			}
-			start, inClass = i+1, c == '[' || inClass && c != ']'
+			start = i + 1
+			inClass = c == '[' || inClass && c != ']'
 		}
 		yield(pattern[min(start, len(pattern)):])
 	}
+}
+
+func isGlobSyntax(c byte) bool {
+	return c == '*' || c == '?' || c == '/' || c == '[' || c == ']' || c == '\\'
 }
 
 // Escape returns a rule fragment that matches path literally.

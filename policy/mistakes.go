@@ -23,105 +23,105 @@ func (rs Rules) problems(p *Project) []error {
 	var problems []error
 	for rule := range rs.All() {
 		pattern, isException := strings.CutPrefix(rule.Text, "!")
-		m := writtenRule{text: pattern, project: p}
+		l := ruleLinter{text: pattern, project: p}
 		if isException {
-			m.sign = "!"
+			l.negation = "!"
 		}
-		if _, err := compile(pattern); err != nil {
+		if _, err := compileGlob(pattern); err != nil {
 			problems = append(problems, fmt.Errorf("%s: %q is skipped: %w", rule.Place(), rule.Text, err))
-		} else if hint := m.mistake(); hint != "" {
+		} else if hint := l.mistake(); hint != "" {
 			problems = append(problems, fmt.Errorf("%s: %q %s", rule.Place(), rule.Text, hint))
 		}
 	}
 	return problems
 }
 
-// writtenRule is a rule to look for mistakes in. Each method returns what is wrong and what to write instead, or "".
-type writtenRule struct {
-	// sign is "!" for an exception, and text the rest.
-	sign, text string
+// ruleLinter looks for mistakes in one rule. Each method returns what is wrong and what to write instead, or "".
+type ruleLinter struct {
+	// negation is "!" for an exception, and text the rest.
+	negation, text string
 	// project is nil where there is none to go by.
 	project *Project
 }
 
-func (m writtenRule) mistake() string {
+func (l ruleLinter) mistake() string {
 	return cmp.Or(
-		m.strayCharacter(), m.quotes(), m.otherSyntax(), m.variable(), m.absolutePath(),
-		m.backslash(), m.braces(), m.list(), m.dots(),
+		l.strayCharacter(), l.quotes(), l.otherSyntax(), l.variable(), l.absolutePath(),
+		l.backslash(), l.braces(), l.list(), l.dots(),
 	)
 }
 
-// write advises these patterns, each on a line of its own.
-func (m writtenRule) write(patterns ...string) string {
+// suggest advises these patterns, each on a line of its own.
+func (l ruleLinter) suggest(patterns ...string) string {
 	if len(patterns) == 1 {
-		return "write " + m.sign + patterns[0]
+		return "write " + l.negation + patterns[0]
 	}
-	return "write a line for each: " + m.sign + strings.Join(patterns, " and "+m.sign)
+	return "write a line for each: " + l.negation + strings.Join(patterns, " and "+l.negation)
 }
 
-func (m writtenRule) strayCharacter() string {
+func (l ruleLinter) strayCharacter() string {
 	for _, invisible := range "\ufeff\u00a0\u200b" { // from a joined file or a web page
-		if strings.Trim(m.text, string(invisible)) != m.text {
+		if strings.Trim(l.text, string(invisible)) != l.text {
 			return fmt.Sprintf("starts or ends with the invisible character %U, which counts as part of the name", invisible)
 		}
 	}
 	switch {
-	case !utf8.ValidString(m.text):
+	case !utf8.ValidString(l.text):
 		return "is not UTF-8; save the file as UTF-8"
-	case strings.Contains(m.text, "\x00"):
+	case strings.Contains(l.text, "\x00"):
 		return "holds a NUL; save the file as UTF-8"
-	case text.HasAnyPrefix(m.text, " ", "\t") || strings.HasSuffix(m.text, "\t"):
+	case text.HasAnyPrefix(l.text, " ", "\t") || strings.HasSuffix(l.text, "\t"):
 		return "starts or ends with white space, which counts as part of the name"
-	case text.ContainsAny(m.text, " #", "\t#"):
+	case text.ContainsAny(l.text, " #", "\t#"):
 		return "has a # that is part of the name; a comment needs its own line"
 	}
 	return ""
 }
 
-func (m writtenRule) quotes() string {
+func (l ruleLinter) quotes() string {
 	const marks = "\"'`“”‘’"
-	quoted := strings.TrimSuffix(m.text, ",")
+	quoted := strings.TrimSuffix(l.text, ",")
 	inner := strings.Trim(quoted, marks)
 	if inner == "" || strings.HasPrefix(quoted, inner) || strings.HasSuffix(quoted, inner) {
 		return ""
 	}
-	return "has quotes, which count as part of the name; " + m.write(inner)
+	return "has quotes, which count as part of the name; " + l.suggest(inner)
 }
 
-// otherSyntax knows the lines of other kinds of file.
-func (m writtenRule) otherSyntax() string {
-	if item, ok := strings.CutPrefix(m.text, "- "); ok {
-		return "starts with a list's dash, which counts as part of the name; " + m.write(strings.Trim(item, `"'`))
+// otherSyntax recognises a line that was copied from another kind of file.
+func (l ruleLinter) otherSyntax() string {
+	if item, ok := strings.CutPrefix(l.text, "- "); ok {
+		return "starts with a list's dash, which counts as part of the name; " + l.suggest(strings.Trim(item, `"'`))
 	}
-	if target, ok := strings.CutPrefix(m.text, "Read("); ok && strings.HasSuffix(target, ")") {
-		return "is a client's permission rule; " + m.write(strings.TrimPrefix(strings.TrimSuffix(target, ")"), "./"))
+	if target, ok := strings.CutPrefix(l.text, "Read("); ok && strings.HasSuffix(target, ")") {
+		return "is a client's permission rule; " + l.suggest(strings.TrimPrefix(strings.TrimSuffix(target, ")"), "./"))
 	}
-	if strings.HasPrefix(m.text, "// ") {
+	if strings.HasPrefix(l.text, "// ") {
 		return "is no comment; start one with #"
 	}
-	hasAnchor := strings.HasPrefix(m.text, "^") || strings.HasSuffix(m.text, "$") && strings.Contains(m.text, `\.`)
-	hasChoice := strings.Contains(m.text, "|") && strings.Contains(m.text, "(")
-	if hasAnchor || hasChoice || strings.Contains(m.text, `.*\.`) {
+	hasAnchor := strings.HasPrefix(l.text, "^") || strings.HasSuffix(l.text, "$") && strings.Contains(l.text, `\.`)
+	hasChoice := strings.Contains(l.text, "|") && strings.Contains(l.text, "(")
+	if hasAnchor || hasChoice || strings.Contains(l.text, `.*\.`) {
 		return "looks like a regular expression; write a glob such as *.pem, and a line for each choice"
 	}
 	return ""
 }
 
-// variable passes over the names that really have a dollar sign, such as $RECYCLE.BIN, *$py.class and routes/$id.tsx.
-func (m writtenRule) variable() string {
-	first, rest, _ := strings.Cut(strings.ReplaceAll(m.text, `\`, "/"), "/")
+// variable allows the names that really have a dollar sign, such as $RECYCLE.BIN, *$py.class and routes/$id.tsx.
+func (l ruleLinter) variable() string {
+	first, rest, _ := strings.Cut(strings.ReplaceAll(l.text, `\`, "/"), "/")
 	name := strings.Trim(strings.TrimPrefix(first, "$env:"), "${}()%")
 	isUpperCase := name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
-	isVariable := strings.HasPrefix(first, "$") && isUpperCase || strings.HasPrefix(first, "$env:") ||
-		len(first) > 2 && strings.HasPrefix(first, "%") && strings.HasSuffix(first, "%")
-	const fault = "has a variable, which is not expanded; "
-	if !isVariable && (!strings.Contains(m.text, "${") || strings.Contains(m.text, `\${`)) {
+	isForWindows := strings.HasPrefix(first, "$env:") || len(first) > 2 && strings.HasPrefix(first, "%") && strings.HasSuffix(first, "%")
+	isVariable := strings.HasPrefix(first, "$") && isUpperCase || isForWindows
+	const problem = "has a variable, which is not expanded; "
+	if !isVariable && (!strings.Contains(l.text, "${") || strings.Contains(l.text, `\${`)) {
 		return ""
 	}
 	if folder := folderOfVariable(strings.ToUpper(name)); isVariable && folder != "" {
-		return fault + m.write(folder+cmp.Or(rest, "*"))
+		return problem + l.suggest(folder+cmp.Or(rest, "*"))
 	}
-	return fault + "write the path from the project's root, or from the home folder with ~/"
+	return problem + "write the path from the project's root, or from the home folder with ~/"
 }
 
 func folderOfVariable(name string) string {
@@ -143,43 +143,43 @@ func folderOfVariable(name string) string {
 const onlyTwoPlaces = "a rule reaches only the project and, with ~/, the home folder"
 
 // absolutePath tells a path of the machine from one such as /data/, which starts at the project's root.
-func (m writtenRule) absolutePath() string {
-	written := m.text
+func (l ruleLinter) absolutePath() string {
+	written := l.text
 	hasDrive := len(written) > 2 && written[1] == ':' && (written[2] == '\\' || written[2] == '/')
 	if hasDrive {
 		written = strings.ReplaceAll(written, `\`, "/")
 	} else if !strings.HasPrefix(written, "/") {
 		return ""
 	}
-	const fault = "is an absolute path, but a first / stands for the project's root; "
-	if rule := m.fromKnownFolder(written); rule != "" {
-		return fault + m.write(rule)
+	const problem = "is an absolute path, but a first / stands for the project's root; "
+	if rule := l.fromKnownFolder(written); rule != "" {
+		return problem + l.suggest(rule)
 	}
-	if !hasDrive && m.startsInProject() {
+	if !hasDrive && l.startsInProject() {
 		return ""
 	}
 	if rest, ok := underSomeHome(written); ok {
-		return fault + m.write("~/"+cmp.Or(rest, "*")) + ", or the path from the project's root"
+		return problem + l.suggest("~/"+cmp.Or(rest, "*")) + ", or the path from the project's root"
 	}
-	if hasDrive || m.namesFile(written) {
+	if hasDrive || l.namesFile(written) {
 		return "is an absolute path; " + onlyTwoPlaces
 	}
 	return ""
 }
 
 // fromKnownFolder returns the rule for an absolute path in the project or under the home folder, or "".
-func (m writtenRule) fromKnownFolder(written string) string {
-	p := m.project
+func (l ruleLinter) fromKnownFolder(written string) string {
+	p := l.project
 	if p == nil {
 		return ""
 	}
-	for _, known := range []struct{ folder, prefix string }{{p.Root, "/"}, {p.alias, "/"}, {p.User.Home, "~/"}, {p.realHome, "~/"}} {
+	for _, known := range []struct{ folder, prefix string }{{p.Root, "/"}, {p.rootAlias, "/"}, {p.User.Home, "~/"}, {p.realHome, "~/"}} {
 		rest, ok := strings.CutPrefix(written+"/", known.folder+"/")
 		if !ok || known.folder == "" {
 			continue
 		}
 		// A folder at the top, such as /app, is as likely a name within the project.
-		if strings.Count(known.folder, "/") > 1 || !m.startsInProject() && (strings.HasPrefix(rest, ".") || m.namesFile(written)) {
+		if strings.Count(known.folder, "/") > 1 || !l.startsInProject() && (strings.HasPrefix(rest, ".") || l.namesFile(written)) {
 			return known.prefix + cmp.Or(strings.TrimSuffix(rest, "/"), "*")
 		}
 	}
@@ -187,17 +187,17 @@ func (m writtenRule) fromKnownFolder(written string) string {
 }
 
 // startsInProject reports whether the project has the folder that an anchored rule starts with.
-func (m writtenRule) startsInProject() bool {
-	first, _, _ := strings.Cut(m.text[1:], "/")
-	return m.project != nil && first != "" && disk.Exists(m.project.files, disk.Abs(m.project.Root, first))
+func (l ruleLinter) startsInProject() bool {
+	first, _, _ := strings.Cut(l.text[1:], "/")
+	return l.project != nil && first != "" && disk.Exists(l.project.files, disk.Abs(l.project.Root, first))
 }
 
-// namesFile reports whether the machine has a file there. A folder such as /tmp/ or /var/log/ shows nothing, as projects have those too.
-func (m writtenRule) namesFile(written string) bool {
-	if m.project == nil || strings.Count(written, "/") < 2 {
+// namesFile reports whether the machine has a file there. A folder such as /tmp/ or /var/log/ proves nothing, as projects have those too.
+func (l ruleLinter) namesFile(written string) bool {
+	if l.project == nil || strings.Count(written, "/") < 2 {
 		return false
 	}
-	info, err := m.project.files.Stat(written)
+	info, err := l.project.files.Stat(written)
 	return err == nil && info.Mode().IsRegular()
 }
 
@@ -211,25 +211,25 @@ func underSomeHome(written string) (rest string, ok bool) {
 	return parts[2], true
 }
 
-func (m writtenRule) backslash() string {
-	for i := 0; i+1 < len(m.text); i++ {
-		if m.text[i] != '\\' {
+func (l ruleLinter) backslash() string {
+	for i := 0; i+1 < len(l.text); i++ {
+		if l.text[i] != '\\' {
 			continue
 		}
 		i++
-		isLetter := 'a' <= m.text[i]|0x20 && m.text[i]|0x20 <= 'z'
-		if isLetter || strings.HasPrefix(m.text, `~\`) {
-			return "has a backslash, which only escapes; " + m.write(strings.ReplaceAll(m.text, `\`, "/"))
+		isLetter := 'a' <= l.text[i]|0x20 && l.text[i]|0x20 <= 'z'
+		if isLetter || strings.HasPrefix(l.text, `~\`) {
+			return "has a backslash, which only escapes; " + l.suggest(strings.ReplaceAll(l.text, `\`, "/"))
 		}
 	}
 	return ""
 }
 
-// braces passes over those with no comma, as in a template's folder {{name}}.
-func (m writtenRule) braces() string {
-	before, rest, _ := strings.Cut(m.text, "{")
+// braces allows those with no comma, as in a template's folder {{name}}.
+func (l ruleLinter) braces() string {
+	before, rest, _ := strings.Cut(l.text, "{")
 	choices, after, closed := strings.Cut(rest, "}")
-	const fault = "has braces, which count as part of the name; "
+	const problem = "has braces, which count as part of the name; "
 	switch {
 	case !closed || strings.HasSuffix(before, `\`) || strings.HasPrefix(choices, "{"):
 		return ""
@@ -238,28 +238,28 @@ func (m writtenRule) braces() string {
 		for choice := range strings.SplitSeq(choices, ",") {
 			patterns = append(patterns, before+strings.TrimSpace(choice)+after)
 		}
-		return fault + m.write(patterns...)
+		return problem + l.suggest(patterns...)
 	case strings.Contains(choices, ".."):
-		return fault + "for a range, write a class such as [1-3]"
+		return problem + "for a range, write a class such as [1-3]"
 	}
 	return ""
 }
 
 // list finds several patterns on one line. A name may have a space or a comma, so each part has to look like a pattern.
-func (m writtenRule) list() string {
-	parts := strings.FieldsFunc(m.text, func(c rune) bool { return c == ',' || c == ';' || c == ' ' })
+func (l ruleLinter) list() string {
+	parts := strings.FieldsFunc(l.text, func(c rune) bool { return c == ',' || c == ';' || c == ' ' })
 	isWord := func(part string) bool {
-		isPattern := text.HasAnyPrefix(part, "*.", ".") || strings.HasSuffix(part, "/") && strings.Contains(m.text, "/ ")
+		isPattern := text.HasAnyPrefix(part, "*.", ".") || strings.HasSuffix(part, "/") && strings.Contains(l.text, "/ ")
 		return !isPattern || strings.HasSuffix(part, `\`)
 	}
 	if len(parts) < 2 || slices.ContainsFunc(parts, isWord) {
 		return ""
 	}
-	return "is read as one name; " + m.write(parts...)
+	return "is read as one name; " + l.suggest(parts...)
 }
 
-func (m writtenRule) dots() string {
-	pattern, isFolder := strings.CutSuffix(m.text, "/")
+func (l ruleLinter) dots() string {
+	pattern, isFolder := strings.CutSuffix(l.text, "/")
 	parts := strings.Split(strings.TrimPrefix(pattern, "/"), "/")
 	if !slices.Contains(parts, ".") && !slices.Contains(parts, "..") && !slices.Contains(parts, "") {
 		return ""
@@ -268,29 +268,29 @@ func (m writtenRule) dots() string {
 	cleaned := path.Clean(strings.TrimLeft(below, "/"))
 	switch {
 	case cleaned == ".." || strings.HasPrefix(cleaned, "../"):
-		return `never matches, because of ".."; ` + cmp.Or(m.fromHome(cleaned, isFolder, isHome), onlyTwoPlaces)
+		return `never matches, because of ".."; ` + cmp.Or(l.fromHome(cleaned, isFolder, isHome), onlyTwoPlaces)
 	case cleaned == ".":
 		cleaned = "*"
 	case isFolder:
 		cleaned += "/"
 	}
 	if isHome {
-		return "never matches; " + m.write("~/"+cleaned)
+		return "never matches; " + l.suggest("~/"+cleaned)
 	}
-	return "never matches; " + m.write("/"+cleaned)
+	return "never matches; " + l.suggest("/"+cleaned)
 }
 
 // fromHome advises the rule for a path beside the project, if that lies under the home folder.
-func (m writtenRule) fromHome(relative string, isFolder, isHome bool) string {
-	if m.project == nil || isHome {
+func (l ruleLinter) fromHome(relative string, isFolder, isHome bool) string {
+	if l.project == nil || isHome {
 		return ""
 	}
-	rel, ok := disk.Rel(m.project.realHome, path.Join(m.project.Root, relative))
+	rel, ok := disk.Rel(l.project.realHome, path.Join(l.project.Root, relative))
 	if !ok || rel == "" {
 		return ""
 	}
 	if isFolder {
 		rel += "/"
 	}
-	return m.write("~/" + rel)
+	return l.suggest("~/" + rel)
 }

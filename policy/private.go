@@ -55,26 +55,26 @@ func (p *Project) Sensitive(l Location) bool {
 }
 
 func (p *Project) suspectByDefault(l Location) bool {
-	if p.beneath == nil {
-		p.beneath = append(Rules{NewRuleFile("", DefaultPrivate())}, p.Rules(p.Policy, PrivateFile)...)
+	if p.privateWithDefaults == nil {
+		p.privateWithDefaults = append(Rules{NewRuleFile("", DefaultPrivate())}, p.Rules(p.Policy, PrivateFile)...)
 	}
 	name := l.real.rel
 	if name == "" {
 		name = path.Base(l.Real)
 	}
-	_, covered := p.beneath.Covers(Query{Path: name, FoldCase: l.real.fold})
+	_, covered := p.privateWithDefaults.Covers(Query{Path: name, FoldCase: l.real.foldCase})
 	return covered
 }
 
 // privateRule judges a file by both its names, and prefers a rule that the user wrote to a suspicion.
 // The user's file is judged apart from the project's, so that no project can lift one of its rules.
 func (p *Project) privateRule(l Location) (found Rule, ok bool) {
-	for _, s := range slices.Compact([]spot{l.written, l.real}) {
+	for _, s := range slices.Compact([]placement{l.written, l.real}) {
 		for _, folder := range [...]string{p.User.Config, s.policy} {
 			rules := p.Rules(folder, PrivateFile)
 			hit, matched := s.match(rules, nil)
 			if !matched && s.outside != "" {
-				hit, matched = rules.match(Query{Path: s.outside, FoldCase: s.fold}, isOwnRule)
+				hit, matched = rules.match(Query{Path: s.outside, FoldCase: s.foldCase}, isOwnRule)
 			}
 			if !matched || hit.Exception() {
 				continue

@@ -30,20 +30,21 @@ type Project struct {
 	// Problems lists the files and config lines that were skipped so far.
 	Problems []error
 
-	files    disk.FS
-	alias    string // Root as the caller spelled it, through symlinks
-	realHome string
-	sources  []loaded
-	beneath  Rules  // the default private rules, and then the project's
-	lastDir  string // and its tree, since a glob names many files in one folder
-	lastTree Worktree
-	examined map[string]secret.FileSecrets // by real path
-	indexOf  string                    // the repository whose index is in gitIndex
-	gitIndex []byte
-	skipped  string // marks the config lines that are not read
+	files               disk.FS
+	rootAlias           string // Root as the caller spelled it, through symlinks
+	realHome            string
+	ruleFiles           []loadedRules
+	privateWithDefaults Rules  // the default private rules, and then the project's
+	lastDir             string // and its worktree, since a glob names many files in one folder
+	lastWorktree        Worktree
+	examined            map[string]secret.FileSecrets // by real path
+	gitIndexRoot        string                        // the repository whose index is in gitIndex
+	gitIndex            []byte
+	skipped             string // marks the config lines that are not read
 }
 
-type loaded struct {
+// loadedRules is a rule file that has been read.
+type loadedRules struct {
 	folder, name string
 	rules        Rules
 }
@@ -59,7 +60,7 @@ func Open(files disk.FS, dir string, getenv func(string) string) *Project {
 	}
 	p.Worktree = FindWorktree(files, resolved, p.realHome)
 	if alias, ok := strings.CutSuffix(dir, resolved[len(p.Root):]); ok && alias != p.Root {
-		p.alias = alias
+		p.rootAlias = alias
 	}
 	if p.User.State != "" {
 		p.StateDir = p.User.State + "/" + Key(p.Main)
@@ -74,7 +75,14 @@ func (p *Project) Checkout(root string) *Project {
 	if root == p.Root {
 		return p
 	}
-	return &Project{Worktree: FindWorktree(p.files, root, p.realHome), User: p.User, Config: p.Config, StateDir: p.StateDir, files: p.files, realHome: p.realHome}
+	return &Project{
+		Worktree: FindWorktree(p.files, root, p.realHome),
+		User:     p.User,
+		Config:   p.Config,
+		StateDir: p.StateDir,
+		files:    p.files,
+		realHome: p.realHome,
+	}
 }
 
 // Key names a folder after a path: readable, and distinct for distinct paths.
@@ -93,7 +101,7 @@ func Key(p string) string {
 
 // Short writes a path relative to the project's root, or with "~", where it can.
 func (p *Project) Short(file string) string {
-	for _, root := range [...]string{p.Root, p.alias} {
+	for _, root := range [...]string{p.Root, p.rootAlias} {
 		if rel, ok := disk.Rel(root, file); ok && rel != "" {
 			return rel
 		}
@@ -106,9 +114,9 @@ func (p *Project) Rules(folder, name string) Rules {
 	if folder == "" {
 		return nil
 	}
-	for _, source := range p.sources {
-		if source.folder == folder && source.name == name {
-			return source.rules
+	for _, file := range p.ruleFiles {
+		if file.folder == folder && file.name == name {
+			return file.rules
 		}
 	}
 	var rules Rules
@@ -116,7 +124,7 @@ func (p *Project) Rules(folder, name string) Rules {
 	if text := p.read(file); text != "" {
 		rules = Rules{NewRuleFile(p.Short(file), text)}
 	}
-	p.sources = append(p.sources, loaded{folder, name, rules})
+	p.ruleFiles = append(p.ruleFiles, loadedRules{folder, name, rules})
 	return rules
 }
 

@@ -30,33 +30,35 @@ func (r Rule) Exception() bool { return strings.HasPrefix(r.Text, "!") }
 // RuleFile is the text of one policy file, under the name that messages give it.
 type RuleFile struct {
 	File, Text string
-	index      *index
+	index      *ruleIndex
 }
 
-// Rules is a list of rules with gitignore's meaning; later sources win.
+// Rules is a list of rules with gitignore's meaning; later files win.
 //
 // A hook mostly judges a path or two and exits, so a match scans the text and
 // compiles only the few rules that could apply.
 type Rules []RuleFile
 
-// smallFiles, with "pass" or "deny", is a comment to git that sets SparesSmall for the rules below it.
+// smallFiles, with "pass" or "deny", is a comment to git that sets AllowsSmallFiles for the rules below it.
 const smallFiles = "#: small files "
 
-// All yields each rule, good or bad, in order.
+// All yields each rule, valid or not, in order.
 func (rs Rules) All() iter.Seq[Rule] {
 	return func(yield func(Rule) bool) {
-		for _, source := range rs {
-			n, spare, amongDefaults := 0, false, false
-			for line := range strings.Lines(source.Text) {
-				n++
-				line = trimRule(line)
+		for _, file := range rs {
+			rule := Rule{File: file.File}
+			for line := range strings.Lines(file.Text) {
+				rule.Line++
+				rule.Text = trimRule(line)
 				switch {
-				case line == smallFiles+"pass" || line == smallFiles+"deny":
-					spare = line == smallFiles+"pass"
-				case strings.HasPrefix(line, "#: defaults "):
-					amongDefaults = strings.HasPrefix(line, "#: defaults begin")
-				case line != "" && line[0] != '#' && !yield(Rule{line, source.File, n, spare, amongDefaults}):
-					return
+				case rule.Text == smallFiles+"pass" || rule.Text == smallFiles+"deny":
+					rule.AllowsSmallFiles = rule.Text == smallFiles+"pass"
+				case strings.HasPrefix(rule.Text, "#: defaults "):
+					rule.amongDefaults = strings.HasPrefix(rule.Text, "#: defaults begin")
+				case rule.Text != "" && rule.Text[0] != '#':
+					if !yield(rule) {
+						return
+					}
 				}
 			}
 		}
@@ -73,7 +75,8 @@ func trimRule(line string) string {
 	for n > 0 && line[n-1] == ' ' {
 		n--
 	}
-	if n < end && (n-len(strings.TrimRight(line[:n], `\`)))%2 == 1 {
+	backslashes := n - len(strings.TrimRight(line[:n], `\`))
+	if n < end && backslashes%2 == 1 {
 		n++
 	}
 	return line[:n]
@@ -94,13 +97,16 @@ func (rs Rules) Match(q Query) (Rule, bool) { return rs.match(q, nil) }
 
 // match is [Rules.Match] without the rules that are to be left out, unless that is nil.
 func (rs Rules) match(q Query, leaveOut func(Rule) bool) (Rule, bool) {
-	q.Path = composed(q.Path)
+	q.Path = normalizeAccents(q.Path)
 	if q.FoldCase {
 		q.Path = strings.ToLower(q.Path)
 	}
-	candidates := rs.candidates(q, make([]*candidate, 0, 16))
+	candidates := make([]*compiledRule, 0, 16)
+	for _, file := range rs {
+		candidates = file.candidates(q, candidates)
+	}
 	if leaveOut != nil {
-		candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return leaveOut(c.Rule) })
+		candidates = slices.DeleteFunc(candidates, func(c *compiledRule) bool { return leaveOut(c.Rule) })
 	}
 	if len(candidates) == 0 || q.Path == "" {
 		return Rule{}, false
@@ -122,8 +128,8 @@ func (rs Rules) match(q Query, leaveOut func(Rule) bool) (Rule, bool) {
 	return Rule{}, false
 }
 
-// composed spells an accented letter in one way. macOS opens a file by either, and stores some names decomposed.
-func composed(name string) string {
+// normalizeAccents spells an accented letter in one way. macOS opens a file by either, and stores some names decomposed.
+func normalizeAccents(name string) string {
 	if isASCII(name) { // so the tables stay out of a hook's memory
 		return name
 	}

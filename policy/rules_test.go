@@ -28,12 +28,15 @@ func TestRulesAgreeWithGit(t *testing.T) {
 		}
 	}
 	segment := rapid.SampledFrom([]string{
-		"a", "b", "c", "x", "*", "**", "***", "?", "??", "a*", "*c", "**c", "*.log", "c.*", ".*", "[a-c]", "[!a]", "[^c]", "[]]", "[a-]", "[-a]", `[\]]`,
+		"a", "b", "c", "x", "*", "**", "***", "?", "??", "a*", "*c", "**c", "*.log", "c.*", ".*",
+		"[a-c]", "[!a]", "[^c]", "[]]", "[a-]", "[-a]", `[\]]`,
 		"[[:digit:]]", "[[:upper:]c]", "[[:punct:]]", "[c", "{c,d}", `\[c]`, `\*`, "c d", `c\ `, "c ", `\#c`, "#c", `\!c`, `c\`,
 	})
 	rule := rapid.Custom(func(t *rapid.T) string {
-		return rapid.SampledFrom([]string{"", "", "/", "!", "!/"}).Draw(t, "start") + strings.Join(rapid.SliceOfN(segment, 1, 3).Draw(t, "segments"), "/") +
-			rapid.SampledFrom([]string{"", "", "/", "  "}).Draw(t, "end")
+		start := rapid.SampledFrom([]string{"", "", "/", "!", "!/"}).Draw(t, "start")
+		segments := rapid.SliceOfN(segment, 1, 3).Draw(t, "segments")
+		end := rapid.SampledFrom([]string{"", "", "/", "  "}).Draw(t, "end")
+		return start + strings.Join(segments, "/") + end
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		text := strings.Join(rapid.SliceOfN(rule, 1, 5).Draw(t, "rules"), "\n")
@@ -71,8 +74,10 @@ func TestDefaults(t *testing.T) {
 	for _, c := range []struct{ rules, covered, passed string }{
 		{
 			policy.DefaultNoise(),
-			"a/b/node_modules/x/i.js apps/w/.next/a.js svc/target/debug/x a/.venv/lib/a.py vendor/x/y.go a/__pycache__/a.pyc a/b.min.css a.js.map coverage/i.html x/pnpm-lock.yaml a.log.1",
-			"src/events/a.ts src/logger.ts builder/a.go a/node_modules/x/package.json node_modules/@t/x/dist/i.d.ts node_modules/x/README.md testdata/a.log a.map Makefile",
+			"a/b/node_modules/x/i.js apps/w/.next/a.js svc/target/debug/x a/.venv/lib/a.py vendor/x/y.go " +
+				"a/__pycache__/a.pyc a/b.min.css a.js.map coverage/i.html x/pnpm-lock.yaml a.log.1",
+			"src/events/a.ts src/logger.ts builder/a.go a/node_modules/x/package.json " +
+				"node_modules/@t/x/dist/i.d.ts node_modules/x/README.md testdata/a.log a.map Makefile",
 		},
 		{policy.DefaultUserNoise(), "node_modules/x/i.js yarn.lock dist/a.js a.log", "build/a.go logs/page.tsx app/vendor/a.ts target/a.rs"},
 		{
@@ -103,7 +108,7 @@ func FuzzRules(f *testing.F) {
 		if rule, ok := rules(text).Match(policy.Query{Path: path}); ok && !strings.Contains(text, rule.Text) {
 			t.Errorf("the rule %q is not in the text", rule.Text)
 		}
-		if path == "" || strings.ContainsAny(path, "\r\n\ufffd") || path[0] == '/' || strings.HasSuffix(path, "/") || strings.Contains(path, "//") {
+		if strings.ContainsAny(path, "\r\n\ufffd") || slices.Contains(strings.Split(path, "/"), "") {
 			return
 		}
 		if _, ok := rules("/" + policy.Escape(path)).Covers(policy.Query{Path: path}); !ok {

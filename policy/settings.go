@@ -55,7 +55,7 @@ func (p *Project) readConfig(folder string, fromUser bool) {
 			case strings.ContainsAny(key, "=:") || strings.HasPrefix(value, "="):
 				return errors.New(`write "key value", with only a space between`)
 			case key == "task" && folder == p.StateDir:
-				return p.noteTask(value)
+				return p.readTaskLine(value)
 			}
 			return p.Config.set(key, value, p.Short(file), fromUser)
 		})

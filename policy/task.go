@@ -35,8 +35,8 @@ func (p *Project) TaskFile() string { return p.StateDir + "/task-" + Key(p.Root)
 // taskKey begins this checkout's line in the config. Each worktree has a task of its own.
 func (p *Project) taskKey() string { return "task " + Key(p.Root) }
 
-// noteTask reads a line "task CHECKOUT SECONDS" of the config.
-func (p *Project) noteTask(value string) error {
+// readTaskLine reads a line "task CHECKOUT SECONDS" of the config.
+func (p *Project) readTaskLine(value string) error {
 	seconds, ours := strings.CutPrefix("task "+value, p.taskKey()+" ")
 	if !ours {
 		return nil
@@ -56,7 +56,8 @@ func (p *Project) Task(now time.Time) (*Task, error) {
 		return nil, nil
 	}
 	stored, err := disk.ReadText(p.files, p.TaskFile(), MaxFileSize)
-	switch format := gjson.Get(stored, "format").Int(); {
+	format := gjson.Get(stored, "format").Int()
+	switch {
 	case err != nil:
 	case format > TaskFormat:
 		err = fmt.Errorf("%s has format %d, from a newer enforce", p.TaskFile(), format)
@@ -87,7 +88,7 @@ func (p *Project) SaveTask(encoded []byte, expires time.Time) error {
 	return p.saveChoice(p.taskKey(), strconv.FormatInt(expires.Unix(), 10))
 }
 
-// ClearTask ends this checkout's task. Its file stays, until the next one makes it the backup.
+// ClearTask ends this checkout's task. Its file stays, and becomes the backup when the next task is saved.
 func (p *Project) ClearTask() error { return p.saveChoice(p.taskKey(), "") }
 
 // RuleNeedingReason returns the rule by which a file, given from the root, needs a reason.

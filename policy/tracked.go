@@ -20,8 +20,8 @@ func (p *Project) IsTestFixture(l Location) bool {
 	name, _ := disk.Rel(p.repositoryOf(l), l.Real)
 	folders, base := path.Split(strings.ToLower(name))
 	inTests := slices.ContainsFunc(strings.Split(folders, "/"), func(folder string) bool { return text.Listed(testFolders, folder) })
-	isTest := !strings.HasPrefix(base, ".") &&
-		(text.ContainsAny(base, "_test.", ".test.", ".spec.", "_spec.") || strings.HasPrefix(base, "test_"))
+	hasTestName := text.ContainsAny(base, "_test.", ".test.", ".spec.", "_spec.") || strings.HasPrefix(base, "test_")
+	isTest := hasTestName && !strings.HasPrefix(base, ".")
 	return (inTests || isTest) && p.IsTracked(l)
 }
 
@@ -36,18 +36,18 @@ func (p *Project) repositoryOf(l Location) string {
 }
 
 // IsTracked looks for a file in git's index. Running git would take a hook longer than all else, and a
-// repository's config can make it run a program. An index that shortens its names, as version 4 does, gives no.
+// repository's config can make it run a program. In an index that shortens its names, as version 4 does, it finds none.
 func (p *Project) IsTracked(l Location) bool {
 	root := p.repositoryOf(l)
 	name, ok := disk.Rel(root, l.Real)
 	if !ok {
 		return false
 	}
-	if p.indexOf != root {
+	if p.gitIndexRoot != root {
 		p.gitIndex, _ = disk.Read(p.files, gitDir(p.files, root)+"/index", maxIndex) // without one, nothing is tracked
-		p.indexOf = root
+		p.gitIndexRoot = root
 	}
 	// An entry's name follows 16 bits of flags, which are its length for a file that is merged and has no extra flags.
 	entry := binary.BigEndian.AppendUint16(nil, uint16(len(name)))
-	return bytes.Contains(p.gitIndex, append(entry, composed(name)+"\x00"...))
+	return bytes.Contains(p.gitIndex, append(entry, normalizeAccents(name)+"\x00"...))
 }

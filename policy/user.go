@@ -35,7 +35,8 @@ func FindUser(getenv func(string) string) UserFolders {
 		u.Home = disk.Clean(home)
 		u.Bin = disk.Abs(u.Home, BinDir)
 	}
-	u.Config, u.State = u.folder(getenv("XDG_CONFIG_HOME"), ".config"), u.folder(getenv("XDG_STATE_HOME"), ".local/state")
+	u.Config = u.folder(getenv("XDG_CONFIG_HOME"), ".config")
+	u.State = u.folder(getenv("XDG_STATE_HOME"), ".local/state")
 	return u
 }
 

@@ -10,72 +10,75 @@ import (
 // Location is a path, both as it was written and as it resolves.
 type Location struct {
 	Written, Real string
-	written, real spot
+	written, real placement
 }
 
-// spot is a path's place in a checkout and under the home folder; "" where it has none.
-type spot struct {
-	policy  string
-	rel     string
-	homeRel string
-	outside string // the path less its first slash, if it is in no checkout
-	root    bool   // the path is the checkout itself
-	fold    bool
+// placement is a path's place in a checkout and under the home folder; "" where it has none.
+type placement struct {
+	policy   string // the folder of policy files that applies
+	rel      string // from the checkout's root
+	homeRel  string // from the home folder
+	outside  string // the path less its first slash, if it is in no checkout
+	isRoot   bool   // the path is the checkout itself
+	foldCase bool   // case does not matter in it
 }
 
 // Locate places an absolute path, which need not exist.
 func (p *Project) Locate(path string) Location {
 	l := Location{Written: disk.Clean(path), Real: disk.Real(p.files, path)}
-	l.real = p.spot(l.Real)
+	l.real = p.place(l.Real)
 	// After a symlink, ".." leads elsewhere than it seems to.
 	l.written = l.real
 	if l.Written != l.Real && !strings.Contains(path, "/..") {
-		l.written = p.spot(l.Written)
+		l.written = p.place(l.Written)
 	}
 	return l
 }
 
-// LocateWithoutDisk is [Project.Locate] without asking the disk: it takes the path for one with no links, in this checkout if any.
+// LocateWithoutDisk is [Project.Locate] for a path that is taken to have no links, and to be in this checkout if in any.
 func (p *Project) LocateWithoutDisk(path string) Location {
 	path = disk.Clean(path)
-	s, _ := p.plainSpot(path)
+	s, _ := p.placeInThisCheckout(path)
 	return Location{path, path, s, s}
 }
 
-// plainSpot also returns the path as it is spelled under Root.
-func (p *Project) plainSpot(path string) (spot, string) {
-	if rel, ok := disk.Rel(p.alias, path); ok {
+// placeInThisCheckout takes the path for one of this checkout, if of any. It also returns the path as it is spelled under Root.
+func (p *Project) placeInThisCheckout(path string) (placement, string) {
+	if rel, ok := disk.Rel(p.rootAlias, path); ok {
 		path = disk.Clean(p.Root + "/" + rel)
 	}
-	s := spot{policy: p.Policy, fold: disk.FoldsCase(path)}
+	s := placement{policy: p.Policy, foldCase: disk.FoldsCase(path)}
 	for _, home := range [...]string{p.realHome, p.User.Home} {
 		if rel, ok := disk.Rel(home, path); ok {
 			s.homeRel = rel
 		}
 	}
 	if rel, inside := disk.Rel(p.Root, path); inside {
-		s.rel, s.root = rel, rel == ""
+		s.rel = rel
+		s.isRoot = rel == ""
 	} else {
 		s.outside = strings.TrimPrefix(path, "/")
 	}
 	return s, path
 }
 
-func (p *Project) spot(path string) spot {
-	s, path := p.plainSpot(path)
-	inside := s.root || s.rel != ""
+func (p *Project) place(path string) placement {
+	s, path := p.placeInThisCheckout(path)
+	inside := s.isRoot || s.rel != ""
 	if inside && !strings.Contains(s.rel, "/") {
 		return s
 	}
 	// Another checkout of this project is judged by its own root. So is a
 	// repository with a policy when the agent was started in a folder above it.
 	if dir := disk.ParentWithinLimit(path); dir != p.lastDir || dir == "" {
-		p.lastDir, p.lastTree = dir, FindWorktree(p.files, dir, p.realHome)
+		p.lastDir, p.lastWorktree = dir, FindWorktree(p.files, dir, p.realHome)
 	}
-	tree := p.lastTree
-	if tree.Root != p.Root && (tree.Main == p.Main || inside && p.Policy == "" && tree.Policy != "") {
+	tree := p.lastWorktree
+	isOwnProject := inside && p.Policy == "" && tree.Policy != ""
+	if tree.Root != p.Root && (tree.Main == p.Main || isOwnProject) {
 		s.rel, _ = disk.Rel(tree.Root, path)
-		s.policy, s.outside = tree.Policy, ""
+		s.policy = tree.Policy
+		s.outside = ""
 	}
 	return s
 }
@@ -87,8 +90,8 @@ func (l Location) Inside(name string) Location {
 		name = "\x01"
 	}
 	l.Written, l.Real = disk.Abs(l.Written, name), disk.Abs(l.Real, name)
-	for _, s := range [...]*spot{&l.written, &l.real} {
-		if s.rel != "" || s.root {
+	for _, s := range [...]*placement{&l.written, &l.real} {
+		if s.rel != "" || s.isRoot {
 			s.rel = strings.TrimPrefix(s.rel+"/"+name, "/")
 		}
 		if s.homeRel != "" {
@@ -123,8 +126,8 @@ func (p *Project) Noisy(l Location) bool {
 	return ok && !rule.Exception()
 }
 
-func (s spot) match(rules Rules, leaveOut func(Rule) bool) (hit Rule, ok bool) {
-	for _, q := range [...]Query{{Path: s.rel, FoldCase: s.fold}, {Path: s.homeRel, Home: true, FoldCase: s.fold}} {
+func (s placement) match(rules Rules, leaveOut func(Rule) bool) (hit Rule, ok bool) {
+	for _, q := range [...]Query{{Path: s.rel, FoldCase: s.foldCase}, {Path: s.homeRel, Home: true, FoldCase: s.foldCase}} {
 		if q.Path == "" || ok && !hit.Exception() {
 			continue
 		}

@@ -63,7 +63,8 @@ func FindWorktree(files disk.FS, dir, home string) Worktree {
 // policyDir returns root's folder of policy files, or "". One that holds only saved output does not count.
 func policyDir(files disk.FS, root string) string {
 	dir := disk.Abs(root, Dir)
-	if disk.IsDir(files, dir) && (disk.Exists(files, dir+"/"+PrivateFile) || disk.Exists(files, dir+"/"+NoiseFile) || disk.Exists(files, dir+"/"+ConfigFile)) {
+	has := func(name string) bool { return disk.Exists(files, dir+"/"+name) }
+	if disk.IsDir(files, dir) && (has(PrivateFile) || has(NoiseFile) || has(ConfigFile)) {
 		return dir
 	}
 	return ""
@@ -107,7 +108,8 @@ func (t Worktree) Checkouts(files disk.FS) []string {
 	for _, entry := range entries {
 		link, err := disk.ReadText(files, list+"/"+entry.Name()+"/gitdir", 8<<10)
 		root := disk.Parent(disk.Real(files, disk.Abs(list+"/"+entry.Name(), strings.TrimSpace(link))))
-		if err == nil && root != "" && !slices.Contains(roots, root) && mainCheckout(files, root) == t.Main {
+		isNew := err == nil && root != "" && !slices.Contains(roots, root)
+		if isNew && mainCheckout(files, root) == t.Main {
 			roots = append(roots, root)
 		}
 	}
