@@ -8,7 +8,7 @@ import (
 	"enforce/internal/text"
 )
 
-// core splits a command line into what it does and the trimming of its output.
+// core splits a command line into its [Script.MainCommand] and its [Script.DisplaySuffix].
 // A leading cd is dropped if the folder that it leads to is known.
 func core(source string, file *syntax.File, dirKnown bool) (body, trim string) {
 	stmts := file.Stmts
@@ -31,12 +31,18 @@ func core(source string, file *syntax.File, dirKnown bool) (body, trim string) {
 		return source, ""
 	}
 	body, trim = tidy(source[start:end]), tidy(source[end:])
-	if shield, rest, ok := strings.Cut(body, " -- "); ok && strings.HasSuffix(strings.TrimSuffix(shield, " --json"), "enforce shield") && strings.Count(shield, " ") <= 2 {
+	if before, rest, ok := strings.Cut(body, " -- "); ok && isShieldCall(before) {
 		return rest, strings.TrimSpace("shield " + trim)
 	}
 	return body, trim
 }
 
+// isShieldCall reports whether the words before a "--" are "enforce shield", with at most --json.
+func isShieldCall(words string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(words, " --json"), "enforce shield") && strings.Count(words, " ") <= 2
+}
+
+// coreEnd returns the offset at which a statement's display suffix begins.
 func coreEnd(s *syntax.Stmt) uint {
 	for {
 		chain, ok := s.Cmd.(*syntax.BinaryCmd)
@@ -65,6 +71,7 @@ func runs(s *syntax.Stmt, programs string) bool {
 	return ok && len(s.Redirs) == 0 && len(call.Args) > 0 && text.Listed(programs, call.Args[0].Lit())
 }
 
+// tidy leaves one space between words, and drops each 2>&1.
 func tidy(s string) string {
 	var b strings.Builder
 	b.Grow(len(s) + 1)

@@ -33,7 +33,8 @@ func (a *analysis) echo(name string, args []string) stream {
 // printf fills in the format, again and again while there are arguments. It leaves out any padding.
 func printf(format string, args []string) string {
 	var out strings.Builder
-	for format = unescaped(format); out.Len() <= MaxLength; {
+	format = unescaped(format)
+	for out.Len() <= MaxLength {
 		left := len(args)
 		for rest := format; rest != ""; {
 			literal, verb, _ := strings.Cut(rest, "%")

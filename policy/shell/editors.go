@@ -30,7 +30,7 @@ func (a *analysis) editor(name string, args []string) stream {
 			return a.write(target, a.open(files, stream{}), false)
 		}
 		if name == "mv" {
-			a.undo(false, files...)
+			a.removes(files...)
 		}
 		a.copyTo(target, files, given)
 	case name == "mkdir" || name == "touch":
@@ -38,7 +38,7 @@ func (a *analysis) editor(name string, args []string) stream {
 			a.Writes = append(a.Writes, Write{Path: a.path(dir), Folder: true, NeedsSuccess: true})
 		}
 	case name == "rm" || name == "unlink":
-		a.undo(false, files...)
+		a.removes(files...)
 	default:
 		a.effect(files...)
 	}
@@ -47,7 +47,8 @@ func (a *analysis) editor(name string, args []string) stream {
 
 // copyTo records the target as a file, or as the folder that the files go into, or both if unsure.
 func (a *analysis) copyTo(target string, files []string, isFolder bool) {
-	isFolder = isFolder || len(files) > 1 || strings.HasSuffix(target, "/") || a.ctx.IsDir != nil && Known(target) && a.ctx.IsDir(a.path(target))
+	existsAsFolder := func() bool { return a.ctx.IsDir != nil && Known(target) && a.ctx.IsDir(a.path(target)) }
+	isFolder = isFolder || len(files) > 1 || strings.HasSuffix(target, "/") || existsAsFolder()
 	a.Writes = append(a.Writes, Write{Path: a.path(target), Folder: isFolder, NeedsSuccess: true})
 	for _, file := range files {
 		a.effect(target + "/" + path.Base(file))

@@ -68,7 +68,8 @@ func (a *analysis) copy(name string, args []string, in stream) stream {
 func (a *analysis) headOrTail(name string, args []string, in stream) stream {
 	o := split(args, "-n -c -s --lines --bytes --pid")
 	if name == "tail" && len(o.operands) > 0 && strings.HasPrefix(o.operands[0], "+") {
-		o.flags, o.operands = append(o.flags, flag{"-n", o.operands[0]}), o.operands[1:]
+		o.flags = append(o.flags, flag{"-n", o.operands[0]})
+		o.operands = o.operands[1:]
 	}
 	out := a.open(o.operands, in)
 	amount, inBytes := o.value("-c --bytes")
@@ -161,8 +162,10 @@ func awkRange(program string) (skip, count int, ok bool) {
 			skip = max(n-1, 0)
 		case comparison == "NR==":
 			skip, last = max(n-1, 0), n
-		case comparison == "NR<=" || comparison == "NR<":
-			last = max(n+len(comparison)-len("NR<="), 1)
+		case comparison == "NR<=":
+			last = max(n, 1)
+		case comparison == "NR<":
+			last = max(n-1, 1)
 		default:
 			return 0, 0, false
 		}
@@ -174,7 +177,7 @@ func awkRange(program string) (skip, count int, ok bool) {
 }
 
 func (a *analysis) jq(name string, args []string, in stream) stream {
-	var single []string
+	var single []string // without the flags that take two values, and yq's verb
 	for i := 0; i < len(args); i++ {
 		if text.Listed("--arg --argjson --slurpfile --rawfile", args[i]) {
 			i += 2

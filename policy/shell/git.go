@@ -21,50 +21,55 @@ func (a *analysis) git(args []string) stream {
 	if len(global.operands) == 0 {
 		return stream{text: unknown}
 	}
-	verb, args := global.operands[0], global.operands[1:]
 	return a.subshell(func() stream {
 		for _, dir := range global.values("-C") {
 			a.moveTo(dir)
 		}
 		a.runBy.Dir = a.listedDir()
-		o := split(args, "-n -L -S -G -b -B -m --author --grep --since --until")
-		switch {
-		case verb == "rev-parse":
-			if _, inside := disk.Rel(a.ctx.Root, a.dir); inside && o.has("--show-toplevel") {
-				return stream{text: a.ctx.Root + "\n"}
-			}
-		case verb == "show" || verb == "cat-file" || verb == "diff" || verb == "log":
-			return a.gitShow(verb, o)
-		case verb == "blame" || verb == "annotate":
-			if o.has("-L") {
-				return a.open(o.operands, stream{}).excerpted()
-			}
-			return a.open(o.operands, stream{})
-		case verb == "grep":
-			return a.gitGrep(args)
-		case text.Listed(gitLooks, verb),
-			text.Listed("branch remote tag", verb) && len(o.operands) == 0,
-			text.Listed("stash worktree", verb) && slices.Equal(o.operands, []string{"list"}):
-		case text.Listed("checkout restore mv rm", verb): // a branch passes for a file that is not there
-			if i := slices.Index(args, "--"); i >= 0 {
-				o.operands = args[i+1:]
-			}
-			switch {
-			case o.has("--staged --cached"):
-			case verb == "mv":
-				a.effect(o.operands...)
-			default:
-				a.undo(verb != "rm", o.operands...)
-			}
-			return a.act(Command{"git", global.operands})
-		case text.Listed(gitEdits, verb):
-			a.effect()
-			fallthrough
-		default:
-			return a.act(Command{"git", global.operands})
-		}
-		return printed(Command{"git", global.operands})
+		return a.gitVerb(Command{"git", global.operands})
 	})
+}
+
+// gitVerb follows a git command whose arguments start with its verb.
+func (a *analysis) gitVerb(c Command) stream {
+	verb, args := c.Args[0], c.Args[1:]
+	o := split(args, "-n -L -S -G -b -B -m --author --grep --since --until")
+	switch {
+	case verb == "rev-parse":
+		if _, inside := disk.Rel(a.ctx.Root, a.dir); inside && o.has("--show-toplevel") {
+			return stream{text: a.ctx.Root + "\n"}
+		}
+		return printed(c)
+	case text.Listed("show cat-file diff log", verb):
+		return a.gitShow(verb, o)
+	case verb == "blame" || verb == "annotate":
+		if o.has("-L") {
+			return a.open(o.operands, stream{}).excerpted()
+		}
+		return a.open(o.operands, stream{})
+	case verb == "grep":
+		return a.gitGrep(args)
+	case text.Listed(gitLooks, verb),
+		text.Listed("branch remote tag", verb) && len(o.operands) == 0,
+		text.Listed("stash worktree", verb) && slices.Equal(o.operands, []string{"list"}):
+		return printed(c)
+	case text.Listed("checkout restore mv rm", verb): // a branch is taken for a file that is not there
+		if i := slices.Index(args, "--"); i >= 0 {
+			o.operands = args[i+1:]
+		}
+		switch {
+		case o.has("--staged --cached"):
+		case verb == "mv":
+			a.effect(o.operands...)
+		case verb == "rm":
+			a.removes(o.operands...)
+		default:
+			a.restores(o.operands...)
+		}
+	case text.Listed(gitEdits, verb):
+		a.effect()
+	}
+	return a.act(c)
 }
 
 // gitShow follows REV:PATH, which is a whole file, and a diff limited to named paths.

@@ -46,12 +46,13 @@ func (a *analysis) gitGrep(args []string) stream {
 	return out
 }
 
-// isPathspec tells a path from a revision as git does where no "--" parts them: by its form, or because it is there.
+// isPathspec tells a path from a revision as git does where no "--" separates them: by its form, or because it is there.
 func (a *analysis) isPathspec(word string) bool {
 	if !Known(word) {
 		return false
 	}
-	if strings.ContainsAny(word, "*?[") || text.HasAnyPrefix(word, ":", ".", "/") || strings.HasSuffix(word, "/") || a.ctx.ReadDir == nil {
+	hasPathForm := strings.ContainsAny(word, "*?[") || text.HasAnyPrefix(word, ":", ".", "/") || strings.HasSuffix(word, "/")
+	if hasPathForm || a.ctx.ReadDir == nil {
 		return true
 	}
 	file := disk.Clean(a.path(word))

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"io/fs"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -10,7 +11,8 @@ import (
 
 // glob returns the paths that match, as the shell would spell them. Hidden names must be asked for.
 func (a *analysis) glob(pattern string) []string {
-	matches, wild := []string{""}, false
+	matches := []string{""}
+	afterWildcard := false
 	for segment := range strings.SplitAfterSeq(pattern, "/") {
 		name, isDir := strings.CutSuffix(segment, "/")
 		var next []string
@@ -19,11 +21,12 @@ func (a *analysis) glob(pattern string) []string {
 				continue
 			}
 			// A plain name after a wildcard must be there too.
-			if name == "" || name == "." || name == ".." || !wild && !strings.ContainsAny(name, `*?[\`) {
+			isPlain := !afterWildcard && !strings.ContainsAny(name, `*?[\`)
+			if isPlain || name == "" || name == "." || name == ".." {
 				next = append(next, dir+segment)
 				continue
 			}
-			wild = true
+			afterWildcard = true
 			if a.dir == "" && !disk.IsAbs(dir) {
 				return nil
 			}
@@ -32,10 +35,8 @@ func (a *analysis) glob(pattern string) []string {
 				return nil
 			}
 			for _, entry := range entries {
-				if (entry.Name()[0] != '.' || name[0] == '.') && (!isDir || !entry.Type().IsRegular()) {
-					if ok, _ := doublestar.Match(name, entry.Name()); ok {
-						next = append(next, dir+entry.Name()+segment[len(name):])
-					}
+				if entryMatches(entry, name, isDir) {
+					next = append(next, dir+entry.Name()+segment[len(name):])
 				}
 			}
 		}
@@ -47,11 +48,22 @@ func (a *analysis) glob(pattern string) []string {
 	return matches
 }
 
+func entryMatches(entry fs.DirEntry, pattern string, mustBeDir bool) bool {
+	isHidden := entry.Name()[0] == '.' && pattern[0] != '.'
+	if isHidden || mustBeDir && entry.Type().IsRegular() {
+		return false
+	}
+	ok, _ := doublestar.Match(pattern, entry.Name()) // a bad pattern matches nothing
+	return ok
+}
+
+// noteGlob remembers the folder in which a pattern's first wildcard found the matches.
 func (a *analysis) noteGlob(pattern string, matches []string) {
 	if a.globbed == nil {
 		a.globbed = map[string]string{}
 	}
-	folder := disk.Abs(a.dir, pattern[:strings.LastIndexByte(pattern[:strings.IndexAny(pattern, "*?[")], '/')+1])
+	beforeWildcard := pattern[:strings.IndexAny(pattern, "*?[")]
+	folder := disk.Abs(a.dir, pattern[:strings.LastIndexByte(beforeWildcard, '/')+1])
 	for _, match := range matches {
 		a.globbed[match] = folder
 	}

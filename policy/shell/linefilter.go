@@ -92,7 +92,7 @@ func runChain(chain []lineFunc, line MarkedLine) []MarkedLine {
 	return lines
 }
 
-// through adds a command to the filter of each look.
+// through adds a command to the filter of each part.
 func (s stream) through(step lineStep) stream {
 	return s.each(func(l *OutputPart) { l.add(step) })
 }

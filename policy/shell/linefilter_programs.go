@@ -28,7 +28,8 @@ func cutStep(o options) lineStep {
 
 // searchStep follows grep and its like.
 func searchStep(name string, o options, pattern string) lineStep {
-	parts, inverts := o.has("-o --only-matching"), o.has("-v --invert-match")
+	parts := o.has("-o --only-matching")
+	inverts := o.has("-v --invert-match")
 	return lineStep{cuts: parts, compile: func() lineFunc {
 		if changesLines(name, o) {
 			return nil
@@ -38,14 +39,18 @@ func searchStep(name string, o options, pattern string) lineStep {
 			patterns = append(patterns, compilePattern(one, searchDialect(name, o), o.has("-i --ignore-case")))
 		}
 		// With -w or -x fewer lines match than the patterns alone would say.
-		exact := !slices.Contains(patterns, nil) && !o.has("-A -B -C -f") && (!o.has("-w -x") || !inverts && !parts)
+		overstates := o.has("-w -x") && (inverts || parts)
+		exact := !slices.Contains(patterns, nil) && !o.has("-A -B -C -f") && !overstates
 		switch {
 		case parts && (!exact || inverts):
 			return nil
 		case parts:
 			return func(l MarkedLine) []MarkedLine { return matches(patterns, l) }
 		}
-		return func(l MarkedLine) []MarkedLine { return keepIf(!exact || len(matches(patterns, l)) > 0 != inverts, l) }
+		return func(l MarkedLine) []MarkedLine {
+			isMatch := len(matches(patterns, l)) > 0
+			return keepIf(!exact || isMatch != inverts, l)
+		}
 	}}
 }
 
@@ -162,8 +167,15 @@ func isNameCharacter(r rune) bool {
 // keysOnly marks the files that reach a query for keys as they are.
 func (s stream) keysOnly(keys *JSONKeys) stream {
 	return s.each(func(l *OutputPart) {
-		if l.IsPlainRead() && !l.Ranged() && !l.Reformatted && !l.scrambled && l.Width == 0 && l.Filter == nil && keys != nil {
+		if keys != nil && l.isUntouchedFile() {
 			l.Keys = keys
 		}
 	})
+}
+
+// isUntouchedFile reports whether the part is a whole file that no command has changed or cut.
+func (l OutputPart) isUntouchedFile() bool {
+	isCut := l.Ranged() || l.Width != 0
+	isChanged := l.Reformatted || l.scrambled || l.Filter != nil
+	return l.IsPlainRead() && !isCut && !isChanged
 }

@@ -36,7 +36,8 @@ func sedStep(o options, script string) lineStep {
 			if !ok {
 				return nil
 			}
-			commands, rest = append(commands, command), after
+			commands = append(commands, command)
+			rest = after
 		}
 		return func(l MarkedLine) []MarkedLine { return runSed(commands, o.has("-n --quiet --silent"), l) }
 	}}
@@ -63,7 +64,9 @@ func parseSedCommand(s string, d dialect) (c sedCommand, rest string, ok bool) {
 	pattern, rest, _ := cutDelimited(s[2:], delimiter)
 	c.replacement, rest, ok = cutDelimited(rest, delimiter)
 	flags := rest[:len(rest)-len(strings.TrimLeft(rest, "gpI"))]
-	c.verb, c.global, c.prints = 's', strings.Contains(flags, "g"), strings.Contains(flags, "p")
+	c.verb = 's'
+	c.global = strings.Contains(flags, "g")
+	c.prints = strings.Contains(flags, "p")
 	c.pattern = compilePattern(pattern, d, strings.Contains(flags, "I"))
 	// An empty pattern is the last one again. A line break or a change of case would mislead the commands that follow.
 	understood := c.pattern != nil && pattern != "" && !regexp.MustCompile(`\\[A-Za-z\n]`).MatchString(c.replacement)
@@ -113,7 +116,8 @@ func (c sedCommand) substitute(l MarkedLine) (out MarkedLine, changed bool) {
 			return l, true
 		}
 		out = out.plus(l.slice(done, match[0])).plus(c.expand(l, match))
-		done, changed = match[1], true
+		done = match[1]
+		changed = true
 	}
 	return out.plus(l.slice(done, len(l.Text))), changed
 }

@@ -7,7 +7,7 @@ import (
 	"enforce/internal/text"
 )
 
-// lister covers ls, tree, du and fd. A listing of one or two levels is a bounded look.
+// lister covers ls, tree, du and fd. A listing of one or two levels is bounded, and so counts as a program's output.
 func (a *analysis) lister(name string, args []string) stream {
 	var o options
 	var names []string
@@ -27,13 +27,12 @@ func (a *analysis) lister(name string, args []string) stream {
 		recursive = !o.has("-s --summarize")
 	default:
 		o = split(args, "-e -t -d -E -x -X --extension --type --max-depth --exclude")
-		if pattern, _ := o.program(""); !MatchesAll(pattern) || o.has("-x -X") {
-			recursive = false
-		}
+		pattern, _ := o.program("")
+		recursive = MatchesAll(pattern) && !o.has("-x -X")
 		for _, extension := range o.values("-e --extension") {
 			names = append(names, "*."+extension)
 		}
-		if o.has("-x -X --exec --exec-batch") {
+		if o.has(fdExecFlags) {
 			a.act(Command{name, args})
 			a.listCommand(fdCommand(args))
 		}
@@ -49,9 +48,13 @@ func shallow(depth string) bool {
 	return ok && n <= 2
 }
 
+const fdExecFlags = "-x -X --exec --exec-batch"
+
+func isFdExecFlag(arg string) bool { return text.Listed(fdExecFlags, arg) }
+
 // fdCommand returns the command that follows fd's -x or -X.
 func fdCommand(args []string) []string {
-	start := slices.IndexFunc(args, func(arg string) bool { return text.Listed("-x -X --exec --exec-batch", arg) })
+	start := slices.IndexFunc(args, isFdExecFlag)
 	if start < 0 { // it is among other flags, as in -Hx
 		return []string{unknown}
 	}

@@ -28,7 +28,8 @@ func split(args []string, valued string) options {
 		if isFlag(args[0]) {
 			args = o.take(args, valued)
 		} else {
-			o.operands, args = append(o.operands, args[0]), args[1:]
+			o.operands = append(o.operands, args[0])
+			args = args[1:]
 		}
 	}
 	return o
@@ -67,7 +68,7 @@ func (o *options) take(args []string, valued string) []string {
 		o.flags = append(o.flags, flag{name, value})
 		return rest
 	}
-	if arg[1]-'0' < 10 && arg != "-0" {
+	if '0' <= arg[1] && arg[1] <= '9' && arg != "-0" {
 		o.flags = append(o.flags, flag{"-#", strings.TrimRight(arg[1:], "fl")})
 		return rest
 	}
@@ -90,9 +91,10 @@ func (o options) has(names string) bool {
 	return ok
 }
 
-// mayHave is has for a program that also takes the start of a long flag for the whole.
+// mayHave is [options.has] for a program that also takes the start of a long flag for the whole.
 func (o options) mayHave(names string) bool {
-	return o.has(names) || slices.ContainsFunc(o.flags, func(f flag) bool { return len(f.name) > 2 && strings.Contains(" "+names, " "+f.name) })
+	abbreviates := func(f flag) bool { return len(f.name) > 2 && strings.Contains(" "+names, " "+f.name) }
+	return o.has(names) || slices.ContainsFunc(o.flags, abbreviates)
 }
 
 // only reports whether every flag is among the names.
@@ -100,9 +102,9 @@ func (o options) only(names string) bool {
 	return !slices.ContainsFunc(o.flags, func(f flag) bool { return !text.Listed(names, f.name) })
 }
 
-// all reports whether every value given for the names is fine.
-func (o options) all(names string, fine func(string) bool) bool {
-	return !slices.ContainsFunc(o.values(names), func(value string) bool { return !fine(value) })
+// all reports whether every value given for the names passes the test.
+func (o options) all(names string, test func(string) bool) bool {
+	return !slices.ContainsFunc(o.values(names), func(value string) bool { return !test(value) })
 }
 
 // value returns the last value given for any of the names.
@@ -141,9 +143,9 @@ func (o *options) program(names string) (script string, ok bool) {
 func number(s string) (int, bool) {
 	unit := 1
 	if digits := strings.TrimRight(s, "kKmMGiB"); len(digits) < len(s) {
-		unit, s = 1<<10, s[:len(digits)+1]
-		if s[len(digits)]|0x20 != 'k' {
-			unit = 1 << 20
+		unit = 1 << 20
+		if strings.EqualFold(s[len(digits):len(digits)+1], "k") {
+			unit = 1 << 10
 		}
 		s = digits
 	}

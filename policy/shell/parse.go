@@ -37,6 +37,7 @@ func (r *shallowReader) Read(p []byte) (int, error) {
 		return 0, ErrLimit
 	}
 	n, err := strings.NewReader(r.rest).Read(p)
-	r.rest, r.begun = r.rest[n:], true
+	r.rest = r.rest[n:]
+	r.begun = true
 	return n, err
 }

@@ -3,7 +3,6 @@ package shell
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 
 	"enforce/internal/disk"
@@ -14,7 +13,8 @@ const (
 	// copiers print their input's lines as they are.
 	copiers = "cat nl less more most bat batcat tac pr expand unexpand pygmentize highlight ccat glow mdcat rich view"
 	// converters print all of their input in another form.
-	converters = "sort uniq rev tr fold fmt column paste iconv base64 base32 xxd od hexdump hd strings zcat gzcat bzcat xzcat zstdcat zless shuf"
+	converters = "sort uniq rev tr fold fmt column paste iconv base64 base32 xxd od hexdump hd strings " +
+		"zcat gzcat bzcat xzcat zstdcat zless shuf"
 	// inspectors change nothing and show no content.
 	inspectors = "wc test [ true false : stat file which type whereis date whoami id hostname uname df free ps pgrep lsof printenv " +
 		"basename dirname realpath readlink seq cmp md5 md5sum sha1sum sha256sum sha512sum shasum cksum nproc uptime set exit return"
@@ -29,7 +29,8 @@ const (
 // programName drops the folder of a system program. A project's own ./head is not head.
 func programName(word string) string {
 	name := strings.TrimSuffix(path.Base(word), ".exe")
-	if name != word && name != "enforce" && strings.Contains(word, "/") && (!disk.IsAbs(word) || !strings.HasSuffix(path.Dir(word), "bin")) {
+	isSystemProgram := disk.IsAbs(word) && strings.HasSuffix(path.Dir(word), "bin")
+	if name != word && name != "enforce" && strings.Contains(word, "/") && !isSystemProgram {
 		return word
 	}
 	if text.Listed("gcat ghead gtail gsed ggrep gawk gfind gcut", name) {
@@ -38,7 +39,7 @@ func programName(word string) string {
 	return name
 }
 
-// needsGlobs spares reading folders for a program whose arguments mean nothing to us.
+// needsGlobs reports whether the analysis understands a program's arguments. For any other it reads no folder.
 func needsGlobs(name string) bool {
 	return text.Listed(copiers+" "+converters+" "+wrappers+" "+shells+" "+searches+" "+editors+" "+differs+" "+runners+
 		" head tail sed awk cut jq yq ls find tree echo printf git enforce tee rtk parallel", name)
@@ -67,7 +68,9 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 	case "pwd":
 		return stream{text: a.value("PWD") + "\n"}
 	case "realpath", "readlink":
-		if o := split(args, ""); len(o.operands) == 1 && (name == "realpath" || o.has("-f -e")) && len(o.flags) <= 1 && !o.has("--relative-to") {
+		o := split(args, "")
+		printsAbsolute := (name == "realpath" || o.has("-f -e")) && !o.has("--relative-to")
+		if printsAbsolute && len(o.operands) == 1 && len(o.flags) <= 1 {
 			return stream{text: cmp.Or(a.path(o.operands[0]), unknown) + "\n"}
 		}
 	case "echo", "printf":
@@ -138,125 +141,4 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 		return a.editor(name, args)
 	}
 	return a.other(name, args, in)
-}
-
-func (a *analysis) cd(name string, args []string) {
-	operands := split(args, "").operands
-	plain := name == "popd" && len(args) == 0 || name == "pushd" && len(operands) == 1 && (len(args) == 1 || args[0] == "--") && !strings.HasPrefix(operands[0], "+")
-	if name == "pushd" && plain {
-		a.pushed = &pushedDir{a.value("PWD"), a.pushed}
-	}
-	switch {
-	case name == "dirs":
-		if slices.Contains(args, "-c") {
-			a.pushed = nil
-		}
-	case name != "cd" && !plain: // it turns the stack, or changes it without moving
-		a.moveTo(unknown)
-		a.pushed = nil
-	case name == "popd":
-		top := cmp.Or(a.pushed, &pushedDir{dir: unknown})
-		a.moveTo(top.dir)
-		a.pushed = top.below
-	case len(operands) == 0:
-		a.moveTo(a.value("HOME"))
-	case operands[0] == "-":
-		a.moveTo(a.value("OLDPWD"))
-	default:
-		a.moveTo(operands[0])
-	}
-}
-
-func (a *analysis) moveTo(word string) {
-	dir := a.path(word)
-	if dir != "" {
-		dir = disk.Clean(dir)
-	}
-	if len(dir) <= disk.MaxPath { // or there is no such folder
-		a.bind("OLDPWD", a.value("PWD"))
-		a.dir = dir
-	}
-}
-
-// listTrap lists the commands of a trap where it is set. They run later, in any folder.
-func (a *analysis) listTrap(args []string) {
-	o := leading(args, "")
-	if len(o.flags) > 0 || len(o.operands) < 2 || o.operands[0] == "-" {
-		return
-	}
-	a.listOnly(func(side *analysis) {
-		side.dir = ""
-		side.source(o.operands[0], stream{})
-	})
-}
-
-// read binds its variables to some line of the input.
-func (a *analysis) read(args []string, in stream) {
-	value, _, _ := strings.Cut(in.text, "\n")
-	if len(in.looks) > 0 {
-		value = a.word(in.excerpted(), false)
-	}
-	for _, name := range split(args, "-d -n -N -p -u").operands {
-		a.bind(name, cmp.Or(value, unknown))
-	}
-}
-
-// readAssignment is read with "=" between the fields, so that the first of several variables gets only a name.
-func (a *analysis) readAssignment(args []string, in stream) {
-	a.read(args, in)
-	o := split(args, "")
-	if len(o.operands) < 2 || !o.only("-r") || len(in.looks) == 0 {
-		return
-	}
-	names := in.through(cutStep(options{flags: []flag{{"-d", "="}, {"-f", "1"}}}))
-	a.bind(o.operands[0], a.word(names.excerpted(), false))
-	a.references[len(a.references)-1].isName = true
-}
-
-// other covers the programs that are not known to print files.
-func (a *analysis) other(name string, args []string, in stream) stream {
-	verb := strings.Join(args[:min(len(args), 2)], " ")
-	base := path.Base(name)
-	interpreter := text.HasAnyPrefix(base, "python", "perl", "ruby", "node", "bun", "deno", "php")
-	switch {
-	case interpreter && verb == "-m json.tool":
-		return a.open(split(args[2:], "--indent").operands, in).reshaped()
-	case name == "go" && text.HasAnyPrefix(verb, "version", "doc", "list") || name == "go" && len(args) > 0 && args[0] == "env" && !strings.Contains(verb, " -"),
-		name == "gh" && text.HasAnySuffix(verb, " view", " list", " diff", " status"),
-		text.Listed("npm pnpm yarn pip pip3 cargo", name) && len(args) > 0 && text.Listed("ls list view show why tree freeze", args[0]):
-		return printed(Command{name, args})
-	case text.HasAnySuffix(verb, "run watch", "wait") || name == "kubectl" && text.HasAnyPrefix(verb, "wait", "rollout status"),
-		name == "gh" && verb == "pr checks", name == "pg_isready", name == "nc" && strings.HasPrefix(verb, "-z"): // their job is to poll
-		a.Waits = true
-	case base == "perl" || base == "ruby":
-		o := split(args, "-e -E -I -M")
-		if bundled, _ := o.value("-#"); o.has("-i") || strings.HasPrefix(strings.TrimLeft(bundled, "01234567alnpw"), "i") { // as in -0777pi
-			o.program("-e -E")
-			a.edit(o.operands...)
-			break
-		}
-		fallthrough
-	case interpreter:
-		says := func(word string) bool {
-			return strings.Contains(in.text, word) || slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, word) })
-		}
-		if says("write") || says("Write") {
-			a.edit()
-		}
-		a.Waits = a.Waits || says("sleep(")
-	default:
-		if rewrites(base, args) {
-			a.effect()
-		}
-	}
-	return a.act(Command{name, args})
-}
-
-// rewrites reports a formatter, generator or download, which changes files that it does not name plainly.
-func rewrites(name string, args []string) bool {
-	has := func(words string) bool {
-		return slices.ContainsFunc(args, func(arg string) bool { return text.Listed(words, arg) })
-	}
-	return !has("--check --diff --dry-run") && (has("--write --fix --in-place fmt format generate tidy") || text.Listed("black isort rustfmt", name) ||
-		has("-w") && (strings.HasPrefix(name, "go") || name == "prettier" || has("prettier")) || name == "curl" && has("-o -O") && !has("/dev/null"))
 }

@@ -20,9 +20,10 @@ func WhyNotReadOnly(command string) string {
 	return newDoubter().doubtScript(command)
 }
 
-// newDoubter returns an analysis that knows nothing of the disk.
+// newDoubter returns an analysis that knows nothing of the disk and lists no commands.
 func newDoubter() *analysis { return &analysis{ctx: Context{Home: "~"}} }
 
+// doubtScript and the other functions that are named like it return the reason for [WhyNotReadOnly], or "".
 func (a *analysis) doubtScript(source string) (doubt string) {
 	file := a.parse(source)
 	if file == nil {
@@ -80,7 +81,9 @@ func (a *analysis) doubtRedirect(r *syntax.Redirect) string {
 	default:
 	}
 	target := newDoubter().literal(r.Word)
-	if _, isNumber := number(target); r.Op == syntax.DplOut && (isNumber || target == "-") || isSink(target) {
+	_, isNumber := number(target)
+	isDescriptor := r.Op == syntax.DplOut && (isNumber || target == "-")
+	if isDescriptor || isSink(target) {
 		return ""
 	}
 	if !Known(target) {
@@ -106,12 +109,13 @@ func (a *analysis) doubtAssigns(assigns []*syntax.Assign, exported bool) string 
 	return ""
 }
 
-// doubtVariable objects to a variable through which a program could be made to run another.
+// doubtVariable refuses a variable through which a program could be made to run another.
 func doubtVariable(name, value string, exported bool) string {
 	switch {
 	case strings.HasSuffix(name, "PAGER") && (value == "" || value == "cat"),
 		strings.HasPrefix(name, "LC_"),
-		text.Listed("LANG TZ TERM COLUMNS IFS CI NO_COLOR FORCE_COLOR CLICOLOR GIT_OPTIONAL_LOCKS GH_REPO GOOS GOARCH GOWORK GOCACHE CGO_ENABLED", name):
+		text.Listed("LANG TZ TERM COLUMNS IFS CI NO_COLOR FORCE_COLOR CLICOLOR", name),
+		text.Listed("GIT_OPTIONAL_LOCKS GH_REPO GOOS GOARCH GOWORK GOCACHE CGO_ENABLED", name):
 		return ""
 	case exported, text.Listed("PATH ENV SHELL GOFLAGS PS4 PROMPT_COMMAND", name),
 		text.HasAnyPrefix(name, "LD_", "DYLD_", "GIT_", "BASH_", "LESS", "RIPGREP_"), text.HasAnySuffix(name, "PAGER", "EDITOR"):
@@ -142,25 +146,29 @@ func (a *analysis) doubtWords(words []string) string {
 		}
 		return a.doubtWords(rtkCommand(words[0], words[1:]))
 	case text.Listed(shells, name):
-		if o := leading(args, shellValued); o.has("-n") && !o.has("-i") {
+		o := leading(args, shellValued)
+		if o.has("-n") && !o.has("-i") {
 			return ""
-		} else if o.has("-c") && len(o.operands) > 0 && !o.has("--rcfile --init-file") {
+		}
+		if o.has("-c") && len(o.operands) > 0 && !o.has("--rcfile --init-file") {
 			return a.doubtScript(o.operands[0])
 		}
 	case name == "xargs":
 		o := leading(args, xargsValued)
 		if placeholder, _ := o.value("-I -J"); placeholder != "" {
 			return a.doubtWords(a.fill(o.operands, placeholder, unknown))
-		} else if len(o.operands) == 0 {
+		}
+		if len(o.operands) == 0 {
 			return ""
 		}
 		return a.doubtWords(slices.Concat(o.operands, []string{unknown, unknown}))
 	case name == "find":
 		return a.doubtFind(args)
 	case name == "fd" || name == "fdfind":
-		if i := slices.IndexFunc(args, func(arg string) bool { return text.Listed("-x -X --exec --exec-batch", arg) }); i >= 0 && !slices.Contains(args, ";") {
+		if i := slices.IndexFunc(args, isFdExecFlag); i >= 0 && !slices.Contains(args, ";") {
 			return a.doubtWords(slices.Concat(args[i+1:], []string{unknown, unknown}))
-		} else if !split(args, "-e -t -d -E").mayHave("-x -X --exec --exec-batch") {
+		}
+		if !split(args, "-e -t -d -E").mayHave(fdExecFlags) {
 			return ""
 		}
 	case name == "enforce" && shielded(args) != nil:

@@ -9,7 +9,8 @@ import (
 
 // lookers change nothing, whatever their arguments.
 const lookers = "cat nl more tac pr expand unexpand rev tr fold fmt col column paste base32 od hexdump hd strings zcat gzcat bzcat xzcat " +
-	"head tail cut join comm diff cmp wc grep egrep fgrep rgrep zgrep jq gojq ls eza exa lsd tokei du df stat basename dirname realpath readlink " +
+	"head tail cut join comm diff cmp wc grep egrep fgrep rgrep zgrep jq gojq " +
+	"ls eza exa lsd tokei du df stat basename dirname realpath readlink " +
 	"test [ true false : echo seq expr sleep wait cd pushd popd dirs pwd set shopt unset shift exit return break continue read " +
 	"which type whereis whoami id groups uname arch sw_vers nproc uptime free ps pgrep lsof netstat printenv locale getconf tty jobs " +
 	"md5 md5sum sha1sum sha256sum sha512sum shasum cksum nm readelf objdump otool zipinfo numfmt tsort shellcheck " +
@@ -30,7 +31,8 @@ func onlyLooks(name string, args []string) bool {
 	case "ag", "ack", "bat", "batcat":
 		return without("--pager", "") && (len(args) == 0 || args[0] != "cache")
 	case "less":
-		return without("-o -O --log-file --LOG-FILE", "") && !slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "+") })
+		hasCommand := slices.ContainsFunc(args, startsWithPlus)
+		return without("-o -O --log-file --LOG-FILE", "") && !hasCommand
 	case "man":
 		return split(args, "").only("-k -f -w -a")
 	case "file":
@@ -41,7 +43,8 @@ func onlyLooks(name string, args []string) bool {
 		return without("-i -s --inplace --in-place --split-exp", "-o -p -I")
 	case "date":
 		o := split(args, "-d -r -f -v -I --date")
-		return !o.mayHave("-s --set") && (o.has("-j") || !slices.ContainsFunc(o.operands, func(arg string) bool { return !strings.HasPrefix(arg, "+") }))
+		givesDate := slices.ContainsFunc(o.operands, func(arg string) bool { return !startsWithPlus(arg) })
+		return !o.mayHave("-s --set") && (o.has("-j") || !givesDate)
 	case "ss":
 		return without("-K -D --kill --diag", "")
 	case "journalctl":
@@ -69,7 +72,8 @@ func onlyLooks(name string, args []string) bool {
 			args = append([]string{"-" + args[0]}, args[1:]...)
 		}
 		o := split(args, "-f --file")
-		return o.has("-t -O --list --to-stdout") && o.only("-t -x -O -f -v -z -j -J --list --to-stdout --file --verbose --gzip") && (!o.has("-x") || o.has("-O --to-stdout"))
+		extracts := o.has("-x") && !o.has("-O --to-stdout")
+		return !extracts && o.has("-t -O --list --to-stdout") && o.only("-t -x -O -f -v -z -j -J --list --to-stdout --file --verbose --gzip")
 	case "unzip":
 		o := leading(args, "")
 		return o.has("-l -p -v -Z") && o.only("-l -p -v -q -Z -#")
@@ -89,13 +93,16 @@ func onlyLooks(name string, args []string) bool {
 	return text.Listed(lookers, name) || toolOnlyLooks(name, args)
 }
 
+func startsWithPlus(arg string) bool { return strings.HasPrefix(arg, "+") }
+
 // atMostOneFile is for a program that writes its second operand.
 func atMostOneFile(operands []string) bool {
 	return len(operands) == 0 || len(operands) == 1 && !strings.ContainsAny(operands[0], "*?[")
 }
 
 func curlOnlyGets(args []string) bool {
-	const valued = "-H -A -D -m -o -u -w -X --dump-header --user --header --user-agent --max-time --connect-timeout --output --write-out --request --retry"
+	const valued = "-H -A -D -m -o -u -w -X --dump-header --user --header --user-agent " +
+		"--max-time --connect-timeout --output --write-out --request --retry"
 	o := split(args, valued)
 	return o.only(valued+" -s -S -L -f -i -I -k -v -g --silent --show-error --location --fail --include --head --compressed") &&
 		o.all("-o -D --output --dump-header", isStdout) &&
@@ -127,16 +134,19 @@ func ghOnlyLooks(args []string) bool {
 	return o.all("-X --method", isQuery) && (o.has("-X --method") || !o.has("-f -F --field --raw-field --input"))
 }
 
+func isHarmlessGitSetting(setting string) bool {
+	return text.HasAnyPrefix(strings.ToLower(setting), "color.", "core.quotepath=", "diff.renames=", "safe.directory=") ||
+		text.Listed("core.pager=cat core.pager=", setting)
+}
+
 func gitOnlyLooks(args []string) bool {
 	if slices.Equal(args, []string{"--exec-path"}) {
 		return true
 	}
 	global := leading(args, gitValued)
-	if len(global.operands) == 0 || !global.only(gitValued+" -P --no-pager --no-optional-locks --literal-pathspecs") ||
-		!global.all("-c", func(setting string) bool {
-			return text.HasAnyPrefix(strings.ToLower(setting), "color.", "core.quotepath=", "diff.renames=", "safe.directory=") ||
-				text.Listed("core.pager=cat core.pager=", setting)
-		}) {
+	hasHarmlessFlags := global.only(gitValued+" -P --no-pager --no-optional-locks --literal-pathspecs") &&
+		global.all("-c", isHarmlessGitSetting)
+	if len(global.operands) == 0 || !hasHarmlessFlags {
 		return false
 	}
 	verb := global.operands[0]
@@ -151,13 +161,15 @@ func gitOnlyLooks(args []string) bool {
 	switch verb {
 	case "branch", "tag":
 		const selectors = "-l --list --contains --no-contains --merged --no-merged --points-at"
-		return o.only(selectors+" -a -r -v -i -n --all --remotes --verbose --show-current --format --sort --color --no-color --column --no-column --abbrev") &&
-			(sub == "" || o.has(selectors))
+		const display = "-a -r -v -i -n --all --remotes --verbose --show-current --format --sort " +
+			"--color --no-color --column --no-column --abbrev"
+		return o.only(selectors+" "+display) && (sub == "" || o.has(selectors))
 	case "grep":
 		return !o.has("-O")
 	case "config":
-		return !o.mayHave("-e --edit --unset --unset-all --add --replace-all --rename-section --remove-section") &&
-			(text.Listed("get list", sub) || o.has("-l --list --get --get-all --get-regexp") || len(o.operands) == 1 && strings.Contains(sub, "."))
+		asksForOneKey := len(o.operands) == 1 && strings.Contains(sub, ".")
+		reads := text.Listed("get list", sub) || o.has("-l --list --get --get-all --get-regexp") || asksForOneKey
+		return reads && !o.mayHave("-e --edit --unset --unset-all --add --replace-all --rename-section --remove-section")
 	case "remote":
 		return sub == "" || text.Listed("show get-url", sub)
 	case "stash", "worktree", "notes", "sparse-checkout": // after a flag the word would be its value, as in stash -m list
@@ -181,5 +193,6 @@ func gitOnlyLooks(args []string) bool {
 		return o.has("--check --stat --numstat") && o.only("--check --stat --numstat -v -R")
 	}
 	return text.Listed(gitLooks+" log show diff blame annotate grep cat-file rev-parse diff-tree diff-index diff-files range-diff "+
-		"cherry patch-id whatchanged show-branch ls-remote count-objects check-attr check-ref-format verify-commit verify-tag var version help", verb)
+		"cherry patch-id whatchanged show-branch ls-remote count-objects check-attr check-ref-format "+
+		"verify-commit verify-tag var version help", verb)
 }

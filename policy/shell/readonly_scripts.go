@@ -19,7 +19,8 @@ func sedOnlyPrints(args []string) bool {
 		c, rest := s[0], s[1:]
 		switch {
 		case strings.HasPrefix(s, unknown):
-			rest, addressed = s[len(unknown):], true
+			rest = s[len(unknown):]
+			addressed = true
 		case strings.HasPrefix(s, refOpen):
 			_, rest, _ = strings.Cut(s, refClose)
 			addressed = true
@@ -34,12 +35,14 @@ func sedOnlyPrints(args []string) bool {
 			rest = afterDelimiter(rest[1:], rest[0], true)
 		case (c == 's' || c == 'y') && rest != "":
 			rest = afterDelimiter(afterDelimiter(rest[1:], rest[0], c == 's'), rest[0], false)
-			rest, addressed = strings.TrimLeft(rest, "gpiImM0123456789"), false
+			rest = strings.TrimLeft(rest, "gpiImM0123456789")
+			addressed = false
 		case strings.IndexByte("aicrR#", c) >= 0:
 			_, rest, _ = strings.Cut(rest, "\n")
 			addressed = false
 		case strings.IndexByte(":btT", c) >= 0:
-			rest, addressed = strings.TrimLeftFunc(rest, func(r rune) bool { return r != ';' && r != '\n' }), false
+			rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r != ';' && r != '\n' })
+			addressed = false
 		case strings.IndexByte("{}pPdDnNgGhHxlqQzF=", c) >= 0:
 			addressed = false
 		default:
@@ -75,7 +78,11 @@ func awkOnlyPrints(args []string) bool {
 	if !o.only("-F -v") || text.HasAnyPrefix(program, unknown, refOpen) || len(split(o.operands, "").flags) > 0 {
 		return false
 	}
-	printing, depth, last := false, 0, byte(';')
+	var (
+		printing bool        // within a print statement
+		depth    int         // of parentheses, since it began
+		last     = byte(';') // the last byte that was not a space
+	)
 	for s := program; s != ""; {
 		c, rest := s[0], s[1:]
 		switch {
@@ -85,10 +92,11 @@ func awkOnlyPrints(args []string) bool {
 			rest = strings.TrimLeftFunc(rest, func(r rune) bool { return r != '\n' })
 		case strings.HasPrefix(s, "||"), strings.HasPrefix(s, "\\\n"):
 			rest = rest[1:]
-		case c == '|', c == '@', c == 0, strings.HasPrefix(s, "system") && strings.HasPrefix(strings.TrimLeft(s[len("system"):], " \t"), "("), c == '>' && printing && depth <= 0:
+		case c == '|', c == '@', c == 0, startsSystemCall(s), c == '>' && printing && depth <= 0:
 			return false
 		case strings.HasPrefix(s, "print"):
-			printing, depth = true, 0
+			printing = true
+			depth = 0
 		case c == '(':
 			depth++
 		case c == ')':
@@ -102,4 +110,9 @@ func awkOnlyPrints(args []string) bool {
 		}
 	}
 	return true
+}
+
+func startsSystemCall(program string) bool {
+	rest, ok := strings.CutPrefix(program, "system")
+	return ok && strings.HasPrefix(strings.TrimLeft(rest, " \t"), "(")
 }

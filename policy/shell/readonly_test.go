@@ -186,13 +186,18 @@ f=b; false && f=/dev/null; ls > $f
 ls 'a
 `
 
-func TestDoubt(t *testing.T) {
+func TestWhyNotReadOnly(t *testing.T) {
 	for command := range strings.Lines(looking) {
 		if doubt := shell.WhyNotReadOnly(command); doubt != "" {
-			t.Errorf("%s is doubted for %s", command, doubt)
+			t.Errorf("%s is refused for %s", command, doubt)
 		}
 	}
-	hard := []string{"cat <<EOF\n$(rm a)\nEOF", strings.Repeat("ls && ", 100_000) + "ls", strings.Repeat("(", 50_000), strings.Repeat("env ", 4000) + "rm a"}
+	hard := []string{
+		"cat <<EOF\n$(rm a)\nEOF",
+		strings.Repeat("ls && ", 100_000) + "ls",
+		strings.Repeat("(", 50_000),
+		strings.Repeat("env ", 4000) + "rm a",
+	}
 	for _, command := range append(strings.Split(strings.TrimSpace(changing), "\n"), hard...) {
 		if shell.WhyNotReadOnly(command) == "" {
 			t.Errorf("%.100s is taken for read-only", command)
@@ -201,7 +206,7 @@ func TestDoubt(t *testing.T) {
 }
 
 // A panic would let the call pass.
-func FuzzDoubt(f *testing.F) {
+func FuzzWhyNotReadOnly(f *testing.F) {
 	for command := range strings.Lines(looking + changing) {
 		f.Add(command)
 	}

@@ -14,15 +14,13 @@ func toolOnlyLooks(name string, args []string) bool {
 	}
 	verb, next := args[0], args[min(1, len(args)-1)]
 	if len(args) == 1 && text.Listed("-v -V -version", verb) {
-		return text.Listed("node npm pnpm yarn bun ruby php perl tsc java javac make gcc clang", name) || verb == "-V" && text.Listed("python python3 cargo rustc", name)
+		return text.Listed("node npm pnpm yarn bun ruby php perl tsc java javac make gcc clang", name) ||
+			verb == "-V" && text.Listed("python python3 cargo rustc", name)
 	}
 	switch name {
 	case "go":
-		return (text.Listed("version env list doc help vet", verb) || verb == "mod" && text.Listed("graph why", next)) &&
-			!slices.ContainsFunc(args, func(arg string) bool {
-				flag, value, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
-				return isFlag(arg) && (text.Listed("w toolexec vettool fix http", flag) || flag == "u" && verb == "env" || flag == "mod" && !text.Listed("readonly vendor", value))
-			})
+		isQuery := text.Listed("version env list doc help vet", verb) || verb == "mod" && text.Listed("graph why", next)
+		return isQuery && !slices.ContainsFunc(args, func(arg string) bool { return goFlagHasEffect(verb, arg) })
 	case "npm", "pnpm":
 		return asks(args, "--prefix -C --dir --filter --workspace", "-g -r --recursive",
 			"ls list view info show why explain outdated root prefix search help whoami audit. run. config/get config/list pkg/get") &&
@@ -36,7 +34,10 @@ func toolOnlyLooks(name string, args []string) bool {
 	case "cargo": // without these flags it may write the lockfile
 		return text.Listed("version search", verb) || text.Listed("tree metadata", verb) && split(args, "").has("--locked --frozen --no-deps")
 	case "python", "python3":
-		return verb == "-m" && (next == "json.tool" && atMostOneFile(split(args[2:], "--indent").operands) || next == "pip" && toolOnlyLooks(next, args[2:]))
+		if verb == "-m" && next == "json.tool" {
+			return atMostOneFile(split(args[2:], "--indent").operands)
+		}
+		return verb == "-m" && next == "pip" && toolOnlyLooks(next, args[2:])
 	case "brew", "apt", "apt-cache", "poetry", "composer", "gem":
 		return asks(args, "", "", "list info show search policy")
 	case "dpkg":
@@ -47,10 +48,12 @@ func toolOnlyLooks(name string, args []string) bool {
 		if verb == "compose" {
 			return toolOnlyLooks("docker-compose", args[1:])
 		}
-		return asks(args, "--context", "", "ps images logs inspect version info stats history top port container/ls container/logs container/inspect "+
+		return asks(args, "--context", "", "ps images logs inspect version info stats history top port "+
+			"container/ls container/logs container/inspect "+
 			"image/ls image/inspect image/history network/ls network/inspect volume/ls volume/inspect")
 	case "docker-compose":
-		return asks(args, "-f -p --file --project-name --profile --env-file", "", "ps ls logs images top version config") && !split(args, "").has("-o --output")
+		return asks(args, "-f -p --file --project-name --profile --env-file", "", "ps ls logs images top version config") &&
+			!split(args, "").has("-o --output")
 	case "kubectl":
 		return asks(args, "-n --namespace --context --kubeconfig", "", "get describe logs explain version top api-resources "+
 			"config/current-context config/get-contexts rollout/status rollout/history auth/can-i")
@@ -62,6 +65,21 @@ func toolOnlyLooks(name string, args []string) bool {
 	return false
 }
 
+// goFlagHasEffect reports a flag with which a query to the go command writes a file or runs a program.
+func goFlagHasEffect(verb, arg string) bool {
+	if !isFlag(arg) {
+		return false
+	}
+	name, value, _ := strings.Cut(strings.TrimLeft(arg, "-"), "=")
+	switch name {
+	case "u":
+		return verb == "env"
+	case "mod":
+		return !text.Listed("readonly vendor", value)
+	}
+	return text.Listed("w toolexec vettool fix http", name)
+}
+
 // asks reports whether the arguments, after any of the given flags, begin with one of the queries.
 // "config/get" is a verb and the next; "audit." is a verb that no other word follows.
 func asks(args []string, valued, switches, queries string) bool {
@@ -70,8 +88,9 @@ func asks(args []string, valued, switches, queries string) bool {
 		return false
 	}
 	verb, rest := o.operands[0], o.operands[1:]
-	return text.Listed(queries, verb) || len(rest) > 0 && text.Listed(queries, verb+"/"+rest[0]) ||
-		len(split(rest, "").operands) == 0 && text.Listed(queries, verb+".")
+	matchesTwo := len(rest) > 0 && text.Listed(queries, verb+"/"+rest[0])
+	matchesAlone := len(split(rest, "").operands) == 0 && text.Listed(queries, verb+".")
+	return text.Listed(queries, verb) || matchesTwo || matchesAlone
 }
 
 // asksForHelp reports whether a program would only print its version or how it, or one of its verbs, is used.

@@ -82,6 +82,6 @@ func (a *analysis) rtkRead(args []string, in stream) stream {
 func (a *analysis) rtkSearch(args []string, in stream) stream {
 	o := split(args, grepValued+" -g -t --glob --type --max --max-len --file-type")
 	return a.search("rg", o, in).each(func(l *OutputPart) {
-		l.LinesSelected, l.Reformatted, l.NoFileNames, l.scrambled = true, true, l.Kind == Search, true
-	})
+		l.NoFileNames = l.Kind == Search
+	}).excerpted()
 }

@@ -32,6 +32,7 @@ func (a *analysis) runner(name string, args []string, in stream) stream {
 	return a.subshell(func() stream { return run(a) })
 }
 
+// isFollowed reports whether the analysis understands what a command shows or changes.
 func isFollowed(words []string) bool {
 	name := programName(words[0])
 	return needsGlobs(name) && !text.Listed("install patch", name) || name == "xargs"
@@ -102,7 +103,8 @@ func (a *analysis) parallel(args []string, in stream) stream {
 	o := leading(args, "-j -P -n -N -I -a --jobs --halt --colsep --joblog")
 	words := o.operands
 	if i := slices.Index(words, ":::"); i >= 0 {
-		words, in = words[:i], stream{text: strings.Join(words[i+1:], "\n")}
+		in = stream{text: strings.Join(words[i+1:], "\n")}
+		words = words[:i]
 	}
 	command := strings.Join(words, " ")
 	isPlain := !o.has("-I -a --dry-run --pipe") && len(words) > 0 && isFollowed(strings.Fields(command+" "+unknown))

@@ -34,7 +34,7 @@ type pushedDir struct {
 type binding struct {
 	name   string
 	values []string
-	// older and olderSure go on from the scope's last and lastSure.
+	// older and olderSure are what the scope's last and lastSure were before it.
 	older, olderSure *binding
 	// hidden is what the name stood for until now.
 	hidden *binding
@@ -44,8 +44,9 @@ func (a *analysis) bind(name string, values ...string) {
 	if a.variables == nil {
 		a.variables = map[string]*binding{}
 	}
-	b := &binding{name, values, a.last, a.lastSure, a.variables[name]}
-	a.last, a.lastSure, a.variables[name] = b, b, b
+	b := &binding{name: name, values: values, older: a.last, olderSure: a.lastSure, hidden: a.variables[name]}
+	a.last, a.lastSure = b, b
+	a.variables[name] = b
 }
 
 // subshell walks code whose changes to the scope end with it.

@@ -15,7 +15,7 @@ const (
 		"--max-depth --max-filesize --threads --color --sort --ignore-file --ignore-dir --ignore"
 )
 
-// MatchesAll reports whether a search for the pattern is a whole read by another name.
+// MatchesAll reports whether a search for the pattern shows every line.
 func MatchesAll(pattern string) bool {
 	return pattern == "" || text.Listed(". ^ $ .* ^.* .*$ ^.*$ .+", pattern)
 }
@@ -47,7 +47,10 @@ func (a *analysis) search(name string, o options, in stream) stream {
 	onlyNames := o.has("-l -c --files-with-matches --files-without-match --count --count-matches") || isGrep && o.has("-L")
 	piped := len(o.operands) == 0 && (in.text != "" || len(in.looks) > 0)
 	directories, _ := o.value("-d --directories")
-	recursive := isGrep && (o.has("-r -R --recursive --dereference-recursive") || directories == "recurse" || name == "rgrep") || !isGrep && !piped
+	recursive := !piped
+	if isGrep {
+		recursive = o.has("-r -R --recursive --dereference-recursive") || directories == "recurse" || name == "rgrep"
+	}
 
 	var out stream
 	switch {
@@ -62,7 +65,8 @@ func (a *analysis) search(name string, o options, in stream) stream {
 	}
 	columns, _ := o.value("-M --max-columns")
 	width, limited := number(columns)
-	whole := MatchesAll(pattern) && !o.has("-F --fixed-strings -v -m --max-count") || pattern == "^$" && o.has("-v")
+	dropsOnlyBlankLines := pattern == "^$" && o.has("-v")
+	whole := MatchesAll(pattern) && !o.has("-F --fixed-strings -v -m --max-count") || dropsOnlyBlankLines
 	around, _ := o.value("-A -B -C --after-context --before-context --context")
 	context, _ := number(around)
 	parts := o.has("-o --only-matching")
@@ -79,12 +83,15 @@ func (a *analysis) search(name string, o options, in stream) stream {
 			l.LinesSelected = true
 		}
 		if l.Kind == File && context > 1000 { // which is a read from the match on
-			l.LinesSelected, l.Reformatted, l.Count = false, true, context
+			l.LinesSelected = false
+			l.Reformatted = true
+			l.Count = context
 		}
 		if l.Kind == Listing && piped {
 			l.NameGlob = "" // which of the names are left is not known
 		}
-		l.Reformatted, l.NoFileNames = l.Reformatted || parts, l.NoFileNames || l.Kind == Search && nameless
+		l.Reformatted = l.Reformatted || parts
+		l.NoFileNames = l.NoFileNames || l.Kind == Search && nameless
 		l.JSON = l.JSON || name == "rg" && o.has("--json")
 		if limited {
 			l.Width = tighter(l.Width, width)

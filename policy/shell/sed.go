@@ -92,7 +92,8 @@ func sedRange(address string) (skip, count int, ok bool) {
 	from, to, isRange := strings.Cut(address, ",")
 	first, ok := number(from)
 	skip = max(first-1, 0)
-	switch last, isNumber := number(strings.TrimPrefix(to, "+")); {
+	last, isNumber := number(strings.TrimPrefix(to, "+"))
+	switch {
 	case !isRange:
 		return skip, 1, ok
 	case to == "$":

@@ -27,10 +27,10 @@ const (
 // ErrLimit means that a command line is too large or too involved to analyse.
 var ErrLimit = errors.New("the command is past a limit")
 
-// PartKind says how a [OutputPart] uses its path.
+// PartKind says how an [OutputPart] uses its path.
 type PartKind int
 
-// The kinds of look.
+// The kinds of part.
 const (
 	File    PartKind = iota // the content of one file
 	Search                  // the content of the files under a folder
@@ -38,13 +38,13 @@ const (
 	Program                 // the output of a program that is not known to print files
 )
 
-// OutputPart is a part of a file or folder that reaches a command's output.
+// OutputPart is a part of a command's output, described by where it comes from: a file, a folder or a program.
 type OutputPart struct {
 	Kind PartKind
 	Path string // absolute
 	// Dir is the working directory of a Search, from which it names the files that it shows.
 	Dir string
-	// Command is the Program.
+	// Command is set for a Program.
 	Command *Command
 	// GlobDir is the folder in which a wildcard found Path; "" if it was named.
 	GlobDir string
@@ -53,11 +53,11 @@ type OutputPart struct {
 	// NameGlob narrows a Search or Listing to the files that match this glob.
 	NameGlob string
 
-	// Skip lines come before the look, which has at most Count lines (0: all
+	// Skip lines come before the part, which has at most Count lines (0: all
 	// the rest). With Tail they are the file's last.
 	Skip, Count int
 	Tail        bool
-	// Bytes limits the whole look and Width each line of it; 0 is no limit.
+	// Bytes limits the whole part and Width each line of it; 0 is no limit.
 	Bytes, Width int
 	// LinesSelected means that a search or query chose the lines.
 	LinesSelected bool
@@ -82,7 +82,7 @@ type OutputPart struct {
 	scrambled bool
 }
 
-// JSONKeys says which keys of a JSON file a look shows.
+// JSONKeys says which keys of a JSON file a part shows.
 type JSONKeys struct {
 	// Path leads to their object, as "a.b" does; "" for the top one.
 	Path string
@@ -90,10 +90,10 @@ type JSONKeys struct {
 	Nested bool
 }
 
-// IsPlainRead reports whether the look shows a file as it stands, and not what a search or a filter picks from it.
+// IsPlainRead reports whether the part shows a file as it stands, and not what a search or a filter picks from it.
 func (l OutputPart) IsPlainRead() bool { return l.Kind == File && !l.LinesSelected }
 
-// Ranged reports whether the look is cut to a range of lines or bytes.
+// Ranged reports whether the part is cut to a range of lines or bytes.
 func (l OutputPart) Ranged() bool { return l.Count != 0 || l.Skip != 0 || l.Bytes != 0 }
 
 // Write is a file that a command line changes.
@@ -103,7 +103,7 @@ type Write struct {
 	IsLog bool
 	// Overwrites means that the file's old content is gone.
 	Overwrites bool
-	// NeedsSuccess marks the work of one of the Acts, which did not happen if that failed.
+	// NeedsSuccess marks the work of one of [Script.Mutating], which did not happen if that failed.
 	NeedsSuccess bool
 	// Folder marks a folder that is only created or added to, or a file that is only touched.
 	Folder bool
@@ -113,7 +113,7 @@ type Write struct {
 	Text string
 }
 
-// Command is one program that is run, without wrappers such as env or timeout.
+// Command is a program and its arguments.
 type Command struct {
 	Name string
 	Args []string
@@ -128,7 +128,7 @@ type Script struct {
 	// ShownFiles has the files that reach the output, and ShownPrograms the programs.
 	ShownFiles, ShownPrograms []OutputPart
 	Writes                    []Write
-	// Mutating lists the commands that may do more than look around.
+	// Mutating lists the commands that may change something, without their wrappers.
 	Mutating []Command
 	// Waits means that it sleeps or waits.
 	Waits bool
@@ -151,7 +151,7 @@ func (s *Script) Edits(failed bool) bool {
 	return false
 }
 
-// Context is the world that a command line starts in.
+// Context is the folders and files that a command line starts with.
 type Context struct {
 	Dir  string
 	Root string // what "git rev-parse --show-toplevel" prints

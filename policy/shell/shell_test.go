@@ -12,7 +12,8 @@ import (
 
 func testContext() Context {
 	files := fstest.MapFS{"p/a.txt": {}, "p/.b": {}, "p/d/c.txt": {}}
-	return Context{Dir: "/p", Root: "/p", Home: "/h", ReadDir: func(dir string) ([]fs.DirEntry, error) { return files.ReadDir(strings.Trim(dir, "/")) }}
+	readDir := func(dir string) ([]fs.DirEntry, error) { return files.ReadDir(strings.Trim(dir, "/")) }
+	return Context{Dir: "/p", Root: "/p", Home: "/h", ReadDir: readDir}
 }
 
 func analyze(t *testing.T, command string) *Script {
@@ -36,18 +37,20 @@ func shown(t *testing.T, command string) []OutputPart {
 
 func TestShown(t *testing.T) {
 	for command, want := range map[string][]OutputPart{
-		"cat * */*.txt ~/x":             {{Path: "/p/a.txt", GlobDir: "/p/"}, {Path: "/p/d", GlobDir: "/p/"}, {Path: "/p/d/c.txt", GlobDir: "/p/"}, {Path: "/h/x"}},
-		"tail -n +11 a | head -5":       {{Path: "/p/a", Skip: 10, Count: 5}},
-		"head -50 a | tail -n5":         {{Path: "/p/a", Skip: 45, Count: 5}},
-		"tail --lines=7 a | cut -c1-80": {{Path: "/p/a", Count: 7, Tail: true, Width: 80}},
-		"sed -n '3,4p;9p' a":            {{Path: "/p/a", Skip: 2, Count: 2}, {Path: "/p/a", Skip: 8, Count: 1}},
-		"grep -rA 3 x d --include=*.go": {{Kind: Search, Path: "/p/d", Dir: "/p", NameGlob: "*.go"}},
-		"git -C d show HEAD:a HEAD:./b": {{Path: "/p/a", FromHistory: true}, {Path: "/p/d/./b", FromHistory: true}},
-		`F="a b"; cat $F "$F" a\ b`:     {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
-		"make > a; touch b; cat a b":    {{Path: "/p/a", JustWritten: true}, {Path: "/p/b"}},
-		"cat a && exec >log; cat b":     {{Path: "/p/a"}},
-		"cat a | cat - b -":             {{Path: "/p/a"}, {Path: "/p/b"}},
-		"x=a; (x=b; y=c); cat $x $y":    {{Path: "/p/a"}},
+		"cat * */*.txt ~/x": {
+			{Path: "/p/a.txt", GlobDir: "/p/"}, {Path: "/p/d", GlobDir: "/p/"}, {Path: "/p/d/c.txt", GlobDir: "/p/"}, {Path: "/h/x"},
+		},
+		"tail -n +11 a | head -5":                                        {{Path: "/p/a", Skip: 10, Count: 5}},
+		"head -50 a | tail -n5":                                          {{Path: "/p/a", Skip: 45, Count: 5}},
+		"tail --lines=7 a | cut -c1-80":                                  {{Path: "/p/a", Count: 7, Tail: true, Width: 80}},
+		"sed -n '3,4p;9p' a":                                             {{Path: "/p/a", Skip: 2, Count: 2}, {Path: "/p/a", Skip: 8, Count: 1}},
+		"grep -rA 3 x d --include=*.go":                                  {{Kind: Search, Path: "/p/d", Dir: "/p", NameGlob: "*.go"}},
+		"git -C d show HEAD:a HEAD:./b":                                  {{Path: "/p/a", FromHistory: true}, {Path: "/p/d/./b", FromHistory: true}},
+		`F="a b"; cat $F "$F" a\ b`:                                      {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
+		"make > a; touch b; cat a b":                                     {{Path: "/p/a", JustWritten: true}, {Path: "/p/b"}},
+		"cat a && exec >log; cat b":                                      {{Path: "/p/a"}},
+		"cat a | cat - b -":                                              {{Path: "/p/a"}, {Path: "/p/b"}},
+		"x=a; (x=b; y=c); cat $x $y":                                     {{Path: "/p/a"}},
 		"x=a; y=b; t || { x=c; (y=d); t || z=e; cat $x $z; }; cat $x $y": {{Path: "/p/c"}, {Path: "/p/b"}},
 		"cat $X/a ${F%.x} $(which a)":                                    nil,
 	} {
@@ -85,23 +88,32 @@ func TestSearchesOfHistoryAndInJSON(t *testing.T) {
 
 func TestEffects(t *testing.T) {
 	for want, commands := range map[string][]string{
-		"looks": {"ls -la | wc -l", "git status && git log -3", "cat a 2>/dev/null", "find . -name x", "go version", "sed -n 1p a", "node --version", "gh pr view 1"},
-		"acts":  {"make", "npm test > out.log 2>&1", "make | tee out.log", "git commit -m x", "$CMD", `echo "never closed`, "git branch new", "cargo fmt --check", "./gen > /tmp/a.json"},
+		"changes nothing": {
+			"ls -la | wc -l", "git status && git log -3", "cat a 2>/dev/null", "find . -name x",
+			"go version", "sed -n 1p a", "node --version", "gh pr view 1",
+		},
+		"may mutate": {
+			"make", "npm test > out.log 2>&1", "make | tee out.log", "git commit -m x", "$CMD", `echo "never closed`,
+			"git branch new", "cargo fmt --check", "./gen > /tmp/a.json",
+		},
 		"edits": {
-			"sed -i '' s/a/b/ a", "sed -i.bak s/a/b/ a", "echo x >> a", "cat > a <<E\nx\nE", "rm a", "git checkout main", "git stash pop", "perl -pi -e s/a/b/ a", "perl -0pi -e s/a/b/ a", "perl -0777pi.bak -e s/a/b/ a",
-			"gofmt -w .", "black .", "git show HEAD:a.ts > a.ts", "./gen > a.ts", "curl -o a.ts x", "go mod tidy", "npx eslint --fix .", "python3 - <<E\nopen('a','w').write('')\nE", "find . -name x -delete", "echo x | tee a", "patch -p1 < a",
+			"sed -i '' s/a/b/ a", "sed -i.bak s/a/b/ a", "echo x >> a", "cat > a <<E\nx\nE", "rm a", "git checkout main", "git stash pop",
+			"perl -pi -e s/a/b/ a", "perl -0pi -e s/a/b/ a", "perl -0777pi.bak -e s/a/b/ a",
+			"gofmt -w .", "black .", "git show HEAD:a.ts > a.ts", "./gen > a.ts", "curl -o a.ts x", "go mod tidy", "npx eslint --fix .",
+			"python3 - <<E\nopen('a','w').write('')\nE", "find . -name x -delete", "echo x | tee a", "patch -p1 < a",
 		},
 		"waits": {"sleep 1", "until curl x; do sleep 1; done", "timeout 9 sleep 5; make", "gh run watch"},
 	} {
 		for _, command := range commands {
-			got := "looks"
-			switch script := analyze(t, command); {
+			got := "changes nothing"
+			script := analyze(t, command)
+			switch {
 			case script.Waits:
 				got = "waits"
 			case script.Edits(false):
 				got = "edits"
 			case len(script.Mutating) > 0:
-				got = "acts"
+				got = "may mutate"
 			}
 			if got != want {
 				t.Errorf("%q %s, want %s", command, got, want)
@@ -110,7 +122,7 @@ func TestEffects(t *testing.T) {
 	}
 }
 
-func TestCore(t *testing.T) {
+func TestMainCommand(t *testing.T) {
 	for command, want := range map[string]string{
 		"make  test 2>&1":                            "/p|make test|",
 		"make test 2>&1 | tail -5":                   "/p|make test|| tail -5",
@@ -201,7 +213,8 @@ func FuzzAnalyze(f *testing.F) {
 		script, _ := Analyze(command, testContext())
 		checkCommands(t, command, script.Commands)
 		for _, look := range script.ShownFiles {
-			if look.Path == "" || look.Kind == Program || !Known(look.Path) || look.Skip < 0 || look.Count < 0 || look.Bytes < 0 {
+			hasPath := look.Path != "" && Known(look.Path)
+			if !hasPath || look.Kind == Program || min(look.Skip, look.Count, look.Bytes) < 0 {
 				t.Errorf("got %+v", look)
 			}
 			for _, line := range look.Filter.Compile()(MarkedLine{Text: "A_1=b=c", Marks: "nnnnvvv"}) {

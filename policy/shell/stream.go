@@ -40,7 +40,7 @@ type reference struct {
 	isName bool
 }
 
-// sequence is a stream in the making, from several that follow one another.
+// sequence joins the streams of commands that follow one another.
 type sequence struct {
 	looks   []OutputPart
 	text    []byte
@@ -52,7 +52,8 @@ func (s *sequence) add(next stream) {
 	if len(s.text) > MaxLength {
 		s.text = []byte(unknown)
 	}
-	s.looks, s.foreign = append(s.looks, next.looks...), s.foreign || next.foreign
+	s.looks = append(s.looks, next.looks...)
+	s.foreign = s.foreign || next.foreign
 }
 
 func (s *sequence) stream() stream { return stream{s.looks, text.View(s.text), s.foreign} }
@@ -64,9 +65,10 @@ func (a *analysis) join(to *sequence, next stream) {
 	}
 }
 
-// each returns the stream with change applied to every look, and its text lost.
+// each returns the stream with change applied to every part, and its text lost.
 func (s stream) each(change func(*OutputPart)) stream {
-	s.looks, s.text = slices.Clone(s.looks), unknown
+	s.looks = slices.Clone(s.looks)
+	s.text = unknown
 	for i := range s.looks {
 		change(&s.looks[i])
 	}
@@ -76,16 +78,17 @@ func (s stream) each(change func(*OutputPart)) stream {
 // opaque returns a stream made from s that shows none of it, such as a count.
 func (s stream) opaque() stream { return stream{text: unknown, foreign: s.foreign} }
 
+// reshaped is for a command that changes the lines in a way that a [LineFilter] cannot follow.
 func (s stream) reshaped() stream { return s.rewritten().scrambled() }
 
-// rewritten is reshaped by a command that keeps each line whole, or that the stream has gone [stream.through].
+// rewritten is [stream.reshaped] for a command that keeps each line whole, or that the stream has gone [stream.through].
 func (s stream) rewritten() stream { return s.each(func(l *OutputPart) { l.Reformatted = true }) }
 
 func (s stream) scrambled() stream { return s.each(func(l *OutputPart) { l.scrambled = true }) }
 
 func (s stream) picked() stream { return s.each(func(l *OutputPart) { l.LinesSelected = true }) }
 
-// excerpted is both picked and reshaped.
+// excerpted is for a command that both chooses among the lines and changes them.
 func (s stream) excerpted() stream {
 	return s.each(func(l *OutputPart) { l.LinesSelected, l.Reformatted, l.scrambled = true, true, true })
 }
@@ -104,7 +107,8 @@ func (s stream) lines(skip, count int) stream {
 		if l.Tail && n != l.Count {
 			l.Reformatted = true // no longer the last lines, nor at a known offset
 		}
-		l.Skip, l.Count = l.Skip+skip, n
+		l.Skip += skip
+		l.Count = n
 	})
 }
 
@@ -112,7 +116,8 @@ func (s stream) last(count int) stream {
 	return s.each(func(l *OutputPart) {
 		switch {
 		case l.Count == 0:
-			l.Skip, l.Count, l.Tail = 0, count, true
+			l.Skip, l.Count = 0, count
+			l.Tail = true
 		case count < l.Count:
 			l.Skip, l.Count = l.Skip+l.Count-count, count
 		}
@@ -154,7 +159,9 @@ func (a *analysis) referenced(word string) []reference {
 		}
 		var number string
 		number, word, _ = strings.Cut(rest, refClose)
-		if i, err := strconv.Atoi(number); err == nil && 0 <= i && i < len(a.references) && a.spend(len(a.references[i].looks)) {
+		i, err := strconv.Atoi(number)
+		isValid := err == nil && 0 <= i && i < len(a.references)
+		if isValid && a.spend(len(a.references[i].looks)) {
 			found = append(found, a.references[i])
 		}
 	}
@@ -190,7 +197,8 @@ func (a *analysis) open(operands []string, in stream) stream {
 			out.add(in)
 			in = stream{} // it can be read only once
 		} else if path := a.path(word); path != "" {
-			out.looks = append(append(out.looks, OutputPart{Path: path, GlobDir: a.globbed[word], JustWritten: a.fresh[path]}), a.searched[path]...)
+			out.looks = append(out.looks, OutputPart{Path: path, GlobDir: a.globbed[word], JustWritten: a.fresh[path]})
+			out.looks = append(out.looks, a.searched[path]...)
 			a.spend(len(a.searched[path]))
 		}
 		for _, ref := range a.referenced(word) {
@@ -198,7 +206,7 @@ func (a *analysis) open(operands []string, in stream) stream {
 				if ref.isFile {
 					out.looks = append(out.looks, l)
 				} else if l.Kind == Listing { // the files that were listed
-					out.looks = append(out.looks, OutputPart{Kind: Search, Path: l.Path, Dir: l.Dir, NameGlob: l.NameGlob, LinesSelected: l.LinesSelected || l.Count > 0, NoFileNames: true})
+					out.looks = append(out.looks, l.contentOfListed())
 				}
 			}
 		}
@@ -206,7 +214,13 @@ func (a *analysis) open(operands []string, in stream) stream {
 	return out.stream()
 }
 
-// walk returns a look into each folder for each name; with no folder, the current one.
+// contentOfListed returns what reading the files of a Listing shows.
+func (l OutputPart) contentOfListed() OutputPart {
+	isNarrowed := l.LinesSelected || l.Count > 0
+	return OutputPart{Kind: Search, Path: l.Path, Dir: l.Dir, NameGlob: l.NameGlob, LinesSelected: isNarrowed, NoFileNames: true}
+}
+
+// walk returns a search or listing of each folder for each name; with no folder, the current one.
 func (a *analysis) walk(kind PartKind, folders, names []string) stream {
 	if len(folders) == 0 {
 		folders = []string{"."}
@@ -216,7 +230,8 @@ func (a *analysis) walk(kind PartKind, folders, names []string) stream {
 	}
 	out := stream{text: unknown}
 	for _, folder := range folders {
-		switch path := a.path(folder); {
+		path := a.path(folder)
+		switch {
 		case path == "" || !a.spend(len(names)):
 		case a.ctx.IsDir != nil && !a.ctx.IsDir(path):
 			if kind == Search {

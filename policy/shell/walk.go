@@ -61,9 +61,12 @@ func (a *analysis) deeper(f func() stream) stream {
 func (a *analysis) list(stmts []*syntax.Stmt, in stream) stream {
 	out := sequence{looks: make([]OutputPart, 0, len(stmts))} // most give one
 	for i, s := range stmts {
-		acts := len(a.Mutating)
+		before := len(a.Mutating)
 		a.join(&out, a.stmt(s, in))
-		a.MayHideFailure = a.MayHideFailure || len(a.Mutating) > acts && (i < len(stmts)-1 || s.Background || s.Negated)
+		statusIsLost := i < len(stmts)-1 || s.Background || s.Negated
+		if statusIsLost && len(a.Mutating) > before {
+			a.MayHideFailure = true
+		}
 	}
 	return out.stream()
 }
@@ -79,13 +82,19 @@ func (a *analysis) stmt(s *syntax.Stmt, in stream) stream {
 		for _, r := range s.Redirs {
 			out, redirected = a.output(r, out, redirected)
 		}
-		if call, ok := s.Cmd.(*syntax.CallExpr); ok && redirected && len(call.Args) == 1 && call.Args[0].Lit() == "exec" {
+		if redirected && isBareExec(s.Cmd) {
 			a.silenced = true
 		} else if silenced {
 			out.looks = nil
 		}
 		return out
 	})
+}
+
+// isBareExec reports an exec with no command, whose redirections hold for the rest of the script.
+func isBareExec(cmd syntax.Command) bool {
+	call, ok := cmd.(*syntax.CallExpr)
+	return ok && len(call.Args) == 1 && call.Args[0].Lit() == "exec"
 }
 
 // input applies a redirection to a command's input, and lists the substitutions in any kind of redirection.
@@ -221,7 +230,8 @@ func links(cmd syntax.Command) (all []*syntax.BinaryCmd) {
 		if !ok || isPipe(link) {
 			return all
 		}
-		all, cmd = append(all, link), link.X.Cmd
+		all = append(all, link)
+		cmd = link.X.Cmd
 	}
 }
 
@@ -266,7 +276,8 @@ func (a *analysis) loop(c *syntax.ForClause, in stream) stream {
 		return a.maybe(func() stream { return a.list(c.Do, in) })
 	}
 	values := a.fields(nil, iter.Items, true)
-	if len(values) == 0 || a.spend(int(c.End().Offset()-c.Pos().Offset())/16) && chooses(c) {
+	length := int(c.End().Offset() - c.Pos().Offset())
+	if len(values) == 0 || a.spend(length/16) && chooses(c) {
 		values = []string{unknown}
 	}
 	var out sequence
@@ -325,7 +336,10 @@ func (a *analysis) call(c *syntax.CallExpr, in stream) stream {
 	params := a.params
 	delete(a.functions, words[0])
 	a.params = words[1:]
-	defer func() { a.params, a.functions[words[0]] = params, body }()
+	defer func() {
+		a.params = params
+		a.functions[words[0]] = body
+	}()
 	return a.stmt(body, in)
 }
 

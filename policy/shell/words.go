@@ -12,7 +12,7 @@ import (
 // because that imports os/user: with cgo on, as under a plain "go install", a
 // hook would be linked dynamically and start far more slowly.
 
-// field is one argument in the making, as text and as a glob with its quoted parts escaped.
+// field is one argument while it is expanded, as text and as a glob with its quoted parts escaped.
 type field struct {
 	text, pattern []byte
 	isGlob, begun bool
@@ -27,7 +27,8 @@ type fieldList struct {
 }
 
 func (f *fieldList) add(s string, quoted bool) {
-	f.text, f.begun = append(f.text, s...), f.begun || quoted || s != ""
+	f.text = append(f.text, s...)
+	f.begun = f.begun || quoted || s != ""
 	if f.whole {
 		return
 	}
@@ -38,14 +39,17 @@ func (f *fieldList) add(s string, quoted bool) {
 		f.isGlob = true
 	}
 	for i := strings.IndexAny(s, special); i >= 0; i = strings.IndexAny(s, special) {
-		f.pattern, s = append(append(f.pattern, s[:i]...), '\\', s[i]), s[i+1:]
+		f.pattern = append(f.pattern, s[:i]...)
+		f.pattern = append(f.pattern, '\\', s[i])
+		s = s[i+1:]
 	}
 	f.pattern = append(f.pattern, s...)
 }
 
 func (f *fieldList) end() {
 	if f.begun {
-		f.done, f.field = append(f.done, f.field), field{}
+		f.done = append(f.done, f.field)
+		f.field = field{}
 	}
 }
 
@@ -139,7 +143,8 @@ func (a *analysis) parameter(p *syntax.ParamExp) []string {
 	if index, ok := p.Index.(*syntax.Word); ok {
 		all = index.Lit() == "@" || index.Lit() == "*"
 	}
-	if p.Param == nil || p.Excl || p.Length || p.Index != nil && !all {
+	isElement := p.Index != nil && !all
+	if p.Param == nil || p.Excl || p.Length || isElement {
 		return []string{unknown}
 	}
 	name := p.Param.Value
@@ -150,7 +155,8 @@ func (a *analysis) parameter(p *syntax.ParamExp) []string {
 		}
 	case p.Exp != nil || p.Slice != nil || p.Repl != nil:
 		// A part of a file's content is still that content, but ${name:+set} is none of it.
-		if !strings.Contains(value, refOpen) || p.Exp != nil && (p.Exp.Op == syntax.AlternateUnsetOrNull || p.Exp.Op == syntax.AlternateUnset) {
+		isAlternate := p.Exp != nil && (p.Exp.Op == syntax.AlternateUnsetOrNull || p.Exp.Op == syntax.AlternateUnset)
+		if isAlternate || !strings.Contains(value, refOpen) {
 			return []string{unknown}
 		}
 	case all || name == "@" || name == "*":
@@ -175,6 +181,7 @@ func (a *analysis) substitute(stmts []*syntax.Stmt) stream {
 // literal expands a word that is not split, such as an assignment's value.
 func (a *analysis) literal(w *syntax.Word) string { return a.whole(w, false) }
 
+// whole expands a word into one string. quoted is for a here-document.
 func (a *analysis) whole(w *syntax.Word, quoted bool) string {
 	f := fieldList{whole: true}
 	if w != nil {

@@ -32,7 +32,8 @@ func unwrap(name string, args []string) (o options, assigns, words []string) {
 		words = words[1:]
 	}
 	for len(words) > 0 && strings.IndexByte(words[0], '=') > 0 {
-		assigns, words = append(assigns, words[0]), words[1:]
+		assigns = append(assigns, words[0])
+		words = words[1:]
 	}
 	return o, assigns, words
 }
@@ -63,7 +64,8 @@ func (a *analysis) shell(name string, args []string, in stream) stream {
 		case o.has("-n"):
 			return stream{}
 		case o.has("-c") && len(o.operands) > 0:
-			a.params, a.pushed = o.operands[min(2, len(o.operands)):], nil
+			a.params = o.operands[min(2, len(o.operands)):]
+			a.pushed = nil
 			return a.source(o.operands[0], in)
 		case len(o.operands) == 0 && in.text != "":
 			return a.source(in.text, stream{})
@@ -77,7 +79,8 @@ func (a *analysis) xargs(args []string, in stream) stream {
 	if file, ok := o.value("-a --arg-file"); ok {
 		in = a.open([]string{file}, in)
 	}
-	words, given := o.operands, strings.Fields(a.word(in, false))
+	given := strings.Fields(a.word(in, false))
+	words := o.operands
 	if len(words) == 0 {
 		words = []string{"echo"}
 	}

@@ -8,8 +8,8 @@ import (
 	"enforce/internal/text"
 )
 
-// write sends a stream to the file that word names.
-func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
+// write sends a stream to the file that word names, and returns what still reaches standard output.
+func (a *analysis) write(word string, s stream, overwrites bool) stream {
 	switch word {
 	case "/dev/stdout", "/dev/fd/1":
 		return s
@@ -20,30 +20,41 @@ func (a *analysis) write(word string, s stream, whole bool) (passed stream) {
 	case "/dev/null":
 	default:
 		file := a.path(word)
-		for _, l := range s.looks {
-			if l.Kind == Search && a.spend(1) {
-				l.LinesSelected = true
-				if a.searched == nil {
-					a.searched = map[string][]OutputPart{}
-				}
-				a.searched[file] = append(a.searched[file], l)
-			}
-		}
-		if len(a.Writes) < maxWords {
-			w := Write{Path: file, IsLog: s.foreign && a.isLog(file), Overwrites: whole}
-			if Known(s.text) {
-				w.Text = s.text
-			}
-			a.Writes = append(a.Writes, w)
-			if whole {
-				if a.fresh == nil {
-					a.fresh = map[string]bool{}
-				}
-				a.fresh[w.Path] = true
-			}
-		}
+		a.rememberSearches(file, s)
+		a.recordWrite(file, s, overwrites)
 	}
 	return stream{foreign: s.foreign}
+}
+
+// rememberSearches notes the searches whose results go to a file, since the command line may print it later.
+func (a *analysis) rememberSearches(file string, s stream) {
+	for _, part := range s.looks {
+		if part.Kind != Search || !a.spend(1) {
+			continue
+		}
+		part.LinesSelected = true
+		if a.searched == nil {
+			a.searched = map[string][]OutputPart{}
+		}
+		a.searched[file] = append(a.searched[file], part)
+	}
+}
+
+func (a *analysis) recordWrite(file string, s stream, overwrites bool) {
+	if len(a.Writes) >= maxWords {
+		return
+	}
+	w := Write{Path: file, IsLog: s.foreign && a.isLog(file), Overwrites: overwrites}
+	if Known(s.text) {
+		w.Text = s.text
+	}
+	a.Writes = append(a.Writes, w)
+	if overwrites {
+		if a.fresh == nil {
+			a.fresh = map[string]bool{}
+		}
+		a.fresh[file] = true
+	}
 }
 
 // edit records a change to each of the files; with none, to some unknown file.
@@ -56,7 +67,7 @@ func (a *analysis) edit(words ...string) {
 	}
 }
 
-// effect is edit for the work of a program that may fail to do it. It returns the writes that it adds.
+// effect is [analysis.edit] for the work of a program that may fail to do it. It returns the writes that it adds.
 func (a *analysis) effect(words ...string) []Write {
 	first := len(a.Writes)
 	a.edit(words...)
@@ -66,15 +77,23 @@ func (a *analysis) effect(words ...string) []Write {
 	return a.Writes[first:]
 }
 
-// undo is effect for files that are restored, or else removed.
-func (a *analysis) undo(restores bool, words ...string) {
+// removes records files that a program deletes or moves away.
+func (a *analysis) removes(words ...string) {
 	writes := a.effect(words...)
 	for i := range writes {
-		writes[i].Restores, writes[i].Removes = restores, !restores
+		writes[i].Removes = true
 	}
 }
 
-// isLog reports a file that captured output is only parked in, unlike generated source.
+// restores records files that git puts back.
+func (a *analysis) restores(words ...string) {
+	writes := a.effect(words...)
+	for i := range writes {
+		writes[i].Restores = true
+	}
+}
+
+// isLog reports whether output that is written to a file is a log, rather than generated source.
 func (a *analysis) isLog(file string) bool {
 	_, inside := disk.Rel(a.ctx.Root, disk.Clean(file))
 	return !inside || text.Listed(".log .txt .out .err .tmp .", cmp.Or(path.Ext(file), "."))
