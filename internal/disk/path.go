@@ -12,10 +12,10 @@ import (
 // MaxPath is the length of the longest path that is looked for. Linux and macOS open none that is longer.
 const MaxPath = 4096
 
-// volume returns the length of a leading "C:" or of the extra slash in `\\server`.
-func volume(p string) int {
+// volumeLen returns the length of a leading "C:" or of the extra slash in `\\server`.
+func volumeLen(p string) int {
 	switch {
-	case len(p) >= 2 && p[1] == ':' && isLetter(p[0]) && (len(p) == 2 || p[2] == '/' || p[2] == '\\'):
+	case len(p) >= 2 && p[1] == ':' && isLetter(p[0]) && endsName(p[2:]):
 		return 2
 	case strings.HasPrefix(p, `\\`), runtime.GOOS == "windows" && strings.HasPrefix(p, "//"):
 		return 1
@@ -23,11 +23,14 @@ func volume(p string) int {
 	return 0
 }
 
+// endsName reports whether the rest of a path is empty or starts with a separator.
+func endsName(rest string) bool { return rest == "" || rest[0] == '/' || rest[0] == '\\' }
+
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // Clean returns an absolute path with forward slashes and no "." or "..".
 func Clean(p string) string {
-	n := volume(p)
+	n := volumeLen(p)
 	if n == 0 {
 		return path.Clean(p)
 	}
@@ -36,13 +39,13 @@ func Clean(p string) string {
 }
 
 // IsAbs reports whether p does not depend on a working directory.
-func IsAbs(p string) bool { return strings.HasPrefix(p, "/") || volume(p) > 0 }
+func IsAbs(p string) bool { return strings.HasPrefix(p, "/") || volumeLen(p) > 0 }
 
 // Abs returns p as seen from dir. It keeps "..", whose meaning depends on symlinks.
 func Abs(dir, p string) string {
-	if volume(dir) > 0 || volume(p) > 0 {
+	if volumeLen(dir) > 0 || volumeLen(p) > 0 {
 		p = strings.ReplaceAll(strings.TrimPrefix(p, `\\?\`), `\`, "/")
-		if len(p) >= 2 && p[0] == '/' && isLetter(p[1]) && (len(p) == 2 || p[2] == '/') {
+		if len(p) >= 2 && p[0] == '/' && isLetter(p[1]) && endsName(p[2:]) {
 			p = p[1:2] + ":" + p[2:] // Git Bash writes C:\x as /c/x
 		}
 	}
@@ -58,7 +61,7 @@ func Parent(p string) string {
 	switch {
 	case i < 0 || i == len(p)-1:
 		return ""
-	case i == volume(p):
+	case i == volumeLen(p):
 		return p[:i+1]
 	}
 	return p[:i]
@@ -70,7 +73,7 @@ func ParentWithinLimit(p string) string {
 }
 
 // FoldsCase reports whether names under dir are usually matched without regard to case.
-func FoldsCase(dir string) bool { return runtime.GOOS == "darwin" || volume(dir) > 0 }
+func FoldsCase(dir string) bool { return runtime.GOOS == "darwin" || volumeLen(dir) > 0 }
 
 // Rel returns clean path p relative to dir, "" for dir itself, and whether it lies inside.
 func Rel(dir, p string) (string, bool) {

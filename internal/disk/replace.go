@@ -45,11 +45,12 @@ func ReplaceUnsynced(path string, data []byte) error {
 // a path that ends in a slash, those of any in that folder. None may be under way.
 func RemoveTemporaries(path string) {
 	dir, name := filepath.Split(path)
-	entries, _ := os.ReadDir(dir) // what cannot be swept does no harm
+	entries, _ := os.ReadDir(dir) // what cannot be removed does no harm
 	for _, entry := range entries {
 		stem, isTemporary := strings.CutSuffix(entry.Name(), ".tmp")
-		of := strings.TrimRight(stem, "0123456789")
-		if isTemporary && of != stem && (of == "."+name+"." || name == "" && strings.HasPrefix(of, ".")) {
+		target := strings.TrimRight(stem, "0123456789")
+		isWanted := target == "."+name+"." || name == "" && strings.HasPrefix(target, ".")
+		if isTemporary && target != stem && isWanted {
 			_ = os.Remove(dir + entry.Name())
 		}
 	}

@@ -1,12 +1,10 @@
 // Package failure reads the output of tests, builds and other commands: which
-// lines report a failure, which one tells most, and whether two errors are the same.
+// lines report a failure, which one says best what went wrong, and whether two errors are the same.
 package failure
 
 import (
 	"math/bits"
-	"slices"
 	"strings"
-	"sync"
 
 	"enforce/internal/text"
 )
@@ -14,7 +12,7 @@ import (
 // Level is how much a line says about a failure.
 type Level int
 
-// The levels, from least to most telling.
+// The levels, from the one that says least to the one that says most.
 const (
 	None       Level = iota
 	Warning          // not a failure
@@ -24,7 +22,7 @@ const (
 	Cause            // says what went wrong
 )
 
-// ClassifiedLine is the verdict on one line.
+// ClassifiedLine is a line of output and what it says about a failure.
 type ClassifiedLine struct {
 	Level Level
 	// ProvesFailure means that a runner prints such a line only when its run has failed.
@@ -62,40 +60,54 @@ func Classify(line string) ClassifiedLine {
 	if keys == 0 && !strings.HasPrefix(line, "[") && !text.ContainsAny(line, ":", "| ") {
 		return ClassifiedLine{Text: line}
 	}
-	mark := judge(line, keys)
-	// Try again without each prefix, and keep the most telling reading.
+	classified := classifyByGroups(line, keys)
+	// Try again without each prefix, and keep the reading that says most.
 	for range 2 {
 		rest := withoutPrefix(line)
 		if len(rest) == len(line) {
 			break
 		}
 		line = trimLeft(rest)
-		if next := judge(line, keys); next.ProvesFailure || !mark.ProvesFailure && (next.Level >= mark.Level || passed(line)) {
-			mark = next
+		next := classifyByGroups(line, keys)
+		if next.ProvesFailure || !classified.ProvesFailure && (next.Level >= classified.Level || passed(line)) {
+			classified = next
 		}
 	}
-	return mark
+	return classified
 }
 
-func judge(line string, keys uint64) ClassifiedLine {
-	mark := ClassifiedLine{Text: line}
+// classifyByGroups classifies a line by the groups of patterns whose bits are set in keys.
+func classifyByGroups(line string, keys uint64) ClassifiedLine {
+	classified := ClassifiedLine{Text: line}
 	if line == "" || keys != 0 && passed(line) {
-		return mark
+		return classified
 	}
-	mark.Level, mark.ProvesFailure = diagnostic(line)
+	classified.Level, classified.ProvesFailure = classifyDiagnostic(line)
 	for ; keys != 0; keys &= keys - 1 {
 		g := bits.TrailingZeros64(keys)
-		for i, s := range groups[g].signs {
+		for i, s := range patternGroups[g].patterns {
 			if !match(s.pattern, line) {
 				continue
 			}
-			if s.level == Warning && mark.Level == Detail || s.proof && !mark.ProvesFailure || s.proof == mark.ProvesFailure && s.level > mark.Level {
-				mark.Level, mark.ProvesFailure, mark.PatternID = s.level, s.proof, 1+g<<8+i
+			if s.overrides(classified) {
+				classified.Level, classified.ProvesFailure = s.level, s.provesFailure
+				classified.PatternID = 1 + g<<8 + i
 			}
 			break
 		}
 	}
-	return mark
+	return classified
+}
+
+// overrides reports whether a pattern that matches a line says more than what is known of it so far.
+func (s linePattern) overrides(classified ClassifiedLine) bool {
+	switch {
+	case s.level == Warning && classified.Level == Detail:
+		return true
+	case s.provesFailure != classified.ProvesFailure:
+		return s.provesFailure
+	}
+	return s.level > classified.Level
 }
 
 // passed reports a line about a test that is running or has passed, whose name may well say "error".
@@ -106,24 +118,35 @@ func passed(line string) bool {
 		strings.HasSuffix(line, "%]") && text.ContainsAny(line, " PASSED", " SKIPPED", " XFAIL")
 }
 
-// diagnostic recognises "file.ext:line: message" and "file.ext:line:column: message".
-func diagnostic(line string) (Level, bool) {
+// classifyDiagnostic recognises "file.ext:line: message" and "file.ext:line:column: message".
+func classifyDiagnostic(line string) (Level, bool) {
 	place, message, ok := strings.Cut(strings.TrimPrefix(line, "vet: "), " ")
-	if !ok || len(place) < 6 || place[len(place)-1] != ':' || place[len(place)-2]-'0' > 9 {
+	if !ok || len(place) < 6 || place[len(place)-1] != ':' || !isDigit(place[len(place)-2]) {
 		return None, false
 	}
 	switch {
 	case match("*.go:#:#:", place):
-		if text.HasAnyPrefix(message, "can inline", "inlining call", "leaking param", "moved to heap") || text.HasAnySuffix(message, " heap", " escape") {
-			return None, false // -gcflags=-m
+		if isOptimizerNote(message) {
+			return None, false
 		}
 		return Cause, true
-	case match("*.py*:#:#:", place) && len(message) > 4 && message[0]-'A' < 26 && message[3]-'0' < 10: // flake8, ruff
+	case match("*.py*:#:#:", place) && startsWithLintCode(message):
 		return Cause, true
 	case match("*.*:#:", place):
 		return Detail, false
 	}
 	return None, false
+}
+
+// isOptimizerNote reports what the Go compiler prints with -gcflags=-m.
+func isOptimizerNote(message string) bool {
+	return text.HasAnyPrefix(message, "can inline", "inlining call", "leaking param", "moved to heap") ||
+		text.HasAnySuffix(message, " heap", " escape")
+}
+
+// startsWithLintCode reports a message of flake8 or ruff, such as "E501 line too long".
+func startsWithLintCode(message string) bool {
+	return len(message) > 4 && 'A' <= message[0] && message[0] <= 'Z' && isDigit(message[3])
 }
 
 func trimLeft(s string) string {
@@ -143,12 +166,22 @@ func withoutTimestamp(line string) string {
 	}
 	for _, s := range [...]string{line, rest} {
 		s = strings.TrimPrefix(s, "\ufeff")
-		if len(s) >= 20 && s[4] == '-' && s[10] == 'T' && s[13] == ':' && s[0] == '2' {
+		if startsWithTimestamp(s) {
 			_, after, _ := strings.Cut(s, " ")
 			return after
 		}
 	}
 	return line
+}
+
+func startsWithTimestamp(s string) bool {
+	return len(s) >= 20 && s[4] == '-' && s[10] == 'T' && s[13] == ':' && s[0] == '2'
+}
+
+// isTurboPrefix tells "web:test:" from a place in a file and from a Rust path.
+func isTurboPrefix(word string) bool {
+	endsInName := len(word) > 3 && word[len(word)-1] == ':' && !isDigit(word[len(word)-2])
+	return endsInName && strings.Count(word, ":") > 1 && !strings.Contains(word, "::")
 }
 
 // withoutPrefix drops what a task runner puts before each line: "[lint] " (mise,
@@ -163,11 +196,11 @@ func withoutPrefix(line string) string {
 	switch last := first[len(first)-1]; {
 	case first[0] == '[' && last == ']':
 		return rest
-	case last == ':' && len(first) > 3 && first[len(first)-2]-'0' > 9 && strings.Count(first, ":") > 1 && !strings.Contains(first, "::"):
+	case isTurboPrefix(first):
 		return rest
 	case last == '|' && match("#|", first): // a line's number in one of our own summaries
 		return rest
-	case second == "|" && first[0]-'0' > 9 && first[0] != '>':
+	case second == "|" && !isDigit(first[0]) && first[0] != '>':
 		return after
 	case first[0] == '#' && match(`\##`, first) && match("#.#", second):
 		return after
@@ -175,86 +208,4 @@ func withoutPrefix(line string) string {
 		return after
 	}
 	return line
-}
-
-var index struct {
-	sync.Once
-	text.TrigramFilter
-	folded [len(groups)]uint32
-}
-
-func fold(s string) uint32 {
-	return uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16 | uint32(s[3])<<24 | 0x20202020
-}
-
-// keysIn returns a bit for each group whose key is in the line.
-func keysIn(line string) (found uint64) {
-	index.Do(func() {
-		for i, g := range groups {
-			index.Add(g.key)
-			index.folded[i] = fold(g.key)
-		}
-	})
-	for at := index.Next(line, 0); at >= 0 && at+4 <= len(line); at = index.Next(line, at+1) {
-		if i := slices.Index(index.folded[:], fold(line[at:])); i >= 0 {
-			found |= 1 << i
-		}
-	}
-	return found
-}
-
-// match reports whether all of s fits a [sign]'s pattern.
-func match(pattern, s string) bool {
-	for pattern != "" {
-		switch c := pattern[0]; c {
-		case '*':
-			return matchLater(pattern[1:], s)
-		case '#', '%':
-			n := 0
-			for n < len(s) && s[n]-'0' < 10 {
-				n++
-			}
-			if n == 0 || c == '%' && s[0] == '0' {
-				return false
-			}
-			pattern, s = pattern[1:], s[n:]
-		case '\\':
-			pattern = pattern[1:]
-			fallthrough
-		default:
-			if s == "" || s[0] != pattern[0] {
-				return false
-			}
-			pattern, s = pattern[1:], s[1:]
-		}
-	}
-	return s == ""
-}
-
-// matchLater reports whether some suffix of s fits the pattern.
-func matchLater(pattern, s string) bool {
-	if pattern == "" {
-		return true
-	}
-	n := 0
-	for n < len(pattern) && pattern[n] != '*' && pattern[n] != '#' && pattern[n] != '%' && pattern[n] != '\\' {
-		n++
-	}
-	for i := 0; i < len(s); i++ {
-		skip := strings.Index(s[i:], pattern[:n])
-		if skip < 0 {
-			return false
-		}
-		i += skip
-		if n == 0 && i > 0 && s[i-1]-'0' < 10 {
-			continue // not the start of a number
-		}
-		if match(pattern, s[i:]) {
-			return true
-		}
-		if n > 0 && n < len(pattern) && pattern[n] == '*' {
-			return false // what follows a star cannot fit a shorter rest either
-		}
-	}
-	return false
 }

@@ -45,32 +45,35 @@ func TestFingerprint(t *testing.T) {
 	}
 }
 
-func TestTelling(t *testing.T) {
-	for output, want := range map[string]string{
-		"ok  \ta\n--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: want 3\nFAIL\n":                    "--- FAIL: TestTotal (0.00s) cart_test.go:9: want 3",
-		"=== RUN   TestError\n    cart_test.go:9: want 3\n--- FAIL: TestError (0.00s)\nFAIL\n":        "--- FAIL: TestError (0.00s) cart_test.go:9: want 3",
-		"# shop\n./cart.go:4:2: undefined: tax\n./cart.go:9:2: undefined: fee\n":                      "./cart.go:4:2: undefined: tax",
-		"warning: unused\nerror[E0308]: mismatched types\nerror: could not compile `shop`":            "error[E0308]: mismatched types",
-		"Traceback (most recent call last):\n  File \"a.py\", line 1\nKeyError: 'price'":              "KeyError: 'price'",
-		"cc -c a.c\nthe cart is empty\nmake: *** [Makefile:2: test] Error 1":                          "the cart is empty",
-		"[lint] $ run\n[lint] \x1b[1ma.go:1:2: x is unused (unused)\x1b[0m\n[lint] ERROR task failed": "a.go:1:2: x is unused (unused)",
-		"sh: 1: vitest: not found\n":                                                          "sh: 1: vitest: not found",
-		"These paths are ignored:\ndocs\nhint: Use -f to add them.":                           "These paths are ignored:",
-		"error: logged by a test\n 0 fail\na.ts:1:2 lint/style/useConst ━━━━\nFound 1 error.": "a.ts:1:2 lint/style/useConst",
-		"one\ntwo\n\n": "two",
-		"":             "",
+func TestKeyErrorLine(t *testing.T) {
+	for _, c := range []struct{ output, want string }{
+		{"ok  \ta\n--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: want 3\nFAIL\n", "--- FAIL: TestTotal (0.00s) cart_test.go:9: want 3"},
+		{
+			"=== RUN   TestError\n    cart_test.go:9: want 3\n--- FAIL: TestError (0.00s)\nFAIL\n",
+			"--- FAIL: TestError (0.00s) cart_test.go:9: want 3",
+		},
+		{"# shop\n./cart.go:4:2: undefined: tax\n./cart.go:9:2: undefined: fee\n", "./cart.go:4:2: undefined: tax"},
+		{"warning: unused\nerror[E0308]: mismatched types\nerror: could not compile `shop`", "error[E0308]: mismatched types"},
+		{"Traceback (most recent call last):\n  File \"a.py\", line 1\nKeyError: 'price'", "KeyError: 'price'"},
+		{"cc -c a.c\nthe cart is empty\nmake: *** [Makefile:2: test] Error 1", "the cart is empty"},
+		{"[lint] $ run\n[lint] \x1b[1ma.go:1:2: x is unused (unused)\x1b[0m\n[lint] ERROR task failed", "a.go:1:2: x is unused (unused)"},
+		{"sh: 1: vitest: not found\n", "sh: 1: vitest: not found"},
+		{"These paths are ignored:\ndocs\nhint: Use -f to add them.", "These paths are ignored:"},
+		{"error: logged by a test\n 0 fail\na.ts:1:2 lint/style/useConst ━━━━\nFound 1 error.", "a.ts:1:2 lint/style/useConst"},
+		{"one\ntwo\n\n", "two"},
+		{"", ""},
 	} {
-		if got := KeyErrorLine(output); got != want {
-			t.Errorf("%q:\n got %q\nwant %q", output, got, want)
+		if got := KeyErrorLine(c.output); got != c.want {
+			t.Errorf("%q:\n got %q\nwant %q", c.output, got, c.want)
 		}
 	}
 }
 
-// A sign whose key is not in its pattern would never be tried.
-func TestEverySignCanMatch(t *testing.T) {
+// A pattern that lacks its group's key would never be tried.
+func TestEveryPatternCanMatch(t *testing.T) {
 	example := strings.NewReplacer(`\*`, "*", `\#`, "#", "*", "x", "#", "0", "%", "2")
-	for i, g := range groups {
-		for _, s := range g.signs {
+	for i, g := range patternGroups {
+		for _, s := range g.patterns {
 			if line := example.Replace(s.pattern); keysIn(line)&(1<<i) == 0 || !match(s.pattern, line) {
 				t.Errorf("%q does not reach %q", line, s.pattern)
 			}
@@ -79,7 +82,9 @@ func TestEverySignCanMatch(t *testing.T) {
 }
 
 func FuzzOutput(f *testing.F) {
-	for _, seed := range []string{"[a] b:c: FAIL x", "12:34:56", "2027-01-02T", "/tmp/", "a.py:1:2: E1", "#8 0.5 \x1b[", "a\tb\t2027-01-02T03:04:05Z x"} {
+	for _, seed := range []string{
+		"[a] b:c: FAIL x", "12:34:56", "2027-01-02T", "/tmp/", "a.py:1:2: E1", "#8 0.5 \x1b[", "a\tb\t2027-01-02T03:04:05Z x",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, output string) {

@@ -32,13 +32,16 @@ func Fingerprint(output string) uint64 {
 
 func isDigit(c byte) bool { return c-'0' < 10 }
 
-func isAlnum(c byte) bool { return isDigit(c) || c|0x20-'a' < 26 }
+func isLetter(c byte) bool { return c|0x20-'a' < 26 }
+
+func isAlnum(c byte) bool { return isDigit(c) || isLetter(c) }
 
 // appendStable appends the line without spaces, and with "#" for each part that varies between runs.
 func appendStable(buf []byte, line string) []byte {
 	for i := 0; i < len(line); {
 		c := line[i]
-		if c == ' ' || c == '\t' || c == '=' && len(buf) > 0 && buf[len(buf)-1] == '=' { // banners are padded to fit
+		padsBanner := c == '=' && len(buf) > 0 && buf[len(buf)-1] == '=' // to fit the terminal
+		if c == ' ' || c == '\t' || padsBanner {
 			i++
 			continue
 		}
@@ -49,7 +52,7 @@ func appendStable(buf []byte, line string) []byte {
 				n, varies = temp, true
 			}
 		case isAlnum(c):
-			n, varies = token(line[:i], line[i:])
+			n, varies = scanToken(line[:i], line[i:])
 		}
 		if !varies {
 			buf = append(buf, line[i:i+n]...)
@@ -61,8 +64,8 @@ func appendStable(buf []byte, line string) []byte {
 	return buf
 }
 
-// token returns the length of the word or number that starts s, and whether it varies between runs.
-func token(before, s string) (n int, varies bool) {
+// scanToken returns the length of the word or number that starts s, and whether it varies between runs.
+func scanToken(before, s string) (n int, varies bool) {
 	digits := 0
 	for ; n < len(s) && isAlnum(s[n]); n++ {
 		if isDigit(s[n]) {
@@ -72,8 +75,8 @@ func token(before, s string) (n int, varies bool) {
 	switch {
 	case digits == 0:
 		return n, false
-	case n == 8 && len(s) >= 36 && s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-': // a UUID
-		return 36, true
+	case n == 8 && startsWithUUID(s):
+		return uuidLength, true
 	case n >= 8 && strings.HasPrefix(s, "0x"):
 		return n, true
 	case !isDigit(s[0]):
@@ -82,26 +85,62 @@ func token(before, s string) (n int, varies bool) {
 	if clock := clockLen(before, s); clock > 0 {
 		return clock, true
 	}
-	number := 0
-	for number < len(s) && (isDigit(s[number]) || s[number] == '.' && number+1 < len(s) && isDigit(s[number+1])) {
-		number++
-	}
+	number := decimalLen(s)
 	if unit := unitLen(s[number:]); unit > 0 {
 		return number + unit, true
 	}
 	if number < n {
 		return n, false
 	}
-	epoch := (n == 10 || n == 13 || n == 16 || n == 19) && (s[0] == '1' && s[1] >= '6' || s[0] == '2' && s[1] == '0')
-	return number, epoch || labelled(before, s[number:])
+	return number, isUnixTime(s[:n]) || labelledAsVarying(before, s[number:])
+}
+
+const uuidLength = 36
+
+func startsWithUUID(s string) bool {
+	return len(s) >= uuidLength && s[8] == '-' && s[13] == '-' && s[18] == '-' && s[23] == '-'
+}
+
+// decimalLen returns the length of the digits that start s, with any dots between them.
+func decimalLen(s string) (n int) {
+	for n < len(s) {
+		isInnerDot := s[n] == '.' && n+1 < len(s) && isDigit(s[n+1])
+		if !isDigit(s[n]) && !isInnerDot {
+			break
+		}
+		n++
+	}
+	return n
+}
+
+// isUnixTime reports digits that could be a time of these years in seconds, or in thousandths, millionths or billionths of one.
+func isUnixTime(digits string) bool {
+	switch len(digits) {
+	case 10, 13, 16, 19:
+		return "16" <= digits[:2] && digits[:2] <= "20"
+	}
+	return false
+}
+
+func startsWithDate(s string) bool {
+	hasSeparators := len(s) >= 10 && (s[4] == '-' || s[4] == '/') && s[7] == s[4]
+	return hasSeparators && match("#", s[:4]) && match("#", s[5:7]) && match("#", s[8:10])
+}
+
+// startsWithTimeOfDay reports "9:30:00", "14:30:07" or "30:07.5".
+func startsWithTimeOfDay(s string) bool {
+	if len(s) < 7 {
+		return false
+	}
+	hasHours := match("#:#:#*", s[:7]) && (s[1] == ':' || s[2] == ':')
+	return hasHours || s[2] == ':' && s[5] == '.'
 }
 
 // clockLen returns the length of the date or time of day that starts s, or 0.
 func clockLen(before, s string) int {
-	date := len(s) >= 10 && (s[4] == '-' || s[4] == '/') && s[7] == s[4] && match("#", s[:4]) && match("#", s[5:7]) && match("#", s[8:10])
 	// Not the line and column in "cart.ts:12:34".
-	clock := len(s) >= 7 && !strings.HasSuffix(before, ":") && (match("#:#:#*", s[:7]) && (s[1] == ':' || s[2] == ':') || s[2] == ':' && s[5] == '.')
-	if !date && !clock {
+	isClock := startsWithTimeOfDay(s) && !strings.HasSuffix(before, ":")
+	if !isClock && !startsWithDate(s) {
 		return 0
 	}
 	n := 0
@@ -115,7 +154,7 @@ func clockLen(before, s string) int {
 func unitLen(s string) int {
 	start := len(s) - len(strings.TrimPrefix(s, " "))
 	end := start
-	for end < len(s) && (s[end]|0x20-'a' < 26 || s[end] == '/' || s[end] >= 0x80) {
+	for end < len(s) && (isLetter(s[end]) || s[end] == '/' || s[end] >= 0x80) {
 		end++
 	}
 	if unit := s[start:end]; strings.HasSuffix(unit, "/s") ||
@@ -125,14 +164,15 @@ func unitLen(s string) int {
 	return 0
 }
 
-// labelled reports whether the text around a number shows it to be a process id, a seed or a timing.
-func labelled(before, after string) bool {
-	if strings.HasSuffix(before, "==") && strings.HasPrefix(after, "==") || // sanitizers
-		strings.HasSuffix(before, "[") && strings.HasPrefix(after, "]:") && !strings.HasSuffix(before, "make[") || // syslog
-		text.HasAnyPrefix(after, " Segmentation", " Killed", " Abort", " Bus error", " Terminated") || // bash
-		strings.HasPrefix(before, "#") && match(`\## `, before) || // docker build's clock
-		strings.HasSuffix(before, "/shield/") || // our own saved output
-		strings.HasSuffix(before, "' (") && strings.HasPrefix(after, ") panicked") { // a Rust thread
+// labelledAsVarying reports whether the text around a number shows it to be a process id, a seed or a timing.
+func labelledAsVarying(before, after string) bool {
+	switch {
+	case strings.HasSuffix(before, "==") && strings.HasPrefix(after, "=="), // sanitizers
+		strings.HasSuffix(before, "[") && strings.HasPrefix(after, "]:") && !strings.HasSuffix(before, "make["), // syslog
+		text.HasAnyPrefix(after, " Segmentation", " Killed", " Abort", " Bus error", " Terminated"),             // bash
+		strings.HasPrefix(before, "#") && match(`\## `, before),                                                 // docker build's clock
+		strings.HasSuffix(before, "/shield/"),                                                                   // our own saved output
+		strings.HasSuffix(before, "' (") && strings.HasPrefix(after, ") panicked"):                              // a Rust thread
 		return true
 	}
 	label := strings.TrimRight(before, ` :=#"'(`)
@@ -140,8 +180,9 @@ func labelled(before, after string) bool {
 	for start > 0 && (isAlnum(label[start-1]) || label[start-1] == '_') {
 		start--
 	}
-	return len(label)-start >= 3 && len(label)-start <= 11 &&
-		text.Listed("pid ppid pgid tid process thread goroutine node seed elapsed took time duration duration_ms timestamp", strings.ToLower(label[start:]))
+	const labels = "pid ppid pgid tid process thread goroutine node seed elapsed took time duration duration_ms timestamp"
+	label = label[start:]
+	return len("pid") <= len(label) && len(label) <= len("duration_ms") && text.Listed(labels, strings.ToLower(label))
 }
 
 // tempPathLen returns how much of s is a temporary path, or 0. A plain file
@@ -155,7 +196,9 @@ func tempPathLen(s string) int {
 		end = len(s)
 	}
 	name := strings.LastIndexAny(s[:end], `/\`)
-	if file := s[name+1 : end]; name > len("/Temp") && strings.Contains(file, ".") && !strings.HasPrefix(file, "tmp") && !strings.ContainsAny(file, "0123456789") {
+	file := s[name+1 : end]
+	isPlainName := strings.Contains(file, ".") && !strings.HasPrefix(file, "tmp") && !strings.ContainsAny(file, "0123456789")
+	if name > len("/Temp") && isPlainName {
 		return name
 	}
 	return end

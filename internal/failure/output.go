@@ -14,60 +14,64 @@ type Detector struct {
 	// TrustsErrorPrefix takes any line that starts "error: " for proof, as it is from cargo.
 	TrustsErrorPrefix bool
 
-	sure bool
-	// doubt is a sign that a passing test could print too, so a passing summary lifts it.
-	doubt bool
-	// missing is a command that was not found, which a script may get by without.
-	missing bool
+	certain bool
+	// probable means that a line showed a failure, but a passing test could print it too. A passing summary clears it.
+	probable bool
+	// commandMissing means that a command was not found, which a script may not need.
+	commandMissing bool
 }
 
 // Certain reports whether the run is known to have failed, whatever follows.
-func (o *Detector) Certain() bool { return o.sure }
+func (d *Detector) Certain() bool { return d.certain }
 
-// Undecided reports whether a line with no mark could still change the outcome.
-func (o *Detector) Undecided() bool { return !o.sure && (o.doubt || o.missing) }
+// Undecided reports whether a line with no level could still change the outcome.
+func (d *Detector) Undecided() bool { return !d.certain && (d.probable || d.commandMissing) }
 
 // Add takes the next line.
-func (o *Detector) Add(mark ClassifiedLine) {
+func (d *Detector) Add(classified ClassifiedLine) {
 	switch {
-	case mark.ProvesFailure && (mark.Level == RunFailed || strings.HasPrefix(mark.Text, "--- FAIL")):
-		o.sure = true
-	case o.Strict:
-	case mark.ProvesFailure && strings.Contains(mark.Text, "not found"):
-		o.missing = true
-	case mark.ProvesFailure && (mark.PatternID == 0 || strings.Contains(mark.Text, "error") && !strings.HasPrefix(mark.Text, "fatal")), // a compiler or linter
-		o.TrustsErrorPrefix && strings.HasPrefix(mark.Text, "error: "):
-		o.sure = true
-	case mark.ProvesFailure:
-		o.doubt = true
-	case o.Undecided():
-		o.doubt = o.doubt && !allPassed(mark.Text)
-		o.missing = o.missing && (!strings.ContainsAny(mark.Text, letters) || strings.Contains(strings.ToLower(mark.Text), "exit"))
+	case classified.ProvesFailure && (classified.Level == RunFailed || strings.HasPrefix(classified.Text, "--- FAIL")):
+		d.certain = true
+	case d.Strict:
+	case classified.ProvesFailure && strings.Contains(classified.Text, "not found"):
+		d.commandMissing = true
+	case isCompilerError(classified), d.TrustsErrorPrefix && strings.HasPrefix(classified.Text, "error: "):
+		d.certain = true
+	case classified.ProvesFailure:
+		d.probable = true
+	case d.Undecided():
+		d.probable = d.probable && !allPassed(classified.Text)
+		d.commandMissing = d.commandMissing && (!strings.ContainsAny(classified.Text, letters) || strings.Contains(strings.ToLower(classified.Text), "exit"))
 	}
+}
+
+// isCompilerError reports an error from a compiler or a linter.
+func isCompilerError(classified ClassifiedLine) bool {
+	saysError := strings.Contains(classified.Text, "error") && !strings.HasPrefix(classified.Text, "fatal")
+	return classified.ProvesFailure && (classified.PatternID == 0 || saysError)
 }
 
 // Failed reports whether the lines so far show a failed run.
-func (o *Detector) Failed() bool { return o.sure || o.doubt || o.missing }
+func (d *Detector) Failed() bool { return d.certain || d.probable || d.commandMissing }
 
 // Read adds all of an output, and reports whether it shows a failed run.
-func (o *Detector) Read(output string) bool {
+func (d *Detector) Read(output string) bool {
 	previous := ""
 	for line := range strings.Lines(output) {
-		if line != previous && !o.sure {
-			o.Add(Classify(line))
+		if line != previous && !d.certain {
+			d.Add(Classify(line))
 		}
 		previous = line
 	}
-	return o.Failed()
+	return d.Failed()
 }
 
 func allPassed(line string) bool {
-	return slices.ContainsFunc([]string{"ok *", "PASS", "OK*", "0 fail", "test result: ok*", "*% passed*", "% passing*", "*, 0 failures*"}, func(pattern string) bool {
-		return match(pattern, line)
-	})
+	summaries := []string{"ok *", "PASS", "OK*", "0 fail", "test result: ok*", "*% passed*", "% passing*", "*, 0 failures*"}
+	return slices.ContainsFunc(summaries, func(pattern string) bool { return match(pattern, line) })
 }
 
-// FailedWithoutCause reports a scrap of output that says a run failed and nothing of why.
+// FailedWithoutCause reports a few lines of output that say a run failed and nothing of why.
 func FailedWithoutCause(output string) bool {
 	if strings.Count(output, "\n") > 5 {
 		return false
@@ -82,14 +86,28 @@ func FailedWithoutCause(output string) bool {
 // LogLike reports whether a line reads like part of a log: it has a time, a
 // level, a test's result, or opens with what is being done, as in "Compiling".
 func LogLike(line string) bool {
-	mark := Classify(line)
-	body := strings.TrimLeft(mark.Text, "[>=+# ")
-	word, _, more := strings.Cut(body, " ")
+	classified := Classify(line)
+	if classified.Level >= RunFailed || classified.Level == Warning || passed(classified.Text) {
+		return true
+	}
+	mayBeRow := strings.Contains(line, ",") // of a table, with a time in its first column
+	if len(withoutTimestamp(line)) < len(line) && !mayBeRow {
+		return true
+	}
+	word, _, hasMore := strings.Cut(strings.TrimLeft(classified.Text, "[>=+# "), " ")
+	if !hasMore {
+		return false
+	}
 	word = strings.TrimRight(word, "]:")
-	return mark.Level >= RunFailed || mark.Level == Warning || passed(mark.Text) || len(withoutTimestamp(line)) < len(line) && !strings.Contains(line, ",") ||
-		more && (text.Listed("INFO DEBUG TRACE NOTICE info debug Task Step step test case cc gcc g++ clang", word) || text.ContainsAny(line, "[INFO]", " INFO ") ||
-			len(word) > 5 && text.HasAnySuffix(word, "ing", "ed") && !text.Listed("string protected unsigned", word) && strings.Trim(word, letters) == "" ||
-			clockLen("", word) > 0 && !strings.Contains(line, ","))
+	hasLabel := text.Listed("INFO DEBUG TRACE NOTICE info debug Task Step step test case cc gcc g++ clang", word) ||
+		text.ContainsAny(line, "[INFO]", " INFO ")
+	return hasLabel || isProgressVerb(word) || clockLen("", word) > 0 && !mayBeRow
+}
+
+// isProgressVerb reports a word such as "Compiling" or "Finished".
+func isProgressVerb(word string) bool {
+	hasEnding := len(word) > 5 && text.HasAnySuffix(word, "ing", "ed")
+	return hasEnding && !text.Listed("string protected unsigned", word) && strings.Trim(word, letters) == ""
 }
 
 // DataLike reports whether a line reads like source, JSON or a row of a table.

@@ -19,7 +19,7 @@ type Runner struct {
 	Tasks func(content string) Tasks
 }
 
-// Tasks is those of one file.
+// Tasks is the tasks that one file declares.
 type Tasks struct {
 	// Names are in the file's order.
 	Names []string
@@ -39,41 +39,45 @@ func (t Tasks) MayHave(name string) bool {
 	})
 }
 
-// Make is make.
+// Make returns the runner of Makefiles.
 func Make() Runner { return Runner{[]string{"GNUmakefile", "makefile", "Makefile"}, targets} }
 
-// Just is just.
+// Just returns the runner of justfiles.
 func Just() Runner { return Runner{[]string{".justfile", "Justfile", "justfile"}, recipes} }
 
-// Scripts is npm and its kin.
+// Scripts returns the runner of a package.json's scripts: npm, pnpm, Yarn or Bun.
 func Scripts() Runner { return Runner{[]string{"package.json"}, scripts} }
 
 var (
-	// definition is a variable of several lines, such as a help text. Only $(eval) makes targets of it.
-	definition = pattern.Lazy(`(?ms)^(?:export |override )?define .*?^endef`)
-	// swallow is a rule that does nothing for any name, so that a target can be given arguments.
-	swallow = pattern.Lazy(`(?m)^% *::?\s*(?:#.*\s*)?[;\t] *@?(?::|true)\s*(?:#.*)?$`)
-	target  = pattern.Lazy(`^([^\s:=#][^:=#]*?)\s*&?::?(?:[^=:]|$)`)
-	recipe  = pattern.Lazy(`^(?:alias\s+([\w-]+)\s*:=|@?([\w-]+)(?:\s[^:]*(?::[^=].*)?)?:(?:[^=]|$))`)
+	// defineBlock is a variable of several lines, such as a help text. Only $(eval) makes targets of it.
+	defineBlock = pattern.Lazy(`(?ms)^(?:export |override )?define .*?^endef`)
+	// catchAllRule is a rule that does nothing for any name, so that a target can be given arguments.
+	catchAllRule = pattern.Lazy(`(?m)^% *::?\s*(?:#.*\s*)?[;\t] *@?(?::|true)\s*(?:#.*)?$`)
+	target       = pattern.Lazy(`^([^\s:=#][^:=#]*?)\s*&?::?(?:[^=:]|$)`)
+	recipe       = pattern.Lazy(`^(?:alias\s+([\w-]+)\s*:=|@?([\w-]+)(?:\s[^:]*(?::[^=].*)?)?:(?:[^=]|$))`)
 )
 
 func targets(content string) (t Tasks) {
-	content = strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(definition().ReplaceAllString(content, ""))
+	content = strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(defineBlock().ReplaceAllString(content, ""))
 	seen := map[string]bool{}
-	for line := range strings.Lines(swallow().ReplaceAllString(content, "")) {
+	for line := range strings.Lines(catchAllRule().ReplaceAllString(content, "")) {
 		if strings.HasPrefix(line, "\t") {
 			continue
 		}
 		line = strings.TrimSpace(line)
-		switch match := target().FindStringSubmatch(line); {
-		case text.HasAnyPrefix(line, "include ", "-include ", "sinclude ", ".DEFAULT:"), strings.Contains(line, "$(eval"), match != nil && strings.Contains(match[1], "$"):
+		match := target().FindStringSubmatch(line)
+		switch {
+		case text.HasAnyPrefix(line, "include ", "-include ", "sinclude ", ".DEFAULT:"),
+			strings.Contains(line, "$(eval"),
+			match != nil && strings.Contains(match[1], "$"):
 			t.Patterns = append(t.Patterns, Any)
 		case match != nil:
 			for name := range strings.FieldsSeq(match[1]) {
 				if strings.Contains(name, Any) {
 					t.Patterns = append(t.Patterns, name)
 				} else if !seen[name] {
-					t.Names, seen[name] = append(t.Names, name), true
+					seen[name] = true
+					t.Names = append(t.Names, name)
 				}
 			}
 		}

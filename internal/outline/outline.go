@@ -1,4 +1,4 @@
-// Package outline lists the landmarks of a text file with their line numbers:
+// Package outline lists the main lines of a text file with their numbers:
 // declarations, headings and top-level keys. It goes by the look of each line.
 package outline
 
@@ -11,7 +11,7 @@ import (
 	"enforce/internal/text"
 )
 
-// entry is one landmark. Those of greater depth are the first to go.
+// entry is one line of an outline. Those of greater depth are dropped first.
 type entry struct {
 	line, depth int
 	text        string
@@ -19,20 +19,20 @@ type entry struct {
 
 // Of returns the outline of what follows the first skip lines, in at most room bytes.
 func Of(name, content string, skip, room int) string {
-	landmark := finder(strings.ToLower(path.Ext(name)))
+	match := matcherFor(strings.ToLower(path.Ext(name)))
 	var entries []entry
 	n := 0
 	for line := range strings.Lines(strings.TrimPrefix(content, "\ufeff")) {
 		n++
 		// Lines before the cut are looked at too, to know the indentation or an open code block.
-		if label, depth, ok := landmark(strings.TrimRight(line[:min(len(line), 300)], " \t\r\n")); ok && n > skip {
+		if label, depth, ok := match(strings.TrimRight(line[:min(len(line), 300)], " \t\r\n")); ok && n > skip {
 			entries = append(entries, entry{n, depth, label})
 		}
 	}
 	return fit(entries, room)
 }
 
-// fit gives up, in this order, parameter lists, the deepest entries, and entries spread evenly.
+// fit renders the entries in room bytes. It drops, in this order, parameter lists, the deepest entries, and entries spread evenly.
 func fit(entries []entry, room int) string {
 	const width, leastLine = 100, len("1 a\n")
 	total := len(entries)
@@ -61,7 +61,8 @@ func fit(entries []entry, room int) string {
 			to++
 		}
 		chosen := slices.Clone(entries[:from])
-		for i, n := 0, keep-from; i < n; i++ {
+		n := keep - from
+		for i := range n {
 			chosen = append(chosen, entries[from+i*(to-from-1)/max(n-1, 1)])
 		}
 		slices.SortFunc(chosen, func(a, b entry) int { return a.line - b.line })

@@ -8,11 +8,12 @@ import (
 )
 
 // The lines that belong in the outline start with "»".
-func TestLandmarks(t *testing.T) {
+func TestWhichLinesAreListed(t *testing.T) {
 	for name, source := range map[string]string{
-		"a.go":   "»type Cart struct {\n\tvar x int\n}\n»func (c *Cart) Total() int {\n\tfunc() {}()\n»const Max = 1",
-		"a.py":   "»class Cart:\n»    async def total(self):\n        type = 1\n        return sum(x)\n»def main():",
-		"a.ts":   "»export default class Cart {\n»  private total(a: number): number {\n    if (a) {\n    const b = f(a)\n    items.map((x) => {\n»export const tax = () => {\n»describe('cart', () => {",
+		"a.go": "»type Cart struct {\n\tvar x int\n}\n»func (c *Cart) Total() int {\n\tfunc() {}()\n»const Max = 1",
+		"a.py": "»class Cart:\n»    async def total(self):\n        type = 1\n        return sum(x)\n»def main():",
+		"a.ts": "»export default class Cart {\n»  private total(a: number): number {\n" +
+			"    if (a) {\n    const b = f(a)\n    items.map((x) => {\n»export const tax = () => {\n»describe('cart', () => {",
 		"a.rs":   "»pub(crate) struct Cart {\n»impl<T> Cart<T> {\n»    pub async fn total(&self) {\n        let x = 1;",
 		"A.java": "»public final class Cart {\n»    public int total(int a) throws E {\n        for (int i : a) {\n        return sum(a);",
 		"a.c":    "»static int total(struct cart *c)\n{\n\twhile (c) {\n\tfree(c);\nint declared(void);",
@@ -52,7 +53,8 @@ func TestALongOutlineStillSpansTheFile(t *testing.T) {
 			fmt.Fprintf(&source, "export function step%d(first: string, second: number): Promise<void> {\n}\n", i)
 		}
 		out := Of("a.ts", source.String(), 2, 2800)
-		if len(out) > 2800 || !strings.HasPrefix(out, "3 function step1\n") || !strings.Contains(out, fmt.Sprint("step", count-1)) || strings.Contains(out, "not listed") != (count > 100) {
+		spansFile := strings.HasPrefix(out, "3 function step1\n") && strings.Contains(out, fmt.Sprint("step", count-1))
+		if len(out) > 2800 || !spansFile || strings.Contains(out, "not listed") != (count > 100) {
 			t.Errorf("%d functions, %d bytes:\n%s", count, len(out), out)
 		}
 	}

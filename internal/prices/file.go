@@ -17,7 +17,8 @@ import (
 // File is the name of the user's own price list, in their config folder.
 const File = "prices.tsv"
 
-const columns = "model input output cache_read cache_write long_above_tokens long_input long_output long_cache_read long_cache_write fast_multiplier from"
+const columns = "model input output cache_read cache_write " +
+	"long_above_tokens long_input long_output long_cache_read long_cache_write fast_multiplier from"
 
 // Load returns the prices with the user's file in dir, if there is one. With an error it returns the built-in ones.
 func Load(files disk.FS, dir string) (*List, error) {
@@ -38,12 +39,15 @@ func Load(files disk.FS, dir string) (*List, error) {
 }
 
 // parse reads a table whose header names its columns. Its errors begin with a line's number.
-func parse(content string) (map[string][]row, error) {
+func parse(content string) (map[string][]priceRow, error) {
 	r := csv.NewReader(strings.NewReader(content))
-	r.Comma, r.Comment, r.FieldsPerRecord, r.LazyQuotes = '\t', '#', -1, true
+	r.Comma = '\t'
+	r.Comment = '#'
+	r.FieldsPerRecord = -1
+	r.LazyQuotes = true
 	names := strings.Fields(columns)
 	var order []int // where each of the file's columns belongs
-	models := map[string][]row{}
+	models := map[string][]priceRow{}
 	for {
 		record, err := r.Read()
 		if errors.Is(err, io.EOF) {
@@ -54,7 +58,8 @@ func parse(content string) (map[string][]row, error) {
 		if len(record) == 1 { // typed with spaces
 			record = strings.Fields(record[0])
 		}
-		cells, header := make([]string, len(names)), order == nil
+		cells := make([]string, len(names))
+		header := order == nil
 		for i, cell := range record {
 			cell = strings.ToLower(strings.TrimSpace(cell))
 			if header {
@@ -74,42 +79,44 @@ func parse(content string) (map[string][]row, error) {
 			}
 		}
 		if err == nil && strings.Join(cells, "") != "" {
-			var parsed row
+			var parsed priceRow
 			parsed, err = parseRow(cells[1:])
 			if cells[0] == "" {
 				err = errors.New("the row names no model")
 			}
 			models[cells[0]] = append(models[cells[0]], parsed)
 		}
-		if line, _ := r.FieldPos(0); err != nil {
+		if err != nil {
+			line, _ := r.FieldPos(0)
 			return nil, fmt.Errorf("%d: %w", line, err)
 		}
 	}
 }
 
 // parseRow reads the cells after the model's name. A cache rate that is left out is the input's.
-func parseRow(cells []string) (r row, err error) {
-	cells = append(cells, make([]string, numbers+1)...)
-	for i, cell := range cells[:numbers] {
-		switch position := i % (longAbove + 1); {
+func parseRow(cells []string) (r priceRow, err error) {
+	cells = append(cells, make([]string, numberColumns+1)...)
+	for i, cell := range cells[:numberColumns] {
+		position := i % (longAboveColumn + 1) // among input, output, cache_read and cache_write
+		switch {
 		case cell != "":
 			r.cells[i], err = strconv.ParseFloat(strings.TrimPrefix(cell, "$"), 64)
 			if err != nil || !(0 <= r.cells[i] && r.cells[i] < 1e9) {
 				return r, fmt.Errorf("%q is not a number such as 1.25", text.Clip(cell, 40))
 			}
-		case position < 2 && (i < longAbove || r.cells[longAbove] > 0):
+		case position < 2 && (i < longAboveColumn || r.cells[longAboveColumn] > 0):
 			return r, fmt.Errorf("%s is missing", strings.Fields(columns)[i+1])
 		case position == 2 || position == 3:
 			r.cells[i] = r.cells[i-position]
 		}
 	}
-	if limit := r.cells[longAbove]; 0 < limit && limit < 1000 {
-		return r, fmt.Errorf("long_above_tokens is %q; write it in full, as 200000", cells[longAbove])
+	if limit := r.cells[longAboveColumn]; 0 < limit && limit < 1000 {
+		return r, fmt.Errorf("long_above_tokens is %q; write it in full, as 200000", cells[longAboveColumn])
 	}
-	if cells[numbers] != "" {
-		r.from, err = time.Parse(time.DateOnly, cells[numbers])
+	if cells[numberColumns] != "" {
+		r.from, err = time.Parse(time.DateOnly, cells[numberColumns])
 		if err != nil {
-			return r, fmt.Errorf("%q is not a date such as 2027-01-31", text.Clip(cells[numbers], 40))
+			return r, fmt.Errorf("%q is not a date such as 2027-01-31", text.Clip(cells[numberColumns], 40))
 		}
 	}
 	return r, nil

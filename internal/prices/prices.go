@@ -16,29 +16,29 @@ var builtIn string
 
 // The columns of a price list, after the model's name and before the date.
 const (
-	longAbove      = 4
-	fastMultiplier = 9
-	numbers        = 10
+	longAboveColumn      = 4
+	fastMultiplierColumn = 9
+	numberColumns        = 10
 )
 
 const (
 	flexMultiplier = 0.5
-	perSearch      = 0.01
+	pricePerSearch = 0.01
 )
 
-// row is a model's prices from a day on.
-type row struct {
-	cells [numbers]float64
+// priceRow is a model's prices from a day on.
+type priceRow struct {
+	cells [numberColumns]float64
 	from  time.Time
 }
 
-// List is the built-in prices under the user's own.
+// List is the built-in prices, and the user's own, which come first.
 type List struct {
 	// UserText is the text of the user's file.
 	UserText string
-	user     map[string][]row
+	user     map[string][]priceRow
 	// found has the rows of each model that was asked for.
-	found map[string][]row
+	found map[string][]priceRow
 	mutex sync.Mutex
 }
 
@@ -55,7 +55,9 @@ func (r Rates) CacheWriteFor(life time.Duration) float64 {
 
 // UncachedCost returns what the request paid for the tokens that were not read from the cache.
 func (r Rates) UncachedCost(t transcript.Tokens) float64 {
-	return float64(t.Input)*r.Input + float64(t.CacheWrite-t.CacheWriteHour)*r.CacheWrite + float64(t.CacheWriteHour)*r.CacheWriteFor(time.Hour)
+	return float64(t.Input)*r.Input +
+		float64(t.CacheWrite-t.CacheWriteHour)*r.CacheWrite +
+		float64(t.CacheWriteHour)*r.CacheWriteFor(time.Hour)
 }
 
 // PerUncachedToken returns what the request paid for one such token, on average. It must have some.
@@ -65,7 +67,7 @@ func (r Rates) PerUncachedToken(t transcript.Tokens) float64 {
 
 // OutputCost returns what the request paid for the model's work.
 func (r Rates) OutputCost(request transcript.Request) float64 {
-	return float64(request.Output)*r.Output + float64(request.Searches)*perSearch
+	return float64(request.Output)*r.Output + float64(request.Searches)*pricePerSearch
 }
 
 // Cost returns all that the request paid.
@@ -76,7 +78,7 @@ func (r Rates) Cost(request transcript.Request) float64 {
 // Rates returns the rates for a request made at the given time. A model or tier
 // that is not listed is unpriced, which is not the same as free.
 func (l *List) Rates(request transcript.Request, at time.Time) (Rates, bool) {
-	var best *row
+	var best *priceRow
 	rows := l.rows(request.Model)
 	for i := range rows {
 		if r := &rows[i]; !r.from.After(at) && (best == nil || !r.from.Before(best.from)) {
@@ -86,22 +88,36 @@ func (l *List) Rates(request transcript.Request, at time.Time) (Rates, bool) {
 	if best == nil {
 		return Rates{}, false
 	}
-	scale := 1e-6 * [...]float64{transcript.Standard: 1, transcript.Fast: best.cells[fastMultiplier], transcript.Flex: flexMultiplier, transcript.OtherTier: 0}[request.Tier]
-	cells := best.cells[:longAbove]
-	if limit := best.cells[longAbove]; limit > 0 && float64(request.Context()) > limit {
-		cells = best.cells[longAbove+1:]
+	scale := 1e-6 * best.multiplier(request.Tier)
+	cells := best.cells[:longAboveColumn]
+	if limit := best.cells[longAboveColumn]; limit > 0 && float64(request.Context()) > limit {
+		cells = best.cells[longAboveColumn+1:]
 	}
 	return Rates{cells[0] * scale, cells[1] * scale, cells[2] * scale, cells[3] * scale}, scale > 0
 }
 
-func (l *List) rows(model string) []row {
+// multiplier returns what a tier costs against the standard one; 0 if it has no price.
+func (r *priceRow) multiplier(tier transcript.Tier) float64 {
+	switch tier {
+	case transcript.Standard:
+		return 1
+	case transcript.Fast:
+		return r.cells[fastMultiplierColumn]
+	case transcript.Flex:
+		return flexMultiplier
+	default:
+		return 0
+	}
+}
+
+func (l *List) rows(model string) []priceRow {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	rows, ok := l.found[model]
 	if ok {
 		return rows
 	}
-	name := family(model)
+	name := baseModelName(model)
 	rows = l.user[strings.ToLower(model)]
 	if rows == nil {
 		rows = l.user[name]
@@ -114,15 +130,15 @@ func (l *List) rows(model string) []row {
 		}
 	}
 	if l.found == nil {
-		l.found = map[string][]row{}
+		l.found = map[string][]priceRow{}
 	}
 	l.found[model] = rows
 	return rows
 }
 
-// family drops what a gateway or a release date adds to a model's name, as in
+// baseModelName drops what a gateway or a release date adds to a model's name, as in
 // "us.anthropic.claude-haiku-4-5-20251001-v1:0" or "openai/gpt-5.4".
-func family(model string) string {
+func baseModelName(model string) string {
 	model = strings.ToLower(model[strings.LastIndexByte(model, '/')+1:])
 	if i := strings.Index(model, "claude-"); i >= 0 {
 		model = strings.ReplaceAll(model[i:], ".", "-")

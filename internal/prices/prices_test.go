@@ -15,7 +15,8 @@ var today = time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC)
 
 // Claude Code itself priced this request at $0.004748.
 func TestARecordedRequest(t *testing.T) {
-	request := transcript.Request{Model: "claude-opus-5-6", Tokens: transcript.Tokens{Input: 12, Output: 40, CacheRead: 9000, CacheWrite: 300, CacheWriteHour: 200}}
+	tokens := transcript.Tokens{Input: 12, Output: 40, CacheRead: 9000, CacheWrite: 300, CacheWriteHour: 200}
+	request := transcript.Request{Model: "claude-opus-5-6", Tokens: tokens}
 	if r, ok := new(List).Rates(request, today); !ok || math.Abs(r.Cost(request)-0.004748) > 1e-9 {
 		t.Errorf("got %v", r.Cost(request))
 	}

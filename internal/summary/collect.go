@@ -15,30 +15,31 @@ const (
 	maxKept = 640
 	// How many lines of the start and the end are remembered.
 	headLines, tailLines = 40, 64
-	// How many distinct errors, and warnings, are remembered: in all, and of one kind.
-	maxAlike                = 8
-	maxFindings, maxKin     = 100, 20
+	// How many distinct errors, and warnings, are remembered: in all, of one pattern, and of one shape.
+	maxFindings, maxPerPattern, maxPerShape = 100, 20, 8
+	// How many lines around an error are remembered.
 	linesBefore, linesAfter = 3, 7
-	// near is how many lines after a sure sign of failure an unsure one still counts as part of it.
-	near = 40
-	// sampled is how many lines decide whether the output is a log.
-	sampled = 200
+	// maxFailureDistance is how many lines after a sure sign of failure an unsure one still counts as part of it.
+	maxFailureDistance = 40
+	// sampleLines is how many lines decide whether the output is a log.
+	sampleLines = 200
 )
 
-type line struct {
+type numberedLine struct {
 	n    int
 	text string
 }
 
 // finding is a distinct error or warning, at its first appearance.
 type finding struct {
-	line
+	numberedLine
 	failure.ClassifiedLine
+	// shape is equal for lines that differ only in their numbers.
 	shape         uint64
 	count         int
-	before, after []line
+	before, after []numberedLine
 	// logged is what a Go test printed while it ran.
-	logged []line
+	logged []numberedLine
 	// sure means that it is, or follows closely on, a line that only a failed run prints.
 	sure bool
 }
@@ -55,22 +56,23 @@ type Builder struct {
 	logLike, sample          int
 	cleaningUp               bool
 	midLine                  bool
-	head                     []line
+	head                     []numberedLine
 	tail                     [tailLines]struct {
 		n    int
 		text []byte
 	}
 	kept       int // lines that have gone into tail
 	classifier failure.CachingClassifier
-	outcome    failure.Detector
-	goTests    goTests
+	detector   failure.Detector
+	goTests    goTestLogs
 	clipped    bool // some line was too long to keep whole
 }
 
 // Add takes the next line, or part of one. It keeps no reference to it.
 func (l *Builder) Add(s string) {
 	continued := l.midLine
-	l.Bytes, l.midLine = l.Bytes+int64(len(s)), !strings.HasSuffix(s, "\n")
+	l.Bytes += int64(len(s))
+	l.midLine = !strings.HasSuffix(s, "\n")
 	if continued {
 		return
 	}
@@ -86,36 +88,36 @@ func (l *Builder) Add(s string) {
 	if len(s) < 3 && strings.TrimSpace(s) == "" {
 		return
 	}
-	if l.sample < sampled {
+	if l.sample < sampleLines {
 		l.sample++
 		if failure.LogLike(s) {
 			l.logLike++
 		}
 		if len(l.head) < headLines {
-			l.head = append(l.head, line{l.Lines, strings.Clone(s)})
+			l.head = append(l.head, numberedLine{l.Lines, strings.Clone(s)})
 		}
 	}
-	// What GitHub's runner does after a job is not the end that anyone wants.
-	if l.cleaningUp && strings.Contains(s, "##[group]Run ") || !l.cleaningUp && len(s) > 40 && strings.Contains(s[len(s)-22:], "Z Post job cleanup.") {
-		l.cleaningUp, l.open = !l.cleaningUp, nil
+	if l.togglesCleanup(s) {
+		l.cleaningUp = !l.cleaningUp
+		l.open = nil
 	}
 	if len(l.open) > 0 {
-		l.extend(s)
+		l.addToOpenFindings(s)
 	}
 	logged := l.goTests.add(l.Lines, s)
 	mark, shape := l.classifier.Classify(s)
-	if !l.outcome.Certain() && (mark.ProvesFailure || l.outcome.Undecided()) {
-		l.outcome.Add(failure.Classify(s))
+	if !l.detector.Certain() && (mark.ProvesFailure || l.detector.Undecided()) {
+		l.detector.Add(failure.Classify(s))
 	}
 	if mark.Level == failure.Warning {
 		l.warningLines++
-		l.warnings = l.note(l.warnings, s, mark, shape)
+		l.warnings = l.addFinding(l.warnings, s, mark, shape)
 	} else if mark.Level >= failure.RunFailed {
 		l.errorLines++
 		if mark.ProvesFailure {
 			l.lastProof = l.Lines
 		}
-		l.errors = l.note(l.errors, s, mark, shape)
+		l.errors = l.addFinding(l.errors, s, mark, shape)
 		if logged != nil && l.errors[len(l.errors)-1].n == l.Lines {
 			l.errors[len(l.errors)-1].logged = logged
 		}
@@ -124,69 +126,82 @@ func (l *Builder) Add(s string) {
 		return
 	}
 	slot := &l.tail[l.kept%tailLines]
-	slot.n, slot.text = l.Lines, append(slot.text[:0], s...)
+	slot.n = l.Lines
+	slot.text = append(slot.text[:0], s...)
 	l.kept++
+}
+
+// togglesCleanup reports the line at which GitHub's runner starts or stops cleaning up after a job.
+// Those lines are left out of the log's end.
+func (l *Builder) togglesCleanup(s string) bool {
+	if l.cleaningUp {
+		return strings.Contains(s, "##[group]Run ")
+	}
+	return len(s) > 40 && strings.Contains(s[len(s)-22:], "Z Post job cleanup.")
 }
 
 // IsLog reports whether the output reads like a log, going by its first lines.
 func (l *Builder) IsLog() bool {
-	return l.logLike*10 >= l.sample*3 || l.outcome.Failed() && l.logLike*10 >= l.sample
+	return l.logLike*10 >= l.sample*3 || l.detector.Failed() && l.logLike*10 >= l.sample
 }
 
-func (l *Builder) extend(text string) {
+// addToOpenFindings adds a line to the findings that still collect the lines after them.
+func (l *Builder) addToOpenFindings(text string) {
 	if failure.CleanLine(text) == "" {
 		return
 	}
-	next := line{l.Lines, strings.Clone(text)}
+	next := numberedLine{l.Lines, strings.Clone(text)}
 	l.open = slices.DeleteFunc(l.open, func(f *finding) bool {
 		f.after = append(f.after, next)
 		return len(f.after) == linesAfter
 	})
 }
 
-// note counts a line under an earlier finding of the same shape, or makes it a new one if there is room for its kind.
-func (l *Builder) note(list []*finding, text string, mark failure.ClassifiedLine, shape uint64) []*finding {
-	sure := l.lastProof > 0 && l.Lines-l.lastProof <= near
-	kin, alike, unsure := 0, 0, -1
+// addFinding counts a line under an earlier finding of the same shape, or makes it a new one if there is room for its kind.
+func (l *Builder) addFinding(list []*finding, text string, mark failure.ClassifiedLine, shape uint64) []*finding {
+	sure := l.lastProof > 0 && l.Lines-l.lastProof <= maxFailureDistance
+	samePattern, sameShape := 0, 0
+	unsure := -1 // the finding to drop if there is no room
 	for i, f := range list {
 		// TestV1 and TestV2 are two failures, so a few of one shape stay apart.
 		if f.shape == shape {
-			alike++
-			if f.text == text || mark.Level < failure.TestFailed || !sure || alike == maxAlike {
+			sameShape++
+			if f.text == text || mark.Level < failure.TestFailed || !sure || sameShape == maxPerShape {
 				f.count++
 				f.sure = f.sure || sure
 				return list
 			}
 		}
 		if f.PatternID == mark.PatternID {
-			kin++
-			if !f.sure && unsure < 0 && kin > maxKin/2 {
+			samePattern++
+			if !f.sure && unsure < 0 && samePattern > maxPerPattern/2 {
 				unsure = i
 			}
 		}
 	}
-	// Among lines that only sound bad, the first and the latest are kept: the one that mattered came late.
-	if kin == maxKin || len(list) == maxFindings {
+	// Among lines that only sound bad, the first and the latest are kept: the one that matters tends to come late.
+	if samePattern == maxPerPattern || len(list) == maxFindings {
 		if unsure < 0 || mark.Level == failure.Warning {
 			return list
 		}
 		if f := list[unsure]; len(f.after) < linesAfter {
-			return list // a flood of them
+			return list // they come too fast to keep any with its context
 		}
 		list = slices.Delete(list, unsure, unsure+1)
 	}
-	f := &finding{line: line{l.Lines, strings.Clone(text)}, ClassifiedLine: mark, shape: shape, count: 1, sure: sure}
+	f := &finding{numberedLine: numberedLine{l.Lines, strings.Clone(text)}, ClassifiedLine: mark, shape: shape, count: 1, sure: sure}
 	if mark.Level != failure.Warning {
-		f.before, l.open = l.last(linesBefore), append(l.open, f)
+		f.before = l.last(linesBefore)
+		l.open = append(l.open, f)
 	}
 	return append(list, f)
 }
 
 // last returns up to n of the latest lines, in order.
-func (l *Builder) last(n int) []line {
-	var lines []line
+func (l *Builder) last(n int) []numberedLine {
+	var lines []numberedLine
 	for i := max(l.kept-n, 0); i < l.kept; i++ {
-		lines = append(lines, line{l.tail[i%tailLines].n, string(l.tail[i%tailLines].text)})
+		lines = append(lines, numberedLine{l.tail[i%tailLines].n, string(l.tail[i%tailLines].text)})
 	}
 	return lines
 }

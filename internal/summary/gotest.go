@@ -9,16 +9,16 @@ import (
 // What is remembered of the tests that have not reported yet.
 const maxTests, maxLogged = 500, 8
 
-// goTests follows "go test -v", which prints what a test logs as it happens and
+// goTestLogs follows "go test -v", which prints what a test logs as it happens and
 // that the test failed only later, perhaps hundreds of lines on.
-type goTests struct {
+type goTestLogs struct {
 	verbose bool
 	current string
-	logged  map[string][]line
+	logged  map[string][]numberedLine
 }
 
 // add returns, for a line that says a test failed, what that test logged.
-func (g *goTests) add(n int, text string) []line {
+func (g *goTestLogs) add(n int, text string) []numberedLine {
 	if !g.verbose {
 		if i := strings.IndexByte(text, '='); i < 0 || !strings.HasPrefix(text[i:], "=== RUN ") {
 			return nil
@@ -27,12 +27,7 @@ func (g *goTests) add(n int, text string) []line {
 	}
 	body := failure.CleanLine(text)
 	if !strings.HasPrefix(body, "=== ") && !strings.HasPrefix(body, "--- ") {
-		if kept := g.logged[g.current]; g.current != "" && len(kept) < maxLogged && (kept != nil || len(g.logged) < maxTests && strings.Contains(body, ".go:")) {
-			if g.logged == nil {
-				g.logged = map[string][]line{}
-			}
-			g.logged[g.current] = append(kept, line{n, strings.Clone(text)})
-		}
+		g.keep(numberedLine{n, text}, body)
 		return nil
 	}
 	verb, rest, _ := strings.Cut(body[len("=== "):], " ")
@@ -49,4 +44,19 @@ func (g *goTests) add(n int, text string) []line {
 		}
 	}
 	return nil
+}
+
+// keep remembers a line for the current test. Its first must name a Go file.
+func (g *goTestLogs) keep(l numberedLine, body string) {
+	kept := g.logged[g.current]
+	if g.current == "" || len(kept) >= maxLogged {
+		return
+	}
+	if kept == nil && (len(g.logged) >= maxTests || !strings.Contains(body, ".go:")) {
+		return
+	}
+	if g.logged == nil {
+		g.logged = map[string][]numberedLine{}
+	}
+	g.logged[g.current] = append(kept, numberedLine{l.n, strings.Clone(l.text)})
 }

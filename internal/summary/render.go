@@ -22,14 +22,14 @@ const (
 	titleRoom = 200
 )
 
-// page is the lines that have been chosen so far.
-type page struct {
+// selection is the lines that have been chosen so far.
+type selection struct {
 	room  int
 	shown map[int]bool
 }
 
 // take adds a line to a section if there is room beyond the reserve.
-func (p *page) take(section *[]line, l line, reserve int) bool {
+func (p *selection) take(section *[]numberedLine, l numberedLine, reserve int) bool {
 	body := failure.CleanLine(l.text)
 	if p.shown[l.n] || body == "" {
 		return true
@@ -38,13 +38,14 @@ func (p *page) take(section *[]line, l line, reserve int) bool {
 	if len(entry) > p.room-reserve {
 		return false
 	}
-	p.room, p.shown[l.n] = p.room-len(entry), true
-	*section = append(*section, line{l.n, entry})
+	p.room -= len(entry)
+	p.shown[l.n] = true
+	*section = append(*section, numberedLine{l.n, entry})
 	return true
 }
 
 // fill takes lines until one does not fit.
-func (p *page) fill(section *[]line, lines iter.Seq2[int, line], reserve int) {
+func (p *selection) fill(section *[]numberedLine, lines iter.Seq2[int, numberedLine], reserve int) {
 	for _, l := range lines {
 		if !p.take(section, l, reserve) {
 			return
@@ -52,11 +53,11 @@ func (p *page) fill(section *[]line, lines iter.Seq2[int, line], reserve int) {
 	}
 }
 
-func write(b *strings.Builder, title string, section []line) {
+func writeSection(b *strings.Builder, title string, section []numberedLine) {
 	if len(section) > 0 {
 		b.WriteString(title + ":\n")
 	}
-	slices.SortFunc(section, func(a, b line) int { return a.n - b.n })
+	slices.SortFunc(section, func(a, b numberedLine) int { return a.n - b.n })
 	for _, l := range section {
 		b.WriteString(l.text)
 	}
@@ -68,15 +69,15 @@ func (l *Builder) Render(exitCode int, path string, isLog bool) string {
 	intro := "enforce: a summary of " + text.Count(l.Lines, "line") + " (" + strconv.FormatInt((l.Bytes+512)>>10, 10) + " KB) of output."
 	if exitCode != 0 {
 		intro += " The command FAILED with exit code " + strconv.Itoa(exitCode) + "."
-	} else if l.outcome.Failed() && isLog {
+	} else if l.detector.Failed() && isLog {
 		intro += " It shows a FAILURE."
 	}
 	outro := " left out. To see them, grep or read a range of: " + path
 	if l.clipped {
 		outro = " left out, and long lines cut. To see them, grep or read a range of: " + path
 	}
-	p := &page{room: MaxSize - len(intro) - len(outro) - titleRoom, shown: map[int]bool{}}
-	var errors, warnings, start, end []line
+	p := &selection{room: MaxSize - len(intro) - len(outro) - titleRoom, shown: map[int]bool{}}
+	var errors, warnings, start, end []numberedLine
 	errorsShown, warningsShown := 0, 0
 	if isLog || exitCode != 0 {
 		reserve := endRoom
@@ -90,7 +91,7 @@ func (l *Builder) Render(exitCode int, path string, isLog bool) string {
 			}
 		}
 		for _, f := range l.warnings {
-			if warningsShown >= 12 || !p.take(&warnings, f.counted(), endRoom) {
+			if warningsShown >= 12 || !p.take(&warnings, f.withCount(), endRoom) {
 				break
 			}
 			warningsShown++
@@ -105,42 +106,48 @@ func (l *Builder) Render(exitCode int, path string, isLog bool) string {
 		tail = tail[max(len(tail)-10, 0):]
 	}
 	if len(errors) > 0 {
-		tail = slices.DeleteFunc(tail, func(l line) bool { return text.HasAnyPrefix(failure.CleanLine(l.text), "--- PASS", "=== RUN") })
+		tail = slices.DeleteFunc(tail, func(l numberedLine) bool { return text.HasAnyPrefix(failure.CleanLine(l.text), "--- PASS", "=== RUN") })
 	}
 	p.fill(&end, slices.Backward(tail), 0)
 
 	var b strings.Builder
 	b.WriteString(intro + "\n")
-	write(&b, "Errors ("+strconv.Itoa(errorsShown)+" of "+text.Count(l.errorLines, "line")+", with context)", errors)
-	write(&b, "Warnings ("+strconv.Itoa(warningsShown)+" of "+text.Count(l.warningLines, "line")+")", warnings)
-	write(&b, "Start", start)
-	write(&b, "End", end)
+	writeSection(&b, "Errors ("+strconv.Itoa(errorsShown)+" of "+text.Count(l.errorLines, "line")+", with context)", errors)
+	writeSection(&b, "Warnings ("+strconv.Itoa(warningsShown)+" of "+text.Count(l.warningLines, "line")+")", warnings)
+	writeSection(&b, "Start", start)
+	writeSection(&b, "End", end)
 	b.WriteString(text.Count(l.Lines-len(p.shown), "line") + outro)
 	return b.String()
 }
 
-// counted returns the finding's line with the number of lines that it stands for.
-func (f *finding) counted() line {
+// withCount returns the finding's line with the number of lines that it stands for.
+func (f *finding) withCount() numberedLine {
 	if f.count == 1 {
-		return f.line
+		return f.numberedLine
 	}
-	return line{f.n, failure.CleanLine(text.ClipMiddle(f.text, 500)) + " (" + strconv.Itoa(f.count) + " like it)"}
+	return numberedLine{f.n, failure.CleanLine(text.ClipMiddle(f.text, 500)) + " (" + strconv.Itoa(f.count) + " like it)"}
 }
 
-// rank orders errors: what surely failed and why, then that it failed, then what only sounds bad.
+// The ranks of an error, in the order in which they are shown.
+const (
+	sureCause     = iota // what surely failed, and why
+	sureFailure          // that the run failed
+	unsureFailure        // what only sounds bad
+)
+
 func (f *finding) rank() int {
 	switch {
 	case f.sure && f.Level > failure.RunFailed:
-		return 0
+		return sureCause
 	case f.sure:
-		return 1
+		return sureFailure
 	}
-	return 2
+	return unsureFailure
 }
 
 // chooseErrors gives every kind of error its turn before any kind gets a second,
 // so that a hundred lint messages cannot push out the one test that failed.
-func (l *Builder) chooseErrors(p *page, section *[]line, reserve int) {
+func (l *Builder) chooseErrors(p *selection, section *[]numberedLine, reserve int) {
 	type choice struct {
 		*finding
 		turn int
@@ -149,7 +156,8 @@ func (l *Builder) chooseErrors(p *page, section *[]line, reserve int) {
 	turns := map[[2]int]int{}
 	for i, f := range l.errors {
 		// What comes shortly before a sure sign belongs to it too.
-		if next := slices.IndexFunc(l.errors[i:], func(g *finding) bool { return g.ProvesFailure }); next >= 0 && l.errors[i+next].n-f.n <= near {
+		next := slices.IndexFunc(l.errors[i:], func(g *finding) bool { return g.ProvesFailure })
+		if next >= 0 && l.errors[i+next].n-f.n <= maxFailureDistance {
 			f.sure = true
 		}
 		kind := [2]int{f.PatternID, f.rank()}
@@ -163,23 +171,31 @@ func (l *Builder) chooseErrors(p *page, section *[]line, reserve int) {
 		return
 	}
 	slices.SortStableFunc(ranked, func(a, b choice) int {
-		return cmp.Or(cmp.Compare(a.rank()/2, b.rank()/2), cmp.Compare(a.turn, b.turn), cmp.Compare(a.rank(), b.rank()))
+		if a.sure != b.sure {
+			return cmp.Compare(a.rank(), b.rank())
+		}
+		return cmp.Or(cmp.Compare(a.turn, b.turn), cmp.Compare(a.rank(), b.rank()))
 	})
-	explained := ranked[0].rank() == 0
-	for _, round := range [...]struct{ turns, after int }{{1, 0}, {1, 2}, {3, 1}, {1, linesAfter}, {maxKin, 0}, {maxKin, 2}} {
+	explained := ranked[0].rank() == sureCause
+	for _, round := range [...]struct{ turns, after int }{{1, 0}, {1, 2}, {3, 1}, {1, linesAfter}, {maxPerPattern, 0}, {maxPerPattern, 2}} {
 		for i, c := range ranked {
-			if c.turn < round.turns && (c.sure || !explained && i < 6) && p.take(section, c.counted(), reserve) && round.after > 0 {
-				p.context(section, c.finding, round.after, explained, reserve)
+			isDue := c.turn < round.turns && (c.sure || !explained && i < 6)
+			if !isDue {
+				continue
+			}
+			taken := p.take(section, c.withCount(), reserve)
+			if taken && round.after > 0 {
+				p.takeContext(section, c.finding, round.after, explained, reserve)
 			}
 		}
 	}
 	for i := 0; i < len(ranked) && len(*section) < 12; i++ {
-		p.take(section, ranked[i].counted(), reserve)
+		p.take(section, ranked[i].withCount(), reserve)
 	}
 }
 
-// context adds the lines around an error that help to understand it.
-func (p *page) context(section *[]line, f *finding, after int, explained bool, reserve int) {
+// takeContext adds the lines around an error that help to understand it.
+func (p *selection) takeContext(section *[]numberedLine, f *finding, after int, explained bool, reserve int) {
 	if f.Level == failure.RunFailed && explained {
 		return
 	}
@@ -189,7 +205,9 @@ func (p *page) context(section *[]line, f *finding, after int, explained bool, r
 	}
 	// With no cause in sight, it is in the lines before the verdict. Go also logs before it says FAIL.
 	for _, before := range slices.Backward(f.before) {
-		if (f.Level == failure.RunFailed || failure.Classify(before.text).Level == failure.Detail || before.n == f.n-1 && f.Level == failure.Cause && after > 1) && useful(before) {
+		leadsToCause := before.n == f.n-1 && f.Level == failure.Cause && after > 1
+		mayExplain := f.Level == failure.RunFailed || failure.Classify(before.text).Level == failure.Detail || leadsToCause
+		if mayExplain && isUsefulContext(before) {
 			p.take(section, before, reserve)
 		}
 	}
@@ -206,13 +224,14 @@ func (p *page) context(section *[]line, f *finding, after int, explained bool, r
 		}
 		// After a gap, only an indented line still belongs to the error.
 		gap := i > 0 && next.n > f.after[i-1].n+1 && !failure.Indented(next.text)
-		if gap || !useful(next) || !p.take(section, next, reserve) {
+		if gap || !isUsefulContext(next) || !p.take(section, next, reserve) {
 			return
 		}
 	}
 }
 
-func useful(l line) bool {
+func isUsefulContext(l numberedLine) bool {
 	body := failure.CleanLine(l.text)
-	return !failure.Passed(body) && failure.Classify(body).Level != failure.Warning && !strings.HasPrefix(body, "====") && body != "[ERROR]" && strings.Trim(strings.TrimPrefix(body, "[INFO]"), " -=") != ""
+	isDivider := strings.HasPrefix(body, "====") || body == "[ERROR]" || strings.Trim(strings.TrimPrefix(body, "[INFO]"), " -=") == ""
+	return !isDivider && !failure.Passed(body) && failure.Classify(body).Level != failure.Warning
 }

@@ -6,7 +6,8 @@ import "strings"
 // so that every line and offset stays where it was.
 func BlankComments(json string) string {
 	out := []byte(json)
-	for i, quoted := 0, false; i < len(json); i++ {
+	quoted := false
+	for i := 0; i < len(json); i++ {
 		length := 0
 		switch rest := json[i:]; {
 		case rest[0] == '"':

@@ -29,9 +29,9 @@ func fenceFor(s string, least int) string {
 func EscapeMarkdown(s string) string {
 	var out strings.Builder
 	for i, r := range s {
-		marker := (r == '.' || r == ')') && i > 0 && strings.Trim(s[:i], "0123456789") == ""
+		endsListNumber := (r == '.' || r == ')') && i > 0 && strings.Trim(s[:i], "0123456789") == ""
 		switch {
-		case strings.ContainsRune("\\`*_[]<>|~&$", r), i == 0 && strings.ContainsRune("#+-=", r), marker:
+		case strings.ContainsRune("\\`*_[]<>|~&$", r), i == 0 && strings.ContainsRune("#+-=", r), endsListNumber:
 			out.WriteByte('\\')
 		case i > 0 && s[i-1] == '@':
 			out.WriteString("&#8203;")

@@ -33,9 +33,10 @@ func Plain(s string) string {
 func indexControl(s string) int {
 	for i := range len(s) {
 		switch c := s[i]; {
-		case c-' ' < 0x7f-' ' || c == '\n' || c == '\t' || c == '\r':
-		case c < utf8.RuneSelf, c == 0xc2 && i+1 < len(s) && s[i+1]-0x80 < 0x20,
-			c == 0xe2 && i+2 < len(s) && s[i+1] == 0x80 && s[i+2]-0xad < 2: // U+202D and U+202E
+		case ' ' <= c && c <= '~', c == '\n', c == '\t', c == '\r':
+		case c < utf8.RuneSelf,
+			c == 0xc2 && i+1 < len(s) && s[i+1]-0x80 < 0x20, // U+0080 to U+009F
+			c == 0xe2 && HasAnyPrefix(s[i:], "\u202d", "\u202e"):
 			return i
 		}
 	}
@@ -83,7 +84,8 @@ func Clip(s string, n int) string {
 	if n < len(mark) {
 		return ""
 	}
-	for n -= len(mark); n > 0 && !utf8.RuneStart(s[n]); {
+	n -= len(mark)
+	for n > 0 && !utf8.RuneStart(s[n]) {
 		n--
 	}
 	return strings.TrimRightFunc(s[:n], unicode.IsSpace) + mark
@@ -123,7 +125,8 @@ func TokensIn(bytes int) int { return (bytes + 3) / 4 }
 func Tokens(n int) string { return scaled(n, 1000, "", "k", "M", "B") }
 
 func scaled(n int, step float64, units ...string) string {
-	value, unit, decimals := float64(n), 0, 0
+	value := float64(n)
+	unit, decimals := 0, 0
 	for ; unit < len(units)-1 && max(value, -value) >= 999.5; unit++ {
 		value /= step
 	}
@@ -175,7 +178,8 @@ func Listed(list, word string) bool {
 			return false
 		}
 		start, end := from+i, from+i+len(word)
-		if (start == 0 || list[start-1] == ' ') && (end == len(list) || list[end] == ' ') {
+		startsWord := start == 0 || list[start-1] == ' '
+		if startsWord && (end == len(list) || list[end] == ' ') {
 			return true
 		}
 		from = end
@@ -191,7 +195,7 @@ func ClipStart(s string, n int) string {
 	return mark + strings.ToValidUTF8(s[len(s)-max(n-len(mark), 0):], "")
 }
 
-// ClipMiddle cuts the middle out of a text to fit n bytes. The point tends to come first or last.
+// ClipMiddle cuts the middle out of a text to fit n bytes. What matters tends to come first or last.
 func ClipMiddle(s string, n int) string {
 	const gap = " […] "
 	if len(s) <= n {
@@ -202,7 +206,7 @@ func ClipMiddle(s string, n int) string {
 	return strings.ToValidUTF8(s[:head], "") + gap + strings.ToValidUTF8(s[len(s)-(n-head):], "")
 }
 
-// Excerpt returns a copy of at most n bytes of a line, with what begins at a place in it.
+// Excerpt returns a copy of at most n bytes of a line, around the offset at.
 func Excerpt(line string, at, n int) string {
 	line = strings.TrimRight(line, "\r\n")
 	if from := min(at-n/3, len(line)-n+len("…")); from > 0 && len(line) > n {

@@ -13,7 +13,10 @@ import (
 
 // Command prepares a run of git in a folder.
 func Command(ctx context.Context, root string, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "log.showSignature=false"}, args...)...)
+	safeOptions := []string{
+		"--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false", "-c", "log.showSignature=false",
+	}
+	cmd := exec.CommandContext(ctx, "git", append(safeOptions, args...)...)
 	cmd.Dir = root
 	return cmd
 }

@@ -11,15 +11,16 @@ import (
 	"time"
 )
 
-// dated is the time of every file, so that an archive does not depend on when it was made.
-func dated() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
+// fixedTime is the time of every file, so that an archive does not depend on when it was made.
+func fixedTime() time.Time { return time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC) }
 
-func (b *bundle) tar(to io.Writer, folder string) error {
+func (b *archiveContents) tar(to io.Writer, folder string) error {
 	compressed := gzip.NewWriter(to)
 	w := tar.NewWriter(compressed)
 	for _, name := range slices.Sorted(maps.Keys(b.files)) {
 		f := b.files[name]
-		if err := w.WriteHeader(&tar.Header{Name: folder + "/" + name, Size: int64(len(f.data)), Mode: int64(f.mode), ModTime: dated()}); err != nil {
+		header := &tar.Header{Name: folder + "/" + name, Size: int64(len(f.data)), Mode: int64(f.mode), ModTime: fixedTime()}
+		if err := w.WriteHeader(header); err != nil {
 			return err
 		}
 		if _, err := w.Write(f.data); err != nil {
@@ -29,10 +30,10 @@ func (b *bundle) tar(to io.Writer, folder string) error {
 	return errors.Join(w.Close(), compressed.Close())
 }
 
-func (b *bundle) zip(to io.Writer, folder string) error {
+func (b *archiveContents) zip(to io.Writer, folder string) error {
 	w := zip.NewWriter(to)
 	for _, name := range slices.Sorted(maps.Keys(b.files)) {
-		header := &zip.FileHeader{Name: folder + "/" + name, Method: zip.Deflate, Modified: dated()}
+		header := &zip.FileHeader{Name: folder + "/" + name, Method: zip.Deflate, Modified: fixedTime()}
 		header.SetMode(b.files[name].mode)
 		entry, err := w.CreateHeader(header)
 		if err != nil {

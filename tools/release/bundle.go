@@ -13,18 +13,18 @@ import (
 	"enforce/internal/version"
 )
 
-// bundle is what one archive holds.
-type bundle struct {
+// archiveContents is what one archive holds.
+type archiveContents struct {
 	version string
-	files   map[string]file
+	files   map[string]archiveFile
 }
 
-type file struct {
+type archiveFile struct {
 	data []byte
 	mode fs.FileMode
 }
 
-func assemble(ctx context.Context, goos, goarch string) (*bundle, error) {
+func assemble(ctx context.Context, goos, goarch string) (*archiveContents, error) {
 	bin, err := os.MkdirTemp("", "enforce-release-")
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func assemble(ctx context.Context, goos, goarch string) (*bundle, error) {
 	if goos == "windows" {
 		program += ".exe"
 	}
-	b := &bundle{version.FromStamp(version.Stamp(program)), map[string]file{}}
+	b := &archiveContents{version.FromStamp(version.Stamp(program)), map[string]archiveFile{}}
 	all := func(string) bool { return true }
 	for _, part := range []struct {
 		from, to string
@@ -68,7 +68,7 @@ func assemble(ctx context.Context, goos, goarch string) (*bundle, error) {
 }
 
 // addLicences takes a line for each linked package, with its module's path and folder.
-func (b *bundle) addLicences(modules string) error {
+func (b *archiveContents) addLicences(modules string) error {
 	folders := map[string]string{}
 	for line := range strings.Lines(modules) {
 		module, dir, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -87,8 +87,9 @@ func (b *bundle) addLicences(modules string) error {
 }
 
 // add takes the wanted files of a folder and of the wanted folders in it. There must be some.
-func (b *bundle) add(from, to string, mode fs.FileMode, wanted func(name string) bool) error {
-	dir, had := os.DirFS(from), len(b.files)
+func (b *archiveContents) add(from, to string, mode fs.FileMode, wanted func(name string) bool) error {
+	dir := os.DirFS(from)
+	had := len(b.files)
 	err := fs.WalkDir(dir, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err
@@ -96,11 +97,12 @@ func (b *bundle) add(from, to string, mode fs.FileMode, wanted func(name string)
 		skip := strings.HasPrefix(entry.Name(), ".") || !wanted(name)
 		if skip && entry.IsDir() {
 			return fs.SkipDir
-		} else if skip || entry.IsDir() {
+		}
+		if skip || entry.IsDir() {
 			return nil
 		}
 		data, err := fs.ReadFile(dir, name)
-		b.files[path.Join(to, name)] = file{data, mode}
+		b.files[path.Join(to, name)] = archiveFile{data, mode}
 		return err
 	})
 	if err == nil && len(b.files) == had {

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	out       = "dist"
+	distDir   = "dist"
 	platforms = "darwin/amd64 darwin/arm64 linux/amd64 linux/arm64 windows/amd64 windows/arm64"
 )
 
@@ -37,7 +37,7 @@ func release(ctx context.Context, wanted []string) error {
 			return fmt.Errorf("there is no platform %q; give some of: %s", platform, platforms)
 		}
 	}
-	if err := os.MkdirAll(out, 0o755); err != nil {
+	if err := os.MkdirAll(distDir, 0o755); err != nil {
 		return err
 	}
 	var sums bytes.Buffer
@@ -49,7 +49,8 @@ func release(ctx context.Context, wanted []string) error {
 			return fmt.Errorf("build for %s: %w", platform, err)
 		}
 		prefix = "enforce_" + strings.TrimPrefix(b.version, "v") + "_"
-		folder, ending, pack := prefix+goos+"_"+goarch, ".tar.gz", b.tar
+		folder := prefix + goos + "_" + goarch
+		ending, pack := ".tar.gz", b.tar
 		if goos == "windows" {
 			ending, pack = ".zip", b.zip
 		}
@@ -66,6 +67,6 @@ func release(ctx context.Context, wanted []string) error {
 }
 
 func write(name string, data []byte) error {
-	fmt.Println(out + "/" + name)
-	return os.WriteFile(out+"/"+name, data, 0o644)
+	fmt.Println(distDir + "/" + name)
+	return os.WriteFile(distDir+"/"+name, data, 0o644)
 }

@@ -6,17 +6,17 @@ import (
 	"enforce/internal/text"
 )
 
-// landmark is given each line in turn, and says whether it belongs in the outline.
-type landmark func(line string) (label string, depth int, ok bool)
+// lineMatcher is given each line in turn, and says whether it belongs in the outline.
+type lineMatcher func(line string) (label string, depth int, ok bool)
 
-func finder(ext string) landmark {
+func matcherFor(ext string) lineMatcher {
 	switch {
 	case text.Listed(".md .mdx .markdown", ext):
-		return markdown()
+		return markdownHeadings()
 	case text.Listed(".rst .txt .adoc", ext):
-		return underlined()
+		return underlinedHeadings()
 	case text.Listed(".json .jsonc .json5 .yaml .yml", ext):
-		return keys()
+		return topLevelKeys()
 	case text.Listed(".toml .ini .cfg .conf", ext):
 		return func(line string) (string, int, bool) {
 			return line, strings.Count(line, "."), strings.HasPrefix(line, "[")
@@ -37,21 +37,35 @@ func finder(ext string) landmark {
 	case text.Listed(".csv .tsv .log .jsonl .ndjson .xml", ext):
 		return func(string) (string, int, bool) { return "", 0, false }
 	}
-	braces := text.Listed(".c .h .cc .cpp .cxx .hpp .m .mm .cs .java .dart .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .sh .bash", ext)
-	afterType := false // C and C++ often put the return type on a line of its own
+	return declarations(ext)
+}
+
+// declarations finds the functions, types and tests of source code.
+func declarations(ext string) lineMatcher {
+	usesBraces := text.Listed(".c .h .cc .cpp .cxx .hpp .m .mm .cs .java .dart .js .jsx .mjs .cjs .ts .tsx .mts .vue .svelte .sh .bash", ext)
+	afterType := false
 	return func(line string) (string, int, bool) {
-		indent, followsType := indentOf(line), afterType
+		indent := indentOf(line)
 		line = strings.TrimLeft(line, " \t")
-		afterType = braces && line != "" && line[0]|0x20-'a' < 26 && !strings.ContainsAny(line, "(){};,=") && line != "else" && !strings.HasPrefix(line, "return")
+		followsType := afterType
+		afterType = usesBraces && mayBeReturnType(line)
 		if indent > 8 || ext == ".go" && indent > 0 {
 			return "", 0, false
 		}
-		if !declares(line, indent) && (!braces || !looksLikeFunction(line, indent == 0 || followsType)) {
-			return "", 0, false
+		if declares(line, indent) || usesBraces && looksLikeFunction(line, indent == 0 || followsType) {
+			return strings.TrimRight(line, " {:("), indent, true
 		}
-		return strings.TrimRight(line, " {:("), indent, true
+		return "", 0, false
 	}
 }
+
+// mayBeReturnType reports a line that could be a return type alone, as C and C++ often have it.
+func mayBeReturnType(line string) bool {
+	isStatement := strings.ContainsAny(line, "(){};,=") || line == "else" || strings.HasPrefix(line, "return")
+	return startsWithLetter(line) && !isStatement
+}
+
+func startsWithLetter(s string) bool { return s != "" && 'a' <= s[0]|0x20 && s[0]|0x20 <= 'z' }
 
 func indentOf(line string) (columns int) {
 	for i := 0; i < len(line) && (line[i] == ' ' || line[i] == '\t'); i++ {
@@ -63,7 +77,7 @@ func indentOf(line string) (columns int) {
 	return columns
 }
 
-func markdown() landmark {
+func markdownHeadings() lineMatcher {
 	fenced := false
 	return func(line string) (string, int, bool) {
 		if text.HasAnyPrefix(strings.TrimLeft(line, " "), "```", "~~~") {
@@ -74,8 +88,8 @@ func markdown() landmark {
 	}
 }
 
-// underlined reports a heading at its underline, which is the line after it.
-func underlined() landmark {
+// underlinedHeadings reports a heading at its underline, which is the line after it.
+func underlinedHeadings() lineMatcher {
 	previous := ""
 	return func(line string) (string, int, bool) {
 		title := previous
@@ -88,8 +102,8 @@ func underlined() landmark {
 	}
 }
 
-// keys finds the keys of JSON and YAML at the first two levels.
-func keys() landmark {
+// topLevelKeys finds the keys of JSON and YAML at the first two levels.
+func topLevelKeys() lineMatcher {
 	var levels []int
 	return func(line string) (string, int, bool) {
 		indent := indentOf(line)
@@ -124,7 +138,7 @@ func isTestBlock(line string) bool {
 
 // declares reports a line that starts with a declaring keyword.
 func declares(line string, indent int) bool {
-	if line == "" || line[0]-'a' >= 26 {
+	if line == "" || line[0] < 'a' || line[0] > 'z' {
 		return false
 	}
 	word, rest, _ := strings.Cut(withoutModifiers(line), " ")
@@ -132,19 +146,33 @@ func declares(line string, indent int) bool {
 	if rest == "" || strings.IndexByte("=:.,)", rest[0]) >= 0 || rest == "(" {
 		return isTestBlock(line)
 	}
-	return text.Listed("func function function* def sub defp defmodule defmacro fn fun class interface enum trait impl module mod namespace protocol extension object record message service macro_rules!", word) ||
-		indent == 0 && text.Listed("type struct union typedef const let var val", word) || word == "struct" && !strings.ContainsAny(line, ";*=(") || isTestBlock(line)
+	const anywhere = "func function function* def sub defp defmodule defmacro fn fun class interface enum trait impl " +
+		"module mod namespace protocol extension object record message service macro_rules!"
+	switch {
+	case text.Listed(anywhere, word), isTestBlock(line):
+		return true
+	case indent == 0:
+		return text.Listed("type struct union typedef const let var val", word)
+	}
+	return word == "struct" && !strings.ContainsAny(line, ";*=(")
 }
 
 // looksLikeFunction reports the head of a function or method in a language with no keyword for it.
 func looksLikeFunction(line string, mustDeclare bool) bool {
 	head, _, ok := strings.Cut(line, "(")
-	if !ok || head == "" || head[0]|0x20-'a' >= 26 && head[0] != '_' || strings.ContainsAny(head, `=."'$`) || text.HasAnySuffix(line, ";", "=> {") || strings.Contains(line, "function") {
+	startsWithName := startsWithLetter(head) || strings.HasPrefix(head, "_")
+	isExpression := strings.ContainsAny(head, `=."'$`) || text.HasAnySuffix(line, ";", "=> {") || strings.Contains(line, "function")
+	if !ok || !startsWithName || isExpression {
 		return false
 	}
+	const statements = "if else for foreach while do switch case catch try return throw new await yield using lock synchronized import"
 	words := strings.Fields(head)
-	if text.Listed("if else for foreach while do switch case catch try return throw new await yield using lock synchronized import", words[0]) {
+	if text.Listed(statements, words[0]) {
 		return false
 	}
-	return strings.HasSuffix(line, "{") && strings.Contains(line, ")") || (len(words) > 1 && !strings.Contains(head, "<") || mustDeclare) && text.HasAnySuffix(line, ")", ",", "(", "const", "noexcept")
+	if strings.HasSuffix(line, "{") && strings.Contains(line, ")") {
+		return true
+	}
+	hasReturnType := len(words) > 1 && !strings.Contains(head, "<")
+	return (hasReturnType || mustDeclare) && text.HasAnySuffix(line, ")", ",", "(", "const", "noexcept")
 }

@@ -1,25 +1,25 @@
 package failure
 
-// sign is one kind of line that runners print. In its pattern, which must match
+// linePattern is one kind of line that runners print. In its pattern, which must match
 // the whole line, * is any text, # a number and % a number other than zero;
 // a backslash makes the next character plain.
-type sign struct {
+type linePattern struct {
 	pattern string
 	level   Level
-	// proof marks a line that a runner prints only when the run has failed.
-	proof bool
+	// provesFailure marks a line that a runner prints only when the run has failed.
+	provesFailure bool
 }
 
-// group holds the signs that share a key: four bytes, in any case, that every
+// patternGroup holds the patterns that share a key: four bytes, in any case, that every
 // line they match must contain. Most lines hold no key and cost one scan.
-type group struct {
-	key   string
-	signs []sign
+type patternGroup struct {
+	key      string
+	patterns []linePattern
 }
 
 // Within a group the first match wins; among groups, the highest level.
-var groups = [...]group{
-	{"fail", []sign{
+var patternGroups = [...]patternGroup{
+	{"fail", []linePattern{
 		{"--- FAIL: *", TestFailed, true},                   // go
 		{"FAIL", RunFailed, true},                           // go
 		{"FAIL\t*", RunFailed, true},                        // go
@@ -86,7 +86,7 @@ var groups = [...]group{
 		{"*failed to *", Detail, false},
 		{"* failed: *", Detail, false},
 	}},
-	{"erro", []sign{
+	{"erro", []linePattern{
 		{"error: could not compile*", RunFailed, true},    // cargo
 		{"error: aborting due to*", RunFailed, true},      // cargo
 		{"error: script * exited with*", RunFailed, true}, // bun
@@ -167,48 +167,48 @@ var groups = [...]group{
 		{"error *", Detail, false},
 		{"Error *", Detail, false},
 	}},
-	{"err!", []sign{
+	{"err!", []linePattern{
 		{"npm ERR! code *", RunFailed, true},
 		{"npm ERR! errno *", RunFailed, true},
 		{"npm ERR! A complete log*", RunFailed, true},
 		{"npm ERR! Test failed*", RunFailed, true},
 		{"npm ERR! *", Cause, true},
 	}},
-	{"*** ", []sign{
+	{"*** ", []linePattern{
 		{`*make*: \*\*\* [*`, RunFailed, true},
 		{`*make*: \*\*\* *`, Cause, true},
 	}},
-	{"pani", []sign{
+	{"pani", []linePattern{
 		{"panic: *", Cause, true},
 		{"thread '*panicked at*", Cause, false},
 	}},
-	{"fata", []sign{
+	{"fata", []linePattern{
 		{"fatal: *", Cause, false},
 		{"*FATAL*", Cause, false},
 	}},
-	{"exce", []sign{
+	{"exce", []linePattern{
 		{"Exception in thread*", Cause, false},
 		{"*Exception: *", Cause, false},
 		{"*Exception at *:#", Cause, false},
 	}},
-	{"caus", []sign{
+	{"caus", []linePattern{
 		{"Caused by: *", Cause, false},
 	}},
-	{"asse", []sign{
+	{"asse", []linePattern{
 		{"assertion *failed*", Cause, false},
 	}},
-	{"expe", []sign{
+	{"expe", []linePattern{
 		{"expect(*", Detail, false},
 		{"Expected*: *", Detail, false},
 	}},
-	{"rece", []sign{
+	{"rece", []linePattern{
 		{"Received*: *", Detail, false},
 		{"Traceback (most recent*", RunFailed, false},
 	}},
-	{"e   ", []sign{
+	{"e   ", []linePattern{
 		{"E   *", Cause, false}, // pytest
 	}},
-	{"not ", []sign{
+	{"not ", []linePattern{
 		{`not ok #*\# TODO*`, None, false},
 		{"not ok #*", TestFailed, true}, // TAP
 		{"*command not found*", Cause, true},
@@ -222,74 +222,74 @@ var groups = [...]group{
 		{"*annot *", Detail, false},
 		{"*ould not *", Detail, false},
 	}},
-	{"no s", []sign{
+	{"no s", []linePattern{
 		{"*No such file or directory*", Cause, false},
 		{"*no such file or directory*", Cause, false},
 	}},
-	{"no m", []sign{
+	{"no m", []linePattern{
 		{"*python*: No module named *", Cause, true},
 	}},
-	{"deni", []sign{
+	{"deni", []linePattern{
 		{"*ermission denied*", Cause, false},
 	}},
-	{"refu", []sign{
+	{"refu", []linePattern{
 		{"*onnection refused*", Cause, false},
 	}},
-	{"unde", []sign{
+	{"unde", []linePattern{
 		{"*undefined reference to*", Cause, true},
 		{"*.go:#: undefined: *", Cause, true},
 	}},
-	{"segm", []sign{
+	{"segm", []linePattern{
 		{"*Segmentation fault*", Cause, false},
 	}},
-	{"issu", []sign{
+	{"issu", []linePattern{
 		{"% issues:", RunFailed, true},                 // golangci-lint
 		{"*Code style issues found*", RunFailed, true}, // prettier
 	}},
-	{"offe", []sign{
+	{"offe", []linePattern{
 		{"# file* inspected, % offense* detected", RunFailed, true}, // rubocop
 	}},
-	{"refo", []sign{
+	{"refo", []linePattern{
 		{"% file* would be reformatted*", RunFailed, true}, // ruff, black
 		{"Would reformat: *", Cause, true},
 	}},
-	{"diff", []sign{
+	{"diff", []linePattern{
 		{"Diff in *.rs*", Cause, true}, // rustfmt
 	}},
-	{"exit", []sign{
+	{"exit", []linePattern{
 		{"No test* found, exiting with code %", RunFailed, true}, // jest, vitest
 		{"exit status %", RunFailed, false},
 		{"exit*=%", RunFailed, false}, // as from "; echo exit=$?"
 		{"exit*: %", RunFailed, false},
 		{"*exited with code %*", RunFailed, false},
 	}},
-	{"e.js", []sign{
+	{"e.js", []linePattern{
 		{"Node.js v#.#.#", RunFailed, true}, // ends an uncaught exception
 	}},
-	{"race", []sign{
+	{"race", []linePattern{
 		{"WARNING: DATA RACE", Cause, true},
 	}},
-	{"rspe", []sign{
+	{"rspe", []linePattern{
 		{"rspec ./*:# *", TestFailed, true},
 	}},
-	{"● ", []sign{
+	{"● ", []linePattern{
 		{"● Console", None, false},
 		{"● *", TestFailed, false}, // jest
 	}},
-	{"✗ ", []sign{{"✗ *", TestFailed, false}}},
-	{"✕ ", []sign{{"✕ *", TestFailed, false}}},
-	{"✘ ", []sign{{"✘ *", TestFailed, false}}},
-	{"✖ ", []sign{{"✖ # problem*", None, false}, {"✖ *", TestFailed, false}}},
-	{" ━", []sign{ // biome
+	{"✗ ", []linePattern{{"✗ *", TestFailed, false}}},
+	{"✕ ", []linePattern{{"✕ *", TestFailed, false}}},
+	{"✘ ", []linePattern{{"✘ *", TestFailed, false}}},
+	{"✖ ", []linePattern{{"✖ # problem*", None, false}, {"✖ *", TestFailed, false}}},
+	{" ━", []linePattern{ // biome
 		{"*:#:# lint/* ━*", Cause, false},
 		{"*:#:# assist/* ━*", Cause, false},
 		{"*.* format ━*", Cause, false},
 	}},
-	// These keys only lead to [diagnostic].
+	// These keys only lead to [classifyDiagnostic].
 	{".go:", nil},
 	{".py:", nil},
 	{".pyi", nil},
-	{"warn", []sign{
+	{"warn", []linePattern{
 		{"ESLint found too many warnings*", RunFailed, true},
 		{"^-* SC# (warning): *", Cause, true}, // shellcheck
 		{"*warning: *", Warning, false},
@@ -304,7 +304,7 @@ var groups = [...]group{
 		{"[WARNING]", None, false},
 		{"*WARN*", Warning, false},
 	}},
-	{"depr", []sign{
+	{"depr", []linePattern{
 		{"* deprecated*", Warning, false},
 	}},
 }
