@@ -8,11 +8,9 @@ import (
 	"enforce/internal/vcs"
 )
 
-func (t Target) localName() string { return t.Agent.Install.Folder + "/" + t.Agent.Install.LocalFile }
-
 // exclusion returns our lines in git's list of files to ignore in this clone.
 func (t Target) exclusion(newline string) string {
-	return "# Added by enforce install." + newline + "/" + t.localName() + newline
+	return "# Added by enforce install." + newline + "/" + t.Agent.Install.LocalPath() + newline
 }
 
 // openExclude returns nil if there is no repository, or its list cannot be changed safely.
@@ -43,7 +41,7 @@ func ownsGitDir(root, gitDir string) bool {
 
 // excludeIfNew plans to keep local settings that we create out of `git status`, with no change to a file that is committed.
 func (t Target) excludeIfNew(ctx context.Context, settings *Change) []*Change {
-	if settings.Before != nil || vcs.Ignored(ctx, t.Root, []string{t.localName()})[t.localName()] {
+	if settings.Before != nil || vcs.Ignored(ctx, t.Root, []string{t.Agent.Install.LocalPath()})[t.Agent.Install.LocalPath()] {
 		return nil
 	}
 	c := t.openExclude(ctx)
@@ -57,7 +55,7 @@ func (t Target) excludeIfNew(ctx context.Context, settings *Change) []*Change {
 	}
 	// Ours go first, so that a last line with no end stays as it is.
 	mark := strings.TrimSuffix(string(c.Before), theirs)
-	c.After, c.Notes = []byte(mark+ours+theirs), []string{"git ignores " + t.localName() + " in this clone"}
+	c.After, c.Notes = []byte(mark+ours+theirs), []string{"git ignores " + t.Agent.Install.LocalPath() + " in this clone"}
 	return []*Change{c}
 }
 

@@ -41,7 +41,7 @@ func (t Target) PlanInstall(ctx context.Context) (HookPlan, error) {
 	} else if c.path != own.path {
 		c.Notes = append(c.Notes, "the same hooks, for a client started in a subfolder")
 		plan.Changes = append(append(plan.Changes, local.excludeIfNew(ctx, c)...), c)
-		if !c.Empty() && vcs.Git(ctx, local.Root, "", "ls-files", "--", local.localName()) != "" {
+		if !c.Empty() && vcs.Git(ctx, local.Root, "", "ls-files", "--", local.Agent.Install.LocalPath()) != "" {
 			plan.Notes = append(plan.Notes, "git tracks "+c.Name+"; the hooks in it name no path of yours and can be committed")
 		}
 	}
@@ -88,7 +88,7 @@ func (t Target) Unignored(ctx context.Context) string {
 	if !ok || t.Scope == User {
 		return ""
 	}
-	if vcs.Git(ctx, local.Root, "", "ls-files", "--others", "--exclude-standard", "--", local.localName()) == "" {
+	if vcs.Git(ctx, local.Root, "", "ls-files", "--others", "--exclude-standard", "--", local.Agent.Install.LocalPath()) == "" {
 		return ""
 	}
 	return local.Short(local.SettingsPath())

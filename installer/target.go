@@ -62,7 +62,7 @@ func (t Target) SettingsPath() string {
 	install := t.Agent.Install
 	switch t.Scope {
 	case Local:
-		return disk.Abs(t.Root, t.localName())
+		return disk.Abs(t.Root, t.Agent.Install.LocalPath())
 	case User:
 		return disk.Abs(install.UserFolder(t.Environment()), install.File)
 	default:

@@ -28,6 +28,9 @@ type Install struct {
 	SubfolderAdvice string
 }
 
+// LocalPath returns the path of LocalFile from a project's root.
+func (i Install) LocalPath() string { return i.Folder + "/" + i.LocalFile }
+
 // SkillFile is enforce's skill, within [Install.SkillsFolder].
 const SkillFile = "enforce/SKILL.md"
 

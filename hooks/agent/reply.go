@@ -39,7 +39,7 @@ func (o Object) Text(key, value string) Object {
 	return append(gjson.AppendJSONString(o.member(key), value), '}')
 }
 
-// EventFields adds an event's own fields, if there are any, in the form that Codex and Gemini CLI have from Claude Code.
+// EventFields adds an event's own fields, if there are any, in a form that several clients share.
 func (o Object) EventFields(eventName string, fields Object) Object {
 	if len(fields) == 0 {
 		return o

@@ -63,3 +63,13 @@ func Names(list []agent.Descriptor) []string {
 	}
 	return names
 }
+
+// BaseName returns the name of the agent of which the named one is a variant, or else the name itself.
+func BaseName(name string) string {
+	for _, a := range WithVariants() {
+		if a.Name == name && a.VariantOf != "" {
+			return a.VariantOf
+		}
+	}
+	return name
+}

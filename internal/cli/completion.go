@@ -11,7 +11,6 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/internal/repair"
-	"enforce/internal/setup"
 	"enforce/policy"
 )
 
@@ -71,7 +70,7 @@ func complete(cmd *ffcli.Command, before []string, typed string) []choice {
 	switch last := pendingFlag(cmd.FlagSet, rest); {
 	case slices.Contains(rest, "--"):
 	case last != nil && last.Name == "agent":
-		add(typed[:strings.LastIndexByte(typed, ',')+1], listedAgents(last))
+		add(typed[:strings.LastIndexByte(typed, ',')+1], agentChoices(last))
 	case last != nil:
 	case strings.HasPrefix(typed, "-"):
 		cmd.FlagSet.VisitAll(func(f *flag.Flag) {
@@ -99,10 +98,4 @@ func pendingFlag(fs *flag.FlagSet, args []string) *flag.Flag {
 		return nil
 	}
 	return valueFlag(fs, args[len(args)-1])
-}
-
-// listedAgents returns those that a verb's --agent lists: the agents with hooks are not quite those with logs.
-func listedAgents(f *flag.Flag) []string {
-	listed := strings.FieldsFunc(f.Usage, func(r rune) bool { return r < 'a' || r > 'z' })
-	return slices.DeleteFunc(append(setup.AgentNames(), "all"), func(name string) bool { return !slices.Contains(listed, name) })
 }

@@ -10,7 +10,6 @@ import (
 
 	"enforce/internal/doctor"
 	"enforce/internal/report"
-	"enforce/internal/setup"
 	"enforce/internal/text"
 )
 
@@ -31,7 +30,7 @@ func (a *app) doctor() *ffcli.Command {
 	fs.BoolVar(&f.followLinks, "follow-links", false, "let --fix change a file that is a link to somewhere outside the project")
 	fs.BoolVar(&f.ci, "ci", false, "judge the repository alone, and exit 1 if it scores too low or its settings lack the hooks")
 	fs.IntVar(&f.minScore, "min-score", 80, "the lowest `SCORE` that passes --ci (default 80)")
-	fs.StringVar(&f.scope.agents, "agent", "", "the `NAME` of the agent in use, if not those that are found: "+setup.AgentFlagUsage())
+	hookAgentFlag(fs, &f.scope.agents, "the `NAME` of the agent in use, if not those that are found")
 	sinceFlag(fs, &f.from, "30d")
 	jsonFlag(fs, &f.asJSON)
 	return &ffcli.Command{

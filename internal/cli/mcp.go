@@ -12,6 +12,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/hooks/event"
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/mcp"
 	"enforce/internal/privacy"
@@ -73,7 +74,7 @@ func (h *mcpHost) run(ctx context.Context, args []string, stdout, stderr io.Writ
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = h.dir, w, stderr, stopGrace
 	if args[0] == "snap" {
 		// The caller is an agent, whatever its client passes on, and after /clear not the session that started the server.
-		cmd.Env = append(cmd.Environ(), unknownSession()...)
+		cmd.Env = append(cmd.Environ(), agents.UnknownSessionVariables()...)
 	}
 	kill := isolate(cmd)
 	if err := cmd.Start(); err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/prices"
 	"enforce/internal/privacy"
@@ -29,7 +30,7 @@ type reporting struct {
 // reportFlags registers them. span is the default of --since, or "" for all time.
 func reportFlags(span string) (*flag.FlagSet, *reporting) {
 	fs, r := scopeFlags(span)
-	fs.StringVar(&r.agent, "agent", "", "only the sessions of this `AGENT`: "+strings.Join(agentNames(), ", "))
+	logAgentFlag(fs, &r.agent)
 	return fs, r
 }
 
@@ -42,17 +43,12 @@ func scopeFlags(span string) (*flag.FlagSet, *reporting) {
 	return fs, r
 }
 
-func agentNames() []string {
-	var names []string
-	for _, agent := range session.Agents() {
-		names = append(names, agent.Name.String())
-	}
-	return names
-}
-
-// agents reads --agent, which is one name or several with commas. Prism's sessions count as pi's.
+// agents reads --agent, which is one name or several with commas. A variant's sessions count as its agent's.
 func (r *reporting) agents() ([]privacy.Text, error) {
-	names := strings.Fields(strings.NewReplacer(",", " ", "prism", "pi").Replace(strings.ToLower(r.agent)))
+	names := strings.Fields(strings.ReplaceAll(strings.ToLower(r.agent), ",", " "))
+	for i, name := range names {
+		names[i] = agents.BaseName(name)
+	}
 	for _, name := range names {
 		if name == "all" {
 			return nil, nil

@@ -18,8 +18,9 @@ type scope struct {
 // register adds the flags that choose a settings file only if withHooks.
 func (s *scope) register(fs *flag.FlagSet, withHooks bool) {
 	if withHooks {
-		fs.StringVar(&s.agents, "agent", agents.Default().Name, "the agent's `NAME`: "+setup.AgentFlagUsage())
-		fs.BoolVar(&s.local, "local", false, "use .claude/settings.local.json, which is not committed")
+		s.agents = agents.Default().Name
+		hookAgentFlag(fs, &s.agents, "the agent's `NAME`")
+		fs.BoolVar(&s.local, "local", false, "use "+agents.Default().Install.LocalPath()+", which is not committed")
 	}
 	fs.BoolVar(&s.user, "user", false, "use your own settings and policy, for every project")
 	dryRunFlag(fs, &s.dryRun)

@@ -2,19 +2,22 @@ package cli
 
 import (
 	"context"
+	"path"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/installer"
+	"enforce/internal/agents"
 )
 
 func (a *app) skill() *ffcli.Command {
+	folder := path.Dir(agents.Default().Install.ProjectSkill())
 	return &ffcli.Command{
 		Name: "skill", ShortUsage: "enforce skill install | show | uninstall", FlagSet: flags(),
 		ShortHelp: "teach Claude Code these verbs, with a skill",
 		LongHelp:  "The skill tells the agent how to search saved output, recall sessions and hand off. It allows no tool.\n\nExample: enforce skill install",
 		Subcommands: []*ffcli.Command{
-			a.skillChange("install", "write the skill to .claude/skills/enforce/, or bring it up to date", a.installSkill),
+			a.skillChange("install", "write the skill to "+folder+"/, or bring it up to date", a.installSkill),
 			{
 				Name: "show", ShortUsage: "enforce skill show", FlagSet: flags(), ShortHelp: "print the skill",
 				LongHelp: "Prints the skill as this build would install it.\n\nExample: enforce skill show",
@@ -61,7 +64,7 @@ func (a *app) installSkill(t installer.Target, dryRun, force bool) error {
 	case !changed:
 		a.printf("%s is up to date.\n", change.Name)
 	case !dryRun:
-		a.printf("Next: start Claude Code, and ask it to pick up where the last session stopped\n")
+		a.printf("Next: start %s, and ask it to pick up where the last session stopped\n", agents.Default().Title)
 	}
 	return nil
 }

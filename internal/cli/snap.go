@@ -9,6 +9,7 @@ import (
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
+	"enforce/internal/agents"
 	"enforce/internal/baton"
 	"enforce/internal/disk"
 	"enforce/internal/report"
@@ -40,42 +41,13 @@ func (a *app) snap() *ffcli.Command {
 	}
 }
 
-// clientMark has the variables that a client sets for its commands: one that shows it, and one with the session's id, if any.
-type clientMark struct{ agent, mark, id string }
-
-const anyAgentMark = "AI_AGENT"
-
-func clientMarks() []clientMark {
-	return []clientMark{
-		{"codex", "CODEX_THREAD_ID", "CODEX_THREAD_ID"},
-		{"pi", "PI_CODING_AGENT", "PI_SESSION_ID"},
-		{"gemini", "GEMINI_CLI", ""},
-		{"opencode", "OPENCODE", ""},
-		{"cursor", "CURSOR_AGENT", ""},
-		{"claude", "CLAUDECODE", "CLAUDE_CODE_SESSION_ID"},
-		{"", anyAgentMark, ""},
-	}
-}
-
-// unknownSession returns the variables that make the asker an agent whose session is not known.
-func unknownSession() []string {
-	env := []string{anyAgentMark + "=mcp"}
-	for _, client := range clientMarks() {
-		if client.id != "" {
-			env = append(env, client.id+"=")
-		}
-	}
-	return env
-}
-
-// asker knows the agent that runs this command by what its client puts in the environment.
+// asker returns the session of the agent that runs this command, or nil if a person does.
 func (a *app) asker() *recall.CallingSession {
-	for _, client := range clientMarks() {
-		if a.Getenv(client.mark) != "" {
-			return &recall.CallingSession{Agent: client.agent, ID: a.Getenv(client.id)}
-		}
+	caller, found := agents.FindCaller(a.Getenv)
+	if !found {
+		return nil
 	}
-	return nil
+	return &recall.CallingSession{Agent: caller.Agent, ID: caller.Session}
 }
 
 // fitSnap prints the snap with as much text as keeps all of the output within the limit.

@@ -12,14 +12,14 @@ import (
 	"enforce/internal/agents"
 	"enforce/internal/health"
 	"enforce/internal/report"
-	"enforce/internal/setup"
 	"enforce/internal/text"
 )
 
 func (a *app) status() *ffcli.Command {
 	fs := flags()
 	asJSON := jsonFlag(fs, new(bool))
-	agents := fs.String("agent", "", "test only the agent of this `NAME`: "+setup.AgentFlagUsage())
+	agents := new(string)
+	hookAgentFlag(fs, agents, "test only the agent of this `NAME`")
 	return &ffcli.Command{
 		Name: "status", ShortUsage: "enforce status [--agent NAME] [--json]", FlagSet: fs,
 		ShortHelp: "test the installed hooks and show the policy in force",

@@ -11,6 +11,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"enforce/internal/agents"
 	"enforce/internal/report/spend"
 	"enforce/internal/text"
 )
@@ -68,6 +69,11 @@ func schemaOf[In any]() *jsonschema.Schema {
 	}
 	most := map[string]float64{"byte_offset": 1 << 30, "bytes": 100_000, "budget": 25_000, "turns": maxTurns, "limit": 200, "context": 10, "from": 1e6, "timeout": maxTimeout}
 	for name, field := range schema.Properties {
+		if name == "agent" {
+			names := agents.Names(agents.All())
+			last := len(names) - 1
+			field.Description = strings.Join(names[:last], ", ") + " or " + names[last]
+		}
 		if field.Type == "integer" {
 			field.Minimum, field.Maximum = new(0.0), new(most[name])
 		}
@@ -88,7 +94,7 @@ func (p paged) offset() int { return p.Offset }
 // scope is which sessions are meant.
 type scope struct {
 	Since string `json:"since,omitempty" jsonschema:"such as 7d or 2027-01-31"`
-	Agent string `json:"agent,omitempty" jsonschema:"claude, codex, gemini, cursor, opencode or pi"`
+	Agent string `json:"agent,omitempty"`
 	All   bool   `json:"all,omitempty" jsonschema:"cover every project"`
 }
 

@@ -34,12 +34,7 @@ type AgentFlagError string
 func (e AgentFlagError) Error() string { return string(e) }
 
 // AgentNames returns the names of the agents that can have the hooks.
-func AgentNames() (names []string) {
-	for _, agent := range agents.WithVariants() {
-		names = append(names, agent.Name)
-	}
-	return names
-}
+func AgentNames() []string { return agents.Names(agents.WithVariants()) }
 
 // AgentFlagUsage says which values --agent takes.
 func AgentFlagUsage() string {
