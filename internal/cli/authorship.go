@@ -15,7 +15,7 @@ import (
 func (a *app) authorship() *ffcli.Command {
 	fs, r := scopeFlags("")
 	return &ffcli.Command{
-		Name: "authorship", ShortUsage: "enforce authorship [flags]", FlagSet: fs,
+		ShortUsage: "enforce authorship [flags]", FlagSet: fs,
 		ShortHelp: "split commits into agent, tab and human lines, by Cursor's record",
 		LongHelp: "Shows who wrote the lines of each commit, and the files that the agent wrote and deleted, from\n" +
 			"Cursor's tracking database.\n\nExample: enforce authorship --since 30d",

@@ -14,7 +14,7 @@ import (
 func (a *app) backtest() *ffcli.Command {
 	fs, r := reportFlags("")
 	return &ffcli.Command{
-		Name: "backtest", ShortUsage: "enforce backtest [flags]", FlagSet: fs,
+		ShortUsage: "enforce backtest [flags]", FlagSet: fs,
 		ShortHelp: "show what the hooks would have done to past sessions",
 		LongHelp: "Plays your past sessions to the checks that the hooks run, under today's policy, or before you\n" +
 			"install under the default one. It changes nothing.\n\nExample: enforce backtest --all --since 30d",

@@ -24,17 +24,16 @@ import (
 
 func (a *app) baton() *ffcli.Command {
 	return &ffcli.Command{
-		Name: "baton", ShortUsage: "enforce baton set TEXT | list | clear", FlagSet: flags(),
+		ShortUsage: "enforce baton set TEXT | list | clear", FlagSet: flags(),
 		ShortHelp: "leave a note for the next session",
 		LongHelp: "The note heads `enforce snap`, and the hooks give it to each new session until it is cleared.\n\n" +
 			"Example: enforce baton set 'Tax is done. Next: rounding in src/cart.ts'",
-		Subcommands: []*ffcli.Command{a.batonSet(), a.batonList(), a.batonClear()},
 	}
 }
 
 func (a *app) batonSet() *ffcli.Command {
 	return &ffcli.Command{
-		Name: "set", ShortUsage: "enforce baton set TEXT | -", FlagSet: flags(),
+		ShortUsage: "enforce baton set TEXT | -", FlagSet: flags(),
 		ShortHelp: "replace this checkout's note; the one before stays in the list",
 		LongHelp: fmt.Sprintf("Takes up to %d bytes, from the arguments or else from standard input. Secrets are redacted.\n", baton.MaxBytes) +
 			"Put -- before a note that starts with a dash.\n\nExample: enforce baton set - <handoff.md",
@@ -86,7 +85,7 @@ func (a *app) batonReach(project *policy.Project) string {
 
 func (a *app) batonClear() *ffcli.Command {
 	return &ffcli.Command{
-		Name: "clear", ShortUsage: "enforce baton clear", FlagSet: flags(),
+		ShortUsage: "enforce baton clear", FlagSet: flags(),
 		ShortHelp: "give new sessions here no note; it stays in the list",
 		LongHelp:  "Ends the note for this checkout. Other worktrees keep their own.\n\nExample: enforce baton clear",
 		Exec: bare(func(context.Context) error {
@@ -120,7 +119,7 @@ func (a *app) batonList() *ffcli.Command {
 	fs := flags()
 	all, asJSON := fs.Bool("all", false, "print the notes that were replaced or cleared too"), jsonFlag(fs, new(bool))
 	return &ffcli.Command{
-		Name: "list", ShortUsage: "enforce baton list [--all] [--json]", FlagSet: fs,
+		ShortUsage: "enforce baton list [--all] [--json]", FlagSet: fs,
 		ShortHelp: "print the note, and those of the project's other checkouts",
 		LongHelp:  "Prints the standing notes, with their age.\n\nExample: enforce baton list --all",
 		Exec: bare(func(context.Context) error {

@@ -18,7 +18,7 @@ import (
 func (a *app) blame() *ffcli.Command {
 	fs, r := reportFlags("")
 	return &ffcli.Command{
-		Name: "blame", ShortUsage: "enforce blame PATH[:LINE] [flags]", FlagSet: fs,
+		ShortUsage: "enforce blame PATH[:LINE] [flags]", FlagSet: fs,
 		ShortHelp: "find the session that wrote a file or a line",
 		LongHelp: "Shows which sessions wrote the file, or today's line LINE of it, what they had been asked, and the\n" +
 			"commit.\n\nExample: enforce blame src/cart.ts:42",

@@ -14,7 +14,7 @@ func (a *app) changes() *ffcli.Command {
 	fs, r := reportFlags("")
 	draft := fs.Bool("pr", false, "print only the drafted description")
 	return &ffcli.Command{
-		Name: "changes", ShortUsage: "enforce changes [ID] [--pr] [flags]", FlagSet: fs,
+		ShortUsage: "enforce changes [ID] [--pr] [flags]", FlagSet: fs,
 		ShortHelp: "show what a session changed, and draft a pull request",
 		LongHelp: "Shows one diff for each file that the session or its subagents wrote, the commands that it ran,\n" +
 			"and a drafted description. The default ID is this project's latest session.\n\nExample: enforce changes --pr",

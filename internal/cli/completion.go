@@ -25,7 +25,7 @@ func (a *app) completion() *ffcli.Command {
 	fs := flags()
 	offer := fs.Bool("offer", false, "list what can complete the last of the words after --, as the scripts ask")
 	return &ffcli.Command{
-		Name: "completion", ShortUsage: "enforce completion bash | zsh | fish | powershell", FlagSet: fs,
+		ShortUsage: "enforce completion bash | zsh | fish | powershell", FlagSet: fs,
 		ShortHelp: "print a shell's script for completing verbs and flags",
 		LongHelp: "In ~/.bashrc:                   eval \"$(enforce completion bash)\"\n" +
 			"In ~/.zshrc, after compinit:    eval \"$(enforce completion zsh)\"\n" +

@@ -25,7 +25,7 @@ func (a *app) contextPack() *ffcli.Command {
 	asJSON := jsonFlag(fs, new(bool))
 	sinceFlag(fs, &r.from, "")
 	return &ffcli.Command{
-		Name: "context", ShortUsage: "enforce context [FOLDER|WORD] [--budget TOKENS] [--write [--dry-run]] [--json]", FlagSet: fs,
+		ShortUsage: "enforce context [FOLDER|WORD] [--budget TOKENS] [--write [--dry-run]] [--json]", FlagSet: fs,
 		ShortHelp: "print a short map of the repository for an agent",
 		LongHelp: "Gives the layout, the build and test commands, and the files that imports, recent commits and past sessions point to.\n" +
 			"It covers the whole repository, a folder, or a word such as auth or frontend, and leaves out private files and noise.\n\n" +

@@ -17,7 +17,7 @@ import (
 
 func (a *app) demo() *ffcli.Command {
 	return &ffcli.Command{
-		Name: "demo", ShortUsage: "enforce demo", FlagSet: flags(),
+		ShortUsage: "enforce demo", FlagSet: flags(),
 		ShortHelp: "watch each hook at work in a scratch project",
 		LongHelp: "Plays an agent's calls to the real hooks and prints their answers. It needs no install and\n" +
 			"touches none of your files.\n\nExample: enforce demo",

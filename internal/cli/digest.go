@@ -15,7 +15,7 @@ import (
 func (a *app) digest() *ffcli.Command {
 	fs, r := reportFlags("7d")
 	return &ffcli.Command{
-		Name: "digest", ShortUsage: "enforce digest [flags]", FlagSet: fs,
+		ShortUsage: "enforce digest [flags]", FlagSet: fs,
 		ShortHelp: "sum up the week, ready to paste",
 		LongHelp:  "Prints the spend, what the hooks did, and what that kept out of the context, in Markdown.\n\nExample: enforce digest --all",
 		Exec: bare(func(context.Context) error {

@@ -34,7 +34,7 @@ func (a *app) doctor() *ffcli.Command {
 	sinceFlag(fs, &f.from, "30d")
 	jsonFlag(fs, &f.asJSON)
 	return &ffcli.Command{
-		Name: "doctor", ShortUsage: "enforce doctor [--fix [--dry-run]] [--ci [--min-score N]] [flags]", FlagSet: fs,
+		ShortUsage: "enforce doctor [--fix [--dry-run]] [--ci [--min-score N]] [flags]", FlagSet: fs,
 		ShortHelp: "score this project, and say what to mend first",
 		LongHelp: "Reads the repository and its recent sessions, and lists what wastes context or exposes secrets,\n" +
 			"the most tokens first. Without --fix it changes nothing.\n\nExample: enforce doctor --fix --dry-run",

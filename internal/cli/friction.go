@@ -17,7 +17,7 @@ const maxSnags = 15
 func (a *app) friction() *ffcli.Command {
 	fs, r := reportFlags("14d")
 	return &ffcli.Command{
-		Name: "friction", ShortUsage: "enforce friction [flags]", FlagSet: fs,
+		ShortUsage: "enforce friction [flags]", FlagSet: fs,
 		ShortHelp: "turn failures that recur into lines for AGENTS.md",
 		LongHelp: "Finds the failures and the waste that recur in two or more sessions, each with the command that\n" +
 			"then worked where the log shows one.\n\nExample: enforce friction --since 30d",

@@ -19,7 +19,7 @@ func (a *app) grep() *ffcli.Command {
 	countFlag(fs, &search.Limit, "limit", 50, 0, "keep the latest `N` hits, or with 0 all (default 50)")
 	fs.BoolVar(&search.Tools, "tools", false, "search calls and their results too")
 	return &ffcli.Command{
-		Name: "grep", ShortUsage: "enforce grep PATTERN... [-i] [-F] [-C N] [--tools] [flags]", FlagSet: fs,
+		ShortUsage: "enforce grep PATTERN... [-i] [-F] [-C N] [--tools] [flags]", FlagSet: fs,
 		ShortHelp: "search what was said in past sessions",
 		LongHelp: "Prints the lines that match any of the regular expressions, the latest last, each with its session\n" +
 			"and turn. Without a hit, the exit code is 1. Put -- before a pattern that starts with a dash.\n\nExample: enforce grep -i 'rate limit' throttl --since 30d",

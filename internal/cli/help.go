@@ -5,46 +5,32 @@ import (
 	"flag"
 	"strings"
 
+	"enforce/internal/verbs"
+
 	"github.com/peterbourgon/ff/v3/ffcli"
 )
-
-// group is the verbs that serve one job.
-type group struct {
-	title, job string
-	verbs      []*ffcli.Command
-}
-
-// root returns the command that has every verb under it.
-func (a *app) root() *ffcli.Command {
-	root := &ffcli.Command{
-		Name: "enforce", ShortUsage: "enforce VERB [flags]", FlagSet: flags(),
-		LongHelp: "Keeps a coding agent from wasting its context and your money.",
-	}
-	for _, g := range a.groups() {
-		root.Subcommands = append(root.Subcommands, g.verbs...)
-	}
-	return root
-}
 
 // helpVerb is reached only as "enforce help": dispatch turns "help VERB" into "VERB --help".
 func (a *app) helpVerb() *ffcli.Command {
 	return &ffcli.Command{
-		Name: "help", ShortUsage: "enforce help [VERB]", FlagSet: flags(),
+		ShortUsage: "enforce help [VERB]", FlagSet: flags(),
 		ShortHelp: "say what each verb does",
 		LongHelp:  "Lists every verb with a line on what it does, or shows one verb's flags.\n\nExample: enforce help install",
 		Exec: func(context.Context, []string) error {
 			a.verbatim = true
 			var rows [][]string
-			for _, g := range a.groups() {
-				rows = append(append(append(rows, []string{g.title, ""}), verbRows(g.verbs)...), []string{"", ""})
+			for _, group := range verbs.Groups() {
+				rows = append(rows, []string{group.Title, ""})
+				rows = append(rows, verbRows(a.commands("", group.Verbs))...)
+				rows = append(rows, []string{"", ""})
 			}
 			return a.table(rows[:len(rows)-1])
 		},
 	}
 }
 
-func verbRows(verbs []*ffcli.Command) (rows [][]string) {
-	for _, verb := range verbs {
+func verbRows(commands []*ffcli.Command) (rows [][]string) {
+	for _, verb := range commands {
 		rows = append(rows, []string{"  " + verb.Name, verb.ShortHelp})
 	}
 	return rows
@@ -69,12 +55,12 @@ func (a *app) help(cmd *ffcli.Command) error {
 
 func (a *app) overview() error {
 	a.printf("\n")
-	for _, g := range a.groups() {
+	for _, group := range verbs.Groups() {
 		var names []string
-		for _, verb := range g.verbs {
+		for _, verb := range group.Verbs {
 			names = append(names, verb.Name)
 		}
-		a.printf("%s: %s\n    %s\n", g.title, g.job, strings.Join(names, "  "))
+		a.printf("%s: %s\n    %s\n", group.Title, group.Purpose, strings.Join(names, "  "))
 	}
 	a.printf("\n`enforce help` says what each verb does; `enforce VERB --help` has an example.\n")
 	return nil

@@ -15,7 +15,7 @@ func (a *app) importRules() *ffcli.Command {
 	s.register(fs, false)
 	private := fs.Bool("private", false, "add to the private rules, not the noise rules")
 	return &ffcli.Command{
-		Name: "import", ShortUsage: "enforce import FILE [--private] [--dry-run]", FlagSet: fs,
+		ShortUsage: "enforce import FILE [--private] [--dry-run]", FlagSet: fs,
 		ShortHelp: "add an ignore file's rules to the policy",
 		LongHelp: "Appends the rules of a file in gitignore's syntax, or of getprismo's blocked-context.txt, after a backup.\n\n" +
 			"Example: enforce import .claudeignore --dry-run",

@@ -18,7 +18,7 @@ func (a *app) install() *ffcli.Command {
 	fs := flags()
 	s.register(fs, true)
 	return &ffcli.Command{
-		Name: "install", ShortUsage: "enforce install [--agent NAME] [--local | --user] [--dry-run]", FlagSet: fs,
+		ShortUsage: "enforce install [--agent NAME] [--local | --user] [--dry-run]", FlagSet: fs,
 		ShortHelp: "add the hooks and a default policy to this project",
 		LongHelp: "Merges the hooks into the agent's settings after a backup, writes the default policy or brings\n" +
 			"its defaults up to date, and copies the executables under your home folder. It is safe to run again.\n" +

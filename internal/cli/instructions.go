@@ -21,19 +21,22 @@ const noInstructions = "This project has no CLAUDE.md, AGENTS.md or GEMINI.md.\n
 
 func (a *app) instructions() *ffcli.Command {
 	return &ffcli.Command{
-		Name: "instructions", ShortUsage: "enforce instructions audit|ablate|apply [flags]", FlagSet: flags(),
+		ShortUsage: "enforce instructions audit|ablate|apply [flags]", FlagSet: flags(),
 		ShortHelp: "check CLAUDE.md, AGENTS.md and GEMINI.md",
 		LongHelp:  "Works on the files that agents load as instructions, and on what those import.\n\nExample: enforce instructions audit",
-		Subcommands: []*ffcli.Command{
-			auditVerb(a, "audit", "find what they cost, and duplicate, stale and broken rules",
-				"Gives each file's cost per week, the rules that are repeated, those that name a path or command that is gone,\nand those that the logs show being broken. It changes nothing.",
-				func(found audit.Report) audit.Report { return found }, a.showAudit),
-			auditVerb(a, "ablate", "plan a test of which rules matter",
-				"Prints which sections to try going without, the largest first, and how to compare the results. It runs and changes nothing.",
-				audit.Report.Ablation, a.showAblation),
-			a.removeDuplicates(),
-		},
 	}
+}
+
+func (a *app) instructionsAudit() *ffcli.Command {
+	const long = "Gives each file's cost per week, the rules that are repeated, those that name a path or command that is gone,\n" +
+		"and those that the logs show being broken. It changes nothing."
+	whole := func(found audit.Report) audit.Report { return found }
+	return auditVerb(a, "audit", "find what they cost, and duplicate, stale and broken rules", long, whole, a.showAudit)
+}
+
+func (a *app) instructionsAblate() *ffcli.Command {
+	const long = "Prints which sections to try going without, the largest first, and how to compare the results. It runs and changes nothing."
+	return auditVerb(a, "ablate", "plan a test of which rules matter", long, audit.Report.Ablation, a.showAblation)
 }
 
 func (a *app) loadInstructions(ctx context.Context) (*instructions.Set, *pack.Repo, error) {
@@ -51,7 +54,7 @@ func auditVerb[T any](a *app, name, short, long string, draw func(audit.Report) 
 	sinceFlag(fs, &r.from, "")
 	jsonFlag(fs, &r.asJSON)
 	return &ffcli.Command{
-		Name: name, ShortUsage: "enforce instructions " + name + " [--since SPAN] [--json]", FlagSet: fs, ShortHelp: short,
+		ShortUsage: "enforce instructions " + name + " [--since SPAN] [--json]", FlagSet: fs, ShortHelp: short,
 		LongHelp: long + "\n\nExample: enforce instructions " + name + " --since 30d",
 		Exec: bare(func(ctx context.Context) error {
 			set, repo, err := a.loadInstructions(ctx)
@@ -172,12 +175,12 @@ type removal struct {
 	Kept    []audit.DuplicateRule `json:"kept"`
 }
 
-func (a *app) removeDuplicates() *ffcli.Command {
+func (a *app) instructionsApply() *ffcli.Command {
 	fs := flags()
 	dryRun := dryRunFlag(fs, new(bool))
 	asJSON := jsonFlag(fs, new(bool))
 	return &ffcli.Command{
-		Name: "apply", ShortUsage: "enforce instructions apply [--dry-run] [--json]", FlagSet: fs,
+		ShortUsage: "enforce instructions apply [--dry-run] [--json]", FlagSet: fs,
 		ShortHelp: "remove exact duplicate rules, after a backup",
 		LongHelp: "Removes a rule only if every agent that reads it also gets the same words with the same meaning.\n" +
 			"Where that is not sure, the rule stays, as do all other bytes.\n\n" +

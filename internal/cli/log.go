@@ -24,7 +24,7 @@ func (a *app) log() *ffcli.Command {
 	fs, r := scopeFlags("")
 	sessionID := fs.String("session", "", "only the session whose id starts with `ID`")
 	return &ffcli.Command{
-		Name: "log", ShortUsage: "enforce log [--since 7d] [--all] [--json]", FlagSet: fs,
+		ShortUsage: "enforce log [--since 7d] [--all] [--json]", FlagSet: fs,
 		ShortHelp: "list what the hooks decided, and their errors",
 		LongHelp:  "Lists each denial, question and piece of advice, oldest first. Calls that passed are not logged.\n\nExample: enforce log --since 1h",
 		Exec: bare(func(context.Context) error {

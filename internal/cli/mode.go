@@ -13,7 +13,7 @@ func (a *app) mode() *ffcli.Command {
 	fs := flags()
 	dryRun := fs.Bool("dry-run", false, "say what the mode would be and change nothing")
 	return &ffcli.Command{
-		Name: "mode", ShortUsage: "enforce mode [on | read-only | audit | off]", FlagSet: fs,
+		ShortUsage: "enforce mode [on | read-only | audit | off]", FlagSet: fs,
 		ShortHelp: "switch the hooks on, off, to read-only or to audit, for you in this project",
 		LongHelp: "Read-only is for planning: edits, and commands not known to be read-only, are denied too.\n" +
 			"In audit mode the hooks log what they would do and do nothing. The mode is yours alone, and\n" +

@@ -16,7 +16,7 @@ func (a *app) rca() *ffcli.Command {
 	fs, r := reportFlags("")
 	prompt := fs.Bool("prompt", false, "print only a recovery prompt for a fresh session")
 	return &ffcli.Command{
-		Name: "rca", ShortUsage: "enforce rca [ID] [--prompt] [flags]", FlagSet: fs,
+		ShortUsage: "enforce rca [ID] [--prompt] [flags]", FlagSet: fs,
 		ShortHelp: "find where a session went wrong",
 		LongHelp: "Shows the first failure and what led to it, retry loops, edits that were undone and failures that a\n" +
 			"pipe hid. ID is the start of a session's id; the default is this project's latest.\n\nExample: enforce rca 3f2a --prompt",

@@ -23,7 +23,7 @@ func (a *app) receipt() *ffcli.Command {
 	fs, r := reportFlags("")
 	timeline := fs.Bool("timeline", false, "also list the prompts, calls, compactions and cold caches in order")
 	return &ffcli.Command{
-		Name: "receipt", ShortUsage: "enforce receipt [ID] [--timeline] [flags]", FlagSet: fs,
+		ShortUsage: "enforce receipt [ID] [--timeline] [flags]", FlagSet: fs,
 		ShortHelp: "show where a session's money went",
 		LongHelp: "Charges each result for every request that carried it, and groups the cost by cause. The default ID\n" +
 			"is this project's latest session.\n\nExample: enforce receipt 3f2a --timeline",

@@ -44,7 +44,7 @@ func (a *app) repair() *ffcli.Command {
 	fs.BoolVar(&f.stricter, "stricter", false, "go one tier further with CAUSE")
 	jsonFlag(fs, &r.asJSON)
 	return &ffcli.Command{
-		Name: "repair", ShortUsage: "enforce repair [CAUSE | auto] [--undo] [--dry-run]", FlagSet: fs,
+		ShortUsage: "enforce repair [CAUSE | auto] [--undo] [--dry-run]", FlagSet: fs,
 		ShortHelp: "tighten a limit against one cause of waste, and see whether it helped",
 		LongHelp: "With no argument, shows the last 14 days' waste and the verdict on each repair. auto takes the next step.\n" +
 			"CAUSE is one of: " + strings.Join(repair.Names(), ", ") + ".\n\nExample: enforce repair auto --dry-run",

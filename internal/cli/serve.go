@@ -38,7 +38,7 @@ func (a *app) serve() *ffcli.Command {
 		return nil
 	})
 	return &ffcli.Command{
-		Name: "serve", ShortUsage: "enforce serve [--port PORT | --export DIR] [flags]", FlagSet: fs,
+		ShortUsage: "enforce serve [--port PORT | --export DIR] [flags]", FlagSet: fs,
 		ShortHelp: "show the reports in a browser",
 		LongHelp: "Serves a dashboard of spend, sessions, written files, friction and the hooks' decisions, on this\n" +
 			"machine only. Open the URL that it prints; Ctrl-C ends it.\n\nExample: enforce serve --all --since 30d",

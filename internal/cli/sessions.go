@@ -13,7 +13,7 @@ import (
 func (a *app) sessions() *ffcli.Command {
 	fs, r := reportFlags("")
 	return &ffcli.Command{
-		Name: "sessions", ShortUsage: "enforce sessions [flags]", FlagSet: fs,
+		ShortUsage: "enforce sessions [flags]", FlagSet: fs,
 		ShortHelp: "list the agents' sessions",
 		LongHelp:  "Lists this project's sessions, the latest last, from the agents' own logs.\n\nExample: enforce sessions --all --since 7d",
 		Exec: wholeReport(a, r, spend.ListSessions, func(list spend.SessionList) error {

@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"context"
 	"flag"
-	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,47 +14,48 @@ import (
 
 	"enforce/internal/pattern"
 	"enforce/internal/saved"
+	"enforce/internal/shielded"
 	"enforce/internal/text"
 )
 
-// savedVerb builds a verb that works on this project's shelf.
-func (a *app) savedVerb(usage, help, example string, fs *flag.FlagSet, run func(s shelf, args []string, asJSON bool) error) *ffcli.Command {
+// savedOutputRunner carries out a verb on the project's saved outputs.
+type savedOutputRunner func(outputs shielded.SavedOutputs, args []string, asJSON bool) error
+
+func (a *app) savedOutputVerb(usage, help, example string, fs *flag.FlagSet, run savedOutputRunner) *ffcli.Command {
 	asJSON := jsonFlag(fs, new(bool))
-	name, _, _ := strings.Cut(usage, " ")
 	return &ffcli.Command{
-		Name: name, ShortUsage: "enforce shield " + usage, FlagSet: fs, ShortHelp: help,
+		ShortUsage: "enforce shield " + usage, FlagSet: fs, ShortHelp: help,
 		LongHelp: strings.ToUpper(help[:1]) + help[1:] + ".\n\nExample: enforce shield " + example,
 		Exec: func(_ context.Context, args []string) error {
-			project, scrubber := a.project(), a.secrets()
-			outputs, err := saved.List(project.Root, scrubber)
+			outputs, err := shielded.Open(a.project(), a.secrets())
 			if err != nil {
-				return fmt.Errorf("list the saved output: %w", err)
+				return err
 			}
-			return run(shelf{outputs, project, scrubber}, args, *asJSON)
+			return run(outputs, args, *asJSON)
 		},
 	}
 }
 
 func (a *app) shieldLast() *ffcli.Command {
-	return a.savedVerb("last", "print the summary of the newest saved output", "last --json", flags(), func(s shelf, args []string, asJSON bool) error {
-		o, err := s.pick("last")
-		err = cmp.Or(noOperands(args), err)
-		if err != nil {
+	run := func(outputs shielded.SavedOutputs, args []string, asJSON bool) error {
+		if err := noOperands(args); err != nil {
 			return err
 		}
-		o.Summary, err = s.summary(o)
+		o, err := outputs.Last()
 		if err != nil {
 			return err
 		}
 		if asJSON {
 			return a.json(o)
 		}
-		a.printf("%d  %s  %s\n%s\nNext: enforce shield show %[1]d --lines 1:100\n", o.ID, outcome(o), o.Command, strings.TrimSuffix(o.Summary.String(), "\n"))
+		a.printf("%d  %s  %s\n%s\n", o.ID, exitStatus(o), o.Command, strings.TrimSuffix(o.Summary.String(), "\n"))
+		a.printf("Next: enforce shield show %d --lines 1:100\n", o.ID)
 		return nil
-	})
+	}
+	return a.savedOutputVerb("last", "print the summary of the newest saved output", "last --json", flags(), run)
 }
 
-func outcome(o saved.Output) string {
+func exitStatus(o saved.Output) string {
 	if o.ExitCode < 0 {
 		return "unfinished"
 	}
@@ -64,72 +63,59 @@ func outcome(o saved.Output) string {
 }
 
 func (a *app) shieldList() *ffcli.Command {
-	return a.savedVerb("list", "list the saved outputs", "list", flags(), func(s shelf, args []string, asJSON bool) error {
+	run := func(outputs shielded.SavedOutputs, args []string, asJSON bool) error {
 		if err := noOperands(args); err != nil {
 			return err
 		}
-		var rows [][]string
-		for i := range s.outputs {
-			o := &s.outputs[i]
-			o.Summary = ""
-			rows = append(rows, []string{strconv.Itoa(o.ID), o.Time.Local().Format(time.DateTime), outcome(*o), text.Count(o.Lines, "line"), o.Command.String()})
-		}
+		list := outputs.List()
 		if asJSON {
 			return a.json(struct {
 				Outputs []saved.Output `json:"outputs"`
-			}{append([]saved.Output{}, s.outputs...)})
+			}{list})
 		}
-		if len(rows) == 0 {
+		if len(list) == 0 {
 			a.printf("This project has no saved output. Next: enforce shield -- CMD\n")
 			return nil
+		}
+		var rows [][]string
+		for _, o := range list {
+			rows = append(rows, cells(o.ID, o.Time.Local().Format(time.DateTime), exitStatus(o), text.Count(o.Lines, "line"), o.Command))
 		}
 		err := a.table(rows)
 		a.printf("Next: enforce shield search TEXT\n")
 		return err
-	})
-}
-
-// savedLine is one line of a saved output.
-type savedLine struct {
-	ID   int    `json:"id"`
-	Line int    `json:"line"`
-	Text string `json:"text"`
+	}
+	return a.savedOutputVerb("list", "list the saved outputs", "list", flags(), run)
 }
 
 func (a *app) shieldShow() *ffcli.Command {
-	fs, span := flags(), numbers{1, math.MaxInt}
+	fs := flags()
+	span := numbers{1, math.MaxInt}
 	fs.Var(&span, "lines", "only the lines `A:B`")
-	return a.savedVerb("show ID [--lines A:B]", "print a saved output, or some of its lines", "show last --lines 120:180", fs, func(s shelf, args []string, asJSON bool) error {
+	run := func(outputs shielded.SavedOutputs, args []string, asJSON bool) error {
 		if len(args) != 1 {
 			return usageError("give the id of one saved output, or last")
 		}
-		o, err := s.pick(args[0])
+		if !asJSON {
+			w := bufio.NewWriterSize(a.Stdout, 64<<10)
+			err := outputs.ReadLines(args[0], span.from, span.to, func(line shielded.Line) {
+				_, _ = w.WriteString(text.Plain(line.Text)) // Flush reports an error
+			})
+			return cmp.Or(err, w.Flush())
+		}
+		lines := []shielded.Line{}
+		err := outputs.ReadLines(args[0], span.from, span.to, func(line shielded.Line) {
+			line.Text = strings.TrimRight(line.Text, "\r\n")
+			lines = append(lines, line)
+		})
 		if err != nil {
 			return err
 		}
-		lines, last := []savedLine{}, 0
-		w := bufio.NewWriterSize(a.Stdout, 64<<10)
-		err = eachLine(o, func(n int, part []byte) bool {
-			last = n
-			if span.from <= n && n <= span.to && asJSON {
-				lines = append(lines, savedLine{o.ID, n, strings.TrimRight(s.clean(part), "\r\n")})
-			} else if span.from <= n && n <= span.to {
-				_, _ = w.WriteString(text.Plain(s.clean(part))) // Flush reports an error
-			}
-			return n <= span.to
-		})
-		switch {
-		case err != nil:
-			return err
-		case last < span.from && span.from > 1:
-			return fmt.Errorf("output %d has only %s", o.ID, text.Count(last, "line"))
-		case asJSON:
-			return a.json(struct {
-				Lines []savedLine `json:"lines"`
-			}{lines})
-		}
-		return w.Flush()
-	})
+		return a.json(struct {
+			Lines []shielded.Line `json:"lines"`
+		}{lines})
+	}
+	return a.savedOutputVerb("show ID [--lines A:B]", "print a saved output, or some of its lines", "show last --lines 120:180", fs, run)
 }
 
 func (a *app) shieldSearch() *ffcli.Command {
@@ -137,64 +123,37 @@ func (a *app) shieldSearch() *ffcli.Command {
 	id := fs.String("id", "", "search only the output with this `ID`")
 	var limit int
 	countFlag(fs, &limit, "limit", 50, 0, "print at most `N` lines, or with 0 all (default 50)")
-	return a.savedVerb("search TEXT", "find text in the saved outputs, newest first; lower case matches either case", "search 'undefined: total'", fs, func(s shelf, args []string, asJSON bool) error {
+	run := func(outputs shielded.SavedOutputs, args []string, asJSON bool) error {
 		typed := strings.Join(args, " ")
 		wanted, err := pattern.Compile([]string{typed}, true, typed == strings.ToLower(typed))
 		if err != nil {
 			return usageError("give the text to search for, in one line")
 		}
-		if *id != "" {
-			o, err := s.pick(*id)
-			if err != nil {
-				return err
-			}
-			s.outputs = []saved.Output{o}
+		found, err := outputs.Search(wanted, *id, limit)
+		if found.Skipped != nil {
+			a.warn("not all was searched: %v", found.Skipped)
 		}
-		outputs, refusal := s.permitted()
-		if refusal != nil && len(outputs) == 0 {
-			return refusal
-		} else if refusal != nil {
-			a.warn("not all was searched: %v", refusal)
+		if err != nil {
+			return err
 		}
-		var found struct {
-			Matches []savedLine `json:"matches"`
-			More    bool        `json:"more"`
-		}
-		found.Matches = []savedLine{}
-		for _, o := range slices.Backward(outputs) {
-			err := eachLine(o, func(n int, part []byte) bool {
-				if wanted.Find(text.View(part)) < 0 {
-					return !found.More
-				}
-				// What counts is a match in what may be shown, or a search could spell out a secret.
-				line := s.clean(part)
-				if at := wanted.Find(line); at >= 0 {
-					found.More = limit > 0 && len(found.Matches) == limit
-					if !found.More {
-						found.Matches = append(found.Matches, savedLine{o.ID, n, text.Excerpt(line, at, 600)})
-					}
-				}
-				return !found.More
-			})
-			if err != nil {
-				return err
-			}
-		}
-		if asJSON {
-			return a.json(found)
-		}
-		for _, m := range found.Matches {
-			a.printf("%d:%d: %s\n", m.ID, m.Line, m.Text)
-		}
-		if len(found.Matches) == 0 {
-			a.printf("No line of the %s has that text. Next: enforce shield list\n", text.Count(len(outputs), "saved output"))
-			return nil
-		}
-		if found.More {
-			a.printf("There are more; raise --limit to see them.\n")
-		}
-		first := found.Matches[0]
-		a.printf("Next: enforce shield show %d --lines %d:%d\n", first.ID, max(first.Line-10, 1), first.Line+10)
+		return result(a, asJSON, found, a.printMatches)
+	}
+	const help = "find text in the saved outputs, newest first; lower case matches either case"
+	return a.savedOutputVerb("search TEXT", help, "search 'undefined: total'", fs, run)
+}
+
+func (a *app) printMatches(found shielded.SearchResult) error {
+	if len(found.Matches) == 0 {
+		a.printf("No line of the %s has that text. Next: enforce shield list\n", text.Count(found.Searched, "saved output"))
 		return nil
-	})
+	}
+	for _, m := range found.Matches {
+		a.printf("%d:%d: %s\n", m.ID, m.Number, m.Text)
+	}
+	if found.More {
+		a.printf("There are more; raise --limit to see them.\n")
+	}
+	first := found.Matches[0]
+	a.printf("Next: enforce shield show %d --lines %d:%d\n", first.ID, max(first.Number-10, 1), first.Number+10)
+	return nil
 }

@@ -36,7 +36,7 @@ func (a *app) show() *ffcli.Command {
 		return a.footer(c.Footer)
 	}))
 	return &ffcli.Command{
-		Name: "show", ShortUsage: "enforce show [ID] [--turns N | --turn N] [--tools] [--markdown] [flags]", FlagSet: fs,
+		ShortUsage: "enforce show [ID] [--turns N | --turn N] [--tools] [--markdown] [flags]", FlagSet: fs,
 		ShortHelp: "print one session",
 		LongHelp: "Prints what was said, word for word, and each call in one line. A turn is a prompt and all that\n" +
 			"follows it. ID is the start of a session's id; the default is this project's latest.\n\nExample: enforce show 3f2a --turns 2",

@@ -11,25 +11,34 @@ import (
 )
 
 func (a *app) skill() *ffcli.Command {
-	folder := path.Dir(agents.Default().Install.ProjectSkill())
 	return &ffcli.Command{
-		Name: "skill", ShortUsage: "enforce skill install | show | uninstall", FlagSet: flags(),
+		ShortUsage: "enforce skill install | show | uninstall", FlagSet: flags(),
 		ShortHelp: "teach Claude Code these verbs, with a skill",
-		LongHelp:  "The skill tells the agent how to search saved output, recall sessions and hand off. It allows no tool.\n\nExample: enforce skill install",
-		Subcommands: []*ffcli.Command{
-			a.skillChange("install", "write the skill to "+folder+"/, or bring it up to date", a.installSkill),
-			{
-				Name: "show", ShortUsage: "enforce skill show", FlagSet: flags(), ShortHelp: "print the skill",
-				LongHelp: "Prints the skill as this build would install it.\n\nExample: enforce skill show",
-				Exec: bare(func(context.Context) error {
-					a.verbatim = true
-					a.printf("%s", installer.Skill())
-					return nil
-				}),
-			},
-			a.skillChange("uninstall", "remove the skill", a.uninstallSkill),
-		},
+		LongHelp: "The skill tells the agent how to search saved output, recall sessions and hand off. It allows no tool.\n\n" +
+			"Example: enforce skill install",
 	}
+}
+
+func (a *app) skillShow() *ffcli.Command {
+	return &ffcli.Command{
+		ShortUsage: "enforce skill show", FlagSet: flags(),
+		ShortHelp: "print the skill",
+		LongHelp:  "Prints the skill as this build would install it.\n\nExample: enforce skill show",
+		Exec: bare(func(context.Context) error {
+			a.verbatim = true
+			a.printf("%s", installer.Skill())
+			return nil
+		}),
+	}
+}
+
+func (a *app) skillInstall() *ffcli.Command {
+	folder := path.Dir(agents.Default().Install.ProjectSkill())
+	return a.skillChange("install", "write the skill to "+folder+"/, or bring it up to date", a.addSkill)
+}
+
+func (a *app) skillUninstall() *ffcli.Command {
+	return a.skillChange("uninstall", "remove the skill", a.removeSkill)
 }
 
 func (a *app) skillChange(name, help string, run func(t installer.Target, dryRun, force bool) error) *ffcli.Command {
@@ -39,7 +48,7 @@ func (a *app) skillChange(name, help string, run func(t installer.Target, dryRun
 	fs.Lookup("user").Usage = "use your own skills, for every project"
 	force := fs.Bool("force", false, "go on even if the skill was edited, after a backup")
 	return &ffcli.Command{
-		Name: name, ShortUsage: "enforce skill " + name + " [--user] [--dry-run] [--force]", FlagSet: fs, ShortHelp: help,
+		ShortUsage: "enforce skill " + name + " [--user] [--dry-run] [--force]", FlagSet: fs, ShortHelp: help,
 		LongHelp: "A skill of this name that enforce did not write is left alone.\n\nExample: enforce skill " + name + " --user",
 		Exec: bare(func(context.Context) error {
 			t, err := a.target(s)
@@ -51,8 +60,8 @@ func (a *app) skillChange(name, help string, run func(t installer.Target, dryRun
 	}
 }
 
-// installSkill copies the executables too, because the skill names them where they are the same for everyone.
-func (a *app) installSkill(t installer.Target, dryRun, force bool) error {
+// addSkill copies the executables too, because the skill names them where they are the same for everyone.
+func (a *app) addSkill(t installer.Target, dryRun, force bool) error {
 	change, err := t.AddSkill(force)
 	if err != nil {
 		return err
@@ -69,7 +78,7 @@ func (a *app) installSkill(t installer.Target, dryRun, force bool) error {
 	return nil
 }
 
-func (a *app) uninstallSkill(t installer.Target, dryRun, force bool) error {
+func (a *app) removeSkill(t installer.Target, dryRun, force bool) error {
 	change, err := t.RemoveSkill(force)
 	if err != nil {
 		return err

@@ -24,7 +24,7 @@ func (a *app) snap() *ffcli.Command {
 	fs.BoolVar(&want.Family, "family", false, "also look in worktrees, and in sibling folders with a related name")
 	r.ownJSON = true
 	return &ffcli.Command{
-		Name: "snap", ShortUsage: "enforce snap [--bytes N] [--family] [flags]", FlagSet: fs,
+		ShortUsage: "enforce snap [--bytes N] [--family] [flags]", FlagSet: fs,
 		ShortHelp: "print the end of the latest conversation here",
 		LongHelp: "Prints the baton, the last prompt, and as much of the conversation's end as fits, word for word.\n" +
 			"Run by an agent, it passes over that agent's own session.\n\nExample: enforce snap --family --bytes 8000",

@@ -22,7 +22,7 @@ func (a *app) stats() *ffcli.Command {
 	})
 	asCSV := fs.Bool("csv", false, "print CSV")
 	return &ffcli.Command{
-		Name: "stats", ShortUsage: "enforce stats [--idle SPAN] [--csv] [flags]", FlagSet: fs,
+		ShortUsage: "enforce stats [--idle SPAN] [--csv] [flags]", FlagSet: fs,
 		ShortHelp: "add up the hours worked, by day and project",
 		LongHelp: "Active time is when you or an agent did something, and human time the part in which you were\n" +
 			"prompting. Sessions that ran side by side count once.\n\nExample: enforce stats --all --since 2027-01-01 --csv",

@@ -21,7 +21,7 @@ func (a *app) status() *ffcli.Command {
 	agents := new(string)
 	hookAgentFlag(fs, agents, "test only the agent of this `NAME`")
 	return &ffcli.Command{
-		Name: "status", ShortUsage: "enforce status [--agent NAME] [--json]", FlagSet: fs,
+		ShortUsage: "enforce status [--agent NAME] [--json]", FlagSet: fs,
 		ShortHelp: "test the installed hooks and show the policy in force",
 		LongHelp: "Runs each installed command as the client would, in a scratch project, and reports the rules,\n" +
 			"recent hook errors and known traps. Exits 1 if a hook is missing, disabled or broken.\n" +

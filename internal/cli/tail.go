@@ -25,7 +25,7 @@ func (a *app) tail() *ffcli.Command {
 	toolsFlag(fs, &want)
 	r.ownJSON = true
 	return &ffcli.Command{
-		Name: "tail", ShortUsage: "enforce tail [ID] [--turns N] [--tools] [flags]", FlagSet: fs,
+		ShortUsage: "enforce tail [ID] [--turns N] [--tools] [flags]", FlagSet: fs,
 		ShortHelp: "follow one session as it runs",
 		LongHelp: "Prints a session as show does, and goes on until you interrupt it. With --json, each entry is a\n" +
 			"line. ID is the start of a session's id; the default is this project's latest.\n\nExample: enforce tail --tools",

@@ -13,7 +13,7 @@ func (a *app) uninstall() *ffcli.Command {
 	fs := flags()
 	s.register(fs, true)
 	return &ffcli.Command{
-		Name: "uninstall", ShortUsage: "enforce uninstall [--agent NAME] [--local | --user] [--dry-run]", FlagSet: fs,
+		ShortUsage: "enforce uninstall [--agent NAME] [--local | --user] [--dry-run]", FlagSet: fs,
 		ShortHelp: "remove the hooks, and nothing else",
 		LongHelp: "Removes enforce's handlers from an agent's settings, after a backup. The policy files stay, and\n" +
 			"so do the executables, which other projects may use.\n\nExample: enforce uninstall --dry-run",

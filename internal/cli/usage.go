@@ -26,7 +26,7 @@ func (a *app) usage() *ffcli.Command {
 	})
 	asCSV := fs.Bool("csv", false, "print CSV")
 	return &ffcli.Command{
-		Name: "usage", ShortUsage: "enforce usage [--by day|session|model|project|agent] [flags]", FlagSet: fs,
+		ShortUsage: "enforce usage [--by day|session|model|project|agent] [flags]", FlagSet: fs,
 		ShortHelp: "add up tokens and dollars",
 		LongHelp: "Counts each request once, with those of subagents and compaction. Dollars are at the API's list\n" +
 			"prices, whatever your plan.\n\nExample: enforce usage --all --by model --since 30d",

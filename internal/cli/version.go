@@ -11,7 +11,7 @@ import (
 
 func (a *app) version() *ffcli.Command {
 	return &ffcli.Command{
-		Name: "version", ShortUsage: "enforce version", FlagSet: flags(),
+		ShortUsage: "enforce version", FlagSet: flags(),
 		ShortHelp: "say which build this is",
 		LongHelp: "Prints the version, the platform and the Go that built it. `enforce status` tells whether\n" +
 			"the installed hooks are from the same build.\n\nExample: enforce version",

@@ -39,7 +39,7 @@ func (a *app) watch() *ffcli.Command {
 	once := fs.Bool("once", false, "print the view once")
 	rescue := fs.Bool("rescue", false, "print a prompt for a session that is stuck: ID, or the one that most needs it")
 	return &ffcli.Command{
-		Name: "watch", ShortUsage: "enforce watch [--once | --json | --rescue [ID]]", FlagSet: fs,
+		ShortUsage: "enforce watch [--once | --json | --rescue [ID]]", FlagSet: fs,
 		ShortHelp: "follow the active sessions as they run",
 		LongHelp: "Shows each one's context, cost, loops and floods, the hooks' latest decisions, files that two agents\n" +
 			"edit, and the one thing to do now. q ends it.\n\nExample: enforce watch --since 2h",

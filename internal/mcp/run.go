@@ -30,7 +30,7 @@ func (s *server) addRun() {
 		if command == "" || command[0] == '-' || command[0] == '+' { // which bash would take for its own options
 			return nil, nil, errors.New("give a command")
 		}
-		if refusal := s.Permit(command); refusal != "" {
+		if refusal := s.Refusal(command); refusal != "" {
 			return nil, nil, errors.New(refusal.String())
 		}
 		o := s.execute(ctx, verb("shield").operand("bash").operand("-c").operand(command).args(), false, 0, time.Duration(cmp.Or(in.Timeout, defaultTimeout))*time.Second)

@@ -12,11 +12,11 @@ import (
 
 // The packages that cache, print and serve, and the calls by which a value leaves them.
 const (
-	presenters = "session report dashboard cli mcp"
+	presenters = "session report dashboard cli mcp health doctor judge taskscope shielded setup"
 	outlets    = "(*encoding/gob.Encoder).Encode (*encoding/json.Encoder).Encode encoding/json.Marshal encoding/json.MarshalIndent " +
 		"(*html/template.Template).Execute (*html/template.Template).ExecuteTemplate"
 	// Of these functions, the first's output is scrubbed afterwards, and the second saves a task, whose paths are rules.
-	exempt = "encodeUnscrubbed runFirewall"
+	exempt = "encodeUnscrubbed writeTask"
 )
 
 // typeWalker follows values back from the outlets, so that a new report is found without being listed anywhere.

@@ -1,16 +1,11 @@
 //go:build unix
 
-package cli
+package mcp
 
 import (
-	"os"
 	"os/exec"
 	"syscall"
 )
-
-func passedSignals() []os.Signal {
-	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGUSR1, syscall.SIGUSR2}
-}
 
 // isolate has a command start without a terminal, and be stopped along with all that it has started. It returns the function that kills those.
 func isolate(cmd *exec.Cmd) (kill func()) {
