@@ -23,9 +23,9 @@ const (
 	// MaxBytes is the limit on a note, which every request of a session pays for.
 	MaxBytes = 3000
 
-	format  = 1
-	mark    = "enforce baton, format "
-	maxFile = 1 << 20
+	format       = 1
+	formatPrefix = "enforce baton, format "
+	maxFileBytes = 1 << 20
 )
 
 var errNewer = errors.New("it is from a newer enforce; upgrade this one")
@@ -46,7 +46,8 @@ func standingFile(p *policy.Project, root string) string {
 }
 
 // Current returns the note for a session in dir. A worktree that has none of its
-// own gets the main checkout's, unless it has been cleared there since. The scrubber is asked for only if there may be a note.
+// own gets the main checkout's, unless it has been cleared there since.
+// The scrubber is asked for only if there may be a note.
 func Current(files disk.FS, p *policy.Project, dir string, scrubber func() *privacy.Scrubber) (Note, error) {
 	if p.StateDir == "" || !disk.Exists(files, Dir(p)) {
 		return Note{}, nil
@@ -56,7 +57,8 @@ func Current(files disk.FS, p *policy.Project, dir string, scrubber func() *priv
 		root = tree.Root // a client may name the main checkout as the project of a session in a worktree
 	}
 	n, err := read(files, standingFile(p, root), scrubber())
-	if cleared := n.Time; err == nil && n.Text == "" && root != p.Main {
+	if err == nil && n.Text == "" && root != p.Main {
+		cleared := n.Time
 		n, err = read(files, standingFile(p, p.Main), scrubber())
 		if n.Time.Before(cleared) {
 			return Note{}, nil
@@ -74,15 +76,18 @@ func (n Note) Age(now time.Time) string {
 }
 
 func (n Note) encode() []byte {
-	return []byte(mark + strconv.Itoa(format) + "\n" + n.Time.UTC().Format(time.RFC3339Nano) + " " + strconv.Quote(n.Root) + "\n" + n.Text.String() + "\n")
+	version := formatPrefix + strconv.Itoa(format)
+	origin := n.Time.UTC().Format(time.RFC3339Nano) + " " + strconv.Quote(n.Root)
+	return []byte(version + "\n" + origin + "\n" + n.Text.String() + "\n")
 }
 
 // read returns no note for a file that is missing.
 func read(files disk.FS, file string, scrubber *privacy.Scrubber) (n Note, err error) {
-	saved, err := disk.Read(files, file, maxFile)
+	saved, err := disk.Read(files, file, maxFileBytes)
 	if disk.Missing(err) {
 		return n, nil
-	} else if err == nil {
+	}
+	if err == nil {
 		n, err = decode(saved, scrubber)
 	}
 	if err != nil {
@@ -99,7 +104,7 @@ func decode(saved []byte, scrubber *privacy.Scrubber) (n Note, err error) {
 	}
 	first, rest, _ := strings.Cut(content, "\n")
 	second, body, _ := strings.Cut(rest, "\n")
-	number, marked := strings.CutPrefix(strings.TrimSpace(first), mark)
+	number, marked := strings.CutPrefix(strings.TrimSpace(first), formatPrefix)
 	version, _ := strconv.Atoi(number)
 	if marked && version > format {
 		return n, errNewer

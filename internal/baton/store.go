@@ -17,7 +17,7 @@ import (
 	"enforce/policy"
 )
 
-func keptDir(p *policy.Project) string { return Dir(p) + "/kept" }
+func archiveDir(p *policy.Project) string { return Dir(p) + "/kept" }
 
 // Set makes the text the standing note of the project's checkout, and returns it as it was saved.
 func Set(p *policy.Project, typed string, now time.Time, scrubber *privacy.Scrubber) (Note, error) {
@@ -40,13 +40,13 @@ func save(p *policy.Project, n Note) error {
 	if p.StateDir == "" {
 		return policy.ErrNoHome
 	}
-	if err := os.MkdirAll(keptDir(p), 0o700); err != nil {
+	if err := os.MkdirAll(archiveDir(p), 0o700); err != nil {
 		return err
 	}
 	file := standingFile(p, n.Root)
-	err := keepStanding(p, file)
+	err := archiveStanding(p, file)
 	if err == nil && n.Text != "" {
-		err = keep(p, n.encode(), ".txt")
+		err = archive(p, n.encode(), ".txt")
 	}
 	if err == nil {
 		err = disk.Replace(file, n.encode(), 0o600)
@@ -54,30 +54,32 @@ func save(p *policy.Project, n Note) error {
 	if err != nil {
 		return err
 	}
-	return syncDirs(keptDir(p), Dir(p), p.StateDir, p.User.State)
+	return syncDirs(archiveDir(p), Dir(p), p.StateDir, p.User.State)
 }
 
-// keepStanding copies the note that is about to be replaced. It has its copy already, unless it was edited or damaged.
-func keepStanding(p *policy.Project, file string) error {
-	saved, err := disk.Read(disk.OS{}, file, maxFile)
+// archiveStanding copies the note that is about to be replaced. It has its copy already, unless it was edited or damaged.
+func archiveStanding(p *policy.Project, file string) error {
+	saved, err := disk.Read(disk.OS{}, file, maxFileBytes)
 	if disk.Missing(err) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	switch n, err := decode(saved, privacy.WithoutProject()); {
+	n, err := decode(saved, privacy.WithoutProject())
+	switch {
 	case errors.Is(err, errNewer):
 		return fmt.Errorf("read the baton %s: %w", file, err)
 	case err != nil:
-		return keep(p, saved, ".damaged")
+		return archive(p, saved, ".damaged")
 	case n.Text != "":
-		return keep(p, saved, ".txt")
+		return archive(p, saved, ".txt")
 	}
 	return nil
 }
 
-func keep(p *policy.Project, content []byte, extension string) error {
-	return disk.Replace(keptDir(p)+"/"+strconv.FormatUint(xxhash.Sum64(content), 16)+extension, content, 0o600)
+func archive(p *policy.Project, content []byte, extension string) error {
+	return disk.Replace(archiveDir(p)+"/"+strconv.FormatUint(xxhash.Sum64(content), 16)+extension, content, 0o600)
 }
 
 // syncDirs makes new names outlast a power cut. Windows cannot sync a folder.
@@ -104,9 +106,29 @@ func List(p *policy.Project, scrubber *privacy.Scrubber) (standing, earlier []No
 		return nil, nil, policy.ErrNoHome
 	}
 	standing, err = readAll(Dir(p), scrubber)
-	earlier, keptErr := readAll(keptDir(p), scrubber)
+	earlier, archiveErr := readAll(archiveDir(p), scrubber)
 	earlier = slices.DeleteFunc(earlier, func(n Note) bool { return slices.Contains(standing, n) })
-	return standing, earlier, errors.Join(err, keptErr)
+	return standing, earlier, errors.Join(err, archiveErr)
+}
+
+// Listing is a project's notes as seen from one checkout, each list newest first.
+type Listing struct {
+	// Current is what a new session in this checkout gets.
+	Current   *Note  `json:"current"`
+	Elsewhere []Note `json:"elsewhere"`
+	Earlier   []Note `json:"earlier"`
+}
+
+// Overview is [List] with the note for a session in dir set apart.
+func Overview(p *policy.Project, dir string, scrubber *privacy.Scrubber) (Listing, error) {
+	standing, earlier, err := List(p, scrubber)
+	listing := Listing{Elsewhere: standing, Earlier: earlier}
+	note, _ := Current(disk.OS{}, p, dir, func() *privacy.Scrubber { return scrubber }) // List has reported the same files
+	if note.Text != "" {
+		listing.Current = &note
+		listing.Elsewhere = slices.DeleteFunc(standing, func(n Note) bool { return n == note })
+	}
+	return listing, err
 }
 
 func readAll(dir string, scrubber *privacy.Scrubber) ([]Note, error) {

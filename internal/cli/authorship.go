@@ -13,13 +13,13 @@ import (
 )
 
 func (a *app) authorship() *ffcli.Command {
-	fs, r := scopeFlags("")
+	fs, r := reportFlagsWithoutAgent("")
 	return &ffcli.Command{
 		ShortUsage: "enforce authorship [flags]", FlagSet: fs,
 		ShortHelp: "split commits into agent, tab and human lines, by Cursor's record",
 		LongHelp: "Shows who wrote the lines of each commit, and the files that the agent wrote and deleted, from\n" +
 			"Cursor's tracking database.\n\nExample: enforce authorship --since 30d",
-		Exec: bare(func(ctx context.Context) error {
+		Exec: withoutOperands(func(ctx context.Context) error {
 			return runReport(a, r, func(q report.Query) (blame.Authorship, error) { return blame.NewAuthorship(ctx, q) }, a.printAuthorship)
 		}),
 	}
@@ -43,8 +43,11 @@ func (a *app) printAuthorship(r blame.Authorship) error {
 	}
 	if len(r.Commits) == 0 {
 		a.printf("Cursor has scored no commit.\n")
-	} else if err := a.table(alignRight(append(rows, row("Total", "", r.Totals, "")), 2, 3, 4, 5)); err != nil {
-		return err
+	} else {
+		rows = append(rows, row("Total", "", r.Totals, ""))
+		if err := a.table(alignRight(rows, 2, 3, 4, 5)); err != nil {
+			return err
+		}
 	}
 	files := func(touched []blame.AgentFile) (rows [][]string) {
 		for _, f := range touched {

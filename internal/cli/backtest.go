@@ -18,7 +18,7 @@ func (a *app) backtest() *ffcli.Command {
 		ShortHelp: "show what the hooks would have done to past sessions",
 		LongHelp: "Plays your past sessions to the checks that the hooks run, under today's policy, or before you\n" +
 			"install under the default one. It changes nothing.\n\nExample: enforce backtest --all --since 30d",
-		Exec: bare(func(ctx context.Context) error {
+		Exec: withoutOperands(func(ctx context.Context) error {
 			return runReport(a, r, func(q report.Query) (backtest.Report, error) { return backtest.Run(ctx, q), nil }, a.printBacktest)
 		}),
 	}

@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
-	"golang.org/x/term"
 
 	"enforce/internal/baton"
 	"enforce/internal/disk"
@@ -51,34 +49,38 @@ func (a *app) batonSet() *ffcli.Command {
 			if n := strings.Count(note.Text.String(), privacy.Redacted) - strings.Count(typed, privacy.Redacted); n > 0 {
 				a.printf("It was saved with %s redacted.\n", text.Count(n, "secret"))
 			}
-			a.printf("%s\n", a.batonReach(project))
+			a.printf("%s\n", a.batonNextStep(project))
 			return nil
 		},
 	}
 }
 
 func (a *app) batonText(args []string) (string, error) {
-	if file, ok := a.Stdin.(*os.File); len(args) == 0 && ok && term.IsTerminal(int(file.Fd())) {
+	if len(args) == 0 && asTerminal(a.Stdin) != nil {
 		return "", usageError("give the note, or - to read it from standard input")
-	} else if len(args) > 0 && !slices.Equal(args, []string{"-"}) {
+	}
+	if len(args) > 0 && !slices.Equal(args, []string{"-"}) {
 		return strings.Join(args, " "), nil
 	}
-	const most = 64 << 10 // leaves room for UTF-16 and colour
-	raw, err := io.ReadAll(io.LimitReader(a.Stdin, most+1))
+	const maxInput = 64 << 10 // leaves room for UTF-16 and colour
+	raw, err := io.ReadAll(io.LimitReader(a.Stdin, maxInput+1))
 	if err != nil {
 		return "", fmt.Errorf("read the note: %w", err)
-	} else if len(raw) > most {
+	}
+	if len(raw) > maxInput {
 		return "", fmt.Errorf("the note is far over the limit of %d bytes; keep it in a file, and name that", baton.MaxBytes)
 	}
 	return disk.Decode(string(raw))
 }
 
-// batonReach says whether the hooks will pass the note on.
-func (a *app) batonReach(project *policy.Project) string {
-	if t, err := a.target(scope{}); err == nil && setup.InstalledAgents(t) == "" {
-		return "It heads `enforce snap`. Next: have new sessions get it too, with `enforce install`"
-	} else if !project.Config.Mode.Acts() {
-		return fmt.Sprintf("The mode is %s, so it only heads `enforce snap`. Next: have new sessions get it too, with `enforce mode on`", project.Config.Mode)
+// batonNextStep says whether the hooks will pass the note on.
+func (a *app) batonNextStep(project *policy.Project) string {
+	const next = "Next: have new sessions get it too, with "
+	if t, err := a.target(targetFlags{}); err == nil && setup.InstalledAgents(t) == "" {
+		return "It heads `enforce snap`. " + next + "`enforce install`"
+	}
+	if mode := project.Config.Mode; !mode.Acts() {
+		return "The mode is " + string(mode) + ", so it only heads `enforce snap`. " + next + "`enforce mode on`"
 	}
 	return "Each new session here gets it, until `enforce baton clear`."
 }
@@ -88,7 +90,7 @@ func (a *app) batonClear() *ffcli.Command {
 		ShortUsage: "enforce baton clear", FlagSet: flags(),
 		ShortHelp: "give new sessions here no note; it stays in the list",
 		LongHelp:  "Ends the note for this checkout. Other worktrees keep their own.\n\nExample: enforce baton clear",
-		Exec: bare(func(context.Context) error {
+		Exec: withoutOperands(func(context.Context) error {
 			project := a.project()
 			note, unreadable := baton.Current(disk.OS{}, project, a.dir, a.secrets)
 			if note.Text == "" && unreadable == nil {
@@ -107,30 +109,19 @@ func (a *app) batonClear() *ffcli.Command {
 	}
 }
 
-// batons is a project's notes, each list newest first.
-type batons struct {
-	// Current is what a new session in this checkout gets.
-	Current   *baton.Note  `json:"current"`
-	Elsewhere []baton.Note `json:"elsewhere"`
-	Earlier   []baton.Note `json:"earlier"`
-}
-
 func (a *app) batonList() *ffcli.Command {
 	fs := flags()
-	all, asJSON := fs.Bool("all", false, "print the notes that were replaced or cleared too"), jsonFlag(fs, new(bool))
+	all := fs.Bool("all", false, "print the notes that were replaced or cleared too")
+	asJSON := jsonFlag(fs, new(bool))
 	return &ffcli.Command{
 		ShortUsage: "enforce baton list [--all] [--json]", FlagSet: fs,
 		ShortHelp: "print the note, and those of the project's other checkouts",
 		LongHelp:  "Prints the standing notes, with their age.\n\nExample: enforce baton list --all",
-		Exec: bare(func(context.Context) error {
+		Exec: withoutOperands(func(context.Context) error {
 			project := a.project()
-			standing, earlier, err := baton.List(project, a.secrets())
+			b, err := baton.Overview(project, a.dir, a.secrets())
 			if errors.Is(err, policy.ErrNoHome) {
 				return err
-			}
-			b := batons{Elsewhere: standing, Earlier: earlier}
-			if note, _ := baton.Current(disk.OS{}, project, a.dir, a.secrets); note.Text != "" { // List has reported the same files
-				b.Current, b.Elsewhere = &note, slices.DeleteFunc(standing, func(n baton.Note) bool { return n == note })
 			}
 			if *asJSON {
 				return errors.Join(err, a.json(b))
@@ -141,10 +132,11 @@ func (a *app) batonList() *ffcli.Command {
 	}
 }
 
-func (a *app) printBatons(project *policy.Project, b batons, all bool) {
+func (a *app) printBatons(project *policy.Project, b baton.Listing, all bool) {
 	show := func(title string, notes ...baton.Note) {
 		for _, n := range notes {
-			a.printf("%s, set %s (%s) in %s:\n  %s\n", title, n.Age(time.Now()), report.Minute(n.Time), project.User.Short(n.Root), strings.ReplaceAll(n.Text.String(), "\n", "\n  "))
+			a.printf("%s, set %s (%s) in %s:\n  %s\n", title, n.Age(time.Now()), report.Minute(n.Time),
+				project.User.Short(n.Root), strings.ReplaceAll(n.Text.String(), "\n", "\n  "))
 		}
 	}
 	if b.Current == nil {

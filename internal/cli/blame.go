@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,7 @@ func (a *app) blame() *ffcli.Command {
 			if len(args) != 1 {
 				return usageError("give one PATH or PATH:LINE")
 			}
-			file, line, err := a.place(args[0])
+			file, line, err := a.parseFileLine(args[0])
 			if err != nil {
 				return err
 			}
@@ -35,8 +36,8 @@ func (a *app) blame() *ffcli.Command {
 	}
 }
 
-// place reads PATH, PATH:LINE, or PATH:LINE:COLUMN as compilers print it.
-func (a *app) place(arg string) (file string, line int, err error) {
+// parseFileLine reads PATH, PATH:LINE, or PATH:LINE:COLUMN as compilers print it.
+func (a *app) parseFileLine(arg string) (file string, line int, err error) {
 	file = disk.Abs(a.dir, arg)
 	for range 2 {
 		name := strings.TrimSuffix(file, ":")
@@ -45,7 +46,8 @@ func (a *app) place(arg string) (file string, line int, err error) {
 		if notNumber != nil || disk.Exists(disk.OS{}, file) {
 			break
 		}
-		file, line = name[:i], n
+		file = name[:i]
+		line = n
 		if n < 1 {
 			return "", 0, usageError("lines are counted from 1")
 		}
@@ -78,9 +80,10 @@ func (a *app) printBlame(b blame.Report) error {
 		a.printf("These changed the file in a way that their logs do not show:\n")
 	}
 	for _, author := range append(b.Authors, b.Possible...) {
-		facts := means(author.Shell, author.Subagent)
+		facts := writeMethods(author.Shell, author.Subagent)
 		if b.Line == 0 {
-			facts = append([]privacy.Text{privacy.Count(author.Writes, "write") + ", " + privacy.Count(author.Lines, "line") + " today"}, facts...)
+			amount := privacy.Count(author.Writes, "write") + ", " + privacy.Count(author.Lines, "line") + " today"
+			facts = slices.Insert(facts, 0, amount)
 		}
 		if author.From != "" {
 			facts = append(facts, "in "+author.From)

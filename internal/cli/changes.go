@@ -36,15 +36,16 @@ func (a *app) printChanges(c explain.Changes) error {
 		if f.From != "" {
 			facts = append(facts, "moved from "+f.From)
 		}
-		a.printf("\n%s  %s  (%s)\n%s", f.Path, f.Stat(), privacy.Join(slices.Concat(facts, means(f.Shell, f.Subagent), f.Notes), "; "), f.Diff)
+		facts = slices.Concat(facts, writeMethods(f.Shell, f.Subagent), f.Notes)
+		a.printf("\n%s  %s  (%s)\n%s", f.Path, f.Stat(), privacy.Join(facts, "; "), f.Diff)
 	}
 	a.section("Commands", callRows(c.Commands, false))
 	a.printf("\nDraft of a pull request\n\n%s", c.Description)
 	return a.footer(c.Footer)
 }
 
-// means says how a file was written, where that is not the usual way.
-func means(shell, subagent bool) []privacy.Text {
+// writeMethods says how a file was written, where that is not the usual way.
+func writeMethods(shell, subagent bool) []privacy.Text {
 	var facts []privacy.Text
 	if shell {
 		facts = append(facts, "through the shell")

@@ -39,12 +39,12 @@ type System struct {
 type app struct {
 	System
 	dir string // the working directory
-	// tree is its checkout, once secrets has asked.
-	tree policy.Worktree
+	// tree is its checkout. It is looked up on first use.
+	worktree policy.Worktree
 	// afterDashes counts the arguments that follow "--".
 	afterDashes int
-	// unwritten is why printf could not write a result, if it could not.
-	unwritten error
+	// writeErr is why printf could not write a result, if it could not.
+	writeErr error
 	// scrubbers are read-only, unless a report that may write has begun.
 	scrubbers *session.Scrubbers
 	// verbatim means that the result has only our own words and [privacy.Text], and so is not scrubbed as it is printed.
@@ -62,7 +62,7 @@ func isUsageError(err error) bool {
 	return errors.As(err, new(usageError)) || errors.As(err, new(setup.AgentFlagError))
 }
 
-// exitCode ends the command with a code, when all has been said.
+// exitCode ends the command with a code, and prints nothing more.
 type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprint("exit ", int(c)) }
@@ -72,7 +72,7 @@ func Run(ctx context.Context, args []string, system System) int {
 	a := &app{System: system, scrubbers: &session.Scrubbers{Getenv: system.Getenv, Environ: system.Environ, ReadOnly: true}}
 	name, err := a.dispatch(ctx, a.root(), args)
 	if err == nil || errors.Is(err, exitCode(0)) {
-		err = a.unwritten
+		err = a.writeErr
 	}
 	if code, ok := errors.AsType[exitCode](err); ok || err == nil {
 		return int(code)
@@ -87,15 +87,19 @@ func Run(ctx context.Context, args []string, system System) int {
 
 // dispatch runs the verb that args name, and returns its full name.
 func (a *app) dispatch(ctx context.Context, cmd *ffcli.Command, args []string) (string, error) {
-	if len(args) > 1 && args[0] == "help" && !strings.HasPrefix(args[1], "-") {
-		args = append(args[1:], "--help")
+	wantsHelp := len(args) > 1 && args[0] == "help" && !strings.HasPrefix(args[1], "-")
+	if wantsHelp {
+		args = args[1:]
 	}
 	if slices.Equal(args, []string{"--version"}) {
 		args = []string{"version"}
 	}
-	cmd, name, args := descend(cmd, args)
+	cmd, name, args := findCommand(cmd, args)
 	if cmd.Exec == nil && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		return name, usageError(fmt.Sprintf("there is no verb %q", args[0]))
+	}
+	if wantsHelp {
+		return name, a.help(cmd)
 	}
 	if i := slices.Index(args, "--"); i >= 0 {
 		a.afterDashes = len(args) - i - 1
@@ -108,12 +112,7 @@ func (a *app) dispatch(ctx context.Context, cmd *ffcli.Command, args []string) (
 		return name, a.help(cmd)
 	}
 	if err != nil {
-		message := strings.TrimPrefix(err.Error(), "error parsing commandline arguments: ")
-		message = regexp.MustCompile(`( flag|defined:|argument:|" for) -([a-z][a-z-]+)`).ReplaceAllString(message, "$1 --$2") // as the help writes it
-		if strings.HasPrefix(message, "bad flag syntax") {
-			message += "; put -- before text that starts with a dash"
-		}
-		return name, usageError(message)
+		return name, describeFlagError(err)
 	}
 	dir, err := os.Getwd()
 	if err != nil {
@@ -126,15 +125,27 @@ func (a *app) dispatch(ctx context.Context, cmd *ffcli.Command, args []string) (
 	return name, leaf.Run(ctx)
 }
 
-// descend returns the verb that the first of args name, its full name, and the rest of args.
-func descend(cmd *ffcli.Command, args []string) (*ffcli.Command, string, []string) {
+// describeFlagError rewords an error of the flag package, with flags written as the help writes them.
+func describeFlagError(err error) usageError {
+	message := strings.TrimPrefix(err.Error(), "error parsing commandline arguments: ")
+	message = regexp.MustCompile(`( flag|defined:|argument:|" for) -([a-z][a-z-]+)`).ReplaceAllString(message, "$1 --$2")
+	if strings.HasPrefix(message, "bad flag syntax") {
+		message += "; put -- before text that starts with a dash"
+	}
+	return usageError(message)
+}
+
+// findCommand returns the verb that the first of args name, its full name, and the rest of args.
+func findCommand(cmd *ffcli.Command, args []string) (*ffcli.Command, string, []string) {
 	name := cmd.Name
 	for len(args) > 0 {
 		i := slices.IndexFunc(cmd.Subcommands, func(sub *ffcli.Command) bool { return sub.Name == args[0] })
 		if i < 0 {
 			break
 		}
-		cmd, name, args = cmd.Subcommands[i], name+" "+args[0], args[1:]
+		cmd = cmd.Subcommands[i]
+		name += " " + cmd.Name
+		args = args[1:]
 	}
 	return cmd, name, args
 }
@@ -155,17 +166,17 @@ func (a *app) secrets() *privacy.Scrubber {
 	if a.dir == "" { // the command line has not been read, and nothing else has
 		return privacy.WithoutProject()
 	}
-	if a.tree.Root == "" {
-		a.tree = a.project().Worktree
+	if a.worktree.Root == "" {
+		a.worktree = a.project().Worktree
 	}
-	return a.scrubbers.Of(a.tree)
+	return a.scrubbers.Of(a.worktree)
 }
 
-// runner carries out a verb, given its operands.
-type runner = func(context.Context, []string) error
+// execFunc carries out a verb, given its operands.
+type execFunc = func(context.Context, []string) error
 
-// bare is the runner of a verb that takes none.
-func bare(run func(context.Context) error) runner {
+// withoutOperands makes the execFunc of a verb that takes no operands.
+func withoutOperands(run func(context.Context) error) execFunc {
 	return func(ctx context.Context, args []string) error {
 		if err := noOperands(args); err != nil {
 			return err

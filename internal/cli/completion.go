@@ -53,21 +53,23 @@ func (a *app) completion() *ffcli.Command {
 	}
 }
 
-type choice struct{ word, meaning string }
+// completionWord is a word that the shell can offer, with what it means.
+type completionWord struct{ word, meaning string }
 
 // complete returns what a word that is being typed can become. With nothing, the shell offers files.
-func complete(cmd *ffcli.Command, before []string, typed string) []choice {
+func complete(cmd *ffcli.Command, before []string, typed string) []completionWord {
 	if len(before) > 0 && before[0] == "help" {
 		before = before[1:]
 	}
-	cmd, name, rest := descend(cmd, before)
-	var choices []choice
+	cmd, name, rest := findCommand(cmd, before)
+	var choices []completionWord
 	add := func(prefix string, words []string) {
 		for _, word := range words {
-			choices = append(choices, choice{word: prefix + word})
+			choices = append(choices, completionWord{word: prefix + word})
 		}
 	}
-	switch last := pendingFlag(cmd.FlagSet, rest); {
+	last := pendingFlag(cmd.FlagSet, rest)
+	switch {
 	case slices.Contains(rest, "--"):
 	case last != nil && last.Name == "agent":
 		add(typed[:strings.LastIndexByte(typed, ',')+1], agentChoices(last))
@@ -75,12 +77,12 @@ func complete(cmd *ffcli.Command, before []string, typed string) []choice {
 	case strings.HasPrefix(typed, "-"):
 		cmd.FlagSet.VisitAll(func(f *flag.Flag) {
 			_, usage := flag.UnquoteUsage(f)
-			choices = append(choices, choice{dashed(f), usage})
+			choices = append(choices, completionWord{dashedName(f), usage})
 		})
-		choices = append(choices, choice{"--help", "show the flags and an example"})
+		choices = append(choices, completionWord{"--help", "show the flags and an example"})
 	case len(rest) == 0 && cmd.Subcommands != nil:
 		for _, sub := range cmd.Subcommands {
-			choices = append(choices, choice{sub.Name, sub.ShortHelp})
+			choices = append(choices, completionWord{sub.Name, sub.ShortHelp})
 		}
 	case name == "enforce mode":
 		add("", []string{string(policy.On), string(policy.ReadOnly), string(policy.Audit), string(policy.Off)})
@@ -89,7 +91,7 @@ func complete(cmd *ffcli.Command, before []string, typed string) []choice {
 	case name == "enforce completion":
 		add("", strings.Fields(shells))
 	}
-	return slices.DeleteFunc(choices, func(c choice) bool { return !strings.HasPrefix(c.word, typed) })
+	return slices.DeleteFunc(choices, func(c completionWord) bool { return !strings.HasPrefix(c.word, typed) })
 }
 
 // pendingFlag returns the flag whose value comes after args, or nil.

@@ -18,7 +18,8 @@ import (
 )
 
 func (a *app) contextPack() *ffcli.Command {
-	fs, r := flags(), &reporting{}
+	fs := flags()
+	r := &reportOptions{}
 	budget := fs.Int("budget", pack.DefaultBudget, fmt.Sprintf("at most this many `TOKENS` (default %d)", pack.DefaultBudget))
 	write := fs.Bool("write", false, "save the pack under .enforce/local/")
 	dryRun := fs.Bool("dry-run", false, "with --write, print the diff and change nothing")
@@ -35,7 +36,7 @@ func (a *app) contextPack() *ffcli.Command {
 				return usageError(fmt.Sprintf("--budget must be from %d to 1000000 tokens", pack.MinBudget))
 			}
 			project := a.project()
-			scope, err := a.packScope(project.Root, strings.TrimSpace(strings.Join(args, " ")))
+			subject, err := pack.ParseScope(project.Root, a.dir, strings.TrimSpace(strings.Join(args, " ")))
 			if err != nil {
 				return err
 			}
@@ -45,7 +46,7 @@ func (a *app) contextPack() *ffcli.Command {
 			}
 			return runOnLogs(a, r, func(q report.Query) (*pack.Pack, error) {
 				repo.Reads = activity.FileReads(q)
-				return repo.Pack(ctx, q.Secrets(), scope, *budget)
+				return repo.Pack(ctx, q.Secrets(), subject, *budget)
 			}, func(p *pack.Pack) error {
 				switch {
 				case *write:
@@ -60,31 +61,9 @@ func (a *app) contextPack() *ffcli.Command {
 	}
 }
 
-// packScope takes an operand for a folder if there is one, here or in the root, and otherwise for words.
-func (a *app) packScope(root, operand string) (pack.Scope, error) {
-	if operand == "" {
-		return pack.Scope{}, nil
-	}
-	for _, from := range [...]string{a.dir, root} {
-		if dir := disk.Abs(from, operand); disk.IsDir(disk.OS{}, dir) {
-			rel, inside := disk.Rel(root, disk.Real(disk.OS{}, dir))
-			if !inside {
-				return pack.Scope{}, fmt.Errorf("%s is outside the project, %s", operand, root)
-			}
-			return pack.Scope{Folder: strings.TrimPrefix(rel+"/", "/")}, nil
-		}
-	}
-	if strings.Contains(operand, "/") {
-		if disk.Exists(disk.OS{}, disk.Abs(a.dir, operand)) {
-			return pack.Scope{}, fmt.Errorf("%s is a file; name a folder or a word", operand)
-		}
-		return pack.Scope{}, fmt.Errorf("there is no folder %s", operand)
-	}
-	return pack.Scope{Words: operand}, nil
-}
-
 func (a *app) savePack(project *policy.Project, p *pack.Pack, dryRun, asJSON bool) error {
-	t, name := installer.Target{Root: project.Root, User: project.User}, policy.LocalDir+"/"+p.FileName()
+	t := installer.Target{Root: project.Root, User: project.User}
+	name := policy.LocalDir + "/" + p.FileName()
 	file := disk.Abs(t.Root, name)
 	if disk.Real(disk.OS{}, file) != file {
 		return fmt.Errorf("save the pack: %s leads through a link; remove the link first", name)
@@ -97,10 +76,12 @@ func (a *app) savePack(project *policy.Project, p *pack.Pack, dryRun, asJSON boo
 	if err != nil {
 		return fmt.Errorf("save the pack: %w", err)
 	}
-	out := a.besideJSON(asJSON)
-	if changed, err := out.apply(t, dryRun, change); err != nil {
+	out := a.changeReporter(asJSON)
+	changed, err := out.apply(t, dryRun, change)
+	if err != nil {
 		return err
-	} else if !changed {
+	}
+	if !changed {
 		out.printf("%s is up to date.\n", name)
 	}
 	if asJSON {
@@ -110,13 +91,4 @@ func (a *app) savePack(project *policy.Project, p *pack.Pack, dryRun, asJSON boo
 		a.printf("Next: start the agent with \"Read %s first\"\n", name)
 	}
 	return nil
-}
-
-// besideJSON returns where to tell of changes: on stderr, if stdout is for JSON.
-func (a *app) besideJSON(asJSON bool) *app {
-	other := *a
-	if asJSON {
-		other.Stdout = a.Stderr
-	}
-	return &other
 }

@@ -21,7 +21,7 @@ func (a *app) demo() *ffcli.Command {
 		ShortHelp: "watch each hook at work in a scratch project",
 		LongHelp: "Plays an agent's calls to the real hooks and prints their answers. It needs no install and\n" +
 			"touches none of your files.\n\nExample: enforce demo",
-		Exec: bare(func(ctx context.Context) error {
+		Exec: withoutOperands(func(ctx context.Context) error {
 			sandbox, err := rehearsal.New("", a.Getenv("PATH"))
 			if err != nil {
 				return err
@@ -35,7 +35,7 @@ func (a *app) demo() *ffcli.Command {
 				return err
 			}
 			a.verbatim = true // all that it shows is made up
-			d := &demo{app: a, sandbox: sandbox}
+			d := &demoPlayer{app: a, sandbox: sandbox}
 			d.firewall(ctx)
 			d.floods(ctx)
 			d.loops(ctx)
@@ -46,13 +46,14 @@ func (a *app) demo() *ffcli.Command {
 	}
 }
 
-type demo struct {
+// demoPlayer plays calls to the hooks and prints their replies.
+type demoPlayer struct {
 	*app
 	sandbox *rehearsal.Sandbox
 }
 
 // show prints a step of the agent's and the hook's reply.
-func (d *demo) show(step string, reply agent.Reply) {
+func (d *demoPlayer) show(step string, reply agent.Reply) {
 	answer := "pass"
 	if reply.Text != "" {
 		answer = cmp.Or(reply.Verdict, "note")
@@ -63,21 +64,24 @@ func (d *demo) show(step string, reply agent.Reply) {
 	}
 }
 
-func (d *demo) firewall(ctx context.Context) {
+func (d *demoPlayer) firewall(ctx context.Context) {
 	d.printf("The firewall stops floods and secrets, and lets bounded looks and mere mentions pass.\n")
 	for _, name := range []string{"src/cart.ts", "package-lock.json"} {
 		d.show("Read "+name, d.sandbox.Before(ctx, d.sandbox.File("Read", name)))
 	}
-	for _, command := range []string{"head -n 50 package-lock.json", "cd src && cat ../.env", `git commit -m "stop reading .env"`, "rm .enforce/private.ignore"} {
+	for _, command := range []string{
+		"head -n 50 package-lock.json", "cd src && cat ../.env", `git commit -m "stop reading .env"`, "rm .enforce/private.ignore",
+	} {
 		d.show("$ "+command, d.sandbox.Before(ctx, rehearsal.Bash(command)))
 	}
 }
 
-func (d *demo) floods(ctx context.Context) {
+func (d *demoPlayer) floods(ctx context.Context) {
 	d.printf("\nLarge files and long logs are cut down, and nothing is lost.\n")
 	var source, log strings.Builder
+	body := strings.Repeat("  // one of the many steps in this long function\n", 200)
 	for _, name := range []string{"total", "discount", "tax", "shipping", "refund"} {
-		fmt.Fprintf(&source, "export function %s(cart: Cart) {\n%s}\n", name, strings.Repeat("  // one of the many steps in this long function\n", 200))
+		fmt.Fprintf(&source, "export function %s(cart: Cart) {\n%s}\n", name, body)
 	}
 	d.sandbox.Write("src/prices.ts", source.String())
 	d.show("Read src/prices.ts", d.sandbox.Before(ctx, d.sandbox.File("Read", "src/prices.ts")))
@@ -88,12 +92,15 @@ func (d *demo) floods(ctx context.Context) {
 			fmt.Fprintf(&log, "warning: module %d uses the old rates\n", n)
 		}
 	}
-	d.show("$ make build", d.sandbox.Succeed(ctx, rehearsal.Bash("make build"), log.String()+"built in 3s\n"))
-	d.show("$ grep -r KEY .", d.sandbox.Succeed(ctx, rehearsal.Bash("grep -r KEY ."), "./.env:API_KEY=not-a-real-key\n./README.md:Set API_KEY first.\n"))
-	d.show("$ go test ./... | tail", d.sandbox.Succeed(ctx, rehearsal.Bash("go test ./... | tail"), "--- FAIL: TestTotal (0.00s)\nFAIL\n"))
+	run := func(command, output string) {
+		d.show("$ "+command, d.sandbox.Succeed(ctx, rehearsal.Bash(command), output))
+	}
+	run("make build", log.String()+"built in 3s\n")
+	run("grep -r KEY .", "./.env:API_KEY=not-a-real-key\n./README.md:Set API_KEY first.\n")
+	run("go test ./... | tail", "--- FAIL: TestTotal (0.00s)\nFAIL\n")
 }
 
-func (d *demo) loops(ctx context.Context) {
+func (d *demoPlayer) loops(ctx context.Context) {
 	d.sandbox.NewSession()
 	d.printf("\nThe loop guard stops one failure from being rerun with nothing changed.\n")
 	request := "Fix the cart total. Never touch billing/rates.ts."
@@ -107,7 +114,7 @@ func (d *demo) loops(ctx context.Context) {
 	d.show("$ make test", d.sandbox.Before(ctx, test))
 }
 
-func (d *demo) compaction(ctx context.Context) {
+func (d *demoPlayer) compaction(ctx context.Context) {
 	d.printf("\nYou are told when the context has grown costly, and the essentials survive compaction.\n")
 	d.sandbox.Grow(180_000)
 	d.show("> Now add tax.", d.sandbox.Prompt(ctx, "Now add tax."))

@@ -18,10 +18,14 @@ func (a *app) digest() *ffcli.Command {
 		ShortUsage: "enforce digest [flags]", FlagSet: fs,
 		ShortHelp: "sum up the week, ready to paste",
 		LongHelp:  "Prints the spend, what the hooks did, and what that kept out of the context, in Markdown.\n\nExample: enforce digest --all",
-		Exec: bare(func(context.Context) error {
-			return runOnLogs(a, r, func(q report.Query) (weekly, error) {
+		Exec: withoutOperands(func(context.Context) error {
+			return runOnLogs(a, r, func(q report.Query) (digestWithRepairs, error) {
 				decisions, err := a.decisions(r.all)
-				w := weekly{hooklog.NewDigest(q, decisions, time.Now()), a.verdicts(q)}
+				verdicts, unreadable := repair.CurrentVerdicts(q, a.project(), time.Now())
+				if unreadable != nil {
+					a.warn("%v", unreadable)
+				}
+				w := digestWithRepairs{hooklog.NewDigest(q, decisions, time.Now()), verdicts}
 				if len(w.Repairs) > 0 {
 					w.Markdown += "\n### Repairs in this project, as measured\n\n"
 				}
@@ -29,7 +33,7 @@ func (a *app) digest() *ffcli.Command {
 					w.Markdown += "- " + q.Secrets().Scrub(v.String()) + "\n"
 				}
 				return w, err
-			}, func(w weekly) error {
+			}, func(w digestWithRepairs) error {
 				a.printf("%s", w.Markdown)
 				return a.footer(w.Footer)
 			})
@@ -37,22 +41,10 @@ func (a *app) digest() *ffcli.Command {
 	}
 }
 
-// weekly is the digest with the verdicts on this project's repairs.
-type weekly struct {
+// digestWithRepairs is the digest with the verdicts on this project's repairs.
+type digestWithRepairs struct {
 	hooklog.Digest
 	Repairs []repair.Verdict `json:"repairs"`
-}
-
-func (a *app) verdicts(q report.Query) []repair.Verdict {
-	project := a.project()
-	record, err := repair.Load(project.StateDir)
-	if err != nil {
-		a.warn("%v", err)
-	}
-	if err != nil || len(record.Repairs) == 0 {
-		return []repair.Verdict{}
-	}
-	return repair.Open(q, record, project, time.Now()).Verdicts
 }
 
 // decisions returns what the hooks logged in this project, or in all.

@@ -17,20 +17,21 @@ import (
 const maxFindings = 20
 
 type doctorFlags struct {
-	reporting
-	scope
+	reportOptions
+	targetFlags
 	fix, ci  bool
 	minScore int
 }
 
 func (a *app) doctor() *ffcli.Command {
-	fs, f := flags(), &doctorFlags{reporting: reporting{readOnly: true}}
+	fs := flags()
+	f := &doctorFlags{reportOptions: reportOptions{readOnly: true}}
 	fs.BoolVar(&f.fix, "fix", false, "install the hooks, add the missing rules and write the agents' ignore files")
 	fs.BoolVar(&f.dryRun, "dry-run", false, "print the diff of --fix and change nothing")
 	fs.BoolVar(&f.followLinks, "follow-links", false, "let --fix change a file that is a link to somewhere outside the project")
 	fs.BoolVar(&f.ci, "ci", false, "judge the repository alone, and exit 1 if it scores too low or its settings lack the hooks")
 	fs.IntVar(&f.minScore, "min-score", 80, "the lowest `SCORE` that passes --ci (default 80)")
-	hookAgentFlag(fs, &f.scope.agents, "the `NAME` of the agent in use, if not those that are found")
+	hookAgentFlag(fs, &f.targetFlags.agents, "the `NAME` of the agent in use, if not those that are found")
 	sinceFlag(fs, &f.from, "30d")
 	jsonFlag(fs, &f.asJSON)
 	return &ffcli.Command{
@@ -38,7 +39,7 @@ func (a *app) doctor() *ffcli.Command {
 		ShortHelp: "score this project, and say what to mend first",
 		LongHelp: "Reads the repository and its recent sessions, and lists what wastes context or exposes secrets,\n" +
 			"the most tokens first. Without --fix it changes nothing.\n\nExample: enforce doctor --fix --dry-run",
-		Exec: bare(func(ctx context.Context) error {
+		Exec: withoutOperands(func(ctx context.Context) error {
 			if f.minScore < 0 || f.minScore > 100 {
 				return usageError("--min-score wants a number from 0 to 100")
 			}
@@ -52,22 +53,22 @@ func (a *app) doctor() *ffcli.Command {
 func (a *app) runDoctor(ctx context.Context, f *doctorFlags) error {
 	if !f.ci {
 		examine := func(q report.Query) (doctor.Report, error) { return a.examineAndFix(ctx, f, &q) }
-		return runOnLogs(a, &f.reporting, examine, a.printDoctor)
+		return runOnLogs(a, &f.reportOptions, examine, a.printDoctor)
 	}
 	c, err := a.examineAndFix(ctx, f, nil)
 	if err != nil {
 		return err
 	}
-	return verdictCode(result(a, f.asJSON, c, a.printDoctor), c.CI.Passed)
+	return exitUnlessPassed(printResult(a, f.asJSON, c, a.printDoctor), c.CI.Passed)
 }
 
 func (a *app) examineAndFix(ctx context.Context, f *doctorFlags, logs *report.Query) (doctor.Report, error) {
 	request := doctor.Request{
 		Dir: a.dir, Getenv: a.Getenv, Secrets: a.secrets(), Logs: logs,
-		Agents: f.scope.agents, FollowLinks: f.followLinks, MinScore: f.minScore, DryRun: f.dryRun,
+		Agents: f.targetFlags.agents, FollowLinks: f.followLinks, MinScore: f.minScore, DryRun: f.dryRun,
 	}
 	if f.fix {
-		request.Apply = func(plan doctor.FixPlan) error { return a.besideJSON(f.asJSON).applyFix(plan, f.dryRun) }
+		request.Apply = func(plan doctor.FixPlan) error { return a.changeReporter(f.asJSON).applyFix(plan, f.dryRun) }
 	}
 	return doctor.Run(ctx, request)
 }

@@ -22,7 +22,8 @@ type firewallFlags struct {
 const maxTaskBytes = 4 << 10
 
 func (a *app) firewall() *ffcli.Command {
-	fs, r := flags(), &firewallFlags{}
+	fs := flags()
+	r := &firewallFlags{}
 	fs.StringVar(&r.FromSession, "from", "", "go by the files of the past session `ID`; without TASK, only suggest")
 	fs.Func("for", "let it expire after this `SPAN`, such as 90m or 2d (default 8h)", func(value string) (err error) {
 		r.Life, err = parseSpan(value)
@@ -38,7 +39,8 @@ func (a *app) firewall() *ffcli.Command {
 		ShortHelp: "scope the agents in this checkout to one task",
 		LongHelp: "Works out what to read first and which folders have nothing to do with the task, and prints a\n" +
 			"prompt to start with. Until the task expires or is cleared, an agent has to give a reason before\n" +
-			"it reads or edits in those folders. With no argument, prints the task in force.\n\nExample: enforce firewall 'fix the login redirect' --for 2h",
+			"it reads or edits in those folders. With no argument, prints the task in force.\n\n" +
+			"Example: enforce firewall 'fix the login redirect' --for 2h",
 		Exec: func(ctx context.Context, args []string) error {
 			r.Text = strings.Join(strings.Fields(a.secrets().Scrub(strings.Join(args, " ")).String()), " ")
 			task, err := a.runFirewall(ctx, r, len(args) > 0)
@@ -90,7 +92,7 @@ func (a *app) runFirewall(ctx context.Context, r *firewallFlags, hasOperands boo
 }
 
 func (a *app) sessionFiles(id string) (activity.SessionFiles, error) {
-	return fromLogs(a, &reporting{}, func(q report.Query) (activity.SessionFiles, error) {
+	return fromLogs(a, &reportOptions{}, func(q report.Query) (activity.SessionFiles, error) {
 		s, err := q.Session(strings.TrimSpace(id))
 		if err != nil {
 			return activity.SessionFiles{}, err

@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"cmp"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,14 +21,16 @@ func flags() *flag.FlagSet {
 func flagsFirst(fs *flag.FlagSet, args []string) []string {
 	var options, operands []string
 	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
+		arg := args[i]
+		switch {
 		case arg == "--":
-			operands, i = append(operands, args[i+1:]...), len(args)
+			return slices.Concat(options, []string{"--"}, operands, args[i+1:])
 		case len(arg) < 2 || arg[0] != '-' || arg[1] == ' ':
 			operands = append(operands, arg)
 		default:
-			if apart := unjoin(fs, arg); apart != nil {
-				args, i = slices.Concat(args[:i], apart, args[i+1:]), i-1
+			if apart := splitJoinedFlag(fs, arg); apart != nil {
+				args = slices.Concat(args[:i], apart, args[i+1:])
+				i--
 				continue
 			}
 			options = append(options, arg)
@@ -47,8 +46,8 @@ func flagsFirst(fs *flag.FlagSet, args []string) []string {
 	return slices.Concat(options, []string{"--"}, operands)
 }
 
-// unjoin takes a flag of one letter off what is joined to it, as in -iF and -C2. It returns nil for any other argument.
-func unjoin(fs *flag.FlagSet, arg string) []string {
+// splitJoinedFlag takes a flag of one letter off what is joined to it, as in -iF and -C2. It returns nil for any other argument.
+func splitJoinedFlag(fs *flag.FlagSet, arg string) []string {
 	name, _, _ := strings.Cut(arg[1:], "=")
 	first := fs.Lookup(arg[1:2])
 	switch {
@@ -56,7 +55,7 @@ func unjoin(fs *flag.FlagSet, arg string) []string {
 		return nil
 	case !isSwitch(first):
 		return []string{arg[:2], arg[2:]}
-	case fs.Lookup(name[1:]) != nil || unjoin(fs, "-"+arg[2:]) != nil:
+	case fs.Lookup(name[1:]) != nil || splitJoinedFlag(fs, "-"+arg[2:]) != nil:
 		return []string{arg[:2], "-" + arg[2:]}
 	}
 	return nil
@@ -70,8 +69,8 @@ func valueFlag(fs *flag.FlagSet, arg string) *flag.Flag {
 	return nil
 }
 
-// dashed is how a flag is written.
-func dashed(f *flag.Flag) string { return strings.Repeat("-", min(len(f.Name), 2)) + f.Name }
+// dashedName returns the name of a flag with its one or two dashes.
+func dashedName(f *flag.Flag) string { return strings.Repeat("-", min(len(f.Name), 2)) + f.Name }
 
 func isSwitch(f *flag.Flag) bool {
 	value, ok := f.Value.(interface{ IsBoolFlag() bool })
@@ -93,39 +92,18 @@ func toolsFlag(fs *flag.FlagSet, want *recall.ConversationOptions) {
 }
 
 // sinceFlag registers --since. usual is its default, or "" for all time.
-func sinceFlag(fs *flag.FlagSet, from *since, usual string) {
+func sinceFlag(fs *flag.FlagSet, from *sinceValue, byDefault string) {
 	usage := "only the last `SPAN`, such as 7d, or from a date"
-	if usual != "" {
-		_, usage = from.Set(usual), usage+" (default "+usual+")" // the callers' spans are valid
+	if byDefault != "" {
+		_ = from.Set(byDefault) // the callers' spans are valid
+		usage += " (default " + byDefault + ")"
 	}
 	fs.Var(from, "since", usage)
 }
 
-// numbers is a range of lines or turns.
-type numbers struct{ from, to int }
-
-func (*numbers) String() string { return "" }
-
-func (r *numbers) Set(value string) error {
-	from, to, isRange := strings.Cut(value, ":")
-	if !isRange && !strings.HasPrefix(value, "-") {
-		from, to, isRange = strings.Cut(value, "-")
-	}
-	if !isRange {
-		to = from
-	}
-	var fromErr, toErr error
-	r.from, fromErr = strconv.Atoi(cmp.Or(from, "1"))
-	r.to, toErr = strconv.Atoi(cmp.Or(to, strconv.Itoa(math.MaxInt)))
-	if fromErr != nil || toErr != nil || r.from < 1 || r.to < r.from {
-		return errors.New("want a number or FIRST:LAST, counted from 1, such as 3:5; either may be left out")
-	}
-	return nil
-}
-
 // countFlag registers a whole number that has a least value.
-func countFlag(fs *flag.FlagSet, n *int, name string, usual, least int, usage string) {
-	*n = usual
+func countFlag(fs *flag.FlagSet, n *int, name string, byDefault, least int, usage string) {
+	*n = byDefault
 	fs.Func(name, usage, func(value string) (err error) {
 		*n, err = strconv.Atoi(value)
 		if err != nil || *n < least {

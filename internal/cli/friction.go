@@ -11,8 +11,8 @@ import (
 	"enforce/internal/text"
 )
 
-// maxSnags is how many lines of each kind are worth an instruction file's room.
-const maxSnags = 15
+// maxIssues is how many of each kind are printed. More would crowd an instruction file.
+const maxIssues = 15
 
 func (a *app) friction() *ffcli.Command {
 	fs, r := reportFlags("14d")
@@ -21,7 +21,7 @@ func (a *app) friction() *ffcli.Command {
 		ShortHelp: "turn failures that recur into lines for AGENTS.md",
 		LongHelp: "Finds the failures and the waste that recur in two or more sessions, each with the command that\n" +
 			"then worked where the log shows one.\n\nExample: enforce friction --since 30d",
-		Exec: wholeReport(a, r, explain.NewFriction, a.printFriction),
+		Exec: allSessionsReport(a, r, explain.NewFriction, a.printFriction),
 	}
 }
 
@@ -30,10 +30,10 @@ func (a *app) printFriction(f explain.Friction) error {
 	if len(f.Failures)+len(f.Waste)+len(f.Varying) == 0 {
 		a.printf("Nothing recurs in two or more.\n")
 	}
-	a.snags("Failures that recur", f.Failures)
-	a.snags("Waste that recurs", f.Waste)
+	a.printIssues("Failures that recur", f.Failures)
+	a.printIssues("Waste that recurs", f.Waste)
 	var varying []string
-	for _, s := range f.Varying[:min(len(f.Varying), maxSnags)] {
+	for _, s := range f.Varying[:min(len(f.Varying), maxIssues)] {
 		varying = append(varying, fmt.Sprintf("%s (%s)", s.Subject, text.Count(len(s.Sessions), "session")))
 	}
 	if len(varying) > 0 {
@@ -42,14 +42,14 @@ func (a *app) printFriction(f explain.Friction) error {
 	return a.footer(f.Footer)
 }
 
-func (a *app) snags(title string, snags []explain.RecurringIssue) {
-	if len(snags) > 0 {
+func (a *app) printIssues(title string, issues []explain.RecurringIssue) {
+	if len(issues) > 0 {
 		a.printf("\n## %s\n\n", title)
 	}
-	for _, s := range snags[:min(len(snags), maxSnags)] {
+	for _, s := range issues[:min(len(issues), maxIssues)] {
 		a.printf("%s\n", s.Line)
 	}
-	if len(snags) > maxSnags {
-		a.printf("\n(%d more with --json)\n", len(snags)-maxSnags)
+	if len(issues) > maxIssues {
+		a.printf("\n(%d more with --json)\n", len(issues)-maxIssues)
 	}
 }

@@ -14,7 +14,8 @@ import (
 func (a *app) grep() *ffcli.Command {
 	fs, r := reportFlags("")
 	var search recall.GrepOptions
-	fold, fixed := fs.Bool("i", false, "match in any case"), fs.Bool("F", false, "take the patterns as plain text")
+	fold := fs.Bool("i", false, "match in any case")
+	fixed := fs.Bool("F", false, "take the patterns as plain text")
 	countFlag(fs, &search.Context, "C", 0, 0, "show `N` lines around each hit")
 	countFlag(fs, &search.Limit, "limit", 50, 0, "keep the latest `N` hits, or with 0 all (default 50)")
 	fs.BoolVar(&search.Tools, "tools", false, "search calls and their results too")
@@ -22,7 +23,8 @@ func (a *app) grep() *ffcli.Command {
 		ShortUsage: "enforce grep PATTERN... [-i] [-F] [-C N] [--tools] [flags]", FlagSet: fs,
 		ShortHelp: "search what was said in past sessions",
 		LongHelp: "Prints the lines that match any of the regular expressions, the latest last, each with its session\n" +
-			"and turn. Without a hit, the exit code is 1. Put -- before a pattern that starts with a dash.\n\nExample: enforce grep -i 'rate limit' throttl --since 30d",
+			"and turn. Without a hit, the exit code is 1. Put -- before a pattern that starts with a dash.\n\n" +
+			"Example: enforce grep -i 'rate limit' throttl --since 30d",
 		Exec: func(_ context.Context, args []string) (err error) {
 			if len(args) == 0 {
 				return usageError("give a pattern to search for")
@@ -36,27 +38,27 @@ func (a *app) grep() *ffcli.Command {
 				found = recall.Grep(q, search)
 				return found, nil
 			}, func(found recall.Hits) error { return a.printHits(found, r.all, search.Context > 0) })
-			return verdictCode(err, len(found.Hits) > 0)
+			return exitUnlessPassed(err, len(found.Hits) > 0)
 		},
 	}
 }
 
-func (a *app) printHits(found recall.Hits, projects, apart bool) error {
+func (a *app) printHits(found recall.Hits, withProjects, withContext bool) error {
 	if len(found.Hits) == 0 {
 		a.printf("Nothing matches.\n")
 	}
 	for i, hit := range found.Hits {
-		s, first := hit.Session, i == 0 || hit.Session != found.Hits[i-1].Session
-		if last := found.Hits[max(i-1, 0)]; first {
+		s := hit.Session
+		if i == 0 || s != found.Hits[i-1].Session {
 			if i > 0 {
 				a.printf("\n")
 			}
 			a.printf("%s  %s  %s", s.Short, s.Agent, report.Minute(s.Start))
-			if projects {
+			if withProjects {
 				a.printf("  %s", s.Project)
 			}
 			a.printf("\n")
-		} else if apart && (hit.Time != last.Time || hit.In != last.In || hit.Line-len(hit.Before) != last.Line+len(last.After)+1) {
+		} else if withContext && !isAdjacent(found.Hits[i-1], hit) {
 			a.printf("--\n")
 		}
 		place := fmt.Sprintf("%s turn %d %s", s.Short, hit.Turn, hit.In)
@@ -69,4 +71,9 @@ func (a *app) printHits(found recall.Hits, projects, apart bool) error {
 		}
 	}
 	return a.footer(found.Footer)
+}
+
+// isAdjacent reports whether the lines around a hit follow straight on those around the one before.
+func isAdjacent(last, hit recall.Hit) bool {
+	return hit.Time == last.Time && hit.In == last.In && hit.Line-len(hit.Before) == last.Line+len(last.After)+1
 }

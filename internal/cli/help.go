@@ -10,7 +10,7 @@ import (
 	"github.com/peterbourgon/ff/v3/ffcli"
 )
 
-// helpVerb is reached only as "enforce help": dispatch turns "help VERB" into "VERB --help".
+// helpVerb is reached only as "enforce help": dispatch itself answers "help VERB".
 func (a *app) helpVerb() *ffcli.Command {
 	return &ffcli.Command{
 		ShortUsage: "enforce help [VERB]", FlagSet: flags(),
@@ -45,7 +45,7 @@ func (a *app) help(cmd *ffcli.Command) error {
 	rows := verbRows(cmd.Subcommands)
 	cmd.FlagSet.VisitAll(func(f *flag.Flag) {
 		value, usage := flag.UnquoteUsage(f)
-		rows = append(rows, []string{strings.TrimRight("  "+dashed(f)+" "+value, " "), usage})
+		rows = append(rows, []string{strings.TrimRight("  "+dashedName(f)+" "+value, " "), usage})
 	})
 	if len(rows) > 0 {
 		a.printf("\n")

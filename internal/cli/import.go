@@ -10,7 +10,7 @@ import (
 )
 
 func (a *app) importRules() *ffcli.Command {
-	var s scope
+	var s targetFlags
 	fs := flags()
 	s.register(fs, false)
 	private := fs.Bool("private", false, "add to the private rules, not the noise rules")

@@ -1,20 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"os/exec"
 	"path/filepath"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/installer"
 	"enforce/internal/setup"
-	"enforce/internal/text"
 )
 
 func (a *app) install() *ffcli.Command {
-	var s scope
+	var s targetFlags
 	fs := flags()
 	s.register(fs, true)
 	return &ffcli.Command{
@@ -23,13 +20,13 @@ func (a *app) install() *ffcli.Command {
 		LongHelp: "Merges the hooks into the agent's settings after a backup, writes the default policy or brings\n" +
 			"its defaults up to date, and copies the executables under your home folder. It is safe to run again.\n" +
 			"Without --agent it is for Claude Code.\n\nExample: enforce install --agent codex --dry-run",
-		Exec: bare(func(ctx context.Context) error {
+		Exec: withoutOperands(func(ctx context.Context) error {
 			return a.runInstall(ctx, s)
 		}),
 	}
 }
 
-func (a *app) runInstall(ctx context.Context, s scope) error {
+func (a *app) runInstall(ctx context.Context, s targetFlags) error {
 	t, err := a.target(s)
 	if err != nil {
 		return err
@@ -58,22 +55,4 @@ func (a *app) runInstall(ctx context.Context, s scope) error {
 	}
 	a.printf("Next: enforce status\n")
 	return nil
-}
-
-// applyWithPrograms is [app.apply] for changes that name the installed executables. It first brings those up to date, unless a change will be refused.
-func (a *app) applyWithPrograms(t installer.Target, dryRun bool, changes ...*installer.Change) (changed bool, err error) {
-	programs, err := setup.PlanPrograms(t.User)
-	err = cmp.Or(installer.Vet(changes...), err)
-	if err != nil {
-		return false, err
-	}
-	if n := programs.Count(); n > 0 && dryRun {
-		a.printf("Would copy %s to %s\n", text.Count(n, "executable"), t.User.Short(t.User.Bin))
-	} else if n > 0 {
-		if err := programs.Copy(); err != nil {
-			return false, err
-		}
-		a.printf("Copied %s to %s\n", text.Count(n, "executable"), t.User.Short(t.User.Bin))
-	}
-	return a.apply(t, dryRun, changes...)
 }

@@ -4,13 +4,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
 	"enforce/installer"
-	"enforce/internal/instructions"
-	"enforce/internal/pack"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/audit"
@@ -39,29 +36,21 @@ func (a *app) instructionsAblate() *ffcli.Command {
 	return auditVerb(a, "ablate", "plan a test of which rules matter", long, audit.Report.Ablation, a.showAblation)
 }
 
-func (a *app) loadInstructions(ctx context.Context) (*instructions.Set, *pack.Repo, error) {
-	project := a.project()
-	repo, err := pack.Open(ctx, project)
-	if err != nil {
-		return nil, nil, err
-	}
-	return instructions.Load(project, slices.DeleteFunc(slices.Clone(repo.AllPaths()), func(name string) bool { return !strings.HasSuffix(name, ".md") || repo.Hides(name) })), repo, nil
-}
-
-// auditVerb makes a verb whose report is drawn from the audit.
-func auditVerb[T any](a *app, name, short, long string, draw func(audit.Report) T, show func(T) error) *ffcli.Command {
-	fs, r := flags(), &reporting{}
+// auditVerb makes a verb whose report is derived from the audit.
+func auditVerb[T any](a *app, name, short, long string, derive func(audit.Report) T, show func(T) error) *ffcli.Command {
+	fs := flags()
+	r := &reportOptions{}
 	sinceFlag(fs, &r.from, "")
 	jsonFlag(fs, &r.asJSON)
 	return &ffcli.Command{
 		ShortUsage: "enforce instructions " + name + " [--since SPAN] [--json]", FlagSet: fs, ShortHelp: short,
 		LongHelp: long + "\n\nExample: enforce instructions " + name + " --since 30d",
-		Exec: bare(func(ctx context.Context) error {
-			set, repo, err := a.loadInstructions(ctx)
+		Exec: withoutOperands(func(ctx context.Context) error {
+			set, repo, err := audit.LoadInstructions(ctx, a.project())
 			if err != nil {
 				return err
 			}
-			return runReport(a, r, func(q report.Query) (T, error) { return draw(audit.New(ctx, q, set, repo)), nil }, show)
+			return runReport(a, r, func(q report.Query) (T, error) { return derive(audit.New(ctx, q, set, repo)), nil }, show)
 		}),
 	}
 }
@@ -73,7 +62,9 @@ func (a *app) showAudit(found audit.Report) error {
 	}
 	rows := [][]string{{"FILE", "TOKENS", "RULES", "PER WEEK", "LOADED BY"}}
 	for _, f := range found.Files {
-		name, week, readers := f.Path, "unknown", privacy.Join(f.Agents(), ", ")
+		name := f.Path
+		week := "unknown"
+		readers := privacy.Join(f.Agents(), ", ")
 		if f.Links != nil {
 			name += " (also " + privacy.Join(f.Links, ", ") + ")"
 		}
@@ -100,23 +91,26 @@ func (a *app) showAudit(found audit.Report) error {
 		stale = append(stale, cells(s.Where(), s.Name, s.Why))
 	}
 	for _, b := range found.Broken {
-		broken = append(broken, cells(b.Where(), b.Text.Clip(100)),
-			[]string{"", fmt.Sprintf("%s in %s; last in %s, %s: %s", text.Count(b.Count, "time"), text.Count(b.Sessions, "session"), b.Session, report.Minute(b.Time), b.Call)})
+		often := fmt.Sprintf("%s in %s; last in %s, %s: %s",
+			text.Count(b.Count, "time"), text.Count(b.Sessions, "session"), b.Session, report.Minute(b.Time), b.Call)
+		broken = append(broken, cells(b.Where(), b.Text.Clip(100)), cells("", often))
 	}
 	a.section("Stale", stale)
 	a.section("Broken", broken)
-	a.section("Duplicates", repeatRows(found.Duplicates))
+	a.section("Duplicates", duplicateRows(found.Duplicates))
 	if len(found.Stale)+len(found.Broken)+len(found.Duplicates) == 0 {
 		a.printf("\nFound no duplicate, stale or broken rule.")
 	}
-	a.printf("\nFor %d of %s, enforce cannot tell whether they are followed or needed.\n", len(found.CannotTell), text.Count(found.Rules, "rule"))
+	a.printf("\nFor %d of %s, enforce cannot tell whether they are followed or needed.\n",
+		len(found.CannotTell), text.Count(found.Rules, "rule"))
 	return a.footer(found.Footer)
 }
 
-// repeatRows cuts short the list for a file that is largely a copy of another.
-func repeatRows(repeats []audit.DuplicateRule) [][]string {
+// duplicateRows cuts short the list for a file that is largely a copy of another.
+func duplicateRows(repeats []audit.DuplicateRule) [][]string {
 	var rows [][]string
-	alike, omitted := map[[3]privacy.Text]int{}, 0
+	alike := map[[3]privacy.Text]int{}
+	omitted := 0
 	for _, d := range repeats {
 		kind := [3]privacy.Text{d.File, d.Of.File, d.Stays}
 		alike[kind]++
@@ -168,8 +162,8 @@ func (a *app) showAblation(p audit.AblationPlan) error {
 	return a.footer(p.Footer)
 }
 
-// removal is what `instructions apply` did, or with DryRun would do.
-type removal struct {
+// duplicateRemoval is what `instructions apply` did, or with DryRun would do.
+type duplicateRemoval struct {
 	DryRun  bool                  `json:"dry_run"`
 	Removed []audit.DuplicateRule `json:"removed"`
 	Kept    []audit.DuplicateRule `json:"kept"`
@@ -185,22 +179,22 @@ func (a *app) instructionsApply() *ffcli.Command {
 		LongHelp: "Removes a rule only if every agent that reads it also gets the same words with the same meaning.\n" +
 			"Where that is not sure, the rule stays, as do all other bytes.\n\n" +
 			"Example: enforce instructions apply --dry-run",
-		Exec: bare(func(ctx context.Context) error {
-			set, _, err := a.loadInstructions(ctx)
+		Exec: withoutOperands(func(ctx context.Context) error {
+			set, _, err := audit.LoadInstructions(ctx, a.project())
 			if err != nil {
 				return err
 			}
-			t, duplicates := installer.Target{Root: set.Root, User: a.project().User}, set.Duplicates(ctx)
-			changes, err := planRemoval(t, set, duplicates)
+			t := installer.Target{Root: set.Root, User: a.project().User}
+			duplicates := set.Duplicates(ctx)
+			changes, err := audit.PlanRemoval(t, set, duplicates)
 			if err != nil {
 				return err
 			}
-			if _, err := a.besideJSON(*asJSON).apply(t, *dryRun, changes...); err != nil {
+			if _, err := a.changeReporter(*asJSON).apply(t, *dryRun, changes...); err != nil {
 				return err
 			}
-			done := removal{*dryRun, audit.DescribeDuplicates(a.secrets(), duplicates), audit.DescribeDuplicates(a.secrets(), duplicates)}
-			done.Removed = slices.DeleteFunc(done.Removed, func(d audit.DuplicateRule) bool { return !d.Removable })
-			done.Kept = slices.DeleteFunc(done.Kept, func(d audit.DuplicateRule) bool { return d.Removable })
+			done := duplicateRemoval{DryRun: *dryRun}
+			done.Removed, done.Kept = splitByRemovable(audit.DescribeDuplicates(a.secrets(), duplicates))
 			switch {
 			case *asJSON:
 				return a.json(done)
@@ -209,22 +203,14 @@ func (a *app) instructionsApply() *ffcli.Command {
 			case len(changes) == 0:
 				a.printf("There is no exact duplicate to remove.\n")
 			}
-			a.section("Left for you to judge", repeatRows(done.Kept))
+			a.section("Left for you to judge", duplicateRows(done.Kept))
 			return nil
 		}),
 	}
 }
 
-func planRemoval(t installer.Target, set *instructions.Set, duplicates []instructions.Duplicate) ([]*installer.Change, error) {
-	var changes []*installer.Change
-	for _, f := range set.Files {
-		if rules := instructions.Removable(f, duplicates); rules != nil {
-			change, err := t.Edit(f.Real, func(saved []byte) ([]byte, error) { return f.Without(saved, rules) }, "removed "+text.Count(len(rules), "duplicate rule"))
-			if err != nil {
-				return nil, err
-			}
-			changes = append(changes, change)
-		}
-	}
-	return changes, nil
+func splitByRemovable(duplicates []audit.DuplicateRule) (removable, others []audit.DuplicateRule) {
+	removable = slices.DeleteFunc(slices.Clone(duplicates), func(d audit.DuplicateRule) bool { return !d.Removable })
+	others = slices.DeleteFunc(duplicates, func(d audit.DuplicateRule) bool { return d.Removable })
+	return removable, others
 }

@@ -2,32 +2,30 @@ package cli
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/internal/disk"
 	"enforce/internal/privacy"
 	"enforce/internal/report"
 	"enforce/internal/report/hooklog"
 	"enforce/internal/session"
-	"enforce/policy"
 )
 
-// patience is how long a command waits for the hooks to let go of the state.
-const patience = 2 * time.Second
+// stateLockTimeout is how long a command waits for the hooks to let go of the state.
+const stateLockTimeout = 2 * time.Second
 
 func (a *app) log() *ffcli.Command {
-	fs, r := scopeFlags("")
+	fs, r := reportFlagsWithoutAgent("")
 	sessionID := fs.String("session", "", "only the session whose id starts with `ID`")
 	return &ffcli.Command{
 		ShortUsage: "enforce log [--since 7d] [--all] [--json]", FlagSet: fs,
 		ShortHelp: "list what the hooks decided, and their errors",
-		LongHelp:  "Lists each denial, question and piece of advice, oldest first. Calls that passed are not logged.\n\nExample: enforce log --since 1h",
-		Exec: bare(func(context.Context) error {
+		LongHelp: "Lists each denial, question and piece of advice, oldest first. Calls that passed are not logged.\n\n" +
+			"Example: enforce log --since 1h",
+		Exec: withoutOperands(func(context.Context) error {
 			entries, err := a.readLog(r.all)
 			if err != nil {
 				return err
@@ -49,30 +47,13 @@ func (a *app) log() *ffcli.Command {
 	}
 }
 
-// stateDirs returns the project's state folder, or those of all projects.
-func stateDirs(project *policy.Project, all bool) (dirs []string, err error) {
-	if project.StateDir == "" {
-		return nil, policy.ErrNoHome
-	} else if !all {
-		return []string{project.StateDir}, nil
-	}
-	folders, err := os.ReadDir(project.User.State)
-	if err != nil && !disk.Missing(err) {
-		return nil, err
-	}
-	for _, folder := range folders {
-		dirs = append(dirs, project.User.State+"/"+folder.Name())
-	}
-	return dirs, nil
-}
-
 func (a *app) hookLog(all bool) (hooklog.StoredLog, error) {
 	project := a.project()
-	dirs, err := stateDirs(project, all)
+	dirs, err := hooklog.StateDirs(project, all)
 	if err != nil {
 		return hooklog.StoredLog{}, err
 	}
-	return hooklog.Read(project.User, dirs, patience)
+	return hooklog.Read(project.User, dirs, stateLockTimeout)
 }
 
 // readLog returns the entries, and tells the user of any that may be missing.

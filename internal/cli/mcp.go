@@ -24,7 +24,7 @@ func (a *app) mcp() *ffcli.Command {
 		ShortHelp: "serve recall, the reports and saved output to an agent, over MCP",
 		LongHelp: "A server on standard input and output, for a client to start. Its tools only read: past sessions, the\n" +
 			"reports, doctor, context packs, check and saved output.\n\nExample: claude mcp add enforce -- enforce mcp",
-		Exec: bare(func(ctx context.Context) error {
+		Exec: withoutOperands(func(ctx context.Context) error {
 			a.dir = disk.Clean(disk.Abs(a.dir, *dir))
 			if !disk.IsDir(disk.OS{}, a.dir) {
 				return fmt.Errorf("there is no folder %s", a.dir)
@@ -33,7 +33,7 @@ func (a *app) mcp() *ffcli.Command {
 			if err != nil {
 				return fmt.Errorf("find this executable: %w", err)
 			}
-			a.tree = a.project().Worktree // before any calls run side by side
+			a.worktree = a.project().Worktree // before any calls run side by side
 			config := mcp.Config{Version: version.Current(), Executable: self, Dir: a.dir, Secrets: a.freshSecrets}
 			if *allowRun {
 				config.Refusal = a.commandRefusals()

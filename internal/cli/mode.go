@@ -40,11 +40,13 @@ func (a *app) mode() *ffcli.Command {
 				return fmt.Errorf("save the mode: %w", err)
 			}
 			a.printf("The mode is %s for you in %s.\n", mode, project.User.Short(project.Main))
-			if now := a.project().Config; now.Mode != mode {
+			now := a.project().Config
+			switch {
+			case now.Mode != mode:
 				a.printf("Note: %s=%s overrides it while that is set.\n", now.ModeFrom, now.Mode)
-			} else if mode == policy.Audit {
+			case mode == policy.Audit:
 				a.printf("Next: work as usual, then see what the hooks would have done with `enforce log`\n")
-			} else if mode == policy.ReadOnly {
+			case mode == policy.ReadOnly:
 				a.printf("Next: have the agent plan, then let it work with `enforce mode on`\n")
 			}
 			return nil

@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"os"
+
+	"golang.org/x/term"
+
 	"errors"
 	"fmt"
 	"strings"
@@ -10,8 +14,8 @@ import (
 	"enforce/internal/text"
 )
 
-// shown makes a part of a result safe to print: it has no secret, and cannot steer the terminal.
-func (a *app) shown(s string) string {
+// printable makes a part of a result safe to print: it has no secret, and cannot steer the terminal.
+func (a *app) printable(s string) string {
 	if a.verbatim {
 		return text.Plain(s)
 	}
@@ -20,8 +24,8 @@ func (a *app) shown(s string) string {
 
 // printf writes a result.
 func (a *app) printf(format string, args ...any) {
-	if _, err := fmt.Fprint(a.Stdout, a.shown(fmt.Sprintf(format, args...))); err != nil {
-		a.unwritten = err
+	if _, err := fmt.Fprint(a.Stdout, a.printable(fmt.Sprintf(format, args...))); err != nil {
+		a.writeErr = err
 	}
 }
 
@@ -38,22 +42,23 @@ func (a *app) table(rows [][]string) error {
 	var out strings.Builder
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		shown := make([]string, len(row))
+		safe := make([]string, len(row))
 		for i, cell := range row {
-			shown[i] = a.shown(cell)
+			safe[i] = a.printable(cell)
 		}
-		fmt.Fprintln(w, strings.Join(shown, "\t"))
+		fmt.Fprintln(w, strings.Join(safe, "\t"))
 	}
 	err := w.Flush()
 	var trimmed []byte // of the padding before an empty last cell
 	for line := range strings.Lines(out.String()) {
-		trimmed = append(append(trimmed, strings.TrimRight(line, " \n")...), '\n')
+		trimmed = append(trimmed, strings.TrimRight(line, " \n")...)
+		trimmed = append(trimmed, '\n')
 	}
 	_, writeErr := a.Stdout.Write(trimmed)
 	return errors.Join(err, writeErr)
 }
 
-// warn tells of something that went wrong. What it quotes is scrubbed.
+// warn prints a problem to stderr. What it quotes is scrubbed.
 func (a *app) warn(format string, args ...any) {
 	fmt.Fprintln(a.Stderr, "enforce:", a.secrets().Scrub(fmt.Sprintf(format, args...)))
 }
@@ -84,20 +89,28 @@ func alignRight(rows [][]string, columns ...int) [][]string {
 	return rows
 }
 
-func clock(t time.Time) string { return t.Local().Format(time.TimeOnly) }
+func timeOfDay(t time.Time) string { return t.Local().Format(time.TimeOnly) }
 
-// result prints a report as JSON, or else through show.
-func result[T any](a *app, asJSON bool, made T, show func(T) error) error {
+// printResult prints a report as JSON, or else through show.
+func printResult[T any](a *app, asJSON bool, made T, show func(T) error) error {
 	if asJSON {
 		return a.json(made)
 	}
 	return show(made)
 }
 
-// verdictCode makes a verb that has printed its result exit 1 if that is a no.
-func verdictCode(err error, passed bool) error {
+// exitUnlessPassed takes the error of printing a result, and makes the verb exit 1 if its test was not passed.
+func exitUnlessPassed(err error, passed bool) error {
 	if err == nil && !passed {
 		return exitCode(1)
 	}
 	return err
+}
+
+// asTerminal returns a stream as a file if it is a terminal, or else nil.
+func asTerminal(stream any) *os.File {
+	if file, ok := stream.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return file
+	}
+	return nil
 }

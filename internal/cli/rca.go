@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -48,8 +49,10 @@ func (a *app) printRCA(r explain.RCA) error {
 		if l.Resolved {
 			end = "It passed later."
 		}
-		a.section(fmt.Sprintf("Loop: %d attempts, %s", l.Attempts, l.Kind), append(callRows([]timeline.Call{l.First}, false), callRows([]timeline.Call{l.Last}, true)...))
-		a.printf("  It took %s and %s, which cost %s. %s\n", l.Last.Time.Sub(l.First.Time).Round(time.Second), text.Count(l.Requests, "request"), l.Cost, end)
+		rows := slices.Concat(callRows([]timeline.Call{l.First}, false), callRows([]timeline.Call{l.Last}, true))
+		a.section(fmt.Sprintf("Loop: %d attempts, %s", l.Attempts, l.Kind), rows)
+		took := l.Last.Time.Sub(l.First.Time).Round(time.Second)
+		a.printf("  It took %s and %s, which cost %s. %s\n", took, text.Count(l.Requests, "request"), l.Cost, end)
 	}
 	var reverts [][]string
 	for _, revert := range r.Reverts {
@@ -68,7 +71,7 @@ func callRows(calls []timeline.Call, withErrors bool) [][]string {
 		if c.Subagent {
 			c.Label = "(subagent) " + c.Label
 		}
-		rows = append(rows, cells("#"+strconv.Itoa(c.Number), clock(c.Time), c.Outcome, c.Label))
+		rows = append(rows, cells("#"+strconv.Itoa(c.Number), timeOfDay(c.Time), c.Outcome, c.Label))
 		if withErrors && c.Error != "" {
 			rows = append(rows, cells("", "", "", "> "+c.Error))
 		}

@@ -38,7 +38,8 @@ func (a *app) printReceipt(r spend.Receipt) error {
 	if r.Session.LacksResults {
 		return a.footer(r.Footer)
 	}
-	a.printf("%s for %s and %s tokens, at list prices. The split is an estimate.\n", r.Totals.Cost, text.Count(r.Totals.Requests, "request"), text.Tokens(r.Totals.Total()))
+	a.printf("%s for %s and %s tokens, at list prices. The split is an estimate.\n",
+		r.Totals.Cost, text.Count(r.Totals.Requests, "request"), text.Tokens(r.Totals.Total()))
 	var causes [][]string
 	for _, c := range r.Causes {
 		var note privacy.Text
@@ -50,13 +51,13 @@ func (a *app) printReceipt(r spend.Receipt) error {
 	a.section("By cause", alignRight(causes, 1, 2))
 	var costliest [][]string
 	for _, m := range r.Costliest {
-		costliest = append(costliest, cells(m.Cost, text.Tokens(m.Tokens), "x "+strconv.Itoa(m.Requests), describeMoment(m)))
+		costliest = append(costliest, cells(m.Cost, text.Tokens(m.Tokens), "x "+strconv.Itoa(m.Requests), describeEvent(m)))
 	}
 	a.section("Costliest results (tokens x the requests that carried them)", alignRight(costliest, 0, 1))
 	a.printContext(r)
 	var timeline [][]string
 	for _, m := range r.Timeline {
-		row := cells(m.Time.Local().Format("01-02 15:04:05"), text.Tokens(m.Context), text.Tokens(m.Tokens), m.Cost, describeMoment(m))
+		row := cells(m.Time.Local().Format("01-02 15:04:05"), text.Tokens(m.Context), text.Tokens(m.Tokens), m.Cost, describeEvent(m))
 		if m.Context == 0 { // no request carried it
 			row[1], row[3] = "", ""
 		}
@@ -66,7 +67,7 @@ func (a *app) printReceipt(r spend.Receipt) error {
 	return a.footer(r.Footer)
 }
 
-func describeMoment(m cost.ContextEvent) privacy.Text {
+func describeEvent(m cost.ContextEvent) privacy.Text {
 	line := m.Text.Clip(100)
 	switch {
 	case m.Kind == "prompt":
@@ -108,7 +109,9 @@ func (a *app) printContext(r spend.Receipt) {
 
 // sparkline draws some sizes in at most width characters.
 func sparkline(sizes []int, width int) string {
-	levels, columns, peak := []rune("▁▂▃▄▅▆▇█"), min(len(sizes), width), max(slices.Max(sizes), 1)
+	levels := []rune("▁▂▃▄▅▆▇█")
+	columns := min(len(sizes), width)
+	peak := max(slices.Max(sizes), 1)
 	var chart []rune
 	for i := range columns {
 		size := slices.Max(sizes[i*len(sizes)/columns : (i+1)*len(sizes)/columns])

@@ -1,33 +1,28 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/peterbourgon/ff/v3/ffcli"
 
-	"enforce/internal/disk"
+	"enforce/installer"
 	"enforce/internal/repair"
 	"enforce/internal/report"
 	"enforce/internal/report/spend"
-	"enforce/internal/setup"
 	"enforce/internal/text"
 	"enforce/policy"
 )
 
 type repairFlags struct {
-	scope
+	targetFlags
 	undo, stricter bool
 }
 
-// repairs is what a run of repair found and did.
-type repairs struct {
+// repairResult is what a run of repair found and did.
+type repairResult struct {
 	Waste    spend.Waste      `json:"waste"`
 	Verdicts []repair.Verdict `json:"verdicts"`
 	repair.Step
@@ -37,7 +32,9 @@ type repairs struct {
 }
 
 func (a *app) repair() *ffcli.Command {
-	fs, r, f := flags(), &reporting{}, &repairFlags{}
+	fs := flags()
+	r := &reportOptions{}
+	f := &repairFlags{}
 	dryRunFlag(fs, &f.dryRun)
 	fs.BoolVar(&f.followLinks, "follow-links", false, "accept a config that is a link to somewhere outside the project")
 	fs.BoolVar(&f.undo, "undo", false, "take back the repair of CAUSE, or the latest one")
@@ -54,25 +51,29 @@ func (a *app) repair() *ffcli.Command {
 				return err
 			}
 			project := a.project()
-			return runOnLogs(a, r, func(q report.Query) (done repairs, err error) {
+			return runOnLogs(a, r, func(q report.Query) (done repairResult, err error) {
 				done.record, err = repair.Load(project.StateDir)
 				if err != nil {
 					return done, err
 				}
-				site := repair.Open(q, done.record, project, time.Now())
-				done.Waste, done.Verdicts, done.DryRun = site.Recent, site.Verdicts, f.dryRun
-				done.Step, err = plan(site)
+				planner := repair.NewPlanner(q, done.record, project, time.Now())
+				done.Waste = planner.Recent
+				done.Verdicts = planner.Verdicts
+				done.DryRun = f.dryRun
+				done.Step, err = plan(planner)
 				if err != nil || !r.asJSON {
 					return done, err
 				}
-				return done, a.besideJSON(true).applyRepair(project, f.scope, done)
-			}, func(done repairs) error { return a.printRepairs(project, f.scope, done, len(args) == 0 && !f.undo) })
+				return done, a.changeReporter(true).applyRepair(project, f.targetFlags, done)
+			}, func(done repairResult) error {
+				return a.printRepairs(project, f.targetFlags, done, len(args) == 0 && !f.undo)
+			})
 		},
 	}
 }
 
 // planRepair turns the command line into the step that it asks for.
-func (a *app) planRepair(typed string, f *repairFlags) (func(*repair.Site) (repair.Step, error), error) {
+func (a *app) planRepair(typed string, f *repairFlags) (func(*repair.Planner) (repair.Step, error), error) {
 	auto := strings.EqualFold(typed, "auto")
 	cause, err := repair.ParseCause(typed)
 	switch {
@@ -81,67 +82,36 @@ func (a *app) planRepair(typed string, f *repairFlags) (func(*repair.Site) (repa
 	case f.stricter && (cause == "" || f.undo):
 		return nil, usageError("--stricter goes with a cause, and without --undo")
 	case f.undo:
-		return func(s *repair.Site) (repair.Step, error) { return s.Undo(cause) }, nil
+		return func(s *repair.Planner) (repair.Step, error) { return s.Undo(cause) }, nil
 	case auto:
-		return func(s *repair.Site) (repair.Step, error) {
+		return func(s *repair.Planner) (repair.Step, error) {
 			decisions, err := a.decisions(false)
 			return s.Auto(decisions), err
 		}, nil
 	case typed == "":
-		return func(*repair.Site) (repair.Step, error) {
+		return func(*repair.Planner) (repair.Step, error) {
 			return repair.Step{Next: "see the next step with `enforce repair auto --dry-run`"}, nil
 		}, nil
 	}
-	return func(s *repair.Site) (repair.Step, error) { return s.Fix(cause, f.stricter) }, nil
+	return func(s *repair.Planner) (repair.Step, error) { return s.Fix(cause, f.stricter) }, nil
 }
 
-// applyRepair writes the record before the config, so that no line is ever there that --undo does not know of.
-func (a *app) applyRepair(project *policy.Project, s scope, done repairs) error {
-	r := done.Repair
-	if r == nil {
+func (a *app) applyRepair(project *policy.Project, s targetFlags, done repairResult) error {
+	if done.Repair == nil {
 		return nil
 	}
 	t, err := a.target(s)
 	if err != nil {
 		return err
 	}
-	if r.Action == repair.Tightened && r.Tier > 0 && setup.InstalledAgents(t) == "" {
-		return errors.New("the hooks are not installed here, so a limit would do nothing; run `enforce install` first")
-	} else if r.Action == repair.Tightened && r.Tier > 0 && !project.Config.Mode.Acts() {
-		return fmt.Errorf("the mode is %s, so a limit would do nothing; run `enforce mode on` first", project.Config.Mode)
+	writer := repair.Writer{Project: project, Target: t, DryRun: s.dryRun, Apply: func(t installer.Target, change *installer.Change) error {
+		_, err := a.apply(t, s.dryRun, change)
+		return err
+	}}
+	if err := writer.Write(done.record, done.Repair); err != nil || s.dryRun {
+		return err
 	}
-	// A worktree may borrow the main checkout's policy, which a config of its own would end.
-	r.Root = cmp.Or(disk.Parent(project.Policy), project.Main)
-	roots := []string{r.Root}
-	if r.Action == repair.Undone {
-		roots = append(roots, slices.DeleteFunc(done.record.Roots(r.Cause), func(root string) bool { return root == r.Root })...)
-	}
-	configure := func() error {
-		for _, t.Root = range roots {
-			change, err := t.Configure(r.Tag(), r.Settings)
-			if err != nil {
-				return err
-			}
-			if t.Root != project.Root {
-				change.Name = t.User.Short(t.PolicyDir() + "/" + policy.ConfigFile)
-			}
-			if _, err := a.apply(t, s.dryRun, change); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	if s.dryRun {
-		return configure()
-	}
-	if err := done.record.With(*r).Save(project.StateDir); err != nil {
-		return fmt.Errorf("record the repair: %w", err)
-	}
-	if err := configure(); err != nil {
-		return errors.Join(err, done.record.Save(project.StateDir))
-	}
-	for _, setting := range r.Settings {
-		key, _, _ := strings.Cut(setting, " ")
+	for _, key := range done.Repair.Keys() {
 		if name := policy.Variable(key); a.Getenv(name) != "" {
 			a.warn("%s overrides %s while it is set", name, key)
 		}
@@ -149,8 +119,9 @@ func (a *app) applyRepair(project *policy.Project, s scope, done repairs) error 
 	return nil
 }
 
-func (a *app) printRepairs(project *policy.Project, s scope, done repairs, survey bool) error {
-	if w := done.Waste; survey {
+func (a *app) printRepairs(project *policy.Project, s targetFlags, done repairResult, withWaste bool) error {
+	if withWaste {
+		w := done.Waste
 		a.printf("The last 14 days: %s in %s.\n", w.Cost, text.Count(w.Sessions, "session"))
 		var rows [][]string
 		for _, c := range w.Causes {

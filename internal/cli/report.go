@@ -16,27 +16,28 @@ import (
 	"enforce/internal/session"
 )
 
-// reporting is the flags that every report takes.
-type reporting struct {
+// reportOptions is the flags that every report takes, and how its verb runs it.
+type reportOptions struct {
 	all, asJSON bool
-	from        since
+	from        sinceValue
 	agent       string
 	// readOnly is for a report that promises to write no file, not even the cache.
 	readOnly bool
-	// ownJSON is for one that prints its JSON itself.
-	ownJSON bool
+	// printsOwnJSON is for one that prints its JSON itself.
+	printsOwnJSON bool
 }
 
 // reportFlags registers them. span is the default of --since, or "" for all time.
-func reportFlags(span string) (*flag.FlagSet, *reporting) {
-	fs, r := scopeFlags(span)
+func reportFlags(span string) (*flag.FlagSet, *reportOptions) {
+	fs, r := reportFlagsWithoutAgent(span)
 	logAgentFlag(fs, &r.agent)
 	return fs, r
 }
 
-// scopeFlags registers all but --agent.
-func scopeFlags(span string) (*flag.FlagSet, *reporting) {
-	fs, r := flags(), &reporting{}
+// reportFlagsWithoutAgent registers all but --agent.
+func reportFlagsWithoutAgent(span string) (*flag.FlagSet, *reportOptions) {
+	fs := flags()
+	r := &reportOptions{}
 	sinceFlag(fs, &r.from, span)
 	fs.BoolVar(&r.all, "all", false, "cover every project")
 	jsonFlag(fs, &r.asJSON)
@@ -44,7 +45,7 @@ func scopeFlags(span string) (*flag.FlagSet, *reporting) {
 }
 
 // agents reads --agent, which is one name or several with commas. A variant's sessions count as its agent's.
-func (r *reporting) agents() ([]privacy.Text, error) {
+func (r *reportOptions) agents() ([]privacy.Text, error) {
 	names := strings.Fields(strings.ReplaceAll(strings.ToLower(r.agent), ",", " "))
 	for i, name := range names {
 		names[i] = agents.BaseName(name)
@@ -66,29 +67,29 @@ func (r *reporting) agents() ([]privacy.Text, error) {
 }
 
 // runReport makes a report and prints it as JSON, or else through show. All of its text is [privacy.Text].
-func runReport[T any](a *app, r *reporting, build func(report.Query) (T, error), show func(T) error) error {
+func runReport[T any](a *app, r *reportOptions, build func(report.Query) (T, error), show func(T) error) error {
 	made, err := fromLogs(a, r, build)
 	if err != nil {
 		return err
 	}
 	a.verbatim = true
-	if r.asJSON && !r.ownJSON {
+	if r.asJSON && !r.printsOwnJSON {
 		return a.reportJSON(made)
 	}
 	return show(made)
 }
 
 // runOnLogs is [runReport] for a result that has other text too, and so is scrubbed as it is printed.
-func runOnLogs[T any](a *app, r *reporting, build func(report.Query) (T, error), show func(T) error) error {
+func runOnLogs[T any](a *app, r *reportOptions, build func(report.Query) (T, error), show func(T) error) error {
 	made, err := fromLogs(a, r, build)
 	if err != nil {
 		return err
 	}
-	return result(a, r.asJSON, made, show)
+	return printResult(a, r.asJSON, made, show)
 }
 
 // fromLogs opens the agents' logs, and returns what build makes of them.
-func fromLogs[T any](a *app, r *reporting, build func(report.Query) (T, error)) (made T, err error) {
+func fromLogs[T any](a *app, r *reportOptions, build func(report.Query) (T, error)) (made T, err error) {
 	agents, err := r.agents()
 	if err != nil {
 		return made, err
@@ -121,15 +122,15 @@ func (a *app) warnOfEach(problems []error) {
 	}
 }
 
-// wholeReport is the Exec of a report on all the sessions that the flags cover.
-func wholeReport[T any](a *app, r *reporting, build func(report.Query) T, show func(T) error) runner {
-	return bare(func(context.Context) error {
+// allSessionsReport is the Exec of a report on all the sessions that the flags cover.
+func allSessionsReport[T any](a *app, r *reportOptions, build func(report.Query) T, show func(T) error) execFunc {
+	return withoutOperands(func(context.Context) error {
 		return runReport(a, r, func(q report.Query) (T, error) { return build(q), nil }, show)
 	})
 }
 
 // sessionReport is the Exec of a report on the session that its operand names.
-func sessionReport[T any](a *app, r *reporting, build func(report.Query, *session.Session) T, show func(T) error) runner {
+func sessionReport[T any](a *app, r *reportOptions, build func(report.Query, *session.Session) T, show func(T) error) execFunc {
 	return func(_ context.Context, args []string) error {
 		if err := noOperands(args[min(len(args), 1):]); err != nil {
 			return err
@@ -153,8 +154,8 @@ func (a *app) footer(f report.Footer) error {
 	return nil
 }
 
-// asideFooter is for output that is to be pasted or piped, and so has nothing but the result.
-func (a *app) asideFooter(f report.Footer) {
+// footerToStderr prints the caveats to stderr, for output that is to be pasted or piped.
+func (a *app) footerToStderr(f report.Footer) {
 	for _, note := range f.Caveats() {
 		fmt.Fprintln(a.Stderr, "enforce:", note)
 	}
@@ -164,8 +165,8 @@ func (a *app) sessionHeading(s report.SessionRef) {
 	a.printf("Session %s (%s) in %s, started %s\n", s.Short, s.Agent, s.Project, report.Minute(s.Start))
 }
 
-// onlyOne refuses a command line that asks for two forms of output.
-func onlyOne(r *reporting, other *bool, name string, exec runner) runner {
+// exclusiveWithJSON refuses a command line that asks for two forms of output.
+func exclusiveWithJSON(r *reportOptions, other *bool, name string, exec execFunc) execFunc {
 	return func(ctx context.Context, args []string) error {
 		if r.asJSON && *other {
 			return usageError("give --json or --" + name + ", not both")

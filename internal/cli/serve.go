@@ -42,7 +42,7 @@ func (a *app) serve() *ffcli.Command {
 		ShortHelp: "show the reports in a browser",
 		LongHelp: "Serves a dashboard of spend, sessions, written files, friction and the hooks' decisions, on this\n" +
 			"machine only. Open the URL that it prints; Ctrl-C ends it.\n\nExample: enforce serve --all --since 30d",
-		Exec: bare(func(ctx context.Context) error {
+		Exec: withoutOperands(func(ctx context.Context) error {
 			switch {
 			case dir == "":
 				return a.serveDashboard(ctx, r, int(port))
@@ -54,7 +54,7 @@ func (a *app) serve() *ffcli.Command {
 	}
 }
 
-func (a *app) serveDashboard(ctx context.Context, r *reporting, port int) error {
+func (a *app) serveDashboard(ctx context.Context, r *reportOptions, port int) error {
 	q, err := fromLogs(a, r, func(q report.Query) (report.Query, error) { return q, nil })
 	if err != nil {
 		return err
@@ -71,7 +71,9 @@ func (a *app) serveDashboard(ctx context.Context, r *reporting, port int) error 
 	ctx, stop := untilInterrupted(ctx)
 	defer stop()
 	if r.asJSON {
-		err = encodeUnscrubbed(a.Stdout, map[string]string{"url": server.URL()}) // its token must arrive whole
+		err = encodeUnscrubbed(a.Stdout, struct { // its token must arrive whole
+			URL string `json:"url"`
+		}{server.URL()})
 	} else {
 		_, err = fmt.Fprintln(a.Stdout, server.URL())
 		fmt.Fprintln(a.Stderr, "Open that in a browser. Anyone on this machine who has it can read the pages. Ctrl-C ends the server.")
@@ -87,7 +89,7 @@ func (a *app) serveDashboard(ctx context.Context, r *reporting, port int) error 
 	return server.Serve(ctx)
 }
 
-// newScrubbers are for one page, so that it knows the values of its moment.
+// newScrubbers are for one page, so that it masks what is secret when it is drawn.
 func (a *app) newScrubbers() *session.Scrubbers {
 	return &session.Scrubbers{Getenv: a.Getenv, Environ: a.Environ}
 }
@@ -101,7 +103,7 @@ func (a *app) refreshed(q report.Query) (_ report.Query, err error) {
 	return q, err
 }
 
-func (a *app) exportDashboard(ctx context.Context, r *reporting, dir string) error {
+func (a *app) exportDashboard(ctx context.Context, r *reportOptions, dir string) error {
 	return runReport(a, r, func(q report.Query) (dashboard.Exported, error) {
 		ctx, stop := untilInterrupted(ctx)
 		defer stop()
@@ -109,7 +111,8 @@ func (a *app) exportDashboard(ctx context.Context, r *reporting, dir string) err
 		if rest, ok := strings.CutPrefix(dir+"/", "~/"); ok { // a shell leaves it so after "--export="
 			dir = q.History.User.Home + "/" + rest
 		}
-		return dashboard.Export(ctx, q, func() (hooklog.StoredLog, error) { return a.hookLog(r.all) }, disk.Real(disk.OS{}, disk.Abs(a.dir, dir)))
+		readLog := func() (hooklog.StoredLog, error) { return a.hookLog(r.all) }
+		return dashboard.Export(ctx, q, readLog, disk.Real(disk.OS{}, disk.Abs(a.dir, dir)))
 	}, func(e dashboard.Exported) error {
 		a.printf("Wrote %s", text.Count(e.Pages, "page"))
 		if e.Removed > 0 {

@@ -16,7 +16,7 @@ func (a *app) sessions() *ffcli.Command {
 		ShortUsage: "enforce sessions [flags]", FlagSet: fs,
 		ShortHelp: "list the agents' sessions",
 		LongHelp:  "Lists this project's sessions, the latest last, from the agents' own logs.\n\nExample: enforce sessions --all --since 7d",
-		Exec: wholeReport(a, r, spend.ListSessions, func(list spend.SessionList) error {
+		Exec: allSessionsReport(a, r, spend.ListSessions, func(list spend.SessionList) error {
 			if len(list.Sessions) == 0 {
 				a.printf("There are no sessions.\n")
 				return a.footer(list.Footer)

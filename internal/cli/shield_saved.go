@@ -90,7 +90,7 @@ func (a *app) shieldList() *ffcli.Command {
 
 func (a *app) shieldShow() *ffcli.Command {
 	fs := flags()
-	span := numbers{1, math.MaxInt}
+	span := numberRange{1, math.MaxInt}
 	fs.Var(&span, "lines", "only the lines `A:B`")
 	run := func(outputs shielded.SavedOutputs, args []string, asJSON bool) error {
 		if len(args) != 1 {
@@ -136,7 +136,7 @@ func (a *app) shieldSearch() *ffcli.Command {
 		if err != nil {
 			return err
 		}
-		return result(a, asJSON, found, a.printMatches)
+		return printResult(a, asJSON, found, a.printMatches)
 	}
 	const help = "find text in the saved outputs, newest first; lower case matches either case"
 	return a.savedOutputVerb("search TEXT", help, "search 'undefined: total'", fs, run)

@@ -17,11 +17,11 @@ func (a *app) show() *ffcli.Command {
 	fs, r := reportFlags("")
 	var want recall.ConversationOptions
 	countFlag(fs, &want.Turns, "turns", 0, 1, "only the last `N` turns")
-	var turns numbers
+	var turns numberRange
 	fs.Var(&turns, "turn", "only turn `N`, or a range such as 3:5")
 	toolsFlag(fs, &want)
 	markdown := fs.Bool("markdown", false, "print Markdown")
-	exec := onlyOne(r, markdown, "markdown", sessionReport(a, r, func(q report.Query, s *session.Session) recall.Conversation {
+	exec := exclusiveWithJSON(r, markdown, "markdown", sessionReport(a, r, func(q report.Query, s *session.Session) recall.Conversation {
 		return recall.NewConversation(q, s, want)
 	}, func(c recall.Conversation) error {
 		if *markdown {
@@ -29,7 +29,7 @@ func (a *app) show() *ffcli.Command {
 			return nil
 		}
 		a.sessionHeading(c.Session)
-		page := &script{app: a}
+		page := &conversationPrinter{app: a}
 		for _, e := range c.Entries {
 			page.print(e)
 		}
@@ -50,13 +50,13 @@ func (a *app) show() *ffcli.Command {
 	}
 }
 
-// script prints entries one after another. Logged text is indented, so none of it can pass for a heading.
-type script struct {
+// conversationPrinter prints entries one after another. Logged text is indented, so none of it can pass for a heading.
+type conversationPrinter struct {
 	*app
 	last recall.Entry
 }
 
-func (s *script) print(e recall.Entry) {
+func (s *conversationPrinter) print(e recall.Entry) {
 	if e.Role != recall.ToolCall || s.last.Role != recall.ToolCall || s.last.Input != "" {
 		s.printf("\n")
 	}
@@ -70,7 +70,7 @@ func (s *script) print(e recall.Entry) {
 	case e.Turn != s.last.Turn:
 		s.printf("[%s, turn %d, %s]\n%s", e.Who(), e.Turn, report.Minute(e.Time), indented(e.Text, "  "))
 	default:
-		s.printf("[%s, %s]\n%s", e.Who(), clock(e.Time), indented(e.Text, "  "))
+		s.printf("[%s, %s]\n%s", e.Who(), timeOfDay(e.Time), indented(e.Text, "  "))
 	}
 	s.last = e
 }

@@ -21,10 +21,10 @@ func (a *app) printMarkdown(c recall.Conversation) {
 			a.printf("\n## Turn %d\n", e.Turn)
 		}
 		switch {
-		case e.Role == recall.Agent && inert(e.Text): // it wrote Markdown, and the quote ends whatever it left open
-			a.printf("\n**%s**, %s\n\n%s", e.Who(), clock(e.Time), indented(e.Text, "> "))
+		case e.Role == recall.Agent && isSafeMarkdown(e.Text): // it wrote Markdown, and the quote ends whatever it left open
+			a.printf("\n**%s**, %s\n\n%s", e.Who(), timeOfDay(e.Time), indented(e.Text, "> "))
 		case e.Role != recall.ToolCall:
-			a.printf("\n**%s**, %s\n%s", e.Who(), clock(e.Time), fenced(e.Text))
+			a.printf("\n**%s**, %s\n%s", e.Who(), timeOfDay(e.Time), fenced(e.Text))
 		case e.Input != "":
 			a.printf("\nCall %s\n%s%s", callLine(e, e.Text.CodeSpan()), fenced(e.Input), fenced(e.Output))
 		default:
@@ -35,7 +35,7 @@ func (a *app) printMarkdown(c recall.Conversation) {
 		}
 		last = e
 	}
-	a.asideFooter(c.Footer)
+	a.footerToStderr(c.Footer)
 }
 
 // fenced returns text as a Markdown block in which none of it is markup.
@@ -47,9 +47,10 @@ func fenced(s privacy.Text) string {
 	return "\n" + text.CodeBlock(s.String())
 }
 
-// inert reports whether Markdown has nothing that a viewer would fetch or run.
-func inert(markdown privacy.Text) bool {
-	active, quote := false, []byte(indented(markdown, "> "))
+// isSafeMarkdown reports whether Markdown has nothing that a viewer would fetch or run.
+func isSafeMarkdown(markdown privacy.Text) bool {
+	active := false
+	quote := []byte(indented(markdown, "> "))
 	_ = ast.Walk(goldmark.DefaultParser().Parse(source.NewReader(quote)), func(node ast.Node, _ bool) (ast.WalkStatus, error) {
 		switch node := node.(type) {
 		case *ast.RawHTML, *ast.HTMLBlock, *ast.Image:

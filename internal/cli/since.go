@@ -8,15 +8,15 @@ import (
 	"time"
 )
 
-// since is the value of --since: a span such as 7d, or a date. The zero value is all time.
-type since struct{ time.Time }
+// sinceValue is the value of --since: a span such as 7d, or a date. The zero value is all time.
+type sinceValue struct{ time.Time }
 
-func (s *since) String() string { return "" }
+func (s *sinceValue) String() string { return "" }
 
 // maxDays is further back than any log goes, and less than a duration can hold.
 const maxDays = 100 * 365
 
-func (s *since) Set(value string) error {
+func (s *sinceValue) Set(value string) error {
 	for _, layout := range [...]string{time.DateOnly, "2006-01-02 15:04", time.RFC3339} {
 		if date, err := time.ParseInLocation(layout, value, time.Local); err == nil {
 			s.Time = date

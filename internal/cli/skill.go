@@ -24,7 +24,7 @@ func (a *app) skillShow() *ffcli.Command {
 		ShortUsage: "enforce skill show", FlagSet: flags(),
 		ShortHelp: "print the skill",
 		LongHelp:  "Prints the skill as this build would install it.\n\nExample: enforce skill show",
-		Exec: bare(func(context.Context) error {
+		Exec: withoutOperands(func(context.Context) error {
 			a.verbatim = true
 			a.printf("%s", installer.Skill())
 			return nil
@@ -42,7 +42,7 @@ func (a *app) skillUninstall() *ffcli.Command {
 }
 
 func (a *app) skillChange(name, help string, run func(t installer.Target, dryRun, force bool) error) *ffcli.Command {
-	var s scope
+	var s targetFlags
 	fs := flags()
 	s.register(fs, false)
 	fs.Lookup("user").Usage = "use your own skills, for every project"
@@ -50,7 +50,7 @@ func (a *app) skillChange(name, help string, run func(t installer.Target, dryRun
 	return &ffcli.Command{
 		ShortUsage: "enforce skill " + name + " [--user] [--dry-run] [--force]", FlagSet: fs, ShortHelp: help,
 		LongHelp: "A skill of this name that enforce did not write is left alone.\n\nExample: enforce skill " + name + " --user",
-		Exec: bare(func(context.Context) error {
+		Exec: withoutOperands(func(context.Context) error {
 			t, err := a.target(s)
 			if err != nil {
 				return err

@@ -22,16 +22,17 @@ func (a *app) snap() *ffcli.Command {
 	var want recall.SnapOptions
 	countFlag(fs, &want.Bytes, "bytes", 4000, 1, "print at most `N` bytes in all (default 4000)")
 	fs.BoolVar(&want.Family, "family", false, "also look in worktrees, and in sibling folders with a related name")
-	r.ownJSON = true
+	r.printsOwnJSON = true
 	return &ffcli.Command{
 		ShortUsage: "enforce snap [--bytes N] [--family] [flags]", FlagSet: fs,
 		ShortHelp: "print the end of the latest conversation here",
 		LongHelp: "Prints the baton, the last prompt, and as much of the conversation's end as fits, word for word.\n" +
 			"Run by an agent, it passes over that agent's own session.\n\nExample: enforce snap --family --bytes 8000",
-		Exec: wholeReport(a, r, func(q report.Query) recall.Snap {
+		Exec: allSessionsReport(a, r, func(q report.Query) recall.Snap {
 			want.Caller = a.asker()
 			snap := recall.NewSnap(q, want)
-			if note, err := baton.Current(disk.OS{}, a.project(), a.dir, a.secrets); err != nil {
+			note, err := baton.Current(disk.OS{}, a.project(), a.dir, a.secrets)
+			if err != nil {
 				a.warn("%v", err)
 			} else if note.Text != "" {
 				snap.Baton = recall.ShowBaton(q, note)
@@ -54,7 +55,8 @@ func (a *app) asker() *recall.CallingSession {
 func (a *app) fitSnap(snap recall.Snap, limit int, asJSON bool) error {
 	draft := func(size int) []byte {
 		var out bytes.Buffer
-		if trial := (&app{System: System{Stdout: &out}, verbatim: true}); asJSON {
+		trial := &app{System: System{Stdout: &out}, verbatim: true}
+		if asJSON {
 			_ = trial.reportJSON(snap.Within(size)) // a buffer takes anything
 		} else {
 			trial.printSnap(snap.Within(size))
@@ -64,7 +66,8 @@ func (a *app) fitSnap(snap recall.Snap, limit int, asJSON bool) error {
 	if least := len(draft(0)); least > limit {
 		return usageError(fmt.Sprintf("--bytes %d is too few: the headings alone take %d", limit, least))
 	}
-	_, err := a.Stdout.Write(draft(sort.Search(limit, func(size int) bool { return len(draft(size+1)) > limit })))
+	largest := sort.Search(limit, func(size int) bool { return len(draft(size+1)) > limit })
+	_, err := a.Stdout.Write(draft(largest))
 	return err
 }
 
@@ -78,12 +81,13 @@ func (a *app) printSnap(s recall.Snap) {
 		a.printf("Session %s (%s) in %s\n", s.Session.Short, s.Session.Agent, s.Session.Project)
 	}
 	// No line of a message may pass for the heading of another.
-	headless := strings.NewReplacer("\n[user", "\n [user", "\n[agent", "\n [agent")
+	indentHeadings := strings.NewReplacer("\n[user", "\n [user", "\n[agent", "\n [agent")
+	leftOutBefore := []int{s.Earlier, s.Skipped}
 	for i, e := range s.Entries {
-		if left := [...]int{s.Earlier, s.Skipped, 0}[min(i, 2)]; left > 0 {
-			a.printf("\n(%s left out)\n", text.Count(left, "message"))
+		if i < len(leftOutBefore) && leftOutBefore[i] > 0 {
+			a.printf("\n(%s left out)\n", text.Count(leftOutBefore[i], "message"))
 		}
-		said := headless.Replace("\n" + strings.ReplaceAll(e.Text.String(), "\r", ""))[1:]
+		said := indentHeadings.Replace("\n" + strings.ReplaceAll(e.Text.String(), "\r", ""))[1:]
 		if i == 0 || e.Role == recall.User {
 			a.printf("\n[%s, %s]\n%s\n", e.Who(), report.Minute(e.Time), said)
 		} else {

@@ -21,12 +21,13 @@ func (a *app) stats() *ffcli.Command {
 		return err
 	})
 	asCSV := fs.Bool("csv", false, "print CSV")
+	build := func(q report.Query) activity.Stats { return activity.NewStats(q, idle) }
 	return &ffcli.Command{
 		ShortUsage: "enforce stats [--idle SPAN] [--csv] [flags]", FlagSet: fs,
 		ShortHelp: "add up the hours worked, by day and project",
 		LongHelp: "Active time is when you or an agent did something, and human time the part in which you were\n" +
 			"prompting. Sessions that ran side by side count once.\n\nExample: enforce stats --all --since 2027-01-01 --csv",
-		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query) activity.Stats { return activity.NewStats(q, idle) }, func(s activity.Stats) error {
+		Exec: exclusiveWithJSON(r, asCSV, "csv", allSessionsReport(a, r, build, func(s activity.Stats) error {
 			if *asCSV {
 				return a.statsCSV(s)
 			}
@@ -47,8 +48,10 @@ func (a *app) printStats(s activity.Stats, since time.Time) error {
 	left := s.Rows
 	for _, day := range s.Days {
 		projects := 0
-		for ; len(left) > 0 && left[0].Day == day.Day; left, projects = left[1:], projects+1 {
+		for len(left) > 0 && left[0].Day == day.Day {
 			add(day.Day, left[0], left[0].Project)
+			left = left[1:]
+			projects++
 		}
 		if projects > 1 {
 			add(day.Day, day, "(all, overlaps once)")
@@ -74,9 +77,10 @@ func hours(h activity.Hours) string {
 func (a *app) statsCSV(s activity.Stats) error {
 	rows := [][]string{{"day", "project", "active_hours", "human_hours", "prompts", "sessions"}}
 	for _, w := range s.Rows {
-		active, human := strconv.FormatFloat(w.Active.Number(), 'f', -1, 64), strconv.FormatFloat(w.Human.Number(), 'f', -1, 64)
-		rows = append(rows, cells(w.Day, cell(w.Project), active, human, w.Prompts, w.Sessions))
+		active := strconv.FormatFloat(w.Active.Number(), 'f', -1, 64)
+		human := strconv.FormatFloat(w.Human.Number(), 'f', -1, 64)
+		rows = append(rows, cells(w.Day, csvText(w.Project), active, human, w.Prompts, w.Sessions))
 	}
-	a.asideFooter(s.Footer)
+	a.footerToStderr(s.Footer)
 	return csv.NewWriter(a.Stdout).WriteAll(rows)
 }

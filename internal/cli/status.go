@@ -26,12 +26,12 @@ func (a *app) status() *ffcli.Command {
 		LongHelp: "Runs each installed command as the client would, in a scratch project, and reports the rules,\n" +
 			"recent hook errors and known traps. Exits 1 if a hook is missing, disabled or broken.\n" +
 			"Without --agent it covers each agent that has the hooks, or else Claude Code.\n\nExample: enforce status",
-		Exec: bare(func(ctx context.Context) error {
+		Exec: withoutOperands(func(ctx context.Context) error {
 			r, err := health.Check(ctx, a.project(), *agents, a.Getenv)
 			if err != nil {
 				return err
 			}
-			return verdictCode(result(a, *asJSON, r, a.printStatus), r.OK)
+			return exitUnlessPassed(printResult(a, *asJSON, r, a.printStatus), r.OK)
 		}),
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func (a *app) uninstall() *ffcli.Command {
-	var s scope
+	var s targetFlags
 	fs := flags()
 	s.register(fs, true)
 	return &ffcli.Command{
@@ -17,13 +17,13 @@ func (a *app) uninstall() *ffcli.Command {
 		ShortHelp: "remove the hooks, and nothing else",
 		LongHelp: "Removes enforce's handlers from an agent's settings, after a backup. The policy files stay, and\n" +
 			"so do the executables, which other projects may use.\n\nExample: enforce uninstall --dry-run",
-		Exec: bare(func(ctx context.Context) error {
+		Exec: withoutOperands(func(ctx context.Context) error {
 			return a.runUninstall(ctx, s)
 		}),
 	}
 }
 
-func (a *app) runUninstall(ctx context.Context, s scope) error {
+func (a *app) runUninstall(ctx context.Context, s targetFlags) error {
 	t, err := a.target(s)
 	if err != nil {
 		return err

@@ -25,12 +25,13 @@ func (a *app) usage() *ffcli.Command {
 		return nil
 	})
 	asCSV := fs.Bool("csv", false, "print CSV")
+	build := func(q report.Query) spend.Usage { return spend.NewUsage(q, by) }
 	return &ffcli.Command{
 		ShortUsage: "enforce usage [--by day|session|model|project|agent] [flags]", FlagSet: fs,
 		ShortHelp: "add up tokens and dollars",
 		LongHelp: "Counts each request once, with those of subagents and compaction. Dollars are at the API's list\n" +
 			"prices, whatever your plan.\n\nExample: enforce usage --all --by model --since 30d",
-		Exec: onlyOne(r, asCSV, "csv", wholeReport(a, r, func(q report.Query) spend.Usage { return spend.NewUsage(q, by) }, func(u spend.Usage) error {
+		Exec: exclusiveWithJSON(r, asCSV, "csv", allSessionsReport(a, r, build, func(u spend.Usage) error {
 			if *asCSV {
 				return a.usageCSV(u)
 			}
@@ -62,18 +63,18 @@ func (a *app) usageCSV(u spend.Usage) error {
 		string(u.By), "requests", "input", "cache_read", "cache_write", "output", "cost_usd", "cache_saved_usd", "unpriced_requests",
 	}}
 	for _, s := range u.Rows {
-		row := cells(cell(s.Key))
+		row := cells(csvText(s.Key))
 		for _, n := range [...]int{s.Requests, s.Input, s.CacheRead, s.CacheWrite, s.Output} {
 			row = append(row, strconv.Itoa(n))
 		}
 		rows = append(rows, append(row, s.Cost.Number(), s.Saved.Number(), strconv.Itoa(s.Unpriced)))
 	}
-	a.asideFooter(u.Footer)
+	a.footerToStderr(u.Footer)
 	return csv.NewWriter(a.Stdout).WriteAll(rows)
 }
 
-// cell keeps a spreadsheet from taking text for a formula.
-func cell(s privacy.Text) privacy.Text {
+// csvText keeps a spreadsheet from taking text for a formula.
+func csvText(s privacy.Text) privacy.Text {
 	if text.HasAnyPrefix(s.String(), "=", "+", "-", "@") {
 		return "'" + s
 	}

@@ -15,7 +15,7 @@ func (a *app) version() *ffcli.Command {
 		ShortHelp: "say which build this is",
 		LongHelp: "Prints the version, the platform and the Go that built it. `enforce status` tells whether\n" +
 			"the installed hooks are from the same build.\n\nExample: enforce version",
-		Exec: bare(func(context.Context) error {
+		Exec: withoutOperands(func(context.Context) error {
 			a.verbatim = true
 			a.printf("enforce %s (%s/%s, %s)\n", version.Current(), runtime.GOOS, runtime.GOARCH, runtime.Version())
 			return nil

@@ -13,19 +13,19 @@ import (
 	"enforce/internal/text"
 )
 
-// pane is lines of a fixed width.
-type pane struct {
+// screenLines collects the lines of a view, none wider than the screen.
+type screenLines struct {
 	width int
 	lines []string
 }
 
-// line adds one that is cut to fit.
-func (p *pane) line(format string, args ...any) {
+// line adds a line, cut to fit.
+func (p *screenLines) line(format string, args ...any) {
 	p.lines = append(p.lines, displaywidth.TruncateString(text.Plain(fmt.Sprintf(format, args...)), p.width, "…"))
 }
 
-// flow adds as many as the parts need, and indents all but the first.
-func (p *pane) flow(indent, gap string, parts ...string) {
+// wrap adds as many lines as the parts need, and indents all but the first.
+func (p *screenLines) wrap(indent, gap string, parts ...string) {
 	line := parts[0]
 	for _, part := range parts[1:] {
 		if displaywidth.String(line+gap+part) <= p.width {
@@ -40,11 +40,11 @@ func (p *pane) flow(indent, gap string, parts ...string) {
 
 // drawWatch puts what matters most first, since a short screen loses the end.
 func drawWatch(view live.Snapshot, width int, now time.Time) []string {
-	p := &pane{width: width}
-	p.flow("     ", " ", strings.Fields("Now: "+view.Next.String())...)
+	p := &screenLines{width: width}
+	p.wrap("     ", " ", strings.Fields("Now: "+view.Next.String())...)
 	for _, c := range view.Conflicts[:min(len(view.Conflicts), 3)] {
 		clash := "! " + privacy.Join(c.Agents, " and ") + " edit the same file: " + c.File
-		p.flow("  ", " ", strings.Fields(clash.String())...)
+		p.wrap("  ", " ", strings.Fields(clash.String())...)
 	}
 	if more := len(view.Conflicts) - 3; more > 0 {
 		p.line("! and %s", text.Count(more, "more file"))
@@ -63,23 +63,23 @@ func drawWatch(view live.Snapshot, width int, now time.Time) []string {
 		if i == 0 {
 			p.lines = append(p.lines, "", "Hooks")
 		}
-		p.line("  %s %s %s  %s", clock(e.Time), e.Short(), e.Did(), e.What().Line(400))
+		p.line("  %s %s %s  %s", timeOfDay(e.Time), e.Short(), e.Did(), e.What().Line(400))
 	}
 	for _, note := range view.Caveats() {
 		p.line("")
-		p.flow("", " ", strings.Fields(note.String())...)
+		p.wrap("", " ", strings.Fields(note.String())...)
 	}
 	return p.lines
 }
 
-func (p *pane) session(l live.Session, now time.Time) {
+func (p *screenLines) session(l live.Session, now time.Time) {
 	idle := "active"
 	if minutes := int(now.Sub(l.Last).Minutes()); minutes >= 120 {
 		idle = fmt.Sprintf("idle %dh", minutes/60)
 	} else if minutes > 0 {
 		idle = fmt.Sprintf("idle %dm", minutes)
 	}
-	p.flow("  ", "  ", l.Session.Short.String(), l.Session.Agent.String(), idle, l.Cost.String()+" in "+text.Count(l.Requests, "request"))
+	p.wrap("  ", "  ", l.Session.Short.String(), l.Session.Agent.String(), idle, l.Cost.String()+" in "+text.Count(l.Requests, "request"))
 	if l.Prompt != "" {
 		p.line("  > %s", l.Prompt)
 	}
@@ -91,7 +91,8 @@ func (p *pane) session(l live.Session, now time.Time) {
 		if gain < 0 {
 			sign, gain = "-", -gain
 		}
-		least, rises := slices.Min(l.Growth), make([]int, n)
+		least := slices.Min(l.Growth)
+		rises := make([]int, n)
 		for i, size := range l.Growth {
 			rises[i] = size - least
 		}
@@ -99,7 +100,7 @@ func (p *pane) session(l live.Session, now time.Time) {
 		if len(recent) > 1 {
 			parts = slices.Insert(parts, 2, sign+text.Tokens(gain)+" in the last "+fmt.Sprint(len(recent)-1))
 		}
-		p.flow("    ", "  ", parts...)
+		p.wrap("    ", "  ", parts...)
 	}
 	for _, loop := range l.Loops {
 		p.line("  LOOP x%d, %s: %s", loop.Attempts, loop.Cost, loop.Last.Label)

@@ -20,21 +20,22 @@ const (
 
 // limit is a threshold in the config. A lower one is stricter, and 0 is off.
 type limit struct {
-	key  string
-	kilo int
-	in   func(*policy.Config) *int
+	key string
+	// kilo is what the suffix k stands for, or 0 if the limit takes none.
+	kilo  int
+	field func(*policy.Config) *int
 	// tiers has its value in each tier of the fix; 0 leaves it alone.
 	tiers [2]int
 	// check is the one whose decisions it governs, if what they keep out can be fetched.
 	check string
 }
 
-// of returns the limit that holds under a config.
-func (l limit) of(c policy.Config) int {
+// valueIn returns the limit that holds under a config.
+func (l limit) valueIn(c policy.Config) int {
 	if !c.Loops && strings.HasPrefix(l.key, "loop-") {
 		return 0
 	}
-	return *l.in(&c)
+	return *l.field(&c)
 }
 
 func (l limit) setting(value int) string {
@@ -50,10 +51,10 @@ type fix struct {
 	// name is the cause on a command line.
 	name   string
 	limits []limit
-	// needs is what an agent's hooks must be able to do for the limits to bite.
+	// needs is what an agent's hooks must be able to do for the limits to have an effect.
 	needs []event.Ability
-	// does says what the limits do, or with none, what the user can.
-	does string
+	// description says what the limits do, or with none, what the user can.
+	description string
 }
 
 func fixes() []fix {
@@ -62,7 +63,8 @@ func fixes() []fix {
 			{"cut-reads", 1 << 10, func(c *policy.Config) *int { return &c.CutReads }, [2]int{16 << 10, 8 << 10}, "reads"},
 		}, []event.Ability{event.Cut}, "The first whole read of a larger file now gives its start and an outline."},
 		{timeline.RepeatedRead, "repeated-reads", nil, nil,
-			`No limit helps here, and denying a second read would cost more than it saves. Add to AGENTS.md or CLAUDE.md: "Do not read a file again while it is unchanged."`},
+			`No limit helps here, and denying a second read would cost more than it saves. ` +
+				`Add to AGENTS.md or CLAUDE.md: "Do not read a file again while it is unchanged."`},
 		{timeline.Flood, "output-floods", []limit{
 			{"cut-output", 1 << 10, func(c *policy.Config) *int { return &c.CutOutput }, [2]int{16 << 10, 8 << 10}, "output"},
 			{"shield", 1 << 10, func(c *policy.Config) *int { return &c.Shield }, [2]int{8 << 10, 8 << 10}, "shield"},
@@ -78,10 +80,12 @@ func fixes() []fix {
 		{timeline.BuildUp, "build-up", []limit{
 			{"context-warn", 1000, func(c *policy.Config) *int { return &c.ContextWarn }, [2]int{120_000, 90_000}, ""},
 			{"context-step", 1000, func(c *policy.Config) *int { return &c.ContextStep }, [2]int{50_000, 30_000}, ""},
-		}, []event.Ability{event.Weigh}, "You are now told of a large context sooner and more often. The saving comes when you then /compact or /clear."},
+		}, []event.Ability{event.Weigh}, "You are now told of a large context sooner and more often. " +
+			"The saving comes when you then /compact or /clear."},
 		{timeline.ColdCache, "cold-cache", []limit{
 			{"cold-cache", 1000, func(c *policy.Config) *int { return &c.ColdCache }, [2]int{25_000, 10_000}, ""},
-		}, []event.Ability{event.Expire}, "You are now told when the cache of a smaller context has expired. The saving comes when you /compact before a break or start afresh after one."},
+		}, []event.Ability{event.Expire}, "You are now told when the cache of a smaller context has expired. " +
+			"The saving comes when you /compact before a break or start afresh after one."},
 	}
 }
 
@@ -114,7 +118,8 @@ func ParseCause(typed string) (timeline.Cause, error) {
 func (f fix) tighten(c policy.Config, after int) (settings []string, tier int) {
 	for tier = after + 1; tier <= len(limit{}.tiers); tier++ {
 		for _, l := range f.limits {
-			if want, have := l.tiers[tier-1], l.of(c); want > 0 && (have == 0 || want < have) {
+			want, have := l.tiers[tier-1], l.valueIn(c)
+			if want > 0 && (have == 0 || want < have) {
 				settings = append(settings, l.setting(want))
 			}
 		}
@@ -129,21 +134,21 @@ func (f fix) tighten(c policy.Config, after int) (settings []string, tier int) {
 }
 
 // switchedOff reports that the user has turned off what the fix relies on.
-func (f fix) switchedOff(own policy.Config) bool {
-	return slices.ContainsFunc(f.limits, func(l limit) bool { return l.of(own) == 0 })
+func (f fix) switchedOff(userConfig policy.Config) bool {
+	return slices.ContainsFunc(f.limits, func(l limit) bool { return l.valueIn(userConfig) == 0 })
 }
 
-// holds reports whether one of the fix's settings is what a config comes to.
+// holds reports whether one of the fix's settings is in force under a config.
 func (f fix) holds(setting string, c policy.Config) bool {
-	return setting == loopsOn && c.Loops || slices.ContainsFunc(f.limits, func(l limit) bool { return l.setting(l.of(c)) == setting })
+	return setting == loopsOn && c.Loops || slices.ContainsFunc(f.limits, func(l limit) bool { return l.setting(l.valueIn(c)) == setting })
 }
 
-// chosen returns the limits that the user has set, in any place, with the others unset.
-func chosen(project *policy.Project, getenv func(string) string) policy.Config {
+// userLimits returns the limits that the user has set, in any place, with the others unset.
+func userLimits(project *policy.Project, getenv func(string) string) policy.Config {
 	base := policy.DefaultConfig()
 	for _, f := range fixes() {
 		for _, l := range f.limits {
-			*l.in(&base) = unset
+			*l.field(&base) = unset
 		}
 	}
 	return project.Chosen(base, "# "+tag, getenv)
@@ -151,5 +156,7 @@ func chosen(project *policy.Project, getenv func(string) string) policy.Config {
 
 // reaches reports whether the fix has any effect on an agent.
 func (f fix) reaches(name string) bool {
-	return !slices.ContainsFunc(f.needs, func(a event.Ability) bool { return !agents.For(name).Can(a, &event.Event{Kind: event.AfterTool}) })
+	return !slices.ContainsFunc(f.needs, func(a event.Ability) bool {
+		return !agents.For(name).Can(a, &event.Event{Kind: event.AfterTool})
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"enforce/internal/disk"
@@ -45,6 +46,19 @@ type Repair struct {
 // Tag marks the repair's lines in the config.
 func (r Repair) Tag() string { return tag + fixFor(r.Cause).name }
 
+// Keys returns the names of the repair's settings.
+func (r Repair) Keys() (keys []string) {
+	for _, setting := range r.Settings {
+		keys = append(keys, keyOf(setting))
+	}
+	return keys
+}
+
+func keyOf(setting string) string {
+	key, _, _ := strings.Cut(setting, " ")
+	return key
+}
+
 // Record is a project's repairs, oldest first.
 type Record struct {
 	Format  int      `json:"format"`
@@ -57,7 +71,8 @@ func Load(dir string) (Record, error) {
 	content, err := disk.ReadText(disk.OS{}, dir+"/"+File, 16<<20)
 	if disk.Missing(err) {
 		return r, nil
-	} else if err == nil {
+	}
+	if err == nil {
 		err = json.Unmarshal([]byte(content), &r)
 	}
 	if r.Format > format {
@@ -99,8 +114,8 @@ func (r Record) latest(cause timeline.Cause) (Repair, bool) {
 	return Repair{}, false
 }
 
-// Roots returns the checkouts whose config has had lines for a cause since it was last undone.
-func (r Record) Roots(cause timeline.Cause) []string {
+// roots returns the checkouts whose config has had lines for a cause since it was last undone.
+func (r Record) roots(cause timeline.Cause) []string {
 	var roots []string
 	for _, repair := range r.Repairs {
 		if repair.Cause == cause && repair.Action == Undone {

@@ -18,43 +18,47 @@ import (
 	"enforce/state"
 )
 
-// week is a project in which time passes as sessions are held.
-type week struct {
+// simulatedProject is a project in which time passes as sessions are held.
+type simulatedProject struct {
 	*hooktest.Shop
-	now    time.Time
-	record repair.Record
-	held   int
-	cuts   []state.Entry
+	now      time.Time
+	record   repair.Record
+	sessions int
+	cuts     []state.Entry
 }
 
-func newWeek(t *testing.T) *week {
+func newSimulatedProject(t *testing.T) *simulatedProject {
 	t.Helper()
-	return &week{Shop: hooktest.New(t), now: time.Now().Add(-10 * 24 * time.Hour)}
+	return &simulatedProject{Shop: hooktest.New(t), now: time.Now().Add(-10 * 24 * time.Hour)}
 }
 
-// hold adds sessions that each read a file of the given size in KB, which a hook had cut, and run a command that prints so much.
-func (w *week) hold(count, read, printed int) {
+// addSessions adds sessions that each read a file of read KB, which a hook had cut, and run a command that prints printed KB.
+func (w *simulatedProject) addSessions(count, read, printed int) {
 	for range count {
-		w.held++
-		s := logtest.New(w.Shop, fmt.Sprintf("%08d", w.held))
+		w.sessions++
+		s := logtest.New(w.Shop, fmt.Sprintf("%08d", w.sessions))
 		s.Now = w.now
 		s.Prompt("Look.").Run("ls", "a")
-		w.cuts = append(w.cuts, state.Entry{Time: s.Now, Session: s.ID, Check: "reads", Action: "cut", Spared: 30 << 10, Source: privacy.Text(w.Path("big.go"))})
-		s.Read("big.go", strings.Repeat("x", read<<10+w.held)).Run("./list", strings.Repeat("y", printed<<10)).Run("ls", "a").Run("ls", "a").Save()
+		w.cuts = append(w.cuts, state.Entry{
+			Time: s.Now, Session: s.ID, Check: "reads", Action: "cut", Spared: 30 << 10, Source: privacy.Text(w.Path("big.go")),
+		})
+		s.Read("big.go", strings.Repeat("x", read<<10+w.sessions))
+		s.Run("./list", strings.Repeat("y", printed<<10)).Run("ls", "a").Run("ls", "a").Save()
 		w.now = s.Now.Add(time.Hour)
 	}
 }
 
-func (w *week) open() *repair.Site {
-	return repair.Open(reporttest.Query(w.Shop), w.record, w.Project(), w.now)
+func (w *simulatedProject) planner() *repair.Planner {
+	return repair.NewPlanner(reporttest.Query(w.Shop), w.record, w.Project(), w.now)
 }
 
-// take carries out a step, which must have these settings and say this.
-func (w *week) take(step repair.Step, settings, says string) {
+// applyStep carries out a step, which must have these settings and say this.
+func (w *simulatedProject) applyStep(step repair.Step, settings, says string) {
 	w.T.Helper()
 	got := ""
 	if step.Repair != nil {
-		w.record, got = w.record.With(*step.Repair), strings.Join(step.Repair.Settings, "\n")
+		w.record = w.record.With(*step.Repair)
+		got = strings.Join(step.Repair.Settings, "\n")
 		change, err := installer.Target{Root: w.Root, User: policy.FindUser(w.Getenv)}.Configure(step.Repair.Tag(), step.Repair.Settings)
 		w.Must(err)
 		w.Write(".enforce/config", string(change.After))
@@ -65,23 +69,23 @@ func (w *week) take(step repair.Step, settings, says string) {
 }
 
 func TestAutoWaitsTriesOneStricterTierAndHolds(t *testing.T) {
-	w := newWeek(t)
-	w.hold(4, 30, 20)
-	w.take(w.open().Auto(nil), "", "there were 4")
-	w.hold(1, 30, 20)
-	w.take(w.open().Auto(nil), "cut-reads 16k", "costliest cause left is large reads")
-	w.hold(4, 30, 20)
-	w.take(w.open().Auto(nil), "", "has had 4 sessions")
-	w.hold(1, 30, 20)
-	w.take(w.open().Auto(nil), "cut-reads 8k", "one tier stricter")
-	w.hold(5, 30, 20)
-	w.take(w.open().Auto(nil), "", "Holding for you")
-	undo, err := w.open().Undo("")
+	w := newSimulatedProject(t)
+	w.addSessions(4, 30, 20)
+	w.applyStep(w.planner().Auto(nil), "", "there were 4")
+	w.addSessions(1, 30, 20)
+	w.applyStep(w.planner().Auto(nil), "cut-reads 16k", "costliest cause left is large reads")
+	w.addSessions(4, 30, 20)
+	w.applyStep(w.planner().Auto(nil), "", "has had 4 sessions")
+	w.addSessions(1, 30, 20)
+	w.applyStep(w.planner().Auto(nil), "cut-reads 8k", "one tier stricter")
+	w.addSessions(5, 30, 20)
+	w.applyStep(w.planner().Auto(nil), "", "Holding for you")
+	undo, err := w.planner().Undo("")
 	w.Must(err)
-	w.take(undo, "", "large reads is taken back")
-	w.take(w.open().Auto(nil), "cut-output 16k", "output floods")
-	w.hold(5, 30, 1)
-	w.take(w.open().Auto(nil), "", "No cause that is left")
+	w.applyStep(undo, "", "large reads is taken back")
+	w.applyStep(w.planner().Auto(nil), "cut-output 16k", "output floods")
+	w.addSessions(5, 30, 1)
+	w.applyStep(w.planner().Auto(nil), "", "No cause that is left")
 }
 
 func TestVerdicts(t *testing.T) {
@@ -89,113 +93,113 @@ func TestVerdicts(t *testing.T) {
 		repair.Improved: {1, 1, 30, 1, 1, 1}, repair.Regressed: {60, 70, 60, 80, 60}, repair.NoChange: {28, 30, 33, 27, 31},
 		repair.TooFew: {1, 1, 1, 1, 400}, // one session alone is no evidence
 	} {
-		w := newWeek(t)
-		w.hold(5, 30, 1)
-		step, err := w.open().Fix(timeline.LargeRead, false)
+		w := newSimulatedProject(t)
+		w.addSessions(5, 30, 1)
+		step, err := w.planner().Fix(timeline.LargeRead, false)
 		w.Must(err)
-		w.take(step, "cut-reads 16k", "outline")
+		w.applyStep(step, "cut-reads 16k", "outline")
 		for _, size := range reads {
-			w.hold(1, size, 1)
+			w.addSessions(1, size, 1)
 		}
 		w.now = w.now.Add(30 * 24 * time.Hour) // the baseline is stored
-		if v := w.open().Verdicts[0]; v.Outcome != want || v.Before.Count != 5 || v.After.Sessions != len(reads) {
+		if v := w.planner().Verdicts[0]; v.Outcome != want || v.Before.Count != 5 || v.After.Sessions != len(reads) {
 			t.Errorf("want %s: %s", want, v)
 		}
 	}
 }
 
 func TestALimitIsLoosenedWhenAgentsFetchWhatWasCut(t *testing.T) {
-	w := newWeek(t)
-	w.hold(6, 2, 1)
-	w.take(w.open().Auto(w.cuts), "", "No cause that is left")
-	w.hold(7, 16, 1)
-	w.take(w.open().Auto(w.cuts), "cut-reads 64k", "7 of 13 times in 7 sessions")
-	w.take(w.open().Auto(w.cuts), "", "No cause that is left") // the same cuts do not count twice
+	w := newSimulatedProject(t)
+	w.addSessions(6, 2, 1)
+	w.applyStep(w.planner().Auto(w.cuts), "", "No cause that is left")
+	w.addSessions(7, 16, 1)
+	w.applyStep(w.planner().Auto(w.cuts), "cut-reads 64k", "7 of 13 times in 7 sessions")
+	w.applyStep(w.planner().Auto(w.cuts), "", "No cause that is left") // the same cuts do not count twice
 }
 
 func TestTheUsersOwnLimitsAreRespected(t *testing.T) {
-	w := newWeek(t)
-	w.hold(5, 30, 1)
+	w := newSimulatedProject(t)
+	w.addSessions(5, 30, 1)
 	w.Write(".enforce/config", "cut-reads off\n")
-	w.take(w.open().Auto(nil), "", "No cause that is left")
+	w.applyStep(w.planner().Auto(nil), "", "No cause that is left")
 	w.Write(".enforce/config", "cut-reads 4k\n")
-	if step, err := w.open().Fix(timeline.LargeRead, false); err == nil {
+	if step, err := w.planner().Fix(timeline.LargeRead, false); err == nil {
 		t.Errorf("loosened to %v", step.Repair.Settings)
 	}
 }
 
-func (w *week) fix(cause timeline.Cause, stricter bool, settings string) {
+func (w *simulatedProject) fix(cause timeline.Cause, stricter bool, settings string) {
 	w.T.Helper()
-	step, err := w.open().Fix(cause, stricter)
+	step, err := w.planner().Fix(cause, stricter)
 	w.Must(err)
-	w.take(step, settings, "")
+	w.applyStep(step, settings, "")
 }
 
 func TestLooseningStopsAtTheUsersOwnLimit(t *testing.T) {
-	w := newWeek(t)
-	w.hold(7, 15, 1)
+	w := newSimulatedProject(t)
+	w.addSessions(7, 15, 1)
 	for _, file := range []string{".enforce/config", "~/.config/enforce/config"} {
 		w.Write(file, "cut-reads 32k\n")
-		w.take(w.open().Auto(w.cuts), "", "No cause that is left")
+		w.applyStep(w.planner().Auto(w.cuts), "", "No cause that is left")
 		w.Write(file, "")
 	}
 	w.Env["ENFORCE_CUT_READS"] = "20k"
-	w.take(w.open().Auto(w.cuts), "", "No cause that is left")
+	w.applyStep(w.planner().Auto(w.cuts), "", "No cause that is left")
 	delete(w.Env, "ENFORCE_CUT_READS")
 
 	w.Write(".enforce/config", "cut-reads 20k\n")
 	w.fix(timeline.LargeRead, false, "cut-reads 16k")
-	w.hold(7, 15, 1)
-	w.take(w.open().Auto(w.cuts), "cut-reads 20k", "7 of 7 times")
+	w.addSessions(7, 15, 1)
+	w.applyStep(w.planner().Auto(w.cuts), "cut-reads 20k", "7 of 7 times")
 	w.fix(timeline.LargeRead, false, "cut-reads 16k")
 }
 
 func TestOutputThatTheClientOnlyPreviewsLoosensNothing(t *testing.T) {
-	w := newWeek(t)
-	w.hold(7, 15, 1)
+	w := newSimulatedProject(t)
+	w.addSessions(7, 15, 1)
 	for i := range w.cuts {
 		w.cuts[i].Check, w.cuts[i].Action, w.cuts[i].Spared = "shield", "replace", 2200
 	}
-	w.take(w.open().Auto(w.cuts), "", "No cause that is left")
+	w.applyStep(w.planner().Auto(w.cuts), "", "No cause that is left")
 }
 
 func TestAutoLeavesOffWhatIsOffByDefaultToo(t *testing.T) {
-	w := newWeek(t)
-	w.hold(5, 1, 20)
+	w := newSimulatedProject(t)
+	w.addSessions(5, 1, 20)
 	w.Write("~/.config/enforce/config", "cut-output off\n")
-	w.take(w.open().Auto(nil), "", "No cause that is left")
+	w.applyStep(w.planner().Auto(nil), "", "No cause that is left")
 }
 
 func TestARepairThatWasRemovedByHandIsNotFollowedUp(t *testing.T) {
-	w := newWeek(t)
-	w.hold(5, 30, 1)
+	w := newSimulatedProject(t)
+	w.addSessions(5, 30, 1)
 	w.fix(timeline.LargeRead, false, "cut-reads 16k")
 	w.Write(".enforce/config", "")
-	w.hold(5, 30, 1)
-	if v := w.open().Verdicts[0].String(); !strings.Contains(v, "now removed or overridden") {
+	w.addSessions(5, 30, 1)
+	if v := w.planner().Verdicts[0].String(); !strings.Contains(v, "now removed or overridden") {
 		t.Error(v)
 	}
-	w.take(w.open().Auto(nil), "", "No cause that is left")
+	w.applyStep(w.planner().Auto(nil), "", "No cause that is left")
 	w.fix(timeline.LargeRead, false, "cut-reads 16k")
 }
 
 func TestAStricterTierKeepsWhatTheUserAddedSince(t *testing.T) {
-	w := newWeek(t)
+	w := newSimulatedProject(t)
 	w.fix(timeline.Generated, false, "look-bytes 8k\nlook-lines 100")
 	w.Write(".enforce/config", w.Read(".enforce/config")+"look-lines 20\n")
 	w.fix(timeline.Generated, true, "look-bytes 4k")
 }
 
 func TestACauseThatCostsNothingIsNotTightenedFurther(t *testing.T) {
-	w := newWeek(t)
-	w.hold(5, 1, 1)
+	w := newSimulatedProject(t)
+	w.addSessions(5, 1, 1)
 	w.fix(timeline.Looping, false, "loop-advise 2")
-	w.hold(5, 1, 1)
-	w.take(w.open().Auto(nil), "", "No cause that is left")
+	w.addSessions(5, 1, 1)
+	w.applyStep(w.planner().Auto(nil), "", "No cause that is left")
 }
 
 func TestASessionThatSpansAnOldRepairIsLeftOut(t *testing.T) {
-	w := newWeek(t)
+	w := newSimulatedProject(t)
 	s := logtest.New(w.Shop, "a")
 	s.Now = w.now.Add(-time.Hour)
 	s.Prompt("Look.").Run("ls", "a")
@@ -203,19 +207,19 @@ func TestASessionThatSpansAnOldRepairIsLeftOut(t *testing.T) {
 	s.Now = w.now.Add(time.Hour)
 	s.Run("ls", "a").Run("ls", "a").Run("ls", "a").Save()
 	w.now = w.now.Add(30 * 24 * time.Hour)
-	if v := w.open().Verdicts[0]; v.After.Sessions != 0 {
+	if v := w.planner().Verdicts[0]; v.After.Sessions != 0 {
 		t.Error(v)
 	}
 }
 
 func TestEveryTierIsAValidConfig(t *testing.T) {
 	for _, name := range repair.Names() {
-		w := newWeek(t)
+		w := newSimulatedProject(t)
 		cause, err := repair.ParseCause(name)
 		w.Must(err)
 		configs := []policy.Config{policy.DefaultConfig()}
-		for step, err := w.open().Fix(cause, true); err == nil && step.Repair.Tier > 0; step, err = w.open().Fix(cause, true) {
-			w.take(step, strings.Join(step.Repair.Settings, "\n"), "")
+		for step, err := w.planner().Fix(cause, true); err == nil && step.Repair.Tier > 0; step, err = w.planner().Fix(cause, true) {
+			w.applyStep(step, strings.Join(step.Repair.Settings, "\n"), "")
 			p := w.Project()
 			if len(p.Problems) > 0 || slices.ContainsFunc(configs, func(c policy.Config) bool { return fmt.Sprint(c) == fmt.Sprint(p.Config) }) {
 				t.Fatalf("%v: %v", step.Repair.Settings, p.Problems)

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// span is how far back a repair's baseline goes.
-	span = 14 * 24 * time.Hour
+	// baselineSpan is how far back a repair's baseline goes.
+	baselineSpan = 14 * 24 * time.Hour
 	// minSessions are needed on each side of a repair, each of at least minRequests.
 	minSessions, minRequests = 5, 3
 	// enoughSessions get a verdict however much they differ.
@@ -27,48 +27,54 @@ const (
 type Rate struct {
 	Sessions int `json:"sessions"`
 	Requests int `json:"requests"`
-	// Count is as a receipt's.
+	// Count is how often the cause occurred.
 	Count int     `json:"count"`
 	Share float64 `json:"share"`
 	// Error is the standard error of Share, going by how the sessions differ.
 	Error float64 `json:"standard_error"`
 }
 
-// between returns the tolls of the sessions that ran wholly within a span and are long enough to tell.
-func between(tolls []spend.SessionCost, from, to time.Time) []spend.SessionCost {
-	return slices.DeleteFunc(slices.Clone(tolls), func(t spend.SessionCost) bool {
+// sessionsBetween returns the costs of the sessions that ran wholly within a span and are long enough to tell.
+func sessionsBetween(sessions []spend.SessionCost, from, to time.Time) []spend.SessionCost {
+	return slices.DeleteFunc(slices.Clone(sessions), func(t spend.SessionCost) bool {
 		return t.Start.Before(from) || t.End.After(to) || t.Requests < minRequests
 	})
 }
 
-func measure(cause timeline.Cause, tolls []spend.SessionCost) Rate {
-	rate, inDollars := Rate{Sessions: len(tolls)}, spend.SumWaste(tolls).Cost.USD > 0
-	parts, wholes, part, whole := make([]float64, len(tolls)), make([]float64, len(tolls)), 0.0, 0.0
-	for i, toll := range tolls {
-		for _, c := range toll.Causes {
+func measure(cause timeline.Cause, sessions []spend.SessionCost) Rate {
+	rate := Rate{Sessions: len(sessions)}
+	inDollars := spend.SumWaste(sessions).Cost.USD > 0
+	// A part is what the cause took, and a whole what all causes did: of each session, and of all.
+	parts, wholes := make([]float64, len(sessions)), make([]float64, len(sessions))
+	var part, whole float64
+	for i, session := range sessions {
+		for _, c := range session.Causes {
 			amount := float64(c.Carried)
 			if inDollars {
 				amount = c.Cost.USD
 			}
 			wholes[i] += amount
 			if c.Cause == cause {
-				parts[i], rate.Count = amount, rate.Count+c.Count
+				parts[i] = amount
+				rate.Count += c.Count
 			}
 		}
-		rate.Requests, part, whole = rate.Requests+toll.Requests, part+parts[i], whole+wholes[i]
+		rate.Requests += session.Requests
+		part += parts[i]
+		whole += wholes[i]
 	}
 	if whole <= 0 {
 		return rate
 	}
 	rate.Share = part / whole
-	// The jackknife: one costly session can make or break a share.
-	for i := range tolls {
+	// The jackknife: the error is how far the share moves when each session in turn is left out.
+	for i := range sessions {
 		if rest := whole - wholes[i]; rest > 0 {
 			shift := (part-parts[i])/rest - rate.Share
 			rate.Error += shift * shift
 		}
 	}
-	rate.Error = math.Sqrt(rate.Error * float64(len(tolls)-1) / float64(len(tolls)))
+	rate.Error = math.Sqrt(rate.Error * float64(len(sessions)-1) / float64(len(sessions)))
 	return rate
 }
 
@@ -84,7 +90,8 @@ const (
 )
 
 func compare(before, after Rate) Outcome {
-	change, margin := after.Share-before.Share, max(minChange*before.Share, minErrors*math.Hypot(before.Error, after.Error))
+	change := after.Share - before.Share
+	margin := max(minChange*before.Share, minErrors*math.Hypot(before.Error, after.Error))
 	switch {
 	case min(before.Sessions, after.Sessions) < minSessions:
 		return TooFew
@@ -113,7 +120,8 @@ func (v Verdict) String() string {
 		if r.Sessions == 0 {
 			return "no sessions"
 		}
-		return fmt.Sprintf("%.1f%% of the cost, %s in %s", 100*r.Share, privacy.Count(r.Count, v.Cause.Unit()), text.Count(r.Sessions, "session"))
+		return fmt.Sprintf("%.1f%% of the cost, %s in %s",
+			100*r.Share, privacy.Count(r.Count, v.Cause.Unit()), text.Count(r.Sessions, "session"))
 	}
 	when := v.Time.Local().Format(time.DateOnly)
 	if v.Lapsed {

@@ -58,7 +58,9 @@ func TestWhatIsCachedPrintedOrDrawnHasNoPlainString(t *testing.T) {
 			w.reportStructs(pkg.Scope())
 		}
 	}
-	for _, name := range []string{"session.storedHead", "spend.sessionFacts", "backtest.replayResult", "dashboard.filePage", "cli.tailing"} {
+	for _, name := range []string{
+		"session.storedHead", "spend.sessionFacts", "backtest.replayResult", "dashboard.filePage", "cli.followedSession",
+	} {
 		if !slices.Contains(w.reached, name) {
 			t.Errorf("the walk no longer reaches %s", name)
 		}

@@ -2,21 +2,20 @@ package cli
 
 import (
 	"flag"
-	"strings"
 
 	"enforce/installer"
 	"enforce/internal/agents"
 	"enforce/internal/setup"
 )
 
-// scope is the flags of the verbs that change a user's files.
-type scope struct {
+// targetFlags is the flags of the verbs that change a user's files.
+type targetFlags struct {
 	local, user, dryRun, followLinks bool
 	agents                           string
 }
 
 // register adds the flags that choose a settings file only if withHooks.
-func (s *scope) register(fs *flag.FlagSet, withHooks bool) {
+func (s *targetFlags) register(fs *flag.FlagSet, withHooks bool) {
 	if withHooks {
 		s.agents = agents.Default().Name
 		hookAgentFlag(fs, &s.agents, "the agent's `NAME`")
@@ -28,7 +27,7 @@ func (s *scope) register(fs *flag.FlagSet, withHooks bool) {
 }
 
 // target returns the files that the flags choose, for the project where the user is.
-func (a *app) target(s scope) (installer.Target, error) {
+func (a *app) target(s targetFlags) (installer.Target, error) {
 	chosen := installer.Project
 	switch {
 	case s.local && s.user:
@@ -41,36 +40,4 @@ func (a *app) target(s scope) (installer.Target, error) {
 	t, err := setup.FindTarget(a.dir, chosen, a.Getenv)
 	t.FollowLinks = s.followLinks
 	return t, err
-}
-
-// apply makes the changes, or shows them, and reports whether there were any.
-func (a *app) apply(t installer.Target, dryRun bool, changes ...*installer.Change) (changed bool, err error) {
-	if err := installer.Vet(changes...); err != nil {
-		return false, err
-	}
-	for _, c := range changes {
-		if c.Empty() {
-			continue
-		}
-		changed = true
-		if dryRun {
-			a.printf("%s", c.Diff())
-			continue
-		}
-		backup, err := t.Apply(c)
-		if err != nil {
-			return changed, err
-		}
-		verb := "Updated"
-		if c.Before == nil {
-			verb = "Created"
-		} else if c.After == nil {
-			verb = "Removed"
-		}
-		a.printf("%s\n", strings.TrimSuffix(verb+" "+c.Name+": "+strings.Join(c.Notes, "; "), ": "))
-		if backup != "" {
-			a.printf("  backup: %s\n", backup)
-		}
-	}
-	return changed, nil
 }
