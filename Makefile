@@ -83,7 +83,8 @@ soak:
 # BENCH=Reports runs only the benchmarks whose names match.
 BENCH ?= .
 
-bench: $(CCUSAGE)/installed
+bench: $(CLAUDE)/installed $(CCUSAGE)/installed
+	CLAUDE_PREFIX="$$PWD/$(CLAUDE)" go test -tags e2e -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 30m -v ./test/e2e
 	CCUSAGE="$$(echo "$$PWD/$(CCUSAGE)"/node_modules/@ccusage/ccusage-*/bin/ccusage)" go test -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 90m -v ./test/bench
 
 $(CCUSAGE)/installed:

@@ -154,18 +154,21 @@ func (r *run) answer(checks []event.Check) error {
 	if r.kind != event.BeforeTool && env.Repeated(e) {
 		return env.State.Save()
 	}
-	decision := Decide(e, env, checks...)
-	send := func() (err error) {
-		if reply := client.Encode(e, decision); len(reply) > 0 && env.Live {
+	decision, stateless := decide(e, env, checks)
+	send := func(d event.Decision) (err error) {
+		if reply := client.Encode(e, d); len(reply) > 0 && env.Live {
 			_, err = r.Stdout.Write(reply)
 		}
 		return err
 	}
-	// The answer goes out first if it can, in case the state is what hangs.
-	if !decision.NeedsState {
-		err = errors.Join(send(), env.State.Save())
-	} else if err = env.State.Save(); err == nil && project.StateDir != "" {
-		err = send()
+	if decision.NeedsState {
+		err = env.State.Save()
+		if err != nil || project.StateDir == "" {
+			decision = stateless
+		}
+		err = errors.Join(err, send(decision))
+	} else { // the answer goes out first, in case the state is what hangs
+		err = errors.Join(send(decision), env.State.Save())
 	}
 	r.scrubber.Store(env.Secrets)
 	return errors.Join(errors.Join(env.Faults...), err)
@@ -174,7 +177,12 @@ func (r *run) answer(checks []event.Check) error {
 // Decide runs the checks in order, up to the first denial, logs what each
 // decides and returns their joint answer. A check that panics has no objection.
 func Decide(e *event.Event, env *event.Env, checks ...event.Check) event.Decision {
-	var all event.Decision
+	all, _ := decide(e, env, checks)
+	return all
+}
+
+// decide also returns the part of the answer that holds if the state cannot be saved.
+func decide(e *event.Event, env *event.Env, checks []event.Check) (all, stateless event.Decision) {
 	for _, check := range checks {
 		d := guarded(check, e, env)
 		if d.Reason+d.Advice+d.Notice != "" { // these quote files, errors and what was stored long ago
@@ -190,12 +198,15 @@ func Decide(e *event.Event, env *event.Env, checks ...event.Check) event.Decisio
 			})
 		}
 		all.Merge(d)
+		if !d.NeedsState {
+			stateless.Merge(d)
+		}
 		// A prompt that is held only in the log still reaches the agent, so the other checks need it.
 		if d.Verdict == event.Deny && (env.Live || e.Kind != event.Prompt) {
 			break
 		}
 	}
-	return all
+	return all, stateless
 }
 
 func guarded(check event.Check, e *event.Event, env *event.Env) event.Decision {

@@ -62,6 +62,19 @@ func TestModes(t *testing.T) {
 	}
 }
 
+func TestOnlyWhatNeedsTheStateIsWithdrawnWithoutIt(t *testing.T) {
+	s := hooktest.New(t)
+	s.Write("~/.local", "a file, so nothing can be made under it")
+	mask := func(*event.Event, *event.Env) event.Decision { return event.Decision{Output: "masked"} }
+	once := func(*event.Event, *event.Env) event.Decision {
+		return event.Decision{Check: "once", Advice: "said once", NeedsState: true}
+	}
+	got := s.Fire("PostToolUse", hooktest.Bash("env").Printed("secret"), mask, once)
+	if got.Get("updatedToolOutput.stdout").Str != "masked" || got.Advice() != "" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestTheFirewallNeedsNoState(t *testing.T) {
 	for name, spoil := range map[string]func(*hooktest.Shop){
 		"no home":    func(s *hooktest.Shop) { delete(s.Env, "HOME") },

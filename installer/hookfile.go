@@ -166,7 +166,9 @@ func (f hookFile) read(t Target, data []byte, s *agent.SettingsStatus) {
 			continue
 		}
 		s.Commands[h.Event] = h.Command()
-		if h.MissesCalls() {
+		if strings.Contains(h.Command(), agent.RetiredProgram) {
+			s.Warn("enforce no longer uses its %s handler, which slows each call; `enforce install` removes it", h.Event)
+		} else if h.MissesCalls() {
 			s.Warn("enforce's %s handler has a matcher, an if or async, so it misses calls", h.Event)
 		}
 	}

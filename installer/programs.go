@@ -10,6 +10,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"enforce/hooks/agent"
 	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/policy"
@@ -71,7 +72,7 @@ func (p Programs) Differs(program string) bool { return slices.Contains(p.stale,
 // Count returns how many executables need copying.
 func (p Programs) Count() int { return len(p.stale) }
 
-// Copy installs them. A hook that starts meanwhile runs the old build or the new.
+// Copy installs them, and removes the one that is retired. A hook that starts meanwhile runs the old build or the new.
 func (p Programs) Copy() error {
 	if err := os.MkdirAll(p.user.Bin, 0o755); err != nil {
 		return err
@@ -81,6 +82,7 @@ func (p Programs) Copy() error {
 		return err
 	}
 	defer unlock()
+	_ = os.Remove(Executable(p.user.Bin, agent.RetiredProgram)) // it is usually gone already
 	for _, name := range p.stale {
 		data, err := os.ReadFile(Executable(p.from, name))
 		if err != nil {

@@ -28,6 +28,9 @@ func (Defaults) LastRequest(disk.FS, *event.Event) (transcript.Latest, bool) {
 func (Defaults) NewRequests(disk.FS, *event.Event, *[]state.Mark, func(now, before transcript.Request)) {
 }
 
+// RejectedEdits implements [event.Client].
+func (Defaults) RejectedEdits(disk.FS, *event.Event, *int) []event.Event { return nil }
+
 // Compacted implements [event.Client].
 func (Defaults) Compacted(disk.FS, *event.Event, *[]state.Mark) bool { return false }
 

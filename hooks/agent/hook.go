@@ -31,8 +31,6 @@ func (h Hook) Program() string {
 		return "enforce-posttooluse"
 	case event.ToolFailed:
 		return "enforce-posttoolusefailure"
-	case event.AfterBatch:
-		return "enforce-posttoolbatch"
 	case event.Prompt:
 		return "enforce-userpromptsubmit"
 	case event.BeforeCompact:
@@ -42,6 +40,9 @@ func (h Hook) Program() string {
 	}
 	return ""
 }
+
+// RetiredProgram is an executable that the first release had, for an event that is no longer handled.
+const RetiredProgram = "enforce-posttoolbatch"
 
 const commandPrefix = `"$HOME/` + policy.BinDir + "/"
 

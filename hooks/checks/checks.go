@@ -5,7 +5,6 @@
 package checks
 
 import (
-	"enforce/hooks/checks/afterbatch"
 	"enforce/hooks/checks/aftertool"
 	"enforce/hooks/checks/beforecompact"
 	"enforce/hooks/checks/beforetool"
@@ -24,8 +23,6 @@ func For(kind event.Kind) []event.Check {
 		return aftertool.Checks()
 	case event.ToolFailed:
 		return toolfailed.Checks()
-	case event.AfterBatch:
-		return afterbatch.Checks()
 	case event.Prompt:
 		return prompt.Checks()
 	case event.BeforeCompact:

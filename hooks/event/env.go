@@ -60,6 +60,8 @@ const (
 	// Weigh is to learn the size and cost of the context, and Expire how long it stays cached.
 	Weigh
 	Expire
+	// FollowsTranscript is to read the transcript after each call, for rejected edits and the budget.
+	FollowsTranscript
 )
 
 // Client answers the questions that depend on which agent is running.
@@ -76,6 +78,9 @@ type Client interface {
 	// NewRequests gives the requests that the session and its subagents have logged since the
 	// marks, and moves those on. A request that was given in part before comes with that part.
 	NewRequests(files disk.FS, e *Event, marks *[]state.Mark, each func(now, before transcript.Request))
+	// RejectedEdits returns the edits since the last prompt that the client turned away, for which it runs no hook.
+	// It searches the thread's transcript from the offset, and moves that on.
+	RejectedEdits(files disk.FS, e *Event, offset *int) []Event
 	// Compacted reports a compaction for which no hook has run, from what was logged since the marks, and moves those on.
 	Compacted(files disk.FS, e *Event, marks *[]state.Mark) bool
 	// Sends returns how many bytes of a result of this size the client would give the model.

@@ -19,7 +19,6 @@ const (
 	BeforeTool    Kind = "before-tool"
 	AfterTool     Kind = "after-tool"
 	ToolFailed    Kind = "tool-failed"
-	AfterBatch    Kind = "after-batch"
 	Prompt        Kind = "prompt"
 	BeforeCompact Kind = "before-compact"
 	SessionStart  Kind = "session-start"
@@ -58,8 +57,6 @@ type Event struct {
 	InSkill bool
 	// Shown is how many bytes of the result the client is about to give the model; 0 if that is not known.
 	Shown int
-	// Rejected has the edits of an [AfterBatch] that the client turned away, for which nothing else fires.
-	Rejected []Event
 	// Text is what the user wrote; "" for a [Prompt] that the client made up.
 	Text string
 	// Relayed is what a command in the background has printed, if that is what a [Prompt] brings.

@@ -22,68 +22,61 @@ const (
 
 // After records how a call ended, and advises if it is part of a loop.
 // Compaction needs the record too, so it is kept even with the guard switched off.
-func After(e *event.Event, env *event.Env) event.Decision { return after(e, env, false) }
-
-// Rejected is [After] for the edits in a batch that the client turned away.
-func Rejected(e *event.Event, env *event.Env) event.Decision {
-	var d event.Decision
-	for i := range e.Rejected {
-		if edit := &e.Rejected[i]; env.Project.Config.FailedEdits {
-			edit.Time = e.Time
-			if next := after(edit, env, true); d.Advice == "" {
-				d = next
-			}
-		}
-	}
-	return d
-}
-
-func after(e *event.Event, env *event.Env, rejected bool) event.Decision {
+func After(e *event.Event, env *event.Env) event.Decision {
 	if e.Thread.Session == "" || e.Call.Action == tool.Plan {
 		return event.Decision{}
 	}
-	// All that takes time comes before the state is locked.
-	call := describe(e, env)
-	var now state.Failure
-	failed := e.Failed() && !e.Result.Unfinished
-	if failed {
-		now = failureOf(call, e, env)
-		now.Rejected = rejected
-	} else {
-		now.Error = hash(ends(e.Result.Output))
+	outcome := outcomeOf(e, env) // this takes time, so it comes before the state is locked
+	earlier := recordRejectedEdits(outcome, e, env)
+	d := recordOutcome(outcome, e, env)
+	if earlier.Advice == "" {
+		return d
 	}
+	earlier.Merge(d)
+	return earlier
+}
 
-	history := env.State.Loops(e.Thread)
+// callOutcome is how a call ended.
+type callOutcome struct {
+	call   call
+	failed bool
+	// failure has only its Error if the call did not fail, and that then hashes the output.
+	failure state.Failure
+}
+
+func outcomeOf(e *event.Event, env *event.Env) callOutcome {
+	outcome := callOutcome{call: describe(e, env), failed: e.Failed() && !e.Result.Unfinished}
+	if outcome.failed {
+		outcome.failure = failureOf(outcome.call, e, env)
+	} else {
+		outcome.failure.Error = hash(ends(e.Result.Output))
+	}
+	return outcome
+}
+
+func recordOutcome(outcome callOutcome, e *event.Event, env *event.Env) event.Decision {
+	call, history := outcome.call, env.State.Loops(e.Thread)
 	if newPrompt(history, e) {
 		restart(history, e)
 	}
-	// An error that is known already needs no runner's wording to be seen behind a pipe.
-	if i := find(history, call.id); !failed && call.trimmed && i >= 0 && env.Project.Config.HiddenFailures {
-		if again := failureOf(call, e, env); again.Gist != 0 && again.Error == history.Failures[i].Error {
-			now, failed = again, true
-		}
+	if !outcome.failed && call.trimmed && env.Project.Config.HiddenFailures {
+		outcome = withKnownError(outcome, history, e, env)
 	}
 	if call.edits {
-		if last := env.State.LastEdit(); e.Time.After(last.At) || last.At.Sub(e.Time) > overtaking {
-			*last = state.Edit{At: e.Time, By: e.Thread.Key()}
-		}
+		recordEdit(e, env)
 	}
 	// A failed run is no change, but an earlier step of the same command may have been.
-	if call.waits || !failed && call.acts > 0 || call.acts > 1 {
-		for i := range history.Failures {
-			if f := &history.Failures[i]; f.Call != call.id || call.waits {
-				f.Streak = 0
-			}
-		}
+	if call.waits || !outcome.failed && call.acts > 0 || call.acts > 1 {
+		endStreaks(history, call)
 	}
-	history.Trail = keep(append(history.Trail, mix(call.id, now.Error)), maxPeriod*cycles)
+	history.Trail = keep(append(history.Trail, mix(call.id, outcome.failure.Error)), maxPeriod*cycles)
 	if call.waits {
 		history.Trail = nil
 	}
 
 	var d event.Decision
-	if failed {
-		d = adviseOnFailure(history, record(history, now, call, e, env), env)
+	if outcome.failed {
+		d = adviseOnFailure(history, record(history, outcome.failure, call, e, env), env)
 	} else if !e.Result.Unfinished {
 		forget(history, call)
 	}
@@ -94,6 +87,35 @@ func after(e *event.Event, env *event.Env, rejected bool) event.Decision {
 		return event.Decision{}
 	}
 	return d
+}
+
+// withKnownError makes a failure of a piped call whose output is the error that it gave before. That needs no runner's wording.
+func withKnownError(outcome callOutcome, history *state.Loops, e *event.Event, env *event.Env) callOutcome {
+	i := find(history, outcome.call.id)
+	if i < 0 {
+		return outcome
+	}
+	again := failureOf(outcome.call, e, env)
+	if again.Gist != 0 && again.Error == history.Failures[i].Error {
+		outcome.failure, outcome.failed = again, true
+	}
+	return outcome
+}
+
+func recordEdit(e *event.Event, env *event.Env) {
+	last := env.State.LastEdit()
+	if e.Time.After(last.At) || last.At.Sub(e.Time) > overtaking {
+		*last = state.Edit{At: e.Time, By: e.Thread.Key()}
+	}
+}
+
+// endStreaks is for a call that may have changed something. Only a wait ends the call's own streak.
+func endStreaks(history *state.Loops, call call) {
+	for i := range history.Failures {
+		if f := &history.Failures[i]; f.Call != call.id || call.waits {
+			f.Streak = 0
+		}
+	}
 }
 
 func failureOf(call call, e *event.Event, env *event.Env) state.Failure {

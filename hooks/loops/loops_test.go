@@ -200,25 +200,6 @@ func TestSequences(t *testing.T) {
 	}
 }
 
-func TestRejectedEditsGetAdviceAndNeverADenial(t *testing.T) {
-	for config, want := range map[string]string{"": "..A.", "failed-edits off": "...."} {
-		a := &agent{Shop: hooktest.New(t)}
-		a.Write(".enforce/config", config)
-		edit := hooktest.Tool("Edit", hooktest.Fields{"file_path": a.Path("a.ts"), "old_string": "a", "new_string": "b"})
-		batch := hooktest.Fields{"tool_calls": []hooktest.Fields{
-			edit.With("tool_response", "<tool_use_error>File has not been read yet.</tool_use_error>"),
-			hooktest.Bash("ls nope").With("tool_response", "Exit code 2"),
-		}}
-		for range 3 {
-			a.trace += map[bool]string{true: "A", false: "."}[strings.Contains(a.Fire("PostToolBatch", batch, loops.Rejected).Advice(), "not been read")]
-		}
-		a.call(edit, "PostToolUse")
-		if a.trace != want {
-			t.Errorf("%q: got %s", config, a.trace)
-		}
-	}
-}
-
 func TestAFileThatHasAppearedMayBeRead(t *testing.T) {
 	a := &agent{Shop: hooktest.New(t)}
 	read := a.Reading("ready.txt").With("error", "File does not exist.")

@@ -10,9 +10,9 @@ import (
 	"enforce/state"
 )
 
-// Budget watches the budget between prompts, since one turn can use it all.
+// Budget watches the budget after each call, since one turn can use it all.
 func Budget(e *event.Event, env *event.Env) event.Decision {
-	if c := env.Project.Config; c.Budget+c.BudgetCents == 0 {
+	if c := &env.Project.Config; c.Budget+c.BudgetCents == 0 || !env.Client.Can(event.FollowsTranscript, e) {
 		return event.Decision{}
 	}
 	last, gauge := measure(e, env)

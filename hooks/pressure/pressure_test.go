@@ -134,7 +134,7 @@ func TestBudget(t *testing.T) {
 		want   string
 	}{{479_000, ""}, {480_000, "80% of its budget of 600k"}, {500_000, ""}, {20_000, ""}, {119_000, ""}, {120_000, "100%"}, {700_000, ""}} {
 		s.respond(step.tokens, nil)
-		reply := s.Fire("PostToolBatch", nil, pressure.Budget)
+		reply := s.Fire("PostToolUse", hooktest.Bash("ls"), pressure.Budget)
 		user := gjson.Get(string(reply), "systemMessage").Str
 		if !strings.Contains(user, step.want) || !strings.Contains(reply.Advice(), step.want) || step.want == "" && reply != "" {
 			t.Errorf("at %d: got %q", step.tokens, reply)
@@ -153,7 +153,7 @@ func TestBudgetInDollars(t *testing.T) {
 	}
 	expect := func(want string) {
 		t.Helper()
-		if reply := s.Fire("PostToolBatch", nil, pressure.Budget); !strings.Contains(string(reply), want) || want == "" && reply != "" {
+		if reply := s.Fire("PostToolUse", hooktest.Bash("ls"), pressure.Budget); !strings.Contains(string(reply), want) || want == "" && reply != "" {
 			t.Errorf("got %q, want %q", reply, want)
 		}
 	}

@@ -5,11 +5,26 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/sjson"
+
 	"enforce/hooks/agent"
 	"enforce/hooks/tamper"
 	"enforce/internal/agents"
 	"enforce/internal/hooktest"
 )
+
+func TestTheRetiredHookMayBeRemovedFromReleasedSettings(t *testing.T) {
+	s := hooktest.New(t)
+	released := s.Read(hooktest.Source("test/cli/testdata/released/claude-settings.json"))
+	s.Write(".claude/settings.json", released)
+	for name, want := range map[string]string{"PostToolBatch": "pass", "PostToolUse": "ask"} {
+		without, err := sjson.Delete(released, "hooks."+name)
+		s.Must(err)
+		if got := s.Fire("PreToolUse", s.Writing(".claude/settings.json", without), tamper.Check); got.Verdict() != want {
+			t.Errorf("without %s: got %s", name, got)
+		}
+	}
+}
 
 func TestCheck(t *testing.T) {
 	s := hooktest.New(t)

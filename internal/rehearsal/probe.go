@@ -36,11 +36,6 @@ func (s *Sandbox) Probe(ctx context.Context, a agent.Descriptor, hook agent.Hook
 			reply = s.Fail(ctx, Bash("make test"), "FAIL total")
 		}
 		return "advises on a third identical failure", strings.Contains(reply.Text, "FAIL total")
-	case event.AfterBatch:
-		for range 3 {
-			reply = s.Reject(ctx, s.File("Edit", "src/cart.ts"))
-		}
-		return "advises on an edit that keeps missing", strings.Contains(reply.Text, "not found")
 	case event.Prompt:
 		s.Prompt(ctx, "Never touch billing.")
 		_, reply = s.Compact(ctx)

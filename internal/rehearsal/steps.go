@@ -38,11 +38,6 @@ func (s *Sandbox) Fail(ctx context.Context, c Call, output string) agent.Reply {
 	return s.play(ctx, s.hook(event.ToolFailed), c, output)
 }
 
-// Reject reports that the client found an edit's text missing from the file.
-func (s *Sandbox) Reject(ctx context.Context, c Call) agent.Reply {
-	return s.play(ctx, s.hook(event.AfterBatch), c, "String to replace not found in file.")
-}
-
 // Grow makes the log end in a request with this many tokens of context.
 func (s *Sandbox) Grow(tokens int) {
 	s.Write(logFile, s.agent.Samples.Player.RequestLine(tokens, time.Now()))

@@ -160,13 +160,12 @@ func payloadShapes() []shape {
 			r.Write(".env", "KEY=some-value\n")
 			return r.hook("PostToolUse", hooktest.Bash("grep -rn total{n} .").Printed(filled("src/my-shop/f%[1]d.go:1:total\nsrc/my-shop/f%[1]d.go-2-the next-to-last line\n", n)+".env:1:KEY=some-value\n"), "removed 1 line")
 		}},
-		{"calls in a batch", 500, func(r rig, n int) job {
-			var batch []fields
+		{"rejected edits in a transcript", 500, func(r rig, n int) job {
+			r.Write("~/session.jsonl", "")
 			for i := range n {
-				edit := hooktest.Tool("Edit", fields{"file_path": r.Path(fmt.Sprint("src/f", i)), "old_string": code(1000), "new_string": "{n}"})
-				batch = append(batch, edit.With("tool_response", "<tool_use_error>String to replace not found in file.</tool_use_error>"))
+				r.LogRejected("~/session.jsonl", hooktest.Tool("Edit", fields{"file_path": r.Path(fmt.Sprint("src/f", i)), "old_string": code(1000)}))
 			}
-			return r.hook("PostToolBatch", fields{"tool_calls": batch, "session_id": "s{n}"}, "different calls")
+			return r.hook("PostToolUse", hooktest.Bash("ls").With("session_id", "s{n}"), "different calls")
 		}},
 		{"to-dos", 5000, func(r rig, n int) job {
 			todos := make([]fields, n)

@@ -42,7 +42,6 @@ func (r rig) everydayCalls() []call {
 		{"a 10 KB read", "PostToolUse", r.read("src/r{n}.ts").With("tool_response", fields{"file": fields{"content": hooktest.Big()[:10<<10], "numLines": 200}}), ""},
 		{"edit", "PostToolUse", hooktest.Tool("Edit", fields{"file_path": r.Path("src/f{n}.ts"), "old_string": "a", "new_string": "b"}), ""},
 		{"command", "PostToolUseFailure", hooktest.Bash("make f{n}").Failed("--- FAIL: Test{n} (0.00s)\n" + strings.Repeat("    cart_test.go:9: want 3\n", 20)), ""},
-		{"batch", "PostToolBatch", fields{"tool_calls": []fields{hooktest.Bash("ls").With("tool_response", "src")}}, ""},
 		{"prompt", "UserPromptSubmit", fields{"prompt": "Fix total {n}. Never touch billing/rates.ts.", "prompt_id": "after{n}"}, ""},
 		{"snapshot", "PreCompact", nil, "Keep"},
 		{"restore", "SessionStart", fields{"source": "compact"}, "Never touch"},

@@ -45,6 +45,13 @@ type shop struct {
 func newShop(t *testing.T, installArgs ...string) *shop {
 	t.Helper()
 	t.Parallel()
+	s := newShopWithoutHooks(t)
+	s.enforce(append([]string{"install"}, installArgs...)...)
+	return s
+}
+
+func newShopWithoutHooks(t testing.TB) *shop {
+	t.Helper()
 	s := &shop{Shop: hooktest.Bare(t), dir: "."}
 	s.Env = map[string]string{
 		"HOME": s.Home, "CLAUDE_CONFIG_DIR": s.Path("~/.claude"), "TMPDIR": s.Path("~/tmp"), "CLAUDE_CODE_TMPDIR": s.Path("~/tmp"), "SHELL": "/bin/bash", "LANG": "C.UTF-8",
@@ -60,7 +67,6 @@ func newShop(t *testing.T, installArgs ...string) *shop {
 	s.Git("init", "-q")
 	s.Git("add", ".")
 	s.Git("commit", "-qm", "start")
-	s.enforce(append([]string{"install"}, installArgs...)...)
 	return s
 }
 

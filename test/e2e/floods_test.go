@@ -98,8 +98,7 @@ func TestHiddenFailures(t *testing.T) {
 	s.withFloods()
 	piped := []*step{bash("make test N=3 2>&1 | tail -5"), bash("make test N=3 || true"), bash("make test N=3 2>&1 | tail -9"), bash("make test N=3 | tail")}
 	lost, suggested := bash("make test N=9000"), bash("make test N=9000 2>&1 | tail -n 80")
-	edits := []*step{s.read("src/cart.ts"), s.missingEdit(), s.missingEdit(), s.missingEdit()}
-	s.play(goOn(piped...), goOn(lost, suggested), goOn(edits...))
+	s.play(goOn(piped...), goOn(lost, suggested))
 	s.expect("AAAD", piped...)
 	s.contains(piped[0].context, "this run failed", "TestTotal")
 	s.lacks(lost.result, "TestTotal")
@@ -108,7 +107,26 @@ func TestHiddenFailures(t *testing.T) {
 	if suggested.asked != "" {
 		t.Errorf("the suggestion needs permission: %s", suggested.asked)
 	}
-	s.expect("...A", edits...)
+}
+
+// missedEdits ends in a call that runs, with which the advice comes. It takes as long as a model would, since the transcript lags.
+func (s *shop) missedEdits() []*step {
+	return []*step{s.read("src/cart.ts"), s.missingEdit(), s.missingEdit(), s.missingEdit(), bash("sleep 1"), bash("ls")}
+}
+
+func TestRejectedEditsDrawAdviceOnce(t *testing.T) {
+	s := newShop(t)
+	inMain, inSubagent := s.missedEdits(), s.missedEdits()
+	s.play(goOn(inMain...), goOn(subagent("Fix the total.", inSubagent...)))
+	for _, steps := range [][]*step{inMain, inSubagent} {
+		seen := ""
+		for _, step := range steps {
+			seen += step.context
+		}
+		if strings.Count(seen, "`Edit src/cart.ts` has failed 3 times") != 1 {
+			t.Errorf("the agent was told: %s", seen)
+		}
+	}
 }
 
 func TestEachCanBeSwitchedOff(t *testing.T) {
@@ -117,10 +135,10 @@ func TestEachCanBeSwitchedOff(t *testing.T) {
 	s.Write("~/.config/enforce/config", "cut-reads off\nshield off\nprivate-lines off\nhidden-failures off\nlost-output off\nfailed-edits off\ncontext-warn off\n")
 	steps := []*step{
 		s.read("big.go"), bash("make build N=400"), bash("grep -r KEY= ."), bash("make test N=3 | tail"), bash("make test N=9000"),
-		s.read("src/cart.ts"), s.missingEdit(), s.missingEdit(), s.missingEdit(),
 	}
+	steps = append(steps, s.missedEdits()...)
 	played := s.play(goOn(steps...), sized(200_000), goOn())
-	s.expect(".........", steps...)
+	s.expect("...........", steps...)
 	s.contains(steps[0].result+steps[1].result+steps[2].result, "Step59", "module 200 ", "placeholder")
 	s.lacks(fmt.Sprint(played.notices), "enforce:")
 }

@@ -49,6 +49,16 @@ func TestBudget(t *testing.T) {
 	s.contains(fmt.Sprint(played.notices), "80% of its budget", "100% of its budget")
 }
 
+func TestTheBudgetIsToldInMidTurn(t *testing.T) {
+	s := newShop(t)
+	s.Write(".enforce/config", "budget 100k\n")
+	steps := []*step{bash("sleep 1"), bash("sleep 1; false")}
+	steps[0].tokens, steps[1].tokens = 85_000, 110_000
+	s.play(goOn(steps...))
+	s.contains(steps[0].context, "80% of its budget")
+	s.contains(steps[1].context, "100% of its budget")
+}
+
 func TestABudgetInDollars(t *testing.T) {
 	s := newShop(t)
 	s.Write(".enforce/config", "budget $0.02\n")

@@ -64,7 +64,6 @@ func (s *site) pick(n int, random *rand.Rand) call {
 		{event: "PostToolUse", fields: build.Printed(strings.Repeat("--- PASS: TestTotal (0.00s)\n", 400))},
 		{event: "PostToolUse", fields: hooktest.Bash("grep -r KEY .").Printed("a.go:KEY\n.env:" + secret + "\n"), removes: true},
 		{event: "PostToolUseFailure", fields: build.Failed(fmt.Sprint("error: part ", n))},
-		{event: "PostToolBatch", fields: fields{"tool_calls": []fields{edit.With("tool_response", "<tool_use_error>String not found</tool_use_error>")}}},
 		{event: "UserPromptSubmit", fields: fields{"prompt": fmt.Sprintf("Fix part %d. Never touch table t%[1]d.", n)}},
 		{event: "PreCompact", fields: fields{}},
 		{event: "SessionStart", fields: fields{"source": "compact"}},

@@ -8,6 +8,7 @@ import (
 	"enforce/hooks/loops"
 	"enforce/hooks/masks"
 	"enforce/hooks/notes"
+	"enforce/hooks/pressure"
 	"enforce/hooks/reads"
 	"enforce/hooks/shield"
 )
@@ -23,5 +24,6 @@ func Checks() []event.Check {
 		notes.Take,
 		reads.Track,
 		compaction.Resume,
+		pressure.Budget,
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"enforce/hooks/loops"
 	"enforce/hooks/masks"
 	"enforce/hooks/notes"
+	"enforce/hooks/pressure"
 	"enforce/hooks/shield"
 )
 
@@ -21,6 +22,7 @@ func Checks() []event.Check {
 		loops.After,
 		notes.Take,
 		exittrap.Observe,
+		pressure.Budget,
 	}
 }
 

@@ -20,7 +20,6 @@ var hooks = [...]agent.Hook{
 	{Name: "PreToolUse", Kind: event.BeforeTool},
 	{Name: "PostToolUse", Kind: event.AfterTool},
 	{Name: "PostToolUseFailure", Kind: event.ToolFailed},
-	{Name: "PostToolBatch", Kind: event.AfterBatch},
 	{Name: "UserPromptSubmit", Kind: event.Prompt},
 	{Name: "PreCompact", Kind: event.BeforeCompact},
 	{Name: "SessionStart", Kind: event.SessionStart},
@@ -38,7 +37,7 @@ func eventName(kind event.Kind) string { return agent.NameOf(hooks[:], kind) }
 // Can implements [event.Client].
 func (Adapter) Can(ability event.Ability, e *event.Event) bool {
 	switch ability {
-	case event.Confirm, event.Cut, event.Restore, event.Greet, event.Preface, event.Weigh, event.Expire:
+	case event.Confirm, event.Cut, event.Restore, event.Greet, event.Preface, event.Weigh, event.Expire, event.FollowsTranscript:
 		return true
 	case event.Replace, event.Withhold: // no hook can change a failure's output
 		return e.Kind != event.ToolFailed
@@ -59,7 +58,7 @@ func (Adapter) ProjectDir(host agent.Host) string {
 func (a Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Event, error) {
 	e := &event.Event{Kind: kind, Project: a.ProjectDir(host)}
 	var name, toolName, failure string
-	var toolInput, response, batch gjson.Result
+	var toolInput, response gjson.Result
 	gjson.Parse(input).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "hook_event_name":
@@ -80,8 +79,6 @@ func (a Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.
 			toolInput = value
 		case "tool_response":
 			response = value
-		case "tool_calls":
-			batch = value
 		case "error":
 			failure = value.Str
 		case "is_interrupt":
@@ -111,7 +108,6 @@ func (a Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.
 		}
 		setResult(e, response, failure)
 	}
-	addRejectedEdits(e, batch)
 	return e, nil
 }
 
@@ -123,24 +119,6 @@ func monitorLines(prompt string) string {
 	_, lines, _ := strings.Cut(prompt, "<event>")
 	// The client escapes them for its tags.
 	return strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&").Replace(lines)
-}
-
-// addRejectedEdits finds the edits that failed the client's own validation. A batch has no error flag, only the text.
-func addRejectedEdits(e *event.Event, batch gjson.Result) {
-	if !strings.Contains(batch.Raw, "tool_use_error") {
-		return
-	}
-	for _, item := range batch.Array() {
-		message, cancelled := parseRejection(item.Get("tool_response").Str)
-		if message == "" || cancelled {
-			continue
-		}
-		if call := Translate(item.Get("tool_name").Str, item.Get("tool_input"), e.Dir); call.Action == tool.Write {
-			e.Rejected = append(e.Rejected, event.Event{
-				Kind: event.ToolFailed, Thread: e.Thread, PromptID: e.PromptID, Dir: e.Dir, Call: call, Result: tool.Result{Output: message},
-			})
-		}
-	}
 }
 
 func setResult(e *event.Event, response gjson.Result, failure string) {

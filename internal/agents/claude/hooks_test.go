@@ -85,9 +85,6 @@ func TestDecodeResults(t *testing.T) {
 	if r := recorded(t, "PostToolUse.Read").Result; r.Skip != 0 || r.Lines != 3 || r.TotalLines != 3 {
 		t.Errorf("read %+v", r)
 	}
-	if r := recorded(t, "PostToolBatch").Rejected; len(r) != 1 || r[0].Call.Tool != "Edit" || r[0].Result.Output != "String to replace not found in file." {
-		t.Errorf("rejected %+v", r)
-	}
 }
 
 func TestDecodeSessions(t *testing.T) {

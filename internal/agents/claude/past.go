@@ -16,12 +16,17 @@ func subagentLogFolder(e *event.Event) string {
 	return strings.TrimSuffix(e.Transcript, ".jsonl") + "/subagents"
 }
 
+// threadLog returns the log of the event's thread. A subagent's events name its parent's transcript.
+func threadLog(e *event.Event) string {
+	if e.Thread.Agent != "" {
+		return subagentLogFolder(e) + "/agent-" + e.Thread.Agent + ".jsonl"
+	}
+	return e.Transcript
+}
+
 // Past implements [event.Client].
 func (Adapter) Past(files disk.FS, e *event.Event) iter.Seq[*event.Event] {
-	if e.Thread.Agent != "" { // a subagent's events name its parent's transcript
-		return agent.PastEvents(files, subagentLogFolder(e)+"/agent-"+e.Thread.Agent+".jsonl", NewDecoder, e)
-	}
-	return agent.PastEvents(files, e.Transcript, NewDecoder, e)
+	return agent.PastEvents(files, threadLog(e), NewDecoder, e)
 }
 
 // LastRequest implements [event.Client].

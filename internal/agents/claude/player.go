@@ -21,11 +21,10 @@ type sampleEvent struct {
 	Event      string `json:"hook_event_name"`
 	Transcript string `json:"transcript_path"`
 	sampleCall
-	Batch    []sampleRejection `json:"tool_calls,omitempty"`
-	Response sampleResponse    `json:"tool_response,omitzero"`
-	Error    string            `json:"error,omitempty"`
-	Prompt   string            `json:"prompt,omitempty"`
-	Source   string            `json:"source,omitempty"`
+	Response sampleResponse `json:"tool_response,omitzero"`
+	Error    string         `json:"error,omitempty"`
+	Prompt   string         `json:"prompt,omitempty"`
+	Source   string         `json:"source,omitempty"`
 }
 
 type sampleCall struct {
@@ -36,11 +35,6 @@ type sampleCall struct {
 type sampleInput struct {
 	Command string `json:"command,omitempty"`
 	Path    string `json:"file_path,omitempty"`
-}
-
-type sampleRejection struct {
-	sampleCall
-	Response string `json:"tool_response"`
 }
 
 type sampleResponse struct {
@@ -55,9 +49,6 @@ func (player) Event(step agent.Step) ([]byte, error) {
 		e.Response.Stdout = step.Text
 	case event.ToolFailed:
 		e.Error = "Exit code 1\n" + step.Text
-	case event.AfterBatch:
-		e.Batch = []sampleRejection{{e.sampleCall, "<tool_use_error>" + step.Text + "</tool_use_error>"}}
-		e.sampleCall = sampleCall{}
 	case event.Prompt:
 		e.Prompt = step.Text
 	case event.SessionStart:

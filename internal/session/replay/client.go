@@ -61,6 +61,9 @@ func (c *loggedClient) Compacted(disk.FS, *event.Event, *[]state.Mark) (compacte
 	return compacted
 }
 
+// RejectedEdits finds none, since each is played as a step of its own.
+func (c *loggedClient) RejectedEdits(disk.FS, *event.Event, *int) []event.Event { return nil }
+
 func (c *loggedClient) NewRequests(_ disk.FS, _ *event.Event, _ *[]state.Mark, each func(now, before transcript.Request)) {
 	for _, pair := range c.uncounted {
 		each(pair[0], pair[1])

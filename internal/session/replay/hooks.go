@@ -8,6 +8,7 @@ import (
 	"enforce/hooks/checks"
 	"enforce/hooks/event"
 	"enforce/hooks/firewall"
+	"enforce/hooks/loops"
 	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
@@ -79,7 +80,11 @@ func (h *hookReplayer) runHook(e *event.Event) event.Decision {
 	if !h.client.hasHook(kind) {
 		return event.Decision{}
 	}
-	list := checks.For(kind)
+	return h.runChecks(e, checks.For(kind)...)
+}
+
+// runChecks is [hooks.Decide], and keeps each decision that would be logged.
+func (h *hookReplayer) runChecks(e *event.Event, list ...event.Check) event.Decision {
 	for i, check := range list {
 		list[i] = func(e *event.Event, env *event.Env) event.Decision {
 			d := check(e, env)
@@ -94,15 +99,14 @@ func (h *hookReplayer) runHook(e *event.Event) event.Decision {
 
 func (h *hookReplayer) replayCall(s *session.Session) {
 	e := &h.Event
-	batch := event.Event{Kind: event.AfterBatch, Time: h.Time, Thread: e.Thread, PromptID: e.PromptID, Dir: e.Dir}
-	defer h.runHook(&batch)
 	if !h.Ran {
 		h.Unjudged = NeverRan
 		return
 	}
-	if h.Outcome == transcript.Rejected { // no other hook hears of it
-		if h.Call.Action == tool.Write {
-			batch.Rejected = []event.Event{*e}
+	if h.Outcome == transcript.Rejected {
+		// A running hook finds it in the transcript after the next call. Here it counts at its own step.
+		if h.Call.Action == tool.Write && h.client.Can(event.FollowsTranscript, e) {
+			h.runChecks(e, loops.Rejected)
 		}
 		return
 	}
@@ -126,7 +130,10 @@ func (h *hookReplayer) replayCall(s *session.Session) {
 	}
 	if h.NoResult {
 		h.Unjudged = NoResult
-	} else if h.runHook(e); len(h.Env.Faults) > 0 && h.Unjudged == "" {
+		return
+	}
+	h.runHook(e)
+	if len(h.Env.Faults) > 0 && h.Unjudged == "" {
 		h.Unjudged = TooComplex
 	}
 }
