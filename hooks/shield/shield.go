@@ -100,10 +100,10 @@ func save(e *event.Event, env *event.Env, limit int, filter *privatelines.Filter
 		return saved.Output{}, err
 	}
 	output.Command = env.Label(e)
-	rendered, lines := render(output.From(e.Dir))
+	rendered, lines := render(output.PathFrom(e.Dir))
 	output.Summary, output.Lines = env.Scrubber().ScrubOutput(rendered), lines
 	if !env.Live {
 		return output, nil
 	}
-	return output, output.Describe()
+	return output, output.WriteMetadata()
 }

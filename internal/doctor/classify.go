@@ -9,7 +9,8 @@ import (
 )
 
 const (
-	// minLarge is the size from which a data file or generated code wants a rule, and minDump that for formats which people also write by hand.
+	// minLarge is the size from which a data file or generated code needs a rule.
+	// minDump is that size for formats which people also write by hand.
 	minLarge, minDump = 256 << 10, 1 << 20
 	// minSniffed is the size from which a file in a noisy folder is opened, to see whether it is text.
 	minSniffed = 1 << 20
@@ -24,14 +25,14 @@ const (
 	webCode     = ".js .mjs .cjs .css"
 	dataFormats = ".csv .tsv .json .jsonl .ndjson .geojson .har .dump"
 	dumpFormats = ".sql .xml .yaml .yml .txt"
-	binaries    = ".png .jpg .jpeg .gif .webp .ico .pdf .woff .woff2 .ttf .otf .eot .mp3 .mp4 .wav .zip .gz .tgz .xz .zst .br .whl .jar .war " +
-		".o .obj .a .so .dylib .dll .exe .pdb .node .wasm .class .pyc .rlib .rmeta .lockb .db .sqlite .pack"
-	reports = ".log .map .info .lcov .out .d .json .jsonl .xml .html .txt .svg"
+	binaries    = ".png .jpg .jpeg .gif .webp .ico .pdf .woff .woff2 .ttf .otf .eot .mp3 .mp4 .wav .zip .gz .tgz .xz .zst .br " +
+		".whl .jar .war .o .obj .a .so .dylib .dll .exe .pdb .node .wasm .class .pyc .rlib .rmeta .lockb .db .sqlite .pack"
+	reportFormats = ".log .map .info .lcov .out .d .json .jsonl .xml .html .txt .svg"
 )
 
-func ending(name string) string { return strings.ToLower(path.Ext(name)) }
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
-func isBinary(name string) bool { return text.Listed(binaries, ending(name)) }
+func isBinary(name string) bool { return text.Listed(binaries, extension(name)) }
 
 // isAmbiguous reports whether a default rule goes by a folder name that source can have too.
 func isAmbiguous(rule policy.Rule) bool {
@@ -40,15 +41,17 @@ func isAmbiguous(rule policy.Rule) bool {
 
 // mayBeSource reports whether a file is unlike what tools put in a folder of that name.
 func mayBeSource(folder, name string) bool {
-	if text.Listed("dist coverage", folder) && (text.Listed(webCode, ending(name)) || text.HasAnySuffix(name, ".d.ts", ".d.mts", ".d.cts")) {
+	if text.Listed("dist coverage", folder) && (text.Listed(webCode, extension(name)) || text.HasAnySuffix(name, ".d.ts", ".d.mts", ".d.cts")) {
 		return false
 	}
-	return !isBinary(name) && !text.Listed(reports, ending(name)) && !strings.Contains(name, ".log.") && name[0] != '.' && !strings.HasPrefix(name, "README")
+	isOutput := isBinary(name) || text.Listed(reportFormats, extension(name)) || strings.Contains(name, ".log.")
+	return !isOutput && !text.HasAnyPrefix(name, ".", "README")
 }
 
-// describe names what a default noise rule covers.
-func describe(rule policy.Rule) string {
-	switch name := rule.Text; {
+// describeNoise names what a default noise rule covers.
+func describeNoise(rule policy.Rule) string {
+	name := rule.Text
+	switch {
 	case !rule.AllowsSmallFiles:
 		return "lockfile"
 	case strings.HasSuffix(name, "/**") || text.ContainsAny(name, "yarn", "pnp", "terraform"):
@@ -68,37 +71,42 @@ func describe(rule policy.Rule) string {
 }
 
 // classify returns the file as an item if it should have a rule.
-func (w *walker) classify(file string, entry listed) *item {
-	end := ending(file)
+func (w *surveyor) classify(file string, entry openEntry) *uncoveredPath {
+	ext := extension(file)
 	if rule, named := w.defaults.private.Covers(w.query(file)); named && w.content.holdsSecret(file) {
 		// A link is private under either name, so its size is that of what it leads to.
-		return &item{kind: Private, path: file, what: "private", bytes: max(entry.size(), len(w.head(file, 64<<10))), rule: rule}
+		return &uncoveredPath{kind: Private, path: file, description: "private", bytes: max(entry.size(), len(w.head(file, 64<<10))), rule: rule}
 	}
-	if !text.Listed(plainCode, end) {
+	if !text.Listed(plainCode, ext) {
 		rule, decided := w.defaults.noise.Match(w.query(file))
 		if decided && !rule.Exception() && entry.Type().IsRegular() && !isBinary(file) {
-			return &item{kind: Noise, path: file, what: describe(rule), bytes: entry.size(), rule: rule}
+			return &uncoveredPath{kind: Noise, path: file, description: describeNoise(rule), bytes: entry.size(), rule: rule}
 		}
 	}
-	code := text.Listed(plainCode, end) || text.Listed(webCode, end)
-	if !entry.Type().IsRegular() || code && w.tracked.isSmall(file) || !code && !text.Listed(dataFormats, end) && !text.Listed(dumpFormats, end) {
+	code := text.Listed(plainCode, ext) || text.Listed(webCode, ext)
+	data := text.Listed(dataFormats, ext) || text.Listed(dumpFormats, ext)
+	mayBeLarge := data || code && !w.tracked.isSmall(file)
+	if !mayBeLarge || !entry.Type().IsRegular() {
 		return nil
 	}
-	switch size := entry.size(); {
-	case size < minLarge || size < minDump && text.Listed(dumpFormats, end):
+	size := entry.size()
+	switch {
+	case size < minLarge || size < minDump && text.Listed(dumpFormats, ext):
 	case !code:
-		return &item{kind: Data, path: file, what: "data", bytes: size}
-	case isGenerated(w.head(file, 64<<10), end):
-		return &item{kind: Noise, path: file, what: "generated code", bytes: size}
+		return &uncoveredPath{kind: Data, path: file, description: "data", bytes: size}
+	case isGenerated(w.head(file, 64<<10), ext):
+		return &uncoveredPath{kind: Noise, path: file, description: "generated code", bytes: size}
 	}
 	return nil
 }
 
 // isGenerated judges code by its start: a generator's notice, a bundler's helpers, or minified lines.
-func isGenerated(start, end string) bool {
+func isGenerated(start, ext string) bool {
 	notice := strings.ToLower(start[:min(len(start), 2<<10)])
-	if strings.Contains(notice, "generated") && text.ContainsAny(notice, "do not edit", "do not modify", "@generated", "auto-generated", "autogenerated", "automatically generated") {
+	warnings := []string{"do not edit", "do not modify", "@generated", "auto-generated", "autogenerated", "automatically generated"}
+	if strings.Contains(notice, "generated") && text.ContainsAny(notice, warnings...) {
 		return true
 	}
-	return text.Listed(webCode, end) && (len(start) > minifiedLine*(strings.Count(start, "\n")+1) || text.ContainsAny(start, "__webpack_require__", "__commonJS", "__toESM"))
+	minified := len(start) > minifiedLine*(strings.Count(start, "\n")+1)
+	return text.Listed(webCode, ext) && (minified || text.ContainsAny(start, "__webpack_require__", "__commonJS", "__toESM"))
 }

@@ -49,10 +49,10 @@ type Report struct {
 	Project string `json:"project"`
 	Score   int    `json:"score"`
 	// Lost has the points by kind, the most first.
-	Lost     []Loss    `json:"points_lost"`
-	Agents   []string  `json:"agents"`
-	Sessions int       `json:"sessions"`
-	Findings []Finding `json:"findings"`
+	Lost     []PointsLost `json:"points_lost"`
+	Agents   []string     `json:"agents"`
+	Sessions int          `json:"sessions"`
+	Findings []Finding    `json:"findings"`
 	// Bottleneck is the heaviest finding of the kind that loses the most points; "" if there is none.
 	Bottleneck string `json:"bottleneck"`
 	report.Footer
@@ -83,12 +83,12 @@ func (e examiner) examine(ctx context.Context) Report {
 		r.Agents = append(r.Agents, agent.Agent.Name)
 	}
 	tracked := readIndex(ctx, p.Root)
-	inForce := e.rules(p.Rules(p.Policy, policy.NoiseFile), p.Rules(p.Policy, policy.PrivateFile))
+	inForce := e.compile(p.Rules(p.Policy, policy.NoiseFile), p.Rules(p.Policy, policy.PrivateFile))
 	found := survey(ctx, p.Root, inForce, tracked)
 	r.Notes = found.notes(e.Secrets)
-	ofPolicy := e.policyFindings(inForce, tracked.files, found.suspects)
-	r.Findings = slices.Concat(e.hookFindings(), ofPolicy, e.exposures(found.items), e.oversized(found.instructions))
-	e.referToLender(r.Findings)
+	ofPolicy := e.policyFindings(inForce, tracked.files, found.privateCandidates)
+	r.Findings = slices.Concat(e.hookFindings(), ofPolicy, e.uncoveredFindings(found.uncovered), e.instructionFindings(found.instructions))
+	e.referToMainCheckout(r.Findings)
 	if e.Logs != nil {
 		e.readLogs(&r)
 	}

@@ -11,7 +11,7 @@ import (
 	"enforce/internal/text"
 )
 
-// minSessions is how many sessions must have passed a server by before it counts as unused.
+// minSessions is how many sessions must have gone without calling a server before it counts as unused.
 const minSessions = 3
 
 func (e examiner) unusedServers(t installer.Target, r *Report) {
@@ -32,12 +32,13 @@ func (e examiner) unusedServers(t installer.Target, r *Report) {
 	}
 	for _, s := range servers {
 		// Each client spells a server's name in its own way, and one cuts a long one at 30 characters.
-		start := letters(configured.ToolPrefix + s.Name)
+		start := alphanumerics(configured.ToolPrefix + s.Name)
 		start = start[:min(len(start), 20)]
-		if slices.ContainsFunc(tools, func(tool privacy.Text) bool { return strings.HasPrefix(letters(tool.String()), start) }) {
+		if slices.ContainsFunc(tools, func(tool privacy.Text) bool { return strings.HasPrefix(alphanumerics(tool.String()), start) }) {
 			continue
 		}
-		name, file := e.name(s.Name), e.Project.Short(s.File)
+		name := e.displayName(s.Name)
+		file := e.Project.Short(s.File)
 		r.Findings = append(r.Findings, Finding{
 			Kind: MCP, Paths: []string{file}, Points: minorPoints,
 			Summary: fmt.Sprintf("%s called no tool of the MCP server %q (%s) in %s", t.Agent.Title, name, file, text.Count(sessions, "session")),
@@ -46,8 +47,8 @@ func (e examiner) unusedServers(t installer.Target, r *Report) {
 	}
 }
 
-// letters keeps a name's ASCII letters and digits.
-func letters(name string) string {
+// alphanumerics keeps a name's ASCII letters and digits.
+func alphanumerics(name string) string {
 	return strings.Map(func(r rune) rune {
 		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
 			return r

@@ -10,36 +10,37 @@ import (
 	"enforce/policy"
 )
 
-// rules is a policy by which many paths can be judged at once. The user's private rules are judged apart, as the firewall has it.
-type rules struct{ noise, private, ownPrivate policy.Rules }
+// compiledPolicy is a policy by which many paths can be judged at once.
+// The user's private rules are judged apart, as the firewall has it.
+type compiledPolicy struct{ noise, private, ownPrivate policy.Rules }
 
-// rules joins a project's rules, present or planned, with the user's.
-func (e examiner) rules(noise, private policy.Rules) rules {
+// compile joins a project's rules, present or planned, with the user's.
+func (e examiner) compile(noise, private policy.Rules) compiledPolicy {
 	p := e.Project
 	fold := disk.FoldsCase(p.Root)
-	return rules{
+	return compiledPolicy{
 		p.WithUserNoise(noise).Compiled(fold),
 		private.Compiled(fold), p.Rules(p.User.Config, policy.PrivateFile).Compiled(fold),
 	}
 }
 
 // policyFindings has what is wrong with the policy's own files.
-func (e examiner) policyFindings(r rules, tracked []string, suspects []suspect) []Finding {
+func (e examiner) policyFindings(r compiledPolicy, tracked []string, privateCandidates []privateCandidate) []Finding {
 	p := e.Project
 	var found []Finding
 	// A file that is there and empty is the user's choice.
 	absent := slices.DeleteFunc([]string{policy.NoiseFile, policy.PrivateFile}, func(name string) bool {
-		return slices.ContainsFunc([]string{p.Policy, p.User.Config}, func(dir string) bool { return dir != "" && disk.Exists(disk.OS{}, dir+"/"+name) })
+		return slices.ContainsFunc([]string{p.Policy, p.User.Config}, func(dir string) bool {
+			return dir != "" && disk.Exists(disk.OS{}, dir+"/"+name)
+		})
 	})
 	if len(absent) > 0 {
 		classes := strings.ReplaceAll(strings.Join(absent, " or "), ".ignore", "")
-		found = append(found, Finding{Kind: Policy, Summary: "the firewall has no " + classes + " rules", Points: absentPoints * len(absent), Fixable: true, Next: fixCommand})
+		found = append(found, fixablePolicyFinding("the firewall has no "+classes+" rules", absentPoints*len(absent)))
 	}
 	for _, exception := range installer.Exceptions(p.Root, r.noise, tracked) {
-		folder := e.name(strings.Trim(exception, "!/*")) + "/"
-		found = append(found, Finding{
-			Kind: Policy, Summary: "git tracks source in " + folder + ", which the noise rules cover", Paths: []string{folder}, Points: driftPoints, Fixable: true, Next: fixCommand,
-		})
+		folder := e.displayName(strings.Trim(exception, "!/*")) + "/"
+		found = append(found, fixablePolicyFinding("git tracks source in "+folder+", which the noise rules cover", driftPoints, folder))
 	}
 	for _, problem := range append(p.RuleProblems(slices.Concat(r.noise, r.private, r.ownPrivate)), p.Problems...) {
 		found = append(found, Finding{
@@ -49,22 +50,26 @@ func (e examiner) policyFindings(r rules, tracked []string, suspects []suspect) 
 	}
 	// It costs no points, since each secret that the old defaults miss is a finding of its own.
 	for _, file := range installer.OutdatedDefaults(p.Rules(p.Policy, policy.PrivateFile)) {
-		found = append(found, Finding{Kind: Policy, Summary: "the default rules in " + file.File + " are out of date", Fixable: true, Next: fixCommand})
+		found = append(found, fixablePolicyFinding("the default rules in "+file.File+" are out of date", 0))
 	}
-	copied := mirror{p.Root, r.private, suspects, tracked}
+	copied := ignoreFileCopy{p.Root, r.private, privateCandidates, tracked}
 	for _, agent := range e.Agents {
 		agent.Scope = installer.Project
 		if agent.Agent.IgnoreFile == "" {
 			continue
 		}
-		if c, had, err := copied.plan(agent.Target); errors.Is(err, installer.ErrNotUTF8) {
+		c, had, err := copied.plan(agent.Target)
+		if errors.Is(err, installer.ErrNotUTF8) {
 			name := agent.Agent.IgnoreFile
-			found = append(found, Finding{Kind: Policy, Summary: err.Error(), Paths: []string{name}, Points: minorPoints, Next: "save " + name + " as UTF-8, and run `" + fixCommand + "`"})
+			next := "save " + name + " as UTF-8, and run `" + fixCommand + "`"
+			found = append(found, Finding{Kind: Policy, Summary: err.Error(), Paths: []string{name}, Points: minorPoints, Next: next})
 		} else if err == nil && had && !c.Empty() {
-			found = append(found, Finding{
-				Kind: Policy, Summary: c.Name + " has an old copy of the private rules", Paths: []string{c.Name}, Points: minorPoints, Fixable: true, Next: fixCommand,
-			})
+			found = append(found, fixablePolicyFinding(c.Name+" has an old copy of the private rules", minorPoints, c.Name))
 		}
 	}
 	return found
+}
+
+func fixablePolicyFinding(summary string, points int, paths ...string) Finding {
+	return Finding{Kind: Policy, Summary: summary, Paths: paths, Points: points, Fixable: true, Next: fixCommand}
 }

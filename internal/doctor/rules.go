@@ -20,24 +20,25 @@ const addedBy = "Added by enforce doctor."
 // maxNamed is how many of a folder's data files of one format get a rule each. The hooks read every rule on every call.
 const maxNamed = 20
 
-// borrows reports a worktree that goes by the main one's policy, which one of its own would replace.
-func (e examiner) borrows() bool {
+// usesMainPolicy reports whether this is a worktree that uses the main one's policy, which one of its own would replace.
+func (e examiner) usesMainPolicy() bool {
 	return e.Project.Policy != "" && e.Project.Policy != disk.Abs(e.Project.Root, policy.Dir)
 }
 
-// referToLender changes the next step of the findings that only a change to a borrowed policy cures.
-func (e examiner) referToLender(findings []Finding) {
+// referToMainCheckout changes the next step of the findings that only a change to a borrowed policy cures.
+func (e examiner) referToMainCheckout(findings []Finding) {
 	for i, f := range findings {
-		if e.borrows() && f.Fixable && f.Kind != Hooks {
+		if e.usesMainPolicy() && f.Fixable && f.Kind != Hooks {
 			findings[i].Fixable = false
-			findings[i].Next = fmt.Sprintf("add the rules in %s, whose policy this worktree borrows; `%s` there does so for the files that both have", e.Project.Main, fixCommand)
+			const next = "add the rules in %s, whose policy this worktree borrows; `%s` there does so for the files that both have"
+			findings[i].Next = fmt.Sprintf(next, e.Project.Main, fixCommand)
 		}
 	}
 }
 
 // planRules returns the changes to the policy and to the agents' ignore files, for a target in the project's scope.
 func (e examiner) planRules(ctx context.Context, t installer.Target) ([]*installer.Change, error) {
-	if e.borrows() {
+	if e.usesMainPolicy() {
 		return nil, nil
 	}
 	noise, private, err := t.WritePolicy(ctx)
@@ -47,24 +48,26 @@ func (e examiner) planRules(ctx context.Context, t installer.Target) ([]*install
 	tracked := readIndex(ctx, t.Root)
 	source := tracked.files
 	if noise.Before == nil { // the defaults are about to cover folders that are named like output, so those are looked into first
-		source = slices.Concat(source, survey(ctx, t.Root, e.rules(nil, private.Rules()), tracked).source)
+		source = slices.Concat(source, survey(ctx, t.Root, e.compile(nil, private.Rules()), tracked).source)
 	}
-	if err := add(noise, "These folders hold source.", "exception", installer.Exceptions(t.Root, e.rules(noise.Rules(), nil).noise, source)); err != nil {
+	exceptions := installer.Exceptions(t.Root, e.compile(noise.Rules(), nil).noise, source)
+	if err := addRules(noise, "These folders hold source.", "exception", exceptions); err != nil {
 		return nil, err
 	}
-	found := survey(ctx, t.Root, e.rules(noise.Rules(), private.Rules()), tracked)
-	forNoise, forPrivate := missingRules(found.items)
-	if err := errors.Join(add(noise, addedBy, "rule", forNoise), add(private, addedBy, "rule", forPrivate)); err != nil {
+	found := survey(ctx, t.Root, e.compile(noise.Rules(), private.Rules()), tracked)
+	forNoise, forPrivate := missingRules(found.uncovered)
+	if err := errors.Join(addRules(noise, addedBy, "rule", forNoise), addRules(private, addedBy, "rule", forPrivate)); err != nil {
 		return nil, err
 	}
 	changes := []*installer.Change{noise.Change, private.Change}
 	for _, agent := range e.Agents {
 		t.Agent = agent.Agent
 		if t.Agent.IgnoreFile != "" {
-			c, _, err := mirror{t.Root, private.Rules(), found.suspects, tracked.files}.plan(t)
+			c, _, err := ignoreFileCopy{t.Root, private.Rules(), found.privateCandidates, tracked.files}.plan(t)
 			if errors.Is(err, installer.ErrNotUTF8) { // a finding says so, and the rest can be mended
 				continue
-			} else if err != nil {
+			}
+			if err != nil {
 				return nil, err
 			}
 			changes = append(changes, c)
@@ -73,7 +76,7 @@ func (e examiner) planRules(ctx context.Context, t installer.Target) ([]*install
 	return changes, nil
 }
 
-func add(c *installer.RuleFile, comment, noun string, lines []string) error {
+func addRules(c *installer.RuleFile, comment, noun string, lines []string) error {
 	if n := len(slices.Collect(policy.Rules{{Text: strings.Join(lines, "\n")}}.All())); n > 0 {
 		c.Notes = append(c.Notes, text.Count(n, noun)+" added")
 	}
@@ -82,30 +85,32 @@ func add(c *installer.RuleFile, comment, noun string, lines []string) error {
 
 // missingRules returns the lines that cover the items. A default rule is used as it stands only where
 // it cannot take in source, a test's input or something that the user excepted; otherwise the path is named.
-func missingRules(items []*item) (noise, private []string) {
+func missingRules(uncovered []*uncoveredPath) (noise, private []string) {
 	excepted, count := map[string]bool{}, map[string]int{}
-	for _, it := range items {
-		rule := it.sharedRule()
-		excepted[rule], count[rule] = excepted[rule] || it.excepted, count[rule]+1
+	for _, u := range uncovered {
+		rule := u.sharedRule()
+		excepted[rule] = excepted[rule] || u.excepted
+		count[rule]++
 	}
 	var lenient, strict []string
 	written := map[string]bool{}
-	for _, it := range items {
-		rule := it.sharedRule()
-		if it.kind == Private || it.kind == Data && count[rule] <= maxNamed || rule == "" || isAmbiguous(it.rule) || excepted[rule] || strings.HasPrefix(rule, "*.log") {
-			rule = it.ownRule()
+	for _, u := range uncovered {
+		rule := u.sharedRule()
+		fewDataFiles := u.kind == Data && count[rule] <= maxNamed
+		if fewDataFiles || excepted[rule] || u.needsOwnRule() {
+			rule = u.ownRule()
 		}
-		if it.excepted || written[rule] {
+		if u.excepted || written[rule] {
 			continue
 		}
 		written[rule] = true
 		switch {
-		case it.kind == Private:
+		case u.kind == Private:
 			private = append(private, rule)
-		case it.rule.Text != "" && !it.rule.AllowsSmallFiles:
+		case u.rule.Text != "" && !u.rule.AllowsSmallFiles:
 			strict = append(strict, rule)
 		default:
-			lenient = append(append(lenient, rule), worthReading(rule)...)
+			lenient = append(append(lenient, rule), dependencyExceptions(rule)...)
 		}
 	}
 	if lenient != nil {
@@ -114,29 +119,35 @@ func missingRules(items []*item) (noise, private []string) {
 	return append(lenient, strict...), private
 }
 
+// needsOwnRule reports whether a shared rule is lacking, or could cover files that an agent should read.
+func (u *uncoveredPath) needsOwnRule() bool {
+	rule := u.sharedRule()
+	return u.kind == Private || rule == "" || isAmbiguous(u.rule) || strings.HasPrefix(rule, "*.log")
+}
+
 // sharedRule returns a rule that also covers others like it, or "".
-func (it *item) sharedRule() string {
-	if it.kind == Data {
-		return path.Join(literal(path.Dir(it.path)), "*"+path.Ext(it.path))
+func (u *uncoveredPath) sharedRule() string {
+	if u.kind == Data {
+		return path.Join(ruleForPath(path.Dir(u.path)), "*"+path.Ext(u.path))
 	}
-	return it.rule.Text
+	return u.rule.Text
 }
 
 // ownRule returns a rule for this path alone, or for a log, for those beside it too.
-func (it *item) ownRule() string {
+func (u *uncoveredPath) ownRule() string {
 	switch {
-	case it.folder && strings.HasSuffix(it.rule.Text, "/**"):
-		return literal(it.path) + "/**"
-	case it.folder:
-		return literal(it.path) + "/"
-	case it.kind == Noise && strings.HasPrefix(it.rule.Text, "*.log"):
-		return path.Join(literal(path.Dir(it.path)), it.rule.Text)
+	case u.folder && strings.HasSuffix(u.rule.Text, "/**"):
+		return ruleForPath(u.path) + "/**"
+	case u.folder:
+		return ruleForPath(u.path) + "/"
+	case u.kind == Noise && strings.HasPrefix(u.rule.Text, "*.log"):
+		return path.Join(ruleForPath(path.Dir(u.path)), u.rule.Text)
 	}
-	return literal(it.path)
+	return ruleForPath(u.path)
 }
 
-// literal returns a rule for a path from the root. What a line cannot hold becomes a wildcard.
-func literal(file string) string {
+// ruleForPath returns a rule for a path from the root. What a line cannot hold becomes a wildcard.
+func ruleForPath(file string) string {
 	rule := strings.ReplaceAll(policy.Escape(file), " #", ` \#`)
 	return "/" + strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || r == unicode.ReplacementChar {
@@ -146,8 +157,8 @@ func literal(file string) string {
 	}, rule)
 }
 
-// worthReading returns, for a rule that covers dependencies, the default exceptions confined to those.
-func worthReading(rule string) []string {
+// dependencyExceptions returns, for a rule that covers dependencies, the default exceptions confined to those.
+func dependencyExceptions(rule string) []string {
 	if !strings.HasSuffix(rule, "/**") {
 		return nil
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Loss is what one kind of finding takes off the score.
-type Loss struct {
+// PointsLost is what one kind of finding takes off the score.
+type PointsLost struct {
 	Kind   Kind `json:"kind"`
 	Points int  `json:"points"`
 }
@@ -20,9 +20,9 @@ const (
 	minorPoints   = 2
 )
 
-// limits returns the most that each kind can lose, in the order that settles a tie.
-func limits() []Loss {
-	return []Loss{{Hooks, hookPoints}, {Private, 25}, {Waste, 20}, {Noise, 15}, {Instructions, 15}, {Data, 10}, {Policy, 10}, {MCP, 6}}
+// maxLosses returns the most that each kind can lose, in the order that settles a tie.
+func maxLosses() []PointsLost {
+	return []PointsLost{{Hooks, hookPoints}, {Private, 25}, {Waste, 20}, {Noise, 15}, {Instructions, 15}, {Data, 10}, {Policy, 10}, {MCP, 6}}
 }
 
 // sizePoints is 1, and 2 more for each power of ten from 10,000 tokens to a million.
@@ -34,9 +34,10 @@ func sizePoints(tokens int) int {
 	return points
 }
 
-func score(findings []Finding) (int, []Loss) {
-	total, lost := 100, []Loss{}
-	for _, limit := range limits() {
+func score(findings []Finding) (int, []PointsLost) {
+	total := 100
+	lost := []PointsLost{}
+	for _, limit := range maxLosses() {
 		points := 0
 		for _, f := range findings {
 			if f.Kind == limit.Kind {
@@ -45,14 +46,14 @@ func score(findings []Finding) (int, []Loss) {
 		}
 		total -= points
 		if points > 0 {
-			lost = append(lost, Loss{limit.Kind, points})
+			lost = append(lost, PointsLost{limit.Kind, points})
 		}
 	}
-	slices.SortStableFunc(lost, func(a, b Loss) int { return b.Points - a.Points })
+	slices.SortStableFunc(lost, func(a, b PointsLost) int { return b.Points - a.Points })
 	return max(total, 0), lost
 }
 
-// conclude ranks the findings and draws the score, the bottleneck and the next step from them.
+// conclude ranks the findings and works out the score, the bottleneck and the next step from them.
 func (r *Report) conclude() {
 	r.Findings = append([]Finding{}, r.Findings...)
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return cmp.Or(b.Tokens-a.Tokens, b.Points-a.Points) })

@@ -7,20 +7,21 @@ import (
 	"enforce/policy"
 )
 
-// contentJudge says what the default private rules make of a file, whatever the policy in force says. It is safe for concurrent use.
-type contentJudge struct {
-	mutex sync.Mutex
-	bare  *policy.Project
+// secretDetector says what the default private rules make of a file, whatever the policy in force says.
+// It is safe for concurrent use.
+type secretDetector struct {
+	mutex         sync.Mutex
+	withoutPolicy *policy.Project
 }
 
-func newContentJudge(root string) *contentJudge {
-	bare := policy.Open(disk.OS{}, root, func(string) string { return "" })
-	bare.Worktree = policy.Worktree{Root: root, Main: root}
-	return &contentJudge{bare: bare}
+func newSecretDetector(root string) *secretDetector {
+	withoutPolicy := policy.Open(disk.OS{}, root, func(string) string { return "" })
+	withoutPolicy.Worktree = policy.Worktree{Root: root, Main: root}
+	return &secretDetector{withoutPolicy: withoutPolicy}
 }
 
-func (j *contentJudge) holdsSecret(file string) bool {
+func (j *secretDetector) holdsSecret(file string) bool {
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	return j.bare.Sensitive(j.bare.Locate(disk.Abs(j.bare.Root, file)))
+	return j.withoutPolicy.Sensitive(j.withoutPolicy.Locate(disk.Abs(j.withoutPolicy.Root, file)))
 }

@@ -17,7 +17,8 @@ func (e examiner) readLogs(r *Report) {
 	}
 	waste := spend.NewWaste(*e.Logs)
 	gaps := report.Gaps(*e.Logs)
-	r.Malformed, r.Notes = gaps.Malformed, append(r.Notes, gaps.Notes...)
+	r.Malformed = gaps.Malformed
+	r.Notes = append(r.Notes, gaps.Notes...)
 	for _, c := range waste.Causes {
 		if c.Share < spend.MinShare {
 			continue

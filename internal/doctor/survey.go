@@ -18,59 +18,59 @@ import (
 	"enforce/policy"
 )
 
-// item is a file or folder that should have a rule.
-type item struct {
+// uncoveredPath is a file or folder that should have a rule.
+type uncoveredPath struct {
 	kind Kind
 	path string
-	// what says in a word or two what it is.
-	what   string
-	folder bool
-	bytes  int
+	// description says in a word or two what it is.
+	description string
+	folder      bool
+	bytes       int
 	// rule is the default one that covers it, if any.
 	rule policy.Rule
 	// excepted means that the policy lets it through on purpose.
 	excepted bool
-	// doubts has files that may be source, if the folder is noise only by its name: one from each subfolder.
-	doubts []string
+	// maybeSource has files that may be source, if the folder is noise only by its name: one from each subfolder.
+	maybeSource []string
 }
 
-// inventory is what a walk through the project turned up.
-type inventory struct {
-	items []*item
+// surveyResult is what a walk through the project turned up.
+type surveyResult struct {
+	uncovered []*uncoveredPath
 	// source has files that git does not track and that seem to be source, in folders named like output.
 	source []string
 	// instructions has the files that may be instructions.
-	instructions []string
-	suspects     []suspect
-	unread       []error
+	instructions      []string
+	privateCandidates []privateCandidate
+	readErrors        []error
 }
 
-// walker compares the policy in force with the default one, folder by folder.
-type walker struct {
+// surveyor compares the policy in force with the default one, folder by folder.
+type surveyor struct {
 	root              string
 	fold              bool
-	inForce, defaults rules
-	tracked           index
-	content           *contentJudge
+	inForce, defaults compiledPolicy
+	tracked           gitIndex
+	content           *secretDetector
 
 	mutex sync.Mutex
-	inventory
+	surveyResult
 }
 
-// visit is a folder to read, and the noisy folder that it is part of, if any.
-type visit struct {
-	dir    string
-	within *item
+// pendingFolder is a folder to read, and the noisy folder that it is part of, if any.
+type pendingFolder struct {
+	dir         string
+	noisyFolder *uncoveredPath
 }
 
-// listed is an entry with its open folder, through which it is quicker to reach than by its path.
-type listed struct {
+// openEntry is an entry with its open folder, through which it is quicker to reach than by its path.
+type openEntry struct {
 	fs.DirEntry
 	dir *os.Root
 }
 
 // size is 0 for anything but a regular file.
-func (l listed) size() int {
+func (l openEntry) size() int {
 	if info, err := l.dir.Lstat(l.Name()); err == nil && info.Mode().IsRegular() {
 		return int(info.Size())
 	}
@@ -78,109 +78,115 @@ func (l listed) size() int {
 }
 
 // survey walks the project. It follows no link, and enters no folder that a rule covers.
-func survey(ctx context.Context, root string, inForce rules, tracked index) inventory {
-	w := &walker{root: root, fold: disk.FoldsCase(root), inForce: inForce, tracked: tracked, content: newContentJudge(root)}
-	w.defaults = rules{noise: policy.Rules{{Text: policy.DefaultNoise()}}.Compiled(w.fold), private: policy.Rules{{Text: policy.DefaultPrivate()}}.Compiled(w.fold)}
-	w.spare(tracked.files)
-	w.walk([]visit{{}})
-
-	var doubts []string
-	for _, it := range w.items {
-		doubts = append(doubts, it.doubts...)
+func survey(ctx context.Context, root string, inForce compiledPolicy, tracked gitIndex) surveyResult {
+	w := &surveyor{root: root, fold: disk.FoldsCase(root), inForce: inForce, tracked: tracked, content: newSecretDetector(root)}
+	w.defaults = compiledPolicy{
+		noise:   policy.Rules{{Text: policy.DefaultNoise()}}.Compiled(w.fold),
+		private: policy.Rules{{Text: policy.DefaultPrivate()}}.Compiled(w.fold),
 	}
-	slices.Sort(doubts)
-	ignored := vcs.Ignored(ctx, root, doubts, "--no-index")
-	w.source = slices.DeleteFunc(doubts, func(file string) bool { return ignored[file] })
-	w.spare(w.source)
-	var again []visit
-	w.items = slices.DeleteFunc(w.items, func(it *item) bool {
-		if len(it.doubts) == 0 {
+	w.exemptSource(tracked.files)
+	w.walk([]pendingFolder{{}})
+
+	var maybeSource []string
+	for _, u := range w.uncovered {
+		maybeSource = append(maybeSource, u.maybeSource...)
+	}
+	slices.Sort(maybeSource)
+	ignored := vcs.Ignored(ctx, root, maybeSource, "--no-index")
+	w.source = slices.DeleteFunc(maybeSource, func(file string) bool { return ignored[file] })
+	w.exemptSource(w.source)
+	var again []pendingFolder
+	w.uncovered = slices.DeleteFunc(w.uncovered, func(u *uncoveredPath) bool {
+		if len(u.maybeSource) == 0 {
 			return false
 		}
-		_, noisy := w.defaults.noise.Covers(w.inside(it.path))
+		_, noisy := w.defaults.noise.Covers(w.anyFileIn(u.path))
 		if !noisy {
-			again = append(again, visit{dir: it.path})
+			again = append(again, pendingFolder{dir: u.path})
 		}
 		return !noisy
 	})
 	w.walk(again)
 
-	w.items = slices.DeleteFunc(w.items, func(it *item) bool { return it.bytes == 0 && !it.excepted })
-	slices.SortFunc(w.items, func(a, b *item) int { return strings.Compare(a.path, b.path) })
+	w.uncovered = slices.DeleteFunc(w.uncovered, func(u *uncoveredPath) bool { return u.bytes == 0 && !u.excepted })
+	slices.SortFunc(w.uncovered, func(a, b *uncoveredPath) int { return strings.Compare(a.path, b.path) })
 	slices.Sort(w.instructions)
-	return w.inventory
+	return w.surveyResult
 }
 
-// spare takes the folders that hold these source files out of the default rules.
-func (w *walker) spare(source []string) {
+// exemptSource takes the folders that hold these source files out of the default rules.
+func (w *surveyor) exemptSource(source []string) {
 	exceptions := installer.Exceptions(w.root, w.defaults.noise, source)
 	w.defaults.noise = append(w.defaults.noise, policy.Rules{{Text: strings.Join(exceptions, "\n")}}.Compiled(w.fold)...)
 }
 
-func (w *walker) query(file string) policy.Query { return policy.Query{Path: file, FoldCase: w.fold} }
+func (w *surveyor) query(file string) policy.Query { return policy.Query{Path: file, FoldCase: w.fold} }
 
-// inside stands for a file in the folder that no rule singles out.
-func (w *walker) inside(dir string) policy.Query { return w.query(dir + "/\x01") }
+// anyFileIn returns the query for a made-up file in the folder, which only a rule for the whole folder matches.
+func (w *surveyor) anyFileIn(dir string) policy.Query { return w.query(dir + "/\x01") }
 
-func (w *walker) walk(level []visit) {
+func (w *surveyor) walk(level []pendingFolder) {
 	for len(level) > 0 {
-		next := make([][]visit, len(level))
+		next := make([][]pendingFolder, len(level))
 		parallel.For(len(level), func(i int) { next[i] = w.read(level[i]) })
 		level = slices.Concat(next...)
 	}
 }
 
 // read judges a folder's files and returns the subfolders to go on with.
-func (w *walker) read(v visit) (next []visit) {
+func (w *surveyor) read(v pendingFolder) (next []pendingFolder) {
 	var entries []fs.DirEntry
 	dir, err := os.OpenRoot(disk.Abs(w.root, v.dir))
 	if err == nil {
 		defer dir.Close()
 		entries, err = os.ReadDir(dir.Name())
 	}
-	if v.dir != "" && v.within == nil && w.isOtherCheckout(v.dir, entries) {
+	if v.dir != "" && v.noisyFolder == nil && w.isOtherCheckout(v.dir, entries) {
 		return nil
 	}
-	var found inventory
-	var part item // this folder's share of v.within
+	var found surveyResult
+	var part uncoveredPath // this folder's share of v.within
 	for _, entry := range entries {
 		file := strings.TrimPrefix(v.dir+"/"+entry.Name(), "/")
-		switch entry := (listed{entry, dir}); {
+		entry := openEntry{entry, dir}
+		switch {
 		case entry.IsDir():
-			if sub, ok := w.enter(file, v.within); ok {
+			if sub, ok := w.enter(file, v.noisyFolder); ok {
 				next = append(next, sub)
-				if sub.within != v.within {
-					found.items = append(found.items, sub.within)
+				if sub.noisyFolder != v.noisyFolder {
+					found.uncovered = append(found.uncovered, sub.noisyFolder)
 				}
 			}
-		case v.within != nil:
-			w.weigh(file, entry, v.within, &part)
+		case v.noisyFolder != nil:
+			w.addToFolder(file, entry, v.noisyFolder, &part)
 		case strings.HasSuffix(file, ".md"):
 			found.instructions = append(found.instructions, file)
 		default:
 			if rule, ok := w.inForce.private.Covers(w.query(file)); ok && rule.Suspicion() {
-				found.suspects = append(found.suspects, suspect{file, w.content.holdsSecret(file)})
+				found.privateCandidates = append(found.privateCandidates, privateCandidate{file, w.content.holdsSecret(file)})
 			}
-			if it := w.judge(file, entry); it != nil {
-				found.items = append(found.items, it)
+			if u := w.findUncovered(file, entry); u != nil {
+				found.uncovered = append(found.uncovered, u)
 			}
 		}
 	}
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	w.suspects = append(w.suspects, found.suspects...)
-	w.items, w.instructions = append(w.items, found.items...), append(w.instructions, found.instructions...)
+	w.privateCandidates = append(w.privateCandidates, found.privateCandidates...)
+	w.uncovered = append(w.uncovered, found.uncovered...)
+	w.instructions = append(w.instructions, found.instructions...)
 	if err != nil {
-		w.unread = append(w.unread, err)
+		w.readErrors = append(w.readErrors, err)
 	}
-	if v.within != nil {
-		v.within.bytes, v.within.doubts = v.within.bytes+part.bytes, append(v.within.doubts, part.doubts...)
+	if v.noisyFolder != nil {
+		v.noisyFolder.bytes += part.bytes
+		v.noisyFolder.maybeSource = append(v.noisyFolder.maybeSource, part.maybeSource...)
 	}
 	return next
 }
 
 // isOtherCheckout reports whether a folder is a repository or worktree of its own. A submodule is part of the project.
-func (w *walker) isOtherCheckout(dir string, entries []fs.DirEntry) bool {
+func (w *surveyor) isOtherCheckout(dir string, entries []fs.DirEntry) bool {
 	i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" })
 	if i < 0 {
 		return false
@@ -190,42 +196,42 @@ func (w *walker) isOtherCheckout(dir string, entries []fs.DirEntry) bool {
 	return entries[i].IsDir() || tree.Root == dir && tree.Main != dir
 }
 
-func (w *walker) enter(dir string, within *item) (visit, bool) {
+func (w *surveyor) enter(dir string, noisyFolder *uncoveredPath) (pendingFolder, bool) {
 	if text.Listed(vcs.Folders+" "+policy.Dir, path.Base(dir)) {
-		return visit{}, false
+		return pendingFolder{}, false
 	}
-	if _, covered := w.inForce.noise.Covers(w.inside(dir)); covered || w.alwaysPrivate(w.inside(dir)) {
-		return visit{}, false
+	if _, covered := w.inForce.noise.Covers(w.anyFileIn(dir)); covered || w.alwaysPrivate(w.anyFileIn(dir)) {
+		return pendingFolder{}, false
 	}
-	if within == nil {
-		if rule, noisy := w.defaults.noise.Covers(w.inside(dir)); noisy {
-			within = &item{kind: Noise, path: dir, what: describe(rule), folder: true, rule: rule}
+	if noisyFolder == nil {
+		if rule, noisy := w.defaults.noise.Covers(w.anyFileIn(dir)); noisy {
+			noisyFolder = &uncoveredPath{kind: Noise, path: dir, description: describeNoise(rule), folder: true, rule: rule}
 			own, _ := w.inForce.noise.Match(policy.Query{Path: dir, Dir: true, FoldCase: w.fold})
-			content, _ := w.inForce.noise.Match(w.inside(dir))
-			within.excepted = own.Exception() || content.Exception()
+			content, _ := w.inForce.noise.Match(w.anyFileIn(dir))
+			noisyFolder.excepted = own.Exception() || content.Exception()
 		}
 	}
-	return visit{dir, within}, true
+	return pendingFolder{dir, noisyFolder}, true
 }
 
 // alwaysPrivate reports whether a path is private whatever it holds.
-func (w *walker) alwaysPrivate(q policy.Query) bool {
+func (w *surveyor) alwaysPrivate(q policy.Query) bool {
 	return slices.ContainsFunc([]policy.Rules{w.inForce.ownPrivate, w.inForce.private}, func(rules policy.Rules) bool {
 		rule, ok := rules.Covers(q)
 		return ok && !rule.Suspicion()
 	})
 }
 
-func (w *walker) isPrivate(q policy.Query) bool {
+func (w *surveyor) isPrivate(q policy.Query) bool {
 	_, own := w.inForce.ownPrivate.Covers(q)
 	_, project := w.inForce.private.Covers(q)
 	return own || project
 }
 
-// weigh adds a file in a noisy folder to part, unless the policy has something to say of it.
-func (w *walker) weigh(file string, entry listed, folder, part *item) {
-	if part.doubts == nil && isAmbiguous(folder.rule) && mayBeSource(path.Base(folder.path), entry.Name()) {
-		part.doubts = []string{file}
+// addToFolder adds a file in a noisy folder to part, unless the policy has a rule or an exception for it.
+func (w *surveyor) addToFolder(file string, entry openEntry, folder, part *uncoveredPath) {
+	if part.maybeSource == nil && isAmbiguous(folder.rule) && mayBeSource(path.Base(folder.path), entry.Name()) {
+		part.maybeSource = []string{file}
 	}
 	if folder.excepted || !entry.Type().IsRegular() || isBinary(entry.Name()) {
 		return
@@ -237,26 +243,26 @@ func (w *walker) weigh(file string, entry listed, folder, part *item) {
 	}
 }
 
-// judge returns the file as an item if it should have a rule and no rule covers it.
-func (w *walker) judge(file string, entry listed) *item {
-	it := w.classify(file, entry)
-	if it == nil || w.alwaysPrivate(w.query(file)) || it.kind == Private && w.isPrivate(w.query(file)) {
+// findUncovered returns the file as an item if it should have a rule and no rule covers it.
+func (w *surveyor) findUncovered(file string, entry openEntry) *uncoveredPath {
+	u := w.classify(file, entry)
+	if u == nil || w.alwaysPrivate(w.query(file)) || u.kind == Private && w.isPrivate(w.query(file)) {
 		return nil
 	}
 	decides := w.inForce.noise
-	if it.kind == Private {
+	if u.kind == Private {
 		decides = w.inForce.private
 	}
 	rule, decided := decides.Match(w.query(file))
-	it.excepted = rule.Exception()
-	if decided && !it.excepted {
+	u.excepted = rule.Exception()
+	if decided && !u.excepted {
 		return nil
 	}
-	return it
+	return u
 }
 
 // head returns up to n bytes from the start of a file; none if it cannot be read.
-func (w *walker) head(file string, n int) string {
+func (w *surveyor) head(file string, n int) string {
 	r, closer, err := disk.OS{}.Open(disk.Abs(w.root, file))
 	if err != nil {
 		return ""
@@ -267,10 +273,11 @@ func (w *walker) head(file string, n int) string {
 	return string(start[:n])
 }
 
-func (f inventory) notes(secrets *privacy.Scrubber) []privacy.Text {
-	if len(f.unread) == 0 {
+func (f surveyResult) notes(secrets *privacy.Scrubber) []privacy.Text {
+	if len(f.readErrors) == 0 {
 		return nil
 	}
-	count, example := privacy.Count(len(f.unread), "folder"), secrets.Line(f.unread[0].Error(), 300)
+	count := privacy.Count(len(f.readErrors), "folder")
+	example := secrets.Line(f.readErrors[0].Error(), 300)
 	return []privacy.Text{"Left out, because they could not be read: " + count + ", such as: " + example + "."}
 }

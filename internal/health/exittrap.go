@@ -68,7 +68,7 @@ func brokenTrapHook(hooks []HookStatus, trapped agent.Descriptor) string {
 	return ""
 }
 
-func describeTrap(trap state.ExitTrap) (verdict, detail string) {
+func describeTrap(trap state.ExitTrap) (trapState, detail string) {
 	latest := " at the latest failure, " + report.Minute(trap.Failed).String()
 	switch {
 	case trap.Failed.IsZero() && trap.Written.IsZero():

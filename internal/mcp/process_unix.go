@@ -7,7 +7,8 @@ import (
 	"syscall"
 )
 
-// isolate has a command start without a terminal, and be stopped along with all that it has started. It returns the function that kills those.
+// isolate has a command start without a terminal, and be stopped along with all that it has started.
+// It returns the function that kills those.
 func isolate(cmd *exec.Cmd) (kill func()) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }

@@ -18,16 +18,17 @@ const (
 )
 
 // Copy writes output to w without colour, secrets and private lines, and gives
-// each line to see, in constant memory. A very long line comes in parts, of
+// each line to visit, in constant memory. A very long line comes in parts, of
 // which only the last ends in a line feed. It reads to the end even if w fails,
 // so that the command is not held up. The filter may be nil.
-func Copy(w io.Writer, r io.Reader, filter *privatelines.Filter, scrubber *privacy.Scrubber, see func(line string)) error {
-	// Scrubbing, writing and seeing take about as long as each other, so they run side by side.
+func Copy(w io.Writer, r io.Reader, filter *privatelines.Filter, scrubber *privacy.Scrubber, visit func(line string)) error {
+	// Scrubbing, writing and visiting take about as long as each other, so they run side by side.
 	type chunk struct {
 		text   string
 		buffer []byte
 	}
-	chunks, written, free := make(chan chunk, 2), make(chan chunk, 2), make(chan []byte, 8)
+	chunks, written := make(chan chunk, 2), make(chan chunk, 2)
+	free := make(chan []byte, 8)
 	var readErr, writeErr error
 	go func() {
 		defer close(chunks)
@@ -46,7 +47,7 @@ func Copy(w io.Writer, r io.Reader, filter *privatelines.Filter, scrubber *priva
 	}()
 	for c := range written {
 		for line := range strings.Lines(c.text) {
-			see(line)
+			visit(line)
 		}
 		select {
 		case free <- c.buffer:
@@ -70,7 +71,7 @@ func split(r io.Reader, free <-chan []byte, yield func([]byte)) error {
 			return err
 		}
 		// Whole lines are passed on as they come, so that a slow command's output can be followed.
-		end := boundary(buffer, len(buffer) == cap(buffer))
+		end := safeEnd(buffer, len(buffer) == cap(buffer))
 		if end == 0 && len(buffer) < cap(buffer) {
 			continue
 		}
@@ -88,8 +89,8 @@ func split(r io.Reader, free <-chan []byte, yield func([]byte)) error {
 	}
 }
 
-// boundary returns how much of the buffer can go. It is never 0 for one that is full and cannot grow.
-func boundary(buffer []byte, full bool) int {
+// safeEnd returns how much of the buffer can be passed on. It is never 0 for one that is full and cannot grow.
+func safeEnd(buffer []byte, full bool) int {
 	end := bytes.LastIndexByte(buffer, '\n') + 1
 	recent := max(end-keyformat.MaxKeyLength, 0)
 	if i := bytes.Index(buffer[recent:end], []byte("-----BEGIN")); i >= 0 {

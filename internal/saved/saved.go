@@ -31,7 +31,7 @@ const (
 	MaxUnfinished = 2 * MaxCount
 )
 
-// Output describes one saved output: ID.log, with these facts in ID.json.
+// Output describes one saved output: ID.log, with these fields in ID.json.
 type Output struct {
 	ID      int          `json:"id"`
 	Path    string       `json:"path"`
@@ -48,15 +48,14 @@ func pathOf(root string, id int, ext string) string {
 	return disk.Abs(root, Dir+"/"+strconv.Itoa(id)+ext)
 }
 
-// reach checks, and with create makes, the way to the folder. A repository could
-// ship any part of it as a link, to have us write or delete somewhere else.
-func reach(root string, create bool) error { return reachFolder(root, Dir, create) }
-
 // MakeLocal makes the project's folder for generated files, which git ignores.
-func MakeLocal(root string) error { return reachFolder(root, policy.LocalDir, true) }
+func MakeLocal(root string) error { return checkFolders(root, policy.LocalDir, true) }
 
-func reachFolder(root, folder string, create bool) error {
-	dir, mode := root, fs.FileMode(0o755)
+// checkFolders checks, and with create makes, each folder on the way to one. A repository could
+// ship any of them as a link, to have us write or delete somewhere else.
+func checkFolders(root, folder string, create bool) error {
+	dir := root
+	mode := fs.FileMode(0o755)
 	for part := range strings.SplitSeq(folder, "/") {
 		dir = disk.Abs(dir, part)
 		if create {
@@ -64,9 +63,11 @@ func reachFolder(root, folder string, create bool) error {
 				return err
 			}
 		}
-		if info, err := os.Lstat(dir); err != nil {
+		info, err := os.Lstat(dir)
+		if err != nil {
 			return err
-		} else if !info.IsDir() {
+		}
+		if !info.IsDir() {
 			return fmt.Errorf("%s is a link or a file, not a folder", dir)
 		}
 		if create && part != policy.Dir {
@@ -87,9 +88,9 @@ func ignoreAll(path string) error {
 	return disk.Replace(path, []byte(all), 0o600)
 }
 
-// Create prunes old output and starts a new one. The caller writes the file, closes it and calls [Output.Describe].
+// Create prunes old output and starts a new one. The caller writes the file, closes it and calls [Output.WriteMetadata].
 func Create(root string, now time.Time) (Output, *os.File, error) {
-	if err := reach(root, true); err != nil {
+	if err := checkFolders(root, Dir, true); err != nil {
 		return Output{}, nil, fmt.Errorf("save the output: %w", err)
 	}
 	outputs, err := scan(root)
@@ -114,8 +115,8 @@ func Create(root string, now time.Time) (Output, *os.File, error) {
 	}
 }
 
-// Describe stores the facts of a finished output.
-func (o Output) Describe() error {
+// WriteMetadata stores the metadata of a finished output.
+func (o Output) WriteMetadata() error {
 	data := []byte(`{"format":1,"exit_code":` + strconv.Itoa(o.ExitCode) + `,"lines":` + strconv.Itoa(o.Lines))
 	data = gjson.AppendJSONString(append(data, `,"command":`...), o.Command.String())
 	data = gjson.AppendJSONString(append(data, `,"summary":`...), o.Summary.String())
@@ -135,10 +136,13 @@ func scan(root string) ([]Output, error) {
 	var outputs []Output
 	for _, entry := range entries {
 		name, isLog := strings.CutSuffix(entry.Name(), ".log")
-		if id, err := strconv.ParseUint(name, 10, 30); err == nil && isLog && entry.Type().IsRegular() {
-			if info, err := entry.Info(); err == nil {
-				outputs = append(outputs, Output{ID: int(id), Path: pathOf(root, int(id), ".log"), Time: info.ModTime(), Bytes: info.Size(), ExitCode: -1})
-			}
+		id, err := strconv.ParseUint(name, 10, 30)
+		if err != nil || !isLog || !entry.Type().IsRegular() {
+			continue
+		}
+		if info, err := entry.Info(); err == nil {
+			path := pathOf(root, int(id), ".log")
+			outputs = append(outputs, Output{ID: int(id), Path: path, Time: info.ModTime(), Bytes: info.Size(), ExitCode: -1})
 		}
 	}
 	slices.SortFunc(outputs, func(a, b Output) int { return a.ID - b.ID })
@@ -152,16 +156,18 @@ func prune(root string, outputs []Output, now time.Time) {
 		if bytes <= MaxBytes && len(outputs)-i < MaxCount && now.Sub(o.Time) <= MaxAge {
 			continue
 		}
-		facts := pathOf(root, o.ID, ".json")
-		if running := !disk.Exists(disk.OS{}, facts) && now.Sub(o.Time) < time.Hour && len(outputs)-i < MaxUnfinished; !running {
-			_, _ = os.Remove(o.Path), os.Remove(facts) // what stays is tried again next time
+		metadata := pathOf(root, o.ID, ".json")
+		running := !disk.Exists(disk.OS{}, metadata) && now.Sub(o.Time) < time.Hour && len(outputs)-i < MaxUnfinished
+		if !running {
+			_ = os.Remove(o.Path) // what stays is tried again next time
+			_ = os.Remove(metadata)
 		}
 	}
 }
 
-// List returns a project's saved outputs, oldest first. What has become a secret since they were saved is masked in their facts.
+// List returns a project's saved outputs, oldest first. What has become a secret since they were saved is masked in their metadata.
 func List(root string, scrubber *privacy.Scrubber) ([]Output, error) {
-	if err := reach(root, false); err != nil {
+	if err := checkFolders(root, Dir, false); err != nil {
 		if disk.Missing(err) {
 			return nil, nil
 		}
@@ -171,16 +177,18 @@ func List(root string, scrubber *privacy.Scrubber) ([]Output, error) {
 	for i := range outputs {
 		o := &outputs[i]
 		if data, err := disk.Read(disk.OS{}, pathOf(root, o.ID, ".json"), 1<<20); err == nil {
-			facts := gjson.ParseBytes(data)
-			o.Command, o.Summary = scrubber.Scrub(facts.Get("command").Str), scrubber.ScrubOutput(facts.Get("summary").Str)
-			o.ExitCode, o.Lines = int(facts.Get("exit_code").Int()), int(facts.Get("lines").Int())
+			metadata := gjson.ParseBytes(data)
+			o.Command = scrubber.Scrub(metadata.Get("command").Str)
+			o.Summary = scrubber.ScrubOutput(metadata.Get("summary").Str)
+			o.ExitCode = int(metadata.Get("exit_code").Int())
+			o.Lines = int(metadata.Get("lines").Int())
 		}
 	}
 	return outputs, err
 }
 
-// From returns the output's path as someone in dir would write it.
-func (o Output) From(dir string) string {
+// PathFrom returns the output's path as someone in dir would write it.
+func (o Output) PathFrom(dir string) string {
 	if rel, ok := disk.Rel(dir, o.Path); ok {
 		return rel
 	}

@@ -25,7 +25,7 @@ func TestPruningAndPrivacy(t *testing.T) {
 	add := func(size int64, age time.Duration) {
 		o, f, err := Create(root, now)
 		must(t, err)
-		must(t, errors.Join(f.Truncate(size), f.Close(), o.Describe(), os.Chtimes(o.Path, now, now.Add(-age))))
+		must(t, errors.Join(f.Truncate(size), f.Close(), o.WriteMetadata(), os.Chtimes(o.Path, now, now.Add(-age))))
 		if info, err := os.Stat(o.Path); err != nil || info.Mode()&0o077 != 0 {
 			t.Errorf("%v, %v", info.Mode(), err)
 		}

@@ -19,7 +19,8 @@ func (c Command) execute(cmd *exec.Cmd, consume func(io.Reader)) (int, error) {
 		return 0, err
 	}
 	defer r.Close()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, w, w
+	cmd.Stdin = c.Stdin
+	cmd.Stdout, cmd.Stderr = w, w
 	signals := make(chan os.Signal, 4)
 	for _, s := range forwardedSignals() {
 		if !signal.Ignored(s) { // under nohup, the command must go on ignoring it too

@@ -92,9 +92,9 @@ func (c Command) Run(ctx context.Context) (Result, error) {
 	if log.Bytes > summary.MaxSize {
 		kind := failure.KindOfCommand(c.Args[0], c.Args[1:])
 		isLog := kind == failure.BuildOrTest || kind == failure.LogViewer || log.IsLog()
-		output.Summary = c.Secrets.ScrubOutput(log.Render(output.ExitCode, output.From(c.Dir), isLog)) + "\n"
+		output.Summary = c.Secrets.ScrubOutput(log.Render(output.ExitCode, output.PathFrom(c.Dir), isLog)) + "\n"
 	}
-	if err := errors.Join(saveErr, output.Describe()); err != nil {
+	if err := errors.Join(saveErr, output.WriteMetadata()); err != nil {
 		c.Warn(fmt.Errorf("the saved output is incomplete: %w", err))
 	}
 	return Result{ExitCode: output.ExitCode, Saved: &output}, nil

@@ -17,35 +17,35 @@ const surelyPrivate = ".env .env.local .env.*.local .dev.vars id_rsa id_dsa id_e
 // filesComment stands above the lines for single files.
 const filesComment = "# By what these files hold:"
 
-// suspect is a file that a default private rule in force names.
-type suspect struct {
+// privateCandidate is a file that a default private rule in force names.
+type privateCandidate struct {
 	path      string
 	hasSecret bool
 }
 
-// mirror is the private rules in a form that needs no look at a file's content.
-type mirror struct {
-	root     string
-	private  policy.Rules
-	suspects []suspect
-	tracked  []string
+// ignoreFileCopy is the private rules for a client's own ignore file, in a form that needs no look at a file's content.
+type ignoreFileCopy struct {
+	root              string
+	private           policy.Rules
+	privateCandidates []privateCandidate
+	tracked           []string
 }
 
 // plan returns the change to an agent's ignore file, and whether that has a copy already.
-func (m mirror) plan(t installer.Target) (*installer.Change, bool, error) {
+func (m ignoreFileCopy) plan(t installer.Target) (*installer.Change, bool, error) {
 	return t.MirrorPrivate(m.lines)
 }
 
-func (m mirror) lines(previous []string) []string {
+func (m ignoreFileCopy) lines(previous []string) []string {
 	lines := append(m.sureNames(), m.ownRules()...)
 	byName := policy.Rules{{Text: strings.Join(lines, "\n")}}.Compiled(false)
 	files := m.absentFiles(previous)
-	for _, file := range m.suspects {
+	for _, file := range m.privateCandidates {
 		_, covered := byName.Covers(policy.Query{Path: file.path})
 		if file.hasSecret && !covered {
-			files = append(files, literal(file.path))
-		} else if !file.hasSecret && covered && m.isHarmlessForAll(file.path) {
-			files = append(files, "!"+literal(file.path))
+			files = append(files, ruleForPath(file.path))
+		} else if !file.hasSecret && covered && m.isHarmlessForTeam(file.path) {
+			files = append(files, "!"+ruleForPath(file.path))
 		}
 	}
 	if files == nil {
@@ -55,15 +55,15 @@ func (m mirror) lines(previous []string) []string {
 	return slices.Concat(lines, []string{filesComment}, slices.Compact(files))
 }
 
-func (m mirror) suspected(file string) bool {
+func (m ignoreFileCopy) isCandidate(file string) bool {
 	rule, ok := m.private.Covers(policy.Query{Path: file})
 	return ok && rule.Suspicion()
 }
 
-func (m mirror) sureNames() []string {
+func (m ignoreFileCopy) sureNames() []string {
 	var names []string
 	for name := range strings.FieldsSeq(surelyPrivate) {
-		if m.suspected(strings.ReplaceAll(name, "*", "x")) {
+		if m.isCandidate(strings.ReplaceAll(name, "*", "x")) {
 			names = append(names, name)
 		}
 	}
@@ -74,7 +74,7 @@ func (m mirror) sureNames() []string {
 }
 
 // ownRules returns those that the user wrote, with any default exceptions that come after one.
-func (m mirror) ownRules() []string {
+func (m ignoreFileCopy) ownRules() []string {
 	var own []string
 	for rule := range m.private.All() {
 		isDefaultException := rule.Exception() && strings.Contains(policy.DefaultPrivate(), "\n"+rule.Text+"\n")
@@ -86,14 +86,14 @@ func (m mirror) ownRules() []string {
 	return own
 }
 
-// isHarmlessForAll reports whether every teammate has the same file, and no rule of the user's names it.
-func (m mirror) isHarmlessForAll(file string) bool {
+// isHarmlessForTeam reports whether every teammate has the same file, and no rule of the user's names it.
+func (m ignoreFileCopy) isHarmlessForTeam(file string) bool {
 	_, own := policy.Rules{{Text: strings.Join(m.ownRules(), "\n")}}.Covers(policy.Query{Path: file})
 	return !own && slices.Contains(m.tracked, file)
 }
 
 // absentFiles keeps the lines for files that this checkout lacks, since the ignore file is shared and a teammate may have them.
-func (m mirror) absentFiles(previous []string) []string {
+func (m ignoreFileCopy) absentFiles(previous []string) []string {
 	start := slices.Index(previous, filesComment)
 	if start < 0 {
 		return nil
@@ -101,7 +101,7 @@ func (m mirror) absentFiles(previous []string) []string {
 	var kept []string
 	for _, line := range previous[start+1:] {
 		file, isPath := strings.CutPrefix(strings.ReplaceAll(line, `\`, ""), "/")
-		if isPath && m.suspected(file) && !disk.Exists(disk.OS{}, disk.Abs(m.root, file)) {
+		if isPath && m.isCandidate(file) && !disk.Exists(disk.OS{}, disk.Abs(m.root, file)) {
 			kept = append(kept, line)
 		}
 	}
