@@ -13,8 +13,8 @@ import (
 	"enforce/internal/text"
 )
 
-// client is how one agent finds its instructions in one project.
-type client struct {
+// clientLoader is how one agent finds its instructions in one project.
+type clientLoader struct {
 	agent.Instructions
 	name    string
 	choices [][]string
@@ -22,19 +22,19 @@ type client struct {
 	importPattern *regexp.Regexp
 }
 
-// mention is a word and the line that it is on.
-type mention struct {
+// importMention is a word and the line that it is on.
+type importMention struct {
 	word string
 	line int
 }
 
-func clients(root string) []client {
-	var all []client
+func clients(root string) []clientLoader {
+	var all []clientLoader
 	for _, a := range agents.All() {
 		if a.Instructions.Choices == nil {
 			continue
 		}
-		c := client{Instructions: a.Instructions, name: a.Name, choices: a.Instructions.Choices(root)}
+		c := clientLoader{Instructions: a.Instructions, name: a.Name, choices: a.Instructions.Choices(root)}
 		if c.ImportPattern != "" {
 			c.importPattern = regexp.MustCompile(c.ImportPattern)
 		}
@@ -71,7 +71,7 @@ func (f *File) truncatingAgent(size int) (agent.Descriptor, bool) {
 }
 
 // entries returns the files that the client looks for by name in a folder, which is "" or ends in a slash.
-func (c client) entries(root, folder string) []string {
+func (c clientLoader) entries(root, folder string) []string {
 	for _, names := range c.choices {
 		var found []string
 		for _, name := range names {
@@ -87,7 +87,7 @@ func (c client) entries(root, folder string) []string {
 }
 
 // ruleFiles lists the files in the client's folder of rules.
-func (c client) ruleFiles(root string) []string {
+func (c clientLoader) ruleFiles(root string) []string {
 	if c.RulesFolder == "" {
 		return nil
 	}
@@ -102,8 +102,8 @@ func (c client) ruleFiles(root string) []string {
 }
 
 // imports finds the paths that a text imports, outside code and comments.
-func (c client) imports(source string) []mention {
-	var found []mention
+func (c clientLoader) imports(source string) []importMention {
+	var found []importMention
 	if !strings.Contains(source, "@") {
 		return nil
 	}
@@ -114,7 +114,7 @@ func (c client) imports(source string) []mention {
 				file = c.ImportPath(file)
 			}
 			if file != "" {
-				found = append(found, mention{file, i + 1})
+				found = append(found, importMention{file, i + 1})
 			}
 		}
 	}

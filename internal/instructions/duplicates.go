@@ -15,7 +15,7 @@ import (
 type Duplicate struct {
 	*Rule
 	Of *Rule
-	// KeepReason says why it cannot be removed all the same; "" if it can.
+	// KeepReason says why it cannot be removed even so; "" if it can.
 	KeepReason string
 }
 
@@ -25,19 +25,20 @@ func (s *Set) Duplicates(ctx context.Context) []Duplicate {
 	if len(groups) == 0 {
 		return nil
 	}
-	personal, backgrounds := s.personal(ctx), backgroundsOf(s.Rules())
+	personal := s.personalFiles(ctx)
+	preceding := precedingTexts(s.Rules())
 	var found []Duplicate
 	for _, group := range groups {
 		// The copy that reaches the most readers is the one to keep.
-		slices.SortStableFunc(group, func(a, b *Rule) int { return reach(b.Source, personal) - reach(a.Source, personal) })
+		slices.SortStableFunc(group, func(a, b *Rule) int { return audienceScore(b.Source, personal) - audienceScore(a.Source, personal) })
 		var kept []*Rule
 		for _, r := range group {
 			var d Duplicate
 			for _, first := range kept {
-				if !sameMeaning(first, r, backgrounds) {
+				if !sameMeaning(first, r, preceding) {
 					continue
 				}
-				if why := stays(r, first, personal); d.Rule == nil || why == "" && d.KeepReason != "" {
+				if why := keepReason(r, first, personal); d.Rule == nil || why == "" && d.KeepReason != "" {
 					d = Duplicate{r, first, why}
 				}
 			}
@@ -50,7 +51,7 @@ func (s *Set) Duplicates(ctx context.Context) []Duplicate {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Duplicate) int { return a.compare(b.Place) })
-	s.prove(found)
+	s.keepUnsafeRemovals(found)
 	return found
 }
 
@@ -77,8 +78,8 @@ func (s *Set) sameWords() [][]*Rule {
 // bold leaves out the stars of a glob.
 var bold = pattern.Lazy(`\*\*(\w[\w ']*)\*\*`)
 
-// personal returns the paths of the files that teammates do not have.
-func (s *Set) personal(ctx context.Context) map[string]bool {
+// personalFiles returns the paths of the files that teammates do not have.
+func (s *Set) personalFiles(ctx context.Context) map[string]bool {
 	var paths []string
 	for _, f := range s.Files {
 		if f.Unread == "" {
@@ -93,14 +94,16 @@ func (s *Set) personal(ctx context.Context) map[string]bool {
 			// What only such a file imports reaches no one else either.
 			shared := slices.ContainsFunc(f.Readers, func(r Reader) bool { return !personal[r.Via] })
 			if !personal[f.Path] && (!shared || ignored[f.Path] || strings.Contains(path.Base(f.Path), ".local.")) {
-				personal[f.Path], more = true, true
+				personal[f.Path] = true
+				more = true
 			}
 		}
 	}
 	return personal
 }
 
-func reach(f *File, personal map[string]bool) int {
+// audienceScore scores how many readers a file has. Being loaded in every session counts most, after being shared with the team.
+func audienceScore(f *File, personal map[string]bool) int {
 	n := 0
 	for _, r := range f.Readers {
 		n++
@@ -114,14 +117,14 @@ func reach(f *File, personal map[string]bool) int {
 	return n
 }
 
-// stays returns why a rule may not give way to its first copy, or "".
-func stays(r, first *Rule, personal map[string]bool) string {
+// keepReason returns why a rule may not be removed in favour of its first copy, or "".
+func keepReason(r, first *Rule, personal map[string]bool) string {
 	from, to := r.Source, first.Source
 	switch {
 	case r.Text != first.Text:
 		return "it is not written exactly the same"
 	case r.mayIntroduce:
-		return leanedOn
+		return dependedOn
 	case from.recoded:
 		return "its file is not UTF-8 with line feeds"
 	case from == to:

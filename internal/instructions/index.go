@@ -6,26 +6,28 @@ import (
 	"strings"
 )
 
-// index has paths, in lower case and with a slash in front, under the stem of their last part.
-type index map[string][]string
+// pathIndex has paths, in lower case and with a slash in front, under the stem of their last part.
+type pathIndex map[string][]string
 
 func stemOf(name string) string {
 	stem, _, _ := strings.Cut(strings.TrimPrefix(path.Base(name), "."), ".")
 	return stem
 }
 
-func indexOf(files []string) index {
-	ix, seen := index{}, map[string]bool{}
+func newPathIndex(files []string) pathIndex {
+	ix := pathIndex{}
+	seen := map[string]bool{}
 	for _, name := range files {
 		for name = "/" + strings.ToLower(strings.Trim(name, "/\n")); name != "/" && !seen[name]; name = path.Dir(name) {
-			seen[name], ix[stemOf(name)] = true, append(ix[stemOf(name)], name)
+			seen[name] = true
+			ix[stemOf(name)] = append(ix[stemOf(name)], name)
 		}
 	}
 	return ix
 }
 
 // has reports whether some path ends in name, with or without an extension.
-func (ix index) has(name string) bool {
+func (ix pathIndex) has(name string) bool {
 	name = "/" + strings.ToLower(name)
 	return slices.ContainsFunc(ix[stemOf(name)], func(p string) bool {
 		return strings.HasSuffix(p, name) || strings.HasSuffix(strings.TrimSuffix(p, path.Ext(p)), name)

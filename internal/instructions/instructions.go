@@ -1,4 +1,4 @@
-// Package instructions reads the files that agents load as standing orders:
+// Package instructions reads the files that agents load as their instructions:
 // CLAUDE.md, AGENTS.md, GEMINI.md and what they import. It knows who loads each,
 // which rules they hold, and which of those are repeated or out of date.
 package instructions

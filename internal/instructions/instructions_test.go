@@ -30,13 +30,22 @@ func TestWhoLoadsWhat(t *testing.T) {
 		want  string
 	}{
 		"AGENTS.md alone": {map[string]string{"AGENTS.md": "x"}, "AGENTS.md[claude codex cursor opencode pi]"},
-		"both":            {map[string]string{"AGENTS.md": "@a.md", "CLAUDE.md": "y", "a.md": "z"}, "CLAUDE.md[claude cursor] AGENTS.md[codex cursor opencode pi]"},
-		"link":            {map[string]string{"AGENTS.md": "x", "GEMINI.md": "-> AGENTS.md"}, "AGENTS.md[claude codex gemini cursor opencode pi]"},
+		"both": {
+			map[string]string{"AGENTS.md": "@a.md", "CLAUDE.md": "y", "a.md": "z"},
+			"CLAUDE.md[claude cursor] AGENTS.md[codex cursor opencode pi]",
+		},
+		"link": {map[string]string{"AGENTS.md": "x", "GEMINI.md": "-> AGENTS.md"}, "AGENTS.md[claude codex gemini cursor opencode pi]"},
 		"imports, a cycle and code": {
-			map[string]string{"GEMINI.md": "\ufeff@d/a.md\r\n`x @b.md `\r\n```\r\n@b.md\r\n```\r\nme@b.md", "d/a.md": "@../GEMINI.md @c.md", "d/c.md": "", "b.md": ""},
+			map[string]string{
+				"GEMINI.md": "\ufeff@d/a.md\r\n`x @b.md `\r\n```\r\n@b.md\r\n```\r\nme@b.md",
+				"d/a.md":    "@../GEMINI.md @c.md", "d/c.md": "", "b.md": "",
+			},
 			"GEMINI.md[gemini] d/a.md[gemini] d/c.md[gemini]",
 		},
-		"Gemini's setting": {map[string]string{".gemini/settings.json": `{"context":{"fileName":["N.md"]}}`, "N.md": "", "GEMINI.md": ""}, "N.md[gemini]"},
+		"Gemini's setting": {
+			map[string]string{".gemini/settings.json": `{"context":{"fileName":["N.md"]}}`, "N.md": "", "GEMINI.md": ""},
+			"N.md[gemini]",
+		},
 	} {
 		var got []string
 		for _, f := range load(t, c.files).Files {

@@ -23,12 +23,14 @@ const bom = "\ufeff"
 // of subfolders are found among files, the project's relative paths, which may be nil.
 func Load(project *policy.Project, files []string) *Set {
 	s := &Set{Root: project.Root, project: project}
-	loaders, names, folders := clients(s.Root), map[string]bool{}, map[string]bool{"": true}
+	loaders := clients(s.Root)
+	names := map[string]bool{}
 	for _, c := range loaders {
 		for _, name := range slices.Concat(c.choices...) {
 			names[name] = true
 		}
 	}
+	folders := map[string]bool{"": true}
 	for _, file := range files {
 		if folder, name := path.Split(file); names[name] && !isFixture(folder) {
 			folders[governedFolder(folder)] = true
@@ -62,12 +64,13 @@ func isFixture(folder string) bool {
 }
 
 // add records that a client loads a file, and follows its imports.
-func (s *Set) add(c client, name string, r Reader, hops int) {
+func (s *Set) add(c clientLoader, name string, r Reader, hops int) {
 	f := s.file(name)
 	if f == nil {
 		return
 	}
-	if i := slices.IndexFunc(f.Readers, func(o Reader) bool { return o.Agent == r.Agent && (o.Scope == r.Scope || o.Scope == "") }); i >= 0 {
+	isCoveredBy := func(o Reader) bool { return o.Agent == r.Agent && (o.Scope == r.Scope || o.Scope == "") }
+	if i := slices.IndexFunc(f.Readers, isCoveredBy); i >= 0 {
 		if r.Via == "" && f.Readers[i].Scope == r.Scope {
 			f.Readers[i].Via = ""
 		}
@@ -93,7 +96,8 @@ func (s *Set) add(c client, name string, r Reader, hops int) {
 			target = other
 		}
 		_, inside := disk.Rel(s.Root, disk.Clean(target))
-		if dangling := (Import{Place{f.Path, m.line}, m.word}); disk.Exists(disk.OS{}, target) {
+		dangling := Import{Place{f.Path, m.line}, m.word}
+		if disk.Exists(disk.OS{}, target) {
 			s.add(c, disk.Clean(target), Reader{Agent: r.Agent, Scope: r.Scope, Via: f.Path}, hops+1)
 		} else if inside && meantAsFile(m.word) && !slices.Contains(s.DanglingImports, dangling) {
 			s.DanglingImports = append(s.DanglingImports, dangling)
@@ -110,7 +114,8 @@ func (s *Set) file(name string) *File {
 	at := s.project.Locate(name)
 	i := slices.IndexFunc(s.Files, func(f *File) bool { return f.Real == at.Real })
 	if i < 0 {
-		i, s.Files = len(s.Files), append(s.Files, s.read(at, int(info.Size())))
+		i = len(s.Files)
+		s.Files = append(s.Files, s.read(at, int(info.Size())))
 	}
 	f := s.Files[i]
 	if link := s.project.Short(at.Written); link != f.Path && !slices.Contains(f.Links, link) {
@@ -119,10 +124,11 @@ func (s *Set) file(name string) *File {
 	return f
 }
 
-// read takes only the size of what a repository has no business having us quote.
+// read takes only the size of a file that is private or outside the project, so that no repository can get it quoted.
 func (s *Set) read(at policy.Location, size int) *File {
 	f := &File{Path: s.project.Short(at.Real), Real: at.Real, Bytes: size}
-	switch _, inside := disk.Rel(s.Root, at.Real); {
+	_, inside := disk.Rel(s.Root, at.Real)
+	switch {
 	case s.project.Sensitive(at):
 		f.Unread = "private"
 	case !inside:
@@ -134,7 +140,8 @@ func (s *Set) read(at policy.Location, size int) *File {
 		}
 		f.recoded = f.Text != strings.TrimPrefix(string(saved), bom)
 		if err != nil || strings.Contains(f.Text, "\x00") {
-			f.Text, f.Unread = "", cmp.Or(err, errNotText).Error()
+			f.Text = ""
+			f.Unread = cmp.Or(err, errNotText).Error()
 		}
 	}
 	return f

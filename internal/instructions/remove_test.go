@@ -18,7 +18,9 @@ func TestOnlyWhatChangesNothingIsRemoved(t *testing.T) {
 		"other parent items":   {"AGENTS.md": "- Web\n  - run tests\n- API\n  - run tests\n"},
 		"an item with its own": {"AGENTS.md": "- Run tests\n  - unit\n- Run tests\n  - e2e\n"},
 		"steps":                {"AGENTS.md": "1. Run tests\n2. Rebase\n3. Run tests\n## Release steps\n- Run it\n- Tag\n- Run it\n"},
-		"steps in words":       {"AGENTS.md": "- Run tests\n- Fix it\n- Run tests\n- Then commit\n## A\nTo release:\n- Run it\n- Tag\n- Run it\n"},
+		"steps in words": {
+			"AGENTS.md": "- Run tests\n- Fix it\n- Run tests\n- Then commit\n## A\nTo release:\n- Run it\n- Tag\n- Run it\n",
+		},
 		"an exception":         {"AGENTS.md": "- Use tabs\n- Be brief\n- Use tabs\n- This does not apply to YAML\n"},
 		"an example":           {"AGENTS.md": "<example>\n\n- Use a\n- Use a\n\n</example>\n\n- Use c\n×- Use c\n"},
 		"prose in turn":        {"AGENTS.md": "On a Mac use brew.\n\nThen restart it.\n\nOn Linux use apt.\n\nThen restart it.\n"},
@@ -40,10 +42,10 @@ func TestOnlyWhatChangesNothingIsRemoved(t *testing.T) {
 		"a copied section":     {"AGENTS.md": "## A\n- Da: a.sh\n- Nur hier\n", "CLAUDE.md": "@AGENTS.md\n## A\n×- Da: a.sh\n×- Nur hier\n"},
 		"a copy that goes on":  {"AGENTS.md": "## A\n- Da: a.sh\n", "CLAUDE.md": "@AGENTS.md\n## A\n- Da: a.sh\n- Nur hier\n"},
 		"a topic for the rest": {"AGENTS.md": "## A\n- web is old\n", "CLAUDE.md": "@AGENTS.md\n## A\n- web is old\n- Use tabs\n"},
-		"leaned on from afar":  {"AGENTS.md": "- Use `a.sh`.\n- Use `b.sh`.\n- Use `a.sh`.\n- Be brief.\n- It needs the VPN.\n"},
-		"an item leans on it":  {"AGENTS.md": "- Use `a.sh`.\n- Use `b.sh`.\n- Use `a.sh`.\n- Needs the VPN.\n"},
-		"prose leans on it":    {"AGENTS.md": "- Use `a.sh`.\n- Use `b.sh`.\n- Use `a.sh`.\n\nIt needs the VPN.\n"},
-		"code leans on it":     {"AGENTS.md": "- Use black.\n- Use ruff.\n- Use black.\n\n```\nmake fmt\n```\n"},
+		"a far line needs it":  {"AGENTS.md": "- Use `a.sh`.\n- Use `b.sh`.\n- Use `a.sh`.\n- Be brief.\n- It needs the VPN.\n"},
+		"an item needs it":     {"AGENTS.md": "- Use `a.sh`.\n- Use `b.sh`.\n- Use `a.sh`.\n- Needs the VPN.\n"},
+		"prose needs it":       {"AGENTS.md": "- Use `a.sh`.\n- Use `b.sh`.\n- Use `a.sh`.\n\nIt needs the VPN.\n"},
+		"code needs it":        {"AGENTS.md": "- Use black.\n- Use ruff.\n- Use black.\n\n```\nmake fmt\n```\n"},
 		"imported data":        {"CLAUDE.md": "@a.yaml\n", "a.yaml": "- Use a\n- Use a\n"},
 	} {
 		saved := map[string]string{}

@@ -26,8 +26,8 @@ type Rule struct {
 	// Code means that it is a code block, whose Text keeps its lines.
 	Code bool
 
-	// lead is the text that introduces it, and setting all that bears on its meaning.
-	lead, setting string
+	// introduction is the text that introduces it, and setting all that bears on its meaning.
+	introduction, context string
 	// section counts the headings before it. item means that it opens a list item.
 	section int
 	item    bool
@@ -62,25 +62,25 @@ func (s *Set) Rules() []*Rule {
 }
 
 func (f *File) isProse() bool {
-	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown", ".txt"}, strings.ToLower(path.Ext(f.Path))) || f.named()
+	return slices.Contains([]string{".md", ".mdc", ".mdx", ".markdown", ".txt"}, strings.ToLower(path.Ext(f.Path))) || f.isLoadedByName()
 }
 
-// named reports whether some agent looks for the file by name.
-func (f *File) named() bool {
+// isLoadedByName reports whether some agent looks for the file by name.
+func (f *File) isLoadedByName() bool {
 	return slices.ContainsFunc(f.Readers, func(r Reader) bool { return r.Via == "" })
 }
 
-// reading is a pass through one document.
-type reading struct {
+// ruleParser collects the rules of one document.
+type ruleParser struct {
 	*document
 	file     *File
 	rules    []*Rule
 	headings []heading
-	// past has every heading so far.
-	past []heading
-	// tag has the HTML blocks so far, any of which may open or close a part of the text.
-	tag   string
-	marks int
+	// allHeadings has every heading so far.
+	allHeadings []heading
+	// htmlBlocks has the HTML blocks so far, any of which may open or close a part of the text.
+	htmlBlocks string
+	markCount  int
 }
 
 type heading struct {
@@ -90,27 +90,29 @@ type heading struct {
 
 // A title that only says what the file is sets no scope, unlike one such as "Backend".
 var (
-	plainTitle = pattern.Lazy(`(?i)^((claude|agents?|gemini)(\.local)?(\.md)?|(project |repository |agent |claude |claude code )?(instructions|rules|guidelines))$`)
-	sequence   = pattern.Lazy(`(?im)\b(steps?|order|sequence|procedure|process|checklist|examples?|how to)\b|^[*_]*to \w.*:[*_]*$`)
-	// follows marks an item that leans on the one before it.
-	follows = pattern.Lazy(`(?i)^[*_]*(then|next|finally|lastly|afterwards?|after that|otherwise|except|but|this (does|applies|is|means)|that (is|means))\b`)
+	plainTitle = pattern.Lazy(`(?i)^((claude|agents?|gemini)(\.local)?(\.md)?|` +
+		`(project |repository |agent |claude |claude code )?(instructions|rules|guidelines))$`)
+	sequenceWord = pattern.Lazy(`(?im)\b(steps?|order|sequence|procedure|process|checklist|examples?|how to)\b|^[*_]*to \w.*:[*_]*$`)
+	// continuationWord marks an item that depends on the one before it.
+	continuationWord = pattern.Lazy(`(?i)^[*_]*(then|next|finally|lastly|afterwards?|after that|otherwise|` +
+		`except|but|this (does|applies|is|means)|that (is|means))\b`)
 	taskBox = pattern.Lazy(`^\[[ xX]\]`)
 )
 
 func rulesOf(f *File, source string) []*Rule {
-	r := &reading{document: parse(source), file: f}
+	r := &ruleParser{document: parse(source), file: f}
 	r.blocks(r.root, "", true)
 	return r.rules
 }
 
 // blocks reads the children of a node. lead introduces them all, and free means that an item among them can stand alone.
-func (r *reading) blocks(parent ast.Node, lead string, free bool) {
+func (r *ruleParser) blocks(parent ast.Node, lead string, free bool) {
 	before := "" // the block that was last, in this section
 	label := ""  // the latest paragraph that introduces what follows
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
 		case *ast.Heading:
-			r.enter(n)
+			r.enterHeading(n)
 			before, label = "", ""
 		case *ast.Paragraph, *ast.TextBlock:
 			words := r.oneLine(n)
@@ -126,11 +128,13 @@ func (r *reading) blocks(parent ast.Node, lead string, free bool) {
 				rule.mayIntroduce = n.NextSibling() != nil && n.NextSibling().Kind() != ast.KindHeading
 			}
 			if parent == r.root && before == words && len(r.rules) > 1 { // the same paragraph twice in a row
-				rule.setting, rule.mayIntroduce = r.rules[len(r.rules)-2].setting, false
+				rule.context = r.rules[len(r.rules)-2].context
+				rule.mayIntroduce = false
 			}
 			before = words
 			if introduces(words) {
-				label, rule.plain = words+"\n", false
+				label = words + "\n"
+				rule.plain = false
 			}
 		case *ast.List:
 			unordered := free && !r.isOrdered(n)
@@ -138,36 +142,37 @@ func (r *reading) blocks(parent ast.Node, lead string, free bool) {
 				r.blocks(item, lead+label+before+"\n", unordered)
 			}
 			if n.NextSibling() != nil && n.NextSibling().Kind() != ast.KindList {
-				before = r.unique()
+				before = r.uniqueMark()
 			}
 		case *ast.FencedCodeBlock, *ast.CodeBlock:
 			if rule := r.add(n, string(n.Lines().Value(r.source)), lead+before, ""); rule != nil {
 				rule.Code = true
 				if fenced, ok := n.(*ast.FencedCodeBlock); ok {
-					rule.fenced, rule.language = true, strings.ToLower(string(fenced.Language(r.source)))
+					rule.fenced = true
+					rule.language = strings.ToLower(string(fenced.Language(r.source)))
 				}
 			}
-			before = r.unique()
+			before = r.uniqueMark()
 		case *ast.HTMLBlock:
-			r.tag += string(n.Lines().Value(r.source))
+			r.htmlBlocks += string(n.Lines().Value(r.source))
 		case *table.Table:
 			for row := n.FirstChild().NextSibling(); row != nil; row = row.NextSibling() {
 				var cells []string
 				for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
 					cells = append(cells, r.oneLine(cell))
 				}
-				r.add(row.FirstChild(), strings.Join(cells, " | "), lead+before, r.unique())
+				r.add(row.FirstChild(), strings.Join(cells, " | "), lead+before, r.uniqueMark())
 			}
-			before = r.unique()
+			before = r.uniqueMark()
 		default:
-			r.blocks(n, lead+r.unique(), false)
-			before = r.unique()
+			r.blocks(n, lead+r.uniqueMark(), false)
+			before = r.uniqueMark()
 		}
 	}
 }
 
 // isPlainBullet reports whether an item's lines hold a bullet, one rule and nothing else.
-func (r *reading) isPlainBullet(item *ast.ListItem, rule *Rule) bool {
+func (r *ruleParser) isPlainBullet(item *ast.ListItem, rule *Rule) bool {
 	if item.ChildCount() != 1 {
 		return false
 	}
@@ -176,14 +181,14 @@ func (r *reading) isPlainBullet(item *ast.ListItem, rule *Rule) bool {
 }
 
 // inSequence reports whether what leads up to a rule makes it a step or part of an example.
-func (r *reading) inSequence(rule *Rule) bool {
-	return sequence().MatchString(rule.lead+strings.Join(rule.Headings, " ")) || inExample(r.tag)
+func (r *ruleParser) inSequence(rule *Rule) bool {
+	return sequenceWord().MatchString(rule.introduction+strings.Join(rule.Headings, " ")) || inExample(r.htmlBlocks)
 }
 
 // isOrdered reports whether a list's numbers or its words give its items an order.
-func (r *reading) isOrdered(list *ast.List) bool {
+func (r *ruleParser) isOrdered(list *ast.List) bool {
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
-		if first := item.FirstChild(); first != nil && follows().MatchString(r.oneLine(first)) {
+		if first := item.FirstChild(); first != nil && continuationWord().MatchString(r.oneLine(first)) {
 			return true
 		}
 	}
@@ -195,39 +200,39 @@ func inExample(tags string) bool {
 	return strings.LastIndex(tags, "<example") > strings.LastIndex(tags, "</example")
 }
 
-var marks = pattern.Lazy("\x00[^\x00]*\x00")
+var uniqueMarks = pattern.Lazy("\x00[^\x00]*\x00")
 
-// unique returns a mark that equals none from another place.
-func (r *reading) unique() string {
-	r.marks++
-	return "\x00" + r.file.Real + strconv.Itoa(r.marks) + "\x00"
+// uniqueMark returns a mark that equals none from another place.
+func (r *ruleParser) uniqueMark() string {
+	r.markCount++
+	return "\x00" + r.file.Real + strconv.Itoa(r.markCount) + "\x00"
 }
 
-func (r *reading) enter(n *ast.Heading) {
+func (r *ruleParser) enterHeading(n *ast.Heading) {
 	r.headings = slices.DeleteFunc(r.headings, func(h heading) bool { return h.level >= n.Level })
 	h := heading{level: n.Level, text: r.oneLine(n)}
 	h.mark = h.text
 	if r.mayQualify(h) {
-		h.mark += r.unique()
+		h.mark += r.uniqueMark()
 	}
-	r.past = append(r.past, h)
+	r.allHeadings = append(r.allHeadings, h)
 	if n.Level > 1 || len(r.rules) > 0 || !plainTitle().MatchString(h.text) {
 		r.headings = append(r.headings, h)
 	}
 }
 
 // mayQualify reports whether a heading may belong to the one before it, as a minor one may, or "Style" after each of "Web" and "API".
-func (r *reading) mayQualify(h heading) bool {
+func (r *ruleParser) mayQualify(h heading) bool {
 	if h.level > 2 {
 		return true
 	}
-	first := slices.IndexFunc(r.past, func(o heading) bool { return o.level == h.level })
-	twin := slices.IndexFunc(r.past, func(o heading) bool { return o.level == h.level && o.text == h.text })
+	first := slices.IndexFunc(r.allHeadings, func(o heading) bool { return o.level == h.level })
+	twin := slices.IndexFunc(r.allHeadings, func(o heading) bool { return o.level == h.level && o.text == h.text })
 	return twin > first
 }
 
 // oneLine also evens out what reads the same: the kinds of space that come with pasted text, and the two spellings of an accent.
-func (r *reading) oneLine(n ast.Node) string {
+func (r *ruleParser) oneLine(n ast.Node) string {
 	var lines []string
 	for _, line := range r.block(n) {
 		lines = append(lines, strings.TrimSpace(string(line.Value(r.source))))
@@ -243,17 +248,24 @@ func (r *reading) oneLine(n ast.Node) string {
 	}, strings.Join(lines, " ")))
 }
 
-func (r *reading) add(n ast.Node, words, lead, before string) *Rule {
+func (r *ruleParser) add(n ast.Node, words, lead, before string) *Rule {
 	lines := r.block(n)
 	if len(lines) == 0 {
 		return nil
 	}
-	rule := &Rule{Place: Place{r.file.Path, r.line(lines[0].Start)}, LastLine: r.line(lines[len(lines)-1].Start), Text: words, Source: r.file, lead: marks().ReplaceAllString(lead, "")}
-	rule.section = len(r.past)
-	for _, h := range r.headings {
-		rule.Headings, rule.setting = append(rule.Headings, h.text), rule.setting+h.mark+"\n"
+	rule := &Rule{
+		Place:        Place{r.file.Path, r.line(lines[0].Start)},
+		LastLine:     r.line(lines[len(lines)-1].Start),
+		Text:         words,
+		Source:       r.file,
+		introduction: uniqueMarks().ReplaceAllString(lead, ""),
+		section:      len(r.allHeadings),
 	}
-	rule.setting += strings.Join([]string{r.tag, lead, before}, "\x01")
+	for _, h := range r.headings {
+		rule.Headings = append(rule.Headings, h.text)
+		rule.context += h.mark + "\n"
+	}
+	rule.context += strings.Join([]string{r.htmlBlocks, lead, before}, "\x01")
 	walk(n, func(n ast.Node) bool {
 		if link, ok := n.(*ast.Link); ok {
 			rule.links = append(rule.links, string(link.Destination))

@@ -14,8 +14,8 @@ var (
 	emphasis = strings.NewReplacer("*", "", "__", "", "’", "'", "e.g.", "for example", "i.e.", "that is")
 )
 
-// span stands for a code span in a sentence.
-const span = "§"
+// spanSign stands for a code span in a sentence.
+const spanSign = "§"
 
 // sentence is lower-case words without emphasis, and what its code spans hold.
 type sentence struct {
@@ -25,14 +25,16 @@ type sentence struct {
 
 func (r *Rule) sentences() []sentence {
 	var spans []string
-	words := codeSpan().ReplaceAllStringFunc(boldPath().ReplaceAllString(strings.ReplaceAll(r.Text, span, ""), "`$1`"), func(code string) string {
+	source := boldPath().ReplaceAllString(strings.ReplaceAll(r.Text, spanSign, ""), "`$1`")
+	words := codeSpan().ReplaceAllStringFunc(source, func(code string) string {
 		spans = append(spans, strings.TrimSpace(strings.Trim(code, "`")))
-		return span
+		return spanSign
 	})
 	var found []sentence
 	for _, part := range fullStop().Split(emphasis.Replace(strings.ToLower(words))+" ", -1) {
-		n := strings.Count(part, span)
-		found, spans = append(found, sentence{strings.TrimSpace(part), spans[:n]}), spans[n:]
+		n := strings.Count(part, spanSign)
+		found = append(found, sentence{strings.TrimSpace(part), spans[:n]})
+		spans = spans[n:]
 	}
 	return found
 }

@@ -13,7 +13,8 @@ import (
 
 func TestStale(t *testing.T) {
 	project := map[string]string{
-		"src/cart/total.ts": "", "src/db.go": "", "docs/a b.md": "", "Makefile": "test:\ntest-%:\n%.o: %.c\n", "manual/Makefile": "%:\n\tsphinx-build -M $@\n",
+		"src/cart/total.ts": "", "src/db.go": "", "docs/a b.md": "",
+		"Makefile": "test:\ntest-%:\n%.o: %.c\n", "manual/Makefile": "%:\n\tsphinx-build -M $@\n",
 		"web/package.json": `{"scripts":{"dev":"x"}}`, "web/lib/ui.tsx": "", ".gitignore": "/src/gen/\n",
 	}
 	for rule, want := range map[string]string{

@@ -20,8 +20,8 @@ type FolderCommands struct {
 	Run    []string `json:"run"`
 }
 
-// everyday has the tasks worth naming, in their order. One that publishes or deploys is not among them.
-const everyday = "build test check lint typecheck type-check vet fmt format dev start e2e generate ci all"
+// commonTasks has the tasks worth naming, in their order. One that publishes or deploys is not among them.
+const commonTasks = "build test check lint typecheck type-check vet fmt format dev start e2e generate ci all"
 
 // commands returns those of each folder that holds one of the files, in the order of the files.
 func (r *Repo) commands(entries []RankedFile) []FolderCommands {
@@ -53,22 +53,39 @@ func (r *Repo) commandsIn(folder string) []string {
 		run = append(run, r.tasks(folder, manifest.Scripts(), r.packageManager(folder)+" run ")...)
 	}
 	for _, tool := range [...][]string{
-		{"go.mod", "go build ./...", "go test ./..."}, {"Cargo.toml", "cargo build", "cargo test"}, {"pom.xml", "mvn test"},
-		{"gradlew", "./gradlew build", "./gradlew test"}, {"mix.exs", "mix test"}, {".rspec", "bundle exec rspec"}, {"Package.swift", "swift build", "swift test"},
-		{"tox.ini", "tox"}, {"noxfile.py", "nox"}, {"manage.py", "python manage.py test"},
+		{"go.mod", "go build ./...", "go test ./..."},
+		{"Cargo.toml", "cargo build", "cargo test"},
+		{"pom.xml", "mvn test"},
+		{"gradlew", "./gradlew build", "./gradlew test"},
+		{"mix.exs", "mix test"},
+		{".rspec", "bundle exec rspec"},
+		{"Package.swift", "swift build", "swift test"},
+		{"tox.ini", "tox"},
+		{"noxfile.py", "nox"},
+		{"manage.py", "python manage.py test"},
 	} {
 		if has(tool[0]) {
 			run = append(run, tool[1:]...)
 		}
 	}
-	project, prefix := r.read(folder+"pyproject.toml"), ""
+	return append(run, r.pythonCommands(folder)...)
+}
+
+// pythonCommands returns the commands for the test runner, linter and type checker that a folder configures.
+func (r *Repo) pythonCommands(folder string) []string {
+	has := func(name string) bool { return r.byPath[folder+name] != nil }
+	project := r.read(folder + "pyproject.toml")
+	prefix := ""
 	for _, tool := range [...]string{"uv", "poetry", "pdm"} {
 		if project != "" && disk.Exists(disk.OS{}, disk.Abs(r.Root, folder+tool+".lock")) {
 			prefix = tool + " run "
 		}
 	}
-	if has("pytest.ini") || text.ContainsAny(project+r.read(folder+"setup.py")+r.read(folder+"setup.cfg")+r.read(folder+"tox.ini"), "[tool.pytest", "[tool:pytest]", "[pytest]", `"pytest`, "'pytest", "\npytest =") ||
-		strings.Contains(r.read(folder+"requirements.txt")+r.read(folder+"requirements-dev.txt"), "pytest") {
+	configs := project + r.read(folder+"setup.py") + r.read(folder+"setup.cfg") + r.read(folder+"tox.ini")
+	configuresPytest := text.ContainsAny(configs, "[tool.pytest", "[tool:pytest]", "[pytest]", `"pytest`, "'pytest", "\npytest =")
+	requirements := r.read(folder+"requirements.txt") + r.read(folder+"requirements-dev.txt")
+	var run []string
+	if has("pytest.ini") || configuresPytest || strings.Contains(requirements, "pytest") {
 		run = append(run, prefix+"pytest")
 	}
 	if has("ruff.toml") || has(".ruff.toml") || strings.Contains(project, "[tool.ruff") {
@@ -89,7 +106,7 @@ func (r *Repo) tasks(folder string, runner manifest.Runner, prefix string) []str
 	content := r.read(folder + runner.Files[i])
 	names := runner.Tasks(content).Names
 	var run, variants []string
-	for task := range strings.FieldsSeq(everyday) {
+	for task := range strings.FieldsSeq(commonTasks) {
 		// npm init writes a test script that only fails.
 		if slices.Contains(names, task) && (task != "test" || !strings.Contains(content, "Error: no test specified")) {
 			run = append(run, prefix+task)
@@ -98,22 +115,31 @@ func (r *Repo) tasks(folder string, runner manifest.Runner, prefix string) []str
 		}
 	}
 	for _, name := range names {
-		if text.HasAnyPrefix(name, "test:", "test-", "test_", "tests") && !strings.Contains(name, "watch") && path.Ext(name) == "" && !slices.Contains(run, prefix+name) && len(variants) < 3 {
+		if isTestVariant(name) && !slices.Contains(run, prefix+name) && len(variants) < 3 {
 			variants = append(variants, prefix+shell.QuoteWord(text.Line(name, 200)))
 		}
 	}
 	return append(run, variants...)
 }
 
+// isTestVariant reports a task such as test:unit, but none that keeps running or that is a file.
+func isTestVariant(name string) bool {
+	return text.HasAnyPrefix(name, "test:", "test-", "test_", "tests") && !strings.Contains(name, "watch") && path.Ext(name) == ""
+}
+
 // packageManager goes by the nearest package.json that names one, or the nearest lockfile.
 func (r *Repo) packageManager(folder string) string {
+	lockfiles := []struct{ name, manager string }{
+		{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}, {"package-lock.json", "npm"},
+	}
 	for ; ; folder = folderOf(folder) {
-		if name, _, _ := strings.Cut(gjson.Get(r.read(folder+"package.json"), "packageManager").Str, "@"); text.Listed("npm pnpm yarn bun", name) {
+		declared := gjson.Get(r.read(folder+"package.json"), "packageManager").Str
+		if name, _, _ := strings.Cut(declared, "@"); text.Listed("npm pnpm yarn bun", name) {
 			return name
 		}
-		for _, lock := range [...][2]string{{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}, {"package-lock.json", "npm"}} {
-			if disk.Exists(disk.OS{}, disk.Abs(r.Root, folder+lock[0])) {
-				return lock[1]
+		for _, lockfile := range lockfiles {
+			if disk.Exists(disk.OS{}, disk.Abs(r.Root, folder+lockfile.name)) {
+				return lockfile.manager
 			}
 		}
 		if folder == "" {

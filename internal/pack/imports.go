@@ -12,60 +12,62 @@ import (
 	"enforce/internal/text"
 )
 
-// source is what reading a file told of it.
-type source struct {
+// scanResult is what a scan of a file's content found.
+type scanResult struct {
 	lines     int
 	generated bool
 	// compiled means that it was made from a source that may not be here.
 	compiled bool
-	// entry means that a program starts in it, or that a manifest names it as the way in.
-	entry bool
-	// about describes its folder.
-	about string
+	// isEntryPoint means that a program starts in it, or that a manifest names it as the entry point.
+	isEntryPoint bool
+	// folderDescription describes its folder.
+	folderDescription string
 	// declares has its top-level names, in Go.
 	declares []string
-	needs    []need
+	imports  []importSpec
 }
 
-// need is an import as it is written, with the names that are taken from it.
-type need struct {
+// importSpec is an import as it is written, with the names that are taken from it.
+type importSpec struct {
 	from  string
 	names []string
 }
 
-// maxScanned is the limit on the files that one question reads.
+// maxScanned is the limit on the files that one ranking reads.
 const maxScanned = 20000
 
-// nearest returns at most maxScanned of the files: the recently changed, then those nearest the root.
-func (r *Repo) nearest(files []*file) []*file {
+// limitToScan returns at most maxScanned of the files: the recently changed, then those nearest the root.
+func (r *Repo) limitToScan(files []*repoFile) []*repoFile {
 	if len(files) <= maxScanned {
 		return files
 	}
 	r.unscanned = max(r.unscanned, len(files)-maxScanned)
-	slices.SortStableFunc(files, func(a, b *file) int {
+	slices.SortStableFunc(files, func(a, b *repoFile) int {
 		return cmp.Or(b.commits-a.commits, strings.Count(a.path, "/")-strings.Count(b.path, "/"))
 	})
 	return files[:maxScanned]
 }
 
-func (r *Repo) where(keep func(*file) bool) []*file {
-	return slices.DeleteFunc(slices.Clone(r.files), func(f *file) bool { return !keep(f) })
+func (r *Repo) filesWhere(keep func(*repoFile) bool) []*repoFile {
+	return slices.DeleteFunc(slices.Clone(r.files), func(f *repoFile) bool { return !keep(f) })
 }
 
-// countImports reads the source files, those in the folder before any other, and credits each with its users.
+// countImports reads the source files, those in the folder before any other, and counts the users of each.
 func (r *Repo) countImports(folder string) {
-	files := r.where(func(f *file) bool { return f.kind == code })
+	files := r.filesWhere(func(f *repoFile) bool { return f.kind == code })
 	if len(files) > maxScanned && folder != "" {
 		r.unscanned = len(files)
-		files = r.where(func(f *file) bool { return f.kind == code && strings.HasPrefix(f.path, folder) })
+		files = r.filesWhere(func(f *repoFile) bool { return f.kind == code && strings.HasPrefix(f.path, folder) })
 		r.unscanned -= min(len(files), maxScanned)
 	}
-	files = r.nearest(files)
+	files = r.limitToScan(files)
 	parallel.For(len(files), func(i int) { files[i].scan(r.read(files[i].path)) })
-	golang, script, python := r.goResolver(files), r.scriptResolver(), r.pythonResolver()
+	golang := r.goResolver(files)
+	script := r.javaScriptResolver()
+	python := r.pythonResolver()
 	for _, f := range files {
-		if f.about != "" {
-			r.about[folderOf(f.path)] = f.about
+		if f.folderDescription != "" {
+			r.descriptions[folderOf(f.path)] = f.folderDescription
 		}
 		resolve := script
 		switch language(f.path) {
@@ -76,28 +78,28 @@ func (r *Repo) countImports(folder string) {
 		case "C", "C++":
 			resolve = r.resolveInclude
 		}
-		used := map[*file][]string{}
-		for _, n := range f.needs {
-			resolve(f, n, func(target *file, names ...string) { used[target] = append(used[target], names...) })
+		used := map[*repoFile][]string{}
+		for _, n := range f.imports {
+			resolve(f, n, func(target *repoFile, names ...string) { used[target] = append(used[target], names...) })
 		}
 		delete(used, f)
 		for target, names := range used {
 			target.users++
-			if target.wanted == nil {
-				target.wanted = map[string]int{}
+			if target.nameUses == nil {
+				target.nameUses = map[string]int{}
 			}
 			slices.Sort(names)
 			for _, name := range slices.Compact(names) {
-				target.wanted[name]++
+				target.nameUses[name]++
 			}
 		}
 	}
 }
 
-// resolver tells use of each file that an import leads to.
-type resolver func(importer *file, n need, use func(target *file, names ...string))
+// importResolver calls use for each file that an import leads to.
+type importResolver func(importer *repoFile, n importSpec, use func(target *repoFile, names ...string))
 
-func (f *file) scan(content string) {
+func (f *repoFile) scan(content string) {
 	f.lines = strings.Count(content, "\n")
 	if content != "" && !strings.HasSuffix(content, "\n") {
 		f.lines++
@@ -113,25 +115,25 @@ func (f *file) scan(content string) {
 	case "Python":
 		f.scanPython(content)
 	case "JavaScript", "TypeScript", "Vue", "Svelte", "Astro":
-		f.scanScript(content)
+		f.scanJavaScript(content)
 	case "C", "C++":
 		for line := range strings.Lines(content) {
 			if rest, ok := strings.CutPrefix(line, `#include "`); ok {
 				name, _, _ := strings.Cut(rest, `"`)
-				f.needs = append(f.needs, need{from: strings.Clone(name)})
+				f.imports = append(f.imports, importSpec{from: strings.Clone(name)})
 			}
 		}
 	}
 }
 
-func (r *Repo) resolveInclude(importer *file, n need, use func(*file, ...string)) {
-	if f := r.first(path.Join(path.Dir(importer.path), n.from), n.from, "include/"+n.from, "src/"+n.from); f != nil {
+func (r *Repo) resolveInclude(importer *repoFile, n importSpec, use func(*repoFile, ...string)) {
+	if f := r.firstExisting(path.Join(path.Dir(importer.path), n.from), n.from, "include/"+n.from, "src/"+n.from); f != nil {
 		use(f)
 	}
 }
 
-// first returns the first of the paths that is a file of the repository.
-func (r *Repo) first(paths ...string) *file {
+// firstExisting returns the first of the paths that is a file of the repository.
+func (r *Repo) firstExisting(paths ...string) *repoFile {
 	for _, name := range paths {
 		if f := r.byPath[name]; f != nil {
 			return f

@@ -12,8 +12,8 @@ import (
 )
 
 // scanGo notes the names that a file declares and those that it uses. Go imports
-// whole packages, so only the names tell which file is meant. A need from "" is on the file's own package.
-func (f *file) scanGo(content string) {
+// whole packages, so only the names tell which file is meant. An import from "" stands for the file's own package.
+func (f *repoFile) scanGo(content string) {
 	// Only the comments above the package clause matter.
 	source := []byte(content)
 	head, err := parser.ParseFile(token.NewFileSet(), "", source, parser.PackageClauseOnly|parser.ParseComments)
@@ -21,7 +21,7 @@ func (f *file) scanGo(content string) {
 		return
 	}
 	if about := firstSentence(head.Doc.Text()); strings.HasPrefix(about, "Package ") || strings.HasPrefix(about, "Command ") {
-		f.about = about
+		f.folderDescription = about
 	}
 	f.generated = ast.IsGenerated(head)
 	if f.generated {
@@ -31,7 +31,7 @@ func (f *file) scanGo(content string) {
 	if err != nil {
 		return
 	}
-	u := goUses{imports: map[string]string{}, taken: map[string][]string{}, local: map[string]bool{}}
+	u := goNameCollector{imports: map[string]string{}, taken: map[string][]string{}, local: map[string]bool{}}
 	for _, spec := range tree.Imports {
 		from := strings.Trim(spec.Path.Value, "\"`")
 		if spec.Name != nil {
@@ -45,10 +45,10 @@ func (f *file) scanGo(content string) {
 		clear(u.local)
 		ast.Walk(&u, decl)
 	}
-	f.entry = tree.Name.Name == "main" && slices.Contains(f.declares, "main") && !strings.Contains(content, "//go:build ignore")
+	f.isEntryPoint = tree.Name.Name == "main" && slices.Contains(f.declares, "main") && !strings.Contains(content, "//go:build ignore")
 	for from, names := range u.taken {
 		slices.Sort(names)
-		f.needs = append(f.needs, need{from, slices.Clone(slices.Compact(names))})
+		f.imports = append(f.imports, importSpec{from, slices.Clone(slices.Compact(names))})
 	}
 }
 
@@ -80,9 +80,12 @@ var (
 	moduleLine   = pattern.Lazy(`(?m)^module\s+"?([^\s"]+)`)
 )
 
-func (r *Repo) goResolver(scanned []*file) resolver {
-	modules, folders, declarers := map[string]string{}, map[string]string{}, map[[2]string][]*file{}
-	for _, f := range r.where(func(f *file) bool { return path.Base(f.path) == "go.mod" }) {
+func (r *Repo) goResolver(scanned []*repoFile) importResolver {
+	type declaration struct{ folder, name string }
+	modules := map[string]string{} // by their folders
+	folders := map[string]string{} // by their import paths
+	declarers := map[declaration][]*repoFile{}
+	for _, f := range r.filesWhere(func(f *repoFile) bool { return path.Base(f.path) == "go.mod" }) {
 		if match := moduleLine().FindStringSubmatch(r.read(f.path)); match != nil {
 			modules[folderOf(f.path)] = match[1]
 		}
@@ -90,7 +93,7 @@ func (r *Repo) goResolver(scanned []*file) resolver {
 	for _, f := range scanned {
 		folder := folderOf(f.path)
 		for _, name := range f.declares {
-			declarers[[2]string{folder, name}] = append(declarers[[2]string{folder, name}], f)
+			declarers[declaration{folder, name}] = append(declarers[declaration{folder, name}], f)
 		}
 		top := folder
 		for modules[top] == "" && top != "" {
@@ -99,14 +102,15 @@ func (r *Repo) goResolver(scanned []*file) resolver {
 		// The standard library's packages are imported without its module's name.
 		folders[strings.TrimPrefix(path.Join(modules[top], folder[len(top):]), "std/")] = folder
 	}
-	return func(importer *file, n need, use func(*file, ...string)) {
+	return func(importer *repoFile, n importSpec, use func(*repoFile, ...string)) {
 		folder, ok := folders[n.from]
 		if n.from == "" {
 			folder, ok = folderOf(importer.path), true
 		}
 		for _, name := range n.names {
 			// A name that several files declare is a platform's variant, and says little about any of them.
-			if files := declarers[[2]string{folder, name}]; ok && len(files) == 1 {
+			files := declarers[declaration{folder, name}]
+			if ok && len(files) == 1 {
 				use(files[0], name)
 			}
 		}

@@ -9,21 +9,22 @@ import (
 )
 
 var (
-	pythonFrom = pattern.Lazy(`^from\s+([\w.]+)\s+import\s*(?:\(([^)]*)\)|(.*))`)
-	pythonNote = pattern.Lazy(`#.*`)
-	docstring  = pattern.Lazy(`(?s)\A(?:\s*#[^\n]*\n)*\s*r?"""(.*?)"""`)
+	pythonFrom    = pattern.Lazy(`^from\s+([\w.]+)\s+import\s*(?:\(([^)]*)\)|(.*))`)
+	pythonComment = pattern.Lazy(`#.*`)
+	docstring     = pattern.Lazy(`(?s)\A(?:\s*#[^\n]*\n)*\s*r?"""(.*?)"""`)
 )
 
-func (f *file) scanPython(content string) {
-	f.entry = path.Base(f.path) == "__main__.py" || path.Base(f.path) == "manage.py"
+func (f *repoFile) scanPython(content string) {
+	f.isEntryPoint = path.Base(f.path) == "__main__.py" || path.Base(f.path) == "manage.py"
 	if path.Base(f.path) == "__init__.py" {
 		if match := docstring().FindStringSubmatch(content); match != nil {
 			if about := firstSentence(match[1]); !text.ContainsAny(about, "~~~", "===", "---", "__") {
-				f.about = about
+				f.folderDescription = about
 			}
 		}
 	}
-	offset, quoted := 0, false
+	offset := 0
+	quoted := false
 	for line := range strings.Lines(content) {
 		statement := strings.TrimLeft(line, " \t")
 		offset += len(line)
@@ -33,30 +34,32 @@ func (f *file) scanPython(content string) {
 		case quoted:
 		case strings.HasPrefix(statement, "from "):
 			if match := pythonFrom().FindStringSubmatch(content[offset-len(statement) : min(len(content), offset+2000)]); match != nil {
-				f.needs = append(f.needs, need{strings.Clone(match[1]), importedNames(pythonNote().ReplaceAllString(match[2]+match[3], ""))})
+				f.imports = append(f.imports, importSpec{strings.Clone(match[1]), importedNames(pythonComment().ReplaceAllString(match[2]+match[3], ""))})
 			}
 		case strings.HasPrefix(statement, "import "):
-			for item := range strings.SplitSeq(pythonNote().ReplaceAllString(statement[len("import "):], ""), ",") {
+			for item := range strings.SplitSeq(pythonComment().ReplaceAllString(statement[len("import "):], ""), ",") {
 				module, _, _ := strings.Cut(strings.TrimSpace(item), " ")
-				f.needs = append(f.needs, need{from: strings.Clone(module)})
+				f.imports = append(f.imports, importSpec{from: strings.Clone(module)})
 			}
 		}
 	}
 }
 
 // projectDescription finds the line that describes a project in its pyproject.toml.
-var projectDescription = pattern.Lazy(`(?m)^\[(?:project|tool\.poetry)\]\s*\n(?:(?:[^\[\n].*)?\n)*?description\s*=\s*(?:"([^"\n]+)"|'([^'\n]+)')`)
+var projectDescription = pattern.Lazy(`(?m)^\[(?:project|tool\.poetry)\]\s*\n(?:(?:[^\[\n].*)?\n)*?` +
+	`description\s*=\s*(?:"([^"\n]+)"|'([^'\n]+)')`)
 
-func (r *Repo) pythonResolver() resolver {
-	for _, f := range r.where(func(f *file) bool { return path.Base(f.path) == "pyproject.toml" }) {
+func (r *Repo) pythonResolver() importResolver {
+	for _, f := range r.filesWhere(func(f *repoFile) bool { return path.Base(f.path) == "pyproject.toml" }) {
 		if match := projectDescription().FindStringSubmatch(r.read(f.path)); match != nil {
-			r.about[folderOf(f.path)] = match[1] + match[2]
+			r.descriptions[folderOf(f.path)] = match[1] + match[2]
 		}
 	}
-	module := func(name string) *file { return r.first(name+".py", path.Join(name, "__init__.py")) }
-	return func(importer *file, n need, use func(*file, ...string)) {
+	module := func(name string) *repoFile { return r.firstExisting(name+".py", path.Join(name, "__init__.py")) }
+	return func(importer *repoFile, n importSpec, use func(*repoFile, ...string)) {
 		name := strings.TrimLeft(n.from, ".")
-		dots, rel := len(n.from)-len(name), strings.ReplaceAll(name, ".", "/")
+		dots := len(n.from) - len(name)
+		rel := strings.ReplaceAll(name, ".", "/")
 		var places []string
 		if dots > 0 {
 			places = []string{path.Join(path.Dir(importer.path), strings.Repeat("../", dots-1), rel)}
@@ -73,7 +76,8 @@ func (r *Repo) pythonResolver() resolver {
 			}
 		}
 		for _, place := range places {
-			whole, found := module(place), false
+			whole := module(place)
+			found := false
 			for _, name := range n.names {
 				if part := module(path.Join(place, name)); part != nil {
 					use(part)

@@ -25,14 +25,14 @@ var goPreamble = pattern.Lazy(`^(Package|Command) [a-z][\w-]* (is )?`)
 // aboutFolder leaves out the words with which a Go package's comment must begin.
 func (r *Repo) aboutFolder(name string) string {
 	if r.byPath[name+"__init__.py"] != nil {
-		return r.about[name]
+		return r.descriptions[name]
 	}
-	return goPreamble().ReplaceAllString(r.about[name], "")
+	return goPreamble().ReplaceAllString(r.descriptions[name], "")
 }
 
-// layout returns the folders under top that hold the files, the most telling first.
-func (r *Repo) layout(secrets *privacy.Scrubber, files []*file, top string) []Folder {
-	folders, only := map[string]*Folder{}, map[string]bool{}
+// layout returns the folders under top that hold the files, the most important first.
+func (r *Repo) layout(secrets *privacy.Scrubber, files []*repoFile, top string) []Folder {
+	folders := map[string]*Folder{}
 	for _, f := range files {
 		for name := folderOf(f.path); len(name) > len(top); name = folderOf(name) {
 			if folders[name] == nil {
@@ -47,14 +47,15 @@ func (r *Repo) layout(secrets *privacy.Scrubber, files []*file, top string) []Fo
 		}
 	}
 	// A folder that holds nothing but one other is shown as part of that one.
+	holdsOneFolder := map[string]bool{}
 	for name, folder := range folders {
 		if parent := folders[folderOf(name)]; parent != nil && parent.Files == folder.Files {
-			only[parent.Path] = true
+			holdsOneFolder[parent.Path] = true
 		}
 	}
 	var list []Folder
 	for name, folder := range folders {
-		if only[name] || kindOf(folderOf(name)+"x") == sample && kindOf(top+"x") != sample {
+		if holdsOneFolder[name] || kindOf(folderOf(name)+"x") == sample && kindOf(top+"x") != sample {
 			continue
 		}
 		folder.weight /= float64(strings.Count(name[len(top):], "/"))
@@ -67,8 +68,8 @@ func (r *Repo) layout(secrets *privacy.Scrubber, files []*file, top string) []Fo
 	return list
 }
 
-// mostly keeps the folders of which half or more of the files were counted, and one is among the best.
-func (r *Repo) mostly(layout []Folder, best []RankedFile) []Folder {
+// foldersOnTopic keeps the folders of which half or more of the files were counted, and one is among the best.
+func (r *Repo) foldersOnTopic(layout []Folder, best []RankedFile) []Folder {
 	all := map[string]int{}
 	for _, f := range r.files {
 		for name := folderOf(f.path); name != ""; name = folderOf(name) {
@@ -81,8 +82,9 @@ func (r *Repo) mostly(layout []Folder, best []RankedFile) []Folder {
 }
 
 // mainLanguages names those that make up a tenth or more of the source files, or the commonest.
-func mainLanguages(files []*file) []string {
-	counts, total := map[string]int{}, 0
+func mainLanguages(files []*repoFile) []string {
+	counts := map[string]int{}
+	total := 0
 	for _, f := range files {
 		if f.kind == code || f.kind == test {
 			counts[language(f.path)]++

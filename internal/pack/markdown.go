@@ -28,13 +28,13 @@ func (p *Pack) Markdown() string {
 	}
 	b.WriteString("\n")
 	if len(p.Guides) > 0 {
-		b.WriteString("Guides: " + spans(p.Guides) + "\n")
+		b.WriteString("Guides: " + codeSpans(p.Guides) + "\n")
 	}
 	section(&b, "Commands", p.Commands, func(c FolderCommands) string {
 		if c.Folder == "" {
-			return spans(c.Run)
+			return codeSpans(c.Run)
 		}
-		return "in " + text.CodeSpan(c.Folder) + ": " + spans(c.Run)
+		return "in " + text.CodeSpan(c.Folder) + ": " + codeSpans(c.Run)
 	})
 	layout := slices.SortedFunc(slices.Values(p.Layout), func(a, b Folder) int { return strings.Compare(a.Path, b.Path) })
 	section(&b, "Layout (files)", layout, func(f Folder) string {
@@ -45,7 +45,8 @@ func (p *Pack) Markdown() string {
 }
 
 func (e RankedFile) line() string {
-	line, facts := text.CodeSpan(e.Path), e.Why()
+	line := text.CodeSpan(e.Path)
+	facts := e.Why()
 	if e.Lines > 0 {
 		facts = strings.TrimSuffix(text.Count(e.Lines, "line")+", "+facts, ", ")
 	}
@@ -67,7 +68,7 @@ func section[T any](b *strings.Builder, title string, items []T, line func(T) st
 	}
 }
 
-func spans(items []string) string {
+func codeSpans(items []string) string {
 	quoted := make([]string, len(items))
 	for i, item := range items {
 		quoted[i] = text.CodeSpan(item)

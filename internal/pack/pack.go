@@ -49,23 +49,9 @@ type Pack struct {
 // Pack returns as much about a scope as fits in a budget of at least [MinBudget].
 // It scrubs what it cuts short or escapes. Whoever shows the pack scrubs the rest.
 func (r *Repo) Pack(ctx context.Context, secrets *privacy.Scrubber, scope Scope, budget int) (*Pack, error) {
-	var entries []RankedFile
-	var files []*file
-	if scope.Words == "" {
-		entries = r.heaviest(ctx, scope.Folder)
-		files = r.where(func(f *file) bool { return strings.HasPrefix(f.path, scope.Folder) })
-		if len(files) == 0 && scope.Folder != "" {
-			return nil, fmt.Errorf("%s has no files but those that are private, noise or ignored", scope.Folder)
-		}
-	} else if entries = r.Rank(ctx, scope.Words); len(entries) == 0 {
-		return nil, fmt.Errorf("there is no folder %q, and no file matches it as a word", scope.Words)
-	} else {
-		// A passing mention does not make a file part of the subject.
-		best := entries[0].score
-		entries = slices.DeleteFunc(entries, func(e RankedFile) bool { return e.score < best/8 })
-		for _, e := range entries {
-			files = append(files, r.byPath[e.Path])
-		}
+	entries, files, err := r.filesIn(ctx, scope)
+	if err != nil {
+		return nil, err
 	}
 	p := &Pack{
 		Name:   secrets.Scrub(path.Base(r.Root)).String(),
@@ -74,15 +60,19 @@ func (r *Repo) Pack(ctx context.Context, secrets *privacy.Scrubber, scope Scope,
 		Guides: []string{}, Commands: []FolderCommands{}, Layout: []Folder{}, Files: []RankedFile{},
 	}
 	room := budget * bytesPerToken
-	if about := secrets.Line(r.about[scope.Folder], 200).String(); len(about) < room/8 && scope.Words == "" {
+	if about := secrets.Line(r.descriptions[scope.Folder], 200).String(); len(about) < room/8 && scope.Words == "" {
 		p.About = about
 	}
 	// Each part gets a share of what is left, and what the files leave goes back to the others.
-	commands, layout := r.commands(entries), r.layout(secrets, files, scope.Folder)
+	commands := r.commands(entries)
+	layout := r.layout(secrets, files, scope.Folder)
 	if scope.Words != "" {
-		layout = r.mostly(layout, entries[:min(len(entries), 20)])
+		layout = r.foldersOnTopic(layout, entries[:min(len(entries), 20)])
 	}
-	share := func(part int) int { used := len(p.Markdown()); return used + (room-used)/part }
+	share := func(part int) int {
+		used := len(p.Markdown())
+		return used + (room-used)/part
+	}
 	fill(p, &p.Commands, commands, max(share(6), min(share(2), 700)))
 	fill(p, &p.Guides, r.guides(scope.Folder), share(8))
 	fill(p, &p.Layout, layout[:min(len(layout), 8+budget/100)], share(3))
@@ -91,6 +81,29 @@ func (r *Repo) Pack(ctx context.Context, secrets *privacy.Scrubber, scope Scope,
 	fill(p, &p.Layout, layout, room)
 	p.Tokens = (len(p.Markdown()) + bytesPerToken - 1) / bytesPerToken
 	return p, nil
+}
+
+// filesIn returns the files that are worth naming in a scope, ranked, and all the files in it.
+func (r *Repo) filesIn(ctx context.Context, scope Scope) (ranked []RankedFile, all []*repoFile, err error) {
+	if scope.Words == "" {
+		ranked = r.rankFolder(ctx, scope.Folder)
+		all = r.filesWhere(func(f *repoFile) bool { return strings.HasPrefix(f.path, scope.Folder) })
+		if len(all) == 0 && scope.Folder != "" {
+			return nil, nil, fmt.Errorf("%s has no files but those that are private, noise or ignored", scope.Folder)
+		}
+		return ranked, all, nil
+	}
+	ranked = r.Rank(ctx, scope.Words)
+	if len(ranked) == 0 {
+		return nil, nil, fmt.Errorf("there is no folder %q, and no file matches it as a word", scope.Words)
+	}
+	// A passing mention does not make a file part of the subject.
+	best := ranked[0].score
+	ranked = slices.DeleteFunc(ranked, func(e RankedFile) bool { return e.score < best/8 })
+	for _, e := range ranked {
+		all = append(all, r.byPath[e.Path])
+	}
+	return ranked, all, nil
 }
 
 // fill lengthens one of the pack's lists for as long as the whole stays within room bytes.
@@ -103,11 +116,14 @@ func fill[T any](p *Pack, list *[]T, all []T, room int) {
 	*list = append([]T{}, all[:have+more]...)
 }
 
+const guideNames = "README.md README.rst readme.md Readme.md README AGENTS.md CLAUDE.md ARCHITECTURE.md CONTRIBUTING.md " +
+	"docs/architecture.md docs/development.md"
+
 // guides lists the documents that say how to work in a folder.
 func (r *Repo) guides(folder string) []string {
 	var found []string
 	for _, at := range slices.Compact([]string{folder, ""}) {
-		for _, name := range [...]string{"README.md", "README.rst", "readme.md", "Readme.md", "README", "AGENTS.md", "CLAUDE.md", "ARCHITECTURE.md", "CONTRIBUTING.md", "docs/architecture.md", "docs/development.md"} {
+		for name := range strings.FieldsSeq(guideNames) {
 			if r.byPath[at+name] != nil {
 				found = append(found, at+name)
 			}

@@ -9,7 +9,7 @@ import (
 	"enforce/internal/privacy"
 )
 
-func open(t *testing.T, files map[string]string) *Repo {
+func openRepo(t *testing.T, files map[string]string) *Repo {
 	t.Helper()
 	s := hooktest.Bare(t)
 	s.WriteAll(files)
@@ -20,11 +20,16 @@ func open(t *testing.T, files map[string]string) *Repo {
 
 func TestAPackFillsItsBudgetAndNeverPassesIt(t *testing.T) {
 	long := strings.Repeat("é`", 60)
-	files := map[string]string{"Makefile": "build:\ntest:\n", "README.md": "", "package.json": `{"description":"` + strings.Repeat("*", 500) + `"}`}
-	for i := range 400 {
-		files[fmt.Sprintf("%s/part%d/cart.py", long, i)], files[fmt.Sprintf("src/p%d/cart.py", i)] = "x = 1\n", "x = 1\n"
+	files := map[string]string{
+		"Makefile":     "build:\ntest:\n",
+		"README.md":    "",
+		"package.json": `{"description":"` + strings.Repeat("*", 500) + `"}`,
 	}
-	r := open(t, files)
+	for i := range 400 {
+		files[fmt.Sprintf("%s/part%d/cart.py", long, i)] = "x = 1\n"
+		files[fmt.Sprintf("src/p%d/cart.py", i)] = "x = 1\n"
+	}
+	r := openRepo(t, files)
 	for _, scope := range []Scope{{}, {Folder: long + "/"}, {Words: "cart " + long + long}} {
 		for budget := MinBudget; budget < 5000; budget += budget / 3 {
 			p, err := r.Pack(t.Context(), privacy.WithoutProject(), scope, budget)
@@ -39,7 +44,7 @@ func TestAPackFillsItsBudgetAndNeverPassesIt(t *testing.T) {
 }
 
 func TestANameThatCannotBeWrittenDownIsLeftOut(t *testing.T) {
-	r := open(t, nil)
+	r := openRepo(t, nil)
 	for name, want := range map[string]bool{"a\xff.py": true, "a\n.py": true, "é.py": false} {
 		if r.Hides(name) != want {
 			t.Errorf("%q: hidden is %v", name, !want)
@@ -49,7 +54,7 @@ func TestANameThatCannotBeWrittenDownIsLeftOut(t *testing.T) {
 
 func TestAPythonProjectIsDescribedAndItsCodeComesBeforeItsSettings(t *testing.T) {
 	long := strings.Repeat("x = 1\n", 200)
-	p, err := open(t, map[string]string{
+	p, err := openRepo(t, map[string]string{
 		"pyproject.toml": "[tool.x]\ndescription = 'A tool'\n[project]\nauthors = [\n  'a',\n]\n\ndescription = \"Adds up taxes\"\n",
 		"docs/conf.py":   long, "eslint.config.js": long, "tax/main.py": long,
 	}).Pack(t.Context(), privacy.WithoutProject(), Scope{}, DefaultBudget)

@@ -14,11 +14,11 @@ import (
 	"enforce/internal/vcs"
 )
 
-// RankedFile is a file and why it carries weight.
+// RankedFile is a file and the reasons for its rank.
 type RankedFile struct {
 	Path  string `json:"path"`
 	Lines int    `json:"lines,omitempty"`
-	// EntryPoint means that a program starts in it, or that it is a package's way in.
+	// EntryPoint means that a program starts in it, or that it is where a package is imported.
 	EntryPoint bool `json:"entry_point,omitempty"`
 	// Users counts the source files that import it or use its names, and Names has the most used.
 	Users    int      `json:"used_by"`
@@ -54,36 +54,37 @@ func (e RankedFile) Why() string {
 // Rank returns the files that bear on a task's words, the most important first.
 // A file that matches none of them is left out.
 func (r *Repo) Rank(ctx context.Context, task string) []RankedFile {
-	r.weigh(ctx, "")
-	words := terms(task)
-	strengths := r.match(words)
+	r.countCommitsAndImports(ctx, "")
+	words := searchTerms(task)
+	strengths := r.matchStrengths(words)
 	// A word that few files have says more.
-	having := make([]float64, len(words))
+	filesWithWord := make([]float64, len(words))
 	for _, strength := range strengths {
 		for i, s := range strength {
-			having[i] += min(s, 1)
+			filesWithWord[i] += min(s, 1)
 		}
 	}
 	var entries []RankedFile
 	for f, strength := range strengths {
-		e, relevance := r.entry(f), 0.0
+		e := r.score(f)
+		relevance := 0.0
 		for i, s := range strength {
 			if s > 0 {
-				relevance += s * math.Log(1+float64(len(r.files))/max(having[i], 1))
+				relevance += s * math.Log(1+float64(len(r.files))/max(filesWithWord[i], 1))
 				e.Words = append(e.Words, words[i].word)
 			}
 		}
-		e.score = relevance * (f.share() + e.score/12)
+		e.score = relevance * (f.kindFactor() + e.score/12)
 		if e.Words != nil && !f.generated {
 			entries = append(entries, e)
 		}
 	}
-	return byScore(entries)
+	return sortByScore(entries)
 }
 
-// match returns how strongly each file is about each word: by its name, its folder, and how often it says so.
-func (r *Repo) match(words []term) map[*file][]float64 {
-	strengths := make(map[*file][]float64, len(r.files))
+// matchStrengths returns how strongly each file is about each word: by its name, its folder, and how often it says so.
+func (r *Repo) matchStrengths(words []searchTerm) map[*repoFile][]float64 {
+	strengths := make(map[*repoFile][]float64, len(r.files))
 	for _, f := range r.files {
 		if f.kind == other {
 			continue
@@ -91,17 +92,17 @@ func (r *Repo) match(words []term) map[*file][]float64 {
 		folder, name := path.Split(f.path)
 		strengths[f] = make([]float64, len(words))
 		for i, t := range words {
-			if t.count(name, fold(name)) > 0 {
+			if t.count(name, lowerASCII(name)) > 0 {
 				strengths[f][i] = 4
-			} else if t.count(folder, fold(folder)) > 0 || t.area != nil && t.area(f) {
+			} else if t.count(folder, lowerASCII(folder)) > 0 || t.area != nil && t.area(f) {
 				strengths[f][i] = 3
 			}
 		}
 	}
-	files := r.nearest(r.where(func(f *file) bool { return f.kind != other && f.kind != sample }))
+	files := r.limitToScan(r.filesWhere(func(f *repoFile) bool { return f.kind != other && f.kind != sample }))
 	parallel.For(len(files), func(n int) {
 		content := r.read(files[n].path)
-		lower := fold(content)
+		lower := lowerASCII(content)
 		for i, t := range words {
 			if t.area == nil {
 				count := float64(t.count(content, lower))
@@ -112,43 +113,55 @@ func (r *Repo) match(words []term) map[*file][]float64 {
 	return strengths
 }
 
-// heaviest ranks the files in a folder.
-func (r *Repo) heaviest(ctx context.Context, folder string) []RankedFile {
-	r.weigh(ctx, folder)
+// rankFolder ranks the files in a folder.
+func (r *Repo) rankFolder(ctx context.Context, folder string) []RankedFile {
+	r.countCommitsAndImports(ctx, folder)
 	var entries []RankedFile
 	for _, f := range r.files {
-		if strings.HasPrefix(f.path, folder) && !f.generated && (f.kind != other && f.kind != sample || folder != "" || r.Reads[f.path] > 0) {
-			if e := r.entry(f); f.kind == code || e.Commits+e.Sessions > 0 || folder != "" {
-				entries = append(entries, e)
-			}
+		if !strings.HasPrefix(f.path, folder) || f.generated {
+			continue
+		}
+		if folder != "" || r.isWorthNaming(f) {
+			entries = append(entries, r.score(f))
 		}
 	}
-	return byScore(entries)
+	return sortByScore(entries)
 }
 
-func (r *Repo) weigh(ctx context.Context, folder string) {
-	if !r.weighed {
-		r.weighed = true
+// isWorthNaming reports whether a file belongs in the pack of the whole repository.
+func (r *Repo) isWorthNaming(f *repoFile) bool {
+	switch {
+	case f.kind == code, r.Reads[f.path] > 0:
+		return true
+	case f.kind == other, f.kind == sample:
+		return false
+	}
+	return f.commits > 0
+}
+
+func (r *Repo) countCommitsAndImports(ctx context.Context, folder string) {
+	if !r.counted {
+		r.counted = true
 		r.countCommits(ctx)
 		r.countImports(folder)
 	}
 }
 
-func (r *Repo) entry(f *file) RankedFile {
-	e := RankedFile{Path: f.path, Lines: f.lines, EntryPoint: f.entry, Users: f.users, Commits: f.commits, Sessions: r.Reads[f.path]}
-	e.Names = slices.SortedFunc(maps.Keys(f.wanted), func(a, b string) int { return cmp.Or(f.wanted[b]-f.wanted[a], cmp.Compare(a, b)) })
+func (r *Repo) score(f *repoFile) RankedFile {
+	e := RankedFile{Path: f.path, Lines: f.lines, EntryPoint: f.isEntryPoint, Users: f.users, Commits: f.commits, Sessions: r.Reads[f.path]}
+	e.Names = slices.SortedFunc(maps.Keys(f.nameUses), func(a, b string) int { return cmp.Or(f.nameUses[b]-f.nameUses[a], cmp.Compare(a, b)) })
 	e.Names = e.Names[:min(len(e.Names), 4)]
 	log := func(n int) float64 { return math.Log2(1 + float64(n)) }
 	e.score = log(e.Users) + log(e.Commits) + 1.5*log(e.Sessions) + log(min(e.Lines, 1500)/40)*0.75
 	if e.EntryPoint {
 		e.score += float64(max(7-strings.Count(f.path, "/")*3/2, 1))
 	}
-	e.score *= f.share()
+	e.score *= f.kindFactor()
 	return e
 }
 
-// share is the part of its weight that a file keeps, for being what it is.
-func (f *file) share() float64 {
+// kindFactor is the factor by which a file's score is scaled for its kind.
+func (f *repoFile) kindFactor() float64 {
 	switch {
 	case f.compiled:
 		return 0.3
@@ -162,22 +175,23 @@ func (f *file) share() float64 {
 	return 0.5
 }
 
-func byScore(entries []RankedFile) []RankedFile {
+func sortByScore(entries []RankedFile) []RankedFile {
 	slices.SortFunc(entries, func(a, b RankedFile) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.Path, b.Path)) })
 	return entries
 }
 
-// Only so many commits count as recent, and none that changes more than sweep files, as an import or a reformatting does.
+// Only so many commits count as recent. One that changes more files than the limit, as a reformatting does, does not count.
 const (
-	recentCommits = "200"
-	sweep         = 40
+	recentCommits  = "200"
+	maxCommitFiles = 40
 )
 
 func (r *Repo) countCommits(ctx context.Context) {
-	log := vcs.Git(ctx, r.Root, "", "log", "-n", recentCommits, "--no-merges", "--no-renames", "--relative", "--name-only", "-z", "--format=%x01")
+	log := vcs.Git(ctx, r.Root, "", "log", "-n", recentCommits, "--no-merges", "--no-renames",
+		"--relative", "--name-only", "-z", "--format=%x01")
 	for commit := range strings.SplitSeq(log, "\x01") {
 		names := vcs.Names(commit)
-		if len(names) > sweep {
+		if len(names) > maxCommitFiles {
 			continue
 		}
 		for _, name := range names {

@@ -24,36 +24,36 @@ type Repo struct {
 	// Reads, if set, says in how many sessions each file was read.
 	Reads map[string]int
 
-	sieve  *sieve
-	every  []string
-	files  []*file // in the order of their paths
-	byPath map[string]*file
-	// about describes some folders in their authors' words.
-	about map[string]string
+	filter   *fileFilter
+	allPaths []string
+	files    []*repoFile // in the order of their paths
+	byPath   map[string]*repoFile
+	// descriptions describes some folders in their authors' words.
+	descriptions map[string]string
 	// unscanned counts the files that were too many to read.
 	unscanned int
-	// weighed means that commits and imports have been counted.
-	weighed bool
+	// counted means that commits and imports have been counted.
+	counted bool
 }
 
-type file struct {
+type repoFile struct {
 	path string
 	size int64
-	kind kind
-	source
+	kind fileKind
+	scanResult
 	// users counts the files that import it, tests aside, and wanted those that ask for each of its names.
-	users   int
-	wanted  map[string]int
-	commits int
+	users    int
+	nameUses map[string]int
+	commits  int
 }
 
 // Open lists a project's files. The default rules hold beneath the project's own.
 func Open(ctx context.Context, project *policy.Project) (*Repo, error) {
-	r := &Repo{Root: project.Root, byPath: map[string]*file{}, about: map[string]string{}}
-	known := len(project.Problems) // of the configuration, which hides nothing
+	r := &Repo{Root: project.Root, byPath: map[string]*repoFile{}, descriptions: map[string]string{}}
+	configProblems := len(project.Problems) // those of the configuration, which do not affect what is hidden
 	names := vcs.Names(vcs.Git(ctx, r.Root, "", "ls-files", "-z", "--cached", "--others", "--exclude-standard"))
 	tracked, _ := vcs.Tracked(ctx, r.Root) // there are none without git
-	s := newSieve(project, tracked, len(names) > 0)
+	s := newFileFilter(project, tracked, len(names) > 0)
 	if len(names) == 0 {
 		var err error
 		names, err = s.walk()
@@ -62,18 +62,19 @@ func Open(ctx context.Context, project *policy.Project) (*Repo, error) {
 		}
 	}
 	slices.Sort(names)
-	r.sieve, r.every = s, slices.Compact(names)
-	names = slices.DeleteFunc(slices.Clone(r.every), s.hides)
-	if len(project.Problems) > known {
-		return nil, fmt.Errorf("read the policy: %w", project.Problems[known])
+	r.filter = s
+	r.allPaths = slices.Compact(names)
+	names = slices.DeleteFunc(slices.Clone(r.allPaths), s.hides)
+	if len(project.Problems) > configProblems {
+		return nil, fmt.Errorf("read the policy: %w", project.Problems[configProblems])
 	}
-	r.files = make([]*file, len(names))
+	r.files = make([]*repoFile, len(names))
 	parallel.For(len(names), func(i int) {
 		if info, err := os.Lstat(disk.Abs(r.Root, names[i])); err == nil && info.Mode().IsRegular() && !r.isOurs(names[i]) {
-			r.files[i] = &file{path: names[i], size: info.Size(), kind: kindOf(names[i])}
+			r.files[i] = &repoFile{path: names[i], size: info.Size(), kind: kindOf(names[i])}
 		}
 	})
-	r.files = slices.DeleteFunc(r.files, func(f *file) bool { return f == nil })
+	r.files = slices.DeleteFunc(r.files, func(f *repoFile) bool { return f == nil })
 	for _, f := range r.files {
 		r.byPath[f.path] = f
 	}
@@ -99,10 +100,10 @@ func (r *Repo) Paths() []string {
 }
 
 // AllPaths lists the paths before any was left out for a rule or for being a link.
-func (r *Repo) AllPaths() []string { return r.every }
+func (r *Repo) AllPaths() []string { return r.allPaths }
 
 // Hides reports whether a path, which need not exist, is private or noise.
-func (r *Repo) Hides(name string) bool { return r.sieve.hides(name) }
+func (r *Repo) Hides(name string) bool { return r.filter.hides(name) }
 
 // maxSource is the limit on a file whose content is looked at.
 const maxSource = 512 << 10

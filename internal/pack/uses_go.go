@@ -5,20 +5,21 @@ import (
 	"go/token"
 )
 
-// goUses collects the names that a file takes from each package, in one walk. A local name hides
+// goNameCollector collects the names that a file takes from each package, in one walk. A local name hides
 // another to the end of its top-level declaration, which is close enough and far cheaper than true scopes.
-type goUses struct {
+type goNameCollector struct {
 	imports map[string]string
 	taken   map[string][]string
 	// local has the names that are hidden, or already taken from the file's own package.
 	local map[string]bool
 }
 
-func (u *goUses) Visit(node ast.Node) ast.Visitor {
+func (u *goNameCollector) Visit(node ast.Node) ast.Visitor {
 	switch n := node.(type) {
 	case *ast.Ident:
 		if !u.local[n.Name] && u.imports[n.Name] == "" {
-			u.local[n.Name], u.taken[""] = true, append(u.taken[""], n.Name)
+			u.local[n.Name] = true
+			u.taken[""] = append(u.taken[""], n.Name)
 		}
 	case *ast.SelectorExpr:
 		if id, ok := n.X.(*ast.Ident); ok && !u.local[id.Name] && u.imports[id.Name] != "" {
@@ -69,7 +70,7 @@ func (u *goUses) Visit(node ast.Node) ast.Visitor {
 }
 
 // bind notes the types of a signature, and then hides its names.
-func (u *goUses) bind(lists ...*ast.FieldList) {
+func (u *goNameCollector) bind(lists ...*ast.FieldList) {
 	var names []*ast.Ident
 	for _, list := range lists {
 		if list != nil {
@@ -82,7 +83,7 @@ func (u *goUses) bind(lists ...*ast.FieldList) {
 	hide(u, names...)
 }
 
-func walkAll(u *goUses, exprs ...ast.Expr) {
+func walkAll(u *goNameCollector, exprs ...ast.Expr) {
 	for _, e := range exprs {
 		if e != nil {
 			ast.Walk(u, e)
@@ -90,7 +91,7 @@ func walkAll(u *goUses, exprs ...ast.Expr) {
 	}
 }
 
-func hide[E ast.Expr](u *goUses, names ...E) {
+func hide[E ast.Expr](u *goNameCollector, names ...E) {
 	for _, name := range names {
 		if id, ok := any(name).(*ast.Ident); ok {
 			u.local[id.Name] = true

@@ -16,10 +16,10 @@ func TestGoFilesUseOnlyTheNamesThatTheyDoNotHide(t *testing.T) {
 		"var v = T{Field: one, Key(): func(x X) { l: for { x(); break l } }}": "Key T X one",
 		"func f() { var a, b = c, d; a(b) }":                                  "c d",
 	} {
-		var f file
+		var f repoFile
 		f.scanGo("package p\nimport \"net/url\"\n" + code)
 		var got []string
-		for _, n := range f.needs {
+		for _, n := range f.imports {
 			for _, name := range n.names {
 				got = append(got, strings.TrimPrefix(n.from+"."+name, "."))
 			}

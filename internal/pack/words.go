@@ -9,26 +9,28 @@ import (
 	"enforce/internal/text"
 )
 
-// term is one word of a task, in the forms that count for it.
-type term struct {
+// searchTerm is one word of a task, in the forms that count for it.
+type searchTerm struct {
 	word  string
 	stems []string
-	// area, unless nil, tells the files that the word stands for though they never say it.
-	area func(*file) bool
+	// area, unless nil, reports the files that the word stands for, though they do not contain it.
+	area func(*repoFile) bool
 }
 
-const stopWords = "a an and are as at be bug but by can do does fix for from has have how if in into is it its make my new no not of on or our " +
+const stopWords = "a an and are as at be bug but by can do does fix for from has have how if in into is it its make " +
+	"my new no not of on or our " +
 	"please should so that the their then this to up us was we when where which why with add change update implement refactor improve"
 
-// terms splits a task into its telling words. A word that stands alone always tells.
-func terms(task string) []term {
+// searchTerms splits a task into its words, less the stop words. A word that stands alone is always kept.
+func searchTerms(task string) []searchTerm {
 	words := strings.FieldsFunc(strings.ToLower(task), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	var found []term
+	var found []searchTerm
 	for _, word := range words {
-		if len(words) > 1 && (len(word) < 2 || text.Listed(stopWords, word)) || slices.ContainsFunc(found, func(t term) bool { return t.word == word }) {
+		isStopWord := len(words) > 1 && (len(word) < 2 || text.Listed(stopWords, word))
+		if isStopWord || slices.ContainsFunc(found, func(t searchTerm) bool { return t.word == word }) {
 			continue
 		}
-		t := term{word: word, stems: []string{stem(word)}}
+		t := searchTerm{word: word, stems: []string{stem(word)}}
 		switch word {
 		case "auth", "authentication", "authorization":
 			t.stems = []string{"auth", "authentic", "authoriz", "authoris", "authn", "authz", "oauth", "login", "logout", "signin", "jwt"}
@@ -41,9 +43,9 @@ func terms(task string) []term {
 		case "backend":
 			t.area = isBackend
 		case "test", "tests":
-			t.area = func(f *file) bool { return f.kind == test }
+			t.area = func(f *repoFile) bool { return f.kind == test }
 		case "docs", "documentation":
-			t.area = func(f *file) bool { return f.kind == prose }
+			t.area = func(f *repoFile) bool { return f.kind == prose }
 		}
 		found = append(found, t)
 	}
@@ -55,15 +57,17 @@ const endings = "s e es ed er ers ing y ies ied ion ions ate ates ated ating ati
 
 func stem(word string) string {
 	for _, ending := range [...]string{"ations", "ation", "ing", "ies", "ed", "es", "s", "e", "y"} {
-		if rest, ok := strings.CutSuffix(word, ending); ok && (len(rest) >= 4 || len(rest) == 3 && ending == "s") && !strings.HasSuffix(word, "ss") {
+		rest, ok := strings.CutSuffix(word, ending)
+		isLongEnough := len(rest) >= 4 || len(rest) == 3 && ending == "s"
+		if ok && isLongEnough && !strings.HasSuffix(word, "ss") {
 			return rest
 		}
 	}
 	return word
 }
 
-// count returns how often the term is a word in s, or a part of a name such as requireAuth. lower is [fold] of s.
-func (t term) count(s, lower string) (n int) {
+// count returns how often the term is a word in s, or a part of a name such as requireAuth. lower is [lowerASCII] of s.
+func (t searchTerm) count(s, lower string) (n int) {
 	for _, stem := range t.stems {
 		for from := 0; ; {
 			i := strings.Index(lower[from:], stem)
@@ -73,11 +77,10 @@ func (t term) count(s, lower string) (n int) {
 			start := from + i
 			from = start + len(stem)
 			end := from
-			for end < len(s) && (isLower(s[end]) || isUpper(s[end]) && isUpper(s[end-1]) && (end+1 == len(s) || !isLower(s[end+1]))) {
+			for end < len(s) && continuesWord(s, end) {
 				end++
 			}
-			begins := start == 0 || !isLower(lower[start-1]) || isUpper(s[start]) && (isLower(s[start-1]) || start+1 < len(s) && isLower(s[start+1]))
-			if begins && (end == from || text.Listed(endings, lower[from:end])) {
+			if beginsWord(s, start) && (end == from || text.Listed(endings, lower[from:end])) {
 				n++
 			}
 		}
@@ -85,11 +88,26 @@ func (t term) count(s, lower string) (n int) {
 	return n
 }
 
+// beginsWord reports whether s[i] starts a word, or a part of a name such as the Auth in requireAuth or JWTAuth.
+func beginsWord(s string, i int) bool {
+	if i == 0 || !isLower(s[i-1]) && !isUpper(s[i-1]) {
+		return true
+	}
+	return isUpper(s[i]) && (isLower(s[i-1]) || isBeforeLower(s, i))
+}
+
+// continuesWord reports whether s[i] is a letter in the same part of a name as the byte before it.
+func continuesWord(s string, i int) bool {
+	return isLower(s[i]) || isUpper(s[i]) && isUpper(s[i-1]) && !isBeforeLower(s, i)
+}
+
+func isBeforeLower(s string, i int) bool { return i+1 < len(s) && isLower(s[i+1]) }
+
 func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
 
-// fold lowers ASCII letters only, so that every byte keeps its place.
-func fold(s string) string {
+// lowerASCII lowers ASCII letters only, so that every byte keeps its place.
+func lowerASCII(s string) string {
 	out := []byte(s)
 	for i, c := range out {
 		if isUpper(c) {
@@ -99,16 +117,22 @@ func fold(s string) string {
 	return string(out)
 }
 
-func within(f *file, folders string) bool {
+func isInFolderNamed(f *repoFile, folders string) bool {
 	return slices.ContainsFunc(strings.Split(path.Dir(f.path), "/"), func(part string) bool { return text.Listed(folders, part) })
 }
 
-func isFrontend(f *file) bool {
-	return f.kind == code && (text.Listed(".tsx .jsx .vue .svelte .astro .css .scss .html", path.Ext(f.path)) ||
-		text.Listed("JavaScript TypeScript", language(f.path)) && within(f, "web www ui client components pages views static public") && !within(f, "api server backend"))
+func isFrontend(f *repoFile) bool {
+	switch {
+	case f.kind != code:
+		return false
+	case text.Listed(".tsx .jsx .vue .svelte .astro .css .scss .html", path.Ext(f.path)):
+		return true
+	}
+	isScript := text.Listed("JavaScript TypeScript", language(f.path))
+	return isScript && isInFolderNamed(f, "web www ui client components pages views static public") && !isInFolderNamed(f, "api server backend")
 }
 
-func isBackend(f *file) bool {
-	return f.kind == code && !isFrontend(f) &&
-		(text.Listed("Go Python Ruby PHP Java Rust C# Elixir SQL", language(f.path)) || within(f, "api server routes controllers services models db"))
+func isBackend(f *repoFile) bool {
+	hasServerLanguage := text.Listed("Go Python Ruby PHP Java Rust C# Elixir SQL", language(f.path))
+	return f.kind == code && !isFrontend(f) && (hasServerLanguage || isInFolderNamed(f, "api server routes controllers services models db"))
 }

@@ -15,14 +15,15 @@ import (
 	"enforce/policy"
 )
 
-// sieve knows which files to leave out.
-type sieve struct {
+// fileFilter knows which files to leave out.
+type fileFilter struct {
 	project *policy.Project
 	noise   policy.Rules
 }
 
-// newSieve takes the tracked files, to tell a source folder named like output. Where git has not listed the files, it applies .gitignore itself.
-func newSieve(project *policy.Project, tracked []string, listed bool) *sieve {
+// newFileFilter takes the tracked files, to tell a source folder named like output.
+// Where git has not listed the files, it applies .gitignore itself.
+func newFileFilter(project *policy.Project, tracked []string, listed bool) *fileFilter {
 	noise := policy.DefaultNoise()
 	if !listed {
 		ignored, _ := disk.ReadText(disk.OS{}, disk.Abs(project.Root, ".gitignore"), policy.MaxFileSize) // there need be none
@@ -30,15 +31,15 @@ func newSieve(project *policy.Project, tracked []string, listed bool) *sieve {
 	}
 	defaults := policy.Rules{policy.NewRuleFile("", noise)}
 	defaults = append(defaults, policy.NewRuleFile("", strings.Join(installer.Exceptions(project.Root, defaults, tracked), "\n")))
-	return &sieve{project, append(defaults, project.WithUserNoise(project.Rules(project.Policy, policy.NoiseFile))...)}
+	return &fileFilter{project, append(defaults, project.WithUserNoise(project.Rules(project.Policy, policy.NoiseFile))...)}
 }
 
-func (s *sieve) hides(name string) bool {
+func (s *fileFilter) hides(name string) bool {
 	if text.HasAnyPrefix(name, policy.Dir+"/", ".git/") || strings.ContainsFunc(name, unicode.IsControl) || !utf8.ValidString(name) {
 		return true
 	}
-	q, at := policy.Query{Path: name, FoldCase: disk.FoldsCase(s.project.Root)}, s.project.LocateWithoutDisk(disk.Abs(s.project.Root, name))
-	_, noise := s.noise.Covers(q)
+	at := s.project.LocateWithoutDisk(disk.Abs(s.project.Root, name))
+	_, noise := s.noise.Covers(policy.Query{Path: name, FoldCase: disk.FoldsCase(s.project.Root)})
 	return noise || isDependency(name) || s.project.Noisy(at) || s.project.Sensitive(at)
 }
 
@@ -48,7 +49,7 @@ func isDependency(name string) bool {
 }
 
 // walk lists the files without git.
-func (s *sieve) walk() ([]string, error) {
+func (s *fileFilter) walk() ([]string, error) {
 	var names []string
 	err := fs.WalkDir(os.DirFS(s.project.Root), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -58,7 +59,8 @@ func (s *sieve) walk() ([]string, error) {
 			names = append(names, name)
 			return nil
 		}
-		if _, noise := s.noise.Covers(policy.Query{Path: name, Dir: true}); noise || isDependency(name+"/") || text.Listed(vcs.Folders, path.Base(name)) {
+		_, noise := s.noise.Covers(policy.Query{Path: name, Dir: true})
+		if noise || isDependency(name+"/") || text.Listed(vcs.Folders, path.Base(name)) {
 			return fs.SkipDir
 		}
 		return nil
