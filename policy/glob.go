@@ -159,7 +159,8 @@ func (g glob) matches(path string, isDir bool) bool {
 // Only a compiled class is sure to end at its first bare "]", so in a rule they stop at the first class.
 func literals(pattern string, compiled bool) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		start, inClass := 0, false
+		start := 0
+		inClass := false
 		for i := 0; i < len(pattern); i++ {
 			c := pattern[i]
 			if !isGlobSyntax(c) {

@@ -9,7 +9,8 @@ import (
 )
 
 func TestAFileThatIsBeingReplacedIsReadWhole(t *testing.T) {
-	file, versions := t.TempDir()+"/config", []string{"short\n", strings.Repeat("long\n", 20)}
+	file := t.TempDir() + "/config"
+	versions := []string{"short\n", strings.Repeat("long\n", 20)}
 	if err := disk.ReplaceUnsynced(file, []byte(versions[0])); err != nil {
 		t.Fatal(err)
 	}

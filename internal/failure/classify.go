@@ -193,7 +193,8 @@ func withoutPrefix(line string) string {
 		return line
 	}
 	second, after, _ := strings.Cut(trimLeft(rest), " ")
-	switch last := first[len(first)-1]; {
+	last := first[len(first)-1]
+	switch {
 	case first[0] == '[' && last == ']':
 		return rest
 	case isTurboPrefix(first):

@@ -41,7 +41,8 @@ func (d *Detector) Add(classified ClassifiedLine) {
 		d.probable = true
 	case d.Undecided():
 		d.probable = d.probable && !allPassed(classified.Text)
-		d.commandMissing = d.commandMissing && (!strings.ContainsAny(classified.Text, letters) || strings.Contains(strings.ToLower(classified.Text), "exit"))
+		wentOn := strings.ContainsAny(classified.Text, letters) && !strings.Contains(strings.ToLower(classified.Text), "exit")
+		d.commandMissing = d.commandMissing && !wentOn
 	}
 }
 

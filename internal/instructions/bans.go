@@ -48,7 +48,8 @@ const (
 var (
 	forbidsPattern = pattern.Lazy(banOpening + negation + `(run|use|execute|edit|modify|change|touch|hand-edit|manually edit|read) ` +
 		`(?:(?:the |any )?(?:files? |anything )(?:in|under) |the )?` + spanList + `(?: folder| directory| files?)?` + banClosing)
-	prefersPattern   = pattern.Lazy(`^(?:always |only )?(?:use|run) §,? \(?(?:not|never|instead of|rather than) ` + spanList + `\)?` + banClosing)
+	prefersPattern = pattern.Lazy(`^(?:always |only )?(?:use|run) §,? \(?(?:not|never|instead of|rather than) ` +
+		spanList + `\)?` + banClosing)
 	forcePushPattern = pattern.Lazy(banOpening + negation + `force[- ]push` + banClosing)
 	// bareTool finds a well-known program that is named without backticks.
 	bareTool = pattern.Lazy(`§|\b(npm|yarn|pnpm|bun|pip|poetry|uv)\b`)
@@ -163,7 +164,8 @@ func (b Ban) Runs(line string, commands []shell.Command) bool {
 	program, args, _ := strings.Cut(b.What, " ")
 	name := path.Base(program)
 	isBanned := func(c shell.Command) bool { return c.Name == name && b.matchesArguments(strings.Fields(args), c) }
-	return slices.ContainsFunc(commands, isBanned) && regexp.MustCompile(commandStart+regexp.QuoteMeta(name)+`(?:$|[\s;&|)])`).MatchString(line)
+	return slices.ContainsFunc(commands, isBanned) &&
+		regexp.MustCompile(commandStart+regexp.QuoteMeta(name)+`(?:$|[\s;&|)])`).MatchString(line)
 }
 
 // matchesArguments reports whether a command starts with the banned operands, and has all the banned flags.

@@ -35,7 +35,8 @@ func (finder *staleFinder) checkCodeBlock(r *Rule) {
 }
 
 func (finder *staleFinder) checkCommandLine(r *Rule, line int, command string) {
-	if runsElsewhere().MatchString(command) || strings.ContainsAny(command, "<[{$") || absenceWord().MatchString(strings.ToLower(r.introduction)) {
+	hasPlaceholder := strings.ContainsAny(command, "<[{$")
+	if hasPlaceholder || runsElsewhere().MatchString(command) || absenceWord().MatchString(strings.ToLower(r.introduction)) {
 		return
 	}
 	script, err := shell.Analyze(command, shell.Context{Dir: finder.root})
@@ -108,7 +109,8 @@ func (finder *staleFinder) checkTask(r *Rule, line int, runner manifest.Runner, 
 		}
 		why = "there is no " + file
 	}
-	finder.found = append(finder.found, StaleReference{Place: Place{r.File, line}, Kind: "command", Name: program + " " + name, Why: why, Rule: r})
+	stale := StaleReference{Place: Place{r.File, line}, Kind: "command", Name: program + " " + name, Why: why, Rule: r}
+	finder.found = append(finder.found, stale)
 }
 
 func (finder *staleFinder) manifests(runner manifest.Runner) []manifestTasks {

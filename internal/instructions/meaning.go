@@ -57,7 +57,8 @@ func precedingTexts(rules []*Rule) map[*Rule]precedingText {
 
 // sameMeaning reports whether a rule is sure to tell its readers nothing that the first, with the same words, does not.
 func sameMeaning(first, r *Rule, preceding map[*Rule]precedingText) bool {
-	if first.context != r.context || !slices.Equal(first.links, r.links) || r.hasSentenceMatching(positionWord()) || !canReplace(first.Source, r) {
+	hasSameContext := first.context == r.context && slices.Equal(first.links, r.links)
+	if !hasSameContext || r.hasSentenceMatching(positionWord()) || !canReplace(first.Source, r) {
 		return false
 	}
 	a, b := preceding[first], preceding[r]

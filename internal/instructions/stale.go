@@ -98,7 +98,8 @@ var (
 		`branch(es)?|named?|copy|cop(ies|ied)|routes?|endpoints?)\b`)
 	pathShape       = pattern.Lazy(`^[\pL\pN_.][\pL\pN_./+-]*$`)
 	pathSuffix      = pattern.Lazy(`(:[\w:.,-]*|#.*|/\.\.\.|/\*\*?(/\*)?(\.\w+)?)$`)
-	placeholderName = pattern.Lazy(`(?i)(^|[/_.-])(foo|bar|baz|x{1,3}|xyz|n{3,}|y{4}|my|your|some|name|example|path/to|file(name)?)($|[/_.-])|\.\.\.|` +
+	placeholderName = pattern.Lazy(`(?i)(^|[/_.-])(foo|bar|baz|x{1,3}|xyz|n{3,}|y{4}|my|your|some|` +
+		`name|example|path/to|file(name)?)($|[/_.-])|\.\.\.|` +
 		`(?-i:[a-z]Name|My[A-Z]|(^|[/_.-])(YEAR|DATE|ID|SLUG|LANG|LOCALE|MODULE|PACKAGE|FEATURE|COMPONENT|v?X\.Y(\.Z)?)($|[/_.-]))`)
 )
 
@@ -115,7 +116,8 @@ func (finder *staleFinder) checkRule(r *Rule) {
 	}
 	around := emphasis.Replace(strings.ToLower(r.introduction + strings.Join(r.Headings[max(len(r.Headings)-1, 0):], "")))
 	for _, s := range r.sentences() {
-		if absenceWord().MatchString(s.words) || slices.ContainsFunc(s.spans, func(code string) bool { return text.HasAnyPrefix(code, "../", "~/") }) {
+		leavesProject := slices.ContainsFunc(s.spans, func(code string) bool { return text.HasAnyPrefix(code, "../", "~/") })
+		if leavesProject || absenceWord().MatchString(s.words) {
 			continue
 		}
 		unsure := exampleWord().MatchString(s.words+" "+around) || absenceWord().MatchString(around)

@@ -34,7 +34,8 @@ func (f *repoFile) scanPython(content string) {
 		case quoted:
 		case strings.HasPrefix(statement, "from "):
 			if match := pythonFrom().FindStringSubmatch(content[offset-len(statement) : min(len(content), offset+2000)]); match != nil {
-				f.imports = append(f.imports, importSpec{strings.Clone(match[1]), importedNames(pythonComment().ReplaceAllString(match[2]+match[3], ""))})
+				names := importedNames(pythonComment().ReplaceAllString(match[2]+match[3], ""))
+				f.imports = append(f.imports, importSpec{strings.Clone(match[1]), names})
 			}
 		case strings.HasPrefix(statement, "import "):
 			for item := range strings.SplitSeq(pythonComment().ReplaceAllString(statement[len("import "):], ""), ",") {

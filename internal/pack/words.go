@@ -129,7 +129,8 @@ func isFrontend(f *repoFile) bool {
 		return true
 	}
 	isScript := text.Listed("JavaScript TypeScript", language(f.path))
-	return isScript && isInFolderNamed(f, "web www ui client components pages views static public") && !isInFolderNamed(f, "api server backend")
+	isInWebFolder := isInFolderNamed(f, "web www ui client components pages views static public")
+	return isScript && isInWebFolder && !isInFolderNamed(f, "api server backend")
 }
 
 func isBackend(f *repoFile) bool {

@@ -79,7 +79,8 @@ func TestTheUsersFileComesFirst(t *testing.T) {
 		ours, _ := list.Rates(transcript.Request{Model: "claude-opus-5-20260724"}, today)
 		free, priced := list.Rates(transcript.Request{Model: "local"}, today)
 		other, _ := list.Rates(transcript.Request{Model: "gpt-5"}, today)
-		if err != nil || ours != (Rates{2e-6, 8e-6, 2e-6, 2e-6}) || free != (Rates{}) || !priced || other.Input == 0 {
+		isFree := priced && free == Rates{}
+		if err != nil || ours != (Rates{2e-6, 8e-6, 2e-6, 2e-6}) || !isFree || other.Input == 0 {
 			t.Errorf("%q: %+v, %+v, %+v, %v", content, ours, free, other, err)
 		}
 	}

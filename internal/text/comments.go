@@ -9,7 +9,8 @@ func BlankComments(json string) string {
 	quoted := false
 	for i := 0; i < len(json); i++ {
 		length := 0
-		switch rest := json[i:]; {
+		rest := json[i:]
+		switch {
 		case rest[0] == '"':
 			quoted = !quoted
 		case quoted && rest[0] == '\\':

@@ -32,7 +32,8 @@ func Plain(s string) string {
 
 func indexControl(s string) int {
 	for i := range len(s) {
-		switch c := s[i]; {
+		c := s[i]
+		switch {
 		case ' ' <= c && c <= '~', c == '\n', c == '\t', c == '\r':
 		case c < utf8.RuneSelf,
 			c == 0xc2 && i+1 < len(s) && s[i+1]-0x80 < 0x20, // U+0080 to U+009F

@@ -10,7 +10,7 @@ import (
 
 // cd follows cd, pushd, popd and dirs.
 func (a *analysis) cd(name string, args []string) {
-	operands := split(args, "").operands
+	operands := parseOptions(args, "").operands
 	switch {
 	case name == "dirs":
 		if slices.Contains(args, "-c") {
@@ -58,23 +58,23 @@ func (a *analysis) moveTo(word string) {
 
 // listTrap lists the commands of a trap where it is set. They run later, in any folder.
 func (a *analysis) listTrap(args []string) {
-	o := leading(args, "")
+	o := parseLeadingOptions(args, "")
 	if len(o.flags) > 0 || len(o.operands) < 2 || o.operands[0] == "-" {
 		return
 	}
 	a.listOnly(func(side *analysis) {
 		side.dir = ""
-		side.source(o.operands[0], stream{})
+		side.script(o.operands[0], stream{})
 	})
 }
 
 // read binds its variables to some line of the input.
 func (a *analysis) read(args []string, in stream) {
 	value, _, _ := strings.Cut(in.text, "\n")
-	if len(in.looks) > 0 {
-		value = a.word(in.excerpted(), false)
+	if len(in.parts) > 0 {
+		value = a.wordFor(in.excerpted(), false)
 	}
-	for _, name := range split(args, "-d -n -N -p -u").operands {
+	for _, name := range parseOptions(args, "-d -n -N -p -u").operands {
 		a.bind(name, cmp.Or(value, unknown))
 	}
 }
@@ -82,11 +82,11 @@ func (a *analysis) read(args []string, in stream) {
 // readAssignment is read with "=" between the fields, so that the first of several variables gets only a name.
 func (a *analysis) readAssignment(args []string, in stream) {
 	a.read(args, in)
-	o := split(args, "")
-	if len(o.operands) < 2 || !o.only("-r") || len(in.looks) == 0 {
+	o := parseOptions(args, "")
+	if len(o.operands) < 2 || !o.only("-r") || len(in.parts) == 0 {
 		return
 	}
-	names := in.through(cutStep(options{flags: []flag{{"-d", "="}, {"-f", "1"}}}))
-	a.bind(o.operands[0], a.word(names.excerpted(), false))
-	a.references[len(a.references)-1].isName = true
+	names := in.withFilterStep(cutStep(options{flags: []flag{{"-d", "="}, {"-f", "1"}}}))
+	a.bind(o.operands[0], a.wordFor(names.excerpted(), false))
+	a.substitutions[len(a.substitutions)-1].isName = true
 }

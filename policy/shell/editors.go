@@ -13,14 +13,14 @@ func (a *analysis) editor(name string, args []string) stream {
 	if name == "truncate" {
 		valued = "-s -r"
 	}
-	o := split(args, valued)
+	o := parseOptions(args, valued)
 	files := o.operands
-	a.act(Command{name, args})
+	a.recordMutating(Command{name, args})
 	switch {
 	case name == "patch":
-		a.effect()
+		a.editOnSuccess()
 	case text.Listed("chmod chown", name) && len(files) > 1:
-		a.effect(files[1:]...)
+		a.editOnSuccess(files[1:]...)
 	case text.Listed("cp mv ln install rsync", name) && len(files) > 0:
 		target, given := o.value("-t --target-directory")
 		if !given {
@@ -40,7 +40,7 @@ func (a *analysis) editor(name string, args []string) stream {
 	case name == "rm" || name == "unlink":
 		a.removes(files...)
 	default:
-		a.effect(files...)
+		a.editOnSuccess(files...)
 	}
 	return stream{}
 }
@@ -51,12 +51,12 @@ func (a *analysis) copyTo(target string, files []string, isFolder bool) {
 	isFolder = isFolder || len(files) > 1 || strings.HasSuffix(target, "/") || existsAsFolder()
 	a.Writes = append(a.Writes, Write{Path: a.path(target), Folder: isFolder, NeedsSuccess: true})
 	for _, file := range files {
-		a.effect(target + "/" + path.Base(file))
+		a.editOnSuccess(target + "/" + path.Base(file))
 	}
 }
 
 func (a *analysis) tee(args []string, in stream) stream {
-	o := split(args, "")
+	o := parseOptions(args, "")
 	whole := !o.has("-a --append")
 	for _, file := range o.operands {
 		a.write(file, in, whole)

@@ -13,7 +13,7 @@ func enforceEffect(args []string) (effect verbs.Effect, cause string) {
 		return verbs.ReadsOnly, ""
 	}
 	verb, rest := verbs.Find(args)
-	given := split(withTwoDashes(rest), verb.ValueFlags)
+	given := parseOptions(withTwoDashes(rest), verb.ValueFlags)
 	switch {
 	case verb.Effect == verbs.RunsCommand:
 		return verbs.RunsCommand, ""
@@ -70,7 +70,7 @@ func shielded(args []string) []string {
 	return nil
 }
 
-func enforceOnlyLooks(args []string) bool {
+func enforceIsReadOnly(args []string) bool {
 	effect, _ := enforceEffect(args)
 	return effect == verbs.ReadsOnly
 }

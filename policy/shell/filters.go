@@ -6,15 +6,15 @@ import (
 	"enforce/internal/text"
 )
 
-// copy covers the programs that print all of their input, unless told how much.
-func (a *analysis) copy(name string, args []string, in stream) stream {
+// copier covers the programs that print all of their input, unless told how much.
+func (a *analysis) copier(name string, args []string, in stream) stream {
 	var valued, byteLimit string
 	switch name {
 	case "tr":
 		if len(args) == 2 && args[0] == "-d" && args[1] == `\r` {
-			return in.rewritten()
+			return in.reformatted()
 		}
-		return in.reshaped()
+		return in.reformattedBeyondFilter()
 	case "xxd":
 		valued, byteLimit = "-l -s -c -g", "-l"
 	case "od":
@@ -40,23 +40,23 @@ func (a *analysis) copy(name string, args []string, in stream) stream {
 	case "paste", "column":
 		valued = "-d -c"
 	}
-	o := split(args, valued)
+	o := parseOptions(args, valued)
 	out := a.open(o.operands, in)
 	switch {
 	case text.Listed("sort uniq", name) && !o.has("-c --count"):
-		out = out.rewritten()
+		out = out.reformatted()
 	case text.Listed(converters, name):
-		out = out.reshaped()
+		out = out.reformattedBeyondFilter()
 	case name == "nl" && len(o.flags) == 0, name == "cat" && len(o.flags) > 0 && o.only("-n -b"):
-		out = out.through(prefixStep("1\t")).each(func(l *OutputPart) { l.NoFileNames = l.Kind == Search })
+		out = out.withFilterStep(prefixStep("1\t")).changeParts(func(p *OutputPart) { p.NoFileNames = p.Kind == Search })
 	case name != "cat" || len(o.flags) > 0: // each line gets a margin, or the like
-		out = out.scrambled().each(func(l *OutputPart) { l.NoFileNames = l.Kind == Search })
+		out = out.beyondFilter().changeParts(func(p *OutputPart) { p.NoFileNames = p.Kind == Search })
 	}
 	if file, ok := o.value("-o --output"); ok && file != "" {
 		return a.write(file, out, true)
 	}
 	if value, ok := o.value(byteLimit); ok {
-		n, _ := number(value)
+		n, _ := parseCount(value)
 		return out.bytes(max(n, 1))
 	}
 	if name == "shuf" && o.has("-n") || strings.HasPrefix(name, "bat") && o.has("-r --line-range") {
@@ -66,7 +66,7 @@ func (a *analysis) copy(name string, args []string, in stream) stream {
 }
 
 func (a *analysis) headOrTail(name string, args []string, in stream) stream {
-	o := split(args, "-n -c -s --lines --bytes --pid")
+	o := parseOptions(args, "-n -c -s --lines --bytes --pid")
 	if name == "tail" && len(o.operands) > 0 && strings.HasPrefix(o.operands[0], "+") {
 		o.flags = append(o.flags, flag{"-n", o.operands[0]})
 		o.operands = o.operands[1:]
@@ -80,18 +80,18 @@ func (a *analysis) headOrTail(name string, args []string, in stream) stream {
 			amount = "10"
 		}
 	}
-	n, ok := number(strings.TrimLeft(amount, "+-"))
+	n, ok := parseCount(strings.TrimLeft(amount, "+-"))
 	switch {
 	case !ok: // a variable, and so presumably a bound
 		return out.excerpted()
 	case name == "head" && amount[0] == '-':
 		return out
 	case name == "tail" && amount[0] == '+' && inBytes:
-		return out.scrambled()
+		return out.beyondFilter()
 	case name == "tail" && amount[0] == '+':
 		return out.lines(max(n-1, 0), 0)
 	case n == 0 && !o.has("-f -F --follow"):
-		return out.opaque()
+		return out.withoutContent()
 	case inBytes:
 		return out.bytes(max(n, 1))
 	case name == "head":
@@ -101,20 +101,20 @@ func (a *analysis) headOrTail(name string, args []string, in stream) stream {
 }
 
 func (a *analysis) cut(args []string, in stream) stream {
-	o := split(args, "-c -b -d -f --characters --bytes --delimiter --fields")
+	o := parseOptions(args, "-c -b -d -f --characters --bytes --delimiter --fields")
 	out := a.open(o.operands, in)
 	columns, _ := o.value("-c -b --characters --bytes")
 	from, to, _ := strings.Cut(columns, "-")
-	first, _ := number(from)
-	if last, ok := number(to); ok && last >= first {
-		return out.each(func(l *OutputPart) { l.Width = tighter(l.Width, last-first+1) })
+	first, _ := parseCount(from)
+	if last, ok := parseCount(to); ok && last >= first {
+		return out.changeParts(func(p *OutputPart) { p.Width = smallerLimit(p.Width, last-first+1) })
 	}
-	return out.through(cutStep(o)).rewritten()
+	return out.withFilterStep(cutStep(o)).reformatted()
 }
 
 func (a *analysis) awk(args []string, in stream) stream {
-	o := split(args, "-F -v -f -i")
-	program, _ := o.program("-f")
+	o := parseOptions(args, "-F -v -f -i")
+	program, _ := o.takeScript("-f")
 	var files []string
 	for _, operand := range o.operands {
 		if !strings.Contains(operand, "=") {
@@ -126,20 +126,20 @@ func (a *analysis) awk(args []string, in stream) stream {
 		return stream{}
 	}
 	if text.ContainsAny(program, "system(", `> "`, `>"`) {
-		a.act(Command{"awk", args})
+		a.recordMutating(Command{"awk", args})
 	}
 	out := a.open(files, in)
 	if len(files) == len(o.operands) { // or else a variable is set, which may be the separator
-		out = out.through(awkStep(o, program))
+		out = out.withFilterStep(awkStep(o, program))
 	}
 	program = strings.Join(strings.Fields(program), "")
 	switch {
 	case text.Listed("1 {print} {print$0} {print;}", program):
 		return out
 	case text.HasAnyPrefix(program, "END{", "BEGIN{") && strings.Count(program, "{") == 1 && !strings.Contains(program, "$"):
-		return out.opaque()
+		return out.withoutContent()
 	case strings.HasPrefix(program, "{print") && !text.ContainsAny(program, "exit", ">"):
-		return out.reshaped()
+		return out.reformattedBeyondFilter()
 	}
 	if skip, count, ok := awkRange(strings.TrimSuffix(program, "{print}")); ok {
 		return out.lines(skip, count)
@@ -152,7 +152,7 @@ func awkRange(program string) (skip, count int, ok bool) {
 	last := 0
 	for condition := range strings.SplitSeq(program, "&&") {
 		comparison := strings.TrimRight(condition, "0123456789")
-		n, isNumber := number(condition[len(comparison):])
+		n, isNumber := parseCount(condition[len(comparison):])
 		switch {
 		case !isNumber:
 			return 0, 0, false
@@ -185,36 +185,37 @@ func (a *analysis) jq(name string, args []string, in stream) stream {
 			single = append(single, args[i])
 		}
 	}
-	o := split(single, "-f -L -o -p -I --from-file --indent --output-format --input-format")
+	o := parseOptions(single, "-f -L -o -p -I --from-file --indent --output-format --input-format")
 	filter := "."
 	if name != "yq" || len(o.operands) != 1 || !text.HasAnySuffix(o.operands[0], ".yaml", ".yml") {
-		filter, _ = o.program("-f --from-file")
+		filter, _ = o.takeScript("-f --from-file")
 	}
 	if o.has("-i --inplace") {
 		a.edit(o.operands...)
 		return stream{}
 	}
-	out := a.open(o.operands, in).keysOnly(jqKeys(o, filter)).reshaped()
+	out := a.open(o.operands, in).keysOnly(jqKeys(o, filter)).reformattedBeyondFilter()
 	filter = strings.TrimSpace(filter)
 	switch {
 	case o.has("-n --null-input") || text.Listed("empty length type", filter):
-		return out.opaque()
+		return out.withoutContent()
 	case filter == "." || filter == "":
 		return out
 	}
-	return out.picked()
+	return out.withLinesSelected()
 }
 
 func (a *analysis) diff(args []string, in stream) stream {
-	o := split(args, "-U -C -x -X -I -W -L --exclude --label")
+	o := parseOptions(args, "-U -C -x -X -I -W -L --exclude --label")
 	if o.has("-q --brief") {
-		return in.opaque()
+		return in.withoutContent()
 	}
 	return a.open(o.operands, in).excerpted()
 }
 
 func (a *analysis) dd(args []string, in stream) stream {
-	out, target := in, ""
+	out := in
+	target := ""
 	for _, arg := range args {
 		if file, ok := strings.CutPrefix(arg, "if="); ok {
 			out = a.open([]string{file}, in)

@@ -40,24 +40,24 @@ func (a *analysis) find(args []string) stream {
 	if expr.deletes {
 		a.edit(folders...)
 	}
-	found := a.walk(Listing, folders, expr.names)
+	found := a.walkFolders(Listing, folders, expr.names)
 	if expr.narrow {
-		found = found.picked()
+		found = found.withLinesSelected()
 	}
-	var out sequence
+	var out streamBuilder
 	if expr.prints || !expr.deletes && !slices.ContainsFunc(expr.execs, findExec.isFollowed) {
 		out.add(found)
 	} else {
-		out.add(found.opaque())
+		out.add(found.withoutContent())
 	}
 	inFoundDir := a.inFoundDir
 	for _, exec := range expr.execs {
 		a.inFoundDir = inFoundDir || strings.HasSuffix(exec.action, "dir")
 		if !exec.isFollowed() {
-			a.listOnly(func(side *analysis) { side.run(side.fill(exec.words, "{}", unknown), stream{}) })
+			a.listOnly(func(side *analysis) { side.run(side.replacePlaceholder(exec.words, "{}", unknown), stream{}) })
 			continue
 		}
-		a.join(&out, a.run(a.fill(exec.words, "{}", a.word(found, false)), stream{}))
+		a.join(&out, a.run(a.replacePlaceholder(exec.words, "{}", a.wordFor(found, false)), stream{}))
 	}
 	a.inFoundDir = inFoundDir
 	return out.stream()
@@ -95,7 +95,7 @@ func parseFind(args []string, start int) findExpression {
 		case "-path", "-ipath", "-regex", "-newer", "-mtime", "-mmin", "-size", "-empty", "-quit", "-prune":
 			expr.narrow = expr.narrow || !negated
 		case "-maxdepth":
-			expr.narrow = expr.narrow || shallow(value)
+			expr.narrow = expr.narrow || isShallow(value)
 		case "-print", "-print0", "-ls", "-printf":
 			expr.prints = true
 		case "-delete":

@@ -17,8 +17,8 @@ func (a *analysis) gitGrep(args []string) stream {
 	if separator >= 0 {
 		before, paths = args[:separator], args[separator+1:]
 	}
-	o := split(before, grepValued+" --max-depth --threads")
-	pattern, given := o.program("-e -f")
+	o := parseOptions(before, grepValued+" --max-depth --threads")
+	pattern, given := o.takeScript("-e -f")
 	if !given && len(paths) > 0 {
 		pattern, paths = paths[0], paths[1:]
 	}
@@ -39,7 +39,7 @@ func (a *analysis) gitGrep(args []string) stream {
 		}
 	}
 	out := a.searchPathspecs(o, paths)
-	out = out.each(func(l *OutputPart) { l.SkipsFiles = l.Kind == Search }) // it searches only what is tracked
+	out = out.changeParts(func(p *OutputPart) { p.SkipsFiles = p.Kind == Search }) // it searches only what is tracked
 	if revisions {
 		return out.fromHistory()
 	}
@@ -67,7 +67,7 @@ func (a *analysis) searchPathspecs(o options, pathspecs []string) stream {
 	if len(pathspecs) == 0 {
 		pathspecs = []string{"."}
 	}
-	var out sequence
+	var out streamBuilder
 	for _, spec := range pathspecs {
 		one := options{flags: o.flags, operands: []string{spec}}
 		folder, name := path.Split(spec)

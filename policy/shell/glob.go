@@ -59,12 +59,12 @@ func entryMatches(entry fs.DirEntry, pattern string, mustBeDir bool) bool {
 
 // noteGlob remembers the folder in which a pattern's first wildcard found the matches.
 func (a *analysis) noteGlob(pattern string, matches []string) {
-	if a.globbed == nil {
-		a.globbed = map[string]string{}
+	if a.globDirs == nil {
+		a.globDirs = map[string]string{}
 	}
 	beforeWildcard := pattern[:strings.IndexAny(pattern, "*?[")]
 	folder := disk.Abs(a.dir, pattern[:strings.LastIndexByte(beforeWildcard, '/')+1])
 	for _, match := range matches {
-		a.globbed[match] = folder
+		a.globDirs[match] = folder
 	}
 }

@@ -92,16 +92,16 @@ func runChain(chain []lineFunc, line MarkedLine) []MarkedLine {
 	return lines
 }
 
-// through adds a command to the filter of each part.
-func (s stream) through(step lineStep) stream {
-	return s.each(func(l *OutputPart) { l.add(step) })
+// withFilterStep adds a command to the filter of each part.
+func (s stream) withFilterStep(step lineStep) stream {
+	return s.changeParts(func(p *OutputPart) { p.add(step) })
 }
 
-func (l *OutputPart) add(step lineStep) {
+func (p *OutputPart) add(step lineStep) {
 	// After a cut at some byte or column, a line may begin in the middle of a value.
-	hasWholeLines := !l.scrambled && l.Bytes == 0 && l.Width == 0
-	if hasWholeLines && (l.Kind == File || l.Kind == Search) {
-		l.Filter = &LineFilter{l.Filter, step}
+	hasWholeLines := !p.beyondFilter && p.Bytes == 0 && p.Width == 0
+	if hasWholeLines && (p.Kind == File || p.Kind == Search) {
+		p.Filter = &LineFilter{p.Filter, step}
 	}
 }
 
@@ -120,18 +120,18 @@ func keepIf(keep bool, l MarkedLine) []MarkedLine {
 	return nil
 }
 
-// dialect is a syntax of regular expressions.
-type dialect int
+// regexDialect is a syntax of regular expressions.
+type regexDialect int
 
 const (
-	basic dialect = iota
+	basic regexDialect = iota
 	extended
 	perl
 	fixed
 )
 
 // compilePattern returns nil for a pattern that Go would not read as the command does.
-func compilePattern(pattern string, d dialect, ignoreCase bool) *regexp.Regexp {
+func compilePattern(pattern string, d regexDialect, ignoreCase bool) *regexp.Regexp {
 	const maxPattern = 500
 	if !Known(pattern) || len(pattern) > maxPattern || strings.Contains(pattern, "\n") {
 		return nil
@@ -161,13 +161,14 @@ func compilePattern(pattern string, d dialect, ignoreCase bool) *regexp.Regexp {
 }
 
 // fromPOSIX translates a basic or extended pattern, with GNU's additions.
-func fromPOSIX(pattern string, d dialect) (translated string, ok bool) {
+func fromPOSIX(pattern string, d regexDialect) (translated string, ok bool) {
 	const swapped = "(){}|+?"            // in a basic pattern, these are special only after a backslash
 	const escapes = `wWsSbB.*[]^$\/#="-` // and these mean the same to Go after one
 	var out strings.Builder
 	for rest := pattern; rest != ""; {
 		length := 1
-		switch c := rest[0]; {
+		c := rest[0]
+		switch {
 		case c == '[':
 			length = bracketLength(rest)
 			out.WriteString(strings.ReplaceAll(rest[:length], `\`, `\\`))

@@ -62,7 +62,7 @@ func changesLines(name string, o options) bool {
 	return !o.only(plain) || name == "rg" && o.has("-r") || slices.Contains(o.values("--color"), "always")
 }
 
-func searchDialect(name string, o options) dialect {
+func searchDialect(name string, o options) regexDialect {
 	switch {
 	case name == "fgrep" || o.has("-F --fixed-strings"):
 		return fixed
@@ -166,16 +166,16 @@ func isNameCharacter(r rune) bool {
 
 // keysOnly marks the files that reach a query for keys as they are.
 func (s stream) keysOnly(keys *JSONKeys) stream {
-	return s.each(func(l *OutputPart) {
-		if keys != nil && l.isUntouchedFile() {
-			l.Keys = keys
+	return s.changeParts(func(p *OutputPart) {
+		if keys != nil && p.isUntouchedFile() {
+			p.Keys = keys
 		}
 	})
 }
 
 // isUntouchedFile reports whether the part is a whole file that no command has changed or cut.
-func (l OutputPart) isUntouchedFile() bool {
-	isCut := l.Ranged() || l.Width != 0
-	isChanged := l.Reformatted || l.scrambled || l.Filter != nil
-	return l.IsPlainRead() && !isCut && !isChanged
+func (p OutputPart) isUntouchedFile() bool {
+	isCut := p.Ranged() || p.Width != 0
+	isChanged := p.Reformatted || p.beyondFilter || p.Filter != nil
+	return p.IsPlainRead() && !isCut && !isChanged
 }

@@ -43,7 +43,7 @@ func sedStep(o options, script string) lineStep {
 	}}
 }
 
-func parseSedCommand(s string, d dialect) (c sedCommand, rest string, ok bool) {
+func parseSedCommand(s string, d regexDialect) (c sedCommand, rest string, ok bool) {
 	if strings.HasPrefix(s, "/") {
 		address, after, closed := cutDelimited(s[1:], '/')
 		c.address = compilePattern(address, d, false)

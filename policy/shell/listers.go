@@ -14,37 +14,37 @@ func (a *analysis) lister(name string, args []string) stream {
 	recursive := true
 	switch name {
 	case "ls":
-		o = split(args, "-I -w --ignore --hide")
+		o = parseOptions(args, "-I -w --ignore --hide")
 		recursive = o.has("-R --recursive")
 		if !recursive && len(o.operands) > 0 && !o.has("-l") {
 			return stream{text: strings.Join(o.operands, "\n") + "\n"}
 		}
 	case "tree":
-		o = split(args, "-L -I -P -o")
+		o = parseOptions(args, "-L -I -P -o")
 		names = o.values("-P")
 	case "du":
-		o = split(args, "-d -B -t --max-depth --exclude")
+		o = parseOptions(args, "-d -B -t --max-depth --exclude")
 		recursive = !o.has("-s --summarize")
 	default:
-		o = split(args, "-e -t -d -E -x -X --extension --type --max-depth --exclude")
-		pattern, _ := o.program("")
+		o = parseOptions(args, "-e -t -d -E -x -X --extension --type --max-depth --exclude")
+		pattern, _ := o.takeScript("")
 		recursive = MatchesAll(pattern) && !o.has("-x -X")
 		for _, extension := range o.values("-e --extension") {
 			names = append(names, "*."+extension)
 		}
 		if o.has(fdExecFlags) {
-			a.act(Command{name, args})
+			a.recordMutating(Command{name, args})
 			a.listCommand(fdCommand(args))
 		}
 	}
-	if depth, ok := o.value("-L -d --max-depth"); !recursive || ok && shallow(depth) {
-		return printed(Command{name, args})
+	if depth, ok := o.value("-L -d --max-depth"); !recursive || ok && isShallow(depth) {
+		return programOutput(Command{name, args})
 	}
-	return a.walk(Listing, o.operands, names)
+	return a.walkFolders(Listing, o.operands, names)
 }
 
-func shallow(depth string) bool {
-	n, ok := number(depth)
+func isShallow(depth string) bool {
+	n, ok := parseCount(depth)
 	return ok && n <= 2
 }
 

@@ -17,8 +17,8 @@ type options struct {
 // flag is "-n" or "--lines" with its value. The "-20" of head has the name "-#".
 type flag struct{ name, value string }
 
-// split reads flags from anywhere among the arguments. valued lists those that take a value.
-func split(args []string, valued string) options {
+// parseOptions reads flags from anywhere among the arguments. valued lists those that take a value.
+func parseOptions(args []string, valued string) options {
 	var o options
 	for len(args) > 0 {
 		if args[0] == "--" {
@@ -35,8 +35,8 @@ func split(args []string, valued string) options {
 	return o
 }
 
-// leading reads flags up to the first operand, as a program that runs another does.
-func leading(args []string, valued string) options {
+// parseLeadingOptions reads flags up to the first operand, as a program that runs another does.
+func parseLeadingOptions(args []string, valued string) options {
 	var o options
 	for len(args) > 0 && isFlag(args[0]) {
 		if args[0] == "--" {
@@ -127,8 +127,8 @@ func (o options) values(names string) []string {
 	return values
 }
 
-// program returns the script given by one of the flags, or else takes the first operand for it.
-func (o *options) program(names string) (script string, ok bool) {
+// takeScript returns the script given by one of the flags, or else takes the first operand for it.
+func (o *options) takeScript(names string) (script string, ok bool) {
 	if values := o.values(names); len(values) > 0 {
 		return strings.Join(values, "\n"), true
 	}
@@ -139,8 +139,8 @@ func (o *options) program(names string) (script string, ok bool) {
 	return script, true
 }
 
-// number reads a count such as 20 or 4K.
-func number(s string) (int, bool) {
+// parseCount reads a count such as 20 or 4K.
+func parseCount(s string) (int, bool) {
 	unit := 1
 	if digits := strings.TrimRight(s, "kKmMGiB"); len(digits) < len(s) {
 		unit = 1 << 20

@@ -8,24 +8,24 @@ import (
 	"enforce/internal/text"
 )
 
-// other covers the programs that are not known to print files.
-func (a *analysis) other(name string, args []string, in stream) stream {
+// otherProgram covers the programs that are not known to print files.
+func (a *analysis) otherProgram(name string, args []string, in stream) stream {
 	verb := strings.Join(args[:min(len(args), 2)], " ")
 	base := path.Base(name)
 	isInterpreter := text.HasAnyPrefix(base, "python", "perl", "ruby", "node", "bun", "deno", "php")
 	switch {
 	case isInterpreter && verb == "-m json.tool":
-		return a.open(split(args[2:], "--indent").operands, in).reshaped()
+		return a.open(parseOptions(args[2:], "--indent").operands, in).reformattedBeyondFilter()
 	case len(args) > 0 && printsInformation(name, args[0], verb):
-		return printed(Command{name, args})
+		return programOutput(Command{name, args})
 	case polls(name, verb):
 		a.Waits = true
 	case isInterpreter:
 		a.interpreter(base, args, in)
-	case rewrites(base, args):
-		a.effect()
+	case rewritesFiles(base, args):
+		a.editOnSuccess()
 	}
-	return a.act(Command{name, args})
+	return a.recordMutating(Command{name, args})
 }
 
 // printsInformation reports a query to go, gh or a package manager, going by its first argument and its first two.
@@ -58,10 +58,10 @@ func polls(name, firstTwo string) bool {
 // interpreter notes an edit in place by perl or ruby, and a program whose text speaks of writing or sleeping.
 func (a *analysis) interpreter(name string, args []string, in stream) {
 	if name == "perl" || name == "ruby" {
-		o := split(args, "-e -E -I -M")
+		o := parseOptions(args, "-e -E -I -M")
 		bundled, _ := o.value("-#") // as in -0777pi
 		if o.has("-i") || strings.HasPrefix(strings.TrimLeft(bundled, "01234567alnpw"), "i") {
-			o.program("-e -E")
+			o.takeScript("-e -E")
 			a.edit(o.operands...)
 			return
 		}
@@ -75,8 +75,8 @@ func (a *analysis) interpreter(name string, args []string, in stream) {
 	a.Waits = a.Waits || mentions("sleep(")
 }
 
-// rewrites reports a formatter, generator or download, which changes files that it does not name plainly.
-func rewrites(name string, args []string) bool {
+// rewritesFiles reports a formatter, generator or download, which changes files that it does not name plainly.
+func rewritesFiles(name string, args []string) bool {
 	has := func(words string) bool {
 		return slices.ContainsFunc(args, func(arg string) bool { return text.Listed(words, arg) })
 	}

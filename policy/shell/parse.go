@@ -11,7 +11,7 @@ func (a *analysis) parse(source string) *syntax.File {
 	if !a.spend(len(source) / 64) {
 		return nil
 	}
-	r := &shallowReader{rest: source}
+	r := &depthLimitReader{rest: source}
 	file, err := syntax.NewParser().Parse(r, "")
 	if r.tooDeep {
 		a.fail("nested too deeply")
@@ -22,15 +22,15 @@ func (a *analysis) parse(source string) *syntax.File {
 	return file
 }
 
-// shallowReader ends the input once the parser, which is recursive and has no
+// depthLimitReader ends the input once the parser, which is recursive and has no
 // limit of its own, has gone too deep. It asks for a kilobyte at a time.
-type shallowReader struct {
+type depthLimitReader struct {
 	rest    string
 	begun   bool
 	tooDeep bool
 }
 
-func (r *shallowReader) Read(p []byte) (int, error) {
+func (r *depthLimitReader) Read(p []byte) (int, error) {
 	var frame [1]uintptr
 	if r.begun && r.rest != "" && runtime.Callers(maxFrames, frame[:]) > 0 {
 		r.tooDeep = true

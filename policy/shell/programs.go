@@ -54,12 +54,12 @@ func (a *analysis) run(words []string, in stream) stream {
 	outer := a.runBy
 	a.runBy = a.record(Command{name, args})
 	defer func() { a.runBy = outer }()
-	return a.deeper(func() stream { return a.program(name, args, in) })
+	return a.nested(func() stream { return a.program(name, args, in) })
 }
 
 func (a *analysis) program(name string, args []string, in stream) stream {
 	if len(args) == 1 && (args[0] == "--version" || args[0] == "--help") {
-		return printed(Command{name, args})
+		return programOutput(Command{name, args})
 	}
 	switch name {
 	case "cd", "pushd", "popd", "dirs":
@@ -68,7 +68,7 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 	case "pwd":
 		return stream{text: a.value("PWD") + "\n"}
 	case "realpath", "readlink":
-		o := split(args, "")
+		o := parseOptions(args, "")
 		printsAbsolute := (name == "realpath" || o.has("-f -e")) && !o.has("--relative-to")
 		if printsAbsolute && len(o.operands) == 1 && len(o.flags) <= 1 {
 			return stream{text: cmp.Or(a.path(o.operands[0]), unknown) + "\n"}
@@ -82,7 +82,7 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 		a.Waits = true
 		return stream{}
 	case "eval":
-		return a.source(strings.Join(args, " "), in)
+		return a.script(strings.Join(args, " "), in)
 	case "trap":
 		a.listTrap(args)
 	case "xargs":
@@ -116,17 +116,17 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 			return a.run(words, in)
 		}
 		if len(args) > 0 && text.Listed("shield log check status", args[0]) {
-			return printed(Command{name, args})
+			return programOutput(Command{name, args})
 		}
 	}
 	switch {
 	case text.Listed(inspectors, name):
 		if text.Listed("seq ps lsof printenv set file stat df wc", name) { // these can print a lot
-			return printed(Command{name, args})
+			return programOutput(Command{name, args})
 		}
-		return in.opaque()
+		return in.withoutContent()
 	case text.Listed(copiers, name), text.Listed(converters, name):
-		return a.copy(name, args, in)
+		return a.copier(name, args, in)
 	case text.Listed(searches, name):
 		return a.grep(name, args, in)
 	case text.Listed(wrappers, name):
@@ -140,5 +140,5 @@ func (a *analysis) program(name string, args []string, in stream) stream {
 	case text.Listed(editors, name):
 		return a.editor(name, args)
 	}
-	return a.other(name, args, in)
+	return a.otherProgram(name, args, in)
 }

@@ -17,14 +17,14 @@ func WhyNotReadOnly(command string) string {
 	if len(command) > MaxLength {
 		return "a command this long"
 	}
-	return newDoubter().doubtScript(command)
+	return newBareAnalysis().vetScript(command)
 }
 
-// newDoubter returns an analysis that knows nothing of the disk and lists no commands.
-func newDoubter() *analysis { return &analysis{ctx: Context{Home: "~"}} }
+// newBareAnalysis returns an analysis that knows nothing of the disk and lists no commands.
+func newBareAnalysis() *analysis { return &analysis{ctx: Context{Home: "~"}} }
 
-// doubtScript and the other functions that are named like it return the reason for [WhyNotReadOnly], or "".
-func (a *analysis) doubtScript(source string) (doubt string) {
+// vetScript and the other functions that are named like it return the reason for [WhyNotReadOnly], or "".
+func (a *analysis) vetScript(source string) (reason string) {
 	file := a.parse(source)
 	if file == nil {
 		return "a command that does not parse"
@@ -35,37 +35,37 @@ func (a *analysis) doubtScript(source string) (doubt string) {
 			depth--
 			return true
 		}
-		if doubt != "" {
+		if reason != "" {
 			return false
 		}
-		doubt = a.doubtNode(node)
+		reason = a.vetNode(node)
 		if depth > maxDepth || !a.spend(1) {
-			doubt = "a command this involved"
+			reason = "a command this involved"
 		}
 		depth++
 		return true
 	})
-	return doubt
+	return reason
 }
 
-func (a *analysis) doubtNode(node syntax.Node) string {
+func (a *analysis) vetNode(node syntax.Node) string {
 	switch n := node.(type) {
 	case *syntax.Redirect:
-		return a.doubtRedirect(n)
+		return a.vetRedirect(n)
 	case *syntax.CallExpr:
-		if doubt := a.doubtAssigns(n.Assigns, len(n.Args) > 0); doubt != "" || len(n.Args) == 0 {
-			return doubt
+		if reason := a.vetAssigns(n.Assigns, len(n.Args) > 0); reason != "" || len(n.Args) == 0 {
+			return reason
 		}
 		// In a loop or a branch, a variable need not hold what it was last given.
-		if name := newDoubter().literal(n.Args[0]); !Known(name) {
+		if name := newBareAnalysis().literal(n.Args[0]); !Known(name) {
 			return "a program that is named by a variable"
 		}
-		return a.doubtWords(a.fields(nil, n.Args, false))
+		return a.vetCommand(a.expandWords(nil, n.Args, false))
 	case *syntax.DeclClause:
-		return a.doubtAssigns(n.Args, n.Variant.Value != "local")
+		return a.vetAssigns(n.Args, n.Variant.Value != "local")
 	case *syntax.WordIter:
 		a.bind(n.Name.Value, unknown)
-		return doubtVariable(n.Name.Value, unknown, false)
+		return vetVariable(n.Name.Value, unknown, false)
 	case *syntax.FuncDecl:
 		return "a shell function"
 	case *syntax.CoprocClause:
@@ -74,16 +74,16 @@ func (a *analysis) doubtNode(node syntax.Node) string {
 	return ""
 }
 
-func (a *analysis) doubtRedirect(r *syntax.Redirect) string {
+func (a *analysis) vetRedirect(r *syntax.Redirect) string {
 	switch r.Op {
 	case syntax.RdrIn, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 		return ""
 	default:
 	}
-	target := newDoubter().literal(r.Word)
-	_, isNumber := number(target)
+	target := newBareAnalysis().literal(r.Word)
+	_, isNumber := parseCount(target)
 	isDescriptor := r.Op == syntax.DplOut && (isNumber || target == "-")
-	if isDescriptor || isSink(target) {
+	if isDescriptor || isStreamOrNull(target) {
 		return ""
 	}
 	if !Known(target) {
@@ -92,25 +92,25 @@ func (a *analysis) doubtRedirect(r *syntax.Redirect) string {
 	return "the redirection to " + target
 }
 
-func isSink(file string) bool {
+func isStreamOrNull(file string) bool {
 	return text.Listed("/dev/null /dev/stdout /dev/stderr /dev/fd/1 /dev/fd/2", file)
 }
 
-func (a *analysis) doubtAssigns(assigns []*syntax.Assign, exported bool) string {
+func (a *analysis) vetAssigns(assigns []*syntax.Assign, exported bool) string {
 	for _, as := range assigns {
 		if as.Name == nil {
 			continue
 		}
-		if doubt := doubtVariable(as.Name.Value, a.literal(as.Value), exported); doubt != "" {
-			return doubt
+		if reason := vetVariable(as.Name.Value, a.literal(as.Value), exported); reason != "" {
+			return reason
 		}
 	}
 	a.assign(assigns)
 	return ""
 }
 
-// doubtVariable refuses a variable through which a program could be made to run another.
-func doubtVariable(name, value string, exported bool) string {
+// vetVariable refuses a variable through which a program could be made to run another.
+func vetVariable(name, value string, exported bool) string {
 	switch {
 	case strings.HasSuffix(name, "PAGER") && (value == "" || value == "cat"),
 		strings.HasPrefix(name, "LC_"),
@@ -124,8 +124,8 @@ func doubtVariable(name, value string, exported bool) string {
 	return ""
 }
 
-// doubtWords judges one simple command, and those that it would run.
-func (a *analysis) doubtWords(words []string) string {
+// vetCommand judges one simple command, and those that it would run.
+func (a *analysis) vetCommand(words []string) string {
 	if len(words) == 0 {
 		return ""
 	}
@@ -138,49 +138,49 @@ func (a *analysis) doubtWords(words []string) string {
 	case asksForHelp(name, args):
 		return ""
 	case text.Listed("env nice time timeout gtimeout stdbuf command builtin exec busybox setsid unbuffer", name):
-		return a.doubtWrapper(name, args)
+		return a.vetWrapper(name, args)
 	case name == "rtk":
-		words := leading(args, "").operands
+		words := parseLeadingOptions(args, "").operands
 		if len(words) == 0 {
 			return ""
 		}
-		return a.doubtWords(rtkCommand(words[0], words[1:]))
+		return a.vetCommand(rtkCommand(words[0], words[1:]))
 	case text.Listed(shells, name):
-		o := leading(args, shellValued)
+		o := parseLeadingOptions(args, shellValued)
 		if o.has("-n") && !o.has("-i") {
 			return ""
 		}
 		if o.has("-c") && len(o.operands) > 0 && !o.has("--rcfile --init-file") {
-			return a.doubtScript(o.operands[0])
+			return a.vetScript(o.operands[0])
 		}
 	case name == "xargs":
-		o := leading(args, xargsValued)
+		o := parseLeadingOptions(args, xargsValued)
 		if placeholder, _ := o.value("-I -J"); placeholder != "" {
-			return a.doubtWords(a.fill(o.operands, placeholder, unknown))
+			return a.vetCommand(a.replacePlaceholder(o.operands, placeholder, unknown))
 		}
 		if len(o.operands) == 0 {
 			return ""
 		}
-		return a.doubtWords(slices.Concat(o.operands, []string{unknown, unknown}))
+		return a.vetCommand(slices.Concat(o.operands, []string{unknown, unknown}))
 	case name == "find":
-		return a.doubtFind(args)
+		return a.vetFind(args)
 	case name == "fd" || name == "fdfind":
 		if i := slices.IndexFunc(args, isFdExecFlag); i >= 0 && !slices.Contains(args, ";") {
-			return a.doubtWords(slices.Concat(args[i+1:], []string{unknown, unknown}))
+			return a.vetCommand(slices.Concat(args[i+1:], []string{unknown, unknown}))
 		}
-		if !split(args, "-e -t -d -E").mayHave(fdExecFlags) {
+		if !parseOptions(args, "-e -t -d -E").mayHave(fdExecFlags) {
 			return ""
 		}
 	case name == "enforce" && shielded(args) != nil:
-		return a.doubtWords(shielded(args))
-	case onlyLooks(name, args):
+		return a.vetCommand(shielded(args))
+	case isReadOnly(name, args):
 		return ""
 	}
-	return mention(name, args)
+	return quoteCommand(name, args)
 }
 
-// mention quotes enough of a command to show what is wrong with it.
-func mention(name string, args []string) string {
+// quoteCommand quotes enough of a command to show what is wrong with it.
+func quoteCommand(name string, args []string) string {
 	line := name
 	for _, arg := range args[:min(len(args), 8)] {
 		if strings.Contains(arg, " ") { // so that a secret of several words is redacted whole
@@ -196,35 +196,36 @@ func mention(name string, args []string) string {
 	}, line) + "`"
 }
 
-func (a *analysis) doubtWrapper(name string, args []string) string {
+func (a *analysis) vetWrapper(name string, args []string) string {
 	o, assigns, words := unwrap(name, args)
 	if name == "env" && o.mayHave("-S --split-string") || name == "time" && o.mayHave("-o --output") {
-		return mention(name, args)
+		return quoteCommand(name, args)
 	}
 	for _, assign := range assigns {
 		variable, value, _ := strings.Cut(assign, "=")
-		if doubt := doubtVariable(variable, value, true); doubt != "" {
-			return doubt
+		if reason := vetVariable(variable, value, true); reason != "" {
+			return reason
 		}
 	}
-	return a.doubtWords(words)
+	return a.vetCommand(words)
 }
 
-func (a *analysis) doubtFind(args []string) string {
+func (a *analysis) vetFind(args []string) string {
 	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
+		arg := args[i]
+		switch {
 		case text.Listed("-name -iname -path -ipath -regex -iregex -printf", arg):
 			i++
 		case text.Listed("-delete -fls -fprint -fprint0 -fprintf", arg):
 			return "`find " + arg + "`"
 		case text.Listed("-exec -execdir -ok -okdir", arg):
 			end := execEnd(args, i)
-			words := a.fill(args[i+1:end], "{}", unknown)
+			words := a.replacePlaceholder(args[i+1:end], "{}", unknown)
 			if end < len(args) && args[end] == "+" {
 				words = append(words, unknown)
 			}
-			if doubt := a.doubtWords(words); doubt != "" {
-				return doubt
+			if reason := a.vetCommand(words); reason != "" {
+				return reason
 			}
 			i = end
 		}

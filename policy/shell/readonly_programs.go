@@ -7,8 +7,9 @@ import (
 	"enforce/internal/text"
 )
 
-// lookers change nothing, whatever their arguments.
-const lookers = "cat nl more tac pr expand unexpand rev tr fold fmt col column paste base32 od hexdump hd strings zcat gzcat bzcat xzcat " +
+// readOnlyPrograms change nothing, whatever their arguments.
+const readOnlyPrograms = "cat nl more tac pr expand unexpand rev tr fold fmt col column paste base32 od hexdump hd " +
+	"strings zcat gzcat bzcat xzcat " +
 	"head tail cut join comm diff cmp wc grep egrep fgrep rgrep zgrep jq gojq " +
 	"ls eza exa lsd tokei du df stat basename dirname realpath readlink " +
 	"test [ true false : echo seq expr sleep wait cd pushd popd dirs pwd set shopt unset shift exit return break continue read " +
@@ -16,9 +17,9 @@ const lookers = "cat nl more tac pr expand unexpand rev tr fold fmt col column p
 	"md5 md5sum sha1sum sha256sum sha512sum shasum cksum nm readelf objdump otool zipinfo numfmt tsort shellcheck " +
 	"bc cal top lscpu lsblk lsb_release getent ldd dig nslookup zstdcat"
 
-// onlyLooks reports whether a program that runs no other is known to change nothing with these arguments.
-func onlyLooks(name string, args []string) bool {
-	without := func(flags, valued string) bool { return !split(args, valued).mayHave(flags) }
+// isReadOnly reports whether a program that runs no other is known to change nothing with these arguments.
+func isReadOnly(name string, args []string) bool {
+	without := func(flags, valued string) bool { return !parseOptions(args, valued).mayHave(flags) }
 	switch name {
 	case "sort":
 		return without("-o --output --compress-program", "-k -t -S -T")
@@ -27,14 +28,14 @@ func onlyLooks(name string, args []string) bool {
 	case "tree":
 		return without("-o -R", "-L -I -P")
 	case "rg":
-		return !split(args, rgValued).has("--pre --hostname-bin")
+		return !parseOptions(args, rgValued).has("--pre --hostname-bin")
 	case "ag", "ack", "bat", "batcat":
 		return without("--pager", "") && (len(args) == 0 || args[0] != "cache")
 	case "less":
 		hasCommand := slices.ContainsFunc(args, startsWithPlus)
 		return without("-o -O --log-file --LOG-FILE", "") && !hasCommand
 	case "man":
-		return split(args, "").only("-k -f -w -a")
+		return parseOptions(args, "").only("-k -f -w -a")
 	case "file":
 		return without("-C --compile", "")
 	case "printf":
@@ -42,27 +43,27 @@ func onlyLooks(name string, args []string) bool {
 	case "yq":
 		return without("-i -s --inplace --in-place --split-exp", "-o -p -I")
 	case "date":
-		o := split(args, "-d -r -f -v -I --date")
+		o := parseOptions(args, "-d -r -f -v -I --date")
 		givesDate := slices.ContainsFunc(o.operands, func(arg string) bool { return !startsWithPlus(arg) })
 		return !o.mayHave("-s --set") && (o.has("-j") || !givesDate)
 	case "ss":
 		return without("-K -D --kill --diag", "")
 	case "journalctl":
 		const valued = "-u -n -p -o -t -g --unit --lines --since --until --output --grep"
-		return split(args, valued).only(valued + " -b -e -x -r -k -f --user --no-pager")
+		return parseOptions(args, valued).only(valued + " -b -e -x -r -k -f --user --no-pager")
 	case "cloc", "scc":
-		return split(args, "").only("--by-file --exclude-dir --include-lang --vcs --quiet --json")
+		return parseOptions(args, "").only("--by-file --exclude-dir --include-lang --vcs --quiet --json")
 	case "wget":
-		o := split(args, "-O")
+		o := parseOptions(args, "-O")
 		return o.has("-O") && o.only("-O -q -S") && o.all("-O", isStdout)
 	case "hostname":
-		return len(split(args, "").operands) == 0 && without("-F --file", "")
+		return len(parseOptions(args, "").operands) == 0 && without("-F --file", "")
 	case "uniq":
-		return atMostOneFile(split(args, "-f -s -w").operands)
+		return atMostOneFile(parseOptions(args, "-f -s -w").operands)
 	case "xxd":
-		return atMostOneFile(split(args, "-l -s -c -g").operands)
+		return atMostOneFile(parseOptions(args, "-l -s -c -g").operands)
 	case "tee":
-		return !slices.ContainsFunc(split(args, "").operands, func(file string) bool { return !isSink(file) })
+		return !slices.ContainsFunc(parseOptions(args, "").operands, func(file string) bool { return !isStreamOrNull(file) })
 	case "sed":
 		return sedOnlyPrints(args)
 	case "awk", "mawk", "nawk":
@@ -71,26 +72,26 @@ func onlyLooks(name string, args []string) bool {
 		if len(args) > 0 && !isFlag(args[0]) {
 			args = append([]string{"-" + args[0]}, args[1:]...)
 		}
-		o := split(args, "-f --file")
+		o := parseOptions(args, "-f --file")
 		extracts := o.has("-x") && !o.has("-O --to-stdout")
 		return !extracts && o.has("-t -O --list --to-stdout") && o.only("-t -x -O -f -v -z -j -J --list --to-stdout --file --verbose --gzip")
 	case "unzip":
-		o := leading(args, "")
+		o := parseLeadingOptions(args, "")
 		return o.has("-l -p -v -Z") && o.only("-l -p -v -q -Z -#")
 	case "gzip", "gunzip":
-		return split(args, "-S").has("-c -l -t --stdout --list")
+		return parseOptions(args, "-S").has("-c -l -t --stdout --list")
 	case "gofmt":
-		return split(args, "-r").only("-l -d -e -s -r")
+		return parseOptions(args, "-r").only("-l -d -e -s -r")
 	case "curl":
 		return curlOnlyGets(args)
 	case "git":
-		return gitOnlyLooks(args)
+		return gitIsReadOnly(args)
 	case "gh":
-		return ghOnlyLooks(args)
+		return ghIsReadOnly(args)
 	case "enforce":
-		return enforceOnlyLooks(args)
+		return enforceIsReadOnly(args)
 	}
-	return text.Listed(lookers, name) || toolOnlyLooks(name, args)
+	return text.Listed(readOnlyPrograms, name) || toolIsReadOnly(name, args)
 }
 
 func startsWithPlus(arg string) bool { return strings.HasPrefix(arg, "+") }
@@ -103,27 +104,27 @@ func atMostOneFile(operands []string) bool {
 func curlOnlyGets(args []string) bool {
 	const valued = "-H -A -D -m -o -u -w -X --dump-header --user --header --user-agent " +
 		"--max-time --connect-timeout --output --write-out --request --retry"
-	o := split(args, valued)
+	o := parseOptions(args, valued)
 	return o.only(valued+" -s -S -L -f -i -I -k -v -g --silent --show-error --location --fail --include --head --compressed") &&
 		o.all("-o -D --output --dump-header", isStdout) &&
 		o.all("-w --write-out", func(format string) bool { return !strings.Contains(format, "%output") }) &&
-		o.all("-X --request", isQuery)
+		o.all("-X --request", isReadOnlyMethod)
 }
 
-func isStdout(file string) bool { return file == "-" || isSink(file) }
+func isStdout(file string) bool { return file == "-" || isStreamOrNull(file) }
 
-func isQuery(method string) bool { return text.Listed("GET HEAD", strings.ToUpper(method)) }
+func isReadOnlyMethod(method string) bool { return text.Listed("GET HEAD", strings.ToUpper(method)) }
 
-func ghOnlyLooks(args []string) bool {
-	o := split(args, "-R -X -f -F -H -q -t --repo --method --field --raw-field --header --jq --template --input")
+func ghIsReadOnly(args []string) bool {
+	o := parseOptions(args, "-R -X -f -F -H -q -t --repo --method --field --raw-field --header --jq --template --input")
 	switch {
 	case len(o.operands) == 0:
 		return false
 	case o.operands[0] != "api":
-		words := leading(args, "-R --repo").operands
-		return asks(args, "-R --repo", "", "search status version help") ||
-			asks(args, "-R --repo", "", "pr issue run repo release workflow gist label auth project cache") &&
-				asks(words[1:], "-R --repo", "", "view list diff status checks watch")
+		words := parseLeadingOptions(args, "-R --repo").operands
+		return isQueryAmong(args, "-R --repo", "", "search status version help") ||
+			isQueryAmong(args, "-R --repo", "", "pr issue run repo release workflow gist label auth project cache") &&
+				isQueryAmong(words[1:], "-R --repo", "", "view list diff status checks watch")
 	case slices.Contains(o.operands, "graphql"):
 		return !o.has("--input") && o.all("-f -F --field --raw-field", func(field string) bool {
 			query, ok := strings.CutPrefix(field, "query=")
@@ -131,7 +132,7 @@ func ghOnlyLooks(args []string) bool {
 		})
 	}
 	// A field makes it a POST, unless the method is given.
-	return o.all("-X --method", isQuery) && (o.has("-X --method") || !o.has("-f -F --field --raw-field --input"))
+	return o.all("-X --method", isReadOnlyMethod) && (o.has("-X --method") || !o.has("-f -F --field --raw-field --input"))
 }
 
 func isHarmlessGitSetting(setting string) bool {
@@ -139,18 +140,18 @@ func isHarmlessGitSetting(setting string) bool {
 		text.Listed("core.pager=cat core.pager=", setting)
 }
 
-func gitOnlyLooks(args []string) bool {
+func gitIsReadOnly(args []string) bool {
 	if slices.Equal(args, []string{"--exec-path"}) {
 		return true
 	}
-	global := leading(args, gitValued)
+	global := parseLeadingOptions(args, gitValued)
 	hasHarmlessFlags := global.only(gitValued+" -P --no-pager --no-optional-locks --literal-pathspecs") &&
 		global.all("-c", isHarmlessGitSetting)
 	if len(global.operands) == 0 || !hasHarmlessFlags {
 		return false
 	}
 	verb := global.operands[0]
-	o := split(global.operands[1:], "-n -e -S -G -L --format --sort --grep --author --points-at --file")
+	o := parseOptions(global.operands[1:], "-n -e -S -G -L --format --sort --grep --author --points-at --file")
 	sub := ""
 	if len(o.operands) > 0 {
 		sub = o.operands[0]
@@ -183,7 +184,7 @@ func gitOnlyLooks(args []string) bool {
 	case "hash-object":
 		return !o.has("-w")
 	case "clean":
-		o = split(global.operands[1:], "")
+		o = parseOptions(global.operands[1:], "")
 		return o.has("-n --dry-run") && o.only("-n --dry-run -d -f -x -X")
 	case "fsck":
 		return !o.mayHave("--lost-found")
@@ -192,7 +193,7 @@ func gitOnlyLooks(args []string) bool {
 	case "apply":
 		return o.has("--check --stat --numstat") && o.only("--check --stat --numstat -v -R")
 	}
-	return text.Listed(gitLooks+" log show diff blame annotate grep cat-file rev-parse diff-tree diff-index diff-files range-diff "+
+	return text.Listed(gitQueries+" log show diff blame annotate grep cat-file rev-parse diff-tree diff-index diff-files range-diff "+
 		"cherry patch-id whatchanged show-branch ls-remote count-objects check-attr check-ref-format "+
 		"verify-commit verify-tag var version help", verb)
 }

@@ -8,8 +8,8 @@ import (
 
 // sedOnlyPrints reports whether sed neither edits in place nor has a script that writes or runs anything.
 func sedOnlyPrints(args []string) bool {
-	o := split(args, "-e -l --expression")
-	script, _ := o.program("-e --expression")
+	o := parseOptions(args, "-e -l --expression")
+	script, _ := o.takeScript("-e --expression")
 	if !o.only("-n -e -E -r -s -u -z -l --expression --quiet --silent --regexp-extended --separate --null-data --posix") {
 		return false
 	}
@@ -73,9 +73,9 @@ func afterDelimiter(s string, delimiter byte, isPattern bool) string {
 
 // awkOnlyPrints reports whether awk's program has no redirection, pipe or call of system.
 func awkOnlyPrints(args []string) bool {
-	o := leading(args, "-F -v")
-	program, _ := o.program("")
-	if !o.only("-F -v") || text.HasAnyPrefix(program, unknown, refOpen) || len(split(o.operands, "").flags) > 0 {
+	o := parseLeadingOptions(args, "-F -v")
+	program, _ := o.takeScript("")
+	if !o.only("-F -v") || text.HasAnyPrefix(program, unknown, refOpen) || len(parseOptions(o.operands, "").flags) > 0 {
 		return false
 	}
 	var (

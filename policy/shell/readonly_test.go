@@ -7,7 +7,7 @@ import (
 	"enforce/policy/shell"
 )
 
-const looking = `
+const readOnlyCommands = `
 git log --oneline -20 && git --no-pager diff HEAD~1 -- src | head -50; git -C web status --short 2>&1
 git branch -avv; git branch --contains HEAD; git tag -l 'v*'; git stash list; git remote -v; git config user.name; git worktree list
 git log --output-indicator-new=x -p; git grep -o tax; git -c color.ui=never show; GIT_PAGER=cat git reflog -5; git clean -nd
@@ -34,7 +34,7 @@ tar -xOf a.tgz b; wget -qO- localhost; curl -s -D - -u a:b localhost; ss -ltnp; 
 # rm a
 `
 
-const changing = `
+const refusedCommands = `
 rm a
 make test
 ./ls
@@ -187,9 +187,9 @@ ls 'a
 `
 
 func TestWhyNotReadOnly(t *testing.T) {
-	for command := range strings.Lines(looking) {
-		if doubt := shell.WhyNotReadOnly(command); doubt != "" {
-			t.Errorf("%s is refused for %s", command, doubt)
+	for command := range strings.Lines(readOnlyCommands) {
+		if reason := shell.WhyNotReadOnly(command); reason != "" {
+			t.Errorf("%s is refused for %s", command, reason)
 		}
 	}
 	hard := []string{
@@ -198,7 +198,7 @@ func TestWhyNotReadOnly(t *testing.T) {
 		strings.Repeat("(", 50_000),
 		strings.Repeat("env ", 4000) + "rm a",
 	}
-	for _, command := range append(strings.Split(strings.TrimSpace(changing), "\n"), hard...) {
+	for _, command := range append(strings.Split(strings.TrimSpace(refusedCommands), "\n"), hard...) {
 		if shell.WhyNotReadOnly(command) == "" {
 			t.Errorf("%.100s is taken for read-only", command)
 		}
@@ -207,7 +207,7 @@ func TestWhyNotReadOnly(t *testing.T) {
 
 // A panic would let the call pass.
 func FuzzWhyNotReadOnly(f *testing.F) {
-	for command := range strings.Lines(looking + changing) {
+	for command := range strings.Lines(readOnlyCommands + refusedCommands) {
 		f.Add(command)
 	}
 	f.Fuzz(func(t *testing.T, command string) {

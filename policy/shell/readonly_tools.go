@@ -7,8 +7,8 @@ import (
 	"enforce/internal/text"
 )
 
-// toolOnlyLooks covers the queries of compilers, package managers, container tools and the like.
-func toolOnlyLooks(name string, args []string) bool {
+// toolIsReadOnly covers the queries of compilers, package managers, container tools and the like.
+func toolIsReadOnly(name string, args []string) bool {
 	if len(args) == 0 {
 		return false
 	}
@@ -22,45 +22,46 @@ func toolOnlyLooks(name string, args []string) bool {
 		isQuery := text.Listed("version env list doc help vet", verb) || verb == "mod" && text.Listed("graph why", next)
 		return isQuery && !slices.ContainsFunc(args, func(arg string) bool { return goFlagHasEffect(verb, arg) })
 	case "npm", "pnpm":
-		return asks(args, "--prefix -C --dir --filter --workspace", "-g -r --recursive",
+		return isQueryAmong(args, "--prefix -C --dir --filter --workspace", "-g -r --recursive",
 			"ls list view info show why explain outdated root prefix search help whoami audit. run. config/get config/list pkg/get") &&
-			!split(args, "").has("--fix")
+			!parseOptions(args, "").has("--fix")
 	case "yarn":
-		return asks(args, "--cwd", "", "list info why")
+		return isQueryAmong(args, "--cwd", "", "list info why")
 	case "pip", "pip3":
-		return asks(args, "", "", "list show freeze check") && !split(args, "").mayHave("--log")
+		return isQueryAmong(args, "", "", "list show freeze check") && !parseOptions(args, "").mayHave("--log")
 	case "uv":
-		return asks(args, "", "", "pip/list pip/show pip/freeze pip/tree python/list")
+		return isQueryAmong(args, "", "", "pip/list pip/show pip/freeze pip/tree python/list")
 	case "cargo": // without these flags it may write the lockfile
-		return text.Listed("version search", verb) || text.Listed("tree metadata", verb) && split(args, "").has("--locked --frozen --no-deps")
+		keepsLockfile := parseOptions(args, "").has("--locked --frozen --no-deps")
+		return text.Listed("version search", verb) || text.Listed("tree metadata", verb) && keepsLockfile
 	case "python", "python3":
 		if verb == "-m" && next == "json.tool" {
-			return atMostOneFile(split(args[2:], "--indent").operands)
+			return atMostOneFile(parseOptions(args[2:], "--indent").operands)
 		}
-		return verb == "-m" && next == "pip" && toolOnlyLooks(next, args[2:])
+		return verb == "-m" && next == "pip" && toolIsReadOnly(next, args[2:])
 	case "brew", "apt", "apt-cache", "poetry", "composer", "gem":
-		return asks(args, "", "", "list info show search policy")
+		return isQueryAmong(args, "", "", "list info show search policy")
 	case "dpkg":
-		return split(args, "").has("-l -L -s -S") && split(args, "").only("-l -L -s -S")
+		return parseOptions(args, "").has("-l -L -s -S") && parseOptions(args, "").only("-l -L -s -S")
 	case "systemctl":
-		return asks(args, "", "--user --no-pager", "status show cat is-active is-enabled list-units list-timers")
+		return isQueryAmong(args, "", "--user --no-pager", "status show cat is-active is-enabled list-units list-timers")
 	case "docker", "podman":
 		if verb == "compose" {
-			return toolOnlyLooks("docker-compose", args[1:])
+			return toolIsReadOnly("docker-compose", args[1:])
 		}
-		return asks(args, "--context", "", "ps images logs inspect version info stats history top port "+
+		return isQueryAmong(args, "--context", "", "ps images logs inspect version info stats history top port "+
 			"container/ls container/logs container/inspect "+
 			"image/ls image/inspect image/history network/ls network/inspect volume/ls volume/inspect")
 	case "docker-compose":
-		return asks(args, "-f -p --file --project-name --profile --env-file", "", "ps ls logs images top version config") &&
-			!split(args, "").has("-o --output")
+		return isQueryAmong(args, "-f -p --file --project-name --profile --env-file", "", "ps ls logs images top version config") &&
+			!parseOptions(args, "").has("-o --output")
 	case "kubectl":
-		return asks(args, "-n --namespace --context --kubeconfig", "", "get describe logs explain version top api-resources "+
+		return isQueryAmong(args, "-n --namespace --context --kubeconfig", "", "get describe logs explain version top api-resources "+
 			"config/current-context config/get-contexts rollout/status rollout/history auth/can-i")
 	case "helm":
-		return asks(args, "-n --namespace", "", "list ls status history get show version")
+		return isQueryAmong(args, "-n --namespace", "", "list ls status history get show version")
 	case "terraform", "tofu":
-		return asks(args, "", "", "version show output state/list state/show workspace/list workspace/show")
+		return isQueryAmong(args, "", "", "version show output state/list state/show workspace/list workspace/show")
 	}
 	return false
 }
@@ -80,16 +81,16 @@ func goFlagHasEffect(verb, arg string) bool {
 	return text.Listed("w toolexec vettool fix http", name)
 }
 
-// asks reports whether the arguments, after any of the given flags, begin with one of the queries.
+// isQueryAmong reports whether the arguments, after any of the given flags, begin with one of the queries.
 // "config/get" is a verb and the next; "audit." is a verb that no other word follows.
-func asks(args []string, valued, switches, queries string) bool {
-	o := leading(args, valued)
+func isQueryAmong(args []string, valued, switches, queries string) bool {
+	o := parseLeadingOptions(args, valued)
 	if len(o.operands) == 0 || !o.only(valued+" "+switches) || strings.ContainsAny(o.operands[0], "/.") {
 		return false
 	}
 	verb, rest := o.operands[0], o.operands[1:]
 	matchesTwo := len(rest) > 0 && text.Listed(queries, verb+"/"+rest[0])
-	matchesAlone := len(split(rest, "").operands) == 0 && text.Listed(queries, verb+".")
+	matchesAlone := len(parseOptions(rest, "").operands) == 0 && text.Listed(queries, verb+".")
 	return text.Listed(queries, verb) || matchesTwo || matchesAlone
 }
 

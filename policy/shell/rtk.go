@@ -11,9 +11,9 @@ import (
 func rtkCommand(verb string, args []string) []string {
 	switch verb {
 	case "proxy":
-		return leading(args, "").operands
+		return parseLeadingOptions(args, "").operands
 	case "run", "err", "test", "summary":
-		o := leading(args, "-c --command")
+		o := parseLeadingOptions(args, "-c --command")
 		if command, ok := o.value("-c --command"); ok {
 			return shellWords(command)
 		}
@@ -30,27 +30,27 @@ func rtkCommand(verb string, args []string) []string {
 }
 
 func (a *analysis) rtk(args []string, in stream) stream {
-	words := leading(args, "").operands
+	words := parseLeadingOptions(args, "").operands
 	if len(words) == 0 {
-		return in.opaque()
+		return in.withoutContent()
 	}
 	verb, args := words[0], words[1:]
 	switch verb {
 	case "read":
 		return a.rtkRead(args, in)
 	case "json":
-		o := split(args, "-d --depth")
+		o := parseOptions(args, "-d --depth")
 		out := a.open(o.operands, in)
 		if o.has("--keys-only") {
 			out = out.keysOnly(&JSONKeys{Nested: true})
 		}
 		return out.excerpted()
 	case "log":
-		return a.open(split(args, "").operands, in).excerpted()
+		return a.open(parseOptions(args, "").operands, in).excerpted()
 	case "pipe":
 		return in.excerpted()
 	case "smart": // two lines that say what kind of file it is
-		return in.opaque()
+		return in.withoutContent()
 	case "grep", "rg":
 		return a.rtkSearch(args, in)
 	}
@@ -62,13 +62,13 @@ func (a *analysis) rtk(args []string, in stream) stream {
 }
 
 func (a *analysis) rtkRead(args []string, in stream) stream {
-	o := split(args, "-l -m --level --max-lines --tail-lines")
+	o := parseOptions(args, "-l -m --level --max-lines --tail-lines")
 	out := a.open(o.operands, in)
 	if o.has("-n --line-numbers") {
-		out = out.through(prefixStep("1 "))
+		out = out.withFilterStep(prefixStep("1 "))
 	}
 	amount, _ := o.value("-m --max-lines --tail-lines")
-	count, limited := number(amount)
+	count, limited := parseCount(amount)
 	switch {
 	case limited && o.has("--tail-lines"):
 		return out.last(max(count, 1))
@@ -80,8 +80,8 @@ func (a *analysis) rtkRead(args []string, in stream) stream {
 
 // rtkSearch covers a search that shows at most 200 matches, cut short and grouped under their files' names.
 func (a *analysis) rtkSearch(args []string, in stream) stream {
-	o := split(args, grepValued+" -g -t --glob --type --max --max-len --file-type")
-	return a.search("rg", o, in).each(func(l *OutputPart) {
-		l.NoFileNames = l.Kind == Search
+	o := parseOptions(args, grepValued+" -g -t --glob --type --max --max-len --file-type")
+	return a.search("rg", o, in).changeParts(func(p *OutputPart) {
+		p.NoFileNames = p.Kind == Search
 	}).excerpted()
 }

@@ -24,7 +24,7 @@ func (a *analysis) runner(name string, args []string, in stream) stream {
 	}
 	if len(words) == 0 || !isFollowed(words) {
 		a.listOnly(func(side *analysis) { run(side) })
-		return a.other(name, args, in)
+		return a.otherProgram(name, args, in)
 	}
 	if name == "watch" {
 		a.Waits = true
@@ -44,25 +44,25 @@ func runnerCommand(name string, args []string) (o options, words []string) {
 		"--group --extra --name --config --env --filter --command"
 	switch name {
 	case "watch":
-		o = leading(args, "-n --interval")
+		o = parseLeadingOptions(args, "-n --interval")
 		if o.has("-x --exec") {
 			return o, o.operands
 		}
 		return o, shellWords(strings.Join(o.operands, " "))
 	case "flock":
-		o = leading(args, "-w -E --timeout")
+		o = parseLeadingOptions(args, "-w -E --timeout")
 		if len(o.operands) == 3 && text.Listed("-c --command", o.operands[1]) {
 			return o, shellWords(o.operands[2])
 		}
 		return o, afterFirst(o.operands)
 	case "script":
-		if command, ok := split(args, "-c --command").value("-c --command"); ok {
+		if command, ok := parseOptions(args, "-c --command").value("-c --command"); ok {
 			return o, shellWords(command)
 		}
-		return o, afterFirst(leading(args, "-t").operands) // BSD's takes the log and then the command
+		return o, afterFirst(parseLeadingOptions(args, "-t").operands) // BSD's takes the log and then the command
 	}
 
-	o = leading(args, valued)
+	o = parseLeadingOptions(args, valued)
 	verb := ""
 	if len(o.operands) > 0 {
 		verb = o.operands[0]
@@ -71,7 +71,7 @@ func runnerCommand(name string, args []string) (o options, words []string) {
 	case name == "direnv" && verb == "exec":
 		return o, afterFirst(o.operands[1:])
 	case text.Listed(runnerVerbs(name), verb):
-		after := leading(o.operands[1:], valued)
+		after := parseLeadingOptions(o.operands[1:], valued)
 		o = options{slices.Concat(o.flags, after.flags), after.operands}
 	case !text.Listed("dotenv npx bunx", name):
 		return o, nil
@@ -100,7 +100,7 @@ func afterFirst(words []string) []string { return words[min(1, len(words)):] }
 
 // parallel follows GNU parallel with one list of inputs, as xargs.
 func (a *analysis) parallel(args []string, in stream) stream {
-	o := leading(args, "-j -P -n -N -I -a --jobs --halt --colsep --joblog")
+	o := parseLeadingOptions(args, "-j -P -n -N -I -a --jobs --halt --colsep --joblog")
 	words := o.operands
 	if i := slices.Index(words, ":::"); i >= 0 {
 		in = stream{text: strings.Join(words[i+1:], "\n")}
@@ -118,5 +118,5 @@ func (a *analysis) parallel(args []string, in stream) stream {
 		placeholder, _ := o.value("-I")
 		a.listCommand(shellWords(strings.ReplaceAll(command, cmp.Or(placeholder, "{}"), unknown)))
 	}
-	return a.other("parallel", args, in)
+	return a.otherProgram("parallel", args, in)
 }

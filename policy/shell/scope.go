@@ -10,10 +10,10 @@ import (
 type scope struct {
 	dir    string // "" if unknown
 	pushed *pushedDir
-	// last is the latest assignment, and lastSure the latest that surely ran.
-	last, lastSure *binding
-	params         []string
-	silenced       bool // after "exec >file"
+	// last is the latest assignment, and lastCertain the latest that surely ran.
+	last, lastCertain *variableBinding
+	params            []string
+	silenced          bool // after "exec >file"
 
 	// runBy and place are those of the next [Invocation].
 	runBy *Invocation
@@ -30,22 +30,22 @@ type pushedDir struct {
 	below *pushedDir
 }
 
-// binding is one assignment. An array has more than one value.
-type binding struct {
+// variableBinding is one assignment. An array has more than one value.
+type variableBinding struct {
 	name   string
 	values []string
-	// older and olderSure are what the scope's last and lastSure were before it.
-	older, olderSure *binding
+	// older and olderCertain are what the scope's last and lastCertain were before it.
+	older, olderCertain *variableBinding
 	// hidden is what the name stood for until now.
-	hidden *binding
+	hidden *variableBinding
 }
 
 func (a *analysis) bind(name string, values ...string) {
 	if a.variables == nil {
-		a.variables = map[string]*binding{}
+		a.variables = map[string]*variableBinding{}
 	}
-	b := &binding{name: name, values: values, older: a.last, olderSure: a.lastSure, hidden: a.variables[name]}
-	a.last, a.lastSure = b, b
+	b := &variableBinding{name: name, values: values, older: a.last, olderCertain: a.lastCertain, hidden: a.variables[name]}
+	a.last, a.lastCertain = b, b
 	a.variables[name] = b
 }
 
@@ -60,12 +60,12 @@ func (a *analysis) subshell(f func() stream) stream {
 	return out
 }
 
-// maybe walks code that might not run. What it sets is unknown afterwards.
-func (a *analysis) maybe(f func() stream) stream {
+// conditionally walks code that might not run. What it sets is unknown afterwards.
+func (a *analysis) conditionally(f func() stream) stream {
 	before := a.scope
 	out := f()
-	for ; a.lastSure != before.lastSure; a.lastSure = a.lastSure.olderSure {
-		a.lastSure.values = []string{unknown}
+	for ; a.lastCertain != before.lastCertain; a.lastCertain = a.lastCertain.olderCertain {
+		a.lastCertain.values = []string{unknown}
 	}
 	if a.dir != before.dir {
 		a.dir = ""
@@ -120,7 +120,7 @@ func (a *analysis) assign(assigns []*syntax.Assign) {
 					a.listSubstitutions(elem.Index)
 				}
 				if elem.Value != nil {
-					values = a.fields(values, []*syntax.Word{elem.Value}, true)
+					values = a.expandWords(values, []*syntax.Word{elem.Value}, true)
 				}
 			}
 			a.bind(as.Name.Value, values...)

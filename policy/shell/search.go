@@ -25,27 +25,27 @@ func (a *analysis) grep(name string, args []string, in stream) stream {
 	if strings.HasSuffix(name, "grep") {
 		valued = grepValued
 	}
-	return a.search(name, split(args, valued), in)
+	return a.search(name, parseOptions(args, valued), in)
 }
 
 func (a *analysis) search(name string, o options, in stream) stream {
 	isGrep := strings.HasSuffix(name, "grep")
 	names := slices.DeleteFunc(o.values("--include -g --glob --iglob"), func(glob string) bool { return strings.HasPrefix(glob, "!") })
 	if o.has("--files") {
-		return a.walk(Listing, o.operands, names)
+		return a.walkFolders(Listing, o.operands, names)
 	}
-	pattern, ok := o.program("-e --regexp -f --file")
+	pattern, ok := o.takeScript("-e --regexp -f --file")
 	if !ok || o.has("-q --quiet --silent") {
-		return in.opaque()
+		return in.withoutContent()
 	}
 	if given := len(o.operands); given > 0 {
 		o.operands = withoutExcluded(o.operands, o)
 		if len(o.operands) == 0 {
-			return in.opaque()
+			return in.withoutContent()
 		}
 	}
 	onlyNames := o.has("-l -c --files-with-matches --files-without-match --count --count-matches") || isGrep && o.has("-L")
-	piped := len(o.operands) == 0 && (in.text != "" || len(in.looks) > 0)
+	piped := len(o.operands) == 0 && (in.text != "" || len(in.parts) > 0)
 	directories, _ := o.value("-d --directories")
 	recursive := !piped
 	if isGrep {
@@ -55,46 +55,46 @@ func (a *analysis) search(name string, o options, in stream) stream {
 	var out stream
 	switch {
 	case recursive && onlyNames:
-		return a.walk(Listing, o.operands, names).each(func(l *OutputPart) { l.OnlyMatching = true })
+		return a.walkFolders(Listing, o.operands, names).changeParts(func(p *OutputPart) { p.OnlyMatching = true })
 	case onlyNames:
-		return in.opaque()
+		return in.withoutContent()
 	case recursive:
-		out = a.walk(Search, o.operands, names)
+		out = a.walkFolders(Search, o.operands, names)
 	default:
 		out = a.open(o.operands, in)
 	}
 	columns, _ := o.value("-M --max-columns")
-	width, limited := number(columns)
+	width, limited := parseCount(columns)
 	dropsOnlyBlankLines := pattern == "^$" && o.has("-v")
 	whole := MatchesAll(pattern) && !o.has("-F --fixed-strings -v -m --max-count") || dropsOnlyBlankLines
 	around, _ := o.value("-A -B -C --after-context --before-context --context")
-	context, _ := number(around)
+	context, _ := parseCount(around)
 	parts := o.has("-o --only-matching")
 	nameless := o.has("-h --no-filename --heading -p -R -Z --null -0") || !isGrep && o.has("-I -L --follow")
 	selective := !isGrep && !o.has("-u --unrestricted --no-ignore --no-ignore-vcs") || o.has("--exclude --exclude-dir --exclude-from")
-	out = out.through(searchStep(name, o, pattern))
+	out = out.withFilterStep(searchStep(name, o, pattern))
 	if o.has("-n --line-number -H") || (recursive || len(o.operands) > 1) && !nameless {
-		out = out.through(prefixStep("1:"))
+		out = out.withFilterStep(prefixStep("1:"))
 	}
-	return out.each(func(l *OutputPart) {
-		l.SkipsFiles = l.SkipsFiles || l.Kind == Search && recursive && selective
+	return out.changeParts(func(p *OutputPart) {
+		p.SkipsFiles = p.SkipsFiles || p.Kind == Search && recursive && selective
 		// Walking a folder is not narrowed by the search that does it, only by a later one.
-		if !whole && (l.Kind == File || piped) {
-			l.LinesSelected = true
+		if !whole && (p.Kind == File || piped) {
+			p.LinesSelected = true
 		}
-		if l.Kind == File && context > 1000 { // which is a read from the match on
-			l.LinesSelected = false
-			l.Reformatted = true
-			l.Count = context
+		if p.Kind == File && context > 1000 { // which is a read from the match on
+			p.LinesSelected = false
+			p.Reformatted = true
+			p.Count = context
 		}
-		if l.Kind == Listing && piped {
-			l.NameGlob = "" // which of the names are left is not known
+		if p.Kind == Listing && piped {
+			p.NameGlob = "" // which of the names are left is not known
 		}
-		l.Reformatted = l.Reformatted || parts
-		l.NoFileNames = l.NoFileNames || l.Kind == Search && nameless
-		l.JSON = l.JSON || name == "rg" && o.has("--json")
+		p.Reformatted = p.Reformatted || parts
+		p.NoFileNames = p.NoFileNames || p.Kind == Search && nameless
+		p.JSON = p.JSON || name == "rg" && o.has("--json")
 		if limited {
-			l.Width = tighter(l.Width, width)
+			p.Width = smallerLimit(p.Width, width)
 		}
 	})
 }

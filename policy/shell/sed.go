@@ -18,18 +18,18 @@ func (a *analysis) sed(args []string, in stream) stream {
 		}
 		plain = append(plain, arg)
 	}
-	o := split(plain, "-e -f -l --expression --file")
-	script, _ := o.program("-e --expression -f --file")
+	o := parseOptions(plain, "-e -f -l --expression --file")
+	script, _ := o.takeScript("-e --expression -f --file")
 	if o.has("-i --in-place") {
 		a.edit(o.operands...)
 		return stream{}
 	}
-	out := a.open(o.operands, in).through(sedStep(o, script))
+	out := a.open(o.operands, in).withFilterStep(sedStep(o, script))
 	if o.has("-f --file") || !Known(script) {
 		return out.excerpted()
 	}
 	commands := strings.FieldsFunc(strings.ReplaceAll(script, " ", ""), func(r rune) bool { return r == ';' || r == '\n' })
-	if !a.spend(len(commands) * len(out.looks)) {
+	if !a.spend(len(commands) * len(out.parts)) {
 		return stream{}
 	}
 	if o.has("-n --quiet --silent") {
@@ -40,8 +40,8 @@ func (a *analysis) sed(args []string, in stream) stream {
 
 // sedPrinted returns what "sed -n" shows: the ranges that it prints.
 func sedPrinted(commands []string, in stream) stream {
-	var out sequence
-	out.add(in.opaque())
+	var out streamBuilder
+	out.add(in.withoutContent())
 	for _, command := range commands {
 		address, isPrint := strings.CutSuffix(command, "p")
 		skip, count, numeric := sedRange(address)
@@ -52,9 +52,9 @@ func sedPrinted(commands []string, in stream) stream {
 			out.add(in.lines(skip, count))
 		case command == "$=" || command == "}" || strings.HasSuffix(command, "q"):
 		case text.ContainsAny(command, "s/", "s|", "s#"):
-			return in.rewritten().picked()
+			return in.reformatted().withLinesSelected()
 		default:
-			return in.picked()
+			return in.withLinesSelected()
 		}
 	}
 	return out.stream()
@@ -68,7 +68,7 @@ func sedKept(commands []string, out stream) stream {
 		skip, count, numeric := sedRange(address)
 		switch {
 		case strings.HasPrefix(command, "s"):
-			out = out.rewritten()
+			out = out.reformatted()
 		case numeric && action == "q":
 			out = out.lines(0, skip+1)
 		case numeric && action == "!d":
@@ -78,7 +78,7 @@ func sedKept(commands []string, out stream) stream {
 		case numeric && action == "d" && skip == 0:
 			out = out.lines(count, 0)
 		case !numeric && action != "" && address != "/^$/":
-			out = out.picked()
+			out = out.withLinesSelected()
 		}
 	}
 	return out
@@ -90,9 +90,9 @@ func sedRange(address string) (skip, count int, ok bool) {
 		return 0, 0, true
 	}
 	from, to, isRange := strings.Cut(address, ",")
-	first, ok := number(from)
+	first, ok := parseCount(from)
 	skip = max(first-1, 0)
-	last, isNumber := number(strings.TrimPrefix(to, "+"))
+	last, isNumber := parseCount(strings.TrimPrefix(to, "+"))
 	switch {
 	case !isRange:
 		return skip, 1, ok

@@ -78,8 +78,8 @@ type OutputPart struct {
 	Filter *LineFilter
 	// Keys, unless nil, means that only some keys of a JSON file are shown.
 	Keys *JSONKeys
-	// scrambled means that a command has changed the lines in a way that Filter cannot follow.
-	scrambled bool
+	// beyondFilter means that a command has changed the lines in a way that Filter cannot follow.
+	beyondFilter bool
 }
 
 // JSONKeys says which keys of a JSON file a part shows.
@@ -91,10 +91,10 @@ type JSONKeys struct {
 }
 
 // IsPlainRead reports whether the part shows a file as it stands, and not what a search or a filter picks from it.
-func (l OutputPart) IsPlainRead() bool { return l.Kind == File && !l.LinesSelected }
+func (p OutputPart) IsPlainRead() bool { return p.Kind == File && !p.LinesSelected }
 
 // Ranged reports whether the part is cut to a range of lines or bytes.
-func (l OutputPart) Ranged() bool { return l.Count != 0 || l.Skip != 0 || l.Bytes != 0 }
+func (p OutputPart) Ranged() bool { return p.Count != 0 || p.Skip != 0 || p.Bytes != 0 }
 
 // Write is a file that a command line changes.
 type Write struct {
@@ -179,6 +179,6 @@ func Analyze(command string, ctx Context) (*Script, error) {
 	}
 	a.Dir = a.dir
 	a.Commands = a.invocations.result()
-	a.MainCommand, a.DisplaySuffix = core(command, file, a.dir != "")
+	a.MainCommand, a.DisplaySuffix = splitMainCommand(command, file, a.dir != "")
 	return &a.Script, nil
 }

@@ -28,11 +28,11 @@ func analyze(t *testing.T, command string) *Script {
 // shown leaves out the filters, which hold functions, and what goes with them.
 func shown(t *testing.T, command string) []OutputPart {
 	t.Helper()
-	looks := analyze(t, command).ShownFiles
-	for i := range looks {
-		looks[i].Filter, looks[i].SkipsFiles = nil, false
+	parts := analyze(t, command).ShownFiles
+	for i := range parts {
+		parts[i].Filter, parts[i].SkipsFiles = nil, false
 	}
-	return looks
+	return parts
 }
 
 func TestShown(t *testing.T) {
@@ -40,17 +40,19 @@ func TestShown(t *testing.T) {
 		"cat * */*.txt ~/x": {
 			{Path: "/p/a.txt", GlobDir: "/p/"}, {Path: "/p/d", GlobDir: "/p/"}, {Path: "/p/d/c.txt", GlobDir: "/p/"}, {Path: "/h/x"},
 		},
-		"tail -n +11 a | head -5":                                        {{Path: "/p/a", Skip: 10, Count: 5}},
-		"head -50 a | tail -n5":                                          {{Path: "/p/a", Skip: 45, Count: 5}},
-		"tail --lines=7 a | cut -c1-80":                                  {{Path: "/p/a", Count: 7, Tail: true, Width: 80}},
-		"sed -n '3,4p;9p' a":                                             {{Path: "/p/a", Skip: 2, Count: 2}, {Path: "/p/a", Skip: 8, Count: 1}},
-		"grep -rA 3 x d --include=*.go":                                  {{Kind: Search, Path: "/p/d", Dir: "/p", NameGlob: "*.go"}},
-		"git -C d show HEAD:a HEAD:./b":                                  {{Path: "/p/a", FromHistory: true}, {Path: "/p/d/./b", FromHistory: true}},
-		`F="a b"; cat $F "$F" a\ b`:                                      {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
-		"make > a; touch b; cat a b":                                     {{Path: "/p/a", JustWritten: true}, {Path: "/p/b"}},
-		"cat a && exec >log; cat b":                                      {{Path: "/p/a"}},
-		"cat a | cat - b -":                                              {{Path: "/p/a"}, {Path: "/p/b"}},
-		"x=a; (x=b; y=c); cat $x $y":                                     {{Path: "/p/a"}},
+		"tail -n +11 a | head -5":       {{Path: "/p/a", Skip: 10, Count: 5}},
+		"head -50 a | tail -n5":         {{Path: "/p/a", Skip: 45, Count: 5}},
+		"tail --lines=7 a | cut -c1-80": {{Path: "/p/a", Count: 7, Tail: true, Width: 80}},
+		"sed -n '3,4p;9p' a":            {{Path: "/p/a", Skip: 2, Count: 2}, {Path: "/p/a", Skip: 8, Count: 1}},
+		"grep -rA 3 x d --include=*.go": {{Kind: Search, Path: "/p/d", Dir: "/p", NameGlob: "*.go"}},
+		"git -C d show HEAD:a HEAD:./b": {
+			{Path: "/p/a", FromHistory: true}, {Path: "/p/d/./b", FromHistory: true},
+		},
+		`F="a b"; cat $F "$F" a\ b`:  {{Path: "/p/a"}, {Path: "/p/b"}, {Path: "/p/a b"}, {Path: "/p/a b"}},
+		"make > a; touch b; cat a b": {{Path: "/p/a", JustWritten: true}, {Path: "/p/b"}},
+		"cat a && exec >log; cat b":  {{Path: "/p/a"}},
+		"cat a | cat - b -":          {{Path: "/p/a"}, {Path: "/p/b"}},
+		"x=a; (x=b; y=c); cat $x $y": {{Path: "/p/a"}},
 		"x=a; y=b; t || { x=c; (y=d); t || z=e; cat $x $z; }; cat $x $y": {{Path: "/p/c"}, {Path: "/p/b"}},
 		"cat $X/a ${F%.x} $(which a)":                                    nil,
 	} {
@@ -212,12 +214,12 @@ func FuzzAnalyze(f *testing.F) {
 	f.Fuzz(func(t *testing.T, command string) {
 		script, _ := Analyze(command, testContext())
 		checkCommands(t, command, script.Commands)
-		for _, look := range script.ShownFiles {
-			hasPath := look.Path != "" && Known(look.Path)
-			if !hasPath || look.Kind == Program || min(look.Skip, look.Count, look.Bytes) < 0 {
-				t.Errorf("got %+v", look)
+		for _, part := range script.ShownFiles {
+			hasPath := part.Path != "" && Known(part.Path)
+			if !hasPath || part.Kind == Program || min(part.Skip, part.Count, part.Bytes) < 0 {
+				t.Errorf("got %+v", part)
 			}
-			for _, line := range look.Filter.Compile()(MarkedLine{Text: "A_1=b=c", Marks: "nnnnvvv"}) {
+			for _, line := range part.Filter.Compile()(MarkedLine{Text: "A_1=b=c", Marks: "nnnnvvv"}) {
 				if len(line.Text) != len(line.Marks) {
 					t.Errorf("got %+v", line)
 				}

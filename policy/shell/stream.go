@@ -11,12 +11,12 @@ import (
 
 // stream is what flows through a pipe or into a substitution.
 type stream struct {
-	looks []OutputPart
+	parts []OutputPart
 	// text is the part that is known word for word, as from echo. It may hold
 	// unknown, which stands for the rest.
 	text string
-	// foreign means that an unknown program produced some of it.
-	foreign bool
+	// fromProgram means that an unknown program produced some of it.
+	fromProgram bool
 }
 
 // A word is a string in which private-use characters stand for what only
@@ -31,127 +31,133 @@ const (
 // Known reports whether all of a word can be told without running anything.
 func Known(word string) bool { return !text.ContainsAny(word, unknown, refOpen, refClose) }
 
-// reference is a stream held in a word: its text, as from $(...), or a file
+// substitution is a stream held in a word: its text, as from $(...), or a file
 // that yields it, as from <(...).
-type reference struct {
+type substitution struct {
 	stream
 	isFile bool
 	// isName means that it is what stands before the "=" of a line.
 	isName bool
 }
 
-// sequence joins the streams of commands that follow one another.
-type sequence struct {
-	looks   []OutputPart
-	text    []byte
-	foreign bool
+// streamBuilder joins the streams of commands that follow one another.
+type streamBuilder struct {
+	parts       []OutputPart
+	text        []byte
+	fromProgram bool
 }
 
-func (s *sequence) add(next stream) {
+func (s *streamBuilder) add(next stream) {
 	s.text = append(s.text, next.text...)
 	if len(s.text) > MaxLength {
 		s.text = []byte(unknown)
 	}
-	s.looks = append(s.looks, next.looks...)
-	s.foreign = s.foreign || next.foreign
+	s.parts = append(s.parts, next.parts...)
+	s.fromProgram = s.fromProgram || next.fromProgram
 }
 
-func (s *sequence) stream() stream { return stream{s.looks, text.View(s.text), s.foreign} }
+func (s *streamBuilder) stream() stream { return stream{s.parts, text.View(s.text), s.fromProgram} }
 
 // join adds a command's output to a sequence, and charges for the copying.
-func (a *analysis) join(to *sequence, next stream) {
-	if a.spend(len(next.looks)/4 + len(next.text)/4096) {
+func (a *analysis) join(to *streamBuilder, next stream) {
+	if a.spend(len(next.parts)/4 + len(next.text)/4096) {
 		to.add(next)
 	}
 }
 
-// each returns the stream with change applied to every part, and its text lost.
-func (s stream) each(change func(*OutputPart)) stream {
-	s.looks = slices.Clone(s.looks)
+// changeParts returns the stream with change applied to every part, and its text lost.
+func (s stream) changeParts(change func(*OutputPart)) stream {
+	s.parts = slices.Clone(s.parts)
 	s.text = unknown
-	for i := range s.looks {
-		change(&s.looks[i])
+	for i := range s.parts {
+		change(&s.parts[i])
 	}
 	return s
 }
 
-// opaque returns a stream made from s that shows none of it, such as a count.
-func (s stream) opaque() stream { return stream{text: unknown, foreign: s.foreign} }
+// withoutContent returns a stream made from s that shows none of it, such as a count.
+func (s stream) withoutContent() stream { return stream{text: unknown, fromProgram: s.fromProgram} }
 
-// reshaped is for a command that changes the lines in a way that a [LineFilter] cannot follow.
-func (s stream) reshaped() stream { return s.rewritten().scrambled() }
+// reformattedBeyondFilter is for a command that changes the lines in a way that a [LineFilter] cannot follow.
+func (s stream) reformattedBeyondFilter() stream { return s.reformatted().beyondFilter() }
 
-// rewritten is [stream.reshaped] for a command that keeps each line whole, or that the stream has gone [stream.through].
-func (s stream) rewritten() stream { return s.each(func(l *OutputPart) { l.Reformatted = true }) }
+// reformatted is for a command that keeps each line whole, or that was added with [stream.withFilterStep].
+func (s stream) reformatted() stream {
+	return s.changeParts(func(p *OutputPart) { p.Reformatted = true })
+}
 
-func (s stream) scrambled() stream { return s.each(func(l *OutputPart) { l.scrambled = true }) }
+func (s stream) beyondFilter() stream {
+	return s.changeParts(func(p *OutputPart) { p.beyondFilter = true })
+}
 
-func (s stream) picked() stream { return s.each(func(l *OutputPart) { l.LinesSelected = true }) }
+func (s stream) withLinesSelected() stream {
+	return s.changeParts(func(p *OutputPart) { p.LinesSelected = true })
+}
 
 // excerpted is for a command that both chooses among the lines and changes them.
 func (s stream) excerpted() stream {
-	return s.each(func(l *OutputPart) { l.LinesSelected, l.Reformatted, l.scrambled = true, true, true })
+	return s.changeParts(func(p *OutputPart) { p.LinesSelected, p.Reformatted, p.beyondFilter = true, true, true })
 }
 
 // lines keeps count lines (0: all) after the first skip.
 func (s stream) lines(skip, count int) stream {
-	if len(s.looks) == 0 && skip == 0 && count == 1 {
+	if len(s.parts) == 0 && skip == 0 && count == 1 {
 		s.text, _, _ = strings.Cut(s.text, "\n")
 		return s
 	}
-	return s.each(func(l *OutputPart) {
+	return s.changeParts(func(p *OutputPart) {
 		n := count
-		if l.Count > 0 {
-			n = tighter(max(l.Count-skip, 1), count)
+		if p.Count > 0 {
+			n = smallerLimit(max(p.Count-skip, 1), count)
 		}
-		if l.Tail && n != l.Count {
-			l.Reformatted = true // no longer the last lines, nor at a known offset
+		if p.Tail && n != p.Count {
+			p.Reformatted = true // no longer the last lines, nor at a known offset
 		}
-		l.Skip += skip
-		l.Count = n
+		p.Skip += skip
+		p.Count = n
 	})
 }
 
 func (s stream) last(count int) stream {
-	return s.each(func(l *OutputPart) {
+	return s.changeParts(func(p *OutputPart) {
 		switch {
-		case l.Count == 0:
-			l.Skip, l.Count = 0, count
-			l.Tail = true
-		case count < l.Count:
-			l.Skip, l.Count = l.Skip+l.Count-count, count
+		case p.Count == 0:
+			p.Skip, p.Count = 0, count
+			p.Tail = true
+		case count < p.Count:
+			p.Skip, p.Count = p.Skip+p.Count-count, count
 		}
 	})
 }
 
 func (s stream) bytes(n int) stream {
-	return s.each(func(l *OutputPart) { l.Bytes = tighter(l.Bytes, n) })
+	return s.changeParts(func(p *OutputPart) { p.Bytes = smallerLimit(p.Bytes, n) })
 }
 
-// tighter returns the smaller of two limits, where 0 is none.
-func tighter(a, b int) int {
+// smallerLimit returns the smaller of two limits, where 0 is none.
+func smallerLimit(a, b int) int {
 	if a == 0 || b == 0 {
 		return a + b
 	}
 	return min(a, b)
 }
 
-// word returns a word that stands for the stream.
-func (a *analysis) word(s stream, isFile bool) string {
-	if len(s.looks) == 0 {
+// wordFor returns a word that stands for the stream.
+func (a *analysis) wordFor(s stream, isFile bool) string {
+	if len(s.parts) == 0 {
 		if isFile || len(s.text) > maxValue {
 			return unknown
 		}
 		return s.text
 	}
-	a.spend(len(s.looks) / 16) // they are kept to the end
-	a.references = append(a.references, reference{stream: s, isFile: isFile})
-	return refOpen + strconv.Itoa(len(a.references)-1) + refClose
+	a.spend(len(s.parts) / 16) // they are kept to the end
+	a.substitutions = append(a.substitutions, substitution{stream: s, isFile: isFile})
+	return refOpen + strconv.Itoa(len(a.substitutions)-1) + refClose
 }
 
-// referenced returns the streams that a word holds.
-func (a *analysis) referenced(word string) []reference {
-	var found []reference
+// substitutionsIn returns the streams that a word holds.
+func (a *analysis) substitutionsIn(word string) []substitution {
+	var found []substitution
 	for {
 		_, rest, ok := strings.Cut(word, refOpen)
 		if !ok {
@@ -160,9 +166,9 @@ func (a *analysis) referenced(word string) []reference {
 		var number string
 		number, word, _ = strings.Cut(rest, refClose)
 		i, err := strconv.Atoi(number)
-		isValid := err == nil && 0 <= i && i < len(a.references)
-		if isValid && a.spend(len(a.references[i].looks)) {
-			found = append(found, a.references[i])
+		isValid := err == nil && 0 <= i && i < len(a.substitutions)
+		if isValid && a.spend(len(a.substitutions[i].parts)) {
+			found = append(found, a.substitutions[i])
 		}
 	}
 }
@@ -170,9 +176,9 @@ func (a *analysis) referenced(word string) []reference {
 // print returns the stream that printing text gives.
 func (a *analysis) print(text string) stream {
 	out := stream{text: text}
-	for _, ref := range a.referenced(text) {
+	for _, ref := range a.substitutionsIn(text) {
 		if !ref.isFile {
-			out.looks = append(out.looks, ref.scrambled().looks...)
+			out.parts = append(out.parts, ref.beyondFilter().parts...)
 		}
 	}
 	return out
@@ -180,7 +186,8 @@ func (a *analysis) print(text string) stream {
 
 // path returns the absolute path that a word names, or "".
 func (a *analysis) path(word string) string {
-	if word == "" || len(word) > disk.MaxPath || !Known(word) || a.dir == "" && !disk.IsAbs(word) {
+	needsUnknownDir := a.dir == "" && !disk.IsAbs(word)
+	if word == "" || len(word) > disk.MaxPath || !Known(word) || needsUnknownDir {
 		return ""
 	}
 	return disk.Abs(a.dir, word)
@@ -191,22 +198,22 @@ func (a *analysis) open(operands []string, in stream) stream {
 	if len(operands) == 0 {
 		return in
 	}
-	out := sequence{text: []byte(unknown)}
+	out := streamBuilder{text: []byte(unknown)}
 	for _, word := range operands {
 		if word == "-" || word == "/dev/stdin" {
 			out.add(in)
 			in = stream{} // it can be read only once
 		} else if path := a.path(word); path != "" {
-			out.looks = append(out.looks, OutputPart{Path: path, GlobDir: a.globbed[word], JustWritten: a.fresh[path]})
-			out.looks = append(out.looks, a.searched[path]...)
-			a.spend(len(a.searched[path]))
+			out.parts = append(out.parts, OutputPart{Path: path, GlobDir: a.globDirs[word], JustWritten: a.overwritten[path]})
+			out.parts = append(out.parts, a.savedSearches[path]...)
+			a.spend(len(a.savedSearches[path]))
 		}
-		for _, ref := range a.referenced(word) {
-			for _, l := range ref.looks {
+		for _, ref := range a.substitutionsIn(word) {
+			for _, p := range ref.parts {
 				if ref.isFile {
-					out.looks = append(out.looks, l)
-				} else if l.Kind == Listing { // the files that were listed
-					out.looks = append(out.looks, l.contentOfListed())
+					out.parts = append(out.parts, p)
+				} else if p.Kind == Listing { // the files that were listed
+					out.parts = append(out.parts, p.contentOfListed())
 				}
 			}
 		}
@@ -215,13 +222,13 @@ func (a *analysis) open(operands []string, in stream) stream {
 }
 
 // contentOfListed returns what reading the files of a Listing shows.
-func (l OutputPart) contentOfListed() OutputPart {
-	isNarrowed := l.LinesSelected || l.Count > 0
-	return OutputPart{Kind: Search, Path: l.Path, Dir: l.Dir, NameGlob: l.NameGlob, LinesSelected: isNarrowed, NoFileNames: true}
+func (p OutputPart) contentOfListed() OutputPart {
+	isNarrowed := p.LinesSelected || p.Count > 0
+	return OutputPart{Kind: Search, Path: p.Path, Dir: p.Dir, NameGlob: p.NameGlob, LinesSelected: isNarrowed, NoFileNames: true}
 }
 
-// walk returns a search or listing of each folder for each name; with no folder, the current one.
-func (a *analysis) walk(kind PartKind, folders, names []string) stream {
+// walkFolders returns a search or listing of each folder for each name; with no folder, the current one.
+func (a *analysis) walkFolders(kind PartKind, folders, names []string) stream {
 	if len(folders) == 0 {
 		folders = []string{"."}
 	}
@@ -235,11 +242,11 @@ func (a *analysis) walk(kind PartKind, folders, names []string) stream {
 		case path == "" || !a.spend(len(names)):
 		case a.ctx.IsDir != nil && !a.ctx.IsDir(path):
 			if kind == Search {
-				out.looks = append(out.looks, a.open([]string{folder}, stream{}).looks...)
+				out.parts = append(out.parts, a.open([]string{folder}, stream{}).parts...)
 			}
 		default:
 			for _, name := range names {
-				out.looks = append(out.looks, OutputPart{Kind: kind, Path: path, Dir: a.dir, GlobDir: a.globbed[folder], NameGlob: name})
+				out.parts = append(out.parts, OutputPart{Kind: kind, Path: path, Dir: a.dir, GlobDir: a.globDirs[folder], NameGlob: name})
 			}
 		}
 	}
@@ -248,14 +255,14 @@ func (a *analysis) walk(kind PartKind, folders, names []string) stream {
 
 // show records that a stream reaches the caller.
 func (a *analysis) show(s stream) {
-	if !a.spend(len(s.looks)) {
+	if !a.spend(len(s.parts)) {
 		return
 	}
-	for i, l := range s.looks {
+	for i, p := range s.parts {
 		to := &a.ShownFiles
-		if l.Kind == Program {
+		if p.Kind == Program {
 			to = &a.ShownPrograms
 		}
-		*to = append(slices.Grow(*to, len(s.looks)-i), l)
+		*to = append(slices.Grow(*to, len(s.parts)-i), p)
 	}
 }

@@ -11,17 +11,17 @@ import (
 type analysis struct {
 	Script
 	scope
-	ctx        Context
-	references []reference
+	ctx           Context
+	substitutions []substitution
 	// variables has the binding in force for each name.
-	variables map[string]*binding
-	// globbed has the folder in which a wildcard found each word.
-	globbed map[string]string
-	// searched has the searches whose results were written to each file.
-	searched map[string][]OutputPart
-	// fresh has the files that were written whole.
-	fresh     map[string]bool
-	functions map[string]*syntax.Stmt
+	variables map[string]*variableBinding
+	// globDirs has the folder in which a wildcard found each word.
+	globDirs map[string]string
+	// savedSearches has the searches whose results were written to each file.
+	savedSearches map[string][]OutputPart
+	// overwritten has the files that were written whole.
+	overwritten map[string]bool
+	functions   map[string]*syntax.Stmt
 	// invocations is nil while commands are not to be listed.
 	invocations *invocationList
 	// listsOnly marks the copy that [analysis.listOnly] makes.
@@ -45,8 +45,8 @@ func (a *analysis) spend(steps int) bool {
 	return a.err == nil
 }
 
-// deeper runs f one level down, unless that is past the limit.
-func (a *analysis) deeper(f func() stream) stream {
+// nested runs f one level down, unless that is past the limit.
+func (a *analysis) nested(f func() stream) stream {
 	a.depth++
 	if a.depth > maxDepth {
 		a.fail("nested too deeply")
@@ -59,7 +59,7 @@ func (a *analysis) deeper(f func() stream) stream {
 }
 
 func (a *analysis) list(stmts []*syntax.Stmt, in stream) stream {
-	out := sequence{looks: make([]OutputPart, 0, len(stmts))} // most give one
+	out := streamBuilder{parts: make([]OutputPart, 0, len(stmts))} // most give one
 	for i, s := range stmts {
 		before := len(a.Mutating)
 		a.join(&out, a.stmt(s, in))
@@ -72,7 +72,7 @@ func (a *analysis) list(stmts []*syntax.Stmt, in stream) stream {
 }
 
 func (a *analysis) stmt(s *syntax.Stmt, in stream) stream {
-	return a.deeper(func() stream {
+	return a.nested(func() stream {
 		for _, r := range s.Redirs {
 			in = a.input(r, in)
 		}
@@ -85,7 +85,7 @@ func (a *analysis) stmt(s *syntax.Stmt, in stream) stream {
 		if redirected && isBareExec(s.Cmd) {
 			a.silenced = true
 		} else if silenced {
-			out.looks = nil
+			out.parts = nil
 		}
 		return out
 	})
@@ -107,7 +107,7 @@ func (a *analysis) input(r *syntax.Redirect, in stream) stream {
 			if r.Hdoc != nil && len(r.Hdoc.Parts) == 1 && r.Hdoc.Lit() != "" {
 				return stream{text: r.Hdoc.Lit()}
 			}
-			return a.print(a.whole(r.Hdoc, true))
+			return a.print(a.expandUnsplit(r.Hdoc, true))
 		case syntax.WordHdoc:
 			return a.print(a.literal(r.Word) + "\n")
 		default:
@@ -128,9 +128,10 @@ func (a *analysis) output(r *syntax.Redirect, out stream, redirected bool) (stre
 		if stdout {
 			return a.write(a.listedLiteral(r.Word), out, whole), true
 		}
-		a.write(a.listedLiteral(r.Word), stream{foreign: true}, whole)
+		a.write(a.listedLiteral(r.Word), stream{fromProgram: true}, whole)
 	case syntax.DplOut:
-		switch target := r.Word.Lit(); {
+		target := r.Word.Lit()
+		switch {
 		case !stdout || target == "1":
 		case target == "2":
 			return a.write("/dev/stderr", out, false), redirected
@@ -143,7 +144,7 @@ func (a *analysis) output(r *syntax.Redirect, out stream, redirected bool) (stre
 }
 
 func (a *analysis) command(cmd syntax.Command, in stream) stream {
-	var out sequence
+	var out streamBuilder
 	switch c := cmd.(type) {
 	case *syntax.CallExpr:
 		return a.call(c, in)
@@ -160,7 +161,7 @@ func (a *analysis) command(cmd syntax.Command, in stream) stream {
 		a.MayHideFailure = true
 		for ; c != nil; c = c.Else {
 			a.join(&out, a.list(c.Cond, in))
-			a.join(&out, a.maybe(func() stream { return a.list(c.Then, in) }))
+			a.join(&out, a.conditionally(func() stream { return a.list(c.Then, in) }))
 		}
 	case *syntax.CaseClause:
 		a.listSubstitutions(c.Word)
@@ -168,13 +169,13 @@ func (a *analysis) command(cmd syntax.Command, in stream) stream {
 			for _, pattern := range item.Patterns {
 				a.listSubstitutions(pattern)
 			}
-			a.join(&out, a.maybe(func() stream { return a.list(item.Stmts, in) }))
+			a.join(&out, a.conditionally(func() stream { return a.list(item.Stmts, in) }))
 		}
 	case *syntax.WhileClause:
-		return a.maybe(func() stream { return a.while(c, in) })
+		return a.conditionally(func() stream { return a.while(c, in) })
 	case *syntax.ForClause:
 		a.MayHideFailure = true
-		return a.loop(c, in)
+		return a.forLoop(c, in)
 	case *syntax.TimeClause:
 		if c.Stmt != nil {
 			return a.stmt(c.Stmt, in)
@@ -223,8 +224,8 @@ func (a *analysis) pipe(c *syntax.BinaryCmd, in stream) stream {
 	})
 }
 
-// links returns the && and || of a chain, last first. The parser nests each in the X of the next.
-func links(cmd syntax.Command) (all []*syntax.BinaryCmd) {
+// chainLinks returns the && and || of a chain, last first. The parser nests each in the X of the next.
+func chainLinks(cmd syntax.Command) (all []*syntax.BinaryCmd) {
 	for {
 		link, ok := cmd.(*syntax.BinaryCmd)
 		if !ok || isPipe(link) {
@@ -236,15 +237,15 @@ func links(cmd syntax.Command) (all []*syntax.BinaryCmd) {
 }
 
 func (a *analysis) chain(c *syntax.BinaryCmd, in stream) stream {
-	var out sequence
-	all := links(c)
+	var out streamBuilder
+	all := chainLinks(c)
 	a.join(&out, a.stmt(all[len(all)-1].X, in))
 	for _, link := range slices.Backward(all) {
 		if link.Op == syntax.AndStmt {
 			a.join(&out, a.stmt(link.Y, in))
 		} else {
 			a.MayHideFailure = true
-			a.join(&out, a.maybe(func() stream { return a.stmt(link.Y, in) }))
+			a.join(&out, a.conditionally(func() stream { return a.stmt(link.Y, in) }))
 		}
 	}
 	return out.stream()
@@ -253,14 +254,14 @@ func (a *analysis) chain(c *syntax.BinaryCmd, in stream) stream {
 // while follows "while read" over a file. A body of one simple command is taken
 // to repeat every line, and any other to choose among them.
 func (a *analysis) while(c *syntax.WhileClause, in stream) stream {
-	first := len(a.references)
-	var out sequence
+	first := len(a.substitutions)
+	var out streamBuilder
 	a.join(&out, a.list(c.Cond, in))
 	if len(c.Do) == 1 {
 		if _, simple := c.Do[0].Cmd.(*syntax.CallExpr); simple {
-			for i := first; i < len(a.references); i++ {
-				if !a.references[i].isName {
-					a.references[i].stream = in.each(func(l *OutputPart) { l.NoFileNames = l.Kind == Search })
+			for i := first; i < len(a.substitutions); i++ {
+				if !a.substitutions[i].isName {
+					a.substitutions[i].stream = in.changeParts(func(p *OutputPart) { p.NoFileNames = p.Kind == Search })
 				}
 			}
 		}
@@ -269,18 +270,18 @@ func (a *analysis) while(c *syntax.WhileClause, in stream) stream {
 	return out.stream()
 }
 
-func (a *analysis) loop(c *syntax.ForClause, in stream) stream {
+func (a *analysis) forLoop(c *syntax.ForClause, in stream) stream {
 	iter, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
 		a.listSubstitutions(c.Loop)
-		return a.maybe(func() stream { return a.list(c.Do, in) })
+		return a.conditionally(func() stream { return a.list(c.Do, in) })
 	}
-	values := a.fields(nil, iter.Items, true)
+	values := a.expandWords(nil, iter.Items, true)
 	length := int(c.End().Offset() - c.Pos().Offset())
-	if len(values) == 0 || a.spend(length/16) && chooses(c) {
+	if len(values) == 0 || a.spend(length/16) && treatsValuesDifferently(c) {
 		values = []string{unknown}
 	}
-	var out sequence
+	var out streamBuilder
 	for _, value := range values[:min(len(values), maxRounds)] {
 		a.bind(iter.Name.Value, value)
 		a.join(&out, a.list(c.Do, in))
@@ -294,8 +295,8 @@ func (a *analysis) loop(c *syntax.ForClause, in stream) stream {
 	return out.stream()
 }
 
-// chooses reports whether a loop treats its values differently, by a comparison or a pattern.
-func chooses(loop *syntax.ForClause) (found bool) {
+// treatsValuesDifferently reports whether a loop treats its values differently, by a comparison or a pattern.
+func treatsValuesDifferently(loop *syntax.ForClause) (found bool) {
 	for _, s := range loop.Do {
 		syntax.Walk(s, func(node syntax.Node) bool {
 			switch n := node.(type) {
@@ -315,12 +316,12 @@ func (a *analysis) call(c *syntax.CallExpr, in stream) stream {
 		a.assign(c.Assigns)
 		return stream{}
 	}
-	words := a.fields(make([]string, 0, len(c.Args)), c.Args[:1], false)
+	words := a.expandWords(make([]string, 0, len(c.Args)), c.Args[:1], false)
 	if len(words) == 0 {
 		words = []string{unknown}
 	}
 	body := a.functions[words[0]]
-	words = a.fields(words, c.Args[1:], body != nil || needsGlobs(programName(words[0])))
+	words = a.expandWords(words, c.Args[1:], body != nil || needsGlobs(programName(words[0])))
 	for _, assign := range c.Assigns {
 		a.listSubstitutions(assign)
 	}
@@ -348,23 +349,23 @@ func (a *analysis) splitsAtEquals(assigns []*syntax.Assign) bool {
 	return len(assigns) == 1 && assigns[0].Name.Value == "IFS" && a.listedLiteral(assigns[0].Value) == "="
 }
 
-// source walks a script that is given as text, as to eval.
-func (a *analysis) source(script string, in stream) stream {
+// script walks a script that is given as text, as to eval.
+func (a *analysis) script(script string, in stream) stream {
 	file := a.parse(script)
 	if file == nil {
 		a.record(Command{Name: unknown})
-		return a.act(Command{})
+		return a.recordMutating(Command{})
 	}
 	return a.list(file.Stmts, in)
 }
 
-// act records a command that may change something and whose output is unknown.
-func (a *analysis) act(c Command) stream {
+// recordMutating records a command that may change something and whose output is unknown.
+func (a *analysis) recordMutating(c Command) stream {
 	a.Mutating = append(a.Mutating, c)
-	return printed(c)
+	return programOutput(c)
 }
 
-// printed returns the output of a command, of which nothing is known but who made it.
-func printed(c Command) stream {
-	return stream{looks: []OutputPart{{Kind: Program, Command: &c}}, text: unknown, foreign: true}
+// programOutput returns the output of a command, of which nothing is known but who made it.
+func programOutput(c Command) stream {
+	return stream{parts: []OutputPart{{Kind: Program, Command: &c}}, text: unknown, fromProgram: true}
 }

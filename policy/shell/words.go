@@ -12,24 +12,24 @@ import (
 // because that imports os/user: with cgo on, as under a plain "go install", a
 // hook would be linked dynamically and start far more slowly.
 
-// field is one argument while it is expanded, as text and as a glob with its quoted parts escaped.
-type field struct {
+// expandedWord is one argument while it is expanded, as text and as a glob with its quoted parts escaped.
+type expandedWord struct {
 	text, pattern []byte
 	isGlob, begun bool
 }
 
-// fieldList collects the arguments that one word expands to.
-type fieldList struct {
-	done []field
-	field
-	// whole means that the word is not split, as in an assignment.
-	whole bool
+// wordExpander collects the arguments that one word expands to.
+type wordExpander struct {
+	done []expandedWord
+	expandedWord
+	// unsplit means that the word is not split, as in an assignment.
+	unsplit bool
 }
 
-func (f *fieldList) add(s string, quoted bool) {
+func (f *wordExpander) add(s string, quoted bool) {
 	f.text = append(f.text, s...)
 	f.begun = f.begun || quoted || s != ""
-	if f.whole {
+	if f.unsplit {
 		return
 	}
 	special := `{}\`
@@ -46,16 +46,16 @@ func (f *fieldList) add(s string, quoted bool) {
 	f.pattern = append(f.pattern, s...)
 }
 
-func (f *fieldList) end() {
+func (f *wordExpander) end() {
 	if f.begun {
-		f.done = append(f.done, f.field)
-		f.field = field{}
+		f.done = append(f.done, f.expandedWord)
+		f.expandedWord = expandedWord{}
 	}
 }
 
-// expanded adds the value of a variable or substitution, which is split unless quoted.
-func (f *fieldList) expanded(s string, quoted bool) {
-	if quoted || f.whole {
+// addValue adds the value of a variable or substitution, which is split unless quoted.
+func (f *wordExpander) addValue(s string, quoted bool) {
+	if quoted || f.unsplit {
 		f.add(s, true)
 		return
 	}
@@ -67,8 +67,8 @@ func (f *fieldList) expanded(s string, quoted bool) {
 	f.add(s, false)
 }
 
-// written adds source text, in which a backslash quotes the next character.
-func (f *fieldList) written(s string, quoted bool) {
+// addSource adds source text, in which a backslash quotes the next character.
+func (f *wordExpander) addSource(s string, quoted bool) {
 	for {
 		before, after, ok := strings.Cut(s, `\`)
 		if !ok || after == "" {
@@ -86,7 +86,7 @@ func (f *fieldList) written(s string, quoted bool) {
 	f.add(s, quoted)
 }
 
-func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
+func (a *analysis) expandParts(f *wordExpander, parts []syntax.WordPart, quoted bool) {
 	for i, part := range parts {
 		if !a.spend(1) {
 			return
@@ -99,7 +99,7 @@ func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
 				s = s[1:]
 			}
 			a.spend(len(s) / 64)
-			f.written(s, quoted)
+			f.addSource(s, quoted)
 		case *syntax.SglQuoted:
 			if p.Dollar && strings.Contains(p.Value, `\`) {
 				f.add(unknown, true)
@@ -107,7 +107,7 @@ func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
 				f.add(p.Value, true)
 			}
 		case *syntax.DblQuoted:
-			a.parts(f, p.Parts, true)
+			a.expandParts(f, p.Parts, true)
 			if len(p.Parts) == 0 {
 				f.add("", true)
 			}
@@ -117,17 +117,17 @@ func (a *analysis) parts(f *fieldList, parts []syntax.WordPart, quoted bool) {
 			}
 			for n, value := range a.parameter(p) {
 				if n > 0 {
-					f.expanded(" ", false)
+					f.addValue(" ", false)
 				}
 				a.spend(1 + len(value)/64)
-				f.expanded(value, quoted)
+				f.addValue(value, quoted)
 			}
 		case *syntax.CmdSubst:
-			value := strings.TrimRight(a.word(a.substitute(p.Stmts), false), "\n")
+			value := strings.TrimRight(a.wordFor(a.substitute(p.Stmts), false), "\n")
 			a.spend(len(value) / 64)
-			f.expanded(value, quoted)
+			f.addValue(value, quoted)
 		case *syntax.ProcSubst:
-			f.add(a.word(a.substitute(p.Stmts), true), true)
+			f.add(a.wordFor(a.substitute(p.Stmts), true), true)
 		case *syntax.ArithmExp:
 			a.listSubstitutions(p)
 			f.add(unknown, true)
@@ -148,7 +148,8 @@ func (a *analysis) parameter(p *syntax.ParamExp) []string {
 		return []string{unknown}
 	}
 	name := p.Param.Value
-	switch value := a.value(name); {
+	value := a.value(name)
+	switch {
 	case p.Exp != nil && (p.Exp.Op == syntax.DefaultUnsetOrNull || p.Exp.Op == syntax.DefaultUnset):
 		if value == "" || value == unknown {
 			return []string{a.listedLiteral(p.Exp.Word)}
@@ -167,7 +168,7 @@ func (a *analysis) parameter(p *syntax.ParamExp) []string {
 
 func (a *analysis) substitute(stmts []*syntax.Stmt) stream {
 	a.MayHideFailure = true
-	return a.deeper(func() stream {
+	return a.nested(func() stream {
 		if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn {
 			return a.open([]string{a.literal(stmts[0].Redirs[0].Word)}, stream{}) // $(<file)
 		}
@@ -179,19 +180,19 @@ func (a *analysis) substitute(stmts []*syntax.Stmt) stream {
 }
 
 // literal expands a word that is not split, such as an assignment's value.
-func (a *analysis) literal(w *syntax.Word) string { return a.whole(w, false) }
+func (a *analysis) literal(w *syntax.Word) string { return a.expandUnsplit(w, false) }
 
-// whole expands a word into one string. quoted is for a here-document.
-func (a *analysis) whole(w *syntax.Word, quoted bool) string {
-	f := fieldList{whole: true}
+// expandUnsplit expands a word into one string. quoted is for a here-document.
+func (a *analysis) expandUnsplit(w *syntax.Word, quoted bool) string {
+	f := wordExpander{unsplit: true}
 	if w != nil {
-		a.parts(&f, w.Parts, quoted)
+		a.expandParts(&f, w.Parts, quoted)
 	}
 	return string(f.text)
 }
 
-// fields appends the arguments that the words expand to.
-func (a *analysis) fields(to []string, words []*syntax.Word, glob bool) []string {
+// expandWords appends the arguments that the words expand to.
+func (a *analysis) expandWords(to []string, words []*syntax.Word, glob bool) []string {
 	a.spend(len(words) / 16)
 	for _, w := range words {
 		if plain := w.Lit(); len(w.Parts) == 1 && plain != "" && !strings.ContainsAny(plain, `\*?[{~`) { // as most are
@@ -199,8 +200,8 @@ func (a *analysis) fields(to []string, words []*syntax.Word, glob bool) []string
 			continue
 		}
 		a.braces(nil, withBraces(w), func(parts []syntax.WordPart) {
-			var f fieldList
-			a.parts(&f, parts, false)
+			var f wordExpander
+			a.expandParts(&f, parts, false)
 			f.end()
 			for _, arg := range f.done {
 				n := len(to)

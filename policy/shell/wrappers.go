@@ -23,7 +23,7 @@ func unwrap(name string, args []string) (o options, assigns, words []string) {
 	case "nice", "ionice", "stdbuf", "time", "exec":
 		valued = "-n -c -i -o -e -f -a"
 	}
-	o = leading(args, valued)
+	o = parseLeadingOptions(args, valued)
 	words = o.operands
 	switch {
 	case name == "command" && o.has("-v -V"):
@@ -42,10 +42,10 @@ func unwrap(name string, args []string) (o options, assigns, words []string) {
 func (a *analysis) wrapper(name string, args []string, in stream) stream {
 	o, _, words := unwrap(name, args)
 	if line, ok := o.value("-S"); ok && name == "env" {
-		a.listOnly(func(side *analysis) { side.source(line, stream{}) })
+		a.listOnly(func(side *analysis) { side.script(line, stream{}) })
 	}
 	if len(words) == 0 {
-		return in.opaque()
+		return in.withoutContent()
 	}
 	if dir, ok := o.value("-C -D --chdir"); ok {
 		return a.subshell(func() stream {
@@ -58,7 +58,7 @@ func (a *analysis) wrapper(name string, args []string, in stream) stream {
 
 // shell follows "sh -c SCRIPT" and a script given on standard input.
 func (a *analysis) shell(name string, args []string, in stream) stream {
-	o := leading(args, shellValued)
+	o := parseLeadingOptions(args, shellValued)
 	return a.subshell(func() stream {
 		switch {
 		case o.has("-n"):
@@ -66,20 +66,20 @@ func (a *analysis) shell(name string, args []string, in stream) stream {
 		case o.has("-c") && len(o.operands) > 0:
 			a.params = o.operands[min(2, len(o.operands)):]
 			a.pushed = nil
-			return a.source(o.operands[0], in)
+			return a.script(o.operands[0], in)
 		case len(o.operands) == 0 && in.text != "":
-			return a.source(in.text, stream{})
+			return a.script(in.text, stream{})
 		}
-		return a.act(Command{name, args})
+		return a.recordMutating(Command{name, args})
 	})
 }
 
 func (a *analysis) xargs(args []string, in stream) stream {
-	o := leading(args, xargsValued)
+	o := parseLeadingOptions(args, xargsValued)
 	if file, ok := o.value("-a --arg-file"); ok {
 		in = a.open([]string{file}, in)
 	}
-	given := strings.Fields(a.word(in, false))
+	given := strings.Fields(a.wordFor(in, false))
 	words := o.operands
 	if len(words) == 0 {
 		words = []string{"echo"}
@@ -91,18 +91,18 @@ func (a *analysis) xargs(args []string, in stream) stream {
 	if !ok || placeholder == "" {
 		return a.run(slices.Concat(words, given), stream{})
 	}
-	var out sequence
+	var out streamBuilder
 	for _, value := range given[:min(len(given), maxRounds)] {
-		a.join(&out, a.run(a.fill(words, placeholder, value), stream{}))
+		a.join(&out, a.run(a.replacePlaceholder(words, placeholder, value), stream{}))
 	}
 	if len(given) > maxRounds {
-		a.listOnly(func(side *analysis) { side.run(side.fill(words, placeholder, unknown), stream{}) })
+		a.listOnly(func(side *analysis) { side.run(side.replacePlaceholder(words, placeholder, unknown), stream{}) })
 	}
 	return out.stream()
 }
 
-// fill returns the words with value for each placeholder.
-func (a *analysis) fill(words []string, placeholder, value string) []string {
+// replacePlaceholder returns the words with value for each placeholder.
+func (a *analysis) replacePlaceholder(words []string, placeholder, value string) []string {
 	filled := make([]string, len(words))
 	for i, word := range words {
 		if a.spend(1 + (len(word)+strings.Count(word, placeholder)*len(value))/256) {

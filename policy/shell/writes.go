@@ -23,20 +23,20 @@ func (a *analysis) write(word string, s stream, overwrites bool) stream {
 		a.rememberSearches(file, s)
 		a.recordWrite(file, s, overwrites)
 	}
-	return stream{foreign: s.foreign}
+	return stream{fromProgram: s.fromProgram}
 }
 
 // rememberSearches notes the searches whose results go to a file, since the command line may print it later.
 func (a *analysis) rememberSearches(file string, s stream) {
-	for _, part := range s.looks {
+	for _, part := range s.parts {
 		if part.Kind != Search || !a.spend(1) {
 			continue
 		}
 		part.LinesSelected = true
-		if a.searched == nil {
-			a.searched = map[string][]OutputPart{}
+		if a.savedSearches == nil {
+			a.savedSearches = map[string][]OutputPart{}
 		}
-		a.searched[file] = append(a.searched[file], part)
+		a.savedSearches[file] = append(a.savedSearches[file], part)
 	}
 }
 
@@ -44,16 +44,16 @@ func (a *analysis) recordWrite(file string, s stream, overwrites bool) {
 	if len(a.Writes) >= maxWords {
 		return
 	}
-	w := Write{Path: file, IsLog: s.foreign && a.isLog(file), Overwrites: overwrites}
+	w := Write{Path: file, IsLog: s.fromProgram && a.isLog(file), Overwrites: overwrites}
 	if Known(s.text) {
 		w.Text = s.text
 	}
 	a.Writes = append(a.Writes, w)
 	if overwrites {
-		if a.fresh == nil {
-			a.fresh = map[string]bool{}
+		if a.overwritten == nil {
+			a.overwritten = map[string]bool{}
 		}
-		a.fresh[file] = true
+		a.overwritten[file] = true
 	}
 }
 
@@ -67,8 +67,8 @@ func (a *analysis) edit(words ...string) {
 	}
 }
 
-// effect is [analysis.edit] for the work of a program that may fail to do it. It returns the writes that it adds.
-func (a *analysis) effect(words ...string) []Write {
+// editOnSuccess is [analysis.edit] for the work of a program that may fail to do it. It returns the writes that it adds.
+func (a *analysis) editOnSuccess(words ...string) []Write {
 	first := len(a.Writes)
 	a.edit(words...)
 	for i := first; i < len(a.Writes); i++ {
@@ -79,7 +79,7 @@ func (a *analysis) effect(words ...string) []Write {
 
 // removes records files that a program deletes or moves away.
 func (a *analysis) removes(words ...string) {
-	writes := a.effect(words...)
+	writes := a.editOnSuccess(words...)
 	for i := range writes {
 		writes[i].Removes = true
 	}
@@ -87,7 +87,7 @@ func (a *analysis) removes(words ...string) {
 
 // restores records files that git puts back.
 func (a *analysis) restores(words ...string) {
-	writes := a.effect(words...)
+	writes := a.editOnSuccess(words...)
 	for i := range writes {
 		writes[i].Restores = true
 	}
