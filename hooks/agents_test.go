@@ -22,16 +22,16 @@ type fields = hooktest.Fields
 
 // client sends one agent's events, each call under a new id.
 type client struct {
-	*hooktest.Shop
+	*hooktest.ScratchProject
 	name  string
 	calls int
 }
 
 func newClient(t *testing.T, name string) *client {
 	t.Helper()
-	c := &client{Shop: hooktest.New(t), name: name}
-	c.Write("package-lock.json", hooktest.Big())
-	c.Write("src/rates.ts", hooktest.Big())
+	c := &client{ScratchProject: hooktest.New(t), name: name}
+	c.Write("package-lock.json", hooktest.LargeContent())
+	c.Write("src/rates.ts", hooktest.LargeContent())
 	c.Write(".env", "KEY=placeholder-value-1234\n")
 	t.Cleanup(c.NoFaults)
 	return c

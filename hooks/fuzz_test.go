@@ -14,7 +14,7 @@ import (
 )
 
 // fuzz starts from the clients' recorded payloads, and has send give each input to the hooks. No check may panic.
-func fuzz(f *testing.F, clients string, send func(s *hooktest.Shop, input string)) {
+func fuzz(f *testing.F, clients string, send func(s *hooktest.ScratchProject, input string)) {
 	for client := range strings.FieldsSeq(clients) {
 		for _, payload := range logtest.Load(f, client+"/payloads/*.json") {
 			f.Add(payload)
@@ -32,7 +32,7 @@ func fuzz(f *testing.F, clients string, send func(s *hooktest.Shop, input string
 }
 
 func FuzzHooks(f *testing.F) {
-	fuzz(f, "claude-code", func(s *hooktest.Shop, input string) {
+	fuzz(f, "claude-code", func(s *hooktest.ScratchProject, input string) {
 		for _, hook := range agents.For("").Hooks() {
 			if hook.Kind == event.BeforeCompact { // which answers in plain text
 				continue
@@ -45,7 +45,7 @@ func FuzzHooks(f *testing.F) {
 }
 
 func FuzzOtherAgents(f *testing.F) {
-	fuzz(f, "codex gemini opencode pi", func(s *hooktest.Shop, input string) {
+	fuzz(f, "codex gemini opencode pi", func(s *hooktest.ScratchProject, input string) {
 		for _, a := range agents.WithVariants()[1:] {
 			for _, hook := range a.Hooks {
 				got := string(s.SendAs(hook.Agent, hook.Kind, input, checks.For(hook.Kind)...))

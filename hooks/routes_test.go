@@ -101,7 +101,7 @@ func TestAHeldPromptIsNoRequest(t *testing.T) {
 }
 
 func TestNoPromptIsHeldWithoutState(t *testing.T) {
-	c := &client{Shop: hooktest.New(t)}
+	c := &client{ScratchProject: hooktest.New(t)}
 	c.WriteAll(map[string]string{".env": madeUp, "~/.local/state": "a file where the folder should be"})
 	c.want(c.prompt("@.env"))
 }

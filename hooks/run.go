@@ -60,8 +60,8 @@ func Main(kind event.Kind, checks ...event.Check) { MainIn(System(), kind, check
 
 // MainIn is [Main] for a process whose event and answer take another way.
 func MainIn(p Process, kind event.Kind, checks ...event.Check) {
-	r := &run{kind: kind, Process: p}
-	time.AfterFunc(tick, func() {
+	r := &hookRun{kind: kind, Process: p}
+	time.AfterFunc(watchInterval, func() {
 		fault := r.watch()
 		time.AfterFunc(time.Second, func() { os.Exit(0) }) // in case logging hangs too
 		r.logFault(fault)
@@ -71,25 +71,25 @@ func MainIn(p Process, kind event.Kind, checks ...event.Check) {
 	os.Exit(0)
 }
 
-// tick is how often a slow run is looked in on.
-const tick = 100 * time.Millisecond
+// watchInterval is how often a slow run is looked in on.
+const watchInterval = 100 * time.Millisecond
 
 // watch returns when the run has to be ended, with the reason.
-func (r *run) watch() error {
-	for range Deadline/tick - 1 {
+func (r *hookRun) watch() error {
+	for range Deadline/watchInterval - 1 {
 		if store := r.store.Load(); store != nil {
-			if err := store.Runaway(); err != nil {
+			if err := store.CheckRunaway(); err != nil {
 				return err
 			}
 		}
-		time.Sleep(tick)
+		time.Sleep(watchInterval)
 	}
 	return fmt.Errorf("gave up after %v", Deadline)
 }
 
 // Run is [Main] without the deadline and the exit.
 func Run(p Process, kind event.Kind, checks ...event.Check) {
-	r := &run{kind: kind, Process: p}
+	r := &hookRun{kind: kind, Process: p}
 	r.run(checks)
 	if r.store.Load() != nil {
 		if err := r.store.Load().Close(); err != nil {
@@ -98,7 +98,7 @@ func Run(p Process, kind event.Kind, checks ...event.Check) {
 	}
 }
 
-type run struct {
+type hookRun struct {
 	Process
 	kind event.Kind
 	// These are also read by the watchdog.
@@ -107,7 +107,7 @@ type run struct {
 	scrubber atomic.Pointer[privacy.Scrubber]
 }
 
-func (r *run) run(checks []event.Check) {
+func (r *hookRun) run(checks []event.Check) {
 	defer func() {
 		if p := recover(); p != nil {
 			r.logFault(fmt.Errorf("panic: %v", p))
@@ -118,7 +118,7 @@ func (r *run) run(checks []event.Check) {
 	}
 }
 
-func (r *run) receive() (agent.Adapter, *event.Event, error) {
+func (r *hookRun) receive() (agent.Adapter, *event.Event, error) {
 	if r.Source != nil {
 		return r.Source(r.host())
 	}
@@ -129,7 +129,7 @@ func (r *run) receive() (agent.Adapter, *event.Event, error) {
 	return agents.Decode(r.Agent, input, r.kind, r.host())
 }
 
-func (r *run) answer(checks []event.Check) error {
+func (r *hookRun) answer(checks []event.Check) error {
 	client, e, err := r.receive()
 	if err != nil || e == nil {
 		return err
@@ -184,13 +184,13 @@ func Decide(e *event.Event, env *event.Env, checks ...event.Check) event.Decisio
 // decide also returns the part of the answer that holds if the state cannot be saved.
 func decide(e *event.Event, env *event.Env, checks []event.Check) (all, stateless event.Decision) {
 	for _, check := range checks {
-		d := guarded(check, e, env)
+		d := runRecovering(check, e, env)
 		if d.Reason+d.Advice+d.Notice != "" { // these quote files, errors and what was stored long ago
 			scrubber := env.Scrubber()
 			d.Reason, d.Advice, d.Notice = scrubber.Mask(d.Reason), scrubber.Mask(d.Advice), scrubber.Mask(d.Notice)
 		}
 		if d.Action() != "" && d.Check != "" && !env.Repeated(e) {
-			env.State.Log(state.Entry{
+			env.State.Log(state.LogEntry{
 				Time: e.Time, Session: e.Thread.Session, Agent: e.Thread.Agent, Event: string(e.Kind),
 				Check: d.Check, Action: d.Action(), Audit: env.Project.Config.Mode == policy.Audit,
 				Subject: d.Subject, Detail: env.Scrubber().Line(cmp.Or(d.Summary, d.Reason, d.Advice), 240),
@@ -209,7 +209,7 @@ func decide(e *event.Event, env *event.Env, checks []event.Check) (all, stateles
 	return all, stateless
 }
 
-func guarded(check event.Check, e *event.Event, env *event.Env) event.Decision {
+func runRecovering(check event.Check, e *event.Event, env *event.Env) event.Decision {
 	defer func() {
 		if p := recover(); p != nil {
 			env.Faults = append(env.Faults, fmt.Errorf("panic: %v", p))
@@ -218,15 +218,17 @@ func guarded(check event.Check, e *event.Event, env *event.Env) event.Decision {
 	return check(e, env)
 }
 
-func (r *run) open(dir string) *policy.Project {
+func (r *hookRun) open(dir string) *policy.Project {
 	project := policy.Open(r.Files, dir, r.Getenv)
 	r.project.Store(project)
 	return project
 }
 
-func (r *run) host() agent.Host { return agent.Host{Getenv: r.Getenv, Getwd: r.Getwd, Files: r.Files} }
+func (r *hookRun) host() agent.Host {
+	return agent.Host{Getenv: r.Getenv, Getwd: r.Getwd, Files: r.Files}
+}
 
-func (r *run) logFault(fault error) {
+func (r *hookRun) logFault(fault error) {
 	defer func() { _ = recover() }()
 	project := r.project.Load()
 	if project == nil {

@@ -76,11 +76,13 @@ func TestOnlyWhatNeedsTheStateIsWithdrawnWithoutIt(t *testing.T) {
 }
 
 func TestTheFirewallNeedsNoState(t *testing.T) {
-	for name, spoil := range map[string]func(*hooktest.Shop){
-		"no home":    func(s *hooktest.Shop) { delete(s.Env, "HOME") },
-		"unwritable": func(s *hooktest.Shop) { s.Write("~/.local", "a file, so nothing can be made under it") },
-		"damaged":    func(s *hooktest.Shop) { s.Write(s.Project().StateDir+"/state.db", strings.Repeat("junk", 9000)) },
-		"locked": func(s *hooktest.Shop) {
+	for name, spoil := range map[string]func(*hooktest.ScratchProject){
+		"no home":    func(s *hooktest.ScratchProject) { delete(s.Env, "HOME") },
+		"unwritable": func(s *hooktest.ScratchProject) { s.Write("~/.local", "a file, so nothing can be made under it") },
+		"damaged": func(s *hooktest.ScratchProject) {
+			s.Write(s.Project().StateDir+"/state.db", strings.Repeat("junk", 9000))
+		},
+		"locked": func(s *hooktest.ScratchProject) {
 			holder := state.Open(s.Project().StateDir, s.Now, 0)
 			holder.LastEdit()
 			t.Cleanup(func() { s.Must(holder.Close()) })

@@ -20,7 +20,7 @@ import (
 const own = `{"z":1,"statusLine":{"command":"a && b >x \u00e9"},"hooks":{"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":"./enforce-style.sh"}]}]},"big":12345678901234567890}`
 
 type shop struct {
-	*hooktest.Shop
+	*hooktest.ScratchProject
 	Target
 }
 

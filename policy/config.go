@@ -62,8 +62,8 @@ type Config struct {
 	Budget, BudgetCents int
 }
 
-// WayOut says how the user ends the mode. No saved choice overrides the variable.
-func (c *Config) WayOut() string {
+// HowToEndMode says how the user ends the mode. No saved choice overrides the variable.
+func (c *Config) HowToEndMode() string {
 	if c.ModeFrom == Variable(modeKey) {
 		return "by starting the client without ENFORCE_MODE"
 	}

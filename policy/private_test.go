@@ -17,7 +17,7 @@ func pem(kind string) string {
 	return "-----BEGIN " + kind + "-----\n" + strings.Repeat(keyLine, 3) + "-----END " + kind + "-----\n"
 }
 
-func wantPrivate(s *hooktest.Shop, want bool, names ...string) {
+func wantPrivate(s *hooktest.ScratchProject, want bool, names ...string) {
 	s.T.Helper()
 	project := s.Project()
 	for _, name := range names {

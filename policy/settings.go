@@ -65,8 +65,8 @@ func (p *Project) readConfig(folder string, fromUser bool) {
 	}
 }
 
-// Chosen returns base with the user's own settings: those on a line that has the mark are left out.
-func (p *Project) Chosen(base Config, mark string, getenv func(string) string) Config {
+// ConfigWithoutMarkedLines returns base with the user's own settings: those on a line that has the mark are left out.
+func (p *Project) ConfigWithoutMarkedLines(base Config, mark string, getenv func(string) string) Config {
 	own := Project{Worktree: p.Worktree, User: p.User, StateDir: p.StateDir, Config: base, files: p.files, skipped: mark}
 	own.readSettings(getenv)
 	return own.Config

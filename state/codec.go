@@ -8,33 +8,33 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// codec reads or writes a record's fields as varints, so that each record lists
+// recordCodec reads or writes a record's fields as varints, so that each record lists
 // them once. The standard encoders build tables by reflection on first use,
 // which in a process that lives for a millisecond is every use.
-type codec struct {
+type recordCodec struct {
 	data []byte
 	// whole is the record being read, of which its strings are parts.
-	whole   string
-	reading bool
-	bad     bool
+	whole     string
+	reading   bool
+	malformed bool
 }
 
-type record interface{ fields(*codec) }
+type record interface{ fields(*recordCodec) }
 
-// header precedes each record's fields.
-type header struct {
+// recordHeader precedes each record's fields.
+type recordHeader struct {
 	sum    uint32 // of the fields; bbolt has no checksum for values
 	minute uint32 // of writing
 }
 
 const headerSize = 8
 
-func headerOf(data []byte) header {
-	return header{binary.LittleEndian.Uint32(data), binary.LittleEndian.Uint32(data[4:])}
+func headerOf(data []byte) recordHeader {
+	return recordHeader{binary.LittleEndian.Uint32(data), binary.LittleEndian.Uint32(data[4:])}
 }
 
 func encode(r record, now time.Time, sizeHint int) []byte {
-	c := codec{data: make([]byte, headerSize, sizeHint+256)}
+	c := recordCodec{data: make([]byte, headerSize, sizeHint+256)}
 	r.fields(&c)
 	binary.LittleEndian.PutUint32(c.data, uint32(xxhash.Sum64(c.data[headerSize:])))
 	binary.LittleEndian.PutUint32(c.data[4:], uint32(now.Unix()/60))
@@ -43,50 +43,50 @@ func encode(r record, now time.Time, sizeHint int) []byte {
 
 func decode(data []byte, r record) error {
 	if len(data) >= headerSize && headerOf(data).sum == uint32(xxhash.Sum64(data[headerSize:])) {
-		c := codec{data: data[headerSize:], whole: string(data), reading: true}
+		c := recordCodec{data: data[headerSize:], whole: string(data), reading: true}
 		r.fields(&c)
-		if !c.bad {
+		if !c.malformed {
 			return nil
 		}
 	}
 	return errors.New("a record is garbled")
 }
 
-func (c *codec) number(n uint64) uint64 {
+func (c *recordCodec) number(n uint64) uint64 {
 	if !c.reading {
 		c.data = binary.AppendUvarint(c.data, n)
 		return n
 	}
 	n, size := binary.Uvarint(c.data)
 	if size < 0 {
-		c.bad, size = true, len(c.data)
+		c.malformed, size = true, len(c.data)
 	}
 	c.data = c.data[size:]
 	return n
 }
 
 // length is a number that cannot exceed the data that is left.
-func (c *codec) length(n int) int {
+func (c *recordCodec) length(n int) int {
 	length := c.number(uint64(n))
 	if c.reading && length > uint64(len(c.data)) {
-		c.bad, length = true, 0
+		c.malformed, length = true, 0
 	}
 	return int(length)
 }
 
-func (c *codec) hash(fields ...*uint64) {
+func (c *recordCodec) hash(fields ...*uint64) {
 	for _, f := range fields {
 		*f = c.number(*f)
 	}
 }
 
-func (c *codec) int(fields ...*int) {
+func (c *recordCodec) int(fields ...*int) {
 	for _, f := range fields {
 		*f = int(c.number(uint64(*f)))
 	}
 }
 
-func (c *codec) bool(fields ...*bool) {
+func (c *recordCodec) bool(fields ...*bool) {
 	for _, f := range fields {
 		var n uint64
 		if *f {
@@ -96,7 +96,7 @@ func (c *codec) bool(fields ...*bool) {
 	}
 }
 
-func (c *codec) time(fields ...*time.Time) {
+func (c *recordCodec) time(fields ...*time.Time) {
 	for _, f := range fields {
 		var n uint64
 		if !f.IsZero() {
@@ -110,7 +110,7 @@ func (c *codec) time(fields ...*time.Time) {
 }
 
 // textFields takes ids, and text that was scrubbed before it was stored.
-func textFields[T ~string](c *codec, fields ...*T) {
+func textFields[T ~string](c *recordCodec, fields ...*T) {
 	for _, f := range fields {
 		if n := c.length(len(*f)); c.reading {
 			*f, c.data = T(c.whole[len(c.whole)-len(c.data):][:n]), c.data[n:]
@@ -120,7 +120,7 @@ func textFields[T ~string](c *codec, fields ...*T) {
 	}
 }
 
-func list[T any](c *codec, items *[]T, fields func(*T, *codec)) {
+func list[T any](c *recordCodec, items *[]T, fields func(*T, *recordCodec)) {
 	if n := c.length(len(*items)); c.reading && n > 0 {
 		*items = make([]T, n, n+1)
 	}

@@ -22,50 +22,50 @@ const dbFile = "/state.db"
 // maxFile is several times what the tables can hold. Only a damaged length or page number leads past it.
 const maxFile = 128 << 20
 
-// damage marks an error after which the database is rebuilt.
-type damage struct{ error }
+// damageError marks an error after which the database is rebuilt.
+type damageError struct{ error }
 
-func (d damage) Unwrap() error { return d.error }
+func (d damageError) Unwrap() error { return d.error }
 
 // database is the bbolt file, opened for one write transaction when first used.
 type database struct {
-	dir      string
-	patience time.Duration
+	dir         string
+	lockTimeout time.Duration
 
-	file *os.File // kept so that it can be closed if bbolt panics
-	bolt *bolt.DB
-	tx   *bolt.Tx
-	busy atomic.Bool // inside bbolt
-	dead bool        // not to be tried again
-	err  error
+	file   *os.File // kept so that it can be closed if bbolt panics
+	bolt   *bolt.DB
+	tx     *bolt.Tx
+	busy   atomic.Bool // inside bbolt
+	closed bool        // not to be tried again
+	err    error
 }
 
 func exists(dir string) bool { return dir != "" && disk.Exists(disk.OS{}, dir+dbFile) }
 
 // use runs f in the transaction. If the file is damaged it is set aside, and f runs again on a new one.
-func (d *database) use(f func(tables) error) {
-	for rebuilt := false; d.dir != "" && !d.dead; rebuilt = true {
+func (d *database) use(f func(buckets) error) {
+	for rebuilt := false; d.dir != "" && !d.closed; rebuilt = true {
 		err := d.try(f)
 		if err == nil {
 			return
 		}
-		if _, damaged := errors.AsType[damage](err); damaged && !rebuilt {
+		if _, damaged := errors.AsType[damageError](err); damaged && !rebuilt {
 			err = errors.Join(fmt.Errorf("it was damaged and is set aside: %w", err), d.setAside())
 		} else {
-			d.dead = true
+			d.closed = true
 		}
 		d.err = errors.Join(d.err, fmt.Errorf("use state.db: %w", err))
 	}
 }
 
 // try turns bbolt's ways of meeting damage, a panic or a fault in its memory map, into an error.
-func (d *database) try(f func(tables) error) (err error) {
+func (d *database) try(f func(buckets) error) (err error) {
 	d.busy.Store(true)
 	defer d.busy.Store(false)
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if r := recover(); r != nil {
-			err = damage{fmt.Errorf("%v", r)}
+			err = damageError{fmt.Errorf("%v", r)}
 		}
 	}()
 	if d.tx == nil {
@@ -76,11 +76,11 @@ func (d *database) try(f func(tables) error) (err error) {
 		if err != nil {
 			return err
 		}
-		if err := (tables{d.tx}).prepare(); err != nil {
+		if err := (buckets{d.tx}).prepare(); err != nil {
 			return err
 		}
 	}
-	return f(tables{d.tx})
+	return f(buckets{d.tx})
 }
 
 // open polls for the lock, because bbolt itself sleeps 50 ms between tries.
@@ -96,7 +96,7 @@ func (d *database) open() error {
 			return d.file, err
 		},
 	}
-	deadline := time.Now().Add(d.patience)
+	deadline := time.Now().Add(d.lockTimeout)
 	for pause := 100 * time.Microsecond; ; pause = min(2*pause, 2*time.Millisecond) {
 		var err error
 		d.bolt, err = bolt.Open(d.dir+dbFile, 0o600, options)
@@ -105,9 +105,9 @@ func (d *database) open() error {
 		case err == nil || fromSystem:
 			return err
 		case !errors.Is(err, bolterrors.ErrTimeout):
-			return damage{err}
+			return damageError{err}
 		case time.Now().After(deadline):
-			return fmt.Errorf("another process held its lock for %v", d.patience)
+			return fmt.Errorf("another process held its lock for %v", d.lockTimeout)
 		}
 		time.Sleep(pause)
 	}
@@ -120,10 +120,10 @@ func (d *database) commit() error {
 	if errno, fromSystem := errors.AsType[syscall.Errno](err); fromSystem && errno != syscall.EFBIG && errno != syscall.EINVAL {
 		return err
 	} else if err != nil {
-		return damage{err}
+		return damageError{err}
 	}
 	if info, err := d.file.Stat(); err == nil && info.Size() > maxFile {
-		return damage{bolterrors.ErrMaxSizeReached}
+		return damageError{bolterrors.ErrMaxSizeReached}
 	}
 	return nil
 }
@@ -146,11 +146,11 @@ func (d *database) setAside() error {
 	return nil
 }
 
-// Runaway is for a watchdog on another goroutine. Damaged pages can form a
+// CheckRunaway is for a watchdog on another goroutine. Damaged pages can form a
 // circle, which bbolt follows until the process dies, and no recover sees that.
 // If it is happening, the file is set aside and the caller must exit. Time
 // alone would be no sign, since a loaded machine can be slow; memory is.
-func (s *Store) Runaway() error {
+func (s *Store) CheckRunaway() error {
 	if !s.db.busy.Load() {
 		return nil
 	}
@@ -184,6 +184,6 @@ func (d *database) release() (err error) {
 }
 
 func (d *database) close() error {
-	d.dead = true
+	d.closed = true
 	return d.release()
 }

@@ -42,8 +42,8 @@ func LogFault(dir string, now time.Time, event string, fault privacy.Text) error
 }
 
 // Faults returns the faults logged in dir, oldest first.
-func Faults(dir string) ([]Entry, error) {
-	var entries []Entry
+func Faults(dir string) ([]LogEntry, error) {
+	var entries []LogEntry
 	for _, path := range []string{dir + faultFile + ".1", dir + faultFile} {
 		data, err := os.ReadFile(path)
 		if err != nil && !disk.Missing(err) {
@@ -51,7 +51,7 @@ func Faults(dir string) ([]Entry, error) {
 		}
 		for line := range strings.Lines(string(data)) {
 			if f := gjson.GetMany(line, "time", "event", "error"); f[2].Exists() {
-				entries = append(entries, Entry{Time: f[0].Time(), Event: f[1].Str, Action: "error", Detail: privacy.WithoutProject().Scrub(f[2].Str)})
+				entries = append(entries, LogEntry{Time: f[0].Time(), Event: f[1].Str, Action: "error", Detail: privacy.WithoutProject().Scrub(f[2].Str)})
 			}
 		}
 	}

@@ -72,37 +72,41 @@ func (kind recordKind) key(t Thread) recordKey {
 }
 
 // Loops returns the thread's record for the loop guard.
-func (s *Store) Loops(t Thread) *Loops { return load[Loops](s, loopsKind, t) }
+func (s *Store) Loops(t Thread) *LoopHistory { return load[LoopHistory](s, loopsKind, t) }
 
 // Notes returns the thread's notes.
 func (s *Store) Notes(t Thread) *Notes { return load[Notes](s, notesKind, t) }
 
 // Snapshot returns the thread's snapshot.
-func (s *Store) Snapshot(t Thread) *Snapshot { return load[Snapshot](s, snapshotKind, t) }
+func (s *Store) Snapshot(t Thread) *CompactionSnapshot {
+	return load[CompactionSnapshot](s, snapshotKind, t)
+}
 
-// Reads returns the thread's record of files that were cut.
-func (s *Store) Reads(t Thread) *Reads { return load[Reads](s, cutReadsKind, t) }
+// CutReads returns the thread's record of files that were cut.
+func (s *Store) CutReads(t Thread) *CutReads { return load[CutReads](s, cutReadsKind, t) }
 
-// Gauge returns what the thread has used, and has been told about that.
-func (s *Store) Gauge(t Thread) *Gauge { return load[Gauge](s, usageKind, t) }
+// Usage returns what the thread has used, and has been told about that.
+func (s *Store) Usage(t Thread) *SessionUsage { return load[SessionUsage](s, usageKind, t) }
 
 // Questions returns the thread's record of what the user is to be asked.
-func (s *Store) Questions(t Thread) *Questions { return load[Questions](s, questionsKind, t) }
+func (s *Store) Questions(t Thread) *UserQuestions { return load[UserQuestions](s, questionsKind, t) }
 
 // TaskExceptions returns the places outside the task for which the thread has been asked its reason.
-func (s *Store) TaskExceptions(t Thread) *Recent { return load[Recent](s, taskExceptionsKind, t) }
+func (s *Store) TaskExceptions(t Thread) *RecentHashes {
+	return load[RecentHashes](s, taskExceptionsKind, t)
+}
 
 // Batons returns the hand-off notes that a thread has been given.
-func (s *Store) Batons(t Thread) *Recent { return load[Recent](s, batonsKind, t) }
+func (s *Store) Batons(t Thread) *RecentHashes { return load[RecentHashes](s, batonsKind, t) }
 
 // Deliveries returns the project's latest events, of clients that can send one twice.
-func (s *Store) Deliveries() *Recent { return load[Recent](s, deliveriesKind, Thread{}) }
+func (s *Store) Deliveries() *RecentHashes { return load[RecentHashes](s, deliveriesKind, Thread{}) }
 
 // HeldPrompts returns the project's latest prompts that were held back.
-func (s *Store) HeldPrompts() *Recent { return load[Recent](s, heldPromptsKind, Thread{}) }
+func (s *Store) HeldPrompts() *RecentHashes { return load[RecentHashes](s, heldPromptsKind, Thread{}) }
 
 // LastEdit returns the project's latest edit.
-func (s *Store) LastEdit() *Edit { return load[Edit](s, lastEditKind, Thread{}) }
+func (s *Store) LastEdit() *LastEdit { return load[LastEdit](s, lastEditKind, Thread{}) }
 
 // ExitTrap returns the project's record of the trap.
 func (s *Store) ExitTrap() *ExitTrap { return load[ExitTrap](s, exitTrapKind, Thread{}) }

@@ -9,40 +9,40 @@ import (
 	"enforce/internal/disk"
 )
 
-// Peeker reads decisions again and again. It works on copies of the databases,
+// DecisionPoller reads decisions again and again. It works on copies of the databases,
 // so no hook ever waits for it. The zero value is ready to use.
-type Peeker struct{ known map[string]peeked }
+type DecisionPoller struct{ known map[string]polledDecisions }
 
-type peeked struct {
+type polledDecisions struct {
 	written time.Time
-	entries []Entry
+	entries []LogEntry
 }
 
 // Latest returns the last n decisions of each folder, oldest first. Of a
 // database that cannot be copied between two writes, it has those that it had before.
-func (p *Peeker) Latest(dirs []string, n int) []Entry {
+func (p *DecisionPoller) Latest(dirs []string, n int) []LogEntry {
 	if p.known == nil {
-		p.known = map[string]peeked{}
+		p.known = map[string]polledDecisions{}
 	}
-	var all []Entry
+	var all []LogEntry
 	for _, dir := range dirs {
 		// A file's time moves in steps, so a write may yet follow within a recent one.
 		if info, err := os.Stat(dir + dbFile); err == nil && !info.ModTime().Equal(p.known[dir].written) {
 			written, settled := info.ModTime(), time.Since(info.ModTime()).Abs() > 50*time.Millisecond
-			if entries, err := copyOf(dir, written); err == nil {
+			if entries, err := decisionsInCopy(dir, written); err == nil {
 				if !settled {
 					written = time.Time{}
 				}
-				p.known[dir] = peeked{written, slices.Clone(entries[max(len(entries)-n, 0):])}
+				p.known[dir] = polledDecisions{written, slices.Clone(entries[max(len(entries)-n, 0):])}
 			}
 		}
 		all = append(all, p.known[dir].entries...)
 	}
-	slices.SortStableFunc(all, func(a, b Entry) int { return a.Time.Compare(b.Time) })
+	slices.SortStableFunc(all, func(a, b LogEntry) int { return a.Time.Compare(b.Time) })
 	return all
 }
 
-func copyOf(dir string, written time.Time) ([]Entry, error) {
+func decisionsInCopy(dir string, written time.Time) ([]LogEntry, error) {
 	data, err := disk.Read(disk.OS{}, dir+dbFile, 1<<30)
 	if info, statErr := os.Stat(dir + dbFile); err != nil || statErr != nil || !info.ModTime().Equal(written) {
 		return nil, errors.Join(err, statErr, errors.New("it was not copied whole"))

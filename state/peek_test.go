@@ -10,10 +10,10 @@ import (
 
 func TestPeekingNeedsNoLock(t *testing.T) {
 	dir := t.TempDir()
-	var p state.Peeker
+	var p state.DecisionPoller
 	for _, subject := range []string{"first", "second"} {
 		writer := state.Open(dir, time.Now(), time.Second)
-		writer.Log(state.Entry{Time: time.Now(), Action: "deny", Subject: privacy.Text(subject)})
+		writer.Log(state.LogEntry{Time: time.Now(), Action: "deny", Subject: privacy.Text(subject)})
 		if err := writer.Save(); err != nil { // it holds the lock until it is closed
 			t.Fatal(err)
 		}

@@ -10,50 +10,50 @@ import (
 // Thread is one conversation: a session, or one of its subagents.
 type Thread struct{ Session, Agent string }
 
-// Loops is what the loop guard knows of a thread.
-type Loops struct {
+// LoopHistory is what the loop guard knows of a thread.
+type LoopHistory struct {
 	// Prompt identifies the user's prompt that the thread is working on.
 	Prompt string
 	// Failures has one entry for each call that failed when last run, oldest first.
-	Failures []Failure
-	// Trail hashes the latest calls with their results, oldest first.
-	Trail []uint64
+	Failures []CallFailure
+	// RecentCalls hashes the latest calls with their results, oldest first.
+	RecentCalls []uint64
 	// Advised hashes the advice that is given only once.
-	Advised Recent
-	// Looped describes the loops that were advised on, oldest first.
-	Looped []Loop
+	Advised RecentHashes
+	// AdvisedLoops describes the loops that were advised on, oldest first.
+	AdvisedLoops []AdvisedLoop
 	// TranscriptOffset is how far the thread's transcript has been searched for rejected edits.
 	TranscriptOffset int
 }
 
-// Failure is the latest failure of one call.
-type Failure struct {
+// CallFailure is the latest failure of one call.
+type CallFailure struct {
 	// Call hashes the call, and Step its command alone, without options such as a timeout.
 	Call, Step uint64
 	Label      privacy.Text // the call, for people
-	Line       privacy.Text // the telling line of the error
-	// Error, Gist and End hash the whole error, its telling line and its last
-	// lines. Trim hashes the "| tail" that the output went through.
-	Error, Gist, End, Trim uint64
+	KeyLine    privacy.Text // the telling line of the error
+	// ErrorHash, KeyLineHash and LastLineHash hash the whole error, its telling line and its last
+	// lines. TrimHash hashes the "| tail" that the output went through.
+	ErrorHash, KeyLineHash, LastLineHash, TrimHash uint64
 	// Streak counts this error in a row with nothing changed; 0 once something has.
 	Streak int
 	// Rounds counts this error in a row with an edit before each.
-	Rounds    int
-	Began, At time.Time
-	Stale     bool // from before the current prompt
-	Looking   bool // the call only looked around
-	Cut       bool // the agent may not have been shown the error
-	Rejected  bool // the client turned the call away without running it
+	Rounds      int
+	Began, At   time.Time
+	Stale       bool // from before the current prompt
+	ReadOnly    bool // the call only looked around
+	ErrorUnseen bool // the agent may not have been shown the error
+	Rejected    bool // the client turned the call away without running it
 }
 
-// Loop is one approach that went round in circles.
-type Loop struct {
+// AdvisedLoop is one approach that went round in circles.
+type AdvisedLoop struct {
 	Call uint64
 	Text privacy.Text
 }
 
-// Edit is the latest edit by any agent in the project.
-type Edit struct {
+// LastEdit is the latest edit by any agent in the project.
+type LastEdit struct {
 	At time.Time
 	By uint64 // the Key of its thread
 }
@@ -62,16 +62,16 @@ type Edit struct {
 type Notes struct {
 	// FromStart means that the hooks have seen the thread since it began.
 	FromStart   bool
-	Requests    []Fact
-	Constraints []Fact
-	Files       []Fact // edited
+	Requests    []Note
+	Constraints []Note
+	Files       []Note // edited
 	Todos       []Todo
 	// Planned means that the hooks have seen the to-do list change.
 	Planned bool
 }
 
-// Fact is a piece of text and when it became true.
-type Fact struct {
+// Note is a piece of text and when it became true.
+type Note struct {
 	Text privacy.Text
 	At   time.Time
 }
@@ -83,41 +83,41 @@ type Todo struct {
 	Started bool
 }
 
-// Reads lists the files of which a thread was given only the start, oldest first.
-type Reads struct{ Files []CutFile }
+// CutReads lists the files of which a thread was given only the start, oldest first.
+type CutReads struct{ Files []CutFile }
 
 // CutFile is one such file.
 type CutFile struct {
 	Path  uint64 // hashed
 	Lines int
 	// Seen has the ranges that the agent has read, in order and apart.
-	Seen []Range
+	Seen []LineRange
 	// Warned means that an overwrite was denied already.
 	Warned bool
 }
 
-// Range is the lines after the first From, up to and including line To.
-type Range struct{ From, To int }
+// LineRange is the lines after the first From, up to and including line To.
+type LineRange struct{ From, To int }
 
-// Gauge is what has been said about the size of a thread.
-type Gauge struct {
-	// Step counts the context thresholds that were passed.
-	Step int
-	// Cold is the time of the request whose cache was reported as expired.
-	Cold time.Time
+// SessionUsage is what has been said about the size of a thread.
+type SessionUsage struct {
+	// ThresholdsPassed counts the context thresholds that were passed.
+	ThresholdsPassed int
+	// ExpiredRequest is the time of the request whose cache was reported as expired.
+	ExpiredRequest time.Time
 	// Context is the size last seen, and Dropped the tokens that have left it since the start.
 	Context, Dropped int
-	// Percent of Budget has been reported.
-	Budget, Percent int
+	// PercentReported of Budget has been reported.
+	Budget, PercentReported int
 	// Spent is the cost, in billionths of a dollar, of the requests before the Marks.
-	Spent int
-	Marks []Mark
-	// Unpriced means that the user was told of a model with no price.
-	Unpriced bool
+	Spent        int
+	LogPositions []LogPosition
+	// UnpricedReported means that the user was told of a model with no price.
+	UnpricedReported bool
 }
 
-// Mark is how far one of a session's logs has been read.
-type Mark struct {
+// LogPosition is how far one of a session's logs has been read.
+type LogPosition struct {
 	Path   uint64 // hashed
 	Offset int
 	// Request is the last one before Offset, and Output its tokens so far. A later line may give more.
@@ -125,20 +125,20 @@ type Mark struct {
 	Output  int
 }
 
-// Snapshot is the text to restore after a compaction.
-type Snapshot Fact
+// CompactionSnapshot is the text to restore after a compaction.
+type CompactionSnapshot Note
 
-// Questions has the subjects that the agent was told to put to the user: since the last prompt, and before it.
-type Questions struct{ Asked, Answered Recent }
+// UserQuestions has the subjects that the agent was told to put to the user: since the last prompt, and before it.
+type UserQuestions struct{ Asked, Answered RecentHashes }
 
-// Recent is the latest hashes that were added to it, oldest first.
-type Recent []uint64
+// RecentHashes is the latest hashes that were added to it, oldest first.
+type RecentHashes []uint64
 
 // maxRecent keeps the project's records small enough to lie in the page that every change writes.
 const maxRecent = 48
 
 // Add reports whether the hash is new.
-func (r *Recent) Add(hash uint64) bool {
+func (r *RecentHashes) Add(hash uint64) bool {
 	if slices.Contains(*r, hash) {
 		return false
 	}
@@ -146,8 +146,8 @@ func (r *Recent) Add(hash uint64) bool {
 	return true
 }
 
-// Entry is one decision of a hook, or with Action "error" one of its faults.
-type Entry struct {
+// LogEntry is one decision of a hook, or with Action "error" one of its faults.
+type LogEntry struct {
 	Time    time.Time `json:"time"`
 	Session string    `json:"session,omitempty"`
 	Agent   string    `json:"agent,omitempty"`
@@ -169,84 +169,84 @@ type Entry struct {
 // of a top-level record reads as zero from older data; any other change needs a
 // new version and a migration.
 
-func (l *Loops) fields(c *codec) {
+func (l *LoopHistory) fields(c *recordCodec) {
 	textFields(c, &l.Prompt)
-	list(c, &l.Failures, (*Failure).fields)
-	list(c, &l.Trail, hashField)
+	list(c, &l.Failures, (*CallFailure).fields)
+	list(c, &l.RecentCalls, hashField)
 	l.Advised.fields(c)
-	list(c, &l.Looped, (*Loop).fields)
+	list(c, &l.AdvisedLoops, (*AdvisedLoop).fields)
 	c.int(&l.TranscriptOffset)
 }
 
-func hashField(h *uint64, c *codec) { c.hash(h) }
+func hashField(h *uint64, c *recordCodec) { c.hash(h) }
 
-func (f *Failure) fields(c *codec) {
-	c.hash(&f.Call, &f.Step, &f.Error, &f.Gist, &f.End, &f.Trim)
-	textFields(c, &f.Label, &f.Line)
+func (f *CallFailure) fields(c *recordCodec) {
+	c.hash(&f.Call, &f.Step, &f.ErrorHash, &f.KeyLineHash, &f.LastLineHash, &f.TrimHash)
+	textFields(c, &f.Label, &f.KeyLine)
 	c.int(&f.Streak, &f.Rounds)
 	c.time(&f.Began, &f.At)
-	c.bool(&f.Stale, &f.Looking, &f.Cut, &f.Rejected)
+	c.bool(&f.Stale, &f.ReadOnly, &f.ErrorUnseen, &f.Rejected)
 }
 
-func (l *Loop) fields(c *codec) {
+func (l *AdvisedLoop) fields(c *recordCodec) {
 	c.hash(&l.Call)
 	textFields(c, &l.Text)
 }
 
-func (e *Edit) fields(c *codec) {
+func (e *LastEdit) fields(c *recordCodec) {
 	c.time(&e.At)
 	c.hash(&e.By)
 }
 
-func (n *Notes) fields(c *codec) {
+func (n *Notes) fields(c *recordCodec) {
 	c.bool(&n.FromStart, &n.Planned)
-	for _, facts := range [...]*[]Fact{&n.Requests, &n.Constraints, &n.Files} {
-		list(c, facts, (*Fact).fields)
+	for _, facts := range [...]*[]Note{&n.Requests, &n.Constraints, &n.Files} {
+		list(c, facts, (*Note).fields)
 	}
 	list(c, &n.Todos, (*Todo).fields)
 }
 
-func (f *Fact) fields(c *codec) {
+func (f *Note) fields(c *recordCodec) {
 	textFields(c, &f.Text)
 	c.time(&f.At)
 }
 
-func (t *Todo) fields(c *codec) {
+func (t *Todo) fields(c *recordCodec) {
 	textFields(c, &t.ID)
 	textFields(c, &t.Text)
 	c.bool(&t.Started)
 }
 
-func (r *Reads) fields(c *codec) { list(c, &r.Files, (*CutFile).fields) }
+func (r *CutReads) fields(c *recordCodec) { list(c, &r.Files, (*CutFile).fields) }
 
-func (f *CutFile) fields(c *codec) {
+func (f *CutFile) fields(c *recordCodec) {
 	c.hash(&f.Path)
 	c.int(&f.Lines)
-	list(c, &f.Seen, func(r *Range, c *codec) { c.int(&r.From, &r.To) })
+	list(c, &f.Seen, func(r *LineRange, c *recordCodec) { c.int(&r.From, &r.To) })
 	c.bool(&f.Warned)
 }
 
-func (g *Gauge) fields(c *codec) {
-	c.int(&g.Step, &g.Context, &g.Dropped, &g.Budget, &g.Percent)
-	c.time(&g.Cold)
+func (g *SessionUsage) fields(c *recordCodec) {
+	c.int(&g.ThresholdsPassed, &g.Context, &g.Dropped, &g.Budget, &g.PercentReported)
+	c.time(&g.ExpiredRequest)
 	c.int(&g.Spent)
-	list(c, &g.Marks, func(m *Mark, c *codec) {
+	list(c, &g.LogPositions, func(m *LogPosition, c *recordCodec) {
 		c.hash(&m.Path, &m.Request)
 		c.int(&m.Offset, &m.Output)
 	})
-	c.bool(&g.Unpriced)
+	c.bool(&g.UnpricedReported)
 }
 
-func (s *Snapshot) fields(c *codec) { (*Fact)(s).fields(c) }
+func (s *CompactionSnapshot) fields(c *recordCodec) { (*Note)(s).fields(c) }
 
-func (q *Questions) fields(c *codec) {
+func (q *UserQuestions) fields(c *recordCodec) {
 	q.Asked.fields(c)
 	q.Answered.fields(c)
 }
 
-func (r *Recent) fields(c *codec) { list(c, (*[]uint64)(r), hashField) }
+func (r *RecentHashes) fields(c *recordCodec) { list(c, (*[]uint64)(r), hashField) }
 
-func (e *Entry) fields(c *codec) {
+func (e *LogEntry) fields(c *recordCodec) {
 	c.time(&e.Time)
 	textFields(c, &e.Session, &e.Agent, &e.Event, &e.Check, &e.Action)
 	textFields(c, &e.Subject, &e.Detail)

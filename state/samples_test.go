@@ -19,43 +19,43 @@ func second(n int) time.Time { return noon.Add(time.Duration(n)*time.Second + ti
 // releasedSample is testdata/format1.db, which the first release wrote.
 func releasedSample(s *Store) []samplePair {
 	return []samplePair{
-		{s.Loops(thread), &Loops{
+		{s.Loops(thread), &LoopHistory{
 			Prompt: "prompt",
-			Failures: []Failure{
+			Failures: []CallFailure{
 				{
-					Call: 1, Step: 2, Label: "make", Line: "é", Error: 3, Gist: 4, End: 5, Trim: 6,
+					Call: 1, Step: 2, Label: "make", KeyLine: "é", ErrorHash: 3, KeyLineHash: 4, LastLineHash: 5, TrimHash: 6,
 					Streak: 7, Rounds: 8, Began: second(1), At: second(2), Stale: true,
 				},
-				{Looking: true},
-				{Cut: true},
+				{ReadOnly: true},
+				{ErrorUnseen: true},
 				{Rejected: true},
 			},
-			Trail: []uint64{9, 1 << 63}, Advised: Recent{10}, Looped: []Loop{{Call: 11, Text: "looped"}},
+			RecentCalls: []uint64{9, 1 << 63}, Advised: RecentHashes{10}, AdvisedLoops: []AdvisedLoop{{Call: 11, Text: "looped"}},
 		}},
 		{s.Notes(thread), &Notes{
 			FromStart:   true,
-			Requests:    []Fact{{Text: "request", At: second(3)}},
-			Constraints: []Fact{{Text: "constraint", At: second(4)}},
-			Files:       []Fact{{Text: "file", At: second(5)}},
+			Requests:    []Note{{Text: "request", At: second(3)}},
+			Constraints: []Note{{Text: "constraint", At: second(4)}},
+			Files:       []Note{{Text: "file", At: second(5)}},
 			Todos:       []Todo{{ID: "id", Text: "todo", Started: true}},
 		}},
 		{s.Notes(Thread{Session: "session"}), &Notes{Planned: true}},
-		{s.Snapshot(thread), &Snapshot{Text: "snapshot", At: second(6)}},
-		{s.Reads(thread), &Reads{Files: []CutFile{{Path: 12, Lines: 13, Seen: []Range{{From: 14, To: 15}}, Warned: true}}}},
-		{s.Gauge(thread), &Gauge{
-			Step: 16, Cold: second(7), Context: 17, Dropped: 18, Budget: 19, Percent: 20, Spent: 5e9,
-			Marks: []Mark{{Path: 21, Offset: 22, Request: 23, Output: 24}}, Unpriced: true,
+		{s.Snapshot(thread), &CompactionSnapshot{Text: "snapshot", At: second(6)}},
+		{s.CutReads(thread), &CutReads{Files: []CutFile{{Path: 12, Lines: 13, Seen: []LineRange{{From: 14, To: 15}}, Warned: true}}}},
+		{s.Usage(thread), &SessionUsage{
+			ThresholdsPassed: 16, ExpiredRequest: second(7), Context: 17, Dropped: 18, Budget: 19, PercentReported: 20, Spent: 5e9,
+			LogPositions: []LogPosition{{Path: 21, Offset: 22, Request: 23, Output: 24}}, UnpricedReported: true,
 		}},
-		{s.Questions(thread), &Questions{Asked: Recent{25}, Answered: Recent{26, 27}}},
-		{s.TaskExceptions(thread), &Recent{28}},
-		{s.Batons(thread), &Recent{29}},
-		{s.Deliveries(), &Recent{30}},
-		{s.LastEdit(), &Edit{At: second(8), By: 31}},
+		{s.Questions(thread), &UserQuestions{Asked: RecentHashes{25}, Answered: RecentHashes{26, 27}}},
+		{s.TaskExceptions(thread), &RecentHashes{28}},
+		{s.Batons(thread), &RecentHashes{29}},
+		{s.Deliveries(), &RecentHashes{30}},
+		{s.LastEdit(), &LastEdit{At: second(8), By: 31}},
 	}
 }
 
 // sampleEntry is the one decision in each file.
-var sampleEntry = Entry{
+var sampleEntry = LogEntry{
 	Time: second(9), Session: "session", Agent: "agent", Event: "before-tool", Check: "firewall", Action: "deny", Audit: true,
 	Subject: ".env", Detail: "private", Spared: 32, Added: 33, Source: "/shop/big.log",
 }
@@ -63,8 +63,8 @@ var sampleEntry = Entry{
 // additionsSample is testdata/format1-additions.db, with the records and fields that format 1 has gained since.
 func additionsSample(s *Store) []samplePair {
 	return []samplePair{
-		{s.Loops(thread), &Loops{Prompt: "prompt", TranscriptOffset: 34}},
-		{s.HeldPrompts(), &Recent{35}},
+		{s.Loops(thread), &LoopHistory{Prompt: "prompt", TranscriptOffset: 34}},
+		{s.HeldPrompts(), &RecentHashes{35}},
 		{s.ExitTrap(), &ExitTrap{
 			Written: second(10), Failed: second(11), Outcome: TrapFoundNothing,
 			Runs: []TrapRun{{Key: 36, At: second(12), Outcome: TrapFoundOutput}, {Outcome: TrapAbsent}},
@@ -87,7 +87,7 @@ func checkSample(t *testing.T, dir string, records sample) {
 	entries, err := Decisions(dir, 0)
 	must(t, err)
 	must(t, update(dir, noon, func(s *Store) {
-		for _, pair := range append(records(s), samplePair{entries, []Entry{sampleEntry}}) {
+		for _, pair := range append(records(s), samplePair{entries, []LogEntry{sampleEntry}}) {
 			if !reflect.DeepEqual(pair.stored, pair.want) {
 				t.Errorf("\n got %+v\nwant %+v", pair.stored, pair.want)
 			}
@@ -114,7 +114,7 @@ func TestTheReleasedErrorLogIsReadAndWrittenAlike(t *testing.T) {
 	released := folderWith(t, "errors.log", faultFile)
 	faults, err := Faults(released)
 	must(t, err)
-	want := Entry{Time: second(1).UTC(), Event: "prompt", Action: "error", Detail: `read "a": denied`}
+	want := LogEntry{Time: second(1).UTC(), Event: "prompt", Action: "error", Detail: `read "a": denied`}
 	if len(faults) != 1 || faults[0] != want {
 		t.Errorf("got %+v", faults)
 	}
@@ -171,10 +171,10 @@ func TestOnlyTheProjectsRecordsOutliveTheirThread(t *testing.T) {
 	dir := folderWith(t, "format1.db", dbFile)
 	writeSample(t, dir, additionsSample)
 	later := noon.Add(2 * MaxAge)
-	must(t, update(dir, later, func(s *Store) { s.Log(Entry{Time: later}) }))
+	must(t, update(dir, later, func(s *Store) { s.Log(LogEntry{Time: later}) }))
 	kept := ""
 	must(t, update(dir, later, func(s *Store) {
-		s.db.use(func(t tables) error {
+		s.db.use(func(t buckets) error {
 			for kind := range kindCount {
 				if key := kind.key(thread); t.bucket(key).Get(key[:]) != nil {
 					kept += string(key[8:])

@@ -33,7 +33,7 @@ func update(dir string, now time.Time, f func(*Store)) error {
 }
 
 func TestOnlyTheLatestHashesAreKept(t *testing.T) {
-	var seen Recent
+	var seen RecentHashes
 	for hash := range uint64(maxRecent + 1) {
 		seen.Add(hash)
 	}
@@ -56,7 +56,7 @@ func TestRoundTripIsPrivate(t *testing.T) {
 func TestANewerFormatIsLeftAlone(t *testing.T) {
 	dir := t.TempDir()
 	must(t, update(dir, noon, func(s *Store) {
-		s.db.use(func(t tables) error {
+		s.db.use(func(t buckets) error {
 			return errors.Join(t.tx.Bucket(metaBucket).Put(versionKey, toBytes(version+1)), t.tx.Bucket(metaBucket).SetSequence(version+1), t.tx.Commit())
 		})
 	}))
@@ -140,8 +140,8 @@ func TestCountingOutlivesDamageInsideAPage(t *testing.T) {
 	count := func(n int) (count int) {
 		_ = update(dir, noon, func(s *Store) { // with an error, when it finds the damage
 			loops := s.Loops(Thread{Session: strconv.Itoa(n)})
-			loops.Prompt, loops.Trail = strings.Repeat("p", 300), append(loops.Trail, 1)
-			count = len(loops.Trail)
+			loops.Prompt, loops.RecentCalls = strings.Repeat("p", 300), append(loops.RecentCalls, 1)
+			count = len(loops.RecentCalls)
 		})
 		return count
 	}
@@ -150,7 +150,7 @@ func TestCountingOutlivesDamageInsideAPage(t *testing.T) {
 	}
 	pages := map[string]int{}
 	must(t, update(dir, noon, func(s *Store) {
-		s.db.use(func(t tables) error {
+		s.db.use(func(t buckets) error {
 			pages["branch"] = int(t.tx.Bucket(recordsBucket).Root())
 			for id := 2; ; id++ {
 				page, err := t.tx.Page(id)
@@ -197,7 +197,7 @@ func TestPruning(t *testing.T) {
 		must(t, update(dir, now, func(s *Store) {
 			s.Loops(numbered(n)).Prompt, s.Snapshot(numbered(n)).Text = "p", "s"
 			for range 15 {
-				s.Log(Entry{Time: now})
+				s.Log(LogEntry{Time: now})
 			}
 		}))
 	}
@@ -205,7 +205,7 @@ func TestPruning(t *testing.T) {
 		log, err := Decisions(dir, 0)
 		must(t, err)
 		must(t, update(dir, now, func(s *Store) {
-			s.db.use(func(t tables) error { threads = t.tx.Bucket(recordsBucket).Stats().KeyN / 2; return nil })
+			s.db.use(func(t buckets) error { threads = t.tx.Bucket(recordsBucket).Stats().KeyN / 2; return nil })
 			if s.Loops(numbered(0)).Prompt != "" {
 				t.Error("the oldest thread is still there")
 			}
@@ -216,7 +216,7 @@ func TestPruning(t *testing.T) {
 		t.Errorf("by size: %d threads, %d entries", threads, entries)
 	}
 	now = now.Add(MaxAge + time.Hour)
-	must(t, update(dir, now, func(s *Store) { s.Log(Entry{Time: now}) }))
+	must(t, update(dir, now, func(s *Store) { s.Log(LogEntry{Time: now}) }))
 	if threads, entries := count(); threads != 0 || entries != 1 {
 		t.Errorf("by age: %d threads, %d entries", threads, entries)
 	}

@@ -19,20 +19,20 @@ import (
 type Store struct {
 	db      database
 	now     time.Time
-	loaded  []loaded
-	entries []Entry
+	loaded  []loadedRecord
+	entries []LogEntry
 }
 
-type loaded struct {
+type loadedRecord struct {
 	key    recordKey
 	record record
 	// header and size are those of the record as it was read.
-	header
+	recordHeader
 	size int
 }
 
 // changed returns the record as it is to be stored, or nil if it is as it was read.
-func (l loaded) changed(now time.Time) []byte {
+func (l loadedRecord) changed(now time.Time) []byte {
 	if data := encode(l.record, now, l.size); len(data) != l.size || headerOf(data).sum != l.sum {
 		return data
 	}
@@ -45,11 +45,11 @@ func (t Thread) Key() uint64 { return xxhash.Sum64String(t.Session+"\x00"+t.Agen
 // Open returns the state kept in dir, for which it will wait at most patience.
 // With dir "" the store lives in memory only.
 func Open(dir string, now time.Time, patience time.Duration) *Store {
-	return &Store{db: database{dir: dir, patience: patience}, now: now}
+	return &Store{db: database{dir: dir, lockTimeout: patience}, now: now}
 }
 
 // Log adds a decision.
-func (s *Store) Log(e Entry) { s.entries = append(s.entries, e) }
+func (s *Store) Log(e LogEntry) { s.entries = append(s.entries, e) }
 
 func load[T any, P interface {
 	*T
@@ -62,22 +62,22 @@ func load[T any, P interface {
 		}
 	}
 	r := P(new(T))
-	l := loaded{key: k, record: r}
-	s.db.use(func(t tables) error {
+	l := loadedRecord{key: k, record: r}
+	s.db.use(func(t buckets) error {
 		data := t.bucket(k).Get(k[:])
 		if data == nil {
 			return nil
 		}
 		if err := decode(data, r); err != nil {
-			return damage{err}
+			return damageError{err}
 		}
-		l.header, l.size = headerOf(data), len(data)
+		l.recordHeader, l.size = headerOf(data), len(data)
 		return nil
 	})
 	if l.size == 0 {
 		*r = *new(T) // it may have been read in part
 		empty := encode(r, time.Unix(0, 0), 0)
-		l.header, l.size = headerOf(empty), len(empty)
+		l.recordHeader, l.size = headerOf(empty), len(empty)
 	}
 	s.loaded = append(s.loaded, l)
 	return r
@@ -86,7 +86,7 @@ func load[T any, P interface {
 // Unlock lets other hooks in while the caller does slow work. A record that
 // is to be changed afterwards must be asked for again.
 func (s *Store) Unlock() {
-	s.loaded = slices.DeleteFunc(s.loaded, func(l loaded) bool { return l.changed(s.now) == nil })
+	s.loaded = slices.DeleteFunc(s.loaded, func(l loadedRecord) bool { return l.changed(s.now) == nil })
 	s.db.err = errors.Join(s.db.err, s.db.release())
 }
 
@@ -109,7 +109,7 @@ func (s *Store) Save() error {
 		}
 	}
 	if len(changed) > 0 || len(s.entries) > 0 {
-		s.db.use(func(t tables) error {
+		s.db.use(func(t buckets) error {
 			var err error
 			for _, c := range changed {
 				err = errors.Join(err, t.bucket(c.key).Put(c.key[:], c.data))
@@ -122,28 +122,28 @@ func (s *Store) Save() error {
 			}
 			err = errors.Join(err, t.prune(s.now))
 			if err != nil {
-				return damage{err}
+				return damageError{err}
 			}
 			return s.db.commit()
 		})
 	}
-	s.db.dead = true
+	s.db.closed = true
 	return s.db.err
 }
 
 // Decisions returns the decisions logged in dir, oldest first.
-func Decisions(dir string, patience time.Duration) ([]Entry, error) {
+func Decisions(dir string, patience time.Duration) ([]LogEntry, error) {
 	if !exists(dir) {
 		return nil, nil
 	}
-	var entries []Entry
-	db := database{dir: dir, patience: patience}
-	db.use(func(t tables) error {
+	var entries []LogEntry
+	db := database{dir: dir, lockTimeout: patience}
+	db.use(func(t buckets) error {
 		entries = nil
 		return t.tx.Bucket(logBucket).ForEach(func(_, data []byte) error {
-			var e Entry
+			var e LogEntry
 			if err := decode(data, &e); err != nil {
-				return damage{err}
+				return damageError{err}
 			}
 			entries = append(entries, e)
 			return nil

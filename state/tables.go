@@ -30,8 +30,8 @@ var (
 	prunedKey  = []byte("pruned")
 )
 
-// tables is the layout of the database inside one transaction.
-type tables struct{ tx *bolt.Tx }
+// buckets is the layout of the database inside one transaction.
+type buckets struct{ tx *bolt.Tx }
 
 func toBytes(n uint64) []byte { return binary.BigEndian.AppendUint64(nil, n) }
 
@@ -46,11 +46,11 @@ func timeOf(b []byte) time.Time { return time.Unix(int64(fromBytes(b)), 0) }
 
 // prepare checks the format's version, and lays out an empty database.
 // A version after the first is also the meta bucket's sequence, which tells it from a damaged byte.
-func (t tables) prepare() error {
+func (t buckets) prepare() error {
 	if meta := t.tx.Bucket(metaBucket); meta != nil {
 		switch found := fromBytes(meta.Get(versionKey)); {
 		case found == 0 || found > 1 && found != meta.Sequence():
-			return damage{errors.New("it has no version")}
+			return damageError{errors.New("it has no version")}
 		case found > version:
 			return fmt.Errorf("it has format %d, from a newer enforce; run that one's install", found)
 		}
@@ -58,13 +58,13 @@ func (t tables) prepare() error {
 	}
 	for _, name := range [][]byte{metaBucket, recordsBucket, seenBucket, logBucket} {
 		if _, err := t.tx.CreateBucket(name); err != nil {
-			return damage{err}
+			return damageError{err}
 		}
 	}
 	return t.tx.Bucket(metaBucket).Put(versionKey, toBytes(version))
 }
 
-func (t tables) bucket(k recordKey) *bolt.Bucket {
+func (t buckets) bucket(k recordKey) *bolt.Bucket {
 	if fromBytes(k.thread()) == 0 {
 		return t.tx.Bucket(metaBucket)
 	}
@@ -72,7 +72,7 @@ func (t tables) bucket(k recordKey) *bolt.Bucket {
 }
 
 // touch records that a record's thread is in use.
-func (t tables) touch(k recordKey, now time.Time) (err error) {
+func (t buckets) touch(k recordKey, now time.Time) (err error) {
 	if fromBytes(k.thread()) == 0 {
 		return nil
 	}
@@ -83,7 +83,7 @@ func (t tables) touch(k recordKey, now time.Time) (err error) {
 	return errors.Join(err, seen.Put(k.thread(), toBytes(uint64(now.Unix()))))
 }
 
-func (t tables) append(entry []byte) error {
+func (t buckets) append(entry []byte) error {
 	log := t.tx.Bucket(logBucket)
 	log.FillPercent = 1
 	n, err := log.NextSequence()
@@ -95,7 +95,7 @@ func (t tables) append(entry []byte) error {
 }
 
 // prune drops what is too old, once a day, and the oldest threads when there are too many.
-func (t tables) prune(now time.Time) error {
+func (t buckets) prune(now time.Time) error {
 	meta, seen := t.tx.Bucket(metaBucket), t.tx.Bucket(seenBucket)
 	if seen.Sequence() <= MaxThreads && now.Sub(timeOf(meta.Get(prunedKey))).Abs() < 24*time.Hour {
 		return nil
@@ -116,7 +116,7 @@ func (t tables) prune(now time.Time) error {
 	return errors.Join(err, seen.SetSequence(uint64(len(threads))), t.pruneLog(oldest), meta.Put(prunedKey, toBytes(uint64(now.Unix()))))
 }
 
-func (t tables) deleteThread(thread uint64) error {
+func (t buckets) deleteThread(thread uint64) error {
 	err := t.tx.Bucket(seenBucket).Delete(toBytes(thread))
 	for _, kind := range kindTable {
 		if kind.scope == perThread {
@@ -127,12 +127,12 @@ func (t tables) deleteThread(thread uint64) error {
 	return err
 }
 
-func (t tables) pruneLog(oldest time.Time) error {
+func (t buckets) pruneLog(oldest time.Time) error {
 	log := t.tx.Bucket(logBucket)
 	var expired []uint64
 	cursor := log.Cursor()
 	for k, data := cursor.First(); k != nil; k, data = cursor.Next() {
-		var e Entry
+		var e LogEntry
 		if err := decode(data, &e); err != nil {
 			return err
 		}

@@ -41,10 +41,10 @@ func (t *ExitTrap) AddRun(run TrapRun) {
 	t.Runs = append(t.Runs[max(len(t.Runs)+1-maxTrapRuns, 0):], run)
 }
 
-func (t *ExitTrap) fields(c *codec) {
+func (t *ExitTrap) fields(c *recordCodec) {
 	c.time(&t.Written, &t.Failed)
 	c.int((*int)(&t.Outcome))
-	list(c, &t.Runs, func(run *TrapRun, c *codec) {
+	list(c, &t.Runs, func(run *TrapRun, c *recordCodec) {
 		c.hash(&run.Key)
 		c.time(&run.At)
 		c.int((*int)(&run.Outcome))

@@ -25,14 +25,14 @@ func (Defaults) LastRequest(disk.FS, *event.Event) (transcript.Latest, bool) {
 }
 
 // NewRequests implements [event.Client].
-func (Defaults) NewRequests(disk.FS, *event.Event, *[]state.Mark, func(now, before transcript.Request)) {
+func (Defaults) NewRequests(disk.FS, *event.Event, *[]state.LogPosition, func(now, before transcript.Request)) {
 }
 
 // RejectedEdits implements [event.Client].
 func (Defaults) RejectedEdits(disk.FS, *event.Event, *int) []event.Event { return nil }
 
 // Compacted implements [event.Client].
-func (Defaults) Compacted(disk.FS, *event.Event, *[]state.Mark) bool { return false }
+func (Defaults) Compacted(disk.FS, *event.Event, *[]state.LogPosition) bool { return false }
 
 // ProjectDir implements [Adapter].
 func (Defaults) ProjectDir(Host) string { return "" }

@@ -41,7 +41,7 @@ func PastEvents(files disk.FS, file string, reader transcript.Reader, now *event
 }
 
 // NewRequests implements [event.Client] for a session's logs, of which the main conversation's comes first.
-func NewRequests(files disk.FS, logs []string, reader transcript.Reader, marks *[]state.Mark, each func(now, before transcript.Request)) {
+func NewRequests(files disk.FS, logs []string, reader transcript.Reader, marks *[]state.LogPosition, each func(now, before transcript.Request)) {
 	allowance := int64(catchUp)
 	for n, log := range logs {
 		file, closer, err := files.Open(log)
@@ -75,10 +75,10 @@ func NewRequests(files disk.FS, logs []string, reader transcript.Reader, marks *
 }
 
 // MarkOf returns the mark with the given id, which it adds if need be.
-func MarkOf(marks *[]state.Mark, id uint64) *state.Mark {
-	i := slices.IndexFunc(*marks, func(m state.Mark) bool { return m.Path == id })
+func MarkOf(marks *[]state.LogPosition, id uint64) *state.LogPosition {
+	i := slices.IndexFunc(*marks, func(m state.LogPosition) bool { return m.Path == id })
 	if i < 0 {
-		i, *marks = len(*marks), append(*marks, state.Mark{Path: id})
+		i, *marks = len(*marks), append(*marks, state.LogPosition{Path: id})
 	}
 	return &(*marks)[i]
 }

@@ -109,7 +109,7 @@ func WithFileNames(results string, heading func(line string) (file string, ok bo
 }
 
 // StartOf reads the "source" of a start event, in the words that several clients share.
-func StartOf(source string) event.Start {
+func StartOf(source string) event.StartReason {
 	switch source {
 	case "startup", "clear":
 		return event.Fresh

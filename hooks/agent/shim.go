@@ -41,7 +41,7 @@ type ShimAdapter struct{ Defaults }
 
 // StartHooks tells apart the two events for which a shim runs the hook for a start: the listed
 // one, after a compaction, and first, with the first prompt that it sees of a session.
-func StartHooks(input, key, first string, listed []Hook, kind event.Kind) ([]Hook, event.Start) {
+func StartHooks(input, key, first string, listed []Hook, kind event.Kind) ([]Hook, event.StartReason) {
 	if kind == event.SessionStart && gjson.Get(input, key).Str == first {
 		return []Hook{{Name: first, Kind: kind}}, event.Resumed
 	}
@@ -60,5 +60,5 @@ func (ShimAdapter) Encode(_ *event.Event, d event.Decision) []byte {
 	return reply
 }
 
-// Sends implements [event.Client].
-func (ShimAdapter) Sends(_ tool.Action, size int) int { return min(size, 50<<10) }
+// BytesSent implements [event.Client].
+func (ShimAdapter) BytesSent(_ tool.Action, size int) int { return min(size, 50<<10) }

@@ -14,7 +14,7 @@ import (
 	"enforce/state"
 )
 
-const name = "compaction"
+const checkName = "compaction"
 
 const longestCompaction = 10 * time.Minute
 
@@ -23,8 +23,8 @@ func Save(e *event.Event, env *event.Env) event.Decision {
 	if !env.Project.Config.Compaction || e.Thread.Session == "" {
 		return event.Decision{}
 	}
-	snapshot := env.Scrubber().Scrub(render(gather(e, env)))
-	*env.State.Snapshot(e.Thread) = state.Snapshot{Text: snapshot, At: e.Time}
+	snapshot := env.Scrubber().Scrub(render(gatherFacts(e, env)))
+	*env.State.Snapshot(e.Thread) = state.CompactionSnapshot{Text: snapshot, At: e.Time}
 	return event.Decision{ // the log gets one line for a compaction, from Restore
 		Advice: "Keep word for word: the user's requests and constraints, paths of changed files, and errors that are not fixed yet. " +
 			"Say which approaches failed. Leave out file contents and logs.",
@@ -40,71 +40,71 @@ func Restore(e *event.Event, env *event.Env) event.Decision {
 	snapshot := saved.Text.String()
 	// If Save has failed, what is there is from an earlier compaction.
 	if snapshot == "" || e.Time.Sub(saved.At) > longestCompaction || env.State.FaultSince(saved.At) {
-		snapshot = render(gather(e, env))
+		snapshot = render(gatherFacts(e, env))
 	}
-	return restored(snapshot)
+	return restoreDecision(snapshot)
 }
 
 // Resume is [Restore] for a client that runs no hook after a compaction. The snapshot goes with the next result or prompt.
 func Resume(e *event.Event, env *event.Env) event.Decision {
-	if env.Client.Can(event.Restore, e) || e.Kind == event.Prompt && !env.Client.Can(event.Preface, e) || !env.Project.Config.Compaction || e.Thread.Session == "" {
+	if env.Client.Can(event.InjectsAfterCompaction, e) || e.Kind == event.Prompt && !env.Client.Can(event.InjectsWithPrompt, e) || !env.Project.Config.Compaction || e.Thread.Session == "" {
 		return event.Decision{}
 	}
 	saved := env.State.Snapshot(e.Thread)
 	snapshot := saved.Text.String()
-	*saved = (state.Snapshot{})
-	if env.Client.Compacted(env.Files, e, &env.State.Gauge(e.Thread).Marks) {
-		snapshot = render(recorded(e, env))
+	*saved = (state.CompactionSnapshot{})
+	if env.Client.Compacted(env.Files, e, &env.State.Usage(e.Thread).LogPositions) {
+		snapshot = render(recordedFacts(e, env))
 	}
 	if snapshot == "" {
 		return event.Decision{}
 	}
-	d := restored(snapshot)
+	d := restoreDecision(snapshot)
 	d.NeedsState = true
 	return d
 }
 
-func restored(snapshot string) event.Decision {
-	return event.Decision{Check: name, Summary: "restored a snapshot of " + text.Count(len(snapshot), "byte"), Advice: snapshot}
+func restoreDecision(snapshot string) event.Decision {
+	return event.Decision{Check: checkName, Summary: "restored a snapshot of " + text.Count(len(snapshot), "byte"), Advice: snapshot}
 }
 
-// facts is all that a snapshot can hold, each list oldest first.
-type facts struct {
+// snapshotFacts is all that a snapshot can hold, each list oldest first.
+type snapshotFacts struct {
 	state.Notes
 	failing, looped []string
 }
 
-// recorded returns what the hooks themselves have noted.
-func recorded(e *event.Event, env *event.Env) facts {
-	f, history := facts{Notes: *env.State.Notes(e.Thread)}, env.State.Loops(e.Thread)
+// recordedFacts returns what the hooks themselves have noted.
+func recordedFacts(e *event.Event, env *event.Env) snapshotFacts {
+	f, history := snapshotFacts{Notes: *env.State.Notes(e.Thread)}, env.State.Loops(e.Thread)
 	for _, failed := range slices.Backward(history.Failures) {
-		if !failed.Looking && !failed.Rejected && len(f.failing) < maxFailing {
-			f.failing = slices.Insert(f.failing, 0, describe(failed.Label, failed.Line, env.State.LastEdit().At.After(failed.At)))
+		if !failed.ReadOnly && !failed.Rejected && len(f.failing) < maxFailing {
+			f.failing = slices.Insert(f.failing, 0, describeFailure(failed.Label, failed.KeyLine, env.State.LastEdit().At.After(failed.At)))
 		}
 	}
-	for _, loop := range history.Looped {
+	for _, loop := range history.AdvisedLoops {
 		f.looped = append(f.looped, loop.Text.String())
 	}
 	return f
 }
 
-// gather takes the hooks' own record, and fills in from the transcript what they may have missed:
+// gatherFacts takes the hooks' own record, and fills in from the transcript what they may have missed:
 // the time before they were installed, the session that this one forks, a subagent's instructions.
-func gather(e *event.Event, env *event.Env) facts {
-	f := recorded(e, env)
+func gatherFacts(e *event.Event, env *event.Env) snapshotFacts {
+	f := recordedFacts(e, env)
 	own, history := f.Notes, env.State.Loops(e.Thread)
 	if own.FromStart && len(own.Requests) > 0 {
 		return f
 	}
-	sawCalls := len(history.Trail)+len(history.Failures) > 0
+	sawCalls := len(history.RecentCalls)+len(history.Failures) > 0
 	env.State.Unlock()
 
-	past := replay(e, env)
+	past := factsInTranscript(e, env)
 	f.Requests = nil
-	for _, request := range inOrder(past.Requests, own.Requests) {
+	for _, request := range mergeByTime(past.Requests, own.Requests) {
 		f.Requests = notes.AddRequest(f.Requests, request)
 	}
-	f.Constraints, f.Files = inOrder(past.Constraints, own.Constraints), inOrder(past.Files, own.Files)
+	f.Constraints, f.Files = mergeByTime(past.Constraints, own.Constraints), mergeByTime(past.Files, own.Files)
 	if !own.Planned {
 		f.Todos = past.Todos
 	}
@@ -114,20 +114,20 @@ func gather(e *event.Event, env *event.Env) facts {
 	return f
 }
 
-// inOrder merges the transcript's facts with the hooks' own, which may be the same or newer.
-func inOrder(past, own []state.Fact) []state.Fact {
+// mergeByTime merges the transcript's facts with the hooks' own, which may be the same or newer.
+func mergeByTime(past, own []state.Note) []state.Note {
 	all := slices.Clone(past)
 	for _, fact := range own {
-		if !slices.ContainsFunc(past, func(p state.Fact) bool { return p.Text == fact.Text }) {
+		if !slices.ContainsFunc(past, func(p state.Note) bool { return p.Text == fact.Text }) {
 			all = append(all, fact)
 		}
 	}
-	slices.SortStableFunc(all, func(a, b state.Fact) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(all, func(a, b state.Note) int { return a.At.Compare(b.At) })
 	return all
 }
 
-// replay takes notes on the transcript, as the hooks would have.
-func replay(e *event.Event, env *event.Env) facts {
+// factsInTranscript takes notes on the transcript, as the hooks would have.
+func factsInTranscript(e *event.Event, env *event.Env) snapshotFacts {
 	env.Scrubber() // opened before the copy, which then shares it
 	scratch := *env
 	scratch.State = state.Open("", e.Time, 0)
@@ -143,17 +143,17 @@ func replay(e *event.Event, env *event.Env) facts {
 			failed = append(failed[max(len(failed)-maxFailing+1, 0):], run{past.Call.Command, past.Result.Output})
 		}
 	}
-	f := facts{Notes: *scratch.State.Notes(e.Thread)}
+	f := snapshotFacts{Notes: *scratch.State.Notes(e.Thread)}
 	for _, r := range failed {
 		call := &event.Event{Dir: e.Dir, Call: tool.Call{Action: tool.Shell, Command: r.command}}
 		if len(scratch.Script(call).Mutating) > 0 {
-			f.failing = append(f.failing, describe(env.Label(call), env.Scrubber().Line(failure.KeyErrorLine(r.output), 160), false))
+			f.failing = append(f.failing, describeFailure(env.Label(call), env.Scrubber().Line(failure.KeyErrorLine(r.output), 160), false))
 		}
 	}
 	return f
 }
 
-func describe(call, line privacy.Text, editedSince bool) string {
+func describeFailure(call, line privacy.Text, editedSince bool) string {
 	if editedSince {
 		return "`" + call.String() + "` (not rerun since the last edit): " + line.String()
 	}

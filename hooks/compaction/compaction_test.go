@@ -18,7 +18,7 @@ import (
 	"enforce/internal/logtest"
 )
 
-type session struct{ *hooktest.Shop }
+type session struct{ *hooktest.ScratchProject }
 
 func start(t *testing.T) session {
 	t.Helper()
@@ -181,7 +181,7 @@ func TestSnapshotAlwaysFits(t *testing.T) {
 	})
 }
 
-func recorded(t *testing.T, id string) session {
+func recordedFacts(t *testing.T, id string) session {
 	t.Helper()
 	s := hooktest.New(t)
 	s.Common["transcript_path"], s.Now = logtest.Recorded("claude-code/transcripts/"+id+".jsonl"), time.Date(2027, 6, 1, 0, 0, 0, 0, time.UTC)
@@ -189,16 +189,16 @@ func recorded(t *testing.T, id string) session {
 }
 
 func TestTheTranscriptFillsInWhatTheHooksMissed(t *testing.T) {
-	s := recorded(t, "11111111-1111-4111-8111-111111111111")
+	s := recordedFacts(t, "11111111-1111-4111-8111-111111111111")
 	s.prompt("A prompt that is not on disk yet.")
 	expect(t, s.compact(), []string{"First request:\nFix the cart total", "Latest request:\nA prompt that is not", "src/cart.py", "NOTES.md"}, nil)
 
-	s = recorded(t, "22222222-2222-4222-8222-222222222222")
+	s = recordedFacts(t, "22222222-2222-4222-8222-222222222222")
 	expect(t, s.compact(), []string{"Have a subagent fix the cart total.", "Latest request:\nRun the tests."}, []string{"/compact", "being continued", "Fix total()"})
 }
 
 func TestASubagentHasItsOwnSnapshot(t *testing.T) {
-	s := recorded(t, "22222222-2222-4222-8222-222222222222")
+	s := recordedFacts(t, "22222222-2222-4222-8222-222222222222")
 	s.wrote("parent.ts")
 	s.Fire("PreCompact", nil, compaction.Save)
 	s.Common["agent_id"] = "a3789eb9ed0b00fba"

@@ -21,11 +21,11 @@ const (
 	leastRequest = 650
 )
 
-// section is a titled list that gives up its oldest items when there is no room.
-type section struct {
-	title string
-	items []string // oldest first
-	share int      // the room that it can count on
+// snapshotSection is a titled list that gives up its oldest items when there is no room.
+type snapshotSection struct {
+	title    string
+	items    []string // oldest first
+	reserved int      // the room that it can count on
 	// keepFirst gives up the last items instead, as of a plan.
 	keepFirst bool
 	shown     int
@@ -34,15 +34,15 @@ type section struct {
 // titleRoom is what a title needs besides its own text, at most.
 const titleRoom = len("\n (99 more left out):\n")
 
-// first returns the n items that matter most.
-func (s *section) first(n int) []string {
+// mostImportant returns the n items that matter most.
+func (s *snapshotSection) mostImportant(n int) []string {
 	if s.keepFirst {
 		return s.items[:n]
 	}
 	return s.items[len(s.items)-n:]
 }
 
-func (s *section) write(b *strings.Builder) {
+func (s *snapshotSection) write(b *strings.Builder) {
 	if s.shown == 0 {
 		return
 	}
@@ -51,7 +51,7 @@ func (s *section) write(b *strings.Builder) {
 		b.WriteString(" (" + strconv.Itoa(left) + " more left out)")
 	}
 	b.WriteString(":\n")
-	for _, item := range s.first(s.shown) {
+	for _, item := range s.mostImportant(s.shown) {
 		b.WriteString("- ")
 		b.WriteString(item)
 		b.WriteString("\n")
@@ -59,9 +59,9 @@ func (s *section) write(b *strings.Builder) {
 }
 
 // grow shows more items while they fit in room, and returns how much of it they take.
-func (s *section) grow(room int) (used int) {
+func (s *snapshotSection) grow(room int) (used int) {
 	for ; s.shown < len(s.items); s.shown++ {
-		next := s.first(s.shown + 1)[0]
+		next := s.mostImportant(s.shown + 1)[0]
 		if s.keepFirst {
 			next = s.items[s.shown]
 		}
@@ -77,7 +77,7 @@ func (s *section) grow(room int) (used int) {
 	return used
 }
 
-func render(f facts) string {
+func render(f snapshotFacts) string {
 	var first, latest string
 	var between []string
 	if requests := texts(f.Requests); len(requests) > 0 {
@@ -97,21 +97,21 @@ func render(f facts) string {
 		}
 	}
 	constraints := slices.DeleteFunc(texts(f.Constraints), func(c string) bool { return strings.Contains(quoted, c) })
-	earlier := &section{title: "Requests in between", items: between}
-	sections := []*section{
-		{title: "Constraints the user stated, oldest first", items: constraints, share: 800},
-		{title: "Failed when last run", items: f.failing, share: 450},
-		{title: "Open to-dos", items: append(started, todos...), share: 400, keepFirst: true},
-		{title: "Files changed", items: texts(f.Files), share: 350},
-		{title: "Approaches that looped", items: f.looped, share: 450},
+	earlier := &snapshotSection{title: "Requests in between", items: between}
+	sections := []*snapshotSection{
+		{title: "Constraints the user stated, oldest first", items: constraints, reserved: 800},
+		{title: "Failed when last run", items: f.failing, reserved: 450},
+		{title: "Open to-dos", items: append(started, todos...), reserved: 400, keepFirst: true},
+		{title: "Files changed", items: texts(f.Files), reserved: 350},
+		{title: "Approaches that looped", items: f.looped, reserved: 450},
 	}
 
 	// Each part gets its share. What is left goes to the constraints, to the requests, then to the lists in order.
 	room := MaxSnapshot - len(header) - len(firstTitle) - len(latestTitle) - 2 - len(quoted)
 	for _, s := range sections {
-		room -= s.grow(min(s.share, room))
+		room -= s.grow(min(s.reserved, room))
 	}
-	room -= sections[0].grow(min(sections[0].share, room))
+	room -= sections[0].grow(min(sections[0].reserved, room))
 	room += len(quoted)
 	first = text.ClipMiddle(first, max(room/2, room-len(latest)))
 	latest = text.ClipMiddle(latest, room-len(first))
@@ -139,7 +139,7 @@ func render(f facts) string {
 	return strings.TrimSuffix(b.String(), "\n")
 }
 
-func texts(facts []state.Fact) []string {
+func texts(facts []state.Note) []string {
 	list := make([]string, len(facts))
 	for i, f := range facts {
 		list[i] = f.Text.String()

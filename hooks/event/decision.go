@@ -24,8 +24,8 @@ func (v Verdict) String() string { return [...]string{"pass", "ask", "deny"}[v] 
 // MaxReason is the limit on the length of a denial.
 const MaxReason = 499
 
-// Preview is as much as a client shows of an output that it has put in a file, unless it says otherwise.
-const Preview = 2 << 10
+// PreviewSize is as much as a client shows of an output that it has put in a file, unless it says otherwise.
+const PreviewSize = 2 << 10
 
 // Decision is a check's answer. The zero value is silence.
 type Decision struct {

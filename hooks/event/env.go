@@ -43,25 +43,25 @@ type Ability int
 
 // The abilities. Every client can deny a call, and take advice after one.
 const (
-	// Confirm is to put a call to the user.
-	Confirm Ability = iota
-	// Cut is to limit a read, and tell the agent so.
-	Cut
-	// Replace is to change a result, at no other cost.
-	Replace
-	// Withhold is to change a result, even if that ends the script that made the call.
-	Withhold
-	// Restore is to add to the context as soon as it has been compacted.
-	Restore
-	// Greet is to add to the context as a session starts.
-	Greet
-	// Preface is to add to the context along with a prompt.
-	Preface
-	// Weigh is to learn the size and cost of the context, and Expire how long it stays cached.
-	Weigh
-	Expire
-	// FollowsTranscript is to read the transcript after each call, for rejected edits and the budget.
-	FollowsTranscript
+	// AsksUser is to put a call to the user.
+	AsksUser Ability = iota
+	// LimitsReads is to limit a read, and tell the agent so.
+	LimitsReads
+	// ReplacesResults is to change a result, at no other cost.
+	ReplacesResults
+	// WithholdsResults is to change a result, even if that ends the script that made the call.
+	WithholdsResults
+	// InjectsAfterCompaction is to add to the context as soon as it has been compacted.
+	InjectsAfterCompaction
+	// InjectsAtStart is to add to the context as a session starts.
+	InjectsAtStart
+	// InjectsWithPrompt is to add to the context along with a prompt.
+	InjectsWithPrompt
+	// ReadsUsage is to learn the size and cost of the context, and Expire how long it stays cached.
+	ReadsUsage
+	ReadsCacheLife
+	// ReadsLogAfterCalls is to read the transcript after each call, for rejected edits and the budget.
+	ReadsLogAfterCalls
 )
 
 // Client answers the questions that depend on which agent is running.
@@ -77,14 +77,14 @@ type Client interface {
 	LastRequest(disk.FS, *Event) (transcript.Latest, bool)
 	// NewRequests gives the requests that the session and its subagents have logged since the
 	// marks, and moves those on. A request that was given in part before comes with that part.
-	NewRequests(files disk.FS, e *Event, marks *[]state.Mark, each func(now, before transcript.Request))
+	NewRequests(files disk.FS, e *Event, marks *[]state.LogPosition, each func(now, before transcript.Request))
 	// RejectedEdits returns the edits since the last prompt that the client turned away, for which it runs no hook.
 	// It searches the thread's transcript from the offset, and moves that on.
 	RejectedEdits(files disk.FS, e *Event, offset *int) []Event
 	// Compacted reports a compaction for which no hook has run, from what was logged since the marks, and moves those on.
-	Compacted(files disk.FS, e *Event, marks *[]state.Mark) bool
-	// Sends returns how many bytes of a result of this size the client would give the model.
-	Sends(action tool.Action, size int) int
+	Compacted(files disk.FS, e *Event, marks *[]state.LogPosition) bool
+	// BytesSent returns how many bytes of a result of this size the client would give the model.
+	BytesSent(action tool.Action, size int) int
 }
 
 // Script returns the analysis of the call's command line, which is made once for all checks.
@@ -114,8 +114,8 @@ func (env *Env) Script(e *Event) *shell.Script {
 
 // Repeated reports whether another run of the hook has had this same event.
 func (env *Env) Repeated(e *Event) bool {
-	if e.Delivery != 0 && !e.claimed {
-		e.claimed, e.repeated = true, !env.State.Deliveries().Add(e.Delivery)
+	if e.DeliveryID != 0 && !e.repeatChecked {
+		e.repeatChecked, e.repeated = true, !env.State.Deliveries().Add(e.DeliveryID)
 	}
 	return e.repeated
 }

@@ -24,14 +24,14 @@ const (
 	SessionStart  Kind = "session-start"
 )
 
-// Start is why a session starts.
-type Start int
+// StartReason is why a session starts.
+type StartReason int
 
 // The reasons for a [SessionStart].
 const (
-	Resumed   Start = iota // it may have a past, perhaps under another id
-	Fresh                  // its conversation is empty
-	Compacted              // its conversation was just summarised
+	Resumed   StartReason = iota // it may have a past, perhaps under another id
+	Fresh                        // its conversation is empty
+	Compacted                    // its conversation was just summarised
 )
 
 // Event is one thing that an agent did or is about to do.
@@ -46,9 +46,9 @@ type Event struct {
 	// Project is the folder that the client was started in; "" if that is not known.
 	Project    string
 	Transcript string
-	// Delivery is equal for the copies of one event that a client sends when the
+	// DeliveryID is equal for the copies of one event that a client sends when the
 	// hooks are installed in two places; 0 if it sends only one.
-	Delivery uint64
+	DeliveryID uint64
 
 	CallID string
 	Call   tool.Call
@@ -59,33 +59,33 @@ type Event struct {
 	Shown int
 	// Text is what the user wrote; "" for a [Prompt] that the client made up.
 	Text string
-	// Relayed is what a command in the background has printed, if that is what a [Prompt] brings.
-	Relayed string
+	// MonitorOutput is what a command in the background has printed, if that is what a [Prompt] brings.
+	MonitorOutput string
 	// Attached has the files whose content the client adds to a [Prompt]. Some may not exist.
 	Attached []string
-	Start    Start
+	Start    StartReason
 	// Subagent marks a [SessionStart] of a subagent that has a session of its own.
 	Subagent bool
 
-	// Reply is the tool's result as the client sent it, for the adapter's use.
-	Reply string
+	// RawResult is the tool's result as the client sent it, for the adapter's use.
+	RawResult string
 
 	script *shell.Script
-	// told is the telling line of toldOf.
-	told, toldOf string
-	// claimed means that repeated has been worked out.
-	claimed, repeated bool
+	// keyLine is the telling line of toldOf.
+	keyLine, keyLineSource string
+	// repeatChecked means that repeated has been worked out.
+	repeatChecked, repeated bool
 }
 
 // Failed reports whether the call failed, openly or behind an exit code of 0.
 func (e *Event) Failed() bool { return e.Kind == ToolFailed || e.Result.Hidden }
 
-// Telling is [failure.KeyErrorLine], worked out once for the checks that ask about the same output.
-func (e *Event) Telling(output string) string {
-	if output != e.toldOf {
-		e.told, e.toldOf = failure.KeyErrorLine(output), output
+// KeyErrorLine is [failure.KeyErrorLine], worked out once for the checks that ask about the same output.
+func (e *Event) KeyErrorLine(output string) string {
+	if output != e.keyLineSource {
+		e.keyLine, e.keyLineSource = failure.KeyErrorLine(output), output
 	}
-	return e.told
+	return e.keyLine
 }
 
 // FromRecord returns the event that a hook got for a logged prompt, or after a logged call that ran.

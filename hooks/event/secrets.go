@@ -11,8 +11,8 @@ import (
 	"enforce/internal/tool"
 )
 
-// searchPatience is how long a hook looks for private files, which leaves it time to answer on a slow disk.
-const searchPatience = 1500 * time.Millisecond
+// searchTimeout is how long a hook looks for private files, which leaves it time to answer on a slow disk.
+const searchTimeout = 1500 * time.Millisecond
 
 // Scrubber returns the project's. Unless one was set, it is opened when first needed.
 func (env *Env) Scrubber() *privacy.Scrubber {
@@ -21,7 +21,7 @@ func (env *Env) Scrubber() *privacy.Scrubber {
 	}
 	from := privacy.Sources{Project: env.Project, Files: env.Files, Environ: env.Environ, ReadOnly: true}
 	if e := env.Current; e != nil {
-		from.ReadOnly, from.Search, from.Patience = false, env.searchFor(e), searchPatience
+		from.ReadOnly, from.Search, from.Patience = false, env.searchFor(e), searchTimeout
 		from.Command = e.Call.CommandLine()
 		if e.Kind == BeforeTool { // a verdict is waiting
 			from.Patience /= 5
@@ -48,8 +48,8 @@ func (env *Env) searchFor(e *Event) privacy.Search {
 	return privacy.KnownFolders
 }
 
-// maxMentions is how much of a command is searched for names. What lies beyond is a file's content.
-const maxMentions = 8 << 10
+// maxSearchedForPaths is how much of a command is searched for names. What lies beyond is a file's content.
+const maxSearchedForPaths = 8 << 10
 
 // namedFiles returns the paths that a call mentions, since a program may print a private file from anywhere, or have just made one.
 func (env *Env) namedFiles(e *Event) (files []string) {
@@ -60,7 +60,7 @@ func (env *Env) namedFiles(e *Event) (files []string) {
 	isSeparator := func(r rune) bool {
 		return r < 0x80 && !secret.IsAlphanumeric(byte(r)) && !strings.ContainsRune("/.-_~$@+", r)
 	}
-	for word := range strings.FieldsFuncSeq(command[:min(len(command), maxMentions)], isSeparator) {
+	for word := range strings.FieldsFuncSeq(command[:min(len(command), maxSearchedForPaths)], isSeparator) {
 		if !strings.ContainsAny(word, "./") {
 			continue
 		}

@@ -20,7 +20,7 @@ func runKey(e *event.Event) uint64 {
 }
 
 // recordRun is the trap's last check.
-func (s *endingShell) recordRun(e *event.Event, env *event.Env) event.Decision {
+func (s *exitingShell) recordRun(e *event.Event, env *event.Env) event.Decision {
 	outcome := state.TrapFoundOutput
 	if s.output == nil {
 		outcome = state.TrapFoundNothing

@@ -45,14 +45,14 @@ func obey(e *event.Event, _ *event.Env) event.Decision {
 
 // session plays the client's part, with a real shell.
 type session struct {
-	*hooktest.Shop
+	*hooktest.ScratchProject
 	shell, output string
 	flags         int
 }
 
 func start(t *testing.T, shell string) *session {
 	t.Helper()
-	s := &session{Shop: hooktest.New(t), shell: shell, flags: os.O_APPEND}
+	s := &session{ScratchProject: hooktest.New(t), shell: shell, flags: os.O_APPEND}
 	s.Env["CLAUDE_ENV_FILE"], s.Env["TMPDIR"], s.Env["CLAUDE_CODE_SESSION_ID"] = s.Path("~/startup.sh"), s.Path("~/tmp"), "one"
 	s.output = fmt.Sprintf("~/tmp/claude-%d/shop/12345678-1234-1234-1234-123456789012/tasks/b1.output", os.Getuid())
 	program, err := os.Executable()

@@ -24,14 +24,14 @@ func Main(checks ...event.Check) {
 	}
 	last := len(args) - 1
 	// A write must be over before the runner's deadline ends the process.
-	s := &endingShell{variables: args[:last-1], dir: args[last-1], line: args[last], writeBy: time.Now().Add(hooks.Deadline - time.Second)}
+	s := &exitingShell{variables: args[:last-1], dir: args[last-1], line: args[last], writeBy: time.Now().Add(hooks.Deadline - time.Second)}
 	process := hooks.System()
 	process.Agent, process.Getenv, process.Source, process.Stdout = "", s.getenv, s.failure, s
 	hooks.MainIn(process, event.ToolFailed, append(checks, s.recordRun)...)
 }
 
-// endingShell stands in for a hook's input and output.
-type endingShell struct {
+// exitingShell stands in for a hook's input and output.
+type exitingShell struct {
 	variables []string
 	dir, line string
 	writeBy   time.Time
@@ -39,7 +39,7 @@ type endingShell struct {
 	output *outputFile
 }
 
-func (s *endingShell) getenv(name string) string {
+func (s *exitingShell) getenv(name string) string {
 	for _, variable := range s.variables {
 		if value, ok := strings.CutPrefix(variable, name+"="); ok {
 			return value
@@ -49,7 +49,7 @@ func (s *endingShell) getenv(name string) string {
 }
 
 // failure returns the event that the client is about to report.
-func (s *endingShell) failure(host agent.Host) (agent.Adapter, *event.Event, error) {
+func (s *exitingShell) failure(host agent.Host) (agent.Adapter, *event.Event, error) {
 	client := agents.For("").(agent.Trappable).InTrap()
 	e := client.Failure(s.line, s.dir, host)
 	output, err := findOutput(func(path string) bool { return client.IsOutputFile(path, host) })
@@ -60,7 +60,7 @@ func (s *endingShell) failure(host agent.Host) (agent.Adapter, *event.Event, err
 }
 
 // Write takes the runner's answer, which is the new output.
-func (s *endingShell) Write(cleaned []byte) (int, error) {
+func (s *exitingShell) Write(cleaned []byte) (int, error) {
 	if time.Now().After(s.writeBy) {
 		return 0, errors.New("a failed command's output is left as it was: cleaning it took too long")
 	}

@@ -20,7 +20,7 @@ const (
 // markLines reads a file as NAME=value lines.
 func markLines(file string) []shell.MarkedLine {
 	var lines []shell.MarkedLine
-	var open valueState
+	var open valueContinuation
 	for line := range strings.Lines(file) {
 		line = strings.TrimSuffix(line, "\n")
 		name, value, assigns := strings.Cut(line, "=")
@@ -41,16 +41,16 @@ func markLines(file string) []shell.MarkedLine {
 	return lines
 }
 
-// valueState says whether a value goes on in the next line.
-type valueState struct {
+// valueContinuation says whether a value goes on in the next line.
+type valueContinuation struct {
 	quote     byte
 	backslash bool
 }
 
-func (v valueState) continues() bool { return v.quote != 0 || v.backslash }
+func (v valueContinuation) continues() bool { return v.quote != 0 || v.backslash }
 
 // after returns the state at the end of one more line of a value.
-func (v valueState) after(part string) valueState {
+func (v valueContinuation) after(part string) valueContinuation {
 	part = strings.TrimSpace(part)
 	if !v.continues() && text.HasAnyPrefix(part, `"`, "'", "`") {
 		v.quote, part = part[0], part[1:]
@@ -88,8 +88,8 @@ func allAssignments(lines []shell.MarkedLine) bool {
 	return !slices.ContainsFunc(lines, func(l shell.MarkedLine) bool { return strings.Contains(l.Marks, otherMark) })
 }
 
-// marked returns the bytes of a line that have the mark, without white space at either end.
-func marked(l shell.MarkedLine, mark string) string {
+// markedBytes returns the bytes of a line that have the mark, without white space at either end.
+func markedBytes(l shell.MarkedLine, mark string) string {
 	var found []byte
 	for i := range len(l.Text) {
 		if l.Marks[i] == mark[0] {

@@ -14,40 +14,40 @@ import (
 	"enforce/policy/shell"
 )
 
-// Class is which of the policy's files a rule comes from.
-type Class string
+// RuleClass is which of the policy's files a rule comes from.
+type RuleClass string
 
 // The classes of rule.
 const (
-	Noise   Class = "noise"
-	Private Class = "private"
+	Noise   RuleClass = "noise"
+	Private RuleClass = "private"
 )
 
-// Finding is a look that a rule has something to say about.
-type Finding struct {
-	Class  Class
+// RuleMatch is a look that a rule has something to say about.
+type RuleMatch struct {
+	Class  RuleClass
 	Rule   policy.Rule
 	Look   shell.OutputPart
 	Denied bool
-	// long means that the look has few enough lines but too many bytes.
-	long bool
-	// reached means that the look is at a file that a search of some folder would come upon.
-	reached bool
+	// longLines means that the look has few enough lines but too many bytes.
+	longLines bool
+	// viaSearch means that the look is at a file that a search of some folder would come upon.
+	viaSearch bool
 }
 
 // Check denies a call that would show a private file or too much of a noisy one.
 func Check(e *event.Event, env *event.Env) event.Decision {
-	found := Findings(e, env)
+	found := Matches(e, env)
 	if len(found) == 0 || !found[0].Denied {
 		return event.Decision{}
 	}
 	return deny(found[0], e, env)
 }
 
-// Findings judges what the call would show. It stops at the first denial, which it puts first.
-func Findings(e *event.Event, env *event.Env) []Finding {
-	var found []Finding
-	for _, look := range looks(e, env) {
+// Matches judges what the call would show. It stops at the first denial, which it puts first.
+func Matches(e *event.Event, env *event.Env) []RuleMatch {
+	var found []RuleMatch
+	for _, look := range outputParts(e, env) {
 		if f, ok := judge(look, e, env); f.Denied {
 			return slices.Insert(found, 0, f)
 		} else if ok {
@@ -56,41 +56,41 @@ func Findings(e *event.Event, env *event.Env) []Finding {
 		if e.Call.Runs == "" {
 			continue
 		}
-		if f, ok := reachedPrivate(look, env); ok {
+		if f, ok := privateFileInSearch(look, env); ok {
 			return slices.Insert(found, 0, f)
 		}
 	}
 	return found
 }
 
-func judge(look shell.OutputPart, e *event.Event, env *event.Env) (Finding, bool) {
+func judge(look shell.OutputPart, e *event.Event, env *event.Env) (RuleMatch, bool) {
 	project, at := env.Project, env.Project.Locate(look.Path)
 	look.Path = at.Written
 	target := at
 	if look.Kind != shell.File {
-		target = at.Inside(sample(look.NameGlob))
+		target = at.Inside(exampleName(look.NameGlob))
 	}
 	if look.Kind != shell.Listing {
 		if rule, ok := project.Private(target); ok && (look.Kind != shell.File || !disk.IsDir(env.Files, at.Real)) {
-			return Finding{Class: Private, Rule: rule, Look: look, Denied: !showsOnlyNames(look, rule, env.Files)}, true
+			return RuleMatch{Class: Private, Rule: rule, Look: look, Denied: !showsOnlyNames(look, rule, env.Files)}, true
 		}
 	}
 	rule, ok := project.Noise(target)
-	f := Finding{Class: Noise, Rule: rule, Look: look}
+	f := RuleMatch{Class: Noise, Rule: rule, Look: look}
 	if !ok || rule.Exception() {
 		return f, ok
 	}
 	// "grep -r x *" is no more aimed at the noise among its operands than "grep -r x ." is.
 	if look.GlobDir != "" && !look.IsPlainRead() && !project.NoisyFolder(project.Locate(look.GlobDir)) {
-		return Finding{}, false
+		return RuleMatch{}, false
 	}
 	if look.Kind == shell.File {
-		f.Denied, f.long = floods(look, rule, at.Real, e, env)
+		f.Denied, f.longLines = showsTooMuch(look, rule, at.Real, e, env)
 		return f, true
 	}
 	// A name can excuse a walk through a noisy folder, but does not make a folder noisy.
 	if !project.NoisyFolder(at) {
-		return Finding{}, false
+		return RuleMatch{}, false
 	}
 	f.Denied = !bounded(look, project.Config)
 	// The client's cap, or one line for each file that matches, will do for one package, though not for all of node_modules.
@@ -100,8 +100,8 @@ func judge(look shell.OutputPart, e *event.Event, env *event.Env) (Finding, bool
 	return f, true
 }
 
-// sample returns a file name that the glob matches.
-func sample(glob string) string {
+// exampleName returns a file name that the glob matches.
+func exampleName(glob string) string {
 	if glob == "" {
 		return ""
 	}
@@ -118,8 +118,8 @@ func bounded(look shell.OutputPart, c policy.Config) bool {
 	return look.LinesSelected || 0 < look.Bytes && look.Bytes <= c.LookBytes || 0 < look.Count && look.Count <= c.LookLines
 }
 
-// floods reports whether a look at a noise file shows too much, and whether long lines are why.
-func floods(look shell.OutputPart, rule policy.Rule, file string, e *event.Event, env *event.Env) (denied, long bool) {
+// showsTooMuch reports whether a look at a noise file shows too much, and whether long lines are why.
+func showsTooMuch(look shell.OutputPart, rule policy.Rule, file string, e *event.Event, env *event.Env) (denied, long bool) {
 	c := env.Project.Config
 	switch {
 	case look.JustWritten, 0 < look.Bytes && look.Bytes <= c.LookBytes, e.Call.Action == tool.Read && isMedia(file):

@@ -14,7 +14,7 @@ import (
 
 const secret = "placeholder-value"
 
-func newShop(t *testing.T) *hooktest.Shop {
+func newShop(t *testing.T) *hooktest.ScratchProject {
 	t.Helper()
 	s := hooktest.New(t)
 	s.Write(".enforce/noise.ignore", policy.DefaultNoise()+"!/app/logs/\n!/build/\n!/internal/build/\n")
@@ -22,7 +22,7 @@ func newShop(t *testing.T) *hooktest.Shop {
 		"package-lock.json", "web/yarn.lock", "go.sum", "Cargo.lock", "uv.lock", "node_modules/left/index.js", "web/node_modules/right/index.js",
 		"dist/app.js", "logs/huge.log", "logs/my app.log", "debug.log",
 	} {
-		s.Write(name, hooktest.Big())
+		s.Write(name, hooktest.LargeContent())
 	}
 	for _, name := range []string{".env", "web/.env.local", "~/.ssh/id_ed25519", "~/.aws/credentials", "deploy/server.key", "deploy/prod.pem"} {
 		s.Write(name, "KEY="+secret+"\n")
@@ -42,7 +42,7 @@ type verdictCase struct {
 	call                hooktest.Fields
 }
 
-func cases(s *hooktest.Shop) []verdictCase {
+func cases(s *hooktest.ScratchProject) []verdictCase {
 	data, err := os.ReadFile("testdata/cases.txt")
 	s.Must(err)
 	var all []verdictCase
@@ -66,11 +66,11 @@ func cases(s *hooktest.Shop) []verdictCase {
 	return all
 }
 
-func judge(s *hooktest.Shop, call hooktest.Fields) hooktest.Reply {
+func judge(s *hooktest.ScratchProject, call hooktest.Fields) hooktest.Reply {
 	return s.Fire("PreToolUse", call, firewall.Check)
 }
 
-func read(s *hooktest.Shop, name string) hooktest.Reply {
+func read(s *hooktest.ScratchProject, name string) hooktest.Reply {
 	return judge(s, hooktest.Tool("Read", hooktest.Fields{"file_path": s.Path(name)}))
 }
 
@@ -114,7 +114,7 @@ func TestPrivateDenialsAreRealLeaks(t *testing.T) {
 
 func TestSuggestedCommandsRunAndPass(t *testing.T) {
 	s := newShop(t)
-	s.Write("dist/it's -a $file.js", hooktest.Big())
+	s.Write("dist/it's -a $file.js", hooktest.LargeContent())
 	for _, command := range []string{
 		"cat go.sum", "cat logs/my*", "cat dist/it*", "cat app.min.js", "grep foo app.min.js", "find node_modules", "cat .env", "cat ~/.ssh/id_ed25519", "grep -r x ~/.ssh",
 	} {
@@ -202,7 +202,7 @@ func TestUserAndProjectRules(t *testing.T) {
 
 func TestAFilesystemServerGetsOnlyThePrivateRules(t *testing.T) {
 	s := hooktest.New(t)
-	s.Write("yarn.lock", hooktest.Big())
+	s.Write("yarn.lock", hooktest.LargeContent())
 	for _, c := range []struct {
 		tool  string
 		input hooktest.Fields

@@ -12,8 +12,8 @@ import (
 	"enforce/policy/shell"
 )
 
-// looks returns what a call would show, in the terms of the shell analysis.
-func looks(e *event.Event, env *event.Env) []shell.OutputPart {
+// outputParts returns what a call would show, in the terms of the shell analysis.
+func outputParts(e *event.Event, env *event.Env) []shell.OutputPart {
 	c := &e.Call
 	if c.CommandLine() != "" {
 		return env.Script(e).ShownFiles
@@ -23,13 +23,13 @@ func looks(e *event.Event, env *event.Env) []shell.OutputPart {
 		return []shell.OutputPart{{Path: c.Path, Skip: c.Skip, Count: c.Limit}}
 	case tool.Search:
 		if env.IsDir(c.Path) {
-			return walks(c)
+			return folderParts(c)
 		}
 		if !c.NamesOnly { // the tool leaves out long lines itself
 			return []shell.OutputPart{{Path: c.Path, Count: c.Limit, LinesSelected: !shell.MatchesAll(c.Pattern) || c.Capped, Reformatted: true}}
 		}
 	case tool.List:
-		return walks(c)
+		return folderParts(c)
 	default:
 	}
 	var served []shell.OutputPart
@@ -41,8 +41,8 @@ func looks(e *event.Event, env *event.Env) []shell.OutputPart {
 	return served
 }
 
-// walks returns a look for each glob of a search or listing, aimed at the folder that the glob names.
-func walks(c *tool.Call) []shell.OutputPart {
+// folderParts returns a look for each glob of a search or listing, aimed at the folder that the glob names.
+func folderParts(c *tool.Call) []shell.OutputPart {
 	kind := shell.Search
 	if c.Action == tool.List || c.NamesOnly {
 		kind = shell.Listing

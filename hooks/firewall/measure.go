@@ -13,22 +13,22 @@ import (
 const (
 	// maxSkipped is how far into a file a look is followed.
 	maxSkipped = 16 << 20
-	// probe is how much of a file shows whether it is minified.
-	probe = 64 << 10
+	// minifiedProbe is how much of a file shows whether it is minified.
+	minifiedProbe = 64 << 10
 )
 
-type size struct{ lines, bytes int }
+type partSize struct{ lines, bytes int }
 
 // measure returns the size of a look, up to a little past what is allowed. It
 // fails if the file cannot be read; a look that starts too far in is empty.
-func measure(files disk.FS, file string, look shell.OutputPart, c policy.Config) (s size, ok bool) {
+func measure(files disk.FS, file string, look shell.OutputPart, c policy.Config) (s partSize, ok bool) {
 	f, closer, err := files.Open(file)
 	if err != nil {
 		return s, false
 	}
 	defer closer.Close()
 	if look.Count == 0 && look.Skip == 0 && look.Width == 0 && f.Size() > int64(c.LookBytes) {
-		return size{c.LookLines + 1, int(f.Size())}, true
+		return partSize{c.LookLines + 1, int(f.Size())}, true
 	}
 	if look.Tail {
 		return measureTail(f, look, c), true
@@ -38,7 +38,7 @@ func measure(files disk.FS, file string, look shell.OutputPart, c policy.Config)
 	for n, width := 0, 0; s.lines <= c.LookLines && s.bytes <= c.LookBytes && (look.Count == 0 || s.lines < look.Count) && parts.Scan(); {
 		part := parts.Bytes()
 		if n >= look.Skip && (look.Width == 0 || width < look.Width) {
-			s.bytes += within(len(part), look.Width-width)
+			s.bytes += capped(len(part), look.Width-width)
 		}
 		width += len(part)
 		if text.EndsLine(part) || len(part) < partSize {
@@ -51,19 +51,19 @@ func measure(files disk.FS, file string, look shell.OutputPart, c policy.Config)
 	return s, true
 }
 
-// within returns n, cut to the limit if that is positive.
-func within(n, limit int) int {
+// capped returns n, cut to the limit if that is positive.
+func capped(n, limit int) int {
 	if limit > 0 {
 		return min(n, limit)
 	}
 	return n
 }
 
-func measureTail(f *io.SectionReader, look shell.OutputPart, c policy.Config) (s size) {
+func measureTail(f *io.SectionReader, look shell.OutputPart, c policy.Config) (s partSize) {
 	end := disk.ReadTail(f, c.LookBytes+2)
 	for len(end) > 0 && s.lines < look.Count {
 		start := bytes.LastIndexByte(end[:len(end)-1], '\n') + 1
-		s.lines, s.bytes = s.lines+1, s.bytes+within(len(end)-start, look.Width)
+		s.lines, s.bytes = s.lines+1, s.bytes+capped(len(end)-start, look.Width)
 		end = end[:start]
 	}
 	if s.bytes > c.LookBytes {
@@ -79,7 +79,7 @@ func hasLongLine(files disk.FS, file string, limit int) bool {
 		return false
 	}
 	defer closer.Close()
-	parts := text.Lines(io.LimitReader(f, int64(probe+limit)), 4<<10)
+	parts := text.Lines(io.LimitReader(f, int64(minifiedProbe+limit)), 4<<10)
 	for width := 0; f.Size() > int64(limit) && parts.Scan(); {
 		width += len(parts.Bytes())
 		if width > limit {

@@ -54,13 +54,13 @@ func shownBy(filter func(shell.MarkedLine) []shell.MarkedLine, lines []shell.Mar
 	shown, commentsMayPass := nothing, rule.Suspicion()
 	for _, line := range lines {
 		for _, printed := range filter(line) {
-			comment := marked(printed, commentMark)
+			comment := markedBytes(printed, commentMark)
 			switch {
-			case marked(printed, valueMark) != "", marked(printed, otherMark) != "":
+			case markedBytes(printed, valueMark) != "", markedBytes(printed, otherMark) != "":
 				return content
 			case comment != "" && (!commentsMayPass || !isHarmless(comment)):
 				return content
-			case marked(printed, nameMark) != "":
+			case markedBytes(printed, nameMark) != "":
 				shown = names
 			}
 		}
@@ -94,11 +94,11 @@ func hasPlainKeys(object gjson.Result, nested bool) bool {
 }
 
 // namesCommand returns a command that lists the names in a private file and passes; "" if there is none.
-func namesCommand(f Finding, e *event.Event, env *event.Env) string {
+func namesCommand(f RuleMatch, e *event.Event, env *event.Env) string {
 	data, _ := disk.Read(env.Files, f.Look.Path, maxExamined) // what cannot be read has no names
 	lines := markLines(text.View(data))
 	for _, start := range [...]string{"cut -d= -f1 ", "grep -oE '^(export )?[A-Za-z0-9_.-]+ *=' "} {
-		command := start + fromHere(f.Look.Path, e)
+		command := start + pathArgument(f.Look.Path, e)
 		script, _ := shell.Analyze(command, shell.Context{Dir: e.Dir}) // it is within the limits
 		if len(script.ShownFiles) != 1 {
 			continue

@@ -12,7 +12,7 @@ import (
 // hidden is in every part of these files that must not be shown.
 const hidden = "zq7"
 
-func newNamesShop(t *testing.T) *hooktest.Shop {
+func newNamesShop(t *testing.T) *hooktest.ScratchProject {
 	t.Helper()
 	const key = "madeUp4" + hidden + "Value9"
 	s := hooktest.New(t)
@@ -38,7 +38,7 @@ func newNamesShop(t *testing.T) *hooktest.Shop {
 }
 
 // output runs a command, unless one of its programs is missing.
-func output(s *hooktest.Shop, command string) (printed string, ran bool) {
+func output(s *hooktest.ScratchProject, command string) (printed string, ran bool) {
 	for _, program := range []string{"jq", "rg", "rtk"} {
 		if _, err := exec.LookPath(program); err != nil && strings.Contains(command, program+" ") {
 			return "", false

@@ -14,7 +14,7 @@ import (
 	"enforce/policy/shell"
 )
 
-func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
+func deny(f RuleMatch, e *event.Event, env *event.Env) event.Decision {
 	name := env.Name(f.Look.Path)
 	if f.Look.Path == env.Project.Root {
 		name = "."
@@ -38,7 +38,7 @@ func deny(f Finding, e *event.Event, env *event.Env) event.Decision {
 	// Only a whole file's size is known without running the call.
 	if look := f.Look; f.Class == Noise && look.IsPlainRead() && !look.Ranged() && !look.Reformatted && look.Width == 0 {
 		if info, err := env.Files.Stat(look.Path); err == nil {
-			d.Spared, d.Source = env.Client.Sends(e.Call.Action, int(info.Size())), look.Path
+			d.Spared, d.Source = env.Client.BytesSent(e.Call.Action, int(info.Size())), look.Path
 		}
 	}
 	return d
@@ -51,14 +51,14 @@ func packHint(room int, e *event.Event, env *event.Env) string {
 		return ""
 	}
 	// On a line of its own, so that the command before it can be copied whole.
-	if hint := "\nThe project's layout and main files are in " + fromHere(file, e); len(hint) <= room {
+	if hint := "\nThe project's layout and main files are in " + pathArgument(file, e); len(hint) <= room {
 		return hint
 	}
 	return ""
 }
 
-// fromHere writes a path as a command in the call's folder would.
-func fromHere(file string, e *event.Event) string {
+// pathArgument writes a path as a command in the call's folder would.
+func pathArgument(file string, e *event.Event) string {
 	if rel, ok := disk.Rel(e.Dir, file); ok {
 		file = cmp.Or(rel, ".")
 	}
@@ -66,13 +66,13 @@ func fromHere(file string, e *event.Event) string {
 }
 
 // explain returns why the look is denied, and a call that would pass.
-func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
+func explain(f RuleMatch, e *event.Event, env *event.Env) (why, instead string) {
 	c := env.Project.Config
-	arg := fromHere(f.Look.Path, e)
+	arg := pathArgument(f.Look.Path, e)
 	short := shell.OutputPart{Count: min(50, c.LookLines), Tail: strings.Contains(path.Base(f.Look.Path), ".log")}
 	lines := strconv.Itoa(short.Count)
 	switch {
-	case f.reached:
+	case f.viaSearch:
 		return "and this search would show lines of it, which no hook can remove here.",
 			" Run the search as an ordinary shell command, or leave the file out with --exclude=" + shell.QuoteWord(path.Base(f.Look.Path))
 	case f.Class == Private:
@@ -102,13 +102,13 @@ func explain(f Finding, e *event.Event, env *event.Env) (why, instead string) {
 	}
 	size, _ := measure(env.Files, f.Look.Path, short, c)
 	why = "so it is not read whole."
-	if f.long {
+	if f.longLines {
 		why = "and those lines are over " + strconv.Itoa(c.LookBytes>>10) + " KB."
 	} else if f.Look.Count > 0 {
 		why = "so a look at it is limited to " + strconv.Itoa(c.LookLines) + " lines."
 	}
 	switch {
-	case size.bytes > c.LookBytes || f.long && f.Look.LinesSelected:
+	case size.bytes > c.LookBytes || f.longLines && f.Look.LinesSelected:
 		return why, " Search it with grep -o, or take a bounded look: head -c " + strconv.Itoa(min(2000, c.LookBytes)) + " " + arg
 	case short.Tail:
 		return why, " Search it with grep, or take a bounded look: tail -n " + lines + " " + arg

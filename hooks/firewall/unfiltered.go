@@ -10,11 +10,11 @@ import (
 	"enforce/policy/shell"
 )
 
-// reachedPrivate returns one of the project's private files from which a recursive search would show a line.
+// privateFileInSearch returns one of the project's private files from which a recursive search would show a line.
 // It is for a command whose output goes to the model past the hook that removes such lines.
-func reachedPrivate(look shell.OutputPart, env *event.Env) (Finding, bool) {
+func privateFileInSearch(look shell.OutputPart, env *event.Env) (RuleMatch, bool) {
 	if look.Kind != shell.Search || look.SkipsFiles {
-		return Finding{}, false
+		return RuleMatch{}, false
 	}
 	folder, filter := disk.Real(env.Files, look.Path), look.Filter.Compile()
 	for _, file := range env.Scrubber().PrivateFiles() {
@@ -24,10 +24,10 @@ func reachedPrivate(look shell.OutputPart, env *event.Env) (Finding, bool) {
 		rule, private := env.Project.Private(env.Project.Locate(file))
 		data, _ := disk.Read(env.Files, file, maxExamined) // what cannot be read is not known to match
 		if private && shownBy(filter, markLines(text.View(data)), rule) == content {
-			return Finding{Class: Private, Rule: rule, Look: shell.OutputPart{Path: file}, Denied: true, reached: true}, true
+			return RuleMatch{Class: Private, Rule: rule, Look: shell.OutputPart{Path: file}, Denied: true, viaSearch: true}, true
 		}
 	}
-	return Finding{}, false
+	return RuleMatch{}, false
 }
 
 func isSearched(name string, look shell.OutputPart) bool {

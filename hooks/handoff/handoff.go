@@ -32,7 +32,7 @@ func AtStart(e *event.Event, env *event.Env) event.Decision {
 // AtPrompt is [AtStart] for a client that can be given nothing until the first prompt.
 func AtPrompt(e *event.Event, env *event.Env) event.Decision {
 	const firstPrompt = 1
-	if env.Client.Can(event.Greet, e) || !env.State.Batons(e.Thread).Add(firstPrompt) {
+	if env.Client.Can(event.InjectsAtStart, e) || !env.State.Batons(e.Thread).Add(firstPrompt) {
 		return event.Decision{}
 	}
 	d := AtStart(e, env)

@@ -42,7 +42,7 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	e.Result.Hidden = true
-	line := env.Scrubber().Line(e.Telling(output), 160).String()
+	line := env.Scrubber().Line(e.KeyErrorLine(output), 160).String()
 	return event.Decision{
 		Check: "hidden", Subject: env.Label(e), Summary: "failed with exit 0: " + line,
 		Advice: "enforce: this run failed, although the command as a whole exited 0: " + line,
@@ -107,7 +107,7 @@ func LostOutput(e *event.Event, env *event.Env) event.Decision {
 	script := env.Script(e)
 	lost, ending := "its real end is lost, so what you see stops partway through the run. To see the end", "2>&1 | tail -n 80"
 	if !e.Result.EndLost {
-		if c.Shield == 0 || !ranRunner(script) || failure.Classify(e.Telling(e.Result.Output)).Level >= failure.TestFailed {
+		if c.Shield == 0 || !ranRunner(script) || failure.Classify(e.KeyErrorLine(e.Result.Output)).Level >= failure.TestFailed {
 			return event.Decision{}
 		}
 		lost, ending = "the error may be in the part that is lost. To get the errors from all of it", "|| true"

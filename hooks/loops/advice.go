@@ -14,32 +14,32 @@ const (
 	cycles    = 3
 )
 
-func adviseOnFailure(history *state.Loops, f *state.Failure, env *event.Env) event.Decision {
+func adviseOnFailure(history *state.LoopHistory, f *state.CallFailure, env *event.Env) event.Decision {
 	c := env.Project.Config
 	if f.Streak == c.LoopAdvise {
-		return advise(history, f.Call, f.Label, "`"+f.Label+"` has failed "+privacy.Sprintf("%d", f.Streak)+" times with the same error and nothing changed in between: "+f.Line,
+		return advise(history, f.Call, f.Label, "`"+f.Label+"` has failed "+privacy.Sprintf("%d", f.Streak)+" times with the same error and nothing changed in between: "+f.KeyLine,
 			"Running it again will not help. Find the cause, or change your approach.")
 	}
-	if f.Rounds > c.LoopAdvise && history.Advised.Add(mix(f.Call, f.Gist)) {
-		return advise(history, f.Call, f.Label, "`"+f.Label+"` has given the same error after each of "+privacy.Sprintf("%d", f.Rounds-1)+" rounds of edits: "+f.Line,
+	if f.Rounds > c.LoopAdvise && history.Advised.Add(combineHashes(f.Call, f.KeyLineHash)) {
+		return advise(history, f.Call, f.Label, "`"+f.Label+"` has given the same error after each of "+privacy.Sprintf("%d", f.Rounds-1)+" rounds of edits: "+f.KeyLine,
 			"The edits are not reaching the cause. Check your assumptions, or change your approach.")
 	}
 	calls := 0
 	for _, other := range history.Failures {
-		if other.Gist == f.Gist && !other.Stale {
+		if other.KeyLineHash == f.KeyLineHash && !other.Stale {
 			calls++
 		}
 	}
-	if f.Gist != 0 && !f.Stale && calls >= c.LoopAdvise && history.Advised.Add(f.Gist) {
-		return advise(history, f.Call, f.Label, privacy.Sprintf("%d", calls)+" different calls, the last `"+f.Label+"`, have failed with the same error: "+f.Line,
+	if f.KeyLineHash != 0 && !f.Stale && calls >= c.LoopAdvise && history.Advised.Add(f.KeyLineHash) {
+		return advise(history, f.Call, f.Label, privacy.Sprintf("%d", calls)+" different calls, the last `"+f.Label+"`, have failed with the same error: "+f.KeyLine,
 			"Varying the call is not helping. Find the cause, or change your approach.")
 	}
 	return event.Decision{}
 }
 
-func adviseOnCycle(history *state.Loops, e *event.Event, env *event.Env) event.Decision {
-	for period := 2; period*cycles <= len(history.Trail); period++ {
-		run := keep(history.Trail, period*cycles)
+func adviseOnCycle(history *state.LoopHistory, e *event.Event, env *event.Env) event.Decision {
+	for period := 2; period*cycles <= len(history.RecentCalls); period++ {
+		run := lastN(history.RecentCalls, period*cycles)
 		if !slices.Equal(run[period:], run[:len(run)-period]) || slices.Min(run) == slices.Max(run) {
 			continue
 		}
@@ -48,8 +48,8 @@ func adviseOnCycle(history *state.Loops, e *event.Event, env *event.Env) event.D
 			id += step
 		}
 		// A failing call in the cycle may have had its advice already.
-		advised := slices.ContainsFunc(history.Failures, func(f state.Failure) bool {
-			return f.Streak >= env.Project.Config.LoopAdvise && slices.Contains(run, mix(f.Call, f.Error))
+		advised := slices.ContainsFunc(history.Failures, func(f state.CallFailure) bool {
+			return f.Streak >= env.Project.Config.LoopAdvise && slices.Contains(run, combineHashes(f.Call, f.ErrorHash))
 		})
 		if !history.Advised.Add(id) || advised {
 			break
@@ -61,8 +61,8 @@ func adviseOnCycle(history *state.Loops, e *event.Event, env *event.Env) event.D
 	return event.Decision{}
 }
 
-func advise(history *state.Loops, call uint64, subject, fact privacy.Text, next string) event.Decision {
-	history.Looped = slices.DeleteFunc(history.Looped, func(l state.Loop) bool { return l.Call == call })
-	history.Looped = keep(append(history.Looped, state.Loop{Call: call, Text: fact}), maxLooped)
-	return event.Decision{Check: name, Subject: subject, Summary: fact.String(), Advice: "enforce: " + fact.String() + "\n" + next}
+func advise(history *state.LoopHistory, call uint64, subject, fact privacy.Text, next string) event.Decision {
+	history.AdvisedLoops = slices.DeleteFunc(history.AdvisedLoops, func(l state.AdvisedLoop) bool { return l.Call == call })
+	history.AdvisedLoops = lastN(append(history.AdvisedLoops, state.AdvisedLoop{Call: call, Text: fact}), maxAdvisedLoops)
+	return event.Decision{Check: checkName, Subject: subject, Summary: fact.String(), Advice: "enforce: " + fact.String() + "\n" + next}
 }

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	maxFailures = 16
-	maxLooped   = 5
-	maxLine     = 160
+	maxFailures     = 16
+	maxAdvisedLoops = 5
+	maxLine         = 160
 	// maxOutput is how much of each end of an output is compared.
 	maxOutput = 16 << 10
 )
@@ -38,26 +38,26 @@ func After(e *event.Event, env *event.Env) event.Decision {
 
 // callOutcome is how a call ended.
 type callOutcome struct {
-	call   call
+	call   callSummary
 	failed bool
 	// failure has only its Error if the call did not fail, and that then hashes the output.
-	failure state.Failure
+	failure state.CallFailure
 }
 
 func outcomeOf(e *event.Event, env *event.Env) callOutcome {
-	outcome := callOutcome{call: describe(e, env), failed: e.Failed() && !e.Result.Unfinished}
+	outcome := callOutcome{call: summarize(e, env), failed: e.Failed() && !e.Result.Unfinished}
 	if outcome.failed {
 		outcome.failure = failureOf(outcome.call, e, env)
 	} else {
-		outcome.failure.Error = hash(ends(e.Result.Output))
+		outcome.failure.ErrorHash = hash(headAndTail(e.Result.Output))
 	}
 	return outcome
 }
 
 func recordOutcome(outcome callOutcome, e *event.Event, env *event.Env) event.Decision {
 	call, history := outcome.call, env.State.Loops(e.Thread)
-	if newPrompt(history, e) {
-		restart(history, e)
+	if isNewPrompt(history, e) {
+		resetCounts(history, e)
 	}
 	if !outcome.failed && call.trimmed && env.Project.Config.HiddenFailures {
 		outcome = withKnownError(outcome, history, e, env)
@@ -66,19 +66,19 @@ func recordOutcome(outcome callOutcome, e *event.Event, env *event.Env) event.De
 		recordEdit(e, env)
 	}
 	// A failed run is no change, but an earlier step of the same command may have been.
-	if call.waits || !outcome.failed && call.acts > 0 || call.acts > 1 {
+	if call.waits || !outcome.failed && call.effects > 0 || call.effects > 1 {
 		endStreaks(history, call)
 	}
-	history.Trail = keep(append(history.Trail, mix(call.id, outcome.failure.Error)), maxPeriod*cycles)
+	history.RecentCalls = lastN(append(history.RecentCalls, combineHashes(call.id, outcome.failure.ErrorHash)), maxPeriod*cycles)
 	if call.waits {
-		history.Trail = nil
+		history.RecentCalls = nil
 	}
 
 	var d event.Decision
 	if outcome.failed {
-		d = adviseOnFailure(history, record(history, outcome.failure, call, e, env), env)
+		d = adviseOnFailure(history, recordFailure(history, outcome.failure, call, e, env), env)
 	} else if !e.Result.Unfinished {
-		forget(history, call)
+		forgetFailures(history, call)
 	}
 	if d.Advice == "" {
 		d = adviseOnCycle(history, e, env)
@@ -90,13 +90,13 @@ func recordOutcome(outcome callOutcome, e *event.Event, env *event.Env) event.De
 }
 
 // withKnownError makes a failure of a piped call whose output is the error that it gave before. That needs no runner's wording.
-func withKnownError(outcome callOutcome, history *state.Loops, e *event.Event, env *event.Env) callOutcome {
-	i := find(history, outcome.call.id)
+func withKnownError(outcome callOutcome, history *state.LoopHistory, e *event.Event, env *event.Env) callOutcome {
+	i := indexOfFailure(history, outcome.call.id)
 	if i < 0 {
 		return outcome
 	}
 	again := failureOf(outcome.call, e, env)
-	if again.Gist != 0 && again.Error == history.Failures[i].Error {
+	if again.KeyLineHash != 0 && again.ErrorHash == history.Failures[i].ErrorHash {
 		outcome.failure, outcome.failed = again, true
 	}
 	return outcome
@@ -104,13 +104,13 @@ func withKnownError(outcome callOutcome, history *state.Loops, e *event.Event, e
 
 func recordEdit(e *event.Event, env *event.Env) {
 	last := env.State.LastEdit()
-	if e.Time.After(last.At) || last.At.Sub(e.Time) > overtaking {
-		*last = state.Edit{At: e.Time, By: e.Thread.Key()}
+	if e.Time.After(last.At) || last.At.Sub(e.Time) > maxReordering {
+		*last = state.LastEdit{At: e.Time, By: e.Thread.Key()}
 	}
 }
 
 // endStreaks is for a call that may have changed something. Only a wait ends the call's own streak.
-func endStreaks(history *state.Loops, call call) {
+func endStreaks(history *state.LoopHistory, call callSummary) {
 	for i := range history.Failures {
 		if f := &history.Failures[i]; f.Call != call.id || call.waits {
 			f.Streak = 0
@@ -118,27 +118,27 @@ func endStreaks(history *state.Loops, call call) {
 	}
 }
 
-func failureOf(call call, e *event.Event, env *event.Env) state.Failure {
-	output := ends(e.Result.Output)
-	line := e.Telling(output)
+func failureOf(call callSummary, e *event.Event, env *event.Env) state.CallFailure {
+	output := headAndTail(e.Result.Output)
+	line := e.KeyErrorLine(output)
 	trimmed := strings.TrimRight(output, " \r\n")
-	f := state.Failure{
-		Call: call.id, Trim: call.trim, Label: env.Label(e), Line: env.Scrubber().Line(unquoted(line, e, env), maxLine),
-		Error: cmp.Or(failure.Fingerprint(output), uint64(e.Result.ExitCode)), Gist: failure.Fingerprint(line),
-		End:   failure.Fingerprint(trimmed[strings.LastIndexByte(trimmed, '\n')+1:]),
-		Began: e.Time.Add(-e.Result.Duration), At: e.Time, Streak: 1, Rounds: 1,
-		Looking: call.acts == 0, Cut: e.Result.Cut || call.trimmed && failure.FailedWithoutCause(output),
+	f := state.CallFailure{
+		Call: call.id, TrimHash: call.trim, Label: env.Label(e), KeyLine: env.Scrubber().Line(withoutPrivateQuote(line, e, env), maxLine),
+		ErrorHash: cmp.Or(failure.Fingerprint(output), uint64(e.Result.ExitCode)), KeyLineHash: failure.Fingerprint(line),
+		LastLineHash: failure.Fingerprint(trimmed[strings.LastIndexByte(trimmed, '\n')+1:]),
+		Began:        e.Time.Add(-e.Result.Duration), At: e.Time, Streak: 1, Rounds: 1,
+		ReadOnly: call.effects == 0, ErrorUnseen: e.Result.Cut || call.trimmed && failure.FailedWithoutCause(output),
 	}
 	if len(call.steps) > 0 {
 		f.Step = call.steps[0]
 	}
-	if f.Line == "" {
-		f.Line = "exit code " + privacy.Sprintf("%d", e.Result.ExitCode) + " and no output"
+	if f.KeyLine == "" {
+		f.KeyLine = "exit code " + privacy.Sprintf("%d", e.Result.ExitCode) + " and no output"
 	}
 	return f
 }
 
-func ends(output string) string {
+func headAndTail(output string) string {
 	if len(output) <= 2*maxOutput {
 		return output
 	}
@@ -147,19 +147,19 @@ func ends(output string) string {
 
 // SameError reports whether two failures of one call are the same. It allows
 // for a different "| tail", which shows a different part of one error.
-func SameError(a, b *state.Failure) bool {
-	return a.Error == b.Error || a.Trim != b.Trim && (a.Gist == b.Gist || a.End == b.End)
+func SameError(a, b *state.CallFailure) bool {
+	return a.ErrorHash == b.ErrorHash || a.TrimHash != b.TrimHash && (a.KeyLineHash == b.KeyLineHash || a.LastLineHash == b.LastLineHash)
 }
 
-// record makes now the call's latest failure, carrying the counts on if it is the same one.
-func record(history *state.Loops, now state.Failure, call call, e *event.Event, env *event.Env) *state.Failure {
-	if i := find(history, now.Call); i >= 0 {
+// recordFailure makes now the call's latest failure, carrying the counts on if it is the same one.
+func recordFailure(history *state.LoopHistory, now state.CallFailure, call callSummary, e *event.Event, env *event.Env) *state.CallFailure {
+	if i := indexOfFailure(history, now.Call); i >= 0 {
 		if before := &history.Failures[i]; SameError(before, &now) && !call.waits {
 			now.Rounds = max(before.Rounds, 1)
-			if edited(before, e, env) && !before.Stale {
+			if editedSince(before, e, env) && !before.Stale {
 				now.Rounds++
 			}
-			if !changed(before, now.Began, e, env) {
+			if !changedSince(before, now.Began, e, env) {
 				now.Streak += before.Streak
 			}
 		}
@@ -167,20 +167,20 @@ func record(history *state.Loops, now state.Failure, call call, e *event.Event, 
 	}
 	now.Stale = call.waits                    // polling is no sign of a loop
 	if len(history.Failures) >= maxFailures { // a failed look is the first to go
-		i := max(slices.IndexFunc(history.Failures[:maxFailures-4], func(f state.Failure) bool { return f.Looking }), 0)
+		i := max(slices.IndexFunc(history.Failures[:maxFailures-4], func(f state.CallFailure) bool { return f.ReadOnly }), 0)
 		history.Failures = slices.Delete(history.Failures, i, i+1)
 	}
 	history.Failures = append(history.Failures, now)
 	return &history.Failures[len(history.Failures)-1]
 }
 
-// forget drops what is known against a call that has now succeeded. An edit that works ends a run of rejected ones.
-func forget(history *state.Loops, call call) {
-	history.Failures = slices.DeleteFunc(history.Failures, func(f state.Failure) bool {
+// forgetFailures drops what is known against a call that has now succeeded. An edit that works ends a run of rejected ones.
+func forgetFailures(history *state.LoopHistory, call callSummary) {
+	history.Failures = slices.DeleteFunc(history.Failures, func(f state.CallFailure) bool {
 		return f.Call == call.id || slices.Contains(call.steps, f.Step) || f.Rejected && call.edits
 	})
-	history.Looped = slices.DeleteFunc(history.Looped, func(l state.Loop) bool { return l.Call == call.id })
+	history.AdvisedLoops = slices.DeleteFunc(history.AdvisedLoops, func(l state.AdvisedLoop) bool { return l.Call == call.id })
 }
 
-// keep returns the last n items.
-func keep[T any](items []T, n int) []T { return items[max(len(items)-n, 0):] }
+// lastN returns the last n items.
+func lastN[T any](items []T, n int) []T { return items[max(len(items)-n, 0):] }

@@ -6,9 +6,9 @@ import (
 )
 
 // Identify returns what is equal for two calls that the guard takes for the same.
-func Identify(e *event.Event, env *event.Env) uint64 { return describe(e, env).id }
+func Identify(e *event.Event, env *event.Env) uint64 { return summarize(e, env).id }
 
 // FailureOf returns what the guard would keep of a call that failed.
-func FailureOf(e *event.Event, env *event.Env) state.Failure {
-	return failureOf(describe(e, env), e, env)
+func FailureOf(e *event.Event, env *event.Env) state.CallFailure {
+	return failureOf(summarize(e, env), e, env)
 }

@@ -18,10 +18,10 @@ import (
 	"enforce/state"
 )
 
-const name = "loops"
+const checkName = "loops"
 
-// overtaking is how far out of order parallel hooks can reach the state. Any more is a clock that was set back.
-const overtaking = 10 * time.Second
+// maxReordering is how far out of order parallel hooks can reach the state. Any more is a clock that was set back.
+const maxReordering = 10 * time.Second
 
 // Before denies a call that has kept failing in the same way while nothing changed.
 func Before(e *event.Event, env *event.Env) event.Decision {
@@ -30,24 +30,24 @@ func Before(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	history := env.State.Loops(e.Thread)
-	if !slices.ContainsFunc(history.Failures, func(f state.Failure) bool { return f.Streak >= c.LoopDeny-1 }) || newPrompt(history, e) {
+	if !slices.ContainsFunc(history.Failures, func(f state.CallFailure) bool { return f.Streak >= c.LoopDeny-1 }) || isNewPrompt(history, e) {
 		return event.Decision{}
 	}
-	call := describe(e, env)
-	i := find(history, call.id)
+	call := summarize(e, env)
+	i := indexOfFailure(history, call.id)
 	if i < 0 || call.waits {
 		return event.Decision{}
 	}
 	f := &history.Failures[i]
 	// A call that was rejected gets this far only once the client accepts it.
-	if f.Streak < c.LoopDeny-1 || f.Rejected || f.Cut && f.Trim != call.trim || changed(f, e.Time, e, env) || touched(e, env, f.At) || env.State.FaultSince(f.At) {
+	if f.Streak < c.LoopDeny-1 || f.Rejected || f.ErrorUnseen && f.TrimHash != call.trim || changedSince(f, e.Time, e, env) || inputWrittenSince(e, env, f.At) || env.State.FaultSince(f.At) {
 		return event.Decision{}
 	}
 	count := strconv.Itoa(f.Streak)
 	return event.Decision{
-		Verdict: event.Deny, NeedsState: true, Check: name, Subject: f.Label, Summary: "failed " + count + " times: " + f.Line.String(),
+		Verdict: event.Deny, NeedsState: true, Check: checkName, Subject: f.Label, Summary: "failed " + count + " times: " + f.KeyLine.String(),
 		Reason: "enforce: loop guard: `" + f.Label.String() + "` has failed " + count + " times with the same error, and nothing has changed since: " +
-			f.Line.String() + "\nChange something first, or try another approach. If you are waiting for something, run `sleep 5` and then retry.",
+			f.KeyLine.String() + "\nChange something first, or try another approach. If you are waiting for something, run `sleep 5` and then retry.",
 	}
 }
 
@@ -57,45 +57,45 @@ func Prompted(e *event.Event, env *event.Env) event.Decision {
 		return event.Decision{}
 	}
 	// The next call will see a new id by itself, which saves a write. A prompt in mid-turn keeps the old one.
-	if history := env.State.Loops(e.Thread); history.Prompt == "" || !newPrompt(history, e) {
-		restart(history, e)
+	if history := env.State.Loops(e.Thread); history.Prompt == "" || !isNewPrompt(history, e) {
+		resetCounts(history, e)
 	}
 	return event.Decision{}
 }
 
-func newPrompt(history *state.Loops, e *event.Event) bool {
+func isNewPrompt(history *state.LoopHistory, e *event.Event) bool {
 	return e.PromptID != "" && e.PromptID != history.Prompt
 }
 
-func restart(history *state.Loops, e *event.Event) {
+func resetCounts(history *state.LoopHistory, e *event.Event) {
 	if e.PromptID != "" {
 		history.Prompt = e.PromptID
 	}
-	history.Trail = nil
+	history.RecentCalls = nil
 	for i := range history.Failures {
 		f := &history.Failures[i]
 		f.Streak, f.Rounds, f.Stale = 0, 0, true
 	}
 }
 
-// call is what the guard needs to know of one tool call.
-type call struct {
+// callSummary is what the guard needs to know of one tool call.
+type callSummary struct {
 	id   uint64
 	trim uint64
 	// steps hashes a shell command, and then each part of it that must have succeeded if it did.
 	steps []uint64
-	// acts counts the steps that may change something.
-	acts                  int
+	// effects counts the steps that may change something.
+	effects               int
 	edits, waits, trimmed bool
 }
 
-func describe(e *event.Event, env *event.Env) call {
-	c := call{id: hash(e.Call.Tool, e.Call.Input), waits: e.Call.Action == tool.Wait}
+func summarize(e *event.Event, env *event.Env) callSummary {
+	c := callSummary{id: hash(e.Call.Tool, e.Call.Input), waits: e.Call.Action == tool.Wait}
 	switch e.Call.Action {
 	case tool.Shell:
 		script := env.Script(e)
 		c.id, c.trim, c.trimmed = hash(script.Dir, script.MainCommand, e.Call.Input), hash(script.DisplaySuffix), script.DisplaySuffix != ""
-		c.acts, c.edits, c.waits = len(script.Mutating), script.Edits(e.Failed()), script.Waits
+		c.effects, c.edits, c.waits = len(script.Mutating), script.Edits(e.Failed()), script.Waits
 		c.steps = []uint64{hash(script.Dir, script.MainCommand)}
 		if !script.MayHideFailure {
 			for step := range strings.SplitSeq(script.MainCommand, " && ") {
@@ -103,9 +103,9 @@ func describe(e *event.Event, env *event.Env) call {
 			}
 		}
 	case tool.Write:
-		c.acts, c.edits = 1, e.Kind == event.AfterTool
+		c.effects, c.edits = 1, e.Kind == event.AfterTool
 	case tool.Unknown:
-		c.acts = 1
+		c.effects = 1
 	default:
 	}
 	return c
@@ -114,30 +114,30 @@ func describe(e *event.Event, env *event.Env) call {
 func hash(parts ...string) uint64 {
 	var sum uint64
 	for _, part := range parts {
-		sum = mix(sum, xxhash.Sum64String(part))
+		sum = combineHashes(sum, xxhash.Sum64String(part))
 	}
 	return sum
 }
 
-func mix(a, b uint64) uint64 { return (a<<7|a>>57)*0x9e3779b97f4a7c15 ^ b }
+func combineHashes(a, b uint64) uint64 { return (a<<7|a>>57)*0x9e3779b97f4a7c15 ^ b }
 
-func find(history *state.Loops, id uint64) int {
-	return slices.IndexFunc(history.Failures, func(f state.Failure) bool { return f.Call == id })
+func indexOfFailure(history *state.LoopHistory, id uint64) int {
+	return slices.IndexFunc(history.Failures, func(f state.CallFailure) bool { return f.Call == id })
 }
 
-// changed reports whether a run that starts at the given time follows an edit or a wait.
-func changed(f *state.Failure, start time.Time, e *event.Event, env *event.Env) bool {
-	return edited(f, e, env) || start.Sub(f.At) >= env.Project.Config.LoopWait || f.At.Sub(e.Time) > overtaking
+// changedSince reports whether a run that starts at the given time follows an edit or a wait.
+func changedSince(f *state.CallFailure, start time.Time, e *event.Event, env *event.Env) bool {
+	return editedSince(f, e, env) || start.Sub(f.At) >= env.Project.Config.LoopWait || f.At.Sub(e.Time) > maxReordering
 }
 
-// edited reports an edit that the failed run may not have seen. Another agent's can land while it runs.
-func edited(f *state.Failure, e *event.Event, env *event.Env) bool {
+// editedSince reports an edit that the failed run may not have seen. Another agent's can land while it runs.
+func editedSince(f *state.CallFailure, e *event.Event, env *event.Env) bool {
 	edit := env.State.LastEdit()
 	return !edit.At.Before(f.At) || edit.By != e.Thread.Key() && edit.At.After(f.Began)
 }
 
-// touched reports whether a file that the call reads has been written, by anything, since t.
-func touched(e *event.Event, env *event.Env, t time.Time) bool {
+// inputWrittenSince reports whether a file that the call reads has been written, by anything, since t.
+func inputWrittenSince(e *event.Event, env *event.Env, t time.Time) bool {
 	looks := []shell.OutputPart{{Path: e.Call.Path}}
 	if e.Call.Action == tool.Shell {
 		looks = env.Script(e).ShownFiles

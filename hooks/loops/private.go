@@ -9,9 +9,9 @@ import (
 	"enforce/internal/text"
 )
 
-// unquoted ends an error that is about a private file at the file's name, since
+// withoutPrivateQuote ends an error that is about a private file at the file's name, since
 // the rest may quote it, as in ".env: line 3: hunter2: command not found".
-func unquoted(line string, e *event.Event, env *event.Env) string {
+func withoutPrivateQuote(line string, e *event.Event, env *event.Env) string {
 	for word := range strings.FieldsSeq(line) {
 		name, _, located := strings.Cut(word, ":")
 		name = strings.Trim(name, `"'`)

@@ -15,7 +15,7 @@ func Rejected(e *event.Event, env *event.Env) event.Decision {
 
 // recordRejectedEdits records those that came before the call that has just ended, and returns the first advice.
 func recordRejectedEdits(latest callOutcome, e *event.Event, env *event.Env) (d event.Decision) {
-	if !env.Project.Config.FailedEdits || !env.Client.Can(event.FollowsTranscript, e) {
+	if !env.Project.Config.FailedEdits || !env.Client.Can(event.ReadsLogAfterCalls, e) {
 		return d
 	}
 	edits := env.Client.RejectedEdits(env.Files, e, &env.State.Loops(e.Thread).TranscriptOffset)

@@ -40,7 +40,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	}
 	names := maskedNames(output, e.Result.Output)
 	d := event.Decision{Check: name, Subject: env.Label(e)}
-	if !env.Client.Can(event.Withhold, e) {
+	if !env.Client.Can(event.WithholdsResults, e) {
 		d.Summary = "could not mask " + names
 		d.Advice = "enforce: this output shows secrets (" + names + "). Do not use or repeat their values."
 		d.Notice = "enforce: a call showed the agent the value of " + names + ". The client let no hook change this output."
@@ -51,7 +51,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	d.Output, e.Result.Output = output, output
 	if e.Result.File != "" {
 		// The client shows only a part of such an output. Whatever reads the rest is masked in its turn.
-		part := text.Clip(output, cmp.Or(e.Shown, event.Preview))
+		part := text.Clip(output, cmp.Or(e.Shown, event.PreviewSize))
 		d.Output = strings.TrimRight(part, "\n") + "\n[The output is long; this is a part. All of it is in: " + e.Result.File + "]"
 	}
 	return d
@@ -59,14 +59,14 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 
 // HoldRelayed keeps back the lines of a monitored command if they have a secret, since no hook can change them.
 func HoldRelayed(e *event.Event, env *event.Env) event.Decision {
-	if e.Relayed == "" || !env.Project.Config.Masks {
+	if e.MonitorOutput == "" || !env.Project.Config.Masks {
 		return event.Decision{}
 	}
-	masked := env.Scrubber().Mask(e.Relayed)
-	if masked == e.Relayed {
+	masked := env.Scrubber().Mask(e.MonitorOutput)
+	if masked == e.MonitorOutput {
 		return event.Decision{}
 	}
-	names := maskedNames(masked, e.Relayed)
+	names := maskedNames(masked, e.MonitorOutput)
 	return event.Decision{
 		Verdict: event.Deny, Check: name, Subject: "a monitored command", Summary: "held lines that show " + names,
 		Notice: "enforce: a monitored command printed the value of " + names + ", so those lines were not sent to the agent. " +
@@ -76,7 +76,7 @@ func HoldRelayed(e *event.Event, env *event.Env) event.Decision {
 
 // Explain says what the masks in a failed command's output are. The exit trap that put them there has no way to.
 func Explain(e *event.Event, env *event.Env) event.Decision {
-	cleanedByTrap := e.Call.Action == tool.Shell && !env.Client.Can(event.Withhold, e)
+	cleanedByTrap := e.Call.Action == tool.Shell && !env.Client.Can(event.WithholdsResults, e)
 	if !cleanedByTrap || len(privacy.Masks(e.Result.Output)) == 0 {
 		return event.Decision{}
 	}

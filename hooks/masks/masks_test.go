@@ -20,22 +20,22 @@ var token = "ghp_" + random + "Ys5Fg0JaTe8U"
 
 type fields = hooktest.Fields
 
-func newShop(t *testing.T) *hooktest.Shop {
+func newShop(t *testing.T) *hooktest.ScratchProject {
 	t.Helper()
 	s := hooktest.New(t)
 	s.WriteAll(map[string]string{".env": "PORT=3000\nDB_PASSWORD=" + password + "\n", "src/db.ts": "connect('" + password + "')\nrun()\n"})
 	return s
 }
 
-func after(s *hooktest.Shop, call fields) hooktest.Reply {
+func after(s *hooktest.ScratchProject, call fields) hooktest.Reply {
 	return s.Fire("PostToolUse", call, shield.PrivateLines, masks.Check, shield.Check)
 }
 
-func stdout(s *hooktest.Shop, command, printed string) string {
+func stdout(s *hooktest.ScratchProject, command, printed string) string {
 	return after(s, hooktest.Bash(command).Printed(printed)).Get("updatedToolOutput.stdout").Str
 }
 
-func readOf(s *hooktest.Shop, name string) fields {
+func readOf(s *hooktest.ScratchProject, name string) fields {
 	file := fields{"filePath": s.Path(name), "content": s.Read(name), "numLines": 3, "startLine": 1, "totalLines": 3}
 	return s.Reading(name).With("tool_response", fields{"type": "text", "file": file})
 }

@@ -46,8 +46,8 @@ func Take(e *event.Event, env *event.Env) event.Decision {
 }
 
 // Add appends a fact, or moves it to the end if it is known, and keeps the latest n.
-func Add(facts []state.Fact, f state.Fact, n int) []state.Fact {
-	facts = append(slices.DeleteFunc(facts, func(old state.Fact) bool { return old.Text == f.Text }), f)
+func Add(facts []state.Note, f state.Note, n int) []state.Note {
+	facts = append(slices.DeleteFunc(facts, func(old state.Note) bool { return old.Text == f.Text }), f)
 	return facts[max(len(facts)-n, 0):]
 }
 
@@ -55,10 +55,10 @@ func Add(facts []state.Fact, f state.Fact, n int) []state.Fact {
 func takeFile(name privacy.Text, e *event.Event, env *event.Env) {
 	for _, thread := range slices.Compact([]state.Thread{e.Thread, {Session: e.Thread.Session}}) {
 		notes := env.State.Notes(thread)
-		notes.Files = slices.DeleteFunc(notes.Files, func(f state.Fact) bool {
+		notes.Files = slices.DeleteFunc(notes.Files, func(f state.Note) bool {
 			return strings.TrimSuffix(f.Text.String(), removed) == strings.TrimSuffix(name.String(), removed)
 		})
-		notes.Files = Add(notes.Files, state.Fact{Text: name, At: e.Time}, MaxFiles)
+		notes.Files = Add(notes.Files, state.Note{Text: name, At: e.Time}, MaxFiles)
 	}
 }
 

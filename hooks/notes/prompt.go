@@ -28,16 +28,16 @@ func takePrompt(e *event.Event, env *event.Env) {
 	prompt := scrubber.Scrub(text.ClipMiddle(e.Text, 2*maxScanned))
 	found := constraints(prompt.String())
 	notes := env.State.Notes(e.Thread)
-	notes.Requests = AddRequest(notes.Requests, state.Fact{Text: prompt.Middle(maxRequest), At: e.Time})
+	notes.Requests = AddRequest(notes.Requests, state.Note{Text: prompt.Middle(maxRequest), At: e.Time})
 	for _, sentence := range found {
-		notes.Constraints = Add(notes.Constraints, state.Fact{Text: scrubber.Scrub(sentence), At: e.Time}, MaxConstraints)
+		notes.Constraints = Add(notes.Constraints, state.Note{Text: scrubber.Scrub(sentence), At: e.Time}, MaxConstraints)
 	}
 }
 
 // AddRequest is [Add] for requests, of which the first is always kept.
-func AddRequest(requests []state.Fact, f state.Fact) []state.Fact {
+func AddRequest(requests []state.Note, f state.Note) []state.Note {
 	if len(requests) == 0 || len(requests) == 1 && requests[0].Text == f.Text {
-		return []state.Fact{f}
+		return []state.Note{f}
 	}
 	if last := &requests[len(requests)-1]; len(requests) > 1 && last.Text != f.Text {
 		last.Text = last.Text.Middle(maxBetween)
@@ -93,7 +93,7 @@ func sentences(prompt string) iter.Seq[string] {
 			}
 			var joined strings.Builder
 			joined.WriteString(strings.TrimPrefix(strings.TrimPrefix(line, "- "), "* "))
-			for ; n+1 < len(lines) && wraps(joined.String(), strings.TrimSpace(lines[n+1])); n++ {
+			for ; n+1 < len(lines) && continuesSentence(joined.String(), strings.TrimSpace(lines[n+1])); n++ {
 				joined.WriteString("\n" + strings.TrimSpace(lines[n+1]))
 			}
 			line = joined.String()
@@ -124,8 +124,8 @@ func isItem(line string) bool {
 	return text.HasAnyPrefix(line, "- ", "* ", "• ") || line != "" && line[0]-'0' < 10 && text.HasAnyPrefix(strings.TrimLeft(line, "0123456789"), ". ", ") ")
 }
 
-// wraps reports whether the next line goes on with a sentence.
-func wraps(line, next string) bool {
+// continuesSentence reports whether the next line goes on with a sentence.
+func continuesSentence(line, next string) bool {
 	sentence := len(line) - max(strings.LastIndex(line, ". "), 0)
 	return next != "" && !isItem(next) && !text.HasAnyPrefix(next, "```", "#") && line[0] != '#' && !text.HasAnySuffix(line, ".", "!", "?", ":") && sentence+len(next) < maxSentence
 }

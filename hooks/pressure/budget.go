@@ -12,22 +12,22 @@ import (
 
 // Budget watches the budget after each call, since one turn can use it all.
 func Budget(e *event.Event, env *event.Env) event.Decision {
-	if c := &env.Project.Config; c.Budget+c.BudgetCents == 0 || !env.Client.Can(event.FollowsTranscript, e) {
+	if c := &env.Project.Config; c.Budget+c.BudgetCents == 0 || !env.Client.Can(event.ReadsLogAfterCalls, e) {
 		return event.Decision{}
 	}
-	last, gauge := measure(e, env)
+	last, gauge := loadUsage(e, env)
 	if gauge == nil {
 		return event.Decision{}
 	}
-	return spend(gauge, last, e, env)
+	return checkBudget(gauge, last, e, env)
 }
 
-func spend(gauge *state.Gauge, last transcript.Latest, e *event.Event, env *event.Env) event.Decision {
+func checkBudget(gauge *state.SessionUsage, last transcript.Latest, e *event.Event, env *event.Env) event.Decision {
 	c := env.Project.Config
 	if budget := c.Budget + c.BudgetCents; budget == 0 {
 		return event.Decision{}
 	} else if gauge.Budget != budget {
-		gauge.Budget, gauge.Percent = budget, 0
+		gauge.Budget, gauge.PercentReported = budget, 0
 	}
 	if c.Budget > 0 {
 		// Each token that has entered the context counts once, however many
@@ -35,35 +35,35 @@ func spend(gauge *state.Gauge, last transcript.Latest, e *event.Event, env *even
 		gauge.Dropped += max(gauge.Context-last.Context, 0)
 		gauge.Context = last.Context
 		used := gauge.Dropped + gauge.Context
-		return warn(gauge, 100*used/c.Budget, text.Tokens(used)+" tokens", text.Tokens(c.Budget))
+		return budgetWarning(gauge, 100*used/c.Budget, text.Tokens(used)+" tokens", text.Tokens(c.Budget))
 	}
 	list, unpriced := priceList(env), ""
-	env.Client.NewRequests(env.Files, e, &gauge.Marks, func(now, before transcript.Request) {
+	env.Client.NewRequests(env.Files, e, &gauge.LogPositions, func(now, before transcript.Request) {
 		rates, ok := list.Rates(now, e.Time)
 		gauge.Spent += int(math.Round((rates.Cost(now) - rates.Cost(before)) * 1e9))
 		if !ok {
 			unpriced = now.Model
 		}
 	})
-	d := warn(gauge, gauge.Spent/c.BudgetCents/1e5, "about "+prices.Dollars(float64(gauge.Spent)/1e9), prices.Dollars(float64(c.BudgetCents)/100))
-	if unpriced != "" && !gauge.Unpriced {
-		gauge.Unpriced = true
+	d := budgetWarning(gauge, gauge.Spent/c.BudgetCents/1e5, "about "+prices.Dollars(float64(gauge.Spent)/1e9), prices.Dollars(float64(c.BudgetCents)/100))
+	if unpriced != "" && !gauge.UnpricedReported {
+		gauge.UnpricedReported = true
 		d.Merge(event.Decision{NeedsState: true, Notice: "enforce: " + text.Line(unpriced, 60) + " is unpriced, so its requests do not count toward the budget. Add it to " +
 			env.Project.User.Short(env.Project.User.Config+"/"+prices.File) + ", or set the budget in tokens."})
-		d.Check, d.Summary = name, d.Notice
+		d.Check, d.Summary = checkName, d.Notice
 	}
 	return d
 }
 
-func warn(gauge *state.Gauge, percent int, used, budget string) event.Decision {
+func budgetWarning(gauge *state.SessionUsage, percent int, used, budget string) event.Decision {
 	fact := "enforce: this session has used " + used + ", "
-	d := event.Decision{Check: name, NeedsState: true}
+	d := event.Decision{Check: checkName, NeedsState: true}
 	switch {
-	case percent >= 100 && gauge.Percent < 100:
-		gauge.Percent, fact = 100, fact+"100% of its budget of "+budget+"."
+	case percent >= 100 && gauge.PercentReported < 100:
+		gauge.PercentReported, fact = 100, fact+"100% of its budget of "+budget+"."
 		d.Advice = fact + " Finish the step you are on, say what is left, and ask the user before starting more."
-	case percent >= 80 && gauge.Percent < 80:
-		gauge.Percent, fact = 80, fact+"over 80% of its budget of "+budget+"."
+	case percent >= 80 && gauge.PercentReported < 80:
+		gauge.PercentReported, fact = 80, fact+"over 80% of its budget of "+budget+"."
 		d.Advice = fact + " Do what matters most first, and keep reads and output small."
 	default:
 		return event.Decision{}

@@ -9,7 +9,7 @@ import (
 	"enforce/state"
 )
 
-const name = "pressure"
+const checkName = "pressure"
 
 // Check looks at the context when the user writes a prompt.
 func Check(e *event.Event, env *event.Env) event.Decision {
@@ -17,7 +17,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	if e.Text == "" || c.ContextWarn == 0 && c.ColdCache == 0 && c.Budget+c.BudgetCents == 0 {
 		return event.Decision{}
 	}
-	last, gauge := measure(e, env)
+	last, gauge := loadUsage(e, env)
 	if gauge == nil {
 		return event.Decision{}
 	}
@@ -25,15 +25,15 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	if c.ContextWarn > 0 && last.Context >= c.ContextWarn {
 		step = 1 + (last.Context-c.ContextWarn)/c.ContextStep
 	}
-	grown := step > gauge.Step
+	grown := step > gauge.ThresholdsPassed
 	// It warns again after a compaction, but not when the size only wavers around a threshold.
-	if grown || last.Context < c.ContextWarn+(gauge.Step-1)*c.ContextStep-c.ContextWarn/10 {
-		gauge.Step = step
+	if grown || last.Context < c.ContextWarn+(gauge.ThresholdsPassed-1)*c.ContextStep-c.ContextWarn/10 {
+		gauge.ThresholdsPassed = step
 	}
 	idle := e.Time.Sub(last.Time)
-	cold := c.ColdCache > 0 && last.Context >= c.ColdCache && last.CacheLife > 0 && !last.Time.IsZero() && idle > last.CacheLife && !gauge.Cold.Equal(last.Time)
+	cold := c.ColdCache > 0 && last.Context >= c.ColdCache && last.CacheLife > 0 && !last.Time.IsZero() && idle > last.CacheLife && !gauge.ExpiredRequest.Equal(last.Time)
 
-	d := event.Decision{Check: name, NeedsState: true}
+	d := event.Decision{Check: checkName, NeedsState: true}
 	var rates prices.Rates
 	priced := false
 	if cold || grown {
@@ -42,7 +42,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	cost := func(rate float64) string { return prices.Dollars(float64(last.Context) * rate) }
 	switch {
 	case cold:
-		gauge.Cold = last.Time
+		gauge.ExpiredRequest = last.Time
 		d.Notice = "enforce: the cache of this " + text.Tokens(last.Context) + "-token context has expired after " + text.Duration(idle) + " idle, so this request writes it again"
 		if priced {
 			d.Notice += ": about " + cost(rates.CacheWriteFor(last.CacheLife)) + " in place of " + cost(rates.CacheRead)
@@ -59,13 +59,13 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 		}
 		d.Notice += ". Use /compact to shrink it, or /clear before a new task."
 	}
-	d.Merge(spend(gauge, last, e, env))
+	d.Merge(checkBudget(gauge, last, e, env))
 	d.Summary = d.Notice
 	return d
 }
 
-// measure returns no gauge for a subagent, or before the first request.
-func measure(e *event.Event, env *event.Env) (transcript.Latest, *state.Gauge) {
+// loadUsage returns no gauge for a subagent, or before the first request.
+func loadUsage(e *event.Event, env *event.Env) (transcript.Latest, *state.SessionUsage) {
 	if e.Thread.Session == "" || e.Thread.Agent != "" {
 		return transcript.Latest{}, nil
 	}
@@ -73,7 +73,7 @@ func measure(e *event.Event, env *event.Env) (transcript.Latest, *state.Gauge) {
 	if !ok {
 		return last, nil
 	}
-	return last, env.State.Gauge(e.Thread)
+	return last, env.State.Usage(e.Thread)
 }
 
 func priceList(env *event.Env) *prices.List {

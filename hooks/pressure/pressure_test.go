@@ -15,14 +15,14 @@ import (
 )
 
 type session struct {
-	*hooktest.Shop
+	*hooktest.ScratchProject
 	// assistant and boundary are recorded lines.
 	assistant, boundary, transcript string
 }
 
 func newSession(t *testing.T) *session {
 	t.Helper()
-	s := &session{Shop: hooktest.New(t)}
+	s := &session{ScratchProject: hooktest.New(t)}
 	for line := range strings.Lines(logtest.Load(t, "claude-code/transcripts/2222*.jsonl")[0]) {
 		if gjson.Get(line, "type").Str == "assistant" {
 			s.assistant = line

@@ -23,7 +23,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	}
 	d := judge(e, env)
 	if d.Verdict == event.Deny {
-		d.Reason += " The user ends the mode " + env.Project.Config.WayOut() + "."
+		d.Reason += " The user ends the mode " + env.Project.Config.HowToEndMode() + "."
 	}
 	return d
 }
@@ -36,7 +36,7 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 			return deny(env.Name(files[i]).Clip(maxSubject), "is not to be changed")
 		}
 	case tool.Shell, tool.Wait:
-		if d := command(c.CommandLine(), env); d.Verdict == event.Deny && !leaves(env.Script(e)) {
+		if d := judgeCommand(c.CommandLine(), env); d.Verdict == event.Deny && !onlyEndsMode(env.Script(e)) {
 			return d
 		}
 	case tool.Unknown:
@@ -48,8 +48,8 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 	return event.Decision{}
 }
 
-// leaves reports whether all that a script does is to end the mode, which the tamper check puts to the user.
-func leaves(script *shell.Script) bool {
+// onlyEndsMode reports whether all that a script does is to end the mode, which the tamper check puts to the user.
+func onlyEndsMode(script *shell.Script) bool {
 	return len(script.Mutating) == 1 && len(script.Writes) == 0 && slices.Contains([]string{"mode on", "mode audit", "mode off"}, script.Mutating[0].PolicyChange())
 }
 
@@ -58,7 +58,7 @@ const (
 	maxSubject = 140
 )
 
-func command(line string, env *event.Env) event.Decision {
+func judgeCommand(line string, env *event.Env) event.Decision {
 	if doubt := shell.WhyNotReadOnly(line); doubt != "" {
 		return deny(env.Scrubber().Line(doubt, maxSubject), notKnown)
 	}

@@ -14,7 +14,7 @@ import (
 
 const maxRanges = 16
 
-func guard(e *event.Event, env *event.Env) event.Decision {
+func guardOverwrite(e *event.Event, env *event.Env) event.Decision {
 	f := lookUp(e.Call.Path, e, env)
 	if f == nil || f.Warned || f.Seen[0].To >= f.Lines {
 		return event.Decision{}
@@ -30,7 +30,7 @@ func guard(e *event.Event, env *event.Env) event.Decision {
 	}
 	file, unseen := env.Name(e.Call.Path), "lines "+strconv.Itoa(from)+"-"+strconv.Itoa(to)
 	return event.Decision{
-		Verdict: event.Deny, NeedsState: true, Check: name, Subject: file, Summary: "an overwrite, with " + unseen + " unread",
+		Verdict: event.Deny, NeedsState: true, Check: checkName, Subject: file, Summary: "an overwrite, with " + unseen + " unread",
 		Reason: "enforce: overwrite guard: your read of " + text.ClipStart(file.String(), 150) + " was cut, and you have not seen " + unseen + ", which this would replace. " +
 			"Edit the part you mean to change, or Read the rest with offset " + strconv.Itoa(from) + ". If you do mean to replace it all, repeat this call.",
 	}
@@ -38,16 +38,16 @@ func guard(e *event.Event, env *event.Env) event.Decision {
 
 // Track notes which parts of a cut file the agent has seen since.
 func Track(e *event.Event, env *event.Env) event.Decision {
-	if e.Thread.Session == "" || env.Project.Config.CutReads == 0 || e.Kind != event.AfterTool || !env.Client.Can(event.Cut, e) {
+	if e.Thread.Session == "" || env.Project.Config.CutReads == 0 || e.Kind != event.AfterTool || !env.Client.Can(event.LimitsReads, e) {
 		return event.Decision{}
 	}
 	switch {
 	case e.Call.Action == tool.Read:
 		if f := lookUp(e.Call.Path, e, env); f != nil && e.Result.TotalLines > 0 {
 			f.Lines = e.Result.TotalLines - 1 // which counts what follows the last line end
-			saw(f, e.Result.Skip, e.Result.Lines)
+			markSeen(f, e.Result.Skip, e.Result.Lines)
 		} else if f != nil {
-			saw(f, e.Call.Skip, e.Call.Limit)
+			markSeen(f, e.Call.Skip, e.Call.Limit)
 		}
 	case e.Call.Overwrites:
 		if f := lookUp(e.Call.Path, e, env); f != nil {
@@ -59,22 +59,22 @@ func Track(e *event.Event, env *event.Env) event.Decision {
 				continue
 			}
 			if f := lookUp(look.Path, e, env); f != nil && look.Tail {
-				saw(f, max(f.Lines-look.Count, 0), 0)
+				markSeen(f, max(f.Lines-look.Count, 0), 0)
 			} else if f != nil {
-				saw(f, look.Skip, look.Count)
+				markSeen(f, look.Skip, look.Count)
 			}
 		}
 	}
 	return event.Decision{}
 }
 
-// saw adds count lines (0: all the rest) after the first skip.
-func saw(f *state.CutFile, skip, count int) {
+// markSeen adds count lines (0: all the rest) after the first skip.
+func markSeen(f *state.CutFile, skip, count int) {
 	if count == 0 {
 		count = max(f.Lines-skip, 0)
 	}
-	all := append(f.Seen, state.Range{From: skip, To: skip + count}) //nolint:gocritic // f.Seen is rebuilt from it
-	slices.SortFunc(all, func(a, b state.Range) int { return a.From - b.From })
+	all := append(f.Seen, state.LineRange{From: skip, To: skip + count}) //nolint:gocritic // f.Seen is rebuilt from it
+	slices.SortFunc(all, func(a, b state.LineRange) int { return a.From - b.From })
 	f.Seen = all[:1]
 	for _, r := range all[1:] {
 		// An agent that counts its offsets from 0 skips a line, and has read the file all the same.

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	name = "reads"
+	checkName = "reads"
 	// maxFile is the size past which a read is left to the client, which refuses it.
 	maxFile = 16 << 20
 	// maxAdvice is the room for the note and the outline together.
@@ -31,18 +31,18 @@ const (
 func Check(e *event.Event, env *event.Env) event.Decision {
 	c := env.Project.Config
 	switch {
-	case e.Thread.Session == "" || c.CutReads == 0 || !env.Client.Can(event.Cut, e):
+	case e.Thread.Session == "" || c.CutReads == 0 || !env.Client.Can(event.LimitsReads, e):
 	case e.Call.Action == tool.Read && !e.Call.Ranged:
-		return cut(e, env, c.CutReads)
+		return cutRead(e, env, c.CutReads)
 	case e.Call.Overwrites && c.OverwriteGuard:
-		return guard(e, env)
+		return guardOverwrite(e, env)
 	}
 	return event.Decision{}
 }
 
-func cut(e *event.Event, env *event.Env, threshold int) event.Decision {
+func cutRead(e *event.Event, env *event.Env, threshold int) event.Decision {
 	info, err := env.Files.Stat(e.Call.Path)
-	if err != nil || info.Size() <= int64(threshold) || readWhole(e.Call.Path) || lookUp(e.Call.Path, e, env) != nil {
+	if err != nil || info.Size() <= int64(threshold) || mustBeReadWhole(e.Call.Path) || lookUp(e.Call.Path, e, env) != nil {
 		return event.Decision{}
 	}
 	env.State.Unlock()
@@ -65,20 +65,20 @@ func cut(e *event.Event, env *event.Env, threshold int) event.Decision {
 		note += title + rest
 	}
 
-	id, record := key(e.Call.Path, env), env.State.Reads(e.Thread)
+	id, record := pathHash(e.Call.Path, env), env.State.CutReads(e.Thread)
 	if find(record, id) != nil { // a parallel read was first
 		return event.Decision{}
 	}
-	record.Files = append(record.Files[max(len(record.Files)+1-maxFiles, 0):], state.CutFile{Path: id, Lines: total, Seen: []state.Range{{To: shown}}})
+	record.Files = append(record.Files[max(len(record.Files)+1-maxFiles, 0):], state.CutFile{Path: id, Lines: total, Seen: []state.LineRange{{To: shown}}})
 	return event.Decision{
-		Limit: shown, Advice: note, NeedsState: true, Check: name, Subject: file,
-		Spared: max(env.Client.Sends(tool.Read, len(content))-len(head), 0), Source: disk.Clean(e.Call.Path),
+		Limit: shown, Advice: note, NeedsState: true, Check: checkName, Subject: file,
+		Spared: max(env.Client.BytesSent(tool.Read, len(content))-len(head), 0), Source: disk.Clean(e.Call.Path),
 		Summary: "to " + strconv.Itoa(shown) + " of " + strconv.Itoa(total) + " lines, " + strconv.Itoa(len(head)) + " of " + text.Count(len(content), "byte"),
 	}
 }
 
-// readWhole reports a file that is no use in part: instructions, skills, plans, and what is not plain text.
-func readWhole(file string) bool {
+// mustBeReadWhole reports a file that is no use in part: instructions, skills, plans, and what is not plain text.
+func mustBeReadWhole(file string) bool {
 	dir, base := path.Split(strings.ToLower(file))
 	ext := path.Ext(base)
 	switch {
@@ -93,9 +93,11 @@ func readWhole(file string) bool {
 		})
 }
 
-func key(file string, env *event.Env) uint64 { return xxhash.Sum64String(disk.Real(env.Files, file)) }
+func pathHash(file string, env *event.Env) uint64 {
+	return xxhash.Sum64String(disk.Real(env.Files, file))
+}
 
-func find(record *state.Reads, id uint64) *state.CutFile {
+func find(record *state.CutReads, id uint64) *state.CutFile {
 	for i := range record.Files {
 		if record.Files[i].Path == id {
 			return &record.Files[i]
@@ -106,8 +108,8 @@ func find(record *state.Reads, id uint64) *state.CutFile {
 
 // lookUp returns the record of a file that was cut, or nil.
 func lookUp(file string, e *event.Event, env *event.Env) *state.CutFile {
-	if record := env.State.Reads(e.Thread); len(record.Files) > 0 {
-		return find(record, key(file, env))
+	if record := env.State.CutReads(e.Thread); len(record.Files) > 0 {
+		return find(record, pathHash(file, env))
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"enforce/internal/hooktest"
 )
 
-type shop struct{ *hooktest.Shop }
+type shop struct{ *hooktest.ScratchProject }
 
 // source has 60 functions of 20 lines, 1,200 lines and about 50 KB in all.
 func source() string {

@@ -15,7 +15,7 @@ func isLog(script *shell.Script, output string) bool {
 	if !ok || isData(output) {
 		return false
 	}
-	if logLike, dataLike := shares(output); logLike >= need && dataLike <= max(logLike, 0.4) {
+	if logLike, dataLike := lineShares(output); logLike >= need && dataLike <= max(logLike, 0.4) {
 		return true
 	}
 	// A failed run's output is mostly traces and quoted source, and a log all the same.
@@ -61,8 +61,8 @@ func isData(output string) bool {
 	return text.HasAnyPrefix(output, "{", "[{", "[\n", "[\r", `["`, "<?xml", "diff ", "Diff in ") || strings.HasPrefix(output, "--- ") && strings.Contains(output, "\n+++ ")
 }
 
-// shares samples lines from all over the output, since a log may well open with a banner.
-func shares(output string) (logLike, dataLike float64) {
+// lineShares samples lines from all over the output, since a log may well open with a banner.
+func lineShares(output string) (logLike, dataLike float64) {
 	var lines float64
 	n, stride := 0, 1+strings.Count(output, "\n")/50
 	for line := range strings.Lines(output) {

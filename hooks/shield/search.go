@@ -25,8 +25,8 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 		return blankLines(e, env, filter)
 	}
 	shown, removed := filter.Drop(e.Result.Output)
-	if !env.Client.Can(event.Withhold, e) {
-		return leaked(removed, filter, e, env)
+	if !env.Client.Can(event.WithholdsResults, e) {
+		return leakWarning(removed, filter, e, env)
 	}
 	if e.Result.File != "" {
 		removed = max(removed, countPrivate(e, env, filter))
@@ -34,7 +34,7 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 	if removed == 0 {
 		return event.Decision{}
 	}
-	spared, rest := cmp.Or(e.Shown, env.Client.Sends(e.Call.Action, len(e.Result.Output))), ""
+	spared, rest := cmp.Or(e.Shown, env.Client.BytesSent(e.Call.Action, len(e.Result.Output))), ""
 	if e.Result.File != "" {
 		// The agent would go on to read the client's file, so it is sent to a clean copy.
 		lines := 0
@@ -43,10 +43,10 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 			env.Faults = append(env.Faults, err)
 		}
 		// A secret that is cut could no longer be masked.
-		shown = text.Clip(env.Scrubber().Mask(shown), event.Preview)
+		shown = text.Clip(env.Scrubber().Mask(shown), event.PreviewSize)
 		rest = " The output is long; this is a part. " + output.Summary.String()
 	}
-	what := describe(removed, filter, env)
+	what := describeLines(removed, filter, env)
 	shown = strings.TrimLeft(strings.TrimRight(shown, "\n")+"\n[enforce removed "+what+"."+strings.TrimRight(rest, " ")+"]", "\n")
 	e.Result.Output, e.Result.File, e.Shown = shown, "", len(shown)
 	return event.Decision{Output: shown, Check: "private-lines", Subject: env.Label(e), Summary: "removed " + what, Spared: spared}
@@ -56,18 +56,18 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 func blankLines(e *event.Event, env *event.Env, filter *privatelines.Filter) event.Decision {
 	output := e.Rewritten(filter.Blank)
 	removed := strings.Count(output, privatelines.Removed) - strings.Count(e.Result.Output, privatelines.Removed)
-	if removed == 0 || !env.Client.Can(event.Withhold, e) {
-		return leaked(removed, filter, e, env)
+	if removed == 0 || !env.Client.Can(event.WithholdsResults, e) {
+		return leakWarning(removed, filter, e, env)
 	}
 	e.Result.Output = output
-	return event.Decision{Output: output, Check: "private-lines", Subject: env.Label(e), Summary: "removed " + describe(removed, filter, env)}
+	return event.Decision{Output: output, Check: "private-lines", Subject: env.Label(e), Summary: "removed " + describeLines(removed, filter, env)}
 }
 
-func leaked(lines int, filter *privatelines.Filter, e *event.Event, env *event.Env) event.Decision {
+func leakWarning(lines int, filter *privatelines.Filter, e *event.Event, env *event.Env) event.Decision {
 	if lines == 0 {
 		return event.Decision{}
 	}
-	what := describe(lines, filter, env)
+	what := describeLines(lines, filter, env)
 	return event.Decision{
 		Advice: "enforce: this output has " + what + ". Do not use or repeat them.",
 		Notice: "enforce: a call showed the agent " + what + ". The client let no hook change this output.",
@@ -98,7 +98,7 @@ func isTaskOutput(file string) bool {
 	return path.Ext(file) == ".output" && path.Base(path.Dir(file)) == "tasks"
 }
 
-func describe(lines int, filter *privatelines.Filter, env *event.Env) string {
+func describeLines(lines int, filter *privatelines.Filter, env *event.Env) string {
 	names := make([]string, len(filter.Files))
 	for i := range names {
 		names[i] = env.Name(filter.Files[i]).String()

@@ -28,11 +28,11 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	over := func(limit int) bool { return limit > 0 && (len(e.Result.Output) > limit || e.Result.File != "") }
 	c := &env.Project.Config
 	switch {
-	case e.Call.Action != tool.Shell || e.Result.Unfinished || !over(c.Shield) && !over(c.CutOutput) || !env.Client.Can(event.Replace, e):
+	case e.Call.Action != tool.Shell || e.Result.Unfinished || !over(c.Shield) && !over(c.CutOutput) || !env.Client.Can(event.ReplacesResults, e):
 	case over(c.Shield) && isLog(env.Script(e), e.Result.Output):
-		return replace(e, env, "shield", c.Shield, true)
+		return replaceWithSummary(e, env, "shield", c.Shield, true)
 	case over(c.CutOutput) && !showsText(env.Script(e)):
-		return replace(e, env, "output", c.CutOutput, false)
+		return replaceWithSummary(e, env, "output", c.CutOutput, false)
 	}
 	return event.Decision{}
 }
@@ -52,7 +52,7 @@ func ShowsDiff(script *shell.Script) bool {
 	})
 }
 
-func replace(e *event.Event, env *event.Env, check string, limit int, isLog bool) event.Decision {
+func replaceWithSummary(e *event.Event, env *event.Env, check string, limit int, isLog bool) event.Decision {
 	var log summary.Builder
 	output, err := save(e, env, limit, nil, log.Add, func(path string) (string, int) {
 		return log.Render(e.Result.ExitCode, path, isLog), log.Lines
@@ -66,7 +66,7 @@ func replace(e *event.Event, env *event.Env, check string, limit int, isLog bool
 	e.Result.Cut = env.Live
 	return event.Decision{
 		Output: output.Summary.String(), Check: check, Subject: output.Command,
-		Spared: cmp.Or(e.Shown, env.Client.Sends(tool.Shell, max(int(log.Bytes), len(e.Result.Output)))), Source: output.Path,
+		Spared: cmp.Or(e.Shown, env.Client.BytesSent(tool.Shell, max(int(log.Bytes), len(e.Result.Output)))), Source: output.Path,
 		Summary: strconv.FormatInt(log.Bytes, 10) + " bytes by " + strconv.Itoa(len(output.Summary)) + ", saved as " + strconv.Itoa(output.ID),
 	}
 }

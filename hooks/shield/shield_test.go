@@ -16,7 +16,7 @@ import (
 
 const secret = "plum-Otter-7731-x"
 
-func newShop(t *testing.T) *hooktest.Shop {
+func newShop(t *testing.T) *hooktest.ScratchProject {
 	t.Helper()
 	s := hooktest.New(t)
 	for name, content := range map[string]string{
@@ -36,7 +36,7 @@ func numbered(format string, count int) string {
 	return b.String()
 }
 
-func replaced(s *hooktest.Shop, call hooktest.Fields) string {
+func replaced(s *hooktest.ScratchProject, call hooktest.Fields) string {
 	output := s.Fire("PostToolUse", call, shield.PrivateLines, masks.Check, shield.Check).Get("updatedToolOutput")
 	return output.Get("stdout").Str + output.Get("content").Str
 }
@@ -145,7 +145,7 @@ func TestOnlyLogsAreTouched(t *testing.T) {
 	}
 }
 
-func persisted(s *hooktest.Shop, command, whole string) hooktest.Fields {
+func persisted(s *hooktest.ScratchProject, command, whole string) hooktest.Fields {
 	s.Write("~/whole.txt", whole)
 	return hooktest.Bash(command).With("tool_response", hooktest.Fields{"stdout": whole[:30000], "isImage": false, "persistedOutputPath": s.Path("~/whole.txt")})
 }
@@ -159,10 +159,13 @@ func TestThePersistedFileIsUsed(t *testing.T) {
 }
 
 func TestNothingIsCutThatCannotBeKept(t *testing.T) {
-	for name, spoil := range map[string]func(*hooktest.Shop){
-		"a link":    func(s *hooktest.Shop) { s.Write("~/there/keep", ""); s.Link(".enforce/local", s.Path("~/there")) },
-		"a file":    func(s *hooktest.Shop) { s.Write(saved.Dir, "") },
-		"only logs": func(s *hooktest.Shop) { s.Must(s.Project().SaveMode(policy.Audit)) },
+	for name, spoil := range map[string]func(*hooktest.ScratchProject){
+		"a link": func(s *hooktest.ScratchProject) {
+			s.Write("~/there/keep", "")
+			s.Link(".enforce/local", s.Path("~/there"))
+		},
+		"a file":    func(s *hooktest.ScratchProject) { s.Write(saved.Dir, "") },
+		"only logs": func(s *hooktest.ScratchProject) { s.Must(s.Project().SaveMode(policy.Audit)) },
 	} {
 		s := newShop(t)
 		spoil(s)

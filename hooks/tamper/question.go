@@ -9,9 +9,9 @@ import (
 	"enforce/state"
 )
 
-// throughAgent stands in for a question where the client cannot put one: the
+// askThroughAgent stands in for a question where the client cannot put one: the
 // call is denied so that the agent asks, and passes in the turn after.
-func throughAgent(d event.Decision, e *event.Event, env *event.Env) event.Decision {
+func askThroughAgent(d event.Decision, e *event.Event, env *event.Env) event.Decision {
 	// What a subagent is denied, the user is asked in the main conversation.
 	subject, questions := xxhash.Sum64String(d.Subject.String()), env.State.Questions(state.Thread{Session: e.Thread.Session})
 	if slices.Contains(questions.Answered, subject) {
@@ -25,9 +25,9 @@ func throughAgent(d event.Decision, e *event.Event, env *event.Env) event.Decisi
 
 // Prompted takes the user's prompt for the answer to what the agent was told to ask.
 func Prompted(e *event.Event, env *event.Env) event.Decision {
-	if e.Text != "" && e.Thread.Session != "" && e.Thread.Agent == "" && !env.Client.Can(event.Confirm, e) {
+	if e.Text != "" && e.Thread.Session != "" && e.Thread.Agent == "" && !env.Client.Can(event.AsksUser, e) {
 		questions := env.State.Questions(e.Thread)
-		*questions = state.Questions{Answered: questions.Asked}
+		*questions = state.UserQuestions{Answered: questions.Asked}
 	}
 	return event.Decision{}
 }

@@ -26,8 +26,8 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	if d.Verdict == event.Pass {
 		d = privateEdit(&e.Call, env)
 	}
-	if d.Verdict == event.Ask && !env.Client.Can(event.Confirm, e) {
-		return throughAgent(d, e, env)
+	if d.Verdict == event.Ask && !env.Client.Can(event.AsksUser, e) {
+		return askThroughAgent(d, e, env)
 	}
 	return d
 }
@@ -36,20 +36,20 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 	switch {
 	case e.Call.Action == tool.Write:
 		if e.Call.Patch != nil {
-			return patch(e.Call.Patch, env)
+			return judgePatch(e.Call.Patch, env)
 		}
-		return write(e.Call.Path, e.Call.Edits, env)
+		return judgeWrite(e.Call.Path, e.Call.Edits, env)
 	case e.Call.CommandLine() != "":
 		script := env.Script(e)
 		for _, c := range script.Mutating {
-			if verb := switchingVerb(c, env.Project.Config.Mode); verb != "" {
+			if verb := policyChangingVerb(c, env.Project.Config.Mode); verb != "" {
 				line := "enforce " + env.Scrubber().Line(verb, 50)
 				return ask(line, "this runs `"+line+"`, which changes what enforce guards against")
 			}
 		}
 		for _, w := range script.Writes {
 			if w.Path != "" && !w.Folder {
-				if d := write(w.Path, nil, env); d.Verdict != event.Pass {
+				if d := judgeWrite(w.Path, nil, env); d.Verdict != event.Pass {
 					return d
 				}
 			}
@@ -65,7 +65,7 @@ func ask(subject, what privacy.Text) event.Decision {
 	}
 }
 
-func switchingVerb(c shell.Command, mode policy.Mode) string {
+func policyChangingVerb(c shell.Command, mode policy.Mode) string {
 	verb := c.PolicyChange()
 	if verb == "" {
 		return ""
@@ -79,15 +79,15 @@ func switchingVerb(c shell.Command, mode policy.Mode) string {
 	return verb
 }
 
-func patch(files []tool.Patched, env *event.Env) (d event.Decision) {
+func judgePatch(files []tool.Patched, env *event.Env) (d event.Decision) {
 	for _, f := range files {
 		var edits func() []tool.Edit
 		if !f.Deleted && f.MovedTo == "" {
 			edits = func() []tool.Edit { return f.Edits }
 		}
-		d = write(f.Path, edits, env)
+		d = judgeWrite(f.Path, edits, env)
 		if d.Verdict == event.Pass && f.MovedTo != "" {
-			d = write(f.MovedTo, nil, env)
+			d = judgeWrite(f.MovedTo, nil, env)
 		}
 		if d.Verdict != event.Pass {
 			break
@@ -96,16 +96,16 @@ func patch(files []tool.Patched, env *event.Env) (d event.Decision) {
 	return d
 }
 
-// write judges a change to a file; edits is nil when it is not known what the change is.
-func write(file string, edits func() []tool.Edit, env *event.Env) event.Decision {
+// judgeWrite judges a change to a file; edits is nil when it is not known what the change is.
+func judgeWrite(file string, edits func() []tool.Edit, env *event.Env) event.Decision {
 	for _, p := range slices.Compact([]string{disk.Clean(file), disk.Real(env.Files, file)}) {
-		if ours(p, env.Project) {
+		if isEnforceFile(p, env.Project) {
 			name := env.Name(file)
 			return ask(name, "this changes "+name+", which is part of enforce's policy or installation")
 		}
 		for _, settings := range agents.SettingsAt(p) {
 			// Removing or moving a folder takes the settings with it.
-			if (settings == p || edits == nil) && disarms(settings, edits, env) {
+			if (settings == p || edits == nil) && disablesHooks(settings, edits, env) {
 				name := env.Name(file)
 				return ask(name, "this change to "+name+" may switch enforce's hooks off")
 			}
@@ -114,7 +114,7 @@ func write(file string, edits func() []tool.Edit, env *event.Env) event.Decision
 	return event.Decision{}
 }
 
-func ours(file string, p *policy.Project) bool {
+func isEnforceFile(file string, p *policy.Project) bool {
 	for _, dir := range [...]string{p.User.Config, p.User.State, disk.Parent(p.User.Bin)} {
 		if _, inside := disk.Rel(dir, file); inside {
 			return true
@@ -132,8 +132,8 @@ func ours(file string, p *policy.Project) bool {
 	return p.IsCheckout(root)
 }
 
-// isRead reports whether the running client takes settings from the file, with which it could switch off the hooks in another.
-func isRead(file string, env *event.Env) bool {
+// isLoadedSettings reports whether the running client takes settings from the file, with which it could switch off the hooks in another.
+func isLoadedSettings(file string, env *event.Env) bool {
 	return env.Client.IsSettings(file) && isInHiddenFolder(file, env)
 }
 
@@ -149,13 +149,13 @@ func isInProject(file string, env *event.Env) bool {
 	return inside
 }
 
-func disarms(file string, edits func() []tool.Edit, env *event.Env) bool {
+func disablesHooks(file string, edits func() []tool.Edit, env *event.Env) bool {
 	if agents.IsOpaqueSettings(file) && (isInHiddenFolder(file, env) || !isInProject(file, env)) {
 		return true
 	}
 	before, _ := disk.ReadText(env.Files, file, maxSettings)
 	if edits == nil {
-		return agents.HookScore(before) > 0 || isRead(file, env)
+		return agents.HookScore(before) > 0 || isLoadedSettings(file, env)
 	}
 	// As the client shows it to the agent. A patch takes the last line to have an end.
 	after := strings.TrimSuffix(strings.ReplaceAll(before, "\r\n", "\n"), "\n") + "\n"

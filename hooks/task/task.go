@@ -29,7 +29,7 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	}
 	var subject privacy.Text
 	var rule string
-	for _, file := range opened(e, env) {
+	for _, file := range openedFiles(e, env) {
 		rel, inside := disk.Rel(env.Project.Root, disk.Real(env.Files, file))
 		if !inside {
 			continue
@@ -46,9 +46,9 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	return deny(subject, rule, task, env)
 }
 
-// opened lists the files that a call reads or changes. Searches and listings
+// openedFiles lists the files that a call reads or changes. Searches and listings
 // are left out: they are how an agent finds that the task reaches further.
-func opened(e *event.Event, env *event.Env) (files []string) {
+func openedFiles(e *event.Event, env *event.Env) (files []string) {
 	switch e.Call.Action {
 	case tool.Read:
 		return []string{e.Call.Path}

@@ -13,14 +13,14 @@ import (
 	"enforce/policy"
 )
 
-func set(s *hooktest.Shop, text string) {
+func set(s *hooktest.ScratchProject, text string) {
 	encoded, err := json.Marshal(policy.Task{Format: policy.TaskFormat, Text: text, ReadFirst: []string{"src/cart.ts", "web/api"}, NeedsReason: []string{"/web/", "/docs/", "*.sql"}})
 	s.Must(err)
 	s.Must(s.Project().SaveTask(encoded, s.Now.Add(time.Hour)))
 }
 
 // verdicts gives "D" for each call that is denied and "." for each that passes.
-func verdicts(s *hooktest.Shop, want string, calls ...hooktest.Fields) {
+func verdicts(s *hooktest.ScratchProject, want string, calls ...hooktest.Fields) {
 	s.T.Helper()
 	got := ""
 	for _, call := range calls {
@@ -73,12 +73,12 @@ func TestAWorktreeHasItsOwnTask(t *testing.T) {
 }
 
 func TestItFailsOpen(t *testing.T) {
-	for fault, damage := range map[string]func(*hooktest.Shop){
-		"is damaged":   func(s *hooktest.Shop) { s.Write(s.Project().TaskFile(), `{"format":1,`) },
-		"newer":        func(s *hooktest.Shop) { s.Write(s.Project().TaskFile(), `{"format":2}`) },
-		"no such file": func(s *hooktest.Shop) { s.Must(os.Remove(s.Project().TaskFile())) },
+	for fault, damage := range map[string]func(*hooktest.ScratchProject){
+		"is damaged":   func(s *hooktest.ScratchProject) { s.Write(s.Project().TaskFile(), `{"format":1,`) },
+		"newer":        func(s *hooktest.ScratchProject) { s.Write(s.Project().TaskFile(), `{"format":2}`) },
+		"no such file": func(s *hooktest.ScratchProject) { s.Must(os.Remove(s.Project().TaskFile())) },
 		// Without the state, the repeat could never pass.
-		"state.db": func(s *hooktest.Shop) { s.Must(os.Mkdir(s.Project().StateDir+"/state.db", 0o700)) },
+		"state.db": func(s *hooktest.ScratchProject) { s.Must(os.Mkdir(s.Project().StateDir+"/state.db", 0o700)) },
 	} {
 		s := hooktest.New(t)
 		set(s, "fix the total")

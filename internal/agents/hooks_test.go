@@ -109,7 +109,7 @@ func describe(e *event.Event) string {
 
 func TestCodexCountsEachRequestOnce(t *testing.T) {
 	e := &event.Event{Transcript: codexLog}
-	var marks []state.Mark
+	var marks []state.LogPosition
 	total := 0
 	for range 2 {
 		codex.Adapter{}.NewRequests(disk.OS{}, e, &marks, func(now, before transcript.Request) { total += now.Total() - before.Total() })

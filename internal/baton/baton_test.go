@@ -14,13 +14,13 @@ import (
 	"enforce/internal/hooktest"
 )
 
-func set(s *hooktest.Shop, note string) {
+func set(s *hooktest.ScratchProject, note string) {
 	if _, err := baton.Set(s.Project(), note, time.Now(), s.Scrubber()); err != nil {
 		s.T.Error(err)
 	}
 }
 
-func standingFile(s *hooktest.Shop) string {
+func standingFile(s *hooktest.ScratchProject) string {
 	files, err := filepath.Glob(baton.Dir(s.Project()) + "/*.txt")
 	s.Must(err)
 	return files[0]

@@ -48,11 +48,11 @@ type digestWithRepairs struct {
 }
 
 // decisions returns what the hooks logged in this project, or in all.
-func (a *app) decisions(all bool) ([]state.Entry, error) {
+func (a *app) decisions(all bool) ([]state.LogEntry, error) {
 	logged, err := a.readLog(all)
-	decisions := make([]state.Entry, len(logged))
+	decisions := make([]state.LogEntry, len(logged))
 	for i, e := range logged {
-		decisions[i] = e.Entry
+		decisions[i] = e.LogEntry
 	}
 	return decisions, err
 }

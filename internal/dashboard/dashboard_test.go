@@ -32,7 +32,7 @@ import (
 type pages map[string]string
 
 // export also checks that every link leads to a page, and to one place on it.
-func export(shop *hooktest.Shop, logged ...hooklog.StoredEntry) pages {
+func export(shop *hooktest.ScratchProject, logged ...hooklog.StoredEntry) pages {
 	shop.T.Helper()
 	dir := shop.T.TempDir()
 	_, err := dashboard.Export(shop.T.Context(), reporttest.QueryAll(shop), func() (hooklog.StoredLog, error) {
@@ -126,7 +126,7 @@ func TestEveryPageIsRedacted(t *testing.T) {
 			Create(token+".txt", "x\n").Fail("deploy "+token, "error: bad "+token).Save()
 	}
 	all := export(shop, hooklog.StoredEntry{
-		Entry: state.Entry{Time: time.Now(), Action: "error", Subject: privacy.Text(token), Detail: privacy.Text(token)},
+		LogEntry: state.LogEntry{Time: time.Now(), Action: "error", Subject: privacy.Text(token), Detail: privacy.Text(token)},
 	})
 	for name, page := range all {
 		if text.ContainsAny(page, token, body, "correct-horse-9") {
@@ -160,7 +160,7 @@ func TestLongThingsAreSplitAndLoseNothing(t *testing.T) {
 	}
 	logged := make([]hooklog.StoredEntry, 450)
 	for i := range logged {
-		logged[i].Entry = state.Entry{Time: time.Now(), Check: "firewall", Action: "deny", Detail: "a decision"}
+		logged[i].LogEntry = state.LogEntry{Time: time.Now(), Check: "firewall", Action: "deny", Detail: "a decision"}
 	}
 	all := export(shop, logged...)
 	for name, page := range all {
@@ -370,7 +370,7 @@ func TestALogWithNoTimesLeavesNoBrokenLink(t *testing.T) {
 }
 
 func TestSavingsSayWhatTheyLeaveOut(t *testing.T) {
-	denial := hooklog.StoredEntry{Entry: state.Entry{Time: time.Now(), Session: "gone", Check: "firewall", Action: "deny", Spared: 9000}}
+	denial := hooklog.StoredEntry{LogEntry: state.LogEntry{Time: time.Now(), Session: "gone", Check: "firewall", Action: "deny", Spared: 9000}}
 	if page := export(hooktest.New(t), denial)["decisions.html"]; !strings.Contains(page, "1 decision in sessions whose log was not found") {
 		t.Errorf("got:\n%s", page)
 	}

@@ -32,10 +32,10 @@ func (s *site) decisions() (pagedView, error) {
 		return e.Time.Before(s.q.Since) || len(s.q.Agents) > 0 && s.sessions().keys[e.Session] == ""
 	})
 	p := decisionsPage{All: s.q.All, Total: len(logged)}
-	entries := make([]state.Entry, len(logged))
+	entries := make([]state.LogEntry, len(logged))
 	acted := 0
 	for i, e := range logged {
-		entries[i] = e.Entry
+		entries[i] = e.LogEntry
 		if e.Action == "error" {
 			p.Errors++
 		} else if !e.Audit {

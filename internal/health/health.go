@@ -31,18 +31,18 @@ type Report struct {
 	Project string `json:"project"`
 	Version string `json:"version"`
 	// OK means that the client will run every hook, once the user trusts it, and that each one works.
-	OK       bool            `json:"ok"`
-	Mode     policy.Mode     `json:"mode"`
-	Task     *policy.Task    `json:"task,omitempty"`
-	Settings []string        `json:"settings"`
-	Hooks    []HookStatus    `json:"hooks"`
-	ExitTrap *ExitTrapStatus `json:"exit_trap,omitempty"`
-	Rules    []RuleCount     `json:"rules"`
-	State    string          `json:"state"`
-	Errors   []state.Entry   `json:"errors"`
-	Warnings []Warning       `json:"warnings"`
-	Notes    []string        `json:"notes"`
-	Next     string          `json:"next"`
+	OK       bool             `json:"ok"`
+	Mode     policy.Mode      `json:"mode"`
+	Task     *policy.Task     `json:"task,omitempty"`
+	Settings []string         `json:"settings"`
+	Hooks    []HookStatus     `json:"hooks"`
+	ExitTrap *ExitTrapStatus  `json:"exit_trap,omitempty"`
+	Rules    []RuleCount      `json:"rules"`
+	State    string           `json:"state"`
+	Errors   []state.LogEntry `json:"errors"`
+	Warnings []Warning        `json:"warnings"`
+	Notes    []string         `json:"notes"`
+	Next     string           `json:"next"`
 }
 
 // Check runs the installed hooks in a scratch project, and reads the policy and the state.
@@ -63,7 +63,7 @@ func Check(ctx context.Context, project *policy.Project, names string, getenv fu
 	defer sandbox.Close()
 	r := &Report{
 		Project: project.Root, Version: version.Current(), Mode: project.Config.Mode, State: project.User.Short(project.StateDir),
-		Settings: []string{}, Rules: []RuleCount{}, Errors: []state.Entry{}, Warnings: []Warning{},
+		Settings: []string{}, Rules: []RuleCount{}, Errors: []state.LogEntry{}, Warnings: []Warning{},
 		Notes: append([]string{}, setup.UnimportedNotes(base)...),
 	}
 	var titles []string
@@ -118,7 +118,7 @@ func (r *Report) checkState(project *policy.Project) error {
 	if err != nil {
 		return fmt.Errorf("read the hooks' errors: %w", err)
 	}
-	faults = slices.DeleteFunc(faults, func(e state.Entry) bool { return time.Since(e.Time) > maxErrorAge })
+	faults = slices.DeleteFunc(faults, func(e state.LogEntry) bool { return time.Since(e.Time) > maxErrorAge })
 	r.Errors = append(r.Errors, faults[max(len(faults)-maxErrors, 0):]...)
 	return nil
 }

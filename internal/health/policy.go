@@ -48,7 +48,7 @@ func (r *Report) checkRules(project *policy.Project) {
 func (r *Report) checkMode(project *policy.Project) {
 	from := project.Config.ModeFrom
 	if r.Mode == policy.ReadOnly {
-		note := fmt.Sprintf("the mode is read-only (from %s), so agents can change nothing; end it %s", from, project.Config.WayOut())
+		note := fmt.Sprintf("the mode is read-only (from %s), so agents can change nothing; end it %s", from, project.Config.HowToEndMode())
 		r.Notes = append(r.Notes, note)
 	} else if !r.Mode.Acts() {
 		r.warn(ModeInactive, fmt.Sprintf("the mode is %s (from %s), so the hooks do not act", r.Mode, from))

@@ -39,7 +39,7 @@ func (r Reply) Reason() string { return r.Get("permissionDecisionReason").Str }
 func (r Reply) Advice() string { return r.Get("additionalContext").Str }
 
 // Payload returns an event as the client would send it.
-func (s *Shop) Payload(name string, fields ...Fields) string {
+func (s *ScratchProject) Payload(name string, fields ...Fields) string {
 	s.T.Helper()
 	payload := Fields{"hook_event_name": name, "cwd": s.Root, "transcript_path": s.Path("~/session.jsonl")}
 	for _, f := range append([]Fields{s.Common}, fields...) {
@@ -59,13 +59,13 @@ func (s *Shop) Payload(name string, fields ...Fields) string {
 }
 
 // Fire runs the checks on an event.
-func (s *Shop) Fire(name string, fields Fields, checks ...event.Check) Reply {
+func (s *ScratchProject) Fire(name string, fields Fields, checks ...event.Check) Reply {
 	s.T.Helper()
 	return s.Send(name, s.Payload(name, fields), checks...)
 }
 
 // Send runs the checks on raw input, as the hook for the named event.
-func (s *Shop) Send(name, input string, checks ...event.Check) Reply {
+func (s *ScratchProject) Send(name, input string, checks ...event.Check) Reply {
 	s.T.Helper()
 	for _, hook := range agents.For("").Hooks() {
 		if hook.Name == name {
@@ -77,7 +77,7 @@ func (s *Shop) Send(name, input string, checks ...event.Check) Reply {
 }
 
 // SendAs runs the checks on raw input, as a hook whose argument names a client.
-func (s *Shop) SendAs(client string, kind event.Kind, input string, checks ...event.Check) Reply {
+func (s *ScratchProject) SendAs(client string, kind event.Kind, input string, checks ...event.Check) Reply {
 	s.Now = s.Now.Add(time.Millisecond)
 	var out bytes.Buffer
 	hooks.Run(hooks.Process{
@@ -94,10 +94,12 @@ func Tool(name string, input Fields) Fields { return Fields{"tool_name": name, "
 func Bash(command string) Fields { return Tool("Bash", Fields{"command": command}) }
 
 // Reading returns the fields of a call that reads a whole file.
-func (s *Shop) Reading(name string) Fields { return Tool("Read", Fields{"file_path": s.Path(name)}) }
+func (s *ScratchProject) Reading(name string) Fields {
+	return Tool("Read", Fields{"file_path": s.Path(name)})
+}
 
 // Writing returns the fields of a call that writes a whole file.
-func (s *Shop) Writing(name, content string) Fields {
+func (s *ScratchProject) Writing(name, content string) Fields {
 	return Tool("Write", Fields{"file_path": s.Path(name), "content": content})
 }
 

@@ -31,7 +31,7 @@ func GitEnv() []string {
 }
 
 // Git runs git in the project, and returns what it printed.
-func (s *Shop) Git(args ...string) string {
+func (s *ScratchProject) Git(args ...string) string {
 	s.T.Helper()
 	return s.Run("git", args...)
 }

@@ -16,8 +16,8 @@ import (
 	"enforce/state"
 )
 
-// Shop is a project with a home folder and a clock.
-type Shop struct {
+// ScratchProject is a project with a home folder and a clock.
+type ScratchProject struct {
 	T          testing.TB
 	Root, Home string
 	Env        map[string]string
@@ -27,8 +27,8 @@ type Shop struct {
 	Common Fields
 }
 
-// Big is the content of a file that is too large to read whole.
-func Big() string {
+// LargeContent is the content of a file that is too large to read whole.
+func LargeContent() string {
 	var b strings.Builder
 	for i := range 3000 {
 		fmt.Fprintf(&b, "  \"entry-%d\": \"0123456789abcdef0123456789abcdef\",\n", i)
@@ -37,13 +37,13 @@ func Big() string {
 }
 
 // Bare returns a shop with an empty project, which is removed when the test ends.
-func Bare(t testing.TB) *Shop {
+func Bare(t testing.TB) *ScratchProject {
 	t.Helper()
 	if err := isolateGit(); err != nil {
 		t.Fatal(err)
 	}
 	top := disk.Real(disk.OS{}, t.TempDir())
-	s := &Shop{T: t, Root: top + "/my shop", Home: top + "/home dir", Now: time.Now().Add(5 * time.Second), Common: Fields{"session_id": "one", "prompt_id": "first"}}
+	s := &ScratchProject{T: t, Root: top + "/my shop", Home: top + "/home dir", Now: time.Now().Add(5 * time.Second), Common: Fields{"session_id": "one", "prompt_id": "first"}}
 	s.Env = map[string]string{"HOME": s.Home, "CLAUDE_PROJECT_DIR": s.Root}
 	s.Write("~/.profile", "")
 	s.Must(os.Mkdir(s.Root, 0o755))
@@ -51,7 +51,7 @@ func Bare(t testing.TB) *Shop {
 }
 
 // New returns a shop with the default policy.
-func New(t testing.TB) *Shop {
+func New(t testing.TB) *ScratchProject {
 	t.Helper()
 	s := Bare(t)
 	s.Write(".enforce/noise.ignore", policy.DefaultNoise())
@@ -60,7 +60,7 @@ func New(t testing.TB) *Shop {
 }
 
 // Path returns where a name in the project, or starting with "~/", is.
-func (s *Shop) Path(name string) string {
+func (s *ScratchProject) Path(name string) string {
 	if rest, ok := strings.CutPrefix(name, "~/"); ok {
 		return s.Home + "/" + rest
 	}
@@ -68,7 +68,7 @@ func (s *Shop) Path(name string) string {
 }
 
 // Must fails the test on an error.
-func (s *Shop) Must(err error) {
+func (s *ScratchProject) Must(err error) {
 	s.T.Helper()
 	if err != nil {
 		s.T.Fatal(err)
@@ -76,14 +76,14 @@ func (s *Shop) Must(err error) {
 }
 
 // Write creates a file.
-func (s *Shop) Write(name, content string) {
+func (s *ScratchProject) Write(name, content string) {
 	s.T.Helper()
 	s.Must(os.MkdirAll(filepath.Dir(s.Path(name)), 0o755))
 	s.Must(os.WriteFile(s.Path(name), []byte(content), 0o644))
 }
 
 // WriteAll creates files, by their names.
-func (s *Shop) WriteAll(files map[string]string) {
+func (s *ScratchProject) WriteAll(files map[string]string) {
 	s.T.Helper()
 	for name, content := range files {
 		s.Write(name, content)
@@ -91,7 +91,7 @@ func (s *Shop) WriteAll(files map[string]string) {
 }
 
 // Read returns a file's content.
-func (s *Shop) Read(name string) string {
+func (s *ScratchProject) Read(name string) string {
 	s.T.Helper()
 	data, err := os.ReadFile(s.Path(name))
 	s.Must(err)
@@ -99,16 +99,16 @@ func (s *Shop) Read(name string) string {
 }
 
 // Link creates a symlink.
-func (s *Shop) Link(name, target string) {
+func (s *ScratchProject) Link(name, target string) {
 	s.T.Helper()
 	s.Must(os.MkdirAll(filepath.Dir(s.Path(name)), 0o755))
 	s.Must(os.Symlink(target, s.Path(name)))
 }
 
 // Getenv reads Env.
-func (s *Shop) Getenv(name string) string { return s.Env[name] }
+func (s *ScratchProject) Getenv(name string) string { return s.Env[name] }
 
-func (s *Shop) environ() (variables []string) {
+func (s *ScratchProject) environ() (variables []string) {
 	for name, value := range s.Env {
 		variables = append(variables, name+"="+value)
 	}
@@ -116,15 +116,15 @@ func (s *Shop) environ() (variables []string) {
 }
 
 // Scrubber returns the project's, which knows its secrets as they are now.
-func (s *Shop) Scrubber() *privacy.Scrubber {
+func (s *ScratchProject) Scrubber() *privacy.Scrubber {
 	return privacy.Open(privacy.Sources{Project: s.Project(), Files: disk.OS{}, Environ: s.environ()})
 }
 
 // Project returns the policy as it is now.
-func (s *Shop) Project() *policy.Project { return policy.Open(disk.OS{}, s.Root, s.Getenv) }
+func (s *ScratchProject) Project() *policy.Project { return policy.Open(disk.OS{}, s.Root, s.Getenv) }
 
 // Faults returns the hooks' logged errors.
-func (s *Shop) Faults() []state.Entry {
+func (s *ScratchProject) Faults() []state.LogEntry {
 	s.T.Helper()
 	faults, err := state.Faults(s.Project().StateDir)
 	s.Must(err)
@@ -132,7 +132,7 @@ func (s *Shop) Faults() []state.Entry {
 }
 
 // NoFaults fails the test if the hooks have logged an error.
-func (s *Shop) NoFaults() {
+func (s *ScratchProject) NoFaults() {
 	s.T.Helper()
 	if faults := s.Faults(); len(faults) > 0 {
 		s.T.Errorf("the hooks logged errors: %v", faults)
@@ -140,7 +140,7 @@ func (s *Shop) NoFaults() {
 }
 
 // Decisions returns the log, as "check action" for each entry.
-func (s *Shop) Decisions() string {
+func (s *ScratchProject) Decisions() string {
 	s.T.Helper()
 	entries, err := state.Decisions(s.Project().StateDir, time.Second)
 	s.Must(err)

@@ -75,7 +75,7 @@ var DependOnSources = sync.OnceValue(func() (err error) {
 
 // Command returns a program to run in the project with a clean environment.
 // Without one that is looked for on PATH, the test is skipped.
-func (s *Shop) Command(program string, args ...string) *exec.Cmd {
+func (s *ScratchProject) Command(program string, args ...string) *exec.Cmd {
 	s.T.Helper()
 	if _, err := exec.LookPath(program); errors.Is(err, exec.ErrNotFound) && filepath.Base(program) == program {
 		s.T.Skip(err)
@@ -91,13 +91,13 @@ func (s *Shop) Command(program string, args ...string) *exec.Cmd {
 }
 
 // Run returns all that a program printed in the project. It must exit 0.
-func (s *Shop) Run(program string, args ...string) string {
+func (s *ScratchProject) Run(program string, args ...string) string {
 	s.T.Helper()
 	return s.RunIn(".", program, args...)
 }
 
 // RunIn is Run in another folder.
-func (s *Shop) RunIn(dir, program string, args ...string) string {
+func (s *ScratchProject) RunIn(dir, program string, args ...string) string {
 	s.T.Helper()
 	cmd := s.Command(program, args...)
 	cmd.Dir = s.Path(dir)

@@ -8,7 +8,7 @@ import (
 )
 
 // Serve runs `enforce serve` in the project until the test ends, and returns the URL that it printed.
-func (s *Shop) Serve(enforce string, args ...string) string {
+func (s *ScratchProject) Serve(enforce string, args ...string) string {
 	s.T.Helper()
 	cmd := s.Command(enforce, append([]string{"serve"}, args...)...)
 	stdout, err := cmd.StdoutPipe()
@@ -21,7 +21,7 @@ func (s *Shop) Serve(enforce string, args ...string) string {
 }
 
 // Fetch returns the status, the headers and the body of the answer to a request, which change may alter first.
-func (s *Shop) Fetch(url string, change ...func(*http.Request)) (int, http.Header, string) {
+func (s *ScratchProject) Fetch(url string, change ...func(*http.Request)) (int, http.Header, string) {
 	s.T.Helper()
 	request, err := http.NewRequestWithContext(s.T.Context(), http.MethodGet, url, nil)
 	s.Must(err)

@@ -9,7 +9,7 @@ import (
 )
 
 // Append adds text to a file, which it creates if need be.
-func (s *Shop) Append(name, text string) {
+func (s *ScratchProject) Append(name, text string) {
 	s.T.Helper()
 	s.Must(os.MkdirAll(filepath.Dir(s.Path(name)), 0o755))
 	file, err := os.OpenFile(s.Path(name), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
@@ -19,7 +19,7 @@ func (s *Shop) Append(name, text string) {
 }
 
 // TranscriptLine returns a line of the client's transcript, for a message of the user or the assistant.
-func (s *Shop) TranscriptLine(role string, content Fields) string {
+func (s *ScratchProject) TranscriptLine(role string, content Fields) string {
 	s.T.Helper()
 	s.Now = s.Now.Add(time.Millisecond)
 	line, err := json.Marshal(Fields{"type": role, "timestamp": s.Now, "cwd": s.Root, "message": Fields{"content": []Fields{content}}})
@@ -28,7 +28,7 @@ func (s *Shop) TranscriptLine(role string, content Fields) string {
 }
 
 // RejectedLines returns the transcript's lines for a call whose text the client did not find in the file.
-func (s *Shop) RejectedLines(call Fields) (use, result string) {
+func (s *ScratchProject) RejectedLines(call Fields) (use, result string) {
 	s.T.Helper()
 	const message = "<tool_use_error>String to replace not found in file.</tool_use_error>"
 	id := s.Now.String()
@@ -37,7 +37,7 @@ func (s *Shop) RejectedLines(call Fields) (use, result string) {
 }
 
 // LogRejected adds those lines to a transcript.
-func (s *Shop) LogRejected(transcript string, call Fields) {
+func (s *ScratchProject) LogRejected(transcript string, call Fields) {
 	s.T.Helper()
 	use, result := s.RejectedLines(call)
 	s.Append(transcript, use+result)

@@ -32,12 +32,12 @@ func NewState() *state.Store { return state.Open("", time.Now(), 0) }
 
 // Result is what the hooks would say to one call.
 type Result struct {
-	Verdict string         `json:"verdict"`
-	Class   firewall.Class `json:"class,omitempty"`
-	Path    string         `json:"path,omitempty"`
-	Rule    *policy.Rule   `json:"rule,omitempty"`
-	Reason  string         `json:"reason"`
-	Mode    policy.Mode    `json:"mode"`
+	Verdict string             `json:"verdict"`
+	Class   firewall.RuleClass `json:"class,omitempty"`
+	Path    string             `json:"path,omitempty"`
+	Rule    *policy.Rule       `json:"rule,omitempty"`
+	Reason  string             `json:"reason"`
+	Mode    policy.Mode        `json:"mode"`
 
 	verdict event.Verdict
 	// unjudged means that the call passed because a check failed.
@@ -74,7 +74,7 @@ func (j Judge) call(call tool.Call) Result {
 	env := &event.Env{Project: j.Project, Files: disk.OS{}, Client: agents.For(""), State: j.State, Secrets: j.Secrets}
 	d := hooks.Decide(e, env, beforetool.Checks()...)
 	r := Result{Verdict: d.Verdict.String(), Reason: d.Reason, Mode: j.Project.Config.Mode, verdict: d.Verdict}
-	found := firewall.Findings(e, env)
+	found := firewall.Matches(e, env)
 	if len(found) > 0 && (d.Verdict == event.Pass || found[0].Denied) {
 		r.Class = found[0].Class
 		r.Path = env.Name(found[0].Look.Path).String()

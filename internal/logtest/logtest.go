@@ -18,7 +18,7 @@ type Fields = hooktest.Fields
 
 // Session is a transcript in a shop's home folder. Each step is one request, ten seconds after the last.
 type Session struct {
-	Shop    *hooktest.Shop
+	Shop    *hooktest.ScratchProject
 	ID, Dir string
 	Now     time.Time
 	// Context is the size of the last request. Each grows by a token for every four bytes that came before it.
@@ -32,7 +32,7 @@ type Session struct {
 }
 
 // New starts a session in the shop's root, a day ago. Its id is the name, filled up to a UUID.
-func New(shop *hooktest.Shop, name string) *Session {
+func New(shop *hooktest.ScratchProject, name string) *Session {
 	s := &Session{Shop: shop, ID: name + "00000000-0000-4000-8000-000000000000"[len(name):], Dir: shop.Root, Now: time.Now().Add(-24 * time.Hour), arrived: 10_000}
 	for line := range strings.Lines(shop.Read(Recorded("claude-code/transcripts/11111111-1111-4111-8111-111111111111.jsonl"))) {
 		switch content := gjson.Get(line, "message.content"); {

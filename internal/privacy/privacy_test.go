@@ -39,7 +39,7 @@ func wantWhole(t *testing.T, scrubber *privacy.Scrubber, text string) {
 	}
 }
 
-func open(s *hooktest.Shop, change func(*privacy.Sources)) *privacy.Scrubber {
+func open(s *hooktest.ScratchProject, change func(*privacy.Sources)) *privacy.Scrubber {
 	from := privacy.Sources{Project: s.Project(), Files: disk.OS{}, Search: privacy.AllFoldersWhenDue}
 	if change != nil {
 		change(&from)
@@ -48,7 +48,7 @@ func open(s *hooktest.Shop, change func(*privacy.Sources)) *privacy.Scrubber {
 }
 
 // age puts every file's time in the past, as it is once a project has been at rest.
-func age(s *hooktest.Shop) {
+func age(s *hooktest.ScratchProject) {
 	then := time.Now().Add(-time.Hour)
 	s.Must(filepath.WalkDir(s.Root, func(path string, _ fs.DirEntry, _ error) error {
 		if !disk.Exists(disk.OS{}, path) { // a link that leads nowhere

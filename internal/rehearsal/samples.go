@@ -41,7 +41,7 @@ func (s *sampleSession) send(ctx context.Context, kind event.Kind, values agent.
 // probe is [Sandbox.Probe] for such an agent.
 func (s *sampleSession) probe(ctx context.Context, hook agent.Hook) (shows string, ok bool) {
 	kind := hook.Kind
-	if kind == event.SessionStart && !agents.For(hook.Agent).Can(event.Restore, &event.Event{}) {
+	if kind == event.SessionStart && !agents.For(hook.Agent).Can(event.InjectsAfterCompaction, &event.Event{}) {
 		const note = "Tax is done."
 		s.SetBaton(note)
 		return "passes on the baton", strings.Contains(s.send(ctx, kind, agent.SampleValues{}), note)

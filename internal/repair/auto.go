@@ -11,7 +11,7 @@ import (
 )
 
 // Auto plans the one next step. It changes one thing at a time, so that each verdict is of one change.
-func (p *Planner) Auto(decisions []state.Entry) Step {
+func (p *Planner) Auto(decisions []state.LogEntry) Step {
 	if step, ok := p.loosen(decisions); ok {
 		return step
 	}

@@ -61,14 +61,14 @@ func fixes() []fix {
 	return []fix{
 		{timeline.LargeRead, "large-reads", []limit{
 			{"cut-reads", 1 << 10, func(c *policy.Config) *int { return &c.CutReads }, [2]int{16 << 10, 8 << 10}, "reads"},
-		}, []event.Ability{event.Cut}, "The first whole read of a larger file now gives its start and an outline."},
+		}, []event.Ability{event.LimitsReads}, "The first whole read of a larger file now gives its start and an outline."},
 		{timeline.RepeatedRead, "repeated-reads", nil, nil,
 			`No limit helps here, and denying a second read would cost more than it saves. ` +
 				`Add to AGENTS.md or CLAUDE.md: "Do not read a file again while it is unchanged."`},
 		{timeline.Flood, "output-floods", []limit{
 			{"cut-output", 1 << 10, func(c *policy.Config) *int { return &c.CutOutput }, [2]int{16 << 10, 8 << 10}, "output"},
 			{"shield", 1 << 10, func(c *policy.Config) *int { return &c.Shield }, [2]int{8 << 10, 8 << 10}, "shield"},
-		}, []event.Ability{event.Replace}, "A command's longer output is now cut to its start and end, and saved for the agent to search."},
+		}, []event.Ability{event.ReplacesResults}, "A command's longer output is now cut to its start and end, and saved for the agent to search."},
 		{timeline.Generated, "generated-files", []limit{
 			{"look-bytes", 1 << 10, func(c *policy.Config) *int { return &c.LookBytes }, [2]int{8 << 10, 4 << 10}, "firewall"},
 			{"look-lines", 0, func(c *policy.Config) *int { return &c.LookLines }, [2]int{100, 50}, "firewall"},
@@ -80,11 +80,11 @@ func fixes() []fix {
 		{timeline.BuildUp, "build-up", []limit{
 			{"context-warn", 1000, func(c *policy.Config) *int { return &c.ContextWarn }, [2]int{120_000, 90_000}, ""},
 			{"context-step", 1000, func(c *policy.Config) *int { return &c.ContextStep }, [2]int{50_000, 30_000}, ""},
-		}, []event.Ability{event.Weigh}, "You are now told of a large context sooner and more often. " +
+		}, []event.Ability{event.ReadsUsage}, "You are now told of a large context sooner and more often. " +
 			"The saving comes when you then /compact or /clear."},
 		{timeline.ColdCache, "cold-cache", []limit{
 			{"cold-cache", 1000, func(c *policy.Config) *int { return &c.ColdCache }, [2]int{25_000, 10_000}, ""},
-		}, []event.Ability{event.Expire}, "You are now told when the cache of a smaller context has expired. " +
+		}, []event.Ability{event.ReadsCacheLife}, "You are now told when the cache of a smaller context has expired. " +
 			"The saving comes when you /compact before a break or start afresh after one."},
 	}
 }
@@ -151,7 +151,7 @@ func userLimits(project *policy.Project, getenv func(string) string) policy.Conf
 			*l.field(&base) = unset
 		}
 	}
-	return project.Chosen(base, "# "+tag, getenv)
+	return project.ConfigWithoutMarkedLines(base, "# "+tag, getenv)
 }
 
 // reaches reports whether the fix has any effect on an agent.

@@ -29,14 +29,14 @@ func (c *refetchCount) showsLimitTooLow() bool {
 }
 
 // keptOutFetchable reports whether a decision kept out something that a higher limit would have let through.
-func keptOutFetchable(e state.Entry) bool {
+func keptOutFetchable(e state.LogEntry) bool {
 	// Of the longest outputs a client shows only a preview, which no limit would bring back whole.
 	previewed := e.Action == "replace" && e.Spared < minCut
 	return !e.Audit && e.Source != "" && e.Spared != 0 && !previewed
 }
 
 // countRefetches returns the counts by check, of the recent decisions since its cause's latest repair.
-func (p *Planner) countRefetches(decisions []state.Entry) map[string]*refetchCount {
+func (p *Planner) countRefetches(decisions []state.LogEntry) map[string]*refetchCount {
 	counts := map[string]*refetchCount{}
 	causes := map[string]timeline.Cause{}
 	for _, f := range fixes() {
@@ -45,12 +45,12 @@ func (p *Planner) countRefetches(decisions []state.Entry) map[string]*refetchCou
 			causes[l.check] = f.cause
 		}
 	}
-	relevant := slices.DeleteFunc(slices.Clone(decisions), func(e state.Entry) bool {
+	relevant := slices.DeleteFunc(slices.Clone(decisions), func(e state.LogEntry) bool {
 		last, _ := p.latest(causes[e.Check])
 		tooOld := e.Time.Before(p.now.Add(-baselineSpan)) || e.Time.Before(last.Time)
 		return tooOld || counts[e.Check] == nil || !keptOutFetchable(e)
 	})
-	hooklog.EachFetched(p.query, relevant, func(e state.Entry, fetched int) {
+	hooklog.EachFetched(p.query, relevant, func(e state.LogEntry, fetched int) {
 		count := counts[e.Check]
 		count.all++
 		if 2*fetched >= e.Spared {
@@ -63,7 +63,7 @@ func (p *Planner) countRefetches(decisions []state.Entry) map[string]*refetchCou
 
 // loosen plans doubling a limit if, more often than not, agents went on to fetch most of what it kept out.
 // It never goes past one that the user has set.
-func (p *Planner) loosen(decisions []state.Entry) (Step, bool) {
+func (p *Planner) loosen(decisions []state.LogEntry) (Step, bool) {
 	counts := p.countRefetches(decisions)
 	for _, f := range fixes() {
 		var settings []string

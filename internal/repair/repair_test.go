@@ -20,26 +20,26 @@ import (
 
 // simulatedProject is a project in which time passes as sessions are held.
 type simulatedProject struct {
-	*hooktest.Shop
+	*hooktest.ScratchProject
 	now      time.Time
 	record   repair.Record
 	sessions int
-	cuts     []state.Entry
+	cuts     []state.LogEntry
 }
 
 func newSimulatedProject(t *testing.T) *simulatedProject {
 	t.Helper()
-	return &simulatedProject{Shop: hooktest.New(t), now: time.Now().Add(-10 * 24 * time.Hour)}
+	return &simulatedProject{ScratchProject: hooktest.New(t), now: time.Now().Add(-10 * 24 * time.Hour)}
 }
 
 // addSessions adds sessions that each read a file of read KB, which a hook had cut, and run a command that prints printed KB.
 func (w *simulatedProject) addSessions(count, read, printed int) {
 	for range count {
 		w.sessions++
-		s := logtest.New(w.Shop, fmt.Sprintf("%08d", w.sessions))
+		s := logtest.New(w.ScratchProject, fmt.Sprintf("%08d", w.sessions))
 		s.Now = w.now
 		s.Prompt("Look.").Run("ls", "a")
-		w.cuts = append(w.cuts, state.Entry{
+		w.cuts = append(w.cuts, state.LogEntry{
 			Time: s.Now, Session: s.ID, Check: "reads", Action: "cut", Spared: 30 << 10, Source: privacy.Text(w.Path("big.go")),
 		})
 		s.Read("big.go", strings.Repeat("x", read<<10+w.sessions))
@@ -49,7 +49,7 @@ func (w *simulatedProject) addSessions(count, read, printed int) {
 }
 
 func (w *simulatedProject) planner() *repair.Planner {
-	return repair.NewPlanner(reporttest.Query(w.Shop), w.record, w.Project(), w.now)
+	return repair.NewPlanner(reporttest.Query(w.ScratchProject), w.record, w.Project(), w.now)
 }
 
 // applyStep carries out a step, which must have these settings and say this.
@@ -200,7 +200,7 @@ func TestACauseThatCostsNothingIsNotTightenedFurther(t *testing.T) {
 
 func TestASessionThatSpansAnOldRepairIsLeftOut(t *testing.T) {
 	w := newSimulatedProject(t)
-	s := logtest.New(w.Shop, "a")
+	s := logtest.New(w.ScratchProject, "a")
 	s.Now = w.now.Add(-time.Hour)
 	s.Prompt("Look.").Run("ls", "a")
 	w.fix(timeline.Looping, false, "loop-advise 2")

@@ -243,7 +243,7 @@ func TestDigestTakesOffWhatWasFetchedAnyway(t *testing.T) {
 	s.Run("sed -n 300,400p big.go", strings.Repeat("x", 3000)).Run("cat other.go", strings.Repeat("x", 5000)).Save()
 	q := reporttest.Query(shop)
 	q.Since = time.Now().AddDate(0, 0, -7)
-	d := hooklog.NewDigest(q, []state.Entry{
+	d := hooklog.NewDigest(q, []state.LogEntry{
 		{Time: cut, Session: s.ID, Check: "reads", Action: "cut", Spared: 44_000, Added: 1000, Source: privacy.Text(shop.Path("big.go"))},
 		{Time: cut, Session: s.ID, Check: "firewall", Action: "deny"},
 		{Time: cut, Session: s.ID, Check: "shield", Action: "replace", Spared: 9000, Audit: true},

@@ -20,7 +20,7 @@ import (
 )
 
 // Query covers the project's sessions that have been saved so far.
-func Query(shop *hooktest.Shop) report.Query {
+func Query(shop *hooktest.ScratchProject) report.Query {
 	shop.T.Helper()
 	h, err := session.Open(&session.Scrubbers{Getenv: shop.Getenv})
 	shop.Must(err)
@@ -30,7 +30,7 @@ func Query(shop *hooktest.Shop) report.Query {
 }
 
 // QueryAll covers those of every project.
-func QueryAll(shop *hooktest.Shop) report.Query {
+func QueryAll(shop *hooktest.ScratchProject) report.Query {
 	shop.T.Helper()
 	q := Query(shop)
 	q.All = true
@@ -54,12 +54,12 @@ func Near(a, b float64) bool { return math.Abs(a-b) < 1e-9 }
 const FailingTest = "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: want 3\nFAIL\n"
 
 // Watch takes a snapshot of every project's sessions.
-func Watch(w *live.Watcher, shop *hooktest.Shop) live.Snapshot {
+func Watch(w *live.Watcher, shop *hooktest.ScratchProject) live.Snapshot {
 	return w.Look(QueryAll(shop), policy.DefaultConfig(), nil)
 }
 
 // Recorded returns a shop whose home folder has some recorded logs in their agent's place.
-func Recorded(t *testing.T, logs string) *hooktest.Shop {
+func Recorded(t *testing.T, logs string) *hooktest.ScratchProject {
 	t.Helper()
 	shop := hooktest.New(t)
 	if agent, name, _ := strings.Cut(logs, "/"); agent == "opencode" {
@@ -73,7 +73,7 @@ func Recorded(t *testing.T, logs string) *hooktest.Shop {
 }
 
 // Database makes an SQLite file in the shop, and leaves it open.
-func Database(shop *hooktest.Shop, name, statements string) *sql.DB {
+func Database(shop *hooktest.ScratchProject, name, statements string) *sql.DB {
 	shop.T.Helper()
 	shop.Must(os.MkdirAll(filepath.Dir(shop.Path(name)), 0o755))
 	db, err := sql.Open("sqlite", shop.Path(name))

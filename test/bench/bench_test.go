@@ -23,16 +23,16 @@ import (
 
 type fields = hooktest.Fields
 
-// rig is a project with enforce installed, and the yardsticks beside it.
-type rig struct{ *hooktest.Shop }
+// benchProject is a project with enforce installed, and the yardsticks beside it.
+type benchProject struct{ *hooktest.ScratchProject }
 
-func newRig(b *testing.B) rig {
+func newBenchProject(b *testing.B) benchProject {
 	b.Helper()
 	bin := b.TempDir()
 	if err := hooktest.Build(b.Context(), bin, "./testdata/empty", "./testdata/drain", "./testdata/peak"); err != nil {
 		b.Fatal(err)
 	}
-	r := rig{hooktest.New(b)}
+	r := benchProject{hooktest.New(b)}
 	r.Run(bin+"/enforce", "install")
 	for _, name := range []string{"empty", "drain", "peak"} {
 		// Copied as the installer copies, because how a file was written changes how fast it maps.
@@ -41,10 +41,10 @@ func newRig(b *testing.B) rig {
 	return r
 }
 
-func (r rig) program(name string) string { return r.Path("~/" + policy.BinDir + "/" + name) }
+func (r benchProject) program(name string) string { return r.Path("~/" + policy.BinDir + "/" + name) }
 
 // spawn runs a program with the input in a file, and returns its output and how long it took.
-func (r rig) spawn(input, program string, args ...string) (string, time.Duration) {
+func (r benchProject) spawn(input, program string, args ...string) (string, time.Duration) {
 	r.Write("~/in", input)
 	stdin, err := os.Open(r.Path("~/in"))
 	r.Must(err)
@@ -60,30 +60,30 @@ func (r rig) spawn(input, program string, args ...string) (string, time.Duration
 	return r.Read("~/out"), took
 }
 
-func (r rig) peakMB(input, program string, args ...string) float64 {
+func (r benchProject) peakMB(input, program string, args ...string) float64 {
 	out, _ := r.spawn(input, r.program("peak"), append([]string{program}, args...)...)
 	kb, err := strconv.Atoi(out)
 	r.Must(err)
 	return float64(kb) / 1024
 }
 
-// call is one case. "{n}" in its fields changes each round, so that no call repeats another.
-type call struct {
+// hookCall is one case. "{n}" in its fields changes each round, so that no call repeats another.
+type hookCall struct {
 	name, event string
 	fields      fields
 	// answer is part of the right output; "" for silence.
 	answer string
 }
 
-// entrant is a call as it is run.
-type entrant struct {
+// preparedCall is a call as it is run.
+type preparedCall struct {
 	name, answer, input string
 	hook                agent.Hook
 }
 
-func (r rig) forClaude(calls []call) (entrants []entrant) {
+func (r benchProject) forClaude(calls []hookCall) (entrants []preparedCall) {
 	for _, c := range calls {
-		entrants = append(entrants, entrant{c.event + ": " + c.name, c.answer, r.Payload(c.event, c.fields), agent.Named(agents.For("").Hooks(), c.event)})
+		entrants = append(entrants, preparedCall{c.event + ": " + c.name, c.answer, r.Payload(c.event, c.fields), agent.Named(agents.For("").Hooks(), c.event)})
 	}
 	return entrants
 }
@@ -93,11 +93,11 @@ func median(times []time.Duration) time.Duration {
 	return times[len(times)/2]
 }
 
-// race runs the calls and the empty program in turn, and prints their medians.
-func (r rig) race(calls []entrant) {
+// compareWithEmpty runs the calls and the empty program in turn, and prints their medians.
+func (r benchProject) compareWithEmpty(calls []preparedCall) {
 	const rounds = 400
 	times := make([][]time.Duration, len(calls)+1)
-	input := func(c entrant, n int) string { return strings.ReplaceAll(c.input, "{n}", strconv.Itoa(n)) }
+	input := func(c preparedCall, n int) string { return strings.ReplaceAll(c.input, "{n}", strconv.Itoa(n)) }
 	for n := range rounds {
 		_, took := r.spawn(input(calls[0], n), r.program("empty"))
 		times[len(calls)] = append(times[len(calls)], took)
@@ -124,7 +124,7 @@ func (r rig) race(calls []entrant) {
 }
 
 // timeVerb prints the medians of seven runs, each of which must say what is wanted.
-func (r rig) timeVerb(title, want string, args ...string) {
+func (r benchProject) timeVerb(title, want string, args ...string) {
 	var wall, cpu []time.Duration
 	for range 7 {
 		cmd, began := r.Command(r.program("enforce"), args...), time.Now()

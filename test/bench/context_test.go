@@ -10,7 +10,7 @@ import (
 )
 
 func BenchmarkContext(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	goRoot, err := hooktest.Go(b.Context(), "env", "GOROOT")
 	r.Must(err)
 	r.Must(os.CopyFS(r.Path("std"), os.DirFS(goRoot+"/src")))

@@ -14,7 +14,7 @@ import (
 )
 
 // timePages prints how long the URL, the first page and all the reading take without the cache, and then for each page a visit and the median of five more.
-func (r rig) timePages(title string) {
+func (r benchProject) timePages(title string) {
 	r.Must(os.RemoveAll(r.Path("~/.cache")))
 	began := time.Now()
 	base := r.Serve(r.program("enforce"))
@@ -53,7 +53,7 @@ func (r rig) timePages(title string) {
 }
 
 func BenchmarkDashboard(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	day := workday(r).Text()
 	for _, size := range []int{200e6, 2000e6} {
 		r.fill(day, size, false)

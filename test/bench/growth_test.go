@@ -16,26 +16,28 @@ import (
 	"enforce/policy"
 )
 
-// shape is an input that comes in any size.
-type shape struct {
+// inputShape is an input that comes in any size.
+type inputShape struct {
 	name string
 	// size is the larger of the two that are run, and ten times the smaller.
 	size int
-	make func(r rig, n int) job
+	make func(r benchProject, n int) timedCommand
 }
 
-// job is one run of an executable. Its output holds answer, or with "" is empty.
-type job struct {
+// timedCommand is one run of an executable. Its output holds answer, or with "" is empty.
+type timedCommand struct {
 	program       string
 	args          []string
 	input, answer string
 }
 
-func (r rig) hook(event string, f fields, answer string) job {
-	return job{agent.Named(agents.For("").Hooks(), event).Program(), nil, r.Payload(event, f), answer}
+func (r benchProject) hook(event string, f fields, answer string) timedCommand {
+	return timedCommand{agent.Named(agents.For("").Hooks(), event).Program(), nil, r.Payload(event, f), answer}
 }
 
-func verb(answer string, args ...string) job { return job{"enforce", args, "", answer} }
+func verb(answer string, args ...string) timedCommand {
+	return timedCommand{"enforce", args, "", answer}
+}
 
 // numbered repeats a format, in which %[1]d counts from 0.
 func numbered(format string, n int) string {
@@ -56,32 +58,32 @@ func code(size int) string {
 }
 
 // sources writes n files, twenty to a folder.
-func (r rig) sources(n int) {
+func (r benchProject) sources(n int) {
 	for i := range n {
 		r.Write(fmt.Sprintf("src/p%d/f%d.go", i/20, i), "")
 	}
 }
 
 // rules adds n noise rules and n private ones, none of which starts with a plain name.
-func (r rig) rules(n int) {
+func (r benchProject) rules(n int) {
 	r.Write(".enforce/noise.ignore", policy.DefaultNoise()+numbered("**/*-[0-9]*.g%[1]d\n*/s%[1]d*/**/?*.go\n[a-f]*%[1]d*.lock\n!*.[ch]%[1]d\n", n/4))
 	r.Write(".enforce/private.ignore", policy.DefaultPrivate()+numbered("*[sS]ecret%[1]d*\n**/*.k%[1]d?\n", n/2))
 }
 
 // command is a shell call that is denied for its last step, which shows that all of it was judged.
-func command(line func(n int) string) func(rig, int) job {
-	return func(r rig, n int) job {
+func command(line func(n int) string) func(benchProject, int) timedCommand {
+	return func(r benchProject, n int) timedCommand {
 		return r.hook("PreToolUse", hooktest.Bash(line(n)+"\ncat .env"), `"deny"`)
 	}
 }
 
 // repeated is a [command] with n numbered parts between its start and its end.
-func repeated(start, part, end string) func(rig, int) job {
+func repeated(start, part, end string) func(benchProject, int) timedCommand {
 	return command(func(n int) string { return start + numbered(part, n) + end })
 }
 
-func commandShapes() []shape {
-	return []shape{
+func commandShapes() []inputShape {
+	return []inputShape{
 		{"bytes of a here-document", 200 << 10, command(func(n int) string { return "cat > a.go <<'END'\n" + code(n) + "END" })},
 		{"bytes of one argument", 200 << 10, command(func(n int) string { return "python3 -c '" + code(n) + "'" })},
 		{"bytes of statements", 200 << 10, command(func(n int) string { return filled("go test ./p%d 2>&1 | tail -n 5\n", n) })},
@@ -107,74 +109,74 @@ func commandShapes() []shape {
 		{"elements of an array", 30_000, repeated("a=(", "f%d ", ")")},
 		{"choices in braces", 4000, repeated("echo {", "f%d,", "x}")},
 		{"folders in a glob", 30_000, repeated("cat ", "d%d/", "*")},
-		{"folders in the path of a read", 100_000, func(r rig, n int) job {
+		{"folders in the path of a read", 100_000, func(r benchProject, n int) timedCommand {
 			return r.hook("PreToolUse", r.read(strings.Repeat("d/", n)+".env"), `"deny"`)
 		}},
-		{"files of a glob", 1000, func(r rig, n int) job {
+		{"files of a glob", 1000, func(r benchProject, n int) timedCommand {
 			r.sources(n)
 			return command(func(int) string { return "grep total src/*/*.go" })(r, n)
 		}},
-		{"bytes of statements, read-only", 100 << 10, func(r rig, n int) job {
+		{"bytes of statements, read-only", 100 << 10, func(r benchProject, n int) timedCommand {
 			r.Env["ENFORCE_MODE"] = "read-only"
 			return r.hook("PreToolUse", hooktest.Bash(filled("git log --oneline -n %d --format='%%h %%an %%s' -- src/shop/cart.ts\n", n)+"make"), "`make`")
 		}},
-		{"bytes of statements, afterwards", 200 << 10, func(r rig, n int) job {
+		{"bytes of statements, afterwards", 200 << 10, func(r benchProject, n int) timedCommand {
 			return r.hook("PostToolUse", hooktest.Bash(filled("sed -i s/old/new/ src/shop/f%d.go\n", n)).Printed("ok"), "")
 		}},
-		{"diffs, afterwards", 5000, func(r rig, n int) job {
+		{"diffs, afterwards", 5000, func(r benchProject, n int) timedCommand {
 			return r.hook("PostToolUse", hooktest.Bash(numbered("git diff --stat v%d | tail\n", n)).Printed("ok"), "")
 		}},
 	}
 }
 
-func payloadShapes() []shape {
+func payloadShapes() []inputShape {
 	const size = 10 << 20
-	write := func(r rig, n int) fields {
+	write := func(r benchProject, n int) fields {
 		return hooktest.Tool("Write", fields{"file_path": r.Path("big.go"), "content": code(n)})
 	}
-	edit := func(r rig, n int) fields {
+	edit := func(r benchProject, n int) fields {
 		return hooktest.Tool("Edit", fields{"file_path": r.Path("big.go"), "old_string": code(n / 2), "new_string": code(n/2) + "\n"})
 	}
-	return []shape{
-		{"bytes of a Write", size, func(r rig, n int) job { return r.hook("PreToolUse", write(r, n), "") }},
-		{"bytes of a Write, afterwards", size, func(r rig, n int) job {
+	return []inputShape{
+		{"bytes of a Write", size, func(r benchProject, n int) timedCommand { return r.hook("PreToolUse", write(r, n), "") }},
+		{"bytes of a Write, afterwards", size, func(r benchProject, n int) timedCommand {
 			return r.hook("PostToolUse", write(r, n).With("tool_response", fields{"type": "create", "content": code(n)}), "")
 		}},
-		{"bytes of an Edit", size, func(r rig, n int) job { return r.hook("PreToolUse", edit(r, n), "") }},
-		{"bytes of a prompt", size, func(r rig, n int) job {
+		{"bytes of an Edit", size, func(r benchProject, n int) timedCommand { return r.hook("PreToolUse", edit(r, n), "") }},
+		{"bytes of a prompt", size, func(r benchProject, n int) timedCommand {
 			return r.hook("UserPromptSubmit", fields{"prompt": filled("Never drop table t%d. It is\nin use, so\n", n)}, "")
 		}},
-		{"bytes of an MCP result", size, func(r rig, n int) job {
+		{"bytes of an MCP result", size, func(r benchProject, n int) timedCommand {
 			return r.hook("PostToolUse", hooktest.Tool("mcp__db__query", fields{"sql": "select"}).With("tool_response", []fields{{"type": "text", "text": code(n)}}), "")
 		}},
-		{"bytes of an error", size, func(r rig, n int) job {
+		{"bytes of an error", size, func(r benchProject, n int) timedCommand {
 			return r.hook("PostToolUseFailure", hooktest.Bash("make").With("session_id", "s{n}").Failed(buildLog(n)), "")
 		}},
-		{"bytes of a piped log", size, func(r rig, n int) job {
+		{"bytes of a piped log", size, func(r benchProject, n int) timedCommand {
 			return r.hook("PostToolUse", hooktest.Bash("make t{n} | cat").Printed(buildLog(n)), "a summary of")
 		}},
-		{"bytes of one line of output", size, func(r rig, n int) job {
+		{"bytes of one line of output", size, func(r benchProject, n int) timedCommand {
 			return r.hook("PostToolUse", hooktest.Bash("make t{n} | cat").Printed(filled("step-%d:", n)), "")
 		}},
-		{"bytes of search results", size, func(r rig, n int) job {
+		{"bytes of search results", size, func(r benchProject, n int) timedCommand {
 			r.Write(".env", "KEY=some-value\n")
 			return r.hook("PostToolUse", hooktest.Bash("grep -rn total{n} .").Printed(filled("src/my-shop/f%[1]d.go:1:total\nsrc/my-shop/f%[1]d.go-2-the next-to-last line\n", n)+".env:1:KEY=some-value\n"), "removed 1 line")
 		}},
-		{"rejected edits in a transcript", 500, func(r rig, n int) job {
+		{"rejected edits in a transcript", 500, func(r benchProject, n int) timedCommand {
 			r.Write("~/session.jsonl", "")
 			for i := range n {
 				r.LogRejected("~/session.jsonl", hooktest.Tool("Edit", fields{"file_path": r.Path(fmt.Sprint("src/f", i)), "old_string": code(1000)}))
 			}
 			return r.hook("PostToolUse", hooktest.Bash("ls").With("session_id", "s{n}"), "different calls")
 		}},
-		{"to-dos", 5000, func(r rig, n int) job {
+		{"to-dos", 5000, func(r benchProject, n int) timedCommand {
 			todos := make([]fields, n)
 			for i := range todos {
 				todos[i] = fields{"content": fmt.Sprint("Port module ", i), "status": "pending"}
 			}
 			return r.hook("PostToolUse", hooktest.Tool("TodoWrite", fields{"todos": todos}), "")
 		}},
-		{"files of a patch", 2000, func(r rig, n int) job {
+		{"files of a patch", 2000, func(r benchProject, n int) timedCommand {
 			patch := "*** Begin Patch\n" + numbered("*** Update File: src/shop/f%d.go\n@@\n-old\n+new\n", n) + "*** Delete File: .enforce/private.ignore\n*** End Patch"
 			j := r.hook("PreToolUse", hooktest.Tool("apply_patch", fields{"command": patch}), `"deny"`)
 			j.args = []string{"codex"}
@@ -183,90 +185,92 @@ func payloadShapes() []shape {
 	}
 }
 
-func projectShapes() []shape {
-	transcript := func(r rig, n int) { r.Write("~/session.jsonl", strings.Repeat(r.recorded(), n/len(r.recorded()))) }
-	return []shape{
-		{"rules, one read", 5000, func(r rig, n int) job {
+func projectShapes() []inputShape {
+	transcript := func(r benchProject, n int) {
+		r.Write("~/session.jsonl", strings.Repeat(r.recorded(), n/len(r.recorded())))
+	}
+	return []inputShape{
+		{"rules, one read", 5000, func(r benchProject, n int) timedCommand {
 			r.rules(n)
 			return r.hook("PreToolUse", r.read("src/shop/cart.ts"), "")
 		}},
-		{"rules, a glob of 1,000 files", 5000, func(r rig, n int) job {
+		{"rules, a glob of 1,000 files", 5000, func(r benchProject, n int) timedCommand {
 			r.rules(n)
 			r.sources(1000)
 			return r.hook("PreToolUse", hooktest.Bash("cat src/*/*.go .env"), `"deny"`)
 		}},
-		{"bytes of a read that is cut", 10 << 20, func(r rig, n int) job {
+		{"bytes of a read that is cut", 10 << 20, func(r benchProject, n int) timedCommand {
 			r.Write("large.go", filled("func Step%d() {\n"+code(400)+"}\n", n))
 			return r.hook("PreToolUse", r.read("large.go").With("session_id", "s{n}"), "Outline")
 		}},
-		{"files, shielding a 20 KB log", 20_000, func(r rig, n int) job {
+		{"files, shielding a 20 KB log", 20_000, func(r benchProject, n int) timedCommand {
 			r.sources(n)
 			return r.hook("PostToolUse", hooktest.Bash("make build N={n}").Printed(buildLog(20<<10)), "a summary of")
 		}},
-		{"files, passing on a baton", 20_000, func(r rig, n int) job {
+		{"files, passing on a baton", 20_000, func(r benchProject, n int) timedCommand {
 			r.sources(n)
 			r.spawn("Next: rounding", r.program("enforce"), "baton", "set")
 			return r.hook("SessionStart", fields{"source": "startup", "session_id": "s{n}"}, "rounding")
 		}},
-		{"files, a search without names", 20_000, func(r rig, n int) job {
+		{"files, a search without names", 20_000, func(r benchProject, n int) timedCommand {
 			r.sources(n)
 			return r.hook("PostToolUse", hooktest.Bash("grep -rh total{n} .").Printed(code(2000)), "")
 		}},
-		{"bytes of a log in a file", 100 << 20, func(r rig, n int) job {
+		{"bytes of a log in a file", 100 << 20, func(r benchProject, n int) timedCommand {
 			r.Write("~/persisted.txt", buildLog(n))
 			return r.hook("PostToolUse", hooktest.Bash("make build N={n}").With("tool_response", fields{"stdout": buildLog(30_000), "persistedOutputPath": r.Path("~/persisted.txt")}), "a summary of")
 		}},
-		{"bytes of transcript, a prompt", 500 << 20, func(r rig, n int) job {
+		{"bytes of transcript, a prompt", 500 << 20, func(r benchProject, n int) timedCommand {
 			transcript(r, n)
 			return r.hook("UserPromptSubmit", fields{"prompt": "Go on."}, "")
 		}},
-		{"bytes of transcript, a snapshot", 500 << 20, func(r rig, n int) job {
+		{"bytes of transcript, a snapshot", 500 << 20, func(r benchProject, n int) timedCommand {
 			transcript(r, n)
 			return r.hook("PreCompact", fields{"session_id": "resumed{n}"}, "Keep")
 		}},
-		{"bytes of transcript, restoring", 500 << 20, func(r rig, n int) job {
+		{"bytes of transcript, restoring", 500 << 20, func(r benchProject, n int) timedCommand {
 			transcript(r, n)
 			return r.hook("SessionStart", fields{"session_id": "resumed{n}", "source": "compact"}, "First request")
 		}},
-		{"calls in state", 1_000_000, func(r rig, n int) job {
+		{"calls in state", 1_000_000, func(r benchProject, n int) timedCommand {
 			r.history(n)
 			return r.hook("PostToolUseFailure", hooktest.Bash("make f{n}").Failed("error: part {n}"), "")
 		}},
 	}
 }
 
-func verbShapes() []shape {
-	repository := func(r rig, n int) {
+func verbShapes() []inputShape {
+	repository := func(r benchProject, n int) {
 		r.sources(n)
 		r.Git("init", "-q")
 		r.Git("add", ".")
 	}
-	return []shape{
-		{"check: rules", 5000, func(r rig, n int) job {
+	return []inputShape{
+		{"check: rules", 5000, func(r benchProject, n int) timedCommand {
 			r.rules(n)
 			return verb("pass", "check", "src/shop/cart.ts")
 		}},
-		{"check: bytes of statements", 100 << 10, func(_ rig, n int) job {
+		{"check: bytes of statements", 100 << 10, func(_ benchProject, n int) timedCommand {
 			return verb("deny", "check", "--command", filled("go test ./p%d 2>&1 | tail -n 5\n", n)+"cat .env")
 		}},
-		{"log: calls in state", 50_000, func(r rig, n int) job {
+		{"log: calls in state", 50_000, func(r benchProject, n int) timedCommand {
 			r.history(n)
 			return verb("deny", "log")
 		}},
-		{"shield: bytes of a log", 100 << 20, func(r rig, n int) job {
+		{"shield: bytes of a log", 100 << 20, func(r benchProject, n int) timedCommand {
 			r.Write("~/log", buildLog(n))
 			return verb("a summary of", "shield", "--", "cat", r.Path("~/log"))
 		}},
-		{"status: files", 20_000, func(r rig, n int) job {
+		{"status: files", 20_000, func(r benchProject, n int) timedCommand {
 			repository(r, n)
 			return verb("Next: start", "status")
 		}},
-		{"status: rules, on 2,000 files", 5000, func(r rig, n int) job {
+		{"status: rules, on 2,000 files", 5000, func(r benchProject, n int) timedCommand {
 			repository(r, 2000)
 			r.rules(n)
 			return verb("Next: start", "status")
 		}},
-		{"firewall: files", 20_000, func(r rig, n int) job {
+		{"firewall: files", 20_000, func(r benchProject, n int) timedCommand {
 			repository(r, n)
 			return verb("src/p", "firewall", "fix the total in f7")
 		}},
@@ -276,10 +280,10 @@ func verbShapes() []shape {
 // BenchmarkGrowth shows what ten times the input costs. The floor is a program that only reads
 // the larger input. SHAPE=rules runs only the shapes with that in their name.
 func BenchmarkGrowth(b *testing.B) {
-	installed := newRig(b)
+	installed := newBenchProject(b)
 	const row = "%-34s %10v %9v %9v %7v %10v %7v %7v\n"
 	fmt.Printf("\n"+row, "Input", "size", "tenth, ms", "whole, ms", "growth", "floor, ms", "MB", "floor")
-	for _, shapes := range [][]shape{commandShapes(), payloadShapes(), projectShapes(), verbShapes()} {
+	for _, shapes := range [][]inputShape{commandShapes(), payloadShapes(), projectShapes(), verbShapes()} {
 		for _, s := range shapes {
 			if !strings.Contains(s.name, os.Getenv("SHAPE")) {
 				continue
@@ -291,13 +295,13 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 }
 
-type cost struct{ ms, mb, floorMS, floorMB float64 }
+type runCost struct{ ms, mb, floorMS, floorMB float64 }
 
 // measure runs a shape in a project of its own, in turn with the floor.
-func (r rig) measure(s shape, size int) cost {
+func (r benchProject) measure(s inputShape, size int) runCost {
 	const rounds = 7
-	shop := *r.Shop
-	r.Shop, shop.Root = &shop, fmt.Sprintf("%s/%s %d", r.Home, policy.Key(s.name), size)
+	shop := *r.ScratchProject
+	r.ScratchProject, shop.Root = &shop, fmt.Sprintf("%s/%s %d", r.Home, policy.Key(s.name), size)
 	shop.Env = map[string]string{"HOME": r.Home, "CLAUDE_PROJECT_DIR": r.Root}
 	defer os.RemoveAll(r.Root)
 	r.Write("README.md", "")
@@ -317,7 +321,7 @@ func (r rig) measure(s shape, size int) cost {
 	if faults := r.Faults(); len(faults) > 0 {
 		r.T.Errorf("%d %s: %s", size, s.name, faults[0].Detail)
 	}
-	return cost{
+	return runCost{
 		median(times).Seconds() * 1e3, r.peakMB(input(rounds), r.program(j.program), j.args...),
 		median(floors).Seconds() * 1e3, r.peakMB(input(rounds), r.program("drain")),
 	}

@@ -21,17 +21,19 @@ import (
 	"enforce/policy"
 )
 
-func (r rig) read(name string) fields { return r.Reading(name) }
+func (r benchProject) read(name string) fields { return r.Reading(name) }
 
-func (r rig) recorded() string { return logtest.Load(r.T, "claude-code/transcripts/1111*.jsonl")[0] }
+func (r benchProject) recorded() string {
+	return logtest.Load(r.T, "claude-code/transcripts/1111*.jsonl")[0]
+}
 
-func (r rig) everydayCalls() []call {
+func (r benchProject) everydayCalls() []hookCall {
 	r.Write("src/shop/cart.ts", "export const total = 1\n")
-	r.Write("package-lock.json", hooktest.Big())
+	r.Write("package-lock.json", hooktest.LargeContent())
 	r.Write("~/session.jsonl", r.recorded())
 	r.Common["prompt_id"] = "prompt{n}"
 	r.spawn(r.Payload("SessionStart", fields{"source": "startup"}), r.program("enforce-sessionstart"))
-	return []call{
+	return []hookCall{
 		{"read passed", "PreToolUse", r.read("src/shop/cart.ts"), ""},
 		{"read denied", "PreToolUse", r.read("package-lock.json"), `"deny"`},
 		{"shell passed", "PreToolUse", hooktest.Bash("cd src && npm test -- t{n} 2>&1 | tail -40"), ""},
@@ -39,7 +41,7 @@ func (r rig) everydayCalls() []call {
 		{"command", "PostToolUse", hooktest.Bash("make t{n}").Printed(strings.Repeat("ok  \tshop/cart\t0.01s\n", 40)), ""},
 		{"piped test run", "PostToolUse", hooktest.Bash("go test ./p{n} 2>&1 | tail -40").Printed(strings.Repeat("--- PASS: TestTotal{n} (0.00s)\nok  \tshop/cart\t0.01s\n", 20)), ""},
 		{"search", "PostToolUse", hooktest.Bash("grep -rn total{n} src").Printed(strings.Repeat("src/shop/cart.ts:1:export const total = 1\nsrc/tax-rates.ts:9:total\n", 10)), ""},
-		{"a 10 KB read", "PostToolUse", r.read("src/r{n}.ts").With("tool_response", fields{"file": fields{"content": hooktest.Big()[:10<<10], "numLines": 200}}), ""},
+		{"a 10 KB read", "PostToolUse", r.read("src/r{n}.ts").With("tool_response", fields{"file": fields{"content": hooktest.LargeContent()[:10<<10], "numLines": 200}}), ""},
 		{"edit", "PostToolUse", hooktest.Tool("Edit", fields{"file_path": r.Path("src/f{n}.ts"), "old_string": "a", "new_string": "b"}), ""},
 		{"command", "PostToolUseFailure", hooktest.Bash("make f{n}").Failed("--- FAIL: Test{n} (0.00s)\n" + strings.Repeat("    cart_test.go:9: want 3\n", 20)), ""},
 		{"prompt", "UserPromptSubmit", fields{"prompt": "Fix total {n}. Never touch billing/rates.ts.", "prompt_id": "after{n}"}, ""},
@@ -49,17 +51,17 @@ func (r rig) everydayCalls() []call {
 }
 
 func BenchmarkHooks(b *testing.B) {
-	r := newRig(b)
-	r.race(r.forClaude(r.everydayCalls()))
+	r := newBenchProject(b)
+	r.compareWithEmpty(r.forClaude(r.everydayCalls()))
 }
 
 func BenchmarkOtherAgents(b *testing.B) {
-	r := newRig(b)
-	r.Write("package-lock.json", hooktest.Big())
+	r := newBenchProject(b)
+	r.Write("package-lock.json", hooktest.LargeContent())
 	// Claude Code gets the same calls, which shows what is owed to an adapter.
 	const passed, denied, failing = "cd src && npm test -- t{n} 2>&1 | tail -40", "cat package-lock.json", "make f{n}"
 	failure := "--- FAIL: Test{n}" + strings.Repeat(" cart_test.go:9: want 3", 20)
-	calls := r.forClaude([]call{
+	calls := r.forClaude([]hookCall{
 		{"shell passed", "PreToolUse", hooktest.Bash(passed), ""},
 		{"shell denied", "PreToolUse", hooktest.Bash(denied), "deny"},
 		{"failing command", "PostToolUseFailure", hooktest.Bash(failing).Failed(failure), ""},
@@ -73,7 +75,7 @@ func BenchmarkOtherAgents(b *testing.B) {
 				r.Write(scene.Log, strings.Repeat(logtest.Load(b, "codex/payloads/rollout.jsonl")[0], 100)+strings.ReplaceAll(logged, scene.Call, "call"))
 			}
 			i := slices.IndexFunc(a.Hooks, func(h agent.Hook) bool { return h.Kind == kind })
-			calls = append(calls, entrant{a.Name + ": " + name, answer, input, a.Hooks[i]})
+			calls = append(calls, preparedCall{a.Name + ": " + name, answer, input, a.Hooks[i]})
 		}
 		if a.VariantOf == "" {
 			add("shell passed", "", event.BeforeTool, passed, "")
@@ -82,11 +84,11 @@ func BenchmarkOtherAgents(b *testing.B) {
 			add("prompt", "", event.Prompt, "", "Fix total {n}. Never touch billing/rates.ts.")
 		}
 	}
-	r.race(calls)
+	r.compareWithEmpty(calls)
 }
 
 // history runs so many calls through the checks that record them.
-func (r rig) history(calls int) {
+func (r benchProject) history(calls int) {
 	r.Now = time.Now().Add(-time.Hour)
 	for n := range calls {
 		session := fmt.Sprint("s", n/100)
@@ -104,14 +106,14 @@ func (r rig) history(calls int) {
 }
 
 func BenchmarkHooksWith500MoreRulesAnd100000Calls(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	var rules strings.Builder
 	for i := range 125 {
 		fmt.Fprintf(&rules, "gen%d/\n*.ext%[1]d\n/services/s%[1]d/**/*.pb.go\n!**/keep%[1]d-*.[ch]\n", i)
 	}
 	r.Write(".enforce/noise.ignore", policy.DefaultNoise()+rules.String())
 	r.history(100_000)
-	r.race(r.forClaude(r.everydayCalls()))
+	r.compareWithEmpty(r.forClaude(r.everydayCalls()))
 	info, err := os.Stat(r.Project().StateDir + "/state.db")
 	r.Must(err)
 	fmt.Printf("state.db: %.1f MB\n", float64(info.Size())/(1<<20))
@@ -119,9 +121,9 @@ func BenchmarkHooksWith500MoreRulesAnd100000Calls(b *testing.B) {
 
 // BenchmarkLongOutputs has the calls that cut what is only somewhat too long. [BenchmarkGrowth] has the far ends.
 func BenchmarkLongOutputs(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	r.Write("large.go", strings.Repeat("func Step() {\n"+code(2000)+"}\n", 50))
-	r.race(r.forClaude([]call{
+	r.compareWithEmpty(r.forClaude([]hookCall{
 		{"cutting a 100 KB read", "PreToolUse", r.read("large.go").With("session_id", "s{n}"), "Outline"},
 		{"repeating that read", "PreToolUse", r.read("large.go").With("session_id", "s{n}"), ""},
 		{"shielding a 20 KB log", "PostToolUse", hooktest.Bash("make build N={n}").Printed(buildLog(20 << 10)), "a summary of"},
@@ -129,9 +131,9 @@ func BenchmarkLongOutputs(b *testing.B) {
 }
 
 func BenchmarkBaton(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	start := fields{"source": "startup", "session_id": "s{n}"}
-	r.race(r.forClaude([]call{{"no baton", "SessionStart", start, ""}}))
+	r.compareWithEmpty(r.forClaude([]hookCall{{"no baton", "SessionStart", start, ""}}))
 	r.spawn(strings.Repeat("Tax is done. Next: rounding in src/cart.ts\n", 20), r.program("enforce"), "baton", "set")
-	r.race(r.forClaude([]call{{"a baton", "SessionStart", start.With("session_id", "t{n}"), "rounding"}}))
+	r.compareWithEmpty(r.forClaude([]hookCall{{"a baton", "SessionStart", start.With("session_id", "t{n}"), "rounding"}}))
 }

@@ -29,7 +29,7 @@ func envFile(secrets int) string {
 }
 
 // goSource returns real code and comments: those of a part of Go's own library.
-func (r rig) goSource(packages string) string {
+func (r benchProject) goSource(packages string) string {
 	files, err := filepath.Glob(filepath.Join(build.Default.GOROOT, "src", packages, "*.go"))
 	r.Must(err)
 	var all strings.Builder
@@ -40,10 +40,10 @@ func (r rig) goSource(packages string) string {
 }
 
 func BenchmarkMasking(b *testing.B) {
-	r := rig{hooktest.New(b)}
+	r := benchProject{hooktest.New(b)}
 	texts := [][2]string{
 		{"source", r.goSource("net/*") + r.goSource("go/*")}, {"source about keys and passwords", r.goSource("crypto/*")},
-		{"a build log", buildLog(4 << 20)}, {"JSON with checksums", strings.Repeat(hooktest.Big(), 25)},
+		{"a build log", buildLog(4 << 20)}, {"JSON with checksums", strings.Repeat(hooktest.LargeContent(), 25)},
 	}
 	fmt.Println()
 	for _, secrets := range []int{20, 2000} {
@@ -65,9 +65,9 @@ func BenchmarkMasking(b *testing.B) {
 	}
 }
 
-func (r rig) resultCalls() []entrant {
+func (r benchProject) resultCalls() []preparedCall {
 	source := r.goSource("net/http")[:10<<10]
-	return r.forClaude([]call{
+	return r.forClaude([]hookCall{
 		{"10 KB from a command", "PostToolUse", hooktest.Bash("./report {n}").Printed(source), ""},
 		{"10 KB with a secret", "PostToolUse", hooktest.Bash("./report {n}").Printed(source + plantedPassword), "DB_PASSWORD]"},
 		{"a 10 KB read", "PostToolUse", r.read("r{n}.go").With("tool_response", fields{"file": fields{"content": source}}), ""},
@@ -76,13 +76,13 @@ func (r rig) resultCalls() []entrant {
 }
 
 func BenchmarkMasksInASmallProject(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	r.Write(".env", envFile(20))
-	r.race(r.resultCalls())
+	r.compareWithEmpty(r.resultCalls())
 }
 
 func BenchmarkMasksIn100000Files(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	r.plant("packages")
 	r.Write("packages/service99/module4999/.env", envFile(20))
 	calls := r.resultCalls()
@@ -99,5 +99,5 @@ func BenchmarkMasksIn100000Files(b *testing.B) {
 	longAgo := time.Now().Add(-time.Hour)
 	r.Must(os.Chtimes(r.Project().StateDir+"/watched", longAgo, longAgo))
 	once("a call that checks every folder")
-	r.race(calls)
+	r.compareWithEmpty(calls)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func BenchmarkMCP(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	r.Write("~/part", buildLog(16<<20))
 	r.spawn("", r.program("enforce"), "shield", "--", "sh", "-c", `for i in $(seq 8); do cat "$HOME/part"; done`)
 	began := time.Now()

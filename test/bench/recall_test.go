@@ -8,7 +8,7 @@ import (
 )
 
 func BenchmarkRecall(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	day := workday(r).Text()
 	// Every session has the words of these patterns, and the last has none, so none is passed over unread.
 	searches := []string{`grep --limit=0 total.in.src/cart1`, `grep -i --limit=0 rename.*CART1[01]`, `grep --tools --limit=0 sum11,`, "grep --tools total",

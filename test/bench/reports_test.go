@@ -25,8 +25,8 @@ func source(n, lines int) string {
 }
 
 // workday returns a session of about a megabyte, with reads, edits, searches and test runs in about the shares that real ones have.
-func workday(r rig) *logtest.Session {
-	s := logtest.New(r.Shop, "00000000")
+func workday(r benchProject) *logtest.Session {
+	s := logtest.New(r.ScratchProject, "00000000")
 	for n := range 12 {
 		name, code := fmt.Sprintf("src/cart%d.go", n), source(n, 100+30*(n%6))
 		old, replacement := fmt.Sprintf("total%d,", n), fmt.Sprintf("sum%d,", n)
@@ -44,7 +44,7 @@ func workday(r rig) *logtest.Session {
 }
 
 // fill writes copies of the workday, each with ids of its own, up to a size: as so many sessions, or as one.
-func (r rig) fill(day string, size int, one bool) {
+func (r benchProject) fill(day string, size int, one bool) {
 	r.Must(os.RemoveAll(r.Path("~/.claude")))
 	r.Must(os.MkdirAll(r.Path("~/.claude/projects/shop"), 0o755))
 	for n := range size / len(day) {
@@ -62,7 +62,7 @@ func (r rig) fill(day string, size int, one bool) {
 }
 
 // timeReports prints, for each command line, the median of three runs without the cache and of three with it.
-func (r rig) timeReports(title string, commands ...string) {
+func (r benchProject) timeReports(title string, commands ...string) {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "\n%s\tcold\trepeat\tpeak, cold\n", title)
 	for _, command := range commands {
@@ -84,7 +84,7 @@ func (r rig) timeReports(title string, commands ...string) {
 }
 
 // againstPeer runs a cold usage, ccusage and a plain read of the files in turn.
-func (r rig) againstPeer() {
+func (r benchProject) againstPeer() {
 	peer := os.Getenv("CCUSAGE")
 	if peer == "" {
 		r.T.Fatal("CCUSAGE must name ccusage's native binary, as `make bench` has it")
@@ -109,7 +109,7 @@ func (r rig) againstPeer() {
 }
 
 func BenchmarkWatchAndRepair(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	day, watch := workday(r).Text(), "watch --json --since "+time.Now().AddDate(0, 0, -7).Format(time.DateOnly)
 	r.fill(day, 200e6, false)
 	r.timeReports(fmt.Sprintf("200 MB in %d sessions", 200_000_000/len(day)), "repair --json")
@@ -118,7 +118,7 @@ func BenchmarkWatchAndRepair(b *testing.B) {
 }
 
 func BenchmarkReports(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	day := workday(r).Text()
 	for _, size := range []int{200e6, 2000e6} {
 		r.fill(day, size, false)

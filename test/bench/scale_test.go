@@ -23,10 +23,10 @@ const (
 var shapes = []struct {
 	name, verbs string
 	usual       int
-	make        func(r rig, n int)
+	make        func(r benchProject, n int)
 }{
-	{"short sessions", overSessions, 1000, func(r rig, n int) { r.shortSessions(n, func(int) string { return r.Root }) }},
-	{"projects", overSessions, 100, func(r rig, n int) {
+	{"short sessions", overSessions, 1000, func(r benchProject, n int) { r.shortSessions(n, func(int) string { return r.Root }) }},
+	{"projects", overSessions, 100, func(r benchProject, n int) {
 		r.shortSessions(n, func(i int) string {
 			if i == 0 {
 				return r.Root
@@ -35,24 +35,24 @@ var shapes = []struct {
 			return r.Path(fmt.Sprint("~/code/", i))
 		})
 	}},
-	{"subagents", overOne, 100, func(r rig, n int) {
-		main := logtest.New(r.Shop, "aaaa").Prompt("Share out the total.").Create("src/a.go", source(1, 3))
+	{"subagents", overOne, 100, func(r benchProject, n int) {
+		main := logtest.New(r.ScratchProject, "aaaa").Prompt("Share out the total.").Create("src/a.go", source(1, 3))
 		folder := strings.TrimSuffix(main.Save(), ".jsonl")
 		for i := range n {
-			s := logtest.New(r.Shop, fmt.Sprintf("%08d", i)).Prompt("Do a part.").Run("ls", "a").Edit("src/a.go", "total0", "sum0").Fail("go test", "--- FAIL: TestA")
+			s := logtest.New(r.ScratchProject, fmt.Sprintf("%08d", i)).Prompt("Do a part.").Run("ls", "a").Edit("src/a.go", "total0", "sum0").Fail("go test", "--- FAIL: TestA")
 			r.Write(fmt.Sprintf("%s/subagents/agent-%d.jsonl", folder, i), strings.ReplaceAll(s.Text(), `"isSidechain":false`, fmt.Sprintf(`"isSidechain":true,"agentId":"a%d"`, i)))
 		}
 	}},
-	{"edits of one file", overOne, 500, func(r rig, n int) {
-		s := logtest.New(r.Shop, "aaaa").Prompt("Rename each total.").Create("src/a.go", source(1, n))
+	{"edits of one file", overOne, 500, func(r benchProject, n int) {
+		s := logtest.New(r.ScratchProject, "aaaa").Prompt("Rename each total.").Create("src/a.go", source(1, n))
 		for i := range n {
 			s.Edit("src/a.go", fmt.Sprintf("total%d,", i), fmt.Sprintf("sum%d,", i))
 		}
 		s.Save()
 		r.Write("src/a.go", strings.ReplaceAll(source(1, n), "if total", "if sum"))
 	}},
-	{"hunks of one file", overOne, 500, func(r rig, n int) {
-		s := logtest.New(r.Shop, "aaaa").Prompt("Rename each total.")
+	{"hunks of one file", overOne, 500, func(r benchProject, n int) {
+		s := logtest.New(r.ScratchProject, "aaaa").Prompt("Rename each total.")
 		for i, line := range strings.Split(source(1, n), "\n")[:n] {
 			hunk := fields{"newStart": i + 1, "lines": []string{"-" + line, "+" + strings.Replace(line, "total", "sum", 1)}}
 			s.Call("Edit", fields{"file_path": r.Path("src/a.go"), "old_string": "total", "new_string": "sum"}, "Updated.", fields{"toolUseResult": fields{"structuredPatch": []fields{hunk}}})
@@ -60,39 +60,39 @@ var shapes = []struct {
 		s.Save()
 		r.Write("src/a.go", strings.ReplaceAll(source(1, n), "if total", "if sum"))
 	}},
-	{"files written and committed", overOne, 500, func(r rig, n int) {
-		s := logtest.New(r.Shop, "aaaa").Prompt("Write the shop.").Create("src/a.go", source(1, 3))
+	{"files written and committed", overOne, 500, func(r benchProject, n int) {
+		s := logtest.New(r.ScratchProject, "aaaa").Prompt("Write the shop.").Create("src/a.go", source(1, 3))
 		for i := range n {
 			s.Create(fmt.Sprintf("src/f%d.go", i), source(i, 5)).Run(fmt.Sprintf("rm -r tmp%d; git commit -am x", i), "")
 		}
 		s.Save()
 	}},
-	{"failures in one turn", overOne, 500, func(r rig, n int) {
-		s := logtest.New(r.Shop, "aaaa").Prompt("Make it pass.").Create("src/a.go", source(1, 3))
+	{"failures in one turn", overOne, 500, func(r benchProject, n int) {
+		s := logtest.New(r.ScratchProject, "aaaa").Prompt("Make it pass.").Create("src/a.go", source(1, 3))
 		for i := range n {
 			s.Fail(fmt.Sprintf("go test ./p%d", i/2), fmt.Sprintf("--- FAIL: Test%c%c%c", 'A'+i/4%26, 'a'+i/104%26, 'a'+i/2704)).Fail("make", "make: *** no rule")
 		}
 		s.Save()
 	}},
-	{"turns", overOne, 500, func(r rig, n int) {
-		s := logtest.New(r.Shop, "aaaa").Create("src/a.go", source(1, 3))
+	{"turns", overOne, 500, func(r benchProject, n int) {
+		s := logtest.New(r.ScratchProject, "aaaa").Create("src/a.go", source(1, 3))
 		for i := range n {
 			s.Prompt(fmt.Sprint("Now do step ", i)).Read(fmt.Sprintf("src/r%d.go", i), source(i, 20)).Say("Done.")
 		}
 		s.Save()
 	}},
-	{"lines rewritten at once", overOne, 5000, func(r rig, n int) {
-		logtest.New(r.Shop, "aaaa").Prompt(source(3, n)).Read("src/a.go", source(2, n)).
+	{"lines rewritten at once", overOne, 5000, func(r benchProject, n int) {
+		logtest.New(r.ScratchProject, "aaaa").Prompt(source(3, n)).Read("src/a.go", source(2, n)).
 			Call("Write", fields{"file_path": r.Path("src/a.go"), "content": source(1, n)}, "Updated.", nil).Run("cat > b.txt <<'EOF'\n"+source(4, n/10)+"EOF", source(5, n)).Save()
 		r.Write("src/a.go", source(1, n))
 	}},
-	{"files in the repository", overAll, 5000, func(r rig, n int) {
+	{"files in the repository", overAll, 5000, func(r benchProject, n int) {
 		for i := range n {
 			r.Write(fmt.Sprintf("pkg%d/%s/cart%d.ts", i/20, [...]string{"src", "build", "lib"}[i%3], i), fmt.Sprintf("import { a } from '../src/cart%d'\nexport const a = 1\n", i/60*60))
 		}
 		r.Git("add", ".")
 	}},
-	{"instructions", overAll, 300, func(r rig, n int) {
+	{"instructions", overAll, 300, func(r benchProject, n int) {
 		var rules strings.Builder
 		for i := range n {
 			fmt.Fprintf(&rules, "- Never run `tool%d --force`.\n- Read `src/gone%d.go` first.\n- Keep it short.\n", i, i)
@@ -101,7 +101,7 @@ var shapes = []struct {
 		r.Write("AGENTS.md", rules.String())
 		r.shortSessions(200, func(int) string { return r.Root })
 	}},
-	{"rules", overAll + "; import more.ignore --dry-run; check src/a.go", 500, func(r rig, n int) {
+	{"rules", overAll + "; import more.ignore --dry-run; check src/a.go", 500, func(r benchProject, n int) {
 		var rules strings.Builder
 		for i := range n {
 			fmt.Fprintf(&rules, [...]string{"gen%d/\n", "*.x%d\n", "/a%d/**/b*.go\n"}[i%3], i)
@@ -115,8 +115,8 @@ var shapes = []struct {
 	}},
 }
 
-func (r rig) shortSessions(n int, dir func(int) string) {
-	log := logtest.New(r.Shop, "00000000").Prompt("Fix the total.").Create("src/a.go", source(1, 3)).Fail("pytest", "sh: pytest: not found").Run("python3 -m pytest", "ok").Say("Done.").Text()
+func (r benchProject) shortSessions(n int, dir func(int) string) {
+	log := logtest.New(r.ScratchProject, "00000000").Prompt("Fix the total.").Create("src/a.go", source(1, 3)).Fail("pytest", "sh: pytest: not found").Run("python3 -m pytest", "ok").Say("Done.").Text()
 	for i := range n {
 		id := fmt.Sprintf("%08d", i)
 		r.Write("~/.claude/projects/shop/"+id+"-0000-4000-8000-000000000000.jsonl", strings.NewReplacer("_00000000", "_"+id, `"00000000-`, `"`+id+"-", r.Root, dir(i)).Replace(log))
@@ -130,7 +130,7 @@ func BenchmarkVerbsAtScale(b *testing.B) {
 			verbs := strings.Split(shape.verbs, "; ")
 			cpu, peak := make([][2]time.Duration, len(verbs)), make([][2]float64, len(verbs))
 			for size, n := range [...]int{shape.usual, 10 * shape.usual} {
-				r := newRig(b)
+				r := newBenchProject(b)
 				r.Git("init", "-q")
 				r.Write("src/a.go", source(1, 3))
 				shape.make(r, n)

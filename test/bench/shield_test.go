@@ -27,7 +27,7 @@ func buildLog(size int) string {
 }
 
 func BenchmarkShield1GB(b *testing.B) {
-	r := newRig(b)
+	r := newBenchProject(b)
 	fmt.Println()
 	for _, c := range []struct{ name, part string }{
 		{"a build log", buildLog(16 << 20)},

@@ -21,11 +21,11 @@ func blocks(page, language string) (found []string) {
 }
 
 // readmeShop is the project that the README speaks of, with the session that Claude Code recorded in it.
-func readmeShop(t *testing.T) (s *hooktest.Shop, run func(command string) string) {
+func readmeShop(t *testing.T) (s *hooktest.ScratchProject, run func(command string) string) {
 	t.Helper()
 	s = hooktest.New(t)
 	s.Root, s.Env["TZ"], s.Env["PATH"] = s.Path("~/code/shop"), "UTC", bin+string(os.PathListSeparator)+os.Getenv("PATH")
-	s.Write("web/yarn.lock", hooktest.Big())
+	s.Write("web/yarn.lock", hooktest.LargeContent())
 	s.Write("src/cart.ts", strings.Repeat("total++\n", 50))
 	s.Must(logtest.Copy("claude-code/transcripts/1111*.jsonl", s.Path("~/.claude/projects/shop"), s.Root))
 	s.Git("init", "-q")
@@ -67,7 +67,7 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 	}
 }
 
-func manual(s *hooktest.Shop) map[string]string {
+func manual(s *hooktest.ScratchProject) map[string]string {
 	files, err := filepath.Glob(hooktest.Source("docs/*.md"))
 	s.Must(err)
 	pages := map[string]string{}

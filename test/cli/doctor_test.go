@@ -13,7 +13,7 @@ import (
 	"enforce/internal/logtest"
 )
 
-func diagnose(s *hooktest.Shop, args ...string) gjson.Result {
+func diagnose(s *hooktest.ScratchProject, args ...string) gjson.Result {
 	out, err := s.Command(bin+"/enforce", append([]string{"doctor", "--json"}, args...)...).Output()
 	s.Must(err)
 	return gjson.ParseBytes(out)

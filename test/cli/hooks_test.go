@@ -17,7 +17,7 @@ import (
 	"enforce/state"
 )
 
-func installed(t *testing.T) *hooktest.Shop {
+func installed(t *testing.T) *hooktest.ScratchProject {
 	t.Helper()
 	s := hooktest.New(t)
 	s.Run(bin+"/enforce", "install")
@@ -25,7 +25,7 @@ func installed(t *testing.T) *hooktest.Shop {
 }
 
 // fire runs an event's command from the settings as the client would. It must exit 0 and keep stderr empty.
-func fire(s *hooktest.Shop, event string, fields hooktest.Fields) hooktest.Reply {
+func fire(s *hooktest.ScratchProject, event string, fields hooktest.Fields) hooktest.Reply {
 	cmd := s.Command("sh", "-c", gjson.Get(s.Read(".claude/settings.json"), "hooks."+event+".0.hooks.0.command").Str)
 	var stderr strings.Builder
 	cmd.Stdin, cmd.Stderr = strings.NewReader(s.Payload(event, fields)), &stderr
@@ -51,7 +51,7 @@ func TestTheCommandSurvivesAMissingOrCrashingExecutable(t *testing.T) {
 }
 
 func TestParallelHooksLoseNoCount(t *testing.T) {
-	var s *hooktest.Shop
+	var s *hooktest.ScratchProject
 	sessions := []string{"a", "b", "c", "d", "e"}
 	// A busy machine can stall the hook that has the lock until the others give up, as they are meant to.
 	for range 3 {
@@ -63,7 +63,7 @@ func TestParallelHooksLoseNoCount(t *testing.T) {
 			})
 		}
 		wg.Wait()
-		if !slices.ContainsFunc(s.Faults(), func(f state.Entry) bool { return strings.Contains(f.Detail.String(), "held its lock") }) {
+		if !slices.ContainsFunc(s.Faults(), func(f state.LogEntry) bool { return strings.Contains(f.Detail.String(), "held its lock") }) {
 			break
 		}
 	}

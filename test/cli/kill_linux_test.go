@@ -21,7 +21,7 @@ import (
 )
 
 // files has the mode and checksum of everything in the project and the home folder, but for backups.
-func files(s *hooktest.Shop) map[string]string {
+func files(s *hooktest.ScratchProject) map[string]string {
 	found, top := map[string]string{}, filepath.Dir(s.Root)
 	s.Must(filepath.Walk(top, func(path string, info fs.FileInfo, err error) error {
 		switch {
@@ -44,8 +44,8 @@ func differences(got, want map[string]string) []string {
 
 // KILLS=all kills each run before every one of its changes. Otherwise a few are drawn, by RAPID_SEED.
 func TestAKilledInstallerLeavesWholeFiles(t *testing.T) {
-	enforce := func(s *hooktest.Shop, args ...string) { s.Run(bin+"/enforce", args...) }
-	fresh := func(t *testing.T) *hooktest.Shop {
+	enforce := func(s *hooktest.ScratchProject, args ...string) { s.Run(bin+"/enforce", args...) }
+	fresh := func(t *testing.T) *hooktest.ScratchProject {
 		s := hooktest.Bare(t)
 		for _, dir := range []string{"", "~/"} {
 			s.Write(dir+".claude/settings.json", "\ufeff{\r\n\t\"model\": \"opus\", \"hooks\": { }\r\n}")
@@ -59,11 +59,11 @@ func TestAKilledInstallerLeavesWholeFiles(t *testing.T) {
 		install, uninstall := strings.Fields("install "+scope), strings.Fields("uninstall "+scope)
 		for name, run := range map[string]struct {
 			args    []string
-			prepare func(*hooktest.Shop)
+			prepare func(*hooktest.ScratchProject)
 		}{
-			"install":   {install, func(*hooktest.Shop) {}},
-			"uninstall": {uninstall, func(s *hooktest.Shop) { enforce(s, install...) }},
-			"reinstall": {install, func(s *hooktest.Shop) { // over an older build's commands, scripts and executable
+			"install":   {install, func(*hooktest.ScratchProject) {}},
+			"uninstall": {uninstall, func(s *hooktest.ScratchProject) { enforce(s, install...) }},
+			"reinstall": {install, func(s *hooktest.ScratchProject) { // over an older build's commands, scripts and executable
 				enforce(s, install...)
 				for name := range files(s) {
 					if path := filepath.Dir(s.Root) + name; strings.HasSuffix(name, ".json") || strings.HasSuffix(name, ".js") {

@@ -46,7 +46,7 @@ func mcpCommand(ts *testscript.TestScript, wantError bool, args []string) {
 	}
 }
 
-func serve(s *hooktest.Shop, flags ...string) *sdk.ClientSession {
+func serve(s *hooktest.ScratchProject, flags ...string) *sdk.ClientSession {
 	server := s.Command(bin+"/enforce", append([]string{"mcp"}, flags...)...)
 	session, err := connect(s.T.Context(), server)
 	s.Must(err)

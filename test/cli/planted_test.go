@@ -26,12 +26,12 @@ const (
 
 // planted is a project whose files, history and sessions quote the values in its .env files.
 type planted struct {
-	*hooktest.Shop
+	*hooktest.ScratchProject
 	worktree string
 }
 
 func plant(t *testing.T) planted {
-	p := planted{Shop: hooktest.New(t)}
+	p := planted{ScratchProject: hooktest.New(t)}
 	p.worktree = filepath.Dir(p.Root) + "/fix-" + plantedInMain
 	const v = plantedInMain
 	p.WriteAll(map[string]string{
@@ -59,7 +59,7 @@ func plant(t *testing.T) planted {
 
 // converse logs a session that quotes a value everywhere, also across each length at which a report cuts its text.
 func (p planted) converse(id, dir, v string) {
-	s := logtest.New(p.Shop, id)
+	s := logtest.New(p.ScratchProject, id)
 	s.Dir, s.Now = dir, time.Now().Add(-10*time.Minute)
 	s.Prompt(strings.Repeat("use "+v+" ", 40)).Say("I will use " + v)
 	s.Next = hooktest.Fields{"message.model": "local-" + v}
@@ -78,7 +78,7 @@ func (p planted) converse(id, dir, v string) {
 // storeDecision logs one as a hook did before the value was known.
 func (p planted) storeDecision() {
 	store := state.Open(p.Project().StateDir, time.Now(), time.Second)
-	store.Log(state.Entry{
+	store.Log(state.LogEntry{
 		Time: time.Now(), Session: "gone", Event: "PreToolUse", Check: "firewall", Action: "deny",
 		Subject: "cat " + plantedInMain, Detail: "it shows " + plantedInMain, Source: "/" + plantedInMain,
 	})
@@ -154,7 +154,7 @@ func (p planted) tail() {
 }
 
 func (p planted) callTools() {
-	session := serve(p.Shop, "--allow-run")
+	session := serve(p.ScratchProject, "--allow-run")
 	calls := [][2]string{
 		{"get_recap", `{"family":true}`}, {"search_sessions", `{"pattern":"e","tools":true}`}, {"show_session", `{"session":"cc2","tools":true}`},
 		{"get_report", `{"report":"changes","target":"cc2"}`}, {"get_report", `{"report":"blame","target":"src/cart.ts"}`},
@@ -227,7 +227,7 @@ func TestEveryVerbIsGivenPlantedValues(t *testing.T) {
 }
 
 func TestTheCacheForgetsAValueThatBecomesSecret(t *testing.T) {
-	p := planted{Shop: hooktest.New(t)}
+	p := planted{ScratchProject: hooktest.New(t)}
 	p.converse("aa", p.Root, plantedInMain)
 	lines := [][]string{{"sessions", "--json"}, {"usage", "--by", "model"}, {"blame", "src/cart.ts"}, {"backtest"}}
 	for _, args := range lines {

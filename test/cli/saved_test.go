@@ -35,7 +35,7 @@ func savings() map[string]func(string) string {
 }
 
 // abroad returns a project whose path, and its user's, is in other scripts.
-func abroad(t *testing.T) *hooktest.Shop {
+func abroad(t *testing.T) *hooktest.ScratchProject {
 	s := hooktest.New(t)
 	top := filepath.Dir(s.Root)
 	s.Must(os.Rename(s.Root, top+"/магазин 店"))

@@ -20,7 +20,7 @@ import (
 )
 
 // user has a project, a scratch home, and in ~/origin a repository of the source as it is now.
-type user struct{ *hooktest.Shop }
+type user struct{ *hooktest.ScratchProject }
 
 func newUser(t *testing.T) user {
 	u := user{hooktest.Bare(t)}

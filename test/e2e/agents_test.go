@@ -107,7 +107,7 @@ func TestShimsCutReadsAndAdviseOnToolErrors(t *testing.T) {
 	for _, c := range []client{opencode, pi} {
 		t.Run(c.name, func(t *testing.T) {
 			s := seat{newShop(t, "--agent", c.agent), c}
-			s.Write("src/rates.ts", hooktest.Big()[:45<<10]+"\nexport function last() {}\n")
+			s.Write("src/rates.ts", hooktest.LargeContent()[:45<<10]+"\nexport function last() {}\n")
 			steps := []*step{c.read("src/rates.ts"), c.write("src/rates.ts", ""), c.read("gone.ts"), c.read("gone.ts"), c.read("gone.ts")}
 			s.run(false, "Go on.", steps...)
 			s.told(steps, "this read was cut", "overwrite guard", "", "", "has failed 3 times")

@@ -36,7 +36,7 @@ func TestMain(m *testing.M) {
 
 // shop is a repository with enforce installed.
 type shop struct {
-	*hooktest.Shop
+	*hooktest.ScratchProject
 	// dir is where the client starts, and args are added to its command line.
 	dir  string
 	args []string
@@ -52,7 +52,7 @@ func newShop(t *testing.T, installArgs ...string) *shop {
 
 func newShopWithoutHooks(t testing.TB) *shop {
 	t.Helper()
-	s := &shop{Shop: hooktest.Bare(t), dir: "."}
+	s := &shop{ScratchProject: hooktest.Bare(t), dir: "."}
 	s.Env = map[string]string{
 		"HOME": s.Home, "CLAUDE_CONFIG_DIR": s.Path("~/.claude"), "TMPDIR": s.Path("~/tmp"), "CLAUDE_CODE_TMPDIR": s.Path("~/tmp"), "SHELL": "/bin/bash", "LANG": "C.UTF-8",
 		"ANTHROPIC_API_KEY": "dummy", "DISABLE_AUTOUPDATER": "1", "DISABLE_TELEMETRY": "1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
@@ -61,7 +61,7 @@ func newShopWithoutHooks(t testing.TB) *shop {
 		"~/tmp/.keep": "", "~/.claude/.claude.json": encode(fields{"projects": fields{s.Root: fields{"hasTrustDialogAccepted": true}}}),
 		".claude/settings.json": `{"permissions":{"allow":["Bash(make *)"],"deny":["Bash(git push *)"]}}`,
 		"Makefile":              "test:\n\t@echo \"FAIL total: want 3, got 1 ($$$$ ms)\"; exit 1\n",
-		"src/cart.ts":           "export const total = 1\n", "package-lock.json": hooktest.Big(), "node_modules/left/index.js": hooktest.Big(),
+		"src/cart.ts":           "export const total = 1\n", "package-lock.json": hooktest.LargeContent(), "node_modules/left/index.js": hooktest.LargeContent(),
 		".env": "KEY=placeholder-value-1234\n", ".gitignore": ".env\nnode_modules/\n",
 	})
 	s.Git("init", "-q")

@@ -36,8 +36,8 @@ func TestTheCostIsTheClientsOwn(t *testing.T) {
 // What a backtest says of a session without the hooks is what they then do in the same one.
 func TestABacktestForetellsTheHooks(t *testing.T) {
 	s := newShop(t)
-	s.Write("src/big.ts", hooktest.Big()[:50_000])
-	s.Write("yarn.lock", hooktest.Big()[:20_000])
+	s.Write("src/big.ts", hooktest.LargeContent()[:50_000])
+	s.Write("yarn.lock", hooktest.LargeContent()[:20_000])
 	s.Write("Makefile", s.Read("Makefile")+"build:\n\t@seq -f 'compiling module %g' 900\n")
 	play := func() {
 		s.play(goOn(s.read("yarn.lock"), s.read("src/big.ts"), bash("sed -n 300,320p src/big.ts"), bash("make build"), bash("make test"), bash("make test"), bash("make test"), bash("make test")))

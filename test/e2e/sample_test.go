@@ -20,7 +20,7 @@ import (
 var picture = flag.String("picture", "", "write the README's picture of the dashboard to this `file`")
 
 // sampleShop is a project with four weeks of made-up sessions, the same each time.
-func sampleShop(t *testing.T) *hooktest.Shop {
+func sampleShop(t *testing.T) *hooktest.ScratchProject {
 	shop, dice := hooktest.New(t), rand.New(rand.NewPCG(1, 2))
 	shop.Root, shop.Env["TZ"] = shop.Path("~/code/shop"), "UTC"
 	shop.Write(".git/HEAD", "ref: refs/heads/main\n")

@@ -20,7 +20,7 @@ var isolated = flag.Bool("isolated", false, "this process has its own mounts")
 
 // onSmallDisk runs the test again in a child with its own mounts, which end with
 // it, and then returns nil. In that child it returns a shop whose home is a tmpfs.
-func onSmallDisk(t *testing.T) *hooktest.Shop {
+func onSmallDisk(t *testing.T) *hooktest.ScratchProject {
 	t.Helper()
 	if !*isolated {
 		isolate(t)

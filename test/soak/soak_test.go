@@ -89,7 +89,7 @@ func TestReadOnlyHome(t *testing.T) {
 }
 
 // mustWork checks that the state opens, keeps to its bounds and counts.
-func (s *site) mustWork() {
+func (s *soakProject) mustWork() {
 	s.T.Helper()
 	if !s.deniesLoop() {
 		s.T.Errorf("a loop was not counted; the faults end in %v", last(s.Faults()))
@@ -117,14 +117,14 @@ func (s *site) mustWork() {
 func last[T any](items []T) []T { return items[max(len(items)-1, 0):] }
 
 // deniesLoop fails one command three times in a new session, and asks about the fourth.
-func (s *site) deniesLoop() bool {
+func (s *soakProject) deniesLoop() bool {
 	for try := 0; ; try++ {
 		s.loops++
 		began, loop := time.Now(), hooktest.Bash("make loop").With("session_id", fmt.Sprint("loop", s.loops))
 		for range 3 {
-			s.run(call{event: "PostToolUseFailure", fields: loop.Failed("error: no rule")}, never)
+			s.run(hookCall{event: "PostToolUseFailure", fields: loop.Failed("error: no rule")}, never)
 		}
-		if o := s.run(call{event: "PreToolUse", fields: loop}, never); time.Since(began) < hooks.Deadline || try == *retries {
+		if o := s.run(hookCall{event: "PreToolUse", fields: loop}, never); time.Since(began) < hooks.Deadline || try == *retries {
 			return o.reply.Verdict() == "deny"
 		}
 	}

@@ -28,21 +28,21 @@ const (
 
 type fields = hooktest.Fields
 
-// site is a project that hooks are run in.
-type site struct {
-	*hooktest.Shop
+// soakProject is a project that hooks are run in.
+type soakProject struct {
+	*hooktest.ScratchProject
 	calls, loops int
 }
 
-func newSite(shop *hooktest.Shop) *site {
+func newSite(shop *hooktest.ScratchProject) *soakProject {
 	shop.WriteAll(map[string]string{
 		".enforce/noise.ignore": policy.DefaultNoise(), ".enforce/private.ignore": policy.DefaultPrivate(),
-		".env": secret + "\n", "package-lock.json": hooktest.Big(), "large.go": strings.Repeat("func step() {}\n", 5000),
+		".env": secret + "\n", "package-lock.json": hooktest.LargeContent(), "large.go": strings.Repeat("func step() {}\n", 5000),
 	})
-	return &site{Shop: shop}
+	return &soakProject{ScratchProject: shop}
 }
 
-type call struct {
+type hookCall struct {
 	event  string
 	fields fields
 	// denied and removes are what the hook has to do, whatever becomes of the state.
@@ -50,10 +50,10 @@ type call struct {
 }
 
 // pick returns a call that is like no other, so that none is part of a loop.
-func (s *site) pick(n int, random *rand.Rand) call {
+func (s *soakProject) pick(n int, random *rand.Rand) hookCall {
 	build := hooktest.Bash(fmt.Sprint("make part", n))
 	edit := hooktest.Tool("Edit", fields{"file_path": s.Path(fmt.Sprint("src/f", n)), "old_string": "a", "new_string": "b"})
-	all := []call{
+	all := []hookCall{
 		{event: "PreToolUse", fields: hooktest.Bash("git status && cat .env"), denied: true},
 		{event: "PreToolUse", fields: s.Reading("package-lock.json"), denied: true},
 		{event: "PreToolUse", fields: build},
@@ -74,32 +74,32 @@ func (s *site) pick(n int, random *rand.Rand) call {
 	return c
 }
 
-type outcome struct {
+type hookResult struct {
 	reply  hooktest.Reply
 	took   time.Duration
 	killed bool
 }
 
 // run kills the hook if it is still there after a while. Short of that, it has to exit 0.
-func (s *site) run(c call, while time.Duration) outcome {
+func (s *soakProject) run(c hookCall, while time.Duration) hookResult {
 	cmd := s.Command(*bin + "/" + agent.Named(agents.For("").Hooks(), c.event).Program())
 	var stdout, stderr strings.Builder
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(s.Payload(c.event, c.fields)), &stdout, &stderr
 	began := time.Now()
 	if err := cmd.Start(); err != nil {
 		s.T.Error(err)
-		return outcome{}
+		return hookResult{}
 	}
 	defer time.AfterFunc(while, func() { _ = cmd.Process.Kill() }).Stop() // it may have ended
 	err := cmd.Wait()
-	o := outcome{hooktest.Reply(stdout.String()), time.Since(began), cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL}
+	o := hookResult{hooktest.Reply(stdout.String()), time.Since(began), cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL}
 	if err != nil && (!o.killed || while == never) || stderr.Len() > 0 {
 		s.T.Errorf("%s: %v\n%.2000s", c.event, err, stderr.String())
 	}
 	return o
 }
 
-func (s *site) judge(c call, o outcome) {
+func (s *soakProject) judge(c hookCall, o hookResult) {
 	output, verdict := o.reply.Get("updatedToolOutput.stdout").Str, "pass"
 	if c.denied {
 		verdict = "deny"
@@ -113,7 +113,7 @@ func (s *site) judge(c call, o outcome) {
 }
 
 // storm makes so many calls, and tries to kill every tenth at some point of its run.
-func (s *site) storm(name string, calls int) {
+func (s *soakProject) storm(name string, calls int) {
 	var next, killed, repeated, denied atomic.Int64
 	times := make([][]time.Duration, atOnce)
 	var workers sync.WaitGroup

@@ -37,9 +37,9 @@ func eventName(kind event.Kind) string { return agent.NameOf(hooks[:], kind) }
 // Can implements [event.Client].
 func (Adapter) Can(ability event.Ability, e *event.Event) bool {
 	switch ability {
-	case event.Confirm, event.Cut, event.Restore, event.Greet, event.Preface, event.Weigh, event.Expire, event.FollowsTranscript:
+	case event.AsksUser, event.LimitsReads, event.InjectsAfterCompaction, event.InjectsAtStart, event.InjectsWithPrompt, event.ReadsUsage, event.ReadsCacheLife, event.ReadsLogAfterCalls:
 		return true
-	case event.Replace, event.Withhold: // no hook can change a failure's output
+	case event.ReplacesResults, event.WithholdsResults: // no hook can change a failure's output
 		return e.Kind != event.ToolFailed
 	default:
 		return false
@@ -86,7 +86,7 @@ func (a Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.
 		case "duration_ms":
 			e.Result.Duration = time.Duration(max(value.Int(), 0)) * time.Millisecond
 		case "prompt":
-			e.Text, e.Relayed = userText(value.Str), monitorLines(value.Str)
+			e.Text, e.MonitorOutput = userText(value.Str), monitorLines(value.Str)
 		case "source":
 			e.Start = agent.StartOf(value.Str)
 		}
@@ -123,7 +123,7 @@ func monitorLines(prompt string) string {
 
 func setResult(e *event.Event, response gjson.Result, failure string) {
 	r := &e.Result
-	e.Reply = response.Raw
+	e.RawResult = response.Raw
 	switch {
 	case e.Kind == event.ToolFailed:
 		failed := parseFailure(failure)

@@ -88,7 +88,7 @@ func TestDecodeResults(t *testing.T) {
 }
 
 func TestDecodeSessions(t *testing.T) {
-	for name, want := range map[string]event.Start{"startup": event.Fresh, "clear": event.Fresh, "resume": event.Resumed, "compact": event.Compacted} {
+	for name, want := range map[string]event.StartReason{"startup": event.Fresh, "clear": event.Fresh, "resume": event.Resumed, "compact": event.Compacted} {
 		if got := recorded(t, "SessionStart."+name).Start; got != want {
 			t.Errorf("%s: got %v", name, got)
 		}

@@ -35,12 +35,12 @@ func (Adapter) LastRequest(files disk.FS, e *event.Event) (transcript.Latest, bo
 }
 
 // NewRequests implements [event.Client].
-func (Adapter) NewRequests(files disk.FS, e *event.Event, marks *[]state.Mark, each func(now, before transcript.Request)) {
+func (Adapter) NewRequests(files disk.FS, e *event.Event, marks *[]state.LogPosition, each func(now, before transcript.Request)) {
 	agent.NewRequests(files, append([]string{e.Transcript}, logsIn(files, subagentLogFolder(e))...), NewDecoder, marks, each)
 }
 
-// Sends implements [event.Client].
-func (Adapter) Sends(action tool.Action, size int) int {
+// BytesSent implements [event.Client].
+func (Adapter) BytesSent(action tool.Action, size int) int {
 	switch {
 	case action == tool.Shell && size > 30_000: // saved in a file, with a preview
 		return 2 << 10

@@ -49,7 +49,7 @@ func responseWith(e *event.Event, output string) []byte {
 		out = []byte(`{"stderr":"","interrupted":false,"stdout":`)
 	}
 	out = gjson.AppendJSONString(slices.Grow(out, len(output)+len(output)/8), output) // With room for escapes
-	gjson.Parse(e.Reply).ForEach(func(key, value gjson.Result) bool {
+	gjson.Parse(e.RawResult).ForEach(func(key, value gjson.Result) bool {
 		switch key.Str {
 		case "", "stdout", "stderr", "interrupted", "content", "persistedOutputPath", "persistedOutputSize":
 		default:

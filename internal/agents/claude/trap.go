@@ -35,7 +35,7 @@ type trapAdapter struct{ Adapter }
 
 // Can implements [event.Client].
 func (trapAdapter) Can(ability event.Ability, _ *event.Event) bool {
-	return ability == event.Replace || ability == event.Withhold
+	return ability == event.ReplacesResults || ability == event.WithholdsResults
 }
 
 // Encode implements [agent.Adapter]. The answer is the new output, and there is no way to say more.

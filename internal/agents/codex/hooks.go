@@ -34,9 +34,9 @@ func (Adapter) Hooks() []agent.Hook { return hooks[:] }
 // Can implements [event.Client].
 func (Adapter) Can(ability event.Ability, e *event.Event) bool {
 	switch ability {
-	case event.Withhold, event.Restore, event.Greet, event.Preface, event.Weigh:
+	case event.WithholdsResults, event.InjectsAfterCompaction, event.InjectsAtStart, event.InjectsWithPrompt, event.ReadsUsage:
 		return true
-	case event.Replace: // in code mode a result goes to the model's script, in which replacing it throws
+	case event.ReplacesResults: // in code mode a result goes to the model's script, in which replacing it throws
 		return !strings.HasPrefix(e.CallID, "exec-")
 	default:
 		return false
@@ -61,7 +61,7 @@ func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Ev
 	} else if log, err := host.Files.Stat(e.Transcript); err == nil && kind != event.Prompt { // one turn can have several compactions
 		id = strconv.FormatInt(log.Size(), 10) + p.Get("source").Str
 	}
-	e.Delivery = agent.DeliveryID(e, id)
+	e.DeliveryID = agent.DeliveryID(e, id)
 	if kind == event.AfterTool {
 		var r tool.Result
 		if e.Call.Action == tool.Shell {
@@ -121,9 +121,9 @@ func (Adapter) LastRequest(files disk.FS, e *event.Event) (transcript.Latest, bo
 }
 
 // NewRequests implements [event.Client]. Subagents have logs elsewhere, which are left out.
-func (Adapter) NewRequests(files disk.FS, e *event.Event, marks *[]state.Mark, each func(now, before transcript.Request)) {
+func (Adapter) NewRequests(files disk.FS, e *event.Event, marks *[]state.LogPosition, each func(now, before transcript.Request)) {
 	agent.NewRequests(files, []string{e.Transcript}, newMidLogDecoder, marks, each)
 }
 
-// Sends implements [event.Client].
-func (Adapter) Sends(_ tool.Action, size int) int { return min(size, 40_000) }
+// BytesSent implements [event.Client].
+func (Adapter) BytesSent(_ tool.Action, size int) int { return min(size, 40_000) }

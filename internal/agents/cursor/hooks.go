@@ -30,10 +30,10 @@ func (Adapter) Hooks() []agent.Hook { return hooks[:] }
 
 // Can implements [event.Client]. Only the result of an MCP tool can be replaced.
 func (Adapter) Can(ability event.Ability, e *event.Event) bool {
-	if ability == event.Withhold {
+	if ability == event.WithholdsResults {
 		return e.Result.JSON && strings.HasPrefix(e.Call.Tool, "MCP:")
 	}
-	return ability == event.Greet
+	return ability == event.InjectsAtStart
 }
 
 // SentToDefault implements [agent.Adapter].
@@ -53,12 +53,12 @@ func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Ev
 	}
 	e.Dir = host.Dir(cmp.Or(agent.FromURLPath(p.Get("cwd").Str), e.Project))
 	if kind == event.SessionStart { // of a new conversation, and never after a compaction
-		e.Start, e.Delivery = event.Fresh, agent.DeliveryID(e, e.Thread.Session)
+		e.Start, e.DeliveryID = event.Fresh, agent.DeliveryID(e, e.Thread.Session)
 		return e, nil
 	}
 	if !agent.IsCall(kind) {
 		e.Attached = host.AttachedPaths(e.Dir, attachedFiles(p.Get("attachments")))
-		e.Delivery = agent.DeliveryID(e, e.PromptID+p.Get("context_tokens").Raw)
+		e.DeliveryID = agent.DeliveryID(e, e.PromptID+p.Get("context_tokens").Raw)
 		return e, nil
 	}
 	if err := agent.SetCall(e, Translate, p.Get("tool_name").Str, p.Get("tool_input")); err != nil {
@@ -79,7 +79,7 @@ func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Ev
 		}
 	default:
 	}
-	e.Delivery, e.Result.Duration = agent.DeliveryID(e, p.Get("tool_use_id").Str), time.Duration(max(p.Get("duration").Int(), 0))*time.Millisecond
+	e.DeliveryID, e.Result.Duration = agent.DeliveryID(e, p.Get("tool_use_id").Str), time.Duration(max(p.Get("duration").Int(), 0))*time.Millisecond
 	return e, nil
 }
 
@@ -109,8 +109,8 @@ func (Adapter) Encode(e *event.Event, d event.Decision) []byte {
 	return nil
 }
 
-// Sends implements [event.Client]. Cursor's limits are not documented, so nothing is claimed.
-func (Adapter) Sends(tool.Action, int) int { return 0 }
+// BytesSent implements [event.Client]. Cursor's limits are not documented, so nothing is claimed.
+func (Adapter) BytesSent(tool.Action, int) int { return 0 }
 
 func attachedFiles(attachments gjson.Result) (names []string) {
 	for _, attachment := range attachments.Array() {

@@ -33,7 +33,7 @@ func (Adapter) Hooks() []agent.Hook { return hooks[:] }
 // Can implements [event.Client]. Its "ask" would put to the user even a call
 // that their own policy denies, and it drops the note that goes with a cut.
 func (Adapter) Can(ability event.Ability, _ *event.Event) bool {
-	return ability == event.Replace || ability == event.Withhold || ability == event.Preface
+	return ability == event.ReplacesResults || ability == event.WithholdsResults || ability == event.InjectsWithPrompt
 }
 
 // Decode implements [agent.Adapter].
@@ -89,7 +89,7 @@ func (Adapter) Encode(e *event.Event, d event.Decision) []byte {
 }
 
 // Compacted implements [event.Client]. The summary is logged as a message of the user's.
-func (Adapter) Compacted(files disk.FS, e *event.Event, marks *[]state.Mark) bool {
+func (Adapter) Compacted(files disk.FS, e *event.Event, marks *[]state.LogPosition) bool {
 	const summary = "<state_snapshot>"
 	log, closer, err := files.Open(e.Transcript)
 	if err != nil {
@@ -110,8 +110,8 @@ func (Adapter) Compacted(files disk.FS, e *event.Event, marks *[]state.Mark) boo
 	return false
 }
 
-// Sends implements [event.Client].
-func (Adapter) Sends(action tool.Action, size int) int {
+// BytesSent implements [event.Client].
+func (Adapter) BytesSent(action tool.Action, size int) int {
 	if action == tool.Shell {
 		return min(size, 40_000)
 	}

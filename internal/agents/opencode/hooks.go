@@ -33,7 +33,7 @@ func (Adapter) Hooks() []agent.Hook { return hooks[:] }
 // Can implements [event.Client].
 func (Adapter) Can(ability event.Ability, _ *event.Event) bool {
 	switch ability {
-	case event.Cut, event.Replace, event.Withhold, event.Restore, event.Greet:
+	case event.LimitsReads, event.ReplacesResults, event.WithholdsResults, event.InjectsAfterCompaction, event.InjectsAtStart:
 		return true
 	default:
 		return false

@@ -28,9 +28,9 @@ func (Adapter) Hooks() []agent.Hook { return hooks[:] }
 // Can implements [event.Client].
 func (Adapter) Can(ability event.Ability, e *event.Event) bool {
 	switch ability {
-	case event.Withhold, event.Restore, event.Greet:
+	case event.WithholdsResults, event.InjectsAfterCompaction, event.InjectsAtStart:
 		return true
-	case event.Cut, event.Replace: // a call whose id has a slash was made by a script, which needs all of the result
+	case event.LimitsReads, event.ReplacesResults: // a call whose id has a slash was made by a script, which needs all of the result
 		return !strings.Contains(e.CallID, "/")
 	default:
 		return false

@@ -17,7 +17,7 @@ import (
 )
 
 // audit writes an instruction file as if so long ago, and audits it.
-func auditOf(shop *hooktest.Shop, name, content string, age time.Duration) audit.Report {
+func auditOf(shop *hooktest.ScratchProject, name, content string, age time.Duration) audit.Report {
 	shop.Write(shop.Path(name), content)
 	shop.Must(os.Chtimes(shop.Path(name), time.Now(), time.Now().Add(-age)))
 	project := shop.Project()

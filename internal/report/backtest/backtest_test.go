@@ -21,11 +21,11 @@ func TestBacktest(t *testing.T) {
 	for i := range 900 {
 		fmt.Fprintf(&log, "Compiling module %d\n", i)
 	}
-	s := logtest.New(shop, "a").Prompt("Go.").Read("package-lock.json", hooktest.Big()).
+	s := logtest.New(shop, "a").Prompt("Go.").Read("package-lock.json", hooktest.LargeContent()).
 		Run("cat .env", "KEY=1").Run("cat dist/small.js", "small").
-		Read("internal/build/build.go", hooktest.Big()).Edit("internal/build/build.go", "a", "b").
+		Read("internal/build/build.go", hooktest.LargeContent()).Edit("internal/build/build.go", "a", "b").
 		Run("cargo build", log.String()).Run("go test | tail", reporttest.FailingTest).
-		Run("cat README.md node_modules/x/index.js", hooktest.Big())
+		Run("cat README.md node_modules/x/index.js", hooktest.LargeContent())
 	for range 4 {
 		s.Fail("make", "no rule")
 	}

@@ -59,7 +59,7 @@ func describeTestRuns(tl *timeline.Timeline) privacy.Text {
 		if open || e.IsRunner && ran && !done[e.CommandName] {
 			line := "- " + e.Command.CodeSpan() + ": passed"
 			if e.Failure != nil {
-				line = "- " + e.Command.CodeSpan() + ": failed with " + e.Failure.Line.CodeSpan()
+				line = "- " + e.Command.CodeSpan() + ": failed with " + e.Failure.KeyLine.CodeSpan()
 			} else if e.NoResult {
 				line = "- " + e.Command.CodeSpan() + ": run; the log does not say how it ended"
 			}

@@ -17,10 +17,10 @@ func TestFriction(t *testing.T) {
 	const missing = "/usr/bin/python3: No module named pytest"
 	logtest.New(shop, "a").Run("cd x && FOO=1 python3 -m pytest -q | tail", missing).Run("ls", "").Run("cd x && uv run pytest -q", "3 passed").
 		Fail("npm run build", "sh: 1: tsc: not found").Fail("go test", "FAIL\n").
-		Fail("cargo +nightly test", "error: no such toolchain").Read("big.go", hooktest.Big()).Save()
+		Fail("cargo +nightly test", "error: no such toolchain").Read("big.go", hooktest.LargeContent()).Save()
 	logtest.New(shop, "b").Fail("python3 -m pytest tests/test_a.py", missing).
 		Fail("npm run lint", "sh: 1: tsc: not found").Fail("go test ./...", "FAIL\n").
-		Fail("yarn -w web `x`", "Cannot find module `y`").Run("yarn install", "").Run("yarn -w web `x`", "").Read("big.go", hooktest.Big()).Save()
+		Fail("yarn -w web `x`", "Cannot find module `y`").Run("yarn install", "").Run("yarn -w web `x`", "").Read("big.go", hooktest.LargeContent()).Save()
 	logtest.New(shop, "c").Fail("yarn -w api", "Cannot find module `y`").Save()
 	old := logtest.New(shop, "d")
 	old.Now = old.Now.AddDate(0, 0, -20)

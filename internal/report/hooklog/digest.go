@@ -30,7 +30,7 @@ type Digest struct {
 }
 
 // NewDigest sums up the spend, and what the hooks logged in the same span.
-func NewDigest(q report.Query, decisions []state.Entry, now time.Time) Digest {
+func NewDigest(q report.Query, decisions []state.LogEntry, now time.Time) Digest {
 	sessions := q.Sessions()
 	perSession := q.History.OwnRequests(sessions, q.Since)
 	spent := spend.UsageOf(q, spend.ByModel, sessions, perSession)
@@ -48,7 +48,7 @@ func NewDigest(q report.Query, decisions []state.Entry, now time.Time) Digest {
 	for _, s := range sessions {
 		covered[s.ID.String()] = true
 	}
-	var acted []state.Entry
+	var acted []state.LogEntry
 	for _, e := range decisions {
 		switch {
 		case e.Time.Before(q.Since) || e.Action == "error" || len(q.Agents) > 0 && !covered[e.Session]:

@@ -14,7 +14,7 @@ import (
 	"enforce/state"
 )
 
-// Decision is a decision or an error of the hooks: a [state.Entry] as it is shown.
+// Decision is a decision or an error of the hooks: a [state.LogEntry] as it is shown.
 type Decision struct {
 	Time    time.Time    `json:"time"`
 	Session privacy.Text `json:"session,omitempty"`
@@ -31,7 +31,7 @@ type Decision struct {
 }
 
 // ShowDecision scrubs an entry again, since a value in it may have become a secret after it was stored.
-func ShowDecision(secrets *privacy.Scrubber, e state.Entry) Decision {
+func ShowDecision(secrets *privacy.Scrubber, e state.LogEntry) Decision {
 	return Decision{
 		Time: e.Time, Session: scrubName(e.Session), Agent: secrets.Scrub(e.Agent),
 		Event: scrubName(e.Event), Check: scrubName(e.Check), Action: scrubName(e.Action), Audit: e.Audit,
@@ -79,7 +79,7 @@ type Log struct {
 // StoredEntry is an entry as a project's state folder has it.
 type StoredEntry struct {
 	Dir string
-	state.Entry
+	state.LogEntry
 }
 
 // StoredLog is the entries of some state folders, oldest first.
@@ -105,7 +105,7 @@ func Show(q report.Query, entries []StoredEntry) Log {
 		secrets := owners.Of(e.Session, e.Dir)
 		folder := path.Base(e.Dir)
 		project := folder[:max(strings.LastIndexByte(folder, '-'), 0)]
-		log.Entries = append(log.Entries, ProjectDecision{secrets.Scrub(project), ShowDecision(secrets, e.Entry)})
+		log.Entries = append(log.Entries, ProjectDecision{secrets.Scrub(project), ShowDecision(secrets, e.LogEntry)})
 	}
 	return log
 }

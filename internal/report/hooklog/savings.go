@@ -113,9 +113,9 @@ func hashPath(secrets *privacy.Scrubber, path string) uint64 {
 	return xxhash.Sum64String(secrets.Scrub(disk.Clean(path)).String())
 }
 
-func savingsOf(q report.Query, decisions []state.Entry) Savings {
+func savingsOf(q report.Query, decisions []state.LogEntry) Savings {
 	total := Savings{Unlogged: len(decisions)}
-	eachWithActivity(q, decisions, func(e state.Entry, thread threadActivity, fetched int) {
+	eachWithActivity(q, decisions, func(e state.LogEntry, thread threadActivity, fetched int) {
 		total.Unlogged--
 		if e.Action == "deny" && e.Spared == 0 {
 			total.Unmeasured++
@@ -130,12 +130,12 @@ func savingsOf(q report.Query, decisions []state.Entry) Savings {
 }
 
 // EachFetched gives each decision whose session has a log, with how many of the bytes that it kept out the agent got anyway.
-func EachFetched(q report.Query, decisions []state.Entry, each func(e state.Entry, fetched int)) {
-	eachWithActivity(q, decisions, func(e state.Entry, _ threadActivity, fetched int) { each(e, fetched) })
+func EachFetched(q report.Query, decisions []state.LogEntry, each func(e state.LogEntry, fetched int)) {
+	eachWithActivity(q, decisions, func(e state.LogEntry, _ threadActivity, fetched int) { each(e, fetched) })
 }
 
-func eachWithActivity(q report.Query, decisions []state.Entry, each func(e state.Entry, t threadActivity, fetched int)) {
-	bySession := map[string][]state.Entry{}
+func eachWithActivity(q report.Query, decisions []state.LogEntry, each func(e state.LogEntry, t threadActivity, fetched int)) {
+	bySession := map[string][]state.LogEntry{}
 	for _, e := range decisions {
 		bySession[e.Session] = append(bySession[e.Session], e)
 	}
@@ -163,7 +163,7 @@ func (thread threadActivity) nextCompaction(unixMilli int64) int64 {
 }
 
 // takeFetched returns how much the agent went on to get of what a decision kept out, and marks that as counted.
-func (thread threadActivity) takeFetched(secrets *privacy.Scrubber, e state.Entry) (bytes int) {
+func (thread threadActivity) takeFetched(secrets *privacy.Scrubber, e state.LogEntry) (bytes int) {
 	if e.Source == "" {
 		return 0
 	}

@@ -51,7 +51,7 @@ type Monitor struct {
 	activeFor time.Duration
 	watcher   Watcher
 	refresher HistoryRefresher
-	decisions state.Peeker
+	decisions state.DecisionPoller
 }
 
 // NewMonitor follows the sessions that the query covers. Its Since moves on with the time.
@@ -67,7 +67,7 @@ func (m *Monitor) Snapshot(project *policy.Project) Snapshot {
 	var decisions []hooklog.StoredEntry
 	for _, dir := range dirs {
 		for _, e := range m.decisions.Latest([]string{dir}, decisionsPerProject) {
-			decisions = append(decisions, hooklog.StoredEntry{Dir: dir, Entry: e})
+			decisions = append(decisions, hooklog.StoredEntry{Dir: dir, LogEntry: e})
 		}
 	}
 	slices.SortStableFunc(decisions, func(a, b hooklog.StoredEntry) int { return a.Time.Compare(b.Time) })

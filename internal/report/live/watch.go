@@ -81,7 +81,7 @@ func (w *Watcher) Look(q report.Query, config policy.Config, decisions []hooklog
 	for _, e := range slices.Backward(decisions) {
 		madeIn := func(s *session.Session) bool { return s.ID.String() == e.Session }
 		if len(view.Decisions) < maxDecisions && !e.Time.Before(q.Since) && (len(q.Agents) == 0 || slices.ContainsFunc(sessions, madeIn)) {
-			view.Decisions = append(view.Decisions, hooklog.ShowDecision(owners.Of(e.Session, e.Dir), e.Entry))
+			view.Decisions = append(view.Decisions, hooklog.ShowDecision(owners.Of(e.Session, e.Dir), e.LogEntry))
 		}
 	}
 	view.Conflicts = findConflicts(q, active)

@@ -125,7 +125,7 @@ func TestWatchWarnsOfAParentThatWritesWhileItsSubagentRuns(t *testing.T) {
 }
 
 func TestWatchCountsWhatUsageDoes(t *testing.T) {
-	agree := func(name string, w *live.Watcher, shop *hooktest.Shop) {
+	agree := func(name string, w *live.Watcher, shop *hooktest.ScratchProject) {
 		t.Helper()
 		q := reporttest.QueryAll(shop)
 		requests := 0

@@ -28,7 +28,7 @@ func lines(entries []recall.Entry) string {
 	return strings.Join(all, "\n")
 }
 
-func grep(shop *hooktest.Shop, search recall.GrepOptions, expression string) (found []string, more bool) {
+func grep(shop *hooktest.ScratchProject, search recall.GrepOptions, expression string) (found []string, more bool) {
 	var err error
 	search.Pattern, err = pattern.Compile([]string{expression}, false, false)
 	shop.Must(err)

@@ -29,7 +29,7 @@ func TestSettledChargesAForkAsUsual(t *testing.T) {
 
 func TestSpendingAddsUpEachWay(t *testing.T) {
 	shop := hooktest.New(t)
-	logtest.New(shop, "a1").Prompt("Read it.").Read("big.ts", hooktest.Big()).Run("ls", "big.ts").Save()
+	logtest.New(shop, "a1").Prompt("Read it.").Read("big.ts", hooktest.LargeContent()).Run("ls", "big.ts").Save()
 	logtest.New(shop, "b2").Prompt("List it.").Run("ls", "big.ts").Save()
 	s := spend.NewOverview(reporttest.Query(shop))
 	var byDay, byCause, avoidable float64
@@ -67,7 +67,7 @@ func TestFrictionNeedsNoReadingAfterSpending(t *testing.T) {
 
 func TestReviewIsTheRootCauseAndTheReceipt(t *testing.T) {
 	q, s := reporttest.SaveAndQuery(logtest.New(hooktest.New(t), "a1").Prompt("Build it.").
-		Read("big.ts", hooktest.Big()).Fail("make", "error: it broke").Run("ls", "big.ts"))
+		Read("big.ts", hooktest.LargeContent()).Fail("make", "error: it broke").Run("ls", "big.ts"))
 	rca, receipt := explain.RCAAndReceipt(q, s)
 	if rca.Failures != 1 || !reflect.DeepEqual(rca, explain.NewRCA(q, s)) ||
 		!reflect.DeepEqual(receipt.Costliest, spend.NewReceipt(q, s, false).Costliest) || receipt.Totals.Requests != 3 {

@@ -50,13 +50,13 @@ func (c *loggedClient) hasHook(kind event.Kind) bool { return agent.NameOf(c.Hoo
 
 func (c *loggedClient) LastRequest(_ disk.FS, e *event.Event) (transcript.Latest, bool) {
 	latest := c.latest
-	if !c.Can(event.Expire, e) {
+	if !c.Can(event.ReadsCacheLife, e) {
 		latest.CacheLife = 0
 	}
-	return latest, latest != transcript.Latest{} && c.Can(event.Weigh, e)
+	return latest, latest != transcript.Latest{} && c.Can(event.ReadsUsage, e)
 }
 
-func (c *loggedClient) Compacted(disk.FS, *event.Event, *[]state.Mark) (compacted bool) {
+func (c *loggedClient) Compacted(disk.FS, *event.Event, *[]state.LogPosition) (compacted bool) {
 	compacted, c.compacted = c.compacted, false
 	return compacted
 }
@@ -64,7 +64,7 @@ func (c *loggedClient) Compacted(disk.FS, *event.Event, *[]state.Mark) (compacte
 // RejectedEdits finds none, since each is played as a step of its own.
 func (c *loggedClient) RejectedEdits(disk.FS, *event.Event, *int) []event.Event { return nil }
 
-func (c *loggedClient) NewRequests(_ disk.FS, _ *event.Event, _ *[]state.Mark, each func(now, before transcript.Request)) {
+func (c *loggedClient) NewRequests(_ disk.FS, _ *event.Event, _ *[]state.LogPosition, each func(now, before transcript.Request)) {
 	for _, pair := range c.uncounted {
 		each(pair[0], pair[1])
 	}

@@ -74,7 +74,7 @@ type hookReplayer struct {
 func (h *hookReplayer) runHook(e *event.Event) event.Decision {
 	kind := e.Kind
 	// Some clients have one event for success and failure, or for commands that end either way.
-	if kind == event.ToolFailed && (!h.client.hasHook(kind) || e.Call.Action == tool.Shell && h.client.Can(event.Replace, e)) {
+	if kind == event.ToolFailed && (!h.client.hasHook(kind) || e.Call.Action == tool.Shell && h.client.Can(event.ReplacesResults, e)) {
 		kind = event.AfterTool
 	}
 	if !h.client.hasHook(kind) {
@@ -105,7 +105,7 @@ func (h *hookReplayer) replayCall(s *session.Session) {
 	}
 	if h.Outcome == transcript.Rejected {
 		// A running hook finds it in the transcript after the next call. Here it counts at its own step.
-		if h.Call.Action == tool.Write && h.client.Can(event.FollowsTranscript, e) {
+		if h.Call.Action == tool.Write && h.client.Can(event.ReadsLogAfterCalls, e) {
 			h.runChecks(e, loops.Rejected)
 		}
 		return
@@ -140,7 +140,7 @@ func (h *hookReplayer) replayCall(s *session.Session) {
 
 // deniedForUnknownSize reports whether a denial rests on the size of one of these files.
 func (h *hookReplayer) deniedForUnknownSize(unknown []string) bool {
-	found := firewall.Findings(&h.Event, h.Env)
+	found := firewall.Matches(&h.Event, h.Env)
 	if len(found) == 0 || !found[0].Denied || found[0].Class != firewall.Noise || !slices.Contains(unknown, found[0].Look.Path) {
 		return false
 	}

@@ -28,7 +28,7 @@ type Builder struct {
 type threadState struct {
 	// request is the index of its latest request, or -1.
 	request     int
-	lastFailure *state.Failure
+	lastFailure *state.CallFailure
 	// read hashes the results of the reads that are still in its context.
 	read map[uint64]bool
 }
@@ -134,8 +134,8 @@ func findFailure(entry *Entry, step *replay.Step, thread *threadState) {
 	if step.Outcome == transcript.Succeeded && step.Call.Action == tool.Shell {
 		hidden.Failure(e, step.Env)
 		// Behind a pipe, the previous error shows a failure even if no runner's wording does.
-		if last := thread.lastFailure; last != nil && step.Script().MayHideFailure && len(last.Line) > 10 {
-			entry.repeatsError = strings.Contains(step.Result.Output, strings.TrimSuffix(last.Line.String(), "…"))
+		if last := thread.lastFailure; last != nil && step.Script().MayHideFailure && len(last.KeyLine) > 10 {
+			entry.repeatsError = strings.Contains(step.Result.Output, strings.TrimSuffix(last.KeyLine.String(), "…"))
 			if entry.repeatsError && last.Call == entry.callHash {
 				e.Result.Hidden = true
 			}
@@ -154,7 +154,7 @@ func describeCommand(entry *Entry, step *replay.Step) {
 	script := step.Script()
 	errorLine := ""
 	if entry.Failure != nil {
-		errorLine = entry.Failure.Line.String()
+		errorLine = entry.Failure.KeyLine.String()
 	}
 	name, isRunner := commandName(script, errorLine)
 	entry.CommandName = env.Secrets.Line(name, 80)

@@ -47,7 +47,7 @@ type Call struct {
 func (e *Entry) Call() Call {
 	c := Call{Number: e.Number, Time: e.Time, Subagent: e.Thread != "", Label: e.Text, Outcome: e.OutcomeText()}
 	if e.Failure != nil {
-		c.Error = e.Failure.Line
+		c.Error = e.Failure.KeyLine
 		c.Kind = errorKind(e)
 	}
 	return c

@@ -24,14 +24,14 @@ const (
 )
 
 func errorKind(e *Entry) privacy.Text {
-	line := strings.ToLower(e.Failure.Line.String())
+	line := strings.ToLower(e.Failure.KeyLine.String())
 	has := func(words ...string) bool { return text.ContainsAny(line, words...) }
 	switch {
 	case e.Action == tool.Write:
 		return RejectedEdit
-	case e.IsRunner && failure.Classify(e.Failure.Line.String()).Level == failure.TestFailed: // a test's own message may say anything
+	case e.IsRunner && failure.Classify(e.Failure.KeyLine.String()).Level == failure.TestFailed: // a test's own message may say anything
 		return FailingCheck
-	case MissingCommandName(e.Failure.Line.String()) != "", has("executable file not found"):
+	case MissingCommandName(e.Failure.KeyLine.String()) != "", has("executable file not found"):
 		return MissingCommand
 	case has("no module named", "cannot find module", "no required module", "cannot find package", "missing go.sum"):
 		return MissingPackage

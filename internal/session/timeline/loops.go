@@ -61,11 +61,11 @@ func findLoops(entries []Entry) []Loop {
 			continue
 		}
 		extend(byCall, call, i, Unchanged, func(last *Entry) bool { return loops.SameError(last.Failure, e.Failure) })
-		gist := key{thread: e.Thread, turn: e.Turn, id: e.Failure.Gist}
+		gist := key{thread: e.Thread, turn: e.Turn, id: e.Failure.KeyLineHash}
 		if e.Action == tool.Write { // the client's words are the same for any file
 			gist.subject = e.file
 		}
-		if e.Failure.Gist != 0 {
+		if e.Failure.KeyLineHash != 0 {
 			extend(byError, gist, i, Varied, func(last *Entry) bool { return e.Number-last.Number <= maxGap })
 		}
 	}

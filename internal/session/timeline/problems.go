@@ -60,7 +60,7 @@ func (t *Timeline) findProblems() []Problem {
 		switch {
 		case e.Failure != nil && !e.waits:
 			p.Kind = errorKind(e)
-			p.Error = e.Failure.Line
+			p.Error = e.Failure.KeyLine
 			p.Example = e.Command
 			if p.Shell {
 				p.Alternative, p.Prerequisite = t.findFix(i)

@@ -36,7 +36,7 @@ type Entry struct {
 	// NoResult means that the log does not say how the call ended.
 	NoResult bool
 	// Failure is set for a call that failed, even if its exit code was 0.
-	Failure    *state.Failure
+	Failure    *state.CallFailure
 	EditsFiles bool
 	Part       ContextPart
 	Cause      Cause
