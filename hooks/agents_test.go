@@ -164,7 +164,7 @@ func TestEveryAgentsFileIsGuardedFromEveryOther(t *testing.T) {
 	write := c.Writing
 	for _, target.Agent = range agents.WithVariants() {
 		for _, target.Scope = range target.Scopes() {
-			change, err := target.AddHooks()
+			change, err := target.PlanAddHooks()
 			c.Must(err)
 			file, content := target.SettingsPath(), string(change.After)
 			c.Write(file, content)

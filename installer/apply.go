@@ -32,9 +32,11 @@ func (t Target) Apply(c *Change) (backup string, err error) {
 	if err != nil {
 		return "", fmt.Errorf("back up %s: %w", c.Name, err)
 	}
-	if now, err := readIfThere(c.path); err == nil && (&Change{Before: now, After: c.After}).Empty() {
+	now, err := readIfThere(c.path)
+	if err == nil && (&Change{Before: now, After: c.After}).Empty() {
 		return backup, nil // it was changed under another name
-	} else if err != nil || !bytes.Equal(now, c.Before) {
+	}
+	if err != nil || !bytes.Equal(now, c.Before) {
 		return backup, errors.Join(err, fmt.Errorf("%s changed while enforce was working on it; run the command again", c.Name))
 	}
 	defer t.tidy(c)

@@ -15,7 +15,7 @@ import (
 
 // A backup is an exact copy, named by the time. An empty file with this ending
 // records that there was no file, so that uninstalling can leave none.
-const absent = ".absent"
+const absentEnding = ".absent"
 
 func (t Target) backupDir(c *Change) string { return t.User.State + "/backups/" + policy.Key(c.path) }
 
@@ -26,7 +26,7 @@ func (t Target) backUp(c *Change) (string, error) {
 	}
 	ending := path.Ext(c.path)
 	if c.Before == nil {
-		ending = absent
+		ending = absentEnding
 	}
 	disk.RemoveTemporaries(dir + "/")
 	// The random part keeps two runs apart where the clock is coarse.
@@ -43,10 +43,11 @@ func (t Target) backups(c *Change) iter.Seq[[]byte] {
 		entries, _ := os.ReadDir(t.backupDir(c)) // without backups, uninstalling still works
 		for _, entry := range slices.Backward(entries) {
 			data, err := os.ReadFile(t.backupDir(c) + "/" + entry.Name())
-			if strings.HasSuffix(entry.Name(), absent) {
+			if strings.HasSuffix(entry.Name(), absentEnding) {
 				data = nil
 			}
-			if isWhole := !strings.HasPrefix(entry.Name(), "."); err == nil && isWhole && !yield(data) {
+			isWhole := !strings.HasPrefix(entry.Name(), ".")
+			if err == nil && isWhole && !yield(data) {
 				return
 			}
 		}

@@ -34,8 +34,8 @@ func (c *Change) Empty() bool {
 	return (c.Before == nil) == (c.After == nil) && bytes.Equal(c.Before, c.After)
 }
 
-// Vet refuses to change a file that has another hard link, which an atomic write would leave with the old content.
-func Vet(changes ...*Change) error {
+// CheckHardLinks refuses to change a file that has another hard link, which an atomic write would leave with the old content.
+func CheckHardLinks(changes ...*Change) error {
 	for _, c := range changes {
 		if !c.Empty() && hardLinks(c.path) > 1 {
 			return fmt.Errorf("%s has another hard link, which a change would leave behind, so it was not changed; "+
@@ -47,7 +47,8 @@ func Vet(changes ...*Change) error {
 
 // Diff returns the change as a unified diff.
 func (c *Change) Diff() string {
-	from, to := "a/"+c.Name, "b/"+c.Name
+	from := "a/" + c.Name
+	to := "b/" + c.Name
 	if c.Before == nil {
 		from = "/dev/null"
 	}
@@ -64,11 +65,12 @@ func (t Target) open(path string) (*Change, error) {
 	}
 	c := &Change{Name: t.Short(path)}
 	var err error
-	c.path, err = follow(path)
+	c.path, err = resolveLinks(path)
 	if err != nil {
 		return nil, fmt.Errorf("follow %s: %w", c.Name, err)
 	}
-	if rel, inside := disk.Rel(t.Root, c.path); t.Scope != User && !t.FollowLinks && (!inside || isGitInternal(rel)) {
+	rel, inside := disk.Rel(t.Root, c.path)
+	if t.Scope != User && !t.FollowLinks && (!inside || isGitInternal(rel)) {
 		return nil, fmt.Errorf("%s is a link to %s, outside the project's own files; to change that file, pass --follow-links", c.Name, c.path)
 	}
 	c.Before, err = readIfThere(c.path)
@@ -106,14 +108,15 @@ func readIfThere(path string) ([]byte, error) {
 	return data, err
 }
 
-// follow resolves every link in path, even one whose target does not exist yet.
-func follow(path string) (string, error) {
+// resolveLinks resolves every link in path, even one whose target does not exist yet.
+func resolveLinks(path string) (string, error) {
 	for range 40 {
 		path = disk.Real(disk.OS{}, path)
 		dangling := false
 		for at := path; at != "" && !dangling; at = disk.Parent(at) {
 			if target, err := os.Readlink(at); err == nil {
-				path, dangling = disk.Abs(disk.Parent(at), filepath.ToSlash(target))+path[len(at):], true
+				path = disk.Abs(disk.Parent(at), filepath.ToSlash(target)) + path[len(at):]
+				dangling = true
 			}
 		}
 		if !dangling {

@@ -16,7 +16,8 @@ func (t Target) Configure(tag string, settings []string) (*Change, error) {
 		return nil, err
 	}
 	f.Notes = settings
-	comment, unended := " # "+tag, f.text != "" && !strings.HasSuffix(f.text, "\n")
+	comment := " # " + tag
+	unended := f.text != "" && !strings.HasSuffix(f.text, "\n")
 	if err := f.append(""); err != nil {
 		return nil, err
 	}
@@ -46,8 +47,11 @@ func (t Target) Configure(tag string, settings []string) (*Change, error) {
 // remove takes out the last place that has some text.
 func (f *RuleFile) remove(s string) error {
 	encoded, err := f.encode(s)
-	if i, at := strings.LastIndex(f.text, s), bytes.LastIndex(f.After, []byte(encoded)); err == nil && i >= 0 && at >= 0 {
-		f.text, f.After = f.text[:i]+f.text[i+len(s):], append(f.After[:at:at], f.After[at+len(encoded):]...)
+	i := strings.LastIndex(f.text, s)
+	at := bytes.LastIndex(f.After, []byte(encoded))
+	if err == nil && i >= 0 && at >= 0 {
+		f.text = f.text[:i] + f.text[i+len(s):]
+		f.After = append(f.After[:at:at], f.After[at+len(encoded):]...)
 	}
 	return err
 }

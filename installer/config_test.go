@@ -36,7 +36,8 @@ func TestAConfigIsRestoredToTheByte(t *testing.T) {
 		configure("two", "look-lines 100", "look-bytes 8k")
 		configure("one", "cut-reads 8k")
 		after := shop.Read(".enforce/config")
-		if p := shop.Project(); p.Config.LoopDeny != 6 || p.Config.CutReads != 8<<10 || p.Config.LookBytes != 8<<10 || !strings.HasPrefix(after, before) {
+		p := shop.Project()
+		if p.Config.LoopDeny != 6 || p.Config.CutReads != 8<<10 || p.Config.LookBytes != 8<<10 || !strings.HasPrefix(after, before) {
 			t.Errorf("%q became %q: %v", before, after, p.Problems)
 		}
 		configure("two")

@@ -16,9 +16,9 @@ import (
 	"enforce/internal/text"
 )
 
-// document is a JSON file that is edited in place, so that every byte outside
+// jsonDocument is a JSON file that is edited in place, so that every byte outside
 // an edit stays as its owner wrote it. Paths are gjson's; "" is the root.
-type document struct {
+type jsonDocument struct {
 	bom, text string
 	newline   string
 	indent    string // one level; "" in a file on one line
@@ -28,11 +28,11 @@ type document struct {
 }
 
 // parseDocument reads a JSON object. A missing or blank file is an empty one.
-func parseDocument(name string, data []byte, comments bool) (*document, error) {
+func parseDocument(name string, data []byte, comments bool) (*jsonDocument, error) {
 	if err := wantUTF8(data); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	d := &document{indent: "  ", comments: comments}
+	d := &jsonDocument{indent: "  ", comments: comments}
 	var hasBOM bool
 	d.text, hasBOM = strings.CutPrefix(string(data), bom)
 	if hasBOM {
@@ -59,8 +59,9 @@ func parseDocument(name string, data []byte, comments bool) (*document, error) {
 	return d, nil
 }
 
-func (d *document) cause(at int, syntax error) string {
-	switch c := d.plain[at]; {
+func (d *jsonDocument) cause(at int, syntax error) string {
+	c := d.plain[at]
+	switch {
 	case (c == '/' || c == '#') && !d.comments:
 		return "JSON has no comments"
 	case (c == '}' || c == ']') && strings.HasSuffix(strings.TrimSpace(d.plain[:at]), ","):
@@ -71,13 +72,13 @@ func (d *document) cause(at int, syntax error) string {
 	return syntax.Error()
 }
 
-func (d *document) errorAt(name string, offset int, cause string) error {
+func (d *jsonDocument) errorAt(name string, offset int, cause string) error {
 	return fmt.Errorf("%s:%d: %s", name, 1+strings.Count(d.text[:offset], "\n"), cause)
 }
 
-func (d *document) bytes() []byte { return []byte(d.bom + d.text) }
+func (d *jsonDocument) bytes() []byte { return []byte(d.bom + d.text) }
 
-func (d *document) splice(from, to int, with string) {
+func (d *jsonDocument) splice(from, to int, with string) {
 	d.text = d.text[:from] + with + d.text[to:]
 	d.plain = d.text
 	if d.comments {
@@ -85,15 +86,15 @@ func (d *document) splice(from, to int, with string) {
 	}
 }
 
-func (d *document) hasComment(from, to int) bool { return d.text[from:to] != d.plain[from:to] }
+func (d *jsonDocument) hasComment(from, to int) bool { return d.text[from:to] != d.plain[from:to] }
 
 // isEmpty reports whether the array or object at path holds nothing, not even a comment.
-func (d *document) isEmpty(path string) bool {
+func (d *jsonDocument) isEmpty(path string) bool {
 	parent := d.get(path)
 	return len(d.members(path)) == 0 && !d.hasComment(parent.Index, parent.Index+len(parent.Raw))
 }
 
-func (d *document) get(path string) gjson.Result {
+func (d *jsonDocument) get(path string) gjson.Result {
 	if path != "" {
 		return gjson.Get(d.plain, path)
 	}
@@ -102,17 +103,17 @@ func (d *document) get(path string) gjson.Result {
 	return root
 }
 
-// member is one element of an array, or one key and value of an object.
-type member struct {
+// jsonMember is one element of an array, or one key and value of an object.
+type jsonMember struct {
 	key        string
 	start, end int
 }
 
-func (d *document) members(path string) []member {
-	var members []member
+func (d *jsonDocument) members(path string) []jsonMember {
+	var members []jsonMember
 	parent := d.get(path)
 	parent.ForEach(func(key, value gjson.Result) bool {
-		m := member{strconv.Itoa(len(members)), value.Index, value.Index + len(value.Raw)}
+		m := jsonMember{strconv.Itoa(len(members)), value.Index, value.Index + len(value.Raw)}
 		if parent.IsObject() {
 			m.key, m.start = key.Str, key.Index
 		}
@@ -122,21 +123,26 @@ func (d *document) members(path string) []member {
 	return members
 }
 
-func (d *document) gapBefore(offset int) string {
+func (d *jsonDocument) gapBefore(offset int) string {
 	return d.text[len(strings.TrimRight(d.text[:offset], " \t\r\n")):offset]
 }
 
 func lastLine(s string) string { return s[strings.LastIndexByte(s, '\n')+1:] }
 
 // add appends a value to the array at path, or under key to the object there, laid out like its neighbours.
-func (d *document) add(path, key, value string) {
-	parent, members := d.get(path), d.members(path)
+func (d *jsonDocument) add(path, key, value string) {
+	parent := d.get(path)
+	members := d.members(path)
 	end := parent.Index + len(parent.Raw) - 1
-	from, to := parent.Index+1, end
+	from := parent.Index + 1
+	to := end
 	var comma, gap, closing string
 	if len(members) > 0 {
 		last := members[len(members)-1]
-		from, to, comma, gap = last.end, last.end, ",", d.gapBefore(last.start)
+		from = last.end
+		to = last.end
+		comma = ","
+		gap = d.gapBefore(last.start)
 	} else if d.indent != "" {
 		line := lastLine(d.text[:parent.Index])
 		closing = d.newline + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
@@ -145,7 +151,8 @@ func (d *document) add(path, key, value string) {
 	last := from
 	if d.hasComment(from, end) { // which stays with what it follows
 		from = end - len(d.gapBefore(end))
-		to, closing = from, ""
+		to = from
+		closing = ""
 		if !strings.Contains(gap, "\n") {
 			gap = d.newline
 		}
@@ -154,7 +161,8 @@ func (d *document) add(path, key, value string) {
 	if strings.Contains(gap, "\n") {
 		var indented bytes.Buffer
 		_ = json.Indent(&indented, []byte(value), lastLine(gap), d.indent) // the value is ours, and valid
-		value, colon = strings.ReplaceAll(indented.String(), "\n", d.newline), ": "
+		value = strings.ReplaceAll(indented.String(), "\n", d.newline)
+		colon = ": "
 	}
 	if key != "" {
 		value = agent.Quote(key) + colon + value
@@ -164,21 +172,24 @@ func (d *document) add(path, key, value string) {
 }
 
 // remove deletes a member of the array or object at path, undoing what add would have written.
-func (d *document) remove(path, key string) {
-	parent, members := d.get(path), d.members(path)
-	i := slices.IndexFunc(members, func(m member) bool { return m.key == key })
+func (d *jsonDocument) remove(path, key string) {
+	parent := d.get(path)
+	members := d.members(path)
+	i := slices.IndexFunc(members, func(m jsonMember) bool { return m.key == key })
 	if i < 0 {
 		return
 	}
 	m := members[i]
-	from, to := m.start, m.end
+	from := m.start
+	to := m.end
 	switch {
 	case i > 0:
 		from = members[i-1].end
 	case len(members) > 1:
 		to = members[1].start
 	default:
-		from, to = parent.Index+1, parent.Index+len(parent.Raw)-1
+		from = parent.Index + 1
+		to = parent.Index + len(parent.Raw) - 1
 	}
 	if !d.hasComment(from, m.start) && !d.hasComment(m.end, to) {
 		d.splice(from, to, "")
@@ -196,7 +207,7 @@ func (d *document) remove(path, key string) {
 }
 
 // set replaces the value at path, or adds it.
-func (d *document) set(path, value string) error {
+func (d *jsonDocument) set(path, value string) error {
 	if d.get(path).Raw == value {
 		return nil
 	}
@@ -205,7 +216,9 @@ func (d *document) set(path, value string) error {
 		return err
 	}
 	// Only what differs is taken over, so that the comments stay.
-	from, kept, shorter := 0, 0, min(len(edited), len(d.plain))
+	from := 0
+	kept := 0
+	shorter := min(len(edited), len(d.plain))
 	for from < shorter && edited[from] == d.plain[from] {
 		from++
 	}

@@ -26,33 +26,33 @@ type editions []string
 
 func privateEditions() editions { return editions{privateEdition1, policy.DefaultPrivate()} }
 
-// markedFile is a policy file's lines, without their ends. With no marks, all of them are its block.
-type markedFile struct {
+// sectionedRules is a policy file's lines, without their ends. With no marks, all of them are its block.
+type sectionedRules struct {
 	// head ends with the first mark, and tail starts with the second.
 	head, block, tail []string
 }
 
-func splitAtMarks(text string) markedFile {
+func splitAtMarks(text string) sectionedRules {
 	var lines []string
 	for line := range strings.Lines(text) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
-	begin := slices.IndexFunc(lines, func(line string) bool { return bare(line) == defaultsBegin })
-	end := slices.IndexFunc(lines, func(line string) bool { return bare(line) == defaultsEnd })
+	begin := slices.IndexFunc(lines, func(line string) bool { return trimRule(line) == defaultsBegin })
+	end := slices.IndexFunc(lines, func(line string) bool { return trimRule(line) == defaultsEnd })
 	if begin < 0 || end < begin {
-		return markedFile{block: lines}
+		return sectionedRules{block: lines}
 	}
-	return markedFile{lines[:begin+1], lines[begin+1 : end], lines[end:]}
+	return sectionedRules{lines[:begin+1], lines[begin+1 : end], lines[end:]}
 }
 
-// bare drops the spaces at a line's end, as reading a rule does.
-func bare(line string) string { return strings.TrimRight(line, " ") }
+// trimRule drops the spaces at a line's end, as reading a rule does.
+func trimRule(line string) string { return strings.TrimRight(line, " ") }
 
-func isRule(line string) bool { return bare(line) != "" && line[0] != '#' }
+func isRule(line string) bool { return trimRule(line) != "" && line[0] != '#' }
 
 // outdated returns the earlier edition that a file was made from. It reports false for a file of this
 // build's edition or a later one, for one that the user wrote, and for one whose marks were changed.
-func (e editions) outdated(f markedFile) (base markedFile, ok bool) {
+func (e editions) outdated(f sectionedRules) (base sectionedRules, ok bool) {
 	if f.head == nil {
 		base = splitAtMarks(e[0])
 		isMark := func(line string) bool {
@@ -61,8 +61,9 @@ func (e editions) outdated(f markedFile) (base markedFile, ok bool) {
 		return base, !slices.ContainsFunc(f.block, isMark) && isCopy(f.block, base.block)
 	}
 	for _, line := range f.block {
-		digits, isEdition := strings.CutPrefix(bare(line), editionMark)
-		if n, err := strconv.Atoi(digits); isEdition && err == nil && 1 <= n && n < len(e) {
+		digits, isEdition := strings.CutPrefix(trimRule(line), editionMark)
+		n, err := strconv.Atoi(digits)
+		if isEdition && err == nil && 1 <= n && n < len(e) {
 			return splitAtMarks(e[n-1]), true
 		}
 	}
@@ -79,21 +80,21 @@ func isCopy(lines, defaults []string) bool {
 // defaultLines returns the places of the most lines that are defaults and in their order.
 // So a default that the user repeated or moved counts as the user's own.
 func defaultLines(lines, defaults []string) map[int]bool {
-	type series struct {
+	type matchChain struct {
 		place, length int
-		previous      *series
+		previous      *matchChain
 	}
 	// longest[n] is the longest series so far that has only the first n defaults.
-	longest := make([]*series, len(defaults)+1)
+	longest := make([]*matchChain, len(defaults)+1)
 	for n := range longest {
-		longest[n] = &series{}
+		longest[n] = &matchChain{}
 	}
 	for place, line := range lines {
-		rank := slices.Index(defaults, bare(line))
-		if rank < 0 || bare(line) == "" {
+		rank := slices.Index(defaults, trimRule(line))
+		if rank < 0 || trimRule(line) == "" {
 			continue
 		}
-		extended := &series{place, longest[rank].length + 1, longest[rank]}
+		extended := &matchChain{place, longest[rank].length + 1, longest[rank]}
 		for n := rank + 1; n < len(longest) && longest[n].length < extended.length; n++ {
 			longest[n] = extended
 		}

@@ -20,7 +20,8 @@ func (t Target) openExclude(ctx context.Context) *Change {
 		return nil
 	}
 	inGit := t
-	inGit.Root, inGit.FollowLinks = disk.Real(disk.OS{}, disk.Abs(t.Root, gitDir)), false
+	inGit.Root = disk.Real(disk.OS{}, disk.Abs(t.Root, gitDir))
+	inGit.FollowLinks = false
 	if !ownsGitDir(t.Root, inGit.Root) {
 		return nil
 	}
@@ -55,7 +56,8 @@ func (t Target) excludeIfNew(ctx context.Context, settings *Change) []*Change {
 	}
 	// Ours go first, so that a last line with no end stays as it is.
 	mark := strings.TrimSuffix(string(c.Before), theirs)
-	c.After, c.Notes = []byte(mark+ours+theirs), []string{"git ignores " + t.Agent.Install.LocalPath() + " in this clone"}
+	c.After = []byte(mark + ours + theirs)
+	c.Notes = []string{"git ignores " + t.Agent.Install.LocalPath() + " in this clone"}
 	return []*Change{c}
 }
 

@@ -29,7 +29,7 @@ func (f hookFile) handlerPath(h agent.Handler) string {
 	return groupPath(h) + ".hooks." + strconv.Itoa(h.Place)
 }
 
-func (f hookFile) handlers(d *document) []agent.Handler {
+func (f hookFile) handlers(d *jsonDocument) []agent.Handler {
 	var all []agent.Handler
 	d.get("hooks").ForEach(func(event, groups gjson.Result) bool {
 		for g, group := range agent.Elements(groups) {
@@ -47,7 +47,7 @@ func (f hookFile) handlers(d *document) []agent.Handler {
 	return all
 }
 
-// merge implements [form]. New entries go last and old ones stay in place, since a client may know a hook by its position.
+// merge implements [settingsForm]. New entries go last and old ones stay in place, since a client may know a hook by its position.
 func (f hookFile) merge(name string, settings []byte, wanted []agent.Hook) ([]byte, error) {
 	d, err := f.parse(name, settings)
 	if err != nil {
@@ -105,7 +105,7 @@ func (f hookFile) entry(hook agent.Hook) string {
 }
 
 // remove also removes the group, the event and "hooks" if that leaves them empty.
-func (f hookFile) remove(d *document, h agent.Handler) {
+func (f hookFile) remove(d *jsonDocument, h agent.Handler) {
 	steps := []struct{ parent, key string }{
 		{groupPath(h) + ".hooks", strconv.Itoa(h.Place)},
 		{eventPath(h.Event), strconv.Itoa(h.Group)},
@@ -124,12 +124,13 @@ func (f hookFile) remove(d *document, h agent.Handler) {
 }
 
 // parse refuses a file in which it is not clear where our handlers belong.
-func (f hookFile) parse(name string, data []byte) (*document, error) {
+func (f hookFile) parse(name string, data []byte) (*jsonDocument, error) {
 	d, err := parseDocument(name, data, f.AllowsComments)
 	if err != nil {
 		return nil, err
 	}
-	if version := d.get("version"); f.Version != "" && version.Exists() && version.Raw != f.Version {
+	version := d.get("version")
+	if f.Version != "" && version.Exists() && version.Raw != f.Version {
 		return nil, d.errorAt(name, version.Index, "only version "+f.Version+" of this file is known")
 	}
 	hooks := d.get("hooks")
@@ -153,7 +154,7 @@ func (f hookFile) parse(name string, data []byte) (*document, error) {
 	return d, nil
 }
 
-// read implements [form].
+// read implements [settingsForm].
 func (f hookFile) read(t Target, data []byte, s *agent.SettingsStatus) {
 	d, err := f.parse(s.Name, data)
 	if err != nil {
@@ -186,7 +187,8 @@ func (f hookFile) readBroken(data []byte, cause error, s *agent.SettingsStatus) 
 	narrow := strings.ReplaceAll(string(data), "\x00", "")
 	for _, hook := range f.hooks {
 		if strings.Contains(narrow, hook.Program()) {
-			s.Commands[hook.Name], s.Skipped = hook.Command(), append(s.Skipped, hook.Name)
+			s.Commands[hook.Name] = hook.Command()
+			s.Skipped = append(s.Skipped, hook.Name)
 		}
 	}
 }

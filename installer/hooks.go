@@ -8,39 +8,39 @@ import (
 	"enforce/internal/agents"
 )
 
-// form is the kind of file that holds an agent's hooks.
-type form interface {
+// settingsForm is the kind of file that holds an agent's hooks.
+type settingsForm interface {
 	// merge returns the file with exactly the wanted hooks of ours; nil for no file.
 	merge(name string, data []byte, wanted []agent.Hook) ([]byte, error)
 	// read fills in what the file means for our hooks.
 	read(t Target, data []byte, s *agent.SettingsStatus)
 }
 
-func (t Target) form() form {
+func (t Target) form() settingsForm {
 	if script := t.Agent.Install.Shim; script != "" {
-		return shim(script)
+		return shimScript(script)
 	}
 	return hookFile{t.Agent.Install.HookFile, t.Agent.Hooks}
 }
 
 // owner returns the first agent whose settings are in the target's file, which a link can make another than its own.
 func (t Target) owner() Target {
-	path, _ := follow(t.SettingsPath()) // opening it will say what is wrong
+	path, _ := resolveLinks(t.SettingsPath()) // opening it will say what is wrong
 	other := t
 	for _, other.Agent = range agents.WithVariants() {
 		if other.Agent.Hooks[0] == t.Agent.Hooks[0] {
 			break
 		}
-		if theirs, err := follow(other.SettingsPath()); err == nil && theirs == path {
+		if theirs, err := resolveLinks(other.SettingsPath()); err == nil && theirs == path {
 			return other
 		}
 	}
 	return t
 }
 
-// AddHooks plans the merge of our handlers into the settings. It refuses a file
+// PlanAddHooks plans the merge of our handlers into the settings. It refuses a file
 // that is another agent's, since each client would run the other's commands.
-func (t Target) AddHooks() (*Change, error) {
+func (t Target) PlanAddHooks() (*Change, error) {
 	c, err := t.open(t.SettingsPath())
 	if err != nil {
 		return nil, err
@@ -52,9 +52,9 @@ func (t Target) AddHooks() (*Change, error) {
 	return c, err
 }
 
-// RemoveHooks plans the removal of our handlers. If nothing else has changed
+// PlanRemoveHooks plans the removal of our handlers. If nothing else has changed
 // since they were added, the file gets back its bytes from then.
-func (t Target) RemoveHooks() (*Change, error) {
+func (t Target) PlanRemoveHooks() (*Change, error) {
 	if s, err := t.ReadSettings(); err == nil && len(s.Commands) == 0 { // so it is no matter what else is wrong with it
 		return &Change{Name: s.Name}, nil
 	}

@@ -14,9 +14,9 @@ const (
 	ignoreEnd   = "# enforce: end"
 )
 
-// MirrorPrivate plans a copy of the private rules in the agent's ignore file, and reports whether it has one already.
+// PlanIgnoreFile plans a copy of the private rules in the agent's ignore file, and reports whether it has one already.
 // rules is given the lines of the present copy. A new copy goes first, so that the user's own lines have the last word.
-func (t Target) MirrorPrivate(rules func(previous []string) []string) (c *Change, had bool, err error) {
+func (t Target) PlanIgnoreFile(rules func(previous []string) []string) (c *Change, had bool, err error) {
 	c, err = t.open(disk.Abs(t.Root, t.Agent.IgnoreFile))
 	if err != nil {
 		return nil, false, err
@@ -35,11 +35,13 @@ func (t Target) MirrorPrivate(rules func(previous []string) []string) (c *Change
 	case !had && len(lines) == 1:
 		return c, had, nil
 	case !had:
-		head, tail = "", newline+theirs
+		head = ""
+		tail = newline + theirs
 	}
 	if hasBOM {
 		head = bom + head
 	}
-	c.After, c.Notes = []byte(head+strings.Join(append(lines, ignoreEnd), newline)+tail), []string{"the private rules, for " + t.Agent.Title}
+	c.After = []byte(head + strings.Join(append(lines, ignoreEnd), newline) + tail)
+	c.Notes = []string{"the private rules, for " + t.Agent.Title}
 	return c, had, nil
 }

@@ -66,12 +66,15 @@ func (t Target) importInto(f *RuleFile, file string) error {
 		return fmt.Errorf("import %s: %w", name, err)
 	}
 	if t.holdsSecrets(file, content) {
-		return fmt.Errorf("import %s: it holds secrets, not rules; to keep agents from reading it, add its path to %s", name, t.Short(t.PolicyDir()+"/"+policy.PrivateFile))
+		private := t.Short(t.PolicyDir() + "/" + policy.PrivateFile)
+		return fmt.Errorf("import %s: it holds secrets, not rules; to keep agents from reading it, add its path to %s", name, private)
 	}
-	source, have := policy.Rules{{File: name, Text: content}}, f.Rules().Compiled(false)
+	source := policy.Rules{{File: name, Text: content}}
+	have := f.Rules().Compiled(false)
 	isPrismo := path.Base(file) == path.Base(prismoFile)
 	var rules []string
-	total, excepting := 0, false
+	total := 0
+	excepting := false
 	for rule := range source.All() {
 		line := rebase(rule.Text, path.Dir(name))
 		if isPrismo {

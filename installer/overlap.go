@@ -13,7 +13,7 @@ const anyText = "\x01"
 // sampleOf returns a path that a rule matches.
 func sampleOf(rule string) policy.Query {
 	var q policy.Query
-	rule, q.Home = strings.CutPrefix(strings.TrimPrefix(bare(rule), "!"), "~/")
+	rule, q.Home = strings.CutPrefix(strings.TrimPrefix(trimRule(rule), "!"), "~/")
 	rule, q.Dir = strings.CutSuffix(rule, "/")
 	for {
 		before, rest, opened := strings.Cut(rule, "[")
@@ -39,8 +39,10 @@ func contradicts(a, b string) bool {
 }
 
 func meetsSample(rule, other string) bool {
-	sample, moved := sampleOf(rule), sampleOf(other)
-	moved.Path, moved.Home = path.Join(path.Dir(sample.Path), path.Base(moved.Path)), sample.Home
+	sample := sampleOf(rule)
+	moved := sampleOf(other)
+	moved.Path = path.Join(path.Dir(sample.Path), path.Base(moved.Path))
+	moved.Home = sample.Home
 	return matches(other, sample) || matches(rule, moved) && matches(other, moved)
 }
 
@@ -51,7 +53,8 @@ func matches(rule string, q policy.Query) bool {
 
 // coversSample reports whether a file's lines cover what a rule names. With anywhere, a rule for a name holds under the home folder too.
 func coversSample(lines []string, rule string, anywhere bool) bool {
-	rules, sample := policy.Rules{{Text: strings.Join(lines, "\n")}}, sampleOf(rule)
+	rules := policy.Rules{{Text: strings.Join(lines, "\n")}}
+	sample := sampleOf(rule)
 	hit, ok := rules.Match(sample)
 	if !ok && anywhere {
 		sample.Home = false

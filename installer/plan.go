@@ -20,7 +20,7 @@ type HookPlan struct {
 // PlanInstall plans the scope's hooks. For a project that includes the file that holds in its subfolders,
 // where a fault is only a note: it must not keep the hooks out of the project's own file.
 func (t Target) PlanInstall(ctx context.Context) (HookPlan, error) {
-	own, err := t.AddHooks()
+	own, err := t.PlanAddHooks()
 	if err != nil {
 		return HookPlan{}, err
 	}
@@ -30,11 +30,11 @@ func (t Target) PlanInstall(ctx context.Context) (HookPlan, error) {
 	}
 	local, ok := t.ForSubfolders()
 	if t.Scope != Project || !ok {
-		return plan, Vet(plan.Changes...)
+		return plan, CheckHardLinks(plan.Changes...)
 	}
-	c, err := local.AddHooks()
+	c, err := local.PlanAddHooks()
 	if err == nil {
-		err = Vet(c)
+		err = CheckHardLinks(c)
 	}
 	if err != nil {
 		plan.Notes = append(plan.Notes, fmt.Sprintf("%s will run no hook if started in a subfolder, because %v", t.Agent.Title, err))
@@ -45,12 +45,12 @@ func (t Target) PlanInstall(ctx context.Context) (HookPlan, error) {
 			plan.Notes = append(plan.Notes, "git tracks "+c.Name+"; the hooks in it name no path of yours and can be committed")
 		}
 	}
-	return plan, Vet(plan.Changes...)
+	return plan, CheckHardLinks(plan.Changes...)
 }
 
 // PlanUninstall plans the removal of what [Target.PlanInstall] adds.
 func (t Target) PlanUninstall(ctx context.Context) (HookPlan, error) {
-	own, err := t.RemoveHooks()
+	own, err := t.PlanRemoveHooks()
 	if err != nil {
 		return HookPlan{}, err
 	}
@@ -60,18 +60,18 @@ func (t Target) PlanUninstall(ctx context.Context) (HookPlan, error) {
 	}
 	local, ok := t.ForSubfolders()
 	if t.Scope != Project || !ok || local.Root != t.Root && local.projectHasHooks() {
-		return plan, Vet(plan.Changes...)
+		return plan, CheckHardLinks(plan.Changes...)
 	}
-	c, err := local.RemoveHooks()
+	c, err := local.PlanRemoveHooks()
 	if err == nil {
-		err = Vet(c)
+		err = CheckHardLinks(c)
 	}
 	if err != nil {
 		plan.Notes = append(plan.Notes, err.Error())
 	} else if c.Empty() || c.path != own.path {
 		plan.Changes = append(append(plan.Changes, c), local.includeIfGone(ctx, c)...)
 	}
-	return plan, Vet(plan.Changes...)
+	return plan, CheckHardLinks(plan.Changes...)
 }
 
 func (t Target) projectHasHooks() bool {
@@ -83,7 +83,8 @@ func (t Target) projectHasHooks() bool {
 func (t Target) Unignored(ctx context.Context) string {
 	local, ok := t.ForSubfolders()
 	if t.Scope == Local {
-		local, ok = t, true
+		local = t
+		ok = true
 	}
 	if !ok || t.Scope == User {
 		return ""

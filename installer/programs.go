@@ -24,8 +24,8 @@ func Executable(dir, program string) string {
 	return filepath.Join(dir, program)
 }
 
-// Programs is the executables that differ from the installed ones.
-type Programs struct {
+// StalePrograms is the executables that differ from the installed ones.
+type StalePrograms struct {
 	user policy.UserFolders
 	// stale has their names in the folder from.
 	from  string
@@ -33,8 +33,8 @@ type Programs struct {
 }
 
 // PlanPrograms compares the executables in the folder from with the user's.
-func PlanPrograms(from string, user policy.UserFolders) (Programs, error) {
-	p := Programs{user: user, from: from}
+func PlanPrograms(from string, user policy.UserFolders) (StalePrograms, error) {
+	p := StalePrograms{user: user, from: from}
 	names := []string{"enforce"}
 	for _, hook := range agents.For("").Hooks() {
 		if !slices.Contains(names, hook.Program()) {
@@ -44,7 +44,8 @@ func PlanPrograms(from string, user policy.UserFolders) (Programs, error) {
 	for _, name := range names {
 		wanted, err := checksum(Executable(from, name))
 		if err != nil {
-			return p, fmt.Errorf("find the hook executables next to enforce: %w; keep all of an archive's executables together, or build them all with `go install ./cmd/...`", err)
+			return p, fmt.Errorf("find the hook executables next to enforce: %w; "+
+				"keep all of an archive's executables together, or build them all with `go install ./cmd/...`", err)
 		}
 		path := Executable(user.Bin, name)
 		installed, _ := checksum(path) // if it cannot be read, it is replaced
@@ -67,13 +68,13 @@ func checksum(path string) (uint64, error) {
 }
 
 // Differs reports whether an installed program is not the one that would be copied.
-func (p Programs) Differs(program string) bool { return slices.Contains(p.stale, program) }
+func (p StalePrograms) Differs(program string) bool { return slices.Contains(p.stale, program) }
 
 // Count returns how many executables need copying.
-func (p Programs) Count() int { return len(p.stale) }
+func (p StalePrograms) Count() int { return len(p.stale) }
 
 // Copy installs them, and removes the one that is retired. A hook that starts meanwhile runs the old build or the new.
-func (p Programs) Copy() error {
+func (p StalePrograms) Copy() error {
 	if err := os.MkdirAll(p.user.Bin, 0o755); err != nil {
 		return err
 	}

@@ -111,9 +111,9 @@ func OutdatedDefaults(private policy.Rules) policy.Rules {
 	})
 }
 
-// WritePolicy plans the default policy files where there are none, newer defaults in those that
+// PlanPolicy plans the default policy files where there are none, newer defaults in those that
 // have them, the import of getprismo's rules, and the exceptions for tracked source.
-func (t Target) WritePolicy(ctx context.Context) (noise, private *RuleFile, err error) {
+func (t Target) PlanPolicy(ctx context.Context) (noise, private *RuleFile, err error) {
 	noise, tracked, err := t.openNoise(ctx)
 	if err != nil {
 		return nil, nil, err

@@ -12,7 +12,7 @@ import (
 
 func (s shop) writePolicy() (changed bool) {
 	s.T.Helper()
-	noise, private, err := s.WritePolicy(s.T.Context())
+	noise, private, err := s.PlanPolicy(s.T.Context())
 	s.Must(err)
 	for _, c := range []*Change{noise.Change, private.Change} {
 		changed = changed || !c.Empty()
@@ -41,8 +41,13 @@ func (s shop) track(files ...string) {
 
 func TestTrackedSourceIsNeverNoise(t *testing.T) {
 	s := newShop(t)
-	source := []string{"build/release.sh", "build/logs/a.go", "app/[id]/logs/page.tsx", "src/vendor/list.ts", "tools/out/a.log.go", "pkg/dist/math.js", "a/target/b.rs"}
-	generated := []string{"logs/.gitkeep", "logs/README.md", "vendor/modules.txt", "vendor/x/build/y.go", "node_modules/x/build/i.js", "a/target/a.log"}
+	source := []string{
+		"build/release.sh", "build/logs/a.go", "app/[id]/logs/page.tsx", "src/vendor/list.ts", "tools/out/a.log.go",
+		"pkg/dist/math.js", "a/target/b.rs",
+	}
+	generated := []string{
+		"logs/.gitkeep", "logs/README.md", "vendor/modules.txt", "vendor/x/build/y.go", "node_modules/x/build/i.js", "a/target/a.log",
+	}
 	s.track(slices.Concat(source, generated)...)
 	s.writePolicy()
 	s.expectNoise(false, append(source, "build/new.sh")...)
@@ -94,7 +99,7 @@ func TestImport(t *testing.T) {
 	}
 	s.Write("~/secret", "hunter2")
 	s.Link(prismoFile, s.Path("~/secret"))
-	if _, _, err := s.WritePolicy(t.Context()); err == nil || !strings.Contains(err.Error(), "outside the project") {
+	if _, _, err := s.PlanPolicy(t.Context()); err == nil || !strings.Contains(err.Error(), "outside the project") {
 		t.Errorf("importing through a link: %v", err)
 	}
 }

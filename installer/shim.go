@@ -11,19 +11,20 @@ import (
 //go:embed shim.js
 var shimRunner string
 
-// shim is a script, all of it ours, that runs the hooks for a client without command hooks. It holds the client's part.
-type shim string
+// shimScript is a script, all of it ours, that runs the hooks for a client without command hooks. It holds the client's part.
+type shimScript string
 
-func (s shim) script() string { return agent.SealShim(lineFeeds(shimRunner + "\n" + string(s))) }
+func (s shimScript) script() string { return agent.SealShim(lineFeeds(shimRunner + "\n" + string(s))) }
 
 // lineFeeds undoes what git may do to line ends.
 func lineFeeds(s string) string { return strings.ReplaceAll(s, "\r\n", "\n") }
 
-func (s shim) isCurrent(data []byte) bool { return lineFeeds(string(data)) == s.script() }
+func (s shimScript) isCurrent(data []byte) bool { return lineFeeds(string(data)) == s.script() }
 
-// merge implements [form].
-func (s shim) merge(name string, data []byte, wanted []agent.Hook) ([]byte, error) {
-	switch ours := agent.IsShim(string(data)); {
+// merge implements [settingsForm].
+func (s shimScript) merge(name string, data []byte, wanted []agent.Hook) ([]byte, error) {
+	ours := agent.IsShim(string(data))
+	switch {
 	case len(wanted) == 0 && ours:
 		return nil, nil
 	case len(wanted) == 0, s.isCurrent(data):
@@ -37,16 +38,19 @@ func (s shim) merge(name string, data []byte, wanted []agent.Hook) ([]byte, erro
 // OtherShim stands for the commands of a shim that is as another build wrote it. It runs the same executables.
 const OtherShim = "another build's " + agent.ShimFile
 
-// read implements [form]. Only this build's script is known to run all the hooks' commands.
-func (s shim) read(t Target, data []byte, settings *agent.SettingsStatus) {
+// read implements [settingsForm]. Only this build's script is known to run all the hooks' commands.
+func (s shimScript) read(t Target, data []byte, settings *agent.SettingsStatus) {
+	install := "enforce install --agent " + t.Agent.Name
+	if t.Scope == User {
+		install += " --user"
+	}
 	for _, hook := range t.Agent.Hooks {
 		switch {
 		case s.isCurrent(data):
 			settings.Commands[hook.Name] = hook.Command()
 		case agent.IsIntactShim(string(data)):
 			settings.Commands[hook.Name] = OtherShim
-			settings.Warn("it is from another build and may lack some of this one's features; update it with `enforce install --agent %s%s`",
-				t.Agent.Name, map[Scope]string{User: " --user"}[t.Scope])
+			settings.Warn("it is from another build and may lack some of this one's features; update it with `%s`", install)
 		case agent.IsShim(string(data)):
 			settings.Commands[hook.Name] = agent.ShimFile
 		}

@@ -31,11 +31,11 @@ func (t Target) SkillPath() string {
 	return disk.Parent(t.SettingsPath()) + "/" + t.Agent.Install.SkillsFolder + "/" + agent.SkillFile
 }
 
-// AddSkill plans the skill's install or upgrade. It takes force to replace one that was edited.
-func (t Target) AddSkill(force bool) (*Change, error) { return t.setSkill([]byte(Skill()), force) }
+// PlanAddSkill plans the skill's install or upgrade. It takes force to replace one that was edited.
+func (t Target) PlanAddSkill(force bool) (*Change, error) { return t.setSkill([]byte(Skill()), force) }
 
-// RemoveSkill plans its removal, and likewise.
-func (t Target) RemoveSkill(force bool) (*Change, error) { return t.setSkill(nil, force) }
+// PlanRemoveSkill plans its removal, and likewise.
+func (t Target) PlanRemoveSkill(force bool) (*Change, error) { return t.setSkill(nil, force) }
 
 func (t Target) setSkill(wanted []byte, force bool) (*Change, error) {
 	c, err := t.open(t.SkillPath())
@@ -47,7 +47,8 @@ func (t Target) setSkill(wanted []byte, force bool) (*Change, error) {
 		return nil, fmt.Errorf("read %s: %w", c.Name, err)
 	}
 	have = strings.TrimSpace(lineFeeds(have)) + "\n"
-	switch body, seal, ours := strings.Cut(have, skillMark); {
+	body, seal, ours := strings.Cut(have, skillMark)
+	switch {
 	case c.Before == nil:
 	case !ours && wanted == nil:
 		return c, nil

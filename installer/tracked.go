@@ -5,10 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"enforce/internal/disk"
+	"enforce/hooks/agent"
 	"enforce/internal/text"
 	"enforce/policy"
 )
+
+// placeholders are the files that only keep a folder in git.
+const placeholders = ".gitkeep .keep .gitignore .empty .placeholder README README.md README.txt"
 
 // Exceptions returns the rules to append so that no tracked source is noise
 // only because of its folder's name. A rule that names a folder by its whole
@@ -20,7 +23,7 @@ func Exceptions(root string, rules policy.Rules, tracked []string) []string {
 	settled := map[string]bool{}
 	for _, file := range tracked {
 		dir, name := path.Split(file)
-		if settled[dir] || text.Listed(".gitkeep .keep .gitignore .empty .placeholder README README.md README.txt", name) || strings.ContainsAny(dir, "\r\n") {
+		if settled[dir] || text.Listed(placeholders, name) || strings.ContainsAny(dir, "\r\n") {
 			continue
 		}
 		settled[dir] = true
@@ -28,7 +31,8 @@ func Exceptions(root string, rules policy.Rules, tracked []string) []string {
 			continue
 		}
 		// Each folder on the way may need its own. They are kept only if the file then passes.
-		before, count := *added, len(exceptions)
+		before := *added
+		count := len(exceptions)
 		for {
 			rule, covered := rules.Covers(policy.Query{Path: file})
 			if !covered {
@@ -36,10 +40,13 @@ func Exceptions(root string, rules policy.Rules, tracked []string) []string {
 			}
 			exception := exceptionTo(rule.Text, dir, exceptions, root)
 			if exception == "" {
-				*added, exceptions, settled[dir] = before, exceptions[:count], isFolderRule(rule.Text)
+				*added = before
+				exceptions = exceptions[:count]
+				settled[dir] = isFolderRule(rule.Text)
 				break
 			}
-			exceptions, *added = append(exceptions, exception), *added+exception+"\n"
+			exceptions = append(exceptions, exception)
+			*added += exception + "\n"
 		}
 	}
 	return exceptions
@@ -49,9 +56,11 @@ func isFolderRule(rule string) bool { return text.HasAnySuffix(rule, "/", "/**")
 
 // exceptionTo returns a new exception to the rule for a folder in dir, or "".
 func exceptionTo(rule, dir string, have []string, root string) string {
-	name, ending := strings.TrimPrefix(rule, "**/"), "/"
+	name := strings.TrimPrefix(rule, "**/")
+	ending := "/"
 	if rest, ok := strings.CutSuffix(name, "/**"); ok && name != rule {
-		name, ending = rest, "/**"
+		name = rest
+		ending = "/**"
 	}
 	name = strings.TrimSuffix(name, "/")
 	if !text.Listed(policy.AmbiguousFolders, name) {
@@ -70,7 +79,5 @@ func exceptionTo(rule, dir string, have []string, root string) string {
 
 // isVendored reports whether a tracked folder is a package manager's copy of dependencies.
 func isVendored(parent, name string) bool {
-	return name == "vendor" && slices.ContainsFunc([]string{"vendor/modules.txt", "go.mod", "composer.json", "Gemfile", "Cargo.toml"}, func(manifest string) bool {
-		return disk.Exists(disk.OS{}, parent+manifest)
-	})
+	return name == "vendor" && agent.HasAny(parent, "vendor/modules.txt", "go.mod", "composer.json", "Gemfile", "Cargo.toml")
 }

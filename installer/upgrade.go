@@ -13,7 +13,7 @@ func (e editions) upgrade(text string) (string, bool) {
 	if !ok {
 		return text, false
 	}
-	u := &upgrade{
+	u := &defaultsMerge{
 		file: file, old: base.block, current: splitAtMarks(e[len(e)-1]),
 		isDefault: defaultLines(file.block, base.block), placed: map[int]bool{},
 	}
@@ -21,9 +21,9 @@ func (e editions) upgrade(text string) (string, bool) {
 	return strings.Join(u.lines(), newline) + newline, true
 }
 
-// upgrade is a merge of the user's edits of one edition into another.
-type upgrade struct {
-	file, current markedFile
+// defaultsMerge is a merge of the user's edits of one edition into another.
+type defaultsMerge struct {
+	file, current sectionedRules
 	// old has the block as it was written, and isDefault the places in the file's block of what is left of it.
 	old       []string
 	isDefault map[int]bool
@@ -31,16 +31,16 @@ type upgrade struct {
 	placed map[int]bool
 }
 
-// entry is a rule of the user's below its comments, or comments alone.
-type entry struct {
+// userEntry is a rule of the user's below its comments, or comments alone.
+type userEntry struct {
 	lines []string
 	// place is that of its last line in the file's block, and slot the number of new defaults that will precede it.
 	place, slot int
 }
 
-func (e entry) rule() string { return e.lines[len(e.lines)-1] }
+func (e userEntry) rule() string { return e.lines[len(e.lines)-1] }
 
-func (u *upgrade) lines() []string {
+func (u *defaultsMerge) lines() []string {
 	head, tail := u.frame()
 	removed := u.removedRules()
 	defaults := u.newDefaults(removed)
@@ -49,7 +49,8 @@ func (u *upgrade) lines() []string {
 	u.assignSlots(entries, defaults)
 	block, own := u.interleave(defaults, entries)
 
-	upToEnd, appended := slices.Concat(head, block, tail[:1]), tail[1:]
+	upToEnd := slices.Concat(head, block, tail[:1])
+	appended := tail[1:]
 	exceptions := u.exceptionsFor(removed, slices.Concat(upToEnd, own, appended))
 	return slices.Concat(upToEnd, paragraph(exceptions), paragraph(own), appended)
 }
@@ -64,12 +65,13 @@ func paragraph(lines []string) []string {
 
 // frame returns what goes before and after the block. A file with no marks gets them, and keeps
 // the comments above its first default and all that follows its last where they are.
-func (u *upgrade) frame() (head, tail []string) {
+func (u *defaultsMerge) frame() (head, tail []string) {
 	if u.file.head != nil {
 		return u.file.head, u.file.tail
 	}
 	places := slices.Sorted(maps.Keys(u.isDefault))
-	first, last := places[0], places[len(places)-1]
+	first := places[0]
+	last := places[len(places)-1]
 	if slices.ContainsFunc(u.file.block[:first], isRule) {
 		first = 0
 	}
@@ -82,16 +84,16 @@ func (u *upgrade) frame() (head, tail []string) {
 }
 
 // removedRules returns the old defaults that the user deleted, changed, moved or commented out.
-func (u *upgrade) removedRules() []string {
+func (u *defaultsMerge) removedRules() []string {
 	kept := map[string]bool{}
 	for place := range u.isDefault {
-		kept[bare(u.file.block[place])] = true
+		kept[trimRule(u.file.block[place])] = true
 	}
 	return slices.DeleteFunc(slices.Clone(u.old), func(line string) bool { return kept[line] || !isRule(line) })
 }
 
 // newDefaults returns the new block without the removed rules. One that was commented out is there as that comment.
-func (u *upgrade) newDefaults(removed []string) []string {
+func (u *defaultsMerge) newDefaults(removed []string) []string {
 	var defaults []string
 	for _, line := range u.current.block {
 		if !slices.Contains(removed, line) {
@@ -108,10 +110,11 @@ func (u *upgrade) newDefaults(removed []string) []string {
 }
 
 // keepUnreplaced makes a retired default the user's own, with its exceptions, if the user removed the rule that now does its work.
-func (u *upgrade) keepUnreplaced(defaults []string) {
+func (u *defaultsMerge) keepUnreplaced(defaults []string) {
 	keep := false
 	for place, line := range u.file.block {
-		switch isRetired := u.isDefault[place] && isRule(line) && !slices.Contains(u.current.block, bare(line)); {
+		isRetired := u.isDefault[place] && isRule(line) && !slices.Contains(u.current.block, trimRule(line))
+		switch {
 		case !isRetired:
 			keep = false
 		case !isException(line):
@@ -124,35 +127,37 @@ func (u *upgrade) keepUnreplaced(defaults []string) {
 }
 
 // entries returns the user's lines that have no place yet. A slot past the last default is after the block.
-func (u *upgrade) entries(defaults []string) []entry {
-	var entries []entry
+func (u *defaultsMerge) entries(defaults []string) []userEntry {
+	var entries []userEntry
 	open := false
 	for place, line := range u.file.block {
-		if u.isDefault[place] || u.placed[place] || bare(line) == "" {
+		if u.isDefault[place] || u.placed[place] || trimRule(line) == "" {
 			open = false
 			continue
 		}
 		if !open {
-			entries = append(entries, entry{slot: len(defaults)})
+			entries = append(entries, userEntry{slot: len(defaults)})
 		}
 		last := &entries[len(entries)-1]
-		last.lines, last.place = append(last.lines, line), place
+		last.lines = append(last.lines, line)
+		last.place = place
 		open = !isRule(line)
 	}
 	return entries
 }
 
 // assignSlots keeps each of the user's rules ahead of the later lines that overrode it, since the last match wins.
-func (u *upgrade) assignSlots(entries []entry, defaults []string) {
-	var inBlock []entry
+func (u *defaultsMerge) assignSlots(entries []userEntry, defaults []string) {
+	var inBlock []userEntry
 	for i, e := range slices.Backward(entries) {
 		// In the block it would be taken for the default of the same text.
-		if slices.Contains(u.current.block, bare(e.rule())) {
+		if slices.Contains(u.current.block, trimRule(e.rule())) {
 			continue
 		}
 		for place := range u.isDefault {
-			line := bare(u.file.block[place])
-			if slot := slices.Index(defaults, line); place > e.place && slot >= 0 && contradicts(e.rule(), line) {
+			line := trimRule(u.file.block[place])
+			slot := slices.Index(defaults, line)
+			if place > e.place && slot >= 0 && contradicts(e.rule(), line) {
 				e.slot = min(e.slot, slot)
 			}
 		}
@@ -170,14 +175,15 @@ func (u *upgrade) assignSlots(entries []entry, defaults []string) {
 
 // interleave returns the new block, and the user's lines that go after it.
 // It leaves out a new exception that would lift a rule of the user's.
-func (u *upgrade) interleave(defaults []string, entries []entry) (block, after []string) {
+func (u *defaultsMerge) interleave(defaults []string, entries []userEntry) (block, after []string) {
 	bySlot := map[int][]string{}
 	for _, e := range entries {
 		bySlot[e.slot] = append(bySlot[e.slot], e.lines...)
 	}
 	var own []string
 	for slot, line := range defaults {
-		own, block = append(own, bySlot[slot]...), append(block, bySlot[slot]...)
+		own = append(own, bySlot[slot]...)
+		block = append(block, bySlot[slot]...)
 		isNewException := isException(line) && !slices.Contains(u.old, line)
 		if !isNewException || !slices.ContainsFunc(own, func(rule string) bool { return contradicts(rule, line) }) {
 			block = append(block, line)
@@ -187,8 +193,9 @@ func (u *upgrade) interleave(defaults []string, entries []entry) (block, after [
 }
 
 // exceptionsFor keeps a removed rule from coming back in another form, as terraform.tfvars would under *.tfvars.
-func (u *upgrade) exceptionsFor(removed, upgraded []string) []string {
-	before, wasMarked := slices.Concat(u.file.head, u.file.block, u.file.tail), u.file.head != nil
+func (u *defaultsMerge) exceptionsFor(removed, upgraded []string) []string {
+	before := slices.Concat(u.file.head, u.file.block, u.file.tail)
+	wasMarked := u.file.head != nil
 	var exceptions []string
 	for _, rule := range removed {
 		if !isException(rule) && !coversSample(before, rule, wasMarked) && coversSample(upgraded, rule, true) {

@@ -84,7 +84,8 @@ func TestTheUsersEditsKeepTheirEffect(t *testing.T) {
 		"one section alone": {file: envSection, suspected: ".env", passed: "a.pem ~/.npmrc"},
 	} {
 		upgraded, ok := privateEditions().upgrade(c.file)
-		if _, again := privateEditions().upgrade(upgraded); !ok || again {
+		_, again := privateEditions().upgrade(upgraded)
+		if !ok || again {
 			t.Errorf("%s: upgraded is %v, and then %v", name, ok, again)
 		}
 		lines := splitAtMarks(upgraded)

@@ -46,8 +46,8 @@ type Adapter interface {
 // AllOff is the [Adapter.SwitchScore] of a setting that turns off the hooks of every file.
 const AllOff = -1000
 
-// Trappable is a client that lets no hook change a failed command's output, but whose shell can be given an exit trap.
-type Trappable interface {
+// ExitTrapClient is a client that lets no hook change a failed command's output, but whose shell can be given an exit trap.
+type ExitTrapClient interface {
 	Adapter
 	// StartupFile returns the file whose lines are run before each command of the session that is starting, or "".
 	StartupFile(getenv func(string) string) string

@@ -23,11 +23,13 @@ func (h Host) AttachedPaths(dir string, names []string) []string {
 	return paths
 }
 
-// NamesBetween returns the name in each line that has this form, for a client that puts the files into the prompt before a hook gets it.
+// NamesBetween returns the name in each line that has it between start and end.
+// It is for a client that puts the files into the prompt before a hook gets it.
 func NamesBetween(prompt, start, end string) (names []string) {
 	for line := range strings.Lines(prompt) {
 		rest, starts := strings.CutPrefix(strings.TrimSpace(line), start)
-		if name, ends := strings.CutSuffix(rest, end); starts && ends {
+		name, ends := strings.CutSuffix(rest, end)
+		if starts && ends {
 			names = append(names, name)
 		}
 	}

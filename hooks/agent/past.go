@@ -17,10 +17,11 @@ import (
 
 // How much of a transcript a hook reads, whatever its size.
 const (
-	pastHead = 2 << 20
-	LogTail  = 8 << 20
-	// catchUp is the most that one hook reads of what is new. The next goes on from there.
-	catchUp = 64 << 20
+	logHead = 2 << 20
+	// LogTail is how far back from the end a hook looks.
+	LogTail = 8 << 20
+	// maxNewBytes is the most that one hook reads of what is new. The next goes on from there.
+	maxNewBytes = 64 << 20
 )
 
 // PastEvents yields the prompts and the calls that ran, from both ends of a thread's log.
@@ -31,7 +32,7 @@ func PastEvents(files disk.FS, file string, reader transcript.Reader, now *event
 			e.Dir = cmp.Or(e.Dir, now.Dir)
 			return !ok || r.Thread != "" && now.Thread.Agent == "" || yield(&e)
 		})
-		for line := range transcript.Ends(files, file, pastHead, LogTail) {
+		for line := range transcript.Ends(files, file, logHead, LogTail) {
 			if !d.Line(line) {
 				return
 			}
@@ -42,7 +43,7 @@ func PastEvents(files disk.FS, file string, reader transcript.Reader, now *event
 
 // NewRequests implements [event.Client] for a session's logs, of which the main conversation's comes first.
 func NewRequests(files disk.FS, logs []string, reader transcript.Reader, marks *[]state.LogPosition, each func(now, before transcript.Request)) {
-	allowance := int64(catchUp)
+	allowance := int64(maxNewBytes)
 	for n, log := range logs {
 		file, closer, err := files.Open(log)
 		if err != nil {
@@ -57,18 +58,21 @@ func NewRequests(files disk.FS, logs []string, reader transcript.Reader, marks *
 			var before transcript.Request
 			if r.Request.ID == mark.Request {
 				before = r.Request
-				before.Output, r.Request.Output = mark.Output, max(r.Request.Output, mark.Output)
+				before.Output = mark.Output
+				r.Request.Output = max(r.Request.Output, mark.Output)
 			}
 			each(r.Request, before)
-			mark.Request, mark.Output = r.Request.ID, r.Request.Output
+			mark.Request = r.Request.ID
+			mark.Output = r.Request.Output
 			return true
 		})
 		if size := min(file.Size()-int64(mark.Offset), allowance); size > 0 {
 			_ = d.Read(io.NewSectionReader(file, int64(mark.Offset), size)) // what was not read is tried again
-			if d.Offset == 0 && size == catchUp {                           // one line, which is no request's
-				d.Offset = catchUp
+			if d.Offset == 0 && size == maxNewBytes {                       // one line, which is no request's
+				d.Offset = maxNewBytes
 			}
-			mark.Offset, allowance = mark.Offset+d.Offset, allowance-size
+			mark.Offset += d.Offset
+			allowance -= size
 		}
 		closer.Close()
 	}
@@ -78,7 +82,8 @@ func NewRequests(files disk.FS, logs []string, reader transcript.Reader, marks *
 func MarkOf(marks *[]state.LogPosition, id uint64) *state.LogPosition {
 	i := slices.IndexFunc(*marks, func(m state.LogPosition) bool { return m.Path == id })
 	if i < 0 {
-		i, *marks = len(*marks), append(*marks, state.LogPosition{Path: id})
+		i = len(*marks)
+		*marks = append(*marks, state.LogPosition{Path: id})
 	}
 	return &(*marks)[i]
 }

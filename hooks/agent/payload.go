@@ -16,25 +16,27 @@ import (
 // MaxID is the limit on the length of an id that is stored.
 const MaxID = 128
 
+// ErrNoCall is the fault of a tool's event that lacks its call.
 var ErrNoCall = errors.New("the event has no tool_name or tool_input")
 
+// WrongEvent is the fault of an event that was sent to another hook than its own.
 func WrongEvent(got, want string) error {
 	return fmt.Errorf("the event is %q, not %s", text.Clip(got, 40), want)
 }
 
-// Payload is the members of an event, found in one pass because some are large.
-type Payload []member
+// EventJSON is the members of an event, found in one pass because some are large.
+type EventJSON []jsonMember
 
-type member struct {
+type jsonMember struct {
 	key   string
 	value gjson.Result
 }
 
-// ReadPayload also checks that the event, whose name is under key, is the one of this kind.
-func ReadPayload(input, key string, hooks []Hook, kind event.Kind) (Payload, error) {
-	p := make(Payload, 0, 16)
+// ParseEvent splits an event into its members. It also checks that the event, whose name is under key, is the one of this kind.
+func ParseEvent(input, key string, hooks []Hook, kind event.Kind) (EventJSON, error) {
+	p := make(EventJSON, 0, 16)
 	gjson.Parse(input).ForEach(func(key, value gjson.Result) bool {
-		p = append(p, member{key.Str, value})
+		p = append(p, jsonMember{key.Str, value})
 		return true
 	})
 	if name := NameOf(hooks, kind); name == "" || p.Get(key).Str != name {
@@ -43,7 +45,8 @@ func ReadPayload(input, key string, hooks []Hook, kind event.Kind) (Payload, err
 	return p, nil
 }
 
-func (p Payload) Get(key string) gjson.Result {
+// Get returns a member, or the zero Result.
+func (p EventJSON) Get(key string) gjson.Result {
 	for i := range p {
 		if p[i].key == key {
 			return p[i].value
@@ -52,14 +55,16 @@ func (p Payload) Get(key string) gjson.Result {
 	return gjson.Result{}
 }
 
-func (p Payload) ID(key string) string { return text.Clip(p.Get(key).Str, MaxID) }
+// ID returns a member that is an id, cut to [MaxID].
+func (p EventJSON) ID(key string) string { return text.Clip(p.Get(key).Str, MaxID) }
 
+// IsCall reports whether events of this kind are about a tool call.
 func IsCall(kind event.Kind) bool {
 	return kind == event.BeforeTool || kind == event.AfterTool || kind == event.ToolFailed
 }
 
 // SetCall sets the event's call.
-func SetCall(e *event.Event, v tool.Vocabulary, name string, input gjson.Result) error {
+func SetCall(e *event.Event, v tool.Translator, name string, input gjson.Result) error {
 	if name == "" || !input.Exists() {
 		return ErrNoCall
 	}
@@ -68,7 +73,7 @@ func SetCall(e *event.Event, v tool.Vocabulary, name string, input gjson.Result)
 }
 
 // SetResult sets the result of a call, for a client that has one event for success
-// and failure. failed is the client's word, which a command's exit code overrules.
+// and failure. failed is what the client says, and a command's exit code overrules it.
 func SetResult(e *event.Event, r tool.Result, failed bool) {
 	if r.ExitCode != 0 {
 		failed = tool.Failed(e.Call.Command, r.ExitCode)
@@ -85,7 +90,8 @@ func DeliveryID(e *event.Event, id string) uint64 {
 		return 0
 	}
 	sum := xxhash.New()
-	for _, part := range [...]string{string(e.Kind), e.Thread.Session, e.Thread.Agent, e.PromptID, id, e.Call.Tool, e.Call.Command, e.Call.Path, e.Text} {
+	parts := [...]string{string(e.Kind), e.Thread.Session, e.Thread.Agent, e.PromptID, id, e.Call.Tool, e.Call.Command, e.Call.Path, e.Text}
+	for _, part := range parts {
 		_, _ = sum.WriteString(part) // it cannot fail
 	}
 	return sum.Sum64() | 1

@@ -9,14 +9,14 @@ import (
 	"enforce/internal/tool"
 )
 
-// Object builds a JSON object.
-type Object []byte
+// JSONObject builds a JSON object.
+type JSONObject []byte
 
 // member opens the object for one more member, up to its value. Every object starts
 // at one size, since each new size of allocation costs a hook a page fault or two.
-func (o Object) member(key string) Object {
+func (o JSONObject) member(key string) JSONObject {
 	if len(o) == 0 {
-		o = append(make(Object, 0, 1<<10), '{')
+		o = append(make(JSONObject, 0, 1<<10), '{')
 	} else {
 		o[len(o)-1] = ','
 	}
@@ -24,7 +24,7 @@ func (o Object) member(key string) Object {
 }
 
 // With adds a member whose value is JSON already, unless that is empty.
-func (o Object) With(key string, value []byte) Object {
+func (o JSONObject) With(key string, value []byte) JSONObject {
 	if len(value) == 0 {
 		return o
 	}
@@ -32,7 +32,7 @@ func (o Object) With(key string, value []byte) Object {
 }
 
 // Text adds a string, unless it is empty.
-func (o Object) Text(key, value string) Object {
+func (o JSONObject) Text(key, value string) JSONObject {
 	if value == "" {
 		return o
 	}
@@ -40,7 +40,7 @@ func (o Object) Text(key, value string) Object {
 }
 
 // EventFields adds an event's own fields, if there are any, in a form that several clients share.
-func (o Object) EventFields(eventName string, fields Object) Object {
+func (o JSONObject) EventFields(eventName string, fields JSONObject) JSONObject {
 	if len(fields) == 0 {
 		return o
 	}
@@ -49,15 +49,16 @@ func (o Object) EventFields(eventName string, fields Object) Object {
 }
 
 // Advice adds context in that form.
-func (o Object) Advice(eventName, advice string) Object {
-	return o.EventFields(eventName, Object{}.Text("additionalContext", advice))
+func (o JSONObject) Advice(eventName, advice string) JSONObject {
+	return o.EventFields(eventName, JSONObject{}.Text("additionalContext", advice))
 }
 
 // PermissionFields returns the fields of a verdict in that form.
-func PermissionFields(d event.Decision) Object {
-	return Object{}.Text("permissionDecision", d.Verdict.String()).Text("permissionDecisionReason", d.Reason)
+func PermissionFields(d event.Decision) JSONObject {
+	return JSONObject{}.Text("permissionDecision", d.Verdict.String()).Text("permissionDecisionReason", d.Reason)
 }
 
+// HoldsPrompt reports whether the decision keeps a prompt from reaching the model.
 func HoldsPrompt(e *event.Event, d event.Decision) bool {
 	return e.Kind == event.Prompt && d.Verdict == event.Deny
 }

@@ -37,7 +37,7 @@ func Checksum(code string) string {
 }
 
 // ShimAdapter is what the clients with a shim have in common.
-type ShimAdapter struct{ Defaults }
+type ShimAdapter struct{ AdapterDefaults }
 
 // StartHooks tells apart the two events for which a shim runs the hook for a start: the listed
 // one, after a compaction, and first, with the first prompt that it sees of a session.
@@ -51,9 +51,9 @@ func StartHooks(input, key, first string, listed []Hook, kind event.Kind) ([]Hoo
 // Encode implements [Adapter]. The shim carries the decision out.
 func (ShimAdapter) Encode(_ *event.Event, d event.Decision) []byte {
 	if d.Verdict == event.Deny {
-		return Object{}.Text("deny", cmp.Or(d.Reason, d.Notice))
+		return JSONObject{}.Text("deny", cmp.Or(d.Reason, d.Notice))
 	}
-	reply := Object{}.Text("output", d.Output).Text("advice", d.Advice)
+	reply := JSONObject{}.Text("output", d.Output).Text("advice", d.Advice)
 	if d.Limit > 0 {
 		return reply.With("limit", strconv.AppendInt(nil, int64(d.Limit), 10))
 	}

@@ -74,7 +74,7 @@ type Client interface {
 	// transcript.
 	Past(disk.FS, *Event) iter.Seq[*Event]
 	// LastRequest returns the size and cost of the session's context, from the end of its transcript.
-	LastRequest(disk.FS, *Event) (transcript.Latest, bool)
+	LastRequest(disk.FS, *Event) (transcript.LatestRequest, bool)
 	// NewRequests gives the requests that the session and its subagents have logged since the
 	// marks, and moves those on. A request that was given in part before comes with that part.
 	NewRequests(files disk.FS, e *Event, marks *[]state.LogPosition, each func(now, before transcript.Request))

@@ -31,7 +31,7 @@ func (s *exitingShell) recordRun(e *event.Event, env *event.Env) event.Decision 
 
 // Observe records what the trap did about the failure that the client reports. Only here can it be seen that it did not run.
 func Observe(e *event.Event, env *event.Env) event.Decision {
-	_, needsTrap := env.Client.(agent.Trappable)
+	_, needsTrap := env.Client.(agent.ExitTrapClient)
 	shellEnded := e.Call.Action == tool.Shell && e.Result.ExitCode != 0 && !e.Result.Unfinished
 	if !needsTrap || !shellEnded || !env.Live {
 		return event.Decision{}

@@ -50,7 +50,7 @@ func (s *exitingShell) getenv(name string) string {
 
 // failure returns the event that the client is about to report.
 func (s *exitingShell) failure(host agent.Host) (agent.Adapter, *event.Event, error) {
-	client := agents.For("").(agent.Trappable).InTrap()
+	client := agents.For("").(agent.ExitTrapClient).InTrap()
 	e := client.Failure(s.line, s.dir, host)
 	output, err := findOutput(func(path string) bool { return client.IsOutputFile(path, host) })
 	if output != nil {

@@ -38,7 +38,7 @@ const (
 
 // Set is the check that gives the client's shell the trap.
 func Set(e *event.Event, env *event.Env) event.Decision {
-	client, needsTrap := env.Client.(agent.Trappable)
+	client, needsTrap := env.Client.(agent.ExitTrapClient)
 	if !needsTrap || !Supported || !env.Live || env.Project.StateDir == "" {
 		return event.Decision{}
 	}
@@ -58,7 +58,7 @@ func Set(e *event.Event, env *event.Env) event.Decision {
 }
 
 // variables returns shell words of the form NAME=value.
-func variables(client agent.Trappable, getenv func(string) string) (words []string) {
+func variables(client agent.ExitTrapClient, getenv func(string) string) (words []string) {
 	for _, name := range append(strings.Fields(folderVariables), client.TrapVariables()...) {
 		if value := getenv(name); value != "" {
 			words = append(words, shell.QuoteWord(name+"="+value))

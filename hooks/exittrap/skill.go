@@ -17,7 +17,7 @@ const skillMark = "/loading-skill-"
 
 // MarkSkill makes the thread's file before a skill's command runs, and removes it before the thread's next call.
 func MarkSkill(e *event.Event, env *event.Env) event.Decision {
-	_, needsTrap := env.Client.(agent.Trappable)
+	_, needsTrap := env.Client.(agent.ExitTrapClient)
 	if !needsTrap || !Supported || !env.Live || env.Project.StateDir == "" || strings.Contains(e.Thread.Session, "/") {
 		return event.Decision{}
 	}

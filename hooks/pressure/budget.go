@@ -22,7 +22,7 @@ func Budget(e *event.Event, env *event.Env) event.Decision {
 	return checkBudget(gauge, last, e, env)
 }
 
-func checkBudget(gauge *state.SessionUsage, last transcript.Latest, e *event.Event, env *event.Env) event.Decision {
+func checkBudget(gauge *state.SessionUsage, last transcript.LatestRequest, e *event.Event, env *event.Env) event.Decision {
 	c := env.Project.Config
 	if budget := c.Budget + c.BudgetCents; budget == 0 {
 		return event.Decision{}

@@ -65,9 +65,9 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 }
 
 // loadUsage returns no gauge for a subagent, or before the first request.
-func loadUsage(e *event.Event, env *event.Env) (transcript.Latest, *state.SessionUsage) {
+func loadUsage(e *event.Event, env *event.Env) (transcript.LatestRequest, *state.SessionUsage) {
 	if e.Thread.Session == "" || e.Thread.Agent != "" {
-		return transcript.Latest{}, nil
+		return transcript.LatestRequest{}, nil
 	}
 	last, ok := env.Client.LastRequest(env.Files, e)
 	if !ok {

@@ -79,7 +79,7 @@ func policyChangingVerb(c shell.Command, mode policy.Mode) string {
 	return verb
 }
 
-func judgePatch(files []tool.Patched, env *event.Env) (d event.Decision) {
+func judgePatch(files []tool.PatchedFile, env *event.Env) (d event.Decision) {
 	for _, f := range files {
 		var edits func() []tool.Edit
 		if !f.Deleted && f.MovedTo == "" {

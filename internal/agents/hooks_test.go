@@ -29,7 +29,10 @@ func (f loggedHere) Open(string) (*io.SectionReader, io.Closer, error) { return 
 
 func TestDecodeWhatTheOtherClientsSent(t *testing.T) {
 	const failing = `tool-failed echo 'FAIL: TestTotal' >&2; exit 1: exit 1 "FAIL: TestTotal"`
-	host := agent.Host{Getenv: func(string) string { return "" }, Getwd: func() (string, error) { return "/home/dev/shop", nil }, Files: loggedHere{}}
+	host := agent.Host{
+		Getenv: func(string) string { return "" }, Getwd: func() (string, error) { return "/home/dev/shop", nil },
+		Files: loggedHere{},
+	}
 	for name, want := range map[string]string{
 		"codex/PreToolUse-Bash":                    "before-tool cat src/cart.go",
 		"codex/PreToolUse-Bash-in-subagent":        "before-tool cat src/cart.go in a subagent",
@@ -114,7 +117,8 @@ func TestCodexCountsEachRequestOnce(t *testing.T) {
 	for range 2 {
 		codex.Adapter{}.NewRequests(disk.OS{}, e, &marks, func(now, before transcript.Request) { total += now.Total() - before.Total() })
 	}
-	if last, ok := (codex.Adapter{}).LastRequest(disk.OS{}, e); !ok || last.Context != 11061 || last.Model != "gpt-6.2-sol" || total != last.Context {
+	last, ok := (codex.Adapter{}).LastRequest(disk.OS{}, e)
+	if !ok || last.Context != 11061 || last.Model != "gpt-6.2-sol" || total != last.Context {
 		t.Errorf("got %+v, and %d tokens", last, total)
 	}
 }

@@ -37,14 +37,18 @@ func story(t testing.TB, reader transcript.Reader, log string) (lines []string, 
 		case transcript.Compacted:
 			lines = append(lines, "compacted")
 		case transcript.Called:
-			line := fmt.Sprint([]string{"ok", "failed", "rejected", "denied", "cancelled"}[r.Outcome], " ", r.Call.Tool, " ", r.Call.Command, r.Call.Path)
+			line := fmt.Sprint([]string{"ok", "failed", "rejected", "denied", "cancelled"}[r.Outcome], " ", r.Call.Tool, " ",
+				r.Call.Command, r.Call.Path)
 			if r.Result.Unfinished {
 				line += " ..."
 			}
 			for _, c := range r.Changes {
 				line += " +" + filepath.Base(c.Path)
 			}
-			lines = append(lines, strings.ReplaceAll(r.Thread[:min(len(r.Thread), 4)]+" "+line, logtest.RecordedRoot+"/", "")[1-min(len(r.Thread), 1):])
+			if r.Thread != "" {
+				line = r.Thread[:min(len(r.Thread), 4)] + " " + line
+			}
+			lines = append(lines, strings.ReplaceAll(line, logtest.RecordedRoot+"/", ""))
 		default:
 		}
 		return true
@@ -57,7 +61,8 @@ func story(t testing.TB, reader transcript.Reader, log string) (lines []string, 
 
 func expect(t *testing.T, reader transcript.Reader, log, want string) {
 	t.Helper()
-	if got, malformed := story(t, reader, log); strings.TrimSpace(strings.Join(got, "\n")) != strings.ReplaceAll(strings.TrimSpace(want), "\t", "") || malformed > 0 {
+	got, malformed := story(t, reader, log)
+	if strings.TrimSpace(strings.Join(got, "\n")) != strings.ReplaceAll(strings.TrimSpace(want), "\t", "") || malformed > 0 {
 		t.Errorf("%d malformed:\n%s", malformed, strings.Join(got, "\n"))
 	}
 }
@@ -131,9 +136,12 @@ func TestLinesAsTheyAreFound(t *testing.T) {
 		"no final newline":            {strings.TrimSpace(log), 0},
 		"a half-written last line":    {log + `{"type":"assistant","message":{"id":"x"}`, 0},
 		"garbage":                     {first + "\nnot JSON\n\x00\x00\n[1]\n{\"type\":\"user\",\"message\":{}\n" + rest, 4},
-		"wrong types":                 {log + `{"type":"assistant","message":7}` + "\n" + `{"type":"user","message":{"content":[null,{"type":"tool_result"}]}}` + "\n", 0},
-		"a 50 MB line":                {first + "\n" + `{"type":"attachment","x":"` + strings.Repeat("y", 50<<20) + "\"}\n" + rest, 0},
-		"deep nesting":                {`{"a":` + strings.Repeat("[", 1<<20) + "}\n" + log, 1},
+		"wrong types": {
+			log + `{"type":"assistant","message":7}` + "\n" + `{"type":"user","message":{"content":[null,{"type":"tool_result"}]}}` + "\n",
+			0,
+		},
+		"a 50 MB line": {first + "\n" + `{"type":"attachment","x":"` + strings.Repeat("y", 50<<20) + "\"}\n" + rest, 0},
+		"deep nesting": {`{"a":` + strings.Repeat("[", 1<<20) + "}\n" + log, 1},
 	} {
 		if got, malformed := story(t, claude.NewDecoder, c.log); !slices.Equal(got, want) || malformed != c.malformed {
 			t.Errorf("%s: %d malformed, %q", name, malformed, got)
@@ -154,7 +162,9 @@ func TestOlderVersionsNestASubagentAndNameDenialsInWords(t *testing.T) {
 		log += `{"type":"progress","data":{"type":"agent_progress","agentId":"a44e","message":` + strings.TrimSpace(line) + "}}\n"
 	}
 	s = logtest.New(s.Shop, "b")
-	for _, message := range []string{"The user doesn't want to proceed with this tool use.", "<tool_use_error>Sibling tool call errored</tool_use_error>"} {
+	for _, message := range []string{
+		"The user doesn't want to proceed with this tool use.", "<tool_use_error>Sibling tool call errored</tool_use_error>",
+	} {
 		s.Call("Bash", logtest.Fields{"command": "ls"}, message, logtest.Fields{"message.content.0.is_error": true})
 	}
 	expect(t, claude.NewDecoder, log+s.Text(), "a44e failed Bash make\ndenied Bash ls\ncancelled Bash ls")
@@ -165,14 +175,19 @@ func opencodeSession(_ string, detail transcript.Detail, yield func(*transcript.
 }
 
 func FuzzReaders(f *testing.F) {
-	for _, pattern := range []string{"claude-code/transcripts/2*.jsonl", "codex/logs/code-mode/*", "codex/logs/legacy-0.118-fork/*", "gemini/logs/basic/tmp/*/chats/*", "pi/logs/*/*/*/*"} {
+	for _, pattern := range []string{
+		"claude-code/transcripts/2*.jsonl", "codex/logs/code-mode/*", "codex/logs/legacy-0.118-fork/*",
+		"gemini/logs/basic/tmp/*/chats/*", "pi/logs/*/*/*/*",
+	} {
 		lines := slices.Collect(strings.Lines(recorded(f, pattern)))
 		for chunk := range slices.Chunk(lines, 6) {
 			f.Add(strings.Join(chunk, ""))
 		}
 	}
 	f.Fuzz(func(t *testing.T, log string) {
-		for _, reader := range []transcript.Reader{claude.NewDecoder, codex.NewDecoder, gemini.NewDecoder, pi.NewDecoder, cursor.NewDecoder, opencodeSession} {
+		for _, reader := range []transcript.Reader{
+			claude.NewDecoder, codex.NewDecoder, gemini.NewDecoder, pi.NewDecoder, cursor.NewDecoder, opencodeSession,
+		} {
 			if _, malformed := story(t, reader, log); malformed > strings.Count(log, "\n") {
 				t.Errorf("%d malformed lines", malformed)
 			}

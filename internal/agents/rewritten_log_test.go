@@ -20,10 +20,11 @@ func TestALogThatAnotherProgramWroteOutAgain(t *testing.T) {
 	}
 	log := recorded(t, "claude-code/transcripts/1*.jsonl")
 	want, _ := totals(log)
-	if got, err := totals(regexp.MustCompile(`_tokens":\d+`).ReplaceAllString(log, "$0.0")); err != nil || len(want) == 0 || !slices.Equal(got, want) {
+	got, err := totals(regexp.MustCompile(`_tokens":\d+`).ReplaceAllString(log, "$0.0"))
+	if err != nil || len(want) == 0 || !slices.Equal(got, want) {
 		t.Errorf("with decimals: got %v, %v; want %v", got, err, want)
 	}
-	_, err := totals(regexp.MustCompile(`"timestamp":"[^"]*"`).ReplaceAllString(log, `"timestamp":"01/02/2027 12:51:16"`))
+	_, err = totals(regexp.MustCompile(`"timestamp":"[^"]*"`).ReplaceAllString(log, `"timestamp":"01/02/2027 12:51:16"`))
 	if err == nil || !strings.Contains(err.Error(), `"01/02/2027 12:51:16"`) {
 		t.Errorf("with local dates: got %v", err)
 	}

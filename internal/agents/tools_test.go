@@ -22,7 +22,10 @@ func TestVocabularies(t *testing.T) {
 		{gemini.Translate, "run_shell_command", `{"command":"ls","dir_path":"web"}`, "shell ls in /p/web"},
 		{gemini.Translate, "read_file", `{"file_path":"a","start_line":11,"end_line":20}`, "read /p/a 10+10"},
 		{gemini.Translate, "read_file", `{"file_path":"a","start_line":11}`, "read /p/a 10+0"},
-		{gemini.Translate, "grep_search", `{"pattern":"x","dir_path":"web","include_pattern":"*.ts","total_max_matches":5}`, "search /p/web [*.ts] 5"},
+		{
+			gemini.Translate, "grep_search", `{"pattern":"x","dir_path":"web","include_pattern":"*.ts","total_max_matches":5}`,
+			"search /p/web [*.ts] 5",
+		},
 		{gemini.Translate, "list_directory", `{"dir_path":"web"}`, "list /p/web [*]"},
 		{gemini.Translate, "replace", `{"file_path":"a","old_string":"x","new_string":"y","allow_multiple":true}`, "write /p/a x>y all"},
 		{gemini.Translate, "write_todos", `{"todos":[{"description":"x","status":"cancelled"}]}`, "plan [{0 x 3}]"},

@@ -11,7 +11,7 @@ import (
 
 // apply makes the changes, or shows them, and reports whether there were any.
 func (a *app) apply(t installer.Target, dryRun bool, changes ...*installer.Change) (changed bool, err error) {
-	if err := installer.Vet(changes...); err != nil {
+	if err := installer.CheckHardLinks(changes...); err != nil {
 		return false, err
 	}
 	for _, c := range changes {
@@ -45,7 +45,7 @@ func (a *app) apply(t installer.Target, dryRun bool, changes ...*installer.Chang
 // It first brings those up to date, unless a change will be refused.
 func (a *app) applyWithPrograms(t installer.Target, dryRun bool, changes ...*installer.Change) (changed bool, err error) {
 	programs, err := setup.PlanPrograms(t.User)
-	err = cmp.Or(installer.Vet(changes...), err)
+	err = cmp.Or(installer.CheckHardLinks(changes...), err)
 	if err != nil {
 		return false, err
 	}

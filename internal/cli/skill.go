@@ -62,7 +62,7 @@ func (a *app) skillChange(name, help string, run func(t installer.Target, dryRun
 
 // addSkill copies the executables too, because the skill names them where they are the same for everyone.
 func (a *app) addSkill(t installer.Target, dryRun, force bool) error {
-	change, err := t.AddSkill(force)
+	change, err := t.PlanAddSkill(force)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (a *app) addSkill(t installer.Target, dryRun, force bool) error {
 }
 
 func (a *app) removeSkill(t installer.Target, dryRun, force bool) error {
-	change, err := t.RemoveSkill(force)
+	change, err := t.PlanRemoveSkill(force)
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ type ignoreFileCopy struct {
 
 // plan returns the change to an agent's ignore file, and whether that has a copy already.
 func (m ignoreFileCopy) plan(t installer.Target) (*installer.Change, bool, error) {
-	return t.MirrorPrivate(m.lines)
+	return t.PlanIgnoreFile(m.lines)
 }
 
 func (m ignoreFileCopy) lines(previous []string) []string {

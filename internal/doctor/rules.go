@@ -41,7 +41,7 @@ func (e examiner) planRules(ctx context.Context, t installer.Target) ([]*install
 	if e.usesMainPolicy() {
 		return nil, nil
 	}
-	noise, private, err := t.WritePolicy(ctx)
+	noise, private, err := t.PlanPolicy(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -99,7 +99,7 @@ func (r *Report) checkSubfolders(t installer.Target) (remedy string) {
 	}
 	name := local.Short(local.SettingsPath())
 	r.warn(SubfoldersUncovered, fault+" and misses hooks; `enforce install` puts them in "+name+" too, which holds there")
-	if _, err := local.AddHooks(); err != nil {
+	if _, err := local.PlanAddHooks(); err != nil {
 		return "mend " + name + ", and run `enforce install`"
 	}
 	return "enforce install"

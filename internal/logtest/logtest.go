@@ -33,9 +33,13 @@ type Session struct {
 
 // New starts a session in the shop's root, a day ago. Its id is the name, filled up to a UUID.
 func New(shop *hooktest.ScratchProject, name string) *Session {
-	s := &Session{Shop: shop, ID: name + "00000000-0000-4000-8000-000000000000"[len(name):], Dir: shop.Root, Now: time.Now().Add(-24 * time.Hour), arrived: 10_000}
+	s := &Session{
+		Shop: shop, ID: name + "00000000-0000-4000-8000-000000000000"[len(name):], Dir: shop.Root,
+		Now: time.Now().Add(-24 * time.Hour), arrived: 10_000,
+	}
 	for line := range strings.Lines(shop.Read(Recorded("claude-code/transcripts/11111111-1111-4111-8111-111111111111.jsonl"))) {
-		switch content := gjson.Get(line, "message.content"); {
+		content := gjson.Get(line, "message.content")
+		switch {
 		case gjson.Get(line, "type").Str == "user" && content.Type == gjson.String:
 			s.prompt = line
 		case gjson.Get(line, "type").Str == "assistant" && content.Get("0.type").Str == "tool_use":
@@ -49,7 +53,8 @@ func New(shop *hooktest.ScratchProject, name string) *Session {
 
 func (s *Session) add(line string, changes ...Fields) {
 	s.Now = s.Now.Add(5 * time.Second)
-	for _, fields := range append([]Fields{{"sessionId": s.ID, "cwd": s.Dir, "timestamp": s.Now.UTC().Format("2006-01-02T15:04:05.000Z")}}, changes...) {
+	usual := Fields{"sessionId": s.ID, "cwd": s.Dir, "timestamp": s.Now.UTC().Format("2006-01-02T15:04:05.000Z")}
+	for _, fields := range append([]Fields{usual}, changes...) {
 		for path, value := range fields {
 			var err error
 			line, err = sjson.Set(line, path, value)
@@ -71,10 +76,16 @@ func (s *Session) Call(tool string, input Fields, shown string, extra Fields) *S
 	id := fmt.Sprint(s.ID[:8], s.steps)
 	s.add(s.assistant, Fields{
 		"message.id": "msg_" + id, "message.content.0": Fields{"type": "tool_use", "id": "toolu_" + id, "name": tool, "input": input},
-		"message.usage": Fields{"input_tokens": 0, "output_tokens": 100, "cache_read_input_tokens": s.Context, "cache_creation_input_tokens": s.arrived},
+		"message.usage": Fields{
+			"input_tokens": 0, "output_tokens": 100, "cache_read_input_tokens": s.Context, "cache_creation_input_tokens": s.arrived,
+		},
 	}, s.Next)
-	s.Context, s.arrived, s.Next = s.Context+s.arrived, 100+len(shown)/4, nil
-	s.add(s.result, Fields{"message.content.0": Fields{"type": "tool_result", "tool_use_id": "toolu_" + id, "content": shown}, "toolUseResult": nil}, extra)
+	s.Context += s.arrived
+	s.arrived = 100 + len(shown)/4
+	s.Next = nil
+	s.add(s.result,
+		Fields{"message.content.0": Fields{"type": "tool_result", "tool_use_id": "toolu_" + id, "content": shown}, "toolUseResult": nil},
+		extra)
 	return s
 }
 
@@ -104,19 +115,23 @@ func (s *Session) Read(name, content string) *Session {
 
 // Create adds the writing of a new file.
 func (s *Session) Create(name, content string) *Session {
-	return s.Call("Write", Fields{"file_path": s.Dir + "/" + name, "content": content}, "File created successfully", Fields{"toolUseResult": Fields{"type": "create"}})
+	return s.Call("Write", Fields{"file_path": s.Dir + "/" + name, "content": content}, "File created successfully",
+		Fields{"toolUseResult": Fields{"type": "create"}})
 }
 
 // Edit adds a replacement in a file, with no more of a result than a subagent's has.
 func (s *Session) Edit(name, old, replacement string) *Session {
-	return s.Call("Edit", Fields{"file_path": s.Dir + "/" + name, "old_string": old, "new_string": replacement}, "The file has been updated successfully.", nil)
+	return s.Call("Edit", Fields{"file_path": s.Dir + "/" + name, "old_string": old, "new_string": replacement},
+		"The file has been updated successfully.", nil)
 }
 
 // Fork returns a session that begins with a copy of this one's lines.
 func (s *Session) Fork(name string) *Session {
 	fork := New(s.Shop, name)
 	fork.text.WriteString(strings.ReplaceAll(s.text.String(), s.ID, fork.ID))
-	fork.Now, fork.Context, fork.arrived = s.Now, s.Context, s.arrived
+	fork.Now = s.Now
+	fork.Context = s.Context
+	fork.arrived = s.arrived
 	return fork
 }
 

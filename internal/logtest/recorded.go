@@ -62,7 +62,8 @@ func Copy(pattern, dir, root string) error {
 				return err
 			}
 			to := dir + strings.TrimPrefix(path, filepath.Dir(top))
-			return errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.WriteFile(to, []byte(strings.ReplaceAll(string(data), RecordedRoot, root)), 0o644))
+			return errors.Join(os.MkdirAll(filepath.Dir(to), 0o755),
+				os.WriteFile(to, []byte(strings.ReplaceAll(string(data), RecordedRoot, root)), 0o644))
 		}))
 	}
 	return err

@@ -47,7 +47,10 @@ func New(home, path string) (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sandbox{Root: filepath.Join(dir, "shop"), Home: cmp.Or(home, filepath.Join(dir, "home")), agent: agents.Default(), dir: dir, path: path}
+	s := &Sandbox{
+		Root: filepath.Join(dir, "shop"), Home: cmp.Or(home, filepath.Join(dir, "home")), agent: agents.Default(), dir: dir,
+		path: path,
+	}
 	s.Write(policy.Dir+"/"+policy.NoiseFile, policy.DefaultNoise())
 	s.Write(policy.Dir+"/"+policy.PrivateFile, policy.DefaultPrivate())
 	s.Write("src/cart.ts", "export const total = 1\n")

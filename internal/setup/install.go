@@ -56,7 +56,7 @@ func PlanInstall(ctx context.Context, t installer.Target, agents string) (Instal
 	if err != nil {
 		return InstallPlan{}, err
 	}
-	noise, private, err := t.WritePolicy(ctx)
+	noise, private, err := t.PlanPolicy(ctx)
 	if err != nil {
 		return InstallPlan{}, err
 	}
@@ -115,13 +115,13 @@ func UnimportedNotes(t installer.Target) []string {
 }
 
 // PlanPrograms compares the executables next to the running one with the installed ones.
-func PlanPrograms(user policy.UserFolders) (installer.Programs, error) {
+func PlanPrograms(user policy.UserFolders) (installer.StalePrograms, error) {
 	self, err := os.Executable()
 	if err == nil {
 		self, err = filepath.EvalSymlinks(self)
 	}
 	if err != nil {
-		return installer.Programs{}, fmt.Errorf("find this executable: %w", err)
+		return installer.StalePrograms{}, fmt.Errorf("find this executable: %w", err)
 	}
 	return installer.PlanPrograms(filepath.Dir(self), user)
 }

@@ -10,7 +10,7 @@ import (
 	"enforce/internal/disk"
 )
 
-// Arguments is a call's input, whose paths are relative to dir.
+// Arguments is a call's input, whose paths are relative to Dir.
 type Arguments struct {
 	gjson.Result
 	Dir string
@@ -26,19 +26,26 @@ func (a Arguments) Text(keys ...string) string {
 	return ""
 }
 
-// Path is like text, and defaults to the folder.
+// Path is like [Arguments.Text], and defaults to the folder.
 func (a Arguments) Path(keys ...string) string { return disk.Abs(a.Dir, cmp.Or(a.Text(keys...), ".")) }
 
+// Count returns a number of lines or results, within sane bounds.
 func (a Arguments) Count(key string) int { return int(min(max(a.Get(key).Int(), 0), 1<<30)) }
 
 // SetRead makes the call a read of "limit" lines from line "offset", which counts from 1.
 func (c *Call) SetRead(path string, in Arguments) {
-	c.Action, c.Path, c.Ranged = Read, path, in.Get("offset").Exists() || in.Get("limit").Exists()
-	c.Skip, c.Limit = max(in.Count("offset")-1, 0), in.Count("limit")
+	c.Action = Read
+	c.Path = path
+	c.Ranged = in.Get("offset").Exists() || in.Get("limit").Exists()
+	c.Skip = max(in.Count("offset")-1, 0)
+	c.Limit = in.Count("limit")
 }
 
+// SetOverwrite makes the call a write of a whole file, whose text is in the input under the key content.
 func (c *Call) SetOverwrite(path string, input gjson.Result, content string) {
-	c.Action, c.Path, c.Overwrites = Write, path, true
+	c.Action = Write
+	c.Path = path
+	c.Overwrites = true
 	c.Edits = func() []Edit { return []Edit{{New: input.Get(content).Str, Whole: true}} }
 }
 
@@ -48,16 +55,19 @@ func Replacement(input gjson.Result, oldKey, newKey, allKey string) Edit {
 	return Edit{Old: old, New: input.Get(newKey).Str, All: input.Get(allKey).Bool(), Whole: old == ""}
 }
 
-func (c *Call) SetPatch(files []Patched) {
+// SetPatch makes the call a write of the files of a patch.
+func (c *Call) SetPatch(files []PatchedFile) {
 	c.Action, c.Patch = Write, files
 	if len(files) > 0 {
-		c.Path, c.Edits = files[0].Path, func() []Edit { return files[0].Edits }
+		c.Path = files[0].Path
+		c.Edits = func() []Edit { return files[0].Edits }
 	}
 }
 
 // SetPlan makes the call a replacement of the to-do list with items that have their text under key.
 func (c *Call) SetPlan(items gjson.Result, key string) {
-	c.Action, c.Todos.Replace = Plan, true
+	c.Action = Plan
+	c.Todos.Replace = true
 	for i, item := range items.Array() {
 		c.Todos.Items = append(c.Todos.Items, Todo{ID: strconv.Itoa(i), Text: item.Get(key).Str, Status: TodoStatus(item)})
 	}
@@ -71,6 +81,7 @@ func GlobAtAnyDepth(glob string) []string {
 	return []string{glob}
 }
 
+// TodoStatus reads the "status" of a to-do, in the words that the clients share.
 func TodoStatus(todo gjson.Result) Status {
 	switch todo.Get("status").Str {
 	case "pending":

@@ -20,37 +20,44 @@ func Failed(command string, code int) bool {
 		return code != 0
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
-	return err != nil || !endsAsking(file.Stmts)
+	return err != nil || !lastAnswersWithExit(file.Stmts)
 }
 
-func endsAsking(stmts []*syntax.Stmt) bool { return len(stmts) > 0 && asks(stmts[len(stmts)-1]) }
+func lastAnswersWithExit(stmts []*syntax.Stmt) bool {
+	return len(stmts) > 0 && answersWithExit(stmts[len(stmts)-1])
+}
 
-func asks(stmt *syntax.Stmt) bool {
+// answersWithExit reports whether a statement's exit code of 1 is an answer of "no".
+func answersWithExit(stmt *syntax.Stmt) bool {
 	switch cmd := stmt.Cmd.(type) {
 	case *syntax.TestClause:
 		return true
 	case *syntax.Subshell:
-		return endsAsking(cmd.Stmts)
+		return lastAnswersWithExit(cmd.Stmts)
 	case *syntax.Block:
-		return endsAsking(cmd.Stmts)
+		return lastAnswersWithExit(cmd.Stmts)
 	case *syntax.BinaryCmd: // "test -f x && cat x" can end at either side
-		return asks(cmd.Y) || cmd.Op == syntax.AndStmt && asks(cmd.X) && onlyPrints(cmd.Y)
+		return answersWithExit(cmd.Y) || cmd.Op == syntax.AndStmt && answersWithExit(cmd.X) && onlyPrints(cmd.Y)
 	case *syntax.CallExpr:
-		return len(cmd.Args) > 0 && programAsks(path.Base(cmd.Args[0].Lit()), cmd.Args[1:])
+		return len(cmd.Args) > 0 && programAnswersWithExit(path.Base(cmd.Args[0].Lit()), cmd.Args[1:])
 	}
 	return false
 }
 
-func programAsks(name string, args []*syntax.Word) bool {
+func programAnswersWithExit(name string, args []*syntax.Word) bool {
 	for ; name == "git" && len(args) > 0; args = args[1:] {
-		switch arg := args[0].Lit(); {
+		arg := args[0].Lit()
+		switch {
 		case text.Listed("-C -c", arg) && len(args) > 1:
 			args = args[1:]
 		case !strings.HasPrefix(arg, "-"):
 			return text.Listed("grep diff check-ignore merge-base", arg)
 		}
 	}
-	return text.Listed("grep egrep fgrep rg ag diff cmp test [ pgrep which type lsof", name) || name == "command" && len(args) > 0 && args[0].Lit() == "-v"
+	if name == "command" {
+		return len(args) > 0 && args[0].Lit() == "-v"
+	}
+	return text.Listed("grep egrep fgrep rg ag diff cmp test [ pgrep which type lsof", name)
 }
 
 func onlyPrints(stmt *syntax.Stmt) bool {

@@ -37,7 +37,8 @@ func Hunks(diff string) []Edit {
 		if edit := hunk.Edit(start); edit.Old != edit.New {
 			edits = append(edits, edit)
 		}
-		hunk, start = Hunk{}, 0
+		hunk = Hunk{}
+		start = 0
 	}
 	if at := strings.Index(diff, "\n@@"); at >= 0 && (strings.HasPrefix(diff, "--- ") || strings.HasPrefix(diff, "Index: ")) {
 		diff = diff[at+1:]
@@ -57,32 +58,34 @@ func Hunks(diff string) []Edit {
 	return edits
 }
 
-// Patched is one file of an apply_patch text.
-type Patched struct {
+// PatchedFile is one file of an apply_patch text.
+type PatchedFile struct {
 	Path, MovedTo    string
 	Created, Deleted bool
 	Edits            []Edit
 }
 
 // Patch reads the "*** Begin Patch" format, whose paths are relative to dir.
-func Patch(patch, dir string) []Patched {
-	var files []Patched
+func Patch(patch, dir string) []PatchedFile {
+	var files []PatchedFile
 	for _, section := range strings.Split("\n"+patch, "\n*** ")[1:] {
 		header, body, _ := strings.Cut(section, "\n")
 		verb, name, _ := strings.Cut(strings.TrimSpace(header), ": ")
-		switch file := disk.Clean(disk.Abs(dir, name)); {
+		file := disk.Clean(disk.Abs(dir, name))
+		switch {
 		case verb == "Add File":
 			var hunk Hunk
 			for line := range strings.Lines(body) {
 				hunk.Add(strings.TrimSuffix(line, "\n"))
 			}
-			files = append(files, Patched{Path: file, Created: true, Edits: []Edit{{New: hunk.new.String(), Whole: true}}})
+			files = append(files, PatchedFile{Path: file, Created: true, Edits: []Edit{{New: hunk.new.String(), Whole: true}}})
 		case verb == "Delete File":
-			files = append(files, Patched{Path: file, Deleted: true})
+			files = append(files, PatchedFile{Path: file, Deleted: true})
 		case verb == "Update File":
-			files = append(files, Patched{Path: file, Edits: Hunks(body)})
+			files = append(files, PatchedFile{Path: file, Edits: Hunks(body)})
 		case verb == "Move to" && len(files) > 0:
-			files[len(files)-1].MovedTo, files[len(files)-1].Edits = file, Hunks(body)
+			files[len(files)-1].MovedTo = file
+			files[len(files)-1].Edits = Hunks(body)
 		}
 	}
 	return files

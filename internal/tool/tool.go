@@ -60,27 +60,27 @@ type Call struct {
 	// Edits decodes the changes of a Write, which may be large and are seldom needed. It is nil if they are unknown.
 	Edits func() []Edit
 	// Patch has every file of a Write that can change, move or delete several. Path and Edits are the first's.
-	Patch []Patched
+	Patch []PatchedFile
 	// Reveals is what the client shows the model of the file because of a Write.
-	Reveals Revealed
+	Reveals RevealedContent
 	Todos   Todos
 }
 
-// Revealed is what a client shows of a file that the agent has written.
-type Revealed int
+// RevealedContent is what a client shows of a file that the agent has written.
+type RevealedContent int
 
 // What an edit can reveal.
 const (
-	RevealsNothing      Revealed = iota
-	RevealsNearbyLines           // in the call's result
-	RevealsLaterChanges          // with the lines around them, whoever makes them, and with no hook in between
+	RevealsNothing      RevealedContent = iota
+	RevealsNearbyLines                  // in the call's result
+	RevealsLaterChanges                 // with the lines around them, whoever makes them, and with no hook in between
 )
 
 // CommandLine returns the shell command that the call runs, starts or types; "" if there is none.
 func (c *Call) CommandLine() string { return cmp.Or(c.Command, c.Runs) }
 
-// Vocabulary is an agent's translation of its tools. It also returns the folder in which the call runs.
-type Vocabulary func(name string, input gjson.Result, dir string) (Call, string)
+// Translator makes a Call of one of an agent's tools. It also returns the folder in which the call runs.
+type Translator func(name string, input gjson.Result, dir string) (Call, string)
 
 // Written lists the files that a Write changes, deletes or moves, under both names.
 func (c *Call) Written() []string {

@@ -21,20 +21,28 @@ type Conversation struct {
 	Model string
 }
 
+// NewConversation returns one whose Format is yet to be set.
+func NewConversation(detail Detail, yield func(*Record) bool) Conversation {
+	return Conversation{Decoder: Decoder{Detail: detail, Yield: yield}}
+}
+
 // Flush implements [Format], for one that holds nothing back.
 func (*Conversation) Flush() {}
 
 // EmitText emits a prompt, a reply or a compaction, which added size bytes to the context.
 func (d *Conversation) EmitText(kind Kind, said string, size int) {
 	r := d.Current
-	r.Kind, r.Text, r.Shown = kind, strings.Clone(said), size
+	r.Kind = kind
+	r.Text = strings.Clone(said)
+	r.Shown = size
 	d.Emit(r)
 }
 
 // EmitRequest emits a request, if it had any tokens. With model "" it is the one that was named last.
 func (d *Conversation) EmitRequest(id, model string, request Request) {
 	r := d.Current
-	request.ID, request.Model = xxhash.Sum64String(id), field.Keep(&d.Model, model)
+	request.ID = xxhash.Sum64String(id)
+	request.Model = field.Keep(&d.Model, model)
 	r.Kind, r.Request = Requested, request
 	if request.Total() > 0 {
 		d.Emit(r)
@@ -42,9 +50,13 @@ func (d *Conversation) EmitRequest(id, model string, request Request) {
 }
 
 // BeginCall begins the record of a call.
-func (d *Conversation) BeginCall(translate tool.Vocabulary, id, name string, input *fastjson.Value) Record {
-	r, given := d.Current, field.JSON(input)
-	r.Kind, r.CallID, r.Began, r.Asked = Called, id, r.Time, len(given)
+func (d *Conversation) BeginCall(translate tool.Translator, id, name string, input *fastjson.Value) Record {
+	r := d.Current
+	given := field.JSON(input)
+	r.Kind = Called
+	r.CallID = id
+	r.Began = r.Time
+	r.Asked = len(given)
 	r.Call, r.Dir = translate(name, gjson.Parse(given), r.Dir)
 	return r
 }

@@ -32,6 +32,17 @@ const (
 	Everything               // all
 )
 
+func (d Detail) includes(kind Kind) bool {
+	switch d {
+	case Usage:
+		return kind == Requested || kind == Compacted
+	case Speech:
+		return kind != Called
+	default:
+		return true
+	}
+}
+
 // Format is one agent's way of writing a log.
 type Format interface {
 	// MayHoldUsage reports, without parsing, whether a line can bear on usage.
@@ -67,8 +78,8 @@ type Decoder struct {
 	parser  *fastjson.Parser
 	record  Record
 	stopped bool
-	// misdated names the first time that could not be read, as in a copy that another program has written out again.
-	misdated error
+	// timeError names the first time that could not be read, as in a copy that another program has written out again.
+	timeError error
 }
 
 // Line decodes a line, given with its line end, and reports whether more are wanted.
@@ -86,7 +97,7 @@ func (d *Decoder) Line(line string) bool {
 		return true
 	}
 	if body[0] == '{' && body[len(body)-1] == '}' {
-		if d.Head.Dir != "" && (d.Detail == Usage && !d.Format.MayHoldUsage(body) || d.Detail == Speech && d.IsResultLine != nil && d.IsResultLine(body)) {
+		if d.canSkip(body) {
 			return true
 		}
 		if d.parser == nil {
@@ -103,6 +114,19 @@ func (d *Decoder) Line(line string) bool {
 	return true
 }
 
+// canSkip reports, without parsing it, that a line has nothing of the detail that is wanted.
+func (d *Decoder) canSkip(line string) bool {
+	switch {
+	case d.Head.Dir == "": // the head is still looked for
+		return false
+	case d.Detail == Usage:
+		return !d.Format.MayHoldUsage(line)
+	case d.Detail == Speech:
+		return d.IsResultLine != nil && d.IsResultLine(line)
+	}
+	return false
+}
+
 // ReadBackward decodes lines that come last first, and so without the log's head, until no more are wanted.
 func (d *Decoder) ReadBackward(lines iter.Seq[string]) {
 	d.Head.Dir = "/" // it is not looked for
@@ -116,17 +140,17 @@ func (d *Decoder) ReadBackward(lines iter.Seq[string]) {
 // End tells the decoder that there are no more lines.
 func (d *Decoder) End() { d.Format.Flush() }
 
-// workspace is the memory that reading takes, which is worth keeping from one log to the next.
-type workspace struct {
+// readBuffers is the memory that reading takes, which is worth keeping from one log to the next.
+type readBuffers struct {
 	buffer [256 << 10]byte
 	parser fastjson.Parser
 }
 
-var workspaces sync.Pool
+var bufferPool sync.Pool
 
 // Read decodes all that r holds, or until a record is refused.
 func (d *Decoder) Read(r io.Reader) error {
-	return d.scan(r, len(workspace{}.buffer), func() bool { return true })
+	return d.scan(r, len(readBuffers{}.buffer), func() bool { return true })
 }
 
 // ReadHead decodes only as much as fills in the Head.
@@ -135,17 +159,17 @@ func (d *Decoder) ReadHead(r io.Reader) error {
 }
 
 func (d *Decoder) scan(r io.Reader, chunk int, more func() bool) error {
-	w, ok := workspaces.Get().(*workspace)
+	w, ok := bufferPool.Get().(*readBuffers)
 	if !ok {
-		w = new(workspace)
+		w = new(readBuffers)
 	}
-	defer workspaces.Put(w)
+	defer bufferPool.Put(w)
 	d.parser = &w.parser
 	scanner := bufio.NewScanner(r)
 	scanner.Buffer(w.buffer[:chunk:chunk], MaxLine)
 	scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) { // keeps the line's end
 		if d.Offset == 0 {
-			if err := missaved(text.View(data)); err != nil {
+			if err := encodingFault(text.View(data)); err != nil {
 				return 0, nil, err
 			}
 		}
@@ -161,16 +185,20 @@ func (d *Decoder) scan(r io.Reader, chunk int, more func() bool) error {
 		}
 		return n, data[:n], nil
 	})
-	for more() && scanner.Scan() && d.Line(text.View(scanner.Bytes())) { //nolint:revive // the condition does the work
+	for more() && scanner.Scan() {
+		if !d.Line(text.View(scanner.Bytes())) {
+			break
+		}
 	}
 	d.End()
 	d.parser = nil
-	return cmp.Or(scanner.Err(), d.misdated)
+	return cmp.Or(scanner.Err(), d.timeError)
 }
 
-// missaved returns why a log with this start has no line that can be read. No agent writes one so, but a copy may be.
-func missaved(start string) error {
-	switch first, _, _ := strings.Cut(start, "\n"); {
+// encodingFault returns why a log with this start has no line that can be read. No agent writes one so, but a copy may be.
+func encodingFault(start string) error {
+	first, _, _ := strings.Cut(start, "\n")
+	switch {
 	case strings.HasPrefix(start, "\xff\xfe"), strings.HasPrefix(start, "\xfe\xff"):
 		return errors.New("it is saved as UTF-16; save it as UTF-8")
 	case strings.Contains(strings.TrimSpace(first), "\r"):
@@ -181,7 +209,7 @@ func missaved(start string) error {
 
 // Emit yields a record, if the detail asks for its kind.
 func (d *Decoder) Emit(r Record) {
-	if !d.stopped && (d.Detail > Speech || d.Detail == Speech && r.Kind != Called || r.Kind == Requested || r.Kind == Compacted) {
+	if !d.stopped && d.Detail.includes(r.Kind) {
 		d.record = r
 		d.stopped = !d.Yield(&d.record)
 	}
@@ -191,8 +219,8 @@ func (d *Decoder) Emit(r Record) {
 func (d *Decoder) ParseTime(previous *time.Time, s string) time.Time {
 	if t, err := time.Parse(time.RFC3339, s); err == nil {
 		*previous = t
-	} else if s != "" && d.misdated == nil {
-		d.misdated = fmt.Errorf("the time %q is not written as 2027-01-31T09:30:00Z", text.Clip(s, 40))
+	} else if s != "" && d.timeError == nil {
+		d.timeError = fmt.Errorf("the time %q is not written as 2027-01-31T09:30:00Z", text.Clip(s, 40))
 	}
 	return *previous
 }

@@ -27,18 +27,24 @@ func Ends(files disk.FS, path string, head, tail int64) iter.Seq[string] {
 		defer closer.Close()
 		size := file.Size()
 		if size <= head+tail {
-			lines(file, false, true, yield)
-		} else if lines(io.NewSectionReader(file, 0, head), false, false, yield) {
-			lines(io.NewSectionReader(file, size-tail, tail), true, true, yield)
+			wholeLines(file, false, true, yield)
+		} else if wholeLines(io.NewSectionReader(file, 0, head), false, false, yield) {
+			wholeLines(io.NewSectionReader(file, size-tail, tail), true, true, yield)
 		}
 	}
 }
 
-func lines(r *io.SectionReader, midLine, atEnd bool, yield func(string) bool) bool {
-	for parts := text.Lines(r, int(min(r.Size()+1, maxLine))); parts.Scan(); midLine = !text.EndsLine(parts.Bytes()) {
-		if line := parts.Bytes(); !midLine && (text.EndsLine(line) || atEnd && len(line) < maxLine) && !yield(text.View(line)) {
+// wholeLines yields those in r, which may start in the middle of one. It reports whether more are wanted.
+func wholeLines(r *io.SectionReader, midLine, atEnd bool, yield func(string) bool) bool {
+	parts := text.Lines(r, int(min(r.Size()+1, maxLine)))
+	for parts.Scan() {
+		line := parts.Bytes()
+		isLast := atEnd && len(line) < maxLine // which needs no line end
+		isWhole := !midLine && (text.EndsLine(line) || isLast)
+		if isWhole && !yield(text.View(line)) {
 			return false
 		}
+		midLine = !text.EndsLine(line)
 	}
 	return true
 }
@@ -67,7 +73,8 @@ func Backward(files disk.FS, path string, tail int64) iter.Seq[string] {
 				if !yield(rest[i:]) {
 					return
 				}
-				rest, end = rest[:i], start+int64(i)
+				rest = rest[:i]
+				end = start + int64(i)
 			}
 		}
 	}
@@ -82,7 +89,8 @@ func Logs(files disk.FS, dir string, endings ...string) []string {
 		return []string{dir + "/*" + endings[0]}
 	}
 	for _, entry := range entries {
-		switch name := entry.Name(); {
+		name := entry.Name()
+		switch {
 		case text.HasAnySuffix(name, endings...):
 			logs = append(logs, dir+"/"+name)
 		// A link to a folder is followed unless the path is so deep that it must lead in a circle.

@@ -121,7 +121,11 @@ func (t Tokens) CacheLife() time.Duration {
 
 // Add adds other to t.
 func (t *Tokens) Add(other Tokens) {
-	*t = Tokens{t.Input + other.Input, t.CacheRead + other.CacheRead, t.CacheWrite + other.CacheWrite, t.CacheWriteHour + other.CacheWriteHour, t.Output + other.Output}
+	t.Input += other.Input
+	t.CacheRead += other.CacheRead
+	t.CacheWrite += other.CacheWrite
+	t.CacheWriteHour += other.CacheWriteHour
+	t.Output += other.Output
 }
 
 // Tier is a class of service with a price of its own.
@@ -162,8 +166,8 @@ type Head struct {
 	Start    time.Time
 }
 
-// Latest is the main conversation's last request, as far as it bears on the next one.
-type Latest struct {
+// LatestRequest is the main conversation's last request, as far as it bears on the next one.
+type LatestRequest struct {
 	Time  time.Time
 	Model string
 	Tier  Tier

@@ -17,7 +17,7 @@ import (
 
 // The hooks are installed twice over, and each call must still count once.
 func TestOtherAgentsAreGuarded(t *testing.T) {
-	eachClient(t, func(s seat) {
+	eachClient(t, func(s clientShop) {
 		s.enforce("install", "--agent", s.agent, "--user")
 		s.Write("Makefile", s.Read("Makefile")+"check:\n\t@echo '--- FAIL: TestTax (0.00s)'; echo FAIL; exit 1\n")
 		test := func() *step { return s.shell("make test") }
@@ -29,7 +29,7 @@ func TestOtherAgentsAreGuarded(t *testing.T) {
 			s.client.write(".enforce/config", "loops off"),
 		}
 		s.run(false, "Fix the total.", steps...)
-		s.told(steps, "package-lock.json is noise", "", ".env is private",
+		s.expectTold(steps, "package-lock.json is noise", "", ".env is private",
 			"", "", "has failed 3 times", "loop guard",
 			"", "", "", "", "this run failed",
 			"Stop and ask them")
@@ -45,13 +45,15 @@ func TestOtherAgentsAreGuarded(t *testing.T) {
 }
 
 func TestOtherAgentsAreShielded(t *testing.T) {
-	eachClient(t, func(s seat) {
+	eachClient(t, func(s clientShop) {
 		// opencode drops what it has not read when a command exits, hence the pause.
 		const build = "\t@seq -f 'compiling module %%g' %d; sleep 1; "
 		s.Write("Makefile", fmt.Sprintf("build:\n"+build+"echo built\nall:\n"+build+"echo 'error: no rates'; exit 1\n", 900, 6000))
 		s.Write("deploy/id_rsa", "KEY=placeholder-value-5678\n")
 		s.Write("README.md", "Set KEY first.\n")
-		built, broken, searches := s.shell("make build"), s.shell("make all"), []*step{s.shell("grep -r KEY= . missing")}
+		built := s.shell("make build")
+		broken := s.shell("make all")
+		searches := []*step{s.shell("grep -r KEY= . missing")}
 		if s.search != nil {
 			within := s.search("KEY")
 			within.input["path"], within.input["dir_path"] = "deploy", "deploy"
@@ -63,11 +65,11 @@ func TestOtherAgentsAreShielded(t *testing.T) {
 			s.lacks(search.result, "placeholder-value")
 		}
 		if s.name == "codex-code-mode" { // the output belongs to the script
-			s.told([]*step{built, broken}, "", "")
+			s.expectTold([]*step{built, broken}, "", "")
 			s.lacks(s.enforce("log"), "shield")
 			return
 		}
-		s.told([]*step{built, broken}, "a summary of 901 lines", "FAILED with exit code 2")
+		s.expectTold([]*step{built, broken}, "a summary of 901 lines", "FAILED with exit code 2")
 		s.contains(broken.result, "error: no rates")
 		s.lacks(built.result+broken.result, "module 450\n")
 		if s.agent != "codex" { // which drops the middle of a long output before any hook sees it
@@ -77,11 +79,12 @@ func TestOtherAgentsAreShielded(t *testing.T) {
 }
 
 func TestOtherAgentsKeepTheirSnapshot(t *testing.T) {
-	eachClient(t, func(s seat) {
+	eachClient(t, func(s clientShop) {
 		full := s.shell("ls")
 		full.tokens = s.full
 		// Gemini CLI compresses only whole turns, and only if they are most of the conversation.
-		s.run(false, "Fix the total. Never touch billing/rates.ts.", s.client.write("src/tax.ts", "export {}"), s.shell("seq 1500"), s.shell("make test"))
+		s.run(false, "Fix the total. Never touch billing/rates.ts.", s.client.write("src/tax.ts", "export {}"), s.shell("seq 1500"),
+			s.shell("make test"))
 		m := s.run(true, "Go on.", full, s.shell("pwd"), s.shell("ls src"))
 		_, restored, _ := strings.Cut(m.conversation, "enforce recorded")
 		s.contains(restored, "Never touch billing/rates.ts.", "- src/tax.ts", "want 3, got 1")
@@ -93,11 +96,11 @@ func TestOtherAgentsKeepTheirSnapshot(t *testing.T) {
 }
 
 func TestOtherAgentsWorkWithoutTheExecutables(t *testing.T) {
-	eachClient(t, func(s seat) {
+	eachClient(t, func(s clientShop) {
 		s.Must(os.RemoveAll(s.Path("~/.local/share/enforce")))
 		steps := []*step{s.shell("cat .env"), s.shell("make test")}
 		s.run(false, "Go on.", steps...)
-		s.told(steps, "", "")
+		s.expectTold(steps, "", "")
 		s.contains(steps[0].result, "placeholder-value")
 	})
 }
@@ -106,11 +109,11 @@ func TestShimsCutReadsAndAdviseOnToolErrors(t *testing.T) {
 	t.Parallel()
 	for _, c := range []client{opencode, pi} {
 		t.Run(c.name, func(t *testing.T) {
-			s := seat{newShop(t, "--agent", c.agent), c}
+			s := clientShop{newShop(t, "--agent", c.agent), c}
 			s.Write("src/rates.ts", hooktest.LargeContent()[:45<<10]+"\nexport function last() {}\n")
 			steps := []*step{c.read("src/rates.ts"), c.write("src/rates.ts", ""), c.read("gone.ts"), c.read("gone.ts"), c.read("gone.ts")}
 			s.run(false, "Go on.", steps...)
-			s.told(steps, "this read was cut", "overwrite guard", "", "", "has failed 3 times")
+			s.expectTold(steps, "this read was cut", "overwrite guard", "", "", "has failed 3 times")
 			s.contains(steps[0].result, "entry-1\"", "function last")
 			s.lacks(steps[0].result, "entry-700\"")
 		})
@@ -119,17 +122,17 @@ func TestShimsCutReadsAndAdviseOnToolErrors(t *testing.T) {
 
 func TestCodexScriptsRunCallsAtOnce(t *testing.T) {
 	c := codex(true)
-	s := seat{newShop(t, "--agent", c.agent), c}
+	s := clientShop{newShop(t, "--agent", c.agent), c}
 	const call = `tools.exec_command({cmd:"make test"})`
 	steps := []*step{{tool: "exec", input: fields{"raw": "await Promise.all([" + strings.Repeat(call+",", 3) + "])"}}, c.shell("make test")}
 	s.run(false, "Go on.", steps...)
-	s.told(steps, "has failed 3 times", "loop guard")
+	s.expectTold(steps, "has failed 3 times", "loop guard")
 }
 
 // Codex is asked for the keys and hashes that /hooks would record.
 func TestCodexWaitsForApproval(t *testing.T) {
 	c := codex(false)
-	s := seat{newShop(t, "--agent", c.agent), c}
+	s := clientShop{newShop(t, "--agent", c.agent), c}
 	approvals := ""
 	s.configure = func(s *shop, url string) []string {
 		c.configure(s, url)
@@ -145,7 +148,8 @@ func TestCodexWaitsForApproval(t *testing.T) {
 	s.Must(err)
 	replies, err := server.StdoutPipe()
 	s.Must(errors.Join(err, server.Start()))
-	fmt.Fprintln(requests, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`+"\n"+`{"id":2,"method":"hooks/list","params":{}}`)
+	fmt.Fprintln(requests,
+		`{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`+"\n"+`{"id":2,"method":"hooks/list","params":{}}`)
 	for lines := bufio.NewScanner(replies); lines.Scan() && approvals == ""; {
 		for _, hook := range gjson.Get(lines.Text(), "result.data.0.hooks").Array() {
 			approvals += fmt.Sprintf("[hooks.state.%s]\ntrusted_hash = %s\n", hook.Get("key").Raw, hook.Get("currentHash").Raw)
@@ -158,12 +162,12 @@ func TestCodexWaitsForApproval(t *testing.T) {
 
 	s.enforce("install", "--agent", "codex")
 	s.run(false, "Go on.", after)
-	s.told([]*step{before, after}, "", ".env is private")
+	s.expectTold([]*step{before, after}, "", ".env is private")
 	s.lacks(s.enforce("status"), "Warning")
 }
 
 func TestGeminiReadsSettingsThatKeptTheirComments(t *testing.T) {
-	s := seat{newShop(t), gemini}
+	s := clientShop{newShop(t), gemini}
 	s.Write(".gemini/settings.json", "{\n  \"general\": {} // the team's\n}\n")
 	s.enforce("install", "--agent", "gemini")
 	leak := gemini.shell("cat .env")

@@ -52,8 +52,8 @@ type conversation struct {
 	tokens    int // the context's size, which stays as the last step set it
 }
 
-// api is a Messages API that plays a script.
-type api struct {
+// mockAPI is a Messages API that plays a script.
+type mockAPI struct {
 	sync.Mutex
 	main        conversation
 	subagents   map[string]*conversation // by the id of the Agent call
@@ -66,7 +66,7 @@ type api struct {
 	sent strings.Builder
 }
 
-func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (a *mockAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	switch r.URL.Path {
 	case "/v1/messages/count_tokens":
@@ -96,7 +96,7 @@ func textOf(content gjson.Result) string {
 
 func say(text string) fields { return fields{"type": "text", "text": text} }
 
-func (a *api) reply(request gjson.Result, fromSubagent bool) (block fields, tokens int) {
+func (a *mockAPI) reply(request gjson.Result, fromSubagent bool) (block fields, tokens int) {
 	if len(request.Get("tools").Array()) == 0 { // a title, or the like
 		return say("ok"), 0
 	}
@@ -112,10 +112,12 @@ func (a *api) reply(request gjson.Result, fromSubagent bool) (block fields, toke
 			fresh = ""
 			continue
 		}
-		fresh, all = fresh+textOf(message.Get("content")), all+textOf(message.Get("content"))
+		fresh += textOf(message.Get("content"))
+		all += textOf(message.Get("content"))
 		for _, result := range message.Get(`content.#(type=="tool_result")#`).Array() {
 			if s := a.calls[result.Get("tool_use_id").Str]; s != nil && s.result == "" {
-				s.result, s.isError = textOf(result.Get("content")), result.Get("is_error").Bool()
+				s.result = textOf(result.Get("content"))
+				s.isError = result.Get("is_error").Bool()
 			}
 		}
 	}
@@ -141,7 +143,9 @@ func (a *api) reply(request gjson.Result, fromSubagent bool) (block fields, toke
 	if len(c.steps) == 0 {
 		return say("Done."), c.tokens
 	}
-	c.last, c.steps, c.tokens = c.steps[0], c.steps[1:], max(c.tokens, c.steps[0].tokens)
+	c.last = c.steps[0]
+	c.steps = c.steps[1:]
+	c.tokens = max(c.tokens, c.last.tokens)
 	id, input := fmt.Sprintf("toolu_%024d", len(a.calls)), c.last.input
 	a.calls[id] = c.last
 	if c.last.subagent != nil {
@@ -151,11 +155,14 @@ func (a *api) reply(request gjson.Result, fromSubagent bool) (block fields, toke
 	return fields{"type": "tool_use", "id": id, "name": c.last.tool, "input": input}, c.tokens
 }
 
-func (a *api) stream(w http.ResponseWriter, model string, block fields, tokens int) {
+func (a *mockAPI) stream(w http.ResponseWriter, model string, block fields, tokens int) {
 	a.replies++
-	delta, stop := fields{"type": "text_delta", "text": block["text"]}, "end_turn"
+	delta := fields{"type": "text_delta", "text": block["text"]}
+	stop := "end_turn"
 	if input, isCall := block["input"]; isCall {
-		block, delta, stop = block.With("input", fields{}), fields{"type": "input_json_delta", "partial_json": encode(input)}, "tool_use"
+		block = block.With("input", fields{})
+		delta = fields{"type": "input_json_delta", "partial_json": encode(input)}
+		stop = "tool_use"
 	} else {
 		block = say("")
 	}

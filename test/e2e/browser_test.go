@@ -46,7 +46,7 @@ func newBrowser(t *testing.T) *browser {
 	b := &browser{t: t}
 	b.ctx, cancel = chromedp.NewContext(ctx)
 	t.Cleanup(cancel)
-	b.must(chromedp.Listen(b.ctx, b.hear))
+	b.must(chromedp.Listen(b.ctx, b.recordEvent))
 	t.Cleanup(func() {
 		b.mutex.Lock()
 		defer b.mutex.Unlock()
@@ -57,7 +57,7 @@ func newBrowser(t *testing.T) *browser {
 	return b
 }
 
-func (b *browser) hear(event any) {
+func (b *browser) recordEvent(event any) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	switch e := event.(type) {
@@ -85,7 +85,9 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 // prefer chooses the light or the dark scheme, as the user's system would.
 func (b *browser) prefer(scheme string) {
 	b.t.Helper()
-	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}})
+	_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+		Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
+	})
 	b.must(err)
 }
 

@@ -54,7 +54,8 @@ func newShopWithoutHooks(t testing.TB) *shop {
 	t.Helper()
 	s := &shop{ScratchProject: hooktest.Bare(t), dir: "."}
 	s.Env = map[string]string{
-		"HOME": s.Home, "CLAUDE_CONFIG_DIR": s.Path("~/.claude"), "TMPDIR": s.Path("~/tmp"), "CLAUDE_CODE_TMPDIR": s.Path("~/tmp"), "SHELL": "/bin/bash", "LANG": "C.UTF-8",
+		"HOME": s.Home, "CLAUDE_CONFIG_DIR": s.Path("~/.claude"), "TMPDIR": s.Path("~/tmp"), "CLAUDE_CODE_TMPDIR": s.Path("~/tmp"),
+		"SHELL": "/bin/bash", "LANG": "C.UTF-8",
 		"ANTHROPIC_API_KEY": "dummy", "DISABLE_AUTOUPDATER": "1", "DISABLE_TELEMETRY": "1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
 	}
 	s.WriteAll(map[string]string{
@@ -81,11 +82,11 @@ type turn struct {
 	steps  []*step
 }
 
-func goOn(steps ...*step) turn { return turn{"Go on.", steps} }
+func nextTurn(steps ...*step) turn { return turn{"Go on.", steps} }
 
 // session is what a run of the client showed, apart from the steps themselves.
 type session struct {
-	*api
+	*mockAPI
 	// notices holds the client's system events, which are for the user.
 	notices []gjson.Result
 }
@@ -93,15 +94,18 @@ type session struct {
 // play runs one session, and allows whatever the client asks permission for.
 func (s *shop) play(turns ...turn) session {
 	s.T.Helper()
-	played := session{api: &api{subagents: map[string]*conversation{}, calls: map[string]*step{}}}
-	server := httptest.NewServer(played.api)
+	played := session{mockAPI: &mockAPI{subagents: map[string]*conversation{}, calls: map[string]*step{}}}
+	server := httptest.NewServer(played.mockAPI)
 	defer server.Close()
 	cmd := s.Command(claude, append([]string{
 		"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json", "--include-hook-events",
 		"--permission-mode", "manual", "--permission-prompt-tool", "stdio",
 	}, s.args...)...)
 	var stderr strings.Builder
-	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = s.Path(s.dir), append(cmd.Env, "ANTHROPIC_BASE_URL="+server.URL), &stderr, time.Second
+	cmd.Dir = s.Path(s.dir)
+	cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+server.URL)
+	cmd.Stderr = &stderr
+	cmd.WaitDelay = time.Second
 	stdin, err := cmd.StdinPipe()
 	s.Must(err)
 	stdout, err := cmd.StdoutPipe()
@@ -120,7 +124,8 @@ func (s *shop) play(turns ...turn) session {
 			if err != nil {
 				s.T.Fatalf("the client ended early: %v\n%s", cmd.Wait(), stderr.String())
 			}
-			switch event := gjson.Parse(line); event.Get("type").Str {
+			event := gjson.Parse(line)
+			switch event.Get("type").Str {
 			case "result":
 				done = true
 			case "system":

@@ -29,7 +29,8 @@ func TestDashboardShowsMarkupAsText(t *testing.T) {
 	b.do(chromedp.EmulateViewport(360, 700))
 	for _, start := range []string{s.Serve(bin + "/enforce"), (&url.URL{Scheme: "file", Path: s.Path("~/pages/index.html")}).String()} {
 		want := map[string]string{
-			"index": "By cause", "sessions": markup, "session": "error: " + markup, "timeline": "echo 'error: " + markup, "diffs": "<a class=live href=javascript:",
+			"index": "By cause", "sessions": markup, "session": "error: " + markup, "timeline": "echo 'error: " + markup,
+			"diffs": "<a class=live href=javascript:",
 			"files": "<b class=live>.html1", "file": "<a class=live href=javascript:", "friction": markup, "decisions": "<b class=live>/.env",
 		}
 		visited := map[string]bool{}
@@ -100,7 +101,8 @@ func TestDashboardByKeyboardInBothSchemes(t *testing.T) {
 	expect("the chart's table unfolds", `document.querySelector("details td").checkVisibility()`)
 	at := ask[[2]float64](b, `(r => [r.x + r.width / 2, r.y + r.height / 2])(document.querySelector(".block").getBoundingClientRect())`)
 	b.do(chromedp.MouseEvent("mouseMoved", at[0], at[1]))
-	expect("a column that is pointed at gives its figure", `[...document.querySelectorAll(".readout")].filter(r => getComputedStyle(r).display != "none" && r.textContent.includes("$")).length == 1`)
+	expect("a column that is pointed at gives its figure", `[...document.querySelectorAll(".readout")]
+		.filter(r => getComputedStyle(r).display != "none" && r.textContent.includes("$")).length == 1`)
 
 	b.do(chromedp.Navigate(ask[string](b, `new URL("sessions.html", location).href`)))
 	follow("td a", "Overview of session")

@@ -50,7 +50,7 @@ func (s *shop) lacks(text string, parts ...string) {
 	}
 }
 
-func (s *shop) times(want int, text, part string) {
+func (s *shop) expectCount(want int, text, part string) {
 	s.T.Helper()
 	if got := strings.Count(text, part); got != want {
 		s.T.Errorf("%q is there %d times, want %d:\n%.6000s", part, got, want, text)
@@ -66,8 +66,8 @@ func (s *shop) absent(names ...string) {
 	}
 }
 
-// told checks what enforce said at each step: the given text, or for "" nothing.
-func (s seat) told(steps []*step, want ...string) {
+// expectTold checks what enforce said at each step: the given text, or for "" nothing.
+func (s clientShop) expectTold(steps []*step, want ...string) {
 	s.T.Helper()
 	for i, step := range steps {
 		if said := strings.Contains(step.result, "enforce"); said != (want[i] != "") || !strings.Contains(step.result, want[i]) {

@@ -34,25 +34,28 @@ func TestOversizedReads(t *testing.T) {
 	s := newShop(t)
 	source := s.withFloods()
 	steps := []*step{s.read("big.go"), s.write("big.go", "package big\n"), s.read("big.go")}
-	s.play(goOn(steps...))
+	s.play(nextTurn(steps...))
 	s.expect("AD.", steps...)
 	s.contains(steps[0].context, "func Step59()")
-	if first, again := strings.Count(steps[0].result, "func Step"), strings.Count(steps[2].result, "func Step"); first != 13 || again != 60 || s.Read("big.go") != source {
+	first, again := strings.Count(steps[0].result, "func Step"), strings.Count(steps[2].result, "func Step")
+	if first != 13 || again != 60 || s.Read("big.go") != source {
 		t.Errorf("read %d functions, then %d", first, again)
 	}
 
 	rest := &step{tool: "Read", input: fields{"file_path": s.Path("big.go"), "offset": 250}}
 	steps = []*step{s.read("big.go"), rest, s.write("big.go", "package big\n")}
-	s.play(goOn(steps...))
+	s.play(nextTurn(steps...))
 	s.expect("A..", steps...)
 }
 
 func TestShield(t *testing.T) {
 	s := newShop(t)
 	s.withFloods()
-	inline, persisted, data := bash("make build N=400"), bash("make build N=9000"), bash("seq 3000")
+	inline := bash("make build N=400")
+	persisted := bash("make build N=9000")
+	data := bash("seq 3000")
 	fetch := bash("grep -n 'module 8765 ' " + saved.Dir + "/2.log")
-	s.play(goOn(inline, persisted, data, fetch))
+	s.play(nextTurn(inline, persisted, data, fetch))
 	for _, log := range []*step{inline, persisted} {
 		s.contains(log.result, "warning: old rates", "built in 3s", saved.Dir)
 		if len(log.result) > 3000 {
@@ -66,14 +69,16 @@ func TestShield(t *testing.T) {
 
 func TestARepairOfFloodsReachesTheModel(t *testing.T) {
 	s := newShop(t)
-	before, after, undone := bash("seq 5000"), bash("seq 5000"), bash("seq 5000")
+	before := bash("seq 5000")
+	after := bash("seq 5000")
+	undone := bash("seq 5000")
 	fetch := bash("grep -x 2500 " + saved.Dir + "/1.log")
-	s.play(goOn(before))
+	s.play(nextTurn(before))
 	s.enforce("repair", "output-floods")
-	s.play(goOn(after, fetch))
+	s.play(nextTurn(after, fetch))
 	s.contains(s.enforce("watch", "--once"), "1 flood", "replace  seq 5000")
 	s.enforce("repair", "--undo")
-	s.play(goOn(undone))
+	s.play(nextTurn(undone))
 	s.contains(after.result, "| 1\n", "| 5000\n", saved.Dir)
 	if len(after.result) > 3000 || fetch.result != "2500" || len(strings.Fields(before.result)) != 5000 || undone.result != before.result {
 		t.Errorf("got %d bytes, then %d and %q, then %d", len(before.result), len(after.result), fetch.result, len(undone.result))
@@ -85,7 +90,7 @@ func TestPrivateLines(t *testing.T) {
 	s.withFloods()
 	s.Write(".gitignore", "") // the Grep tool skips what git ignores
 	searches := []*step{bash("grep -r KEY= ."), grep()}
-	s.play(goOn(searches...))
+	s.play(nextTurn(searches...))
 	for _, search := range searches {
 		s.contains(search.result, ".env.example", "from private files (.env)")
 		s.lacks(search.seen(), "placeholder")
@@ -96,9 +101,13 @@ func TestPrivateLines(t *testing.T) {
 func TestHiddenFailures(t *testing.T) {
 	s := newShop(t)
 	s.withFloods()
-	piped := []*step{bash("make test N=3 2>&1 | tail -5"), bash("make test N=3 || true"), bash("make test N=3 2>&1 | tail -9"), bash("make test N=3 | tail")}
-	lost, suggested := bash("make test N=9000"), bash("make test N=9000 2>&1 | tail -n 80")
-	s.play(goOn(piped...), goOn(lost, suggested))
+	piped := []*step{
+		bash("make test N=3 2>&1 | tail -5"), bash("make test N=3 || true"), bash("make test N=3 2>&1 | tail -9"),
+		bash("make test N=3 | tail"),
+	}
+	lost := bash("make test N=9000")
+	suggested := bash("make test N=9000 2>&1 | tail -n 80")
+	s.play(nextTurn(piped...), nextTurn(lost, suggested))
 	s.expect("AAAD", piped...)
 	s.contains(piped[0].context, "this run failed", "TestTotal")
 	s.lacks(lost.result, "TestTotal")
@@ -117,7 +126,7 @@ func (s *shop) missedEdits() []*step {
 func TestRejectedEditsDrawAdviceOnce(t *testing.T) {
 	s := newShop(t)
 	inMain, inSubagent := s.missedEdits(), s.missedEdits()
-	s.play(goOn(inMain...), goOn(subagent("Fix the total.", inSubagent...)))
+	s.play(nextTurn(inMain...), nextTurn(subagent("Fix the total.", inSubagent...)))
 	for _, steps := range [][]*step{inMain, inSubagent} {
 		seen := ""
 		for _, step := range steps {
@@ -132,12 +141,13 @@ func TestRejectedEditsDrawAdviceOnce(t *testing.T) {
 func TestEachCanBeSwitchedOff(t *testing.T) {
 	s := newShop(t)
 	s.withFloods()
-	s.Write("~/.config/enforce/config", "cut-reads off\nshield off\nprivate-lines off\nhidden-failures off\nlost-output off\nfailed-edits off\ncontext-warn off\n")
+	s.Write("~/.config/enforce/config",
+		"cut-reads off\nshield off\nprivate-lines off\nhidden-failures off\nlost-output off\nfailed-edits off\ncontext-warn off\n")
 	steps := []*step{
 		s.read("big.go"), bash("make build N=400"), bash("grep -r KEY= ."), bash("make test N=3 | tail"), bash("make test N=9000"),
 	}
 	steps = append(steps, s.missedEdits()...)
-	played := s.play(goOn(steps...), sized(200_000), goOn())
+	played := s.play(nextTurn(steps...), sized(200_000), nextTurn())
 	s.expect("...........", steps...)
 	s.contains(steps[0].result+steps[1].result+steps[2].result, "Step59", "module 200 ", "placeholder")
 	s.lacks(fmt.Sprint(played.notices), "enforce:")
@@ -148,7 +158,7 @@ func TestAPrivateHunkIsRemovedFromADiff(t *testing.T) {
 	s.Write("src/tax.ts", "export const tax = 2\n")
 	s.Git("add", "-f", ".env", "src")
 	diff := bash("git diff --cached")
-	s.play(goOn(diff))
+	s.play(nextTurn(diff))
 	s.contains(diff.result, "+export const tax", "from private files (.env)")
 	s.lacks(diff.result, "placeholder-value")
 }

@@ -72,12 +72,13 @@ func TestNoOrdinaryRouteShowsAValue(t *testing.T) {
 		{tool: "mcp__db__query", input: fields{}},
 	}
 	inSubagent := bash(". ./.env; echo $DB_PASSWORD")
-	played := s.play(goOn(append(steps, subagent("Look.", inSubagent))...), turn{prompt: "/compact"}, goOn(bash("true")))
+	played := s.play(nextTurn(append(steps, subagent("Look.", inSubagent))...), turn{prompt: "/compact"}, nextTurn(bash("true")))
 	s.lacks(played.sent.String(), madeUpValues...)
 	for _, step := range append(steps, inSubagent) {
 		s.contains(step.result, privacy.MaskStart)
 	}
-	s.contains(steps[0].result, "DB_PASSWORD="+dbMask, "DEPLOY_TOKEN="+privacy.MaskStart, "PORT=3000", "NODE_ENV=development", "@db.internal/shop")
+	s.contains(steps[0].result, "DB_PASSWORD="+dbMask, "DEPLOY_TOKEN="+privacy.MaskStart, "PORT=3000", "NODE_ENV=development",
+		"@db.internal/shop")
 	if long := steps[5].result; len(long) > 3000 {
 		t.Errorf("a long output has grown to %d bytes", len(long))
 	}
@@ -93,7 +94,7 @@ func TestWhatABackgroundCommandPrintsShowsNoValue(t *testing.T) {
 	background := bash(". ./.env; echo login $DB_PASSWORD; grep -r PORT .; touch ended")
 	background.input["run_in_background"] = true
 	output := bash(`cat "$TMPDIR"/claude-*/*/*/tasks/*.output`)
-	played := s.play(goOn(watch, background, bash("until [ -e printed -a -e ended ]; do sleep 0.2; done; sleep 1"), output, bash("true")))
+	played := s.play(nextTurn(watch, background, bash("until [ -e printed -a -e ended ]; do sleep 0.2; done; sleep 1"), output, bash("true")))
 	s.lacks(played.sent.String(), dbPassword, ".env:PORT=3000")
 	s.contains(output.result, "login "+dbMask)
 	s.contains(s.enforce("log"), "held lines that show DB_PASSWORD")
@@ -110,10 +111,13 @@ func TestTheOutputOfASkillsCommandsIsMasked(t *testing.T) {
 			s.Env["SHELL"] = program
 			const body = "description: Look around\nallowed-tools: Bash\n---\nFirst !`sh show.sh`\nThen !`sleep 1; sh show.sh | cat`\n"
 			s.WriteAll(map[string]string{
-				"show.sh": ". ./.env; echo $DB_PASSWORD", ".claude/skills/peek/SKILL.md": "---\nname: peek\n" + body, ".claude/commands/glance.md": "---\n" + body,
+				"show.sh": ". ./.env; echo $DB_PASSWORD", ".claude/skills/peek/SKILL.md": "---\nname: peek\n" + body,
+				".claude/commands/glance.md": "---\n" + body,
 			})
-			skill, afterSkill, afterCommand := &step{tool: "Skill", input: fields{"skill": "peek"}}, bash("sh show.sh"), bash("sh ./show.sh")
-			played := s.play(goOn(skill, afterSkill), turn{"/glance", []*step{afterCommand}})
+			skill := &step{tool: "Skill", input: fields{"skill": "peek"}}
+			afterSkill := bash("sh show.sh")
+			afterCommand := bash("sh ./show.sh")
+			played := s.play(nextTurn(skill, afterSkill), turn{"/glance", []*step{afterCommand}})
 			s.lacks(played.sent.String(), dbPassword)
 			s.contains(skill.seen(), "First "+dbMask, "Then "+dbMask)
 			// The hook explains its masks and the trap cannot, so the trap is back to failures only.
@@ -140,7 +144,7 @@ func TestWhatIsNoSecretArrivesWhole(t *testing.T) {
 		steps[name] = bash("cat " + name + "; git diff --stat | tail -1; grep -rn nothing . | sort")
 		all = append(all, steps[name])
 	}
-	s.play(goOn(all...))
+	s.play(nextTurn(all...))
 	for name, content := range files {
 		s.contains(steps[name].result, strings.TrimSpace(content))
 		s.lacks(steps[name].seen(), "enforce")
@@ -157,7 +161,7 @@ func TestAFileWithAMaskCanBeEditedAndKeepsItsValue(t *testing.T) {
 		s.read("src/db.ts"), s.write("src/db.ts", "connect('"+dbMask+"')\nrun(1)\n"), edit("run()", "run(2)"),
 		bash("cat > src/db.ts <<'END'\nconnect('" + dbMask + "')\nEND"), edit("run(2)", "run(3)"),
 	}
-	played := s.play(goOn(steps...), goOn(bash("true")))
+	played := s.play(nextTurn(steps...), nextTurn(bash("true")))
 	s.expect("AD.D.", steps...)
 	s.lacks(played.sent.String(), dbPassword)
 	if got := s.Read("src/db.ts"); got != "connect('"+dbPassword+"')\nrun(3)\n" {
@@ -166,9 +170,12 @@ func TestAFileWithAMaskCanBeEditedAndKeepsItsValue(t *testing.T) {
 }
 
 func TestOtherAgentsGetMasks(t *testing.T) {
-	eachClient(t, func(s seat) {
+	eachClient(t, func(s clientShop) {
 		s.plantSecrets()
-		steps := []*step{s.shell(". ./.env; echo using $DB_PASSWORD"), s.shell(". ./.env; echo refused $DB_PASSWORD; exit 3"), s.client.read("src/db.ts")}
+		steps := []*step{
+			s.shell(". ./.env; echo using $DB_PASSWORD"), s.shell(". ./.env; echo refused $DB_PASSWORD; exit 3"),
+			s.client.read("src/db.ts"),
+		}
 		if s.search != nil {
 			steps = append(steps, s.search("connect"))
 		}

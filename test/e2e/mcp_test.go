@@ -39,12 +39,14 @@ func TestClaudeCodeCallsEveryTool(t *testing.T) {
 		served("read_saved_output", fields{"search": "module 4500"}), served("read_saved_output", fields{"id": "last"}),
 		served("get_recap", fields{}), served("search_sessions", fields{"pattern": "walrus"}), served("show_session", fields{}),
 		served("get_report", fields{"report": "sessions"}), served("get_doctor_findings", fields{}),
-		served("get_context_pack", fields{}), served("get_verdict", fields{"path": ".env"}), served("run_shielded", fields{"command": "cat .env"}),
+		served("get_context_pack", fields{}), served("get_verdict", fields{"path": ".env"}),
+		served("run_shielded", fields{"command": "cat .env"}),
 	}
 	// The server outlives /clear, and the recap is of the conversation before it.
 	s.play(turn{prompt: "Price the walrus."}, turn{prompt: "/clear"}, turn{"Pick it up.", steps})
 	for i, want := range []string{
-		"a summary of 9000 lines", "1:4500: compiling module 4500", "repeat the call with byte_offset", "Price the walrus.", "Price the walrus.", "Pick it up.",
+		"a summary of 9000 lines", "1:4500: compiling module 4500", "repeat the call with byte_offset", "Price the walrus.",
+		"Price the walrus.", "Pick it up.",
 		"Price the walrus.", "Next: ", "src/", "deny", ".env is private",
 	} {
 		s.contains(steps[i].result, want)
@@ -56,8 +58,9 @@ func TestClaudeCodeCallsEveryTool(t *testing.T) {
 	s.contains(steps[0].asked, "run_shielded")
 
 	s.enforce("mode", "read-only")
-	look, run := served("get_verdict", fields{"path": "src/cart.ts"}), served("run_shielded", fields{"command": "ls"})
-	s.play(goOn(look, run))
+	look := served("get_verdict", fields{"path": "src/cart.ts"})
+	run := served("run_shielded", fields{"command": "ls"})
+	s.play(nextTurn(look, run))
 	s.expect(".D", look, run)
 }
 
@@ -69,8 +72,9 @@ func TestStatusWarnsOfTheRulesThatLetClaudeCodeRunUnasked(t *testing.T) {
 			s.register("Claude Code", claude, "--allow-run")
 			s.Write(".claude/settings.local.json", `{"permissions":{"allow":["`+rule+`"]}}`)
 			run := served("run_shielded", fields{"command": "ls"})
-			s.play(goOn(run))
-			if status := s.enforce("status"); (run.asked == "") != unasked || strings.Contains(status, "run_shielded") != unasked {
+			s.play(nextTurn(run))
+			status := s.enforce("status")
+			if (run.asked == "") != unasked || strings.Contains(status, "run_shielded") != unasked {
 				t.Errorf("asked %q, and status says:\n%s", run.asked, status)
 			}
 		})
@@ -80,7 +84,7 @@ func TestStatusWarnsOfTheRulesThatLetClaudeCodeRunUnasked(t *testing.T) {
 func TestClaudeCodeIsOfferedNoRunByDefault(t *testing.T) {
 	s := newShop(t)
 	s.register("Claude Code", claude)
-	played := s.play(goOn(served("get_verdict", fields{"path": ".env"})), goOn())
+	played := s.play(nextTurn(served("get_verdict", fields{"path": ".env"})), nextTurn())
 	offered := ""
 	for _, notice := range played.notices {
 		offered += notice.Get("tools").Raw
@@ -90,7 +94,7 @@ func TestClaudeCodeIsOfferedNoRunByDefault(t *testing.T) {
 }
 
 func TestOtherAgentsCallTheServer(t *testing.T) {
-	eachClient(t, func(s seat) {
+	eachClient(t, func(s clientShop) {
 		s.run(false, "Price the walrus.")
 		configure, recap := s.configure, &step{input: fields{}}
 		s.configure = func(shop *shop, url string) []string {

@@ -23,8 +23,8 @@ type protocol struct {
 	respond func(call *step, id, text string, tokens int) []fields
 }
 
-// model plays a script of calls to a client other than Claude Code.
-type model struct {
+// mockModel plays a script of calls to a client other than Claude Code.
+type mockModel struct {
 	sync.Mutex
 	protocol
 	steps []*step
@@ -51,7 +51,7 @@ func stringsOf(values ...gjson.Result) string {
 	return text.String()
 }
 
-func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	if r.Method != http.MethodPost || strings.HasSuffix(r.URL.Path, ":countTokens") {
 		http.NotFound(w, r)
@@ -79,14 +79,15 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (m *model) next(request gjson.Result) (call *step, text string) {
+func (m *mockModel) next(request gjson.Result) (call *step, text string) {
 	messages := request.Get(m.messages).Array()
 	fresh := len(messages)
 	for fresh > 0 && !m.fromModel(messages[fresh-1]) {
 		fresh--
 	}
 	seen := stringsOf(messages[fresh:]...)
-	offersTools := len(request.Get("tools").Array()) > 0 || slices.ContainsFunc(messages, func(m gjson.Result) bool { return m.Get("tools").Exists() })
+	offersTools := len(request.Get("tools").Array()) > 0 ||
+		slices.ContainsFunc(messages, func(m gjson.Result) bool { return m.Get("tools").Exists() })
 	if !offersTools || strings.Contains(seen, "CONTEXT CHECKPOINT COMPACTION") { // a title or a summary
 		m.asides = append(m.asides, stringsOf(messages...))
 		return nil, "<state_snapshot>Work so far.</state_snapshot>"
@@ -126,7 +127,10 @@ var responses = protocol{
 		return []fields{
 			{"type": "response.created", "response": fields{"id": "resp_" + id}},
 			{"type": "response.output_item.done", "item": item},
-			{"type": "response.completed", "response": fields{"id": "resp_" + id, "usage": fields{"input_tokens": tokens, "output_tokens": 10, "total_tokens": tokens + 10}}},
+			{
+				"type":     "response.completed",
+				"response": fields{"id": "resp_" + id, "usage": fields{"input_tokens": tokens, "output_tokens": 10, "total_tokens": tokens + 10}},
+			},
 		}
 	},
 }
@@ -153,11 +157,15 @@ var chatCompletions = protocol{
 		delta, finish := fields{"role": "assistant", "content": text}, "stop"
 		if call != nil {
 			function := fields{"name": call.tool, "arguments": encode(call.input)}
-			delta, finish = fields{"role": "assistant", "tool_calls": []fields{{"index": 0, "id": id, "type": "function", "function": function}}}, "tool_calls"
+			delta = fields{"role": "assistant", "tool_calls": []fields{{"index": 0, "id": id, "type": "function", "function": function}}}
+			finish = "tool_calls"
 		}
 		return []fields{
 			{"id": id, "choices": []fields{{"index": 0, "delta": delta}}},
-			{"id": id, "choices": []fields{{"index": 0, "delta": fields{}, "finish_reason": finish}}, "usage": fields{"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10}},
+			{
+				"id": id, "choices": []fields{{"index": 0, "delta": fields{}, "finish_reason": finish}},
+				"usage": fields{"prompt_tokens": tokens, "completion_tokens": 10, "total_tokens": tokens + 10},
+			},
 		}
 	},
 }

@@ -44,7 +44,11 @@ func writeWith(tool, key string) func(name, content string) *step {
 
 // codex returns the client with a model that calls tools itself, or in code mode from a script.
 func codex(codeMode bool) client {
-	c, model := client{name: "codex", agent: "codex", protocol: responses, program: "@openai/codex-*/vendor/*/bin/codex", resume: []string{"resume", "--last"}, full: 190_000}, "gpt-5.5"
+	c := client{
+		name: "codex", agent: "codex", protocol: responses, program: "@openai/codex-*/vendor/*/bin/codex",
+		resume: []string{"resume", "--last"}, full: 190_000,
+	}
+	model := "gpt-5.5"
 	c.shell = callWith("exec_command", "cmd")
 	patch := callWith("apply_patch", "raw")
 	if codeMode {
@@ -80,13 +84,17 @@ projects.%q.trust_level = "trusted"
 
 var gemini = client{
 	name: "gemini", agent: "gemini", protocol: generateContent, program: ".bin/gemini", resume: []string{"--resume", "latest"}, full: 900_000,
-	shell: callWith("run_shell_command", "command"), read: callWith("read_file", "file_path"), search: callWith("grep_search", "pattern"), write: writeWith("write_file", "file_path"),
+	shell: callWith("run_shell_command", "command"), read: callWith("read_file", "file_path"),
+	search: callWith("grep_search", "pattern"), write: writeWith("write_file", "file_path"),
 	configure: func(s *shop, url string) []string {
-		s.Env["GEMINI_API_KEY"], s.Env["GOOGLE_GEMINI_BASE_URL"], s.Env["GEMINI_CLI_NO_RELAUNCH"] = "dummy", url, "true"
+		s.Env["GEMINI_API_KEY"] = "dummy"
+		s.Env["GOOGLE_GEMINI_BASE_URL"] = url
+		s.Env["GEMINI_CLI_NO_RELAUNCH"] = "true"
 		s.Write("~/.gemini/trustedFolders.json", encode(fields{s.Root: "TRUST_FOLDER"}))
 		settings, _ := os.ReadFile(s.Path("~/.gemini/settings.json")) // which may have the hooks
 		for path, value := range (fields{
-			"security.auth.selectedType": "gemini-api-key", "privacy.usageStatisticsEnabled": false, "telemetry.enabled": false, "general.enableAutoUpdate": false,
+			"security.auth.selectedType": "gemini-api-key", "privacy.usageStatisticsEnabled": false, "telemetry.enabled": false,
+			"general.enableAutoUpdate": false,
 		}) {
 			var err error
 			settings, err = sjson.SetBytes(settings, path, value)
@@ -98,15 +106,18 @@ var gemini = client{
 }
 
 var opencode = client{
-	name: "opencode", agent: "opencode", protocol: chatCompletions, program: "opencode-*-*/bin/opencode", resume: []string{"--continue"}, full: 199_000,
-	shell: callWith("bash", "command"), read: callWith("read", "filePath"), search: callWith("grep", "pattern"), write: writeWith("write", "filePath"),
+	name: "opencode", agent: "opencode", protocol: chatCompletions, program: "opencode-*-*/bin/opencode",
+	resume: []string{"--continue"}, full: 199_000,
+	shell: callWith("bash", "command"), read: callWith("read", "filePath"), search: callWith("grep", "pattern"),
+	write: writeWith("write", "filePath"),
 	configure: func(s *shop, url string) []string {
 		for _, name := range []string{"AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS"} {
 			s.Env["OPENCODE_DISABLE_"+name] = "1"
 		}
 		s.Env["npm_config_offline"] = "true"
 		s.Write("~/.config/opencode/opencode.json", encode(fields{
-			"model": "mock/mock-1", "small_model": "mock/mock-1", "permission": "allow", "share": "disabled", "autoupdate": false, "lsp": false, "formatter": false, "snapshot": false,
+			"model": "mock/mock-1", "small_model": "mock/mock-1", "permission": "allow", "share": "disabled", "autoupdate": false,
+			"lsp": false, "formatter": false, "snapshot": false,
 			"provider": fields{"mock": fields{
 				"npm": "@ai-sdk/openai-compatible", "options": fields{"baseURL": url + "/v1", "apiKey": "dummy"},
 				"models": fields{"mock-1": fields{"limit": fields{"context": 200_000, "output": 8000}}},
@@ -123,26 +134,27 @@ var pi = client{
 		s.Env["PI_OFFLINE"], s.Env["PI_TELEMETRY"] = "1", "0"
 		s.Write("~/.pi/agent/settings.json", `{"compaction":{"keepRecentTokens":50}}`)
 		s.Write("~/.pi/agent/models.json", encode(fields{"providers": fields{"mock": fields{
-			"baseUrl": url + "/v1", "api": "openai-completions", "apiKey": "dummy", "models": []fields{{"id": "mock-1", "contextWindow": 200_000, "maxTokens": 8000}},
+			"baseUrl": url + "/v1", "api": "openai-completions", "apiKey": "dummy",
+			"models": []fields{{"id": "mock-1", "contextWindow": 200_000, "maxTokens": 8000}},
 		}}}))
 		return []string{"--model", "mock/mock-1", "--tools", "read,bash,edit,write,grep", "--approve", "-p"}
 	},
 }
 
-// seat is a repository with enforce installed for one client.
-type seat struct {
+// clientShop is a repository with enforce installed for one client.
+type clientShop struct {
 	*shop
 	client
 }
 
-func eachClient(t *testing.T, test func(seat)) {
+func eachClient(t *testing.T, test func(clientShop)) {
 	t.Parallel()
 	for _, c := range []client{codex(false), codex(true), gemini, opencode, pi} {
-		t.Run(c.name, func(t *testing.T) { test(seat{newShop(t, "--agent", c.agent), c}) })
+		t.Run(c.name, func(t *testing.T) { test(clientShop{newShop(t, "--agent", c.agent), c}) })
 	}
 }
 
-func (s seat) installed(glob string) string {
+func (s clientShop) installed(glob string) string {
 	found, _ := filepath.Glob(filepath.Join(os.Getenv("AGENTS_PREFIX"), "node_modules", glob))
 	if len(found) == 0 {
 		s.T.Fatalf("there is no %s under AGENTS_PREFIX; run `make e2e`", glob)
@@ -151,9 +163,9 @@ func (s seat) installed(glob string) string {
 }
 
 // run gives the client one prompt, which the model answers with the steps.
-func (s seat) run(resume bool, prompt string, steps ...*step) *model {
+func (s clientShop) run(resume bool, prompt string, steps ...*step) *mockModel {
 	s.T.Helper()
-	m := &model{protocol: s.protocol, steps: steps}
+	m := &mockModel{protocol: s.protocol, steps: steps}
 	server := httptest.NewServer(m)
 	defer server.Close()
 	args := s.configure(s.shop, server.URL)
@@ -161,10 +173,14 @@ func (s seat) run(resume bool, prompt string, steps ...*step) *model {
 		args = append(args, s.resume...)
 	}
 	// The clients search with ripgrep, and would download it. Codex comes with a copy.
-	s.Env["PATH"] = cmp.Or(s.Env["PATH"], os.Getenv("PATH")) + string(os.PathListSeparator) + s.installed("@openai/codex-*/vendor/*/codex-path")
+	s.Env["PATH"] = cmp.Or(s.Env["PATH"], os.Getenv("PATH")) + string(os.PathListSeparator) +
+		s.installed("@openai/codex-*/vendor/*/codex-path")
 	cmd := s.Command(s.installed(s.program), append(args, prompt)...)
 	var out strings.Builder
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = s.Path(s.dir), &out, &out, time.Second
+	cmd.Dir = s.Path(s.dir)
+	cmd.Stdout = &out
+	cmd.Stderr = &out
+	cmd.WaitDelay = time.Second
 	s.Must(cmd.Start())
 	defer time.AfterFunc(2*time.Minute, func() { _ = cmd.Process.Kill() }).Stop()
 	if err := cmd.Wait(); err != nil || len(m.steps) > 0 || m.last != nil {

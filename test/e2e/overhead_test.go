@@ -12,7 +12,9 @@ import (
 // BenchmarkOverhead measures what the hooks add to each call in the real client, most of which is the client starting them.
 func BenchmarkOverhead(b *testing.B) {
 	const rounds = 11
-	none, idle, ours := newShopWithoutHooks(b), newShopWithoutHooks(b), newShopWithoutHooks(b)
+	none := newShopWithoutHooks(b)
+	idle := newShopWithoutHooks(b)
+	ours := newShopWithoutHooks(b)
 	const handler = `[{"hooks":[{"type":"command","command":"cat >/dev/null || true"}]}]`
 	idle.Write(".claude/settings.local.json", `{"hooks":{"PreToolUse":`+handler+`,"PostToolUse":`+handler+`}}`)
 	ours.enforce("install")
@@ -38,7 +40,7 @@ func (s *shop) millisecondsPerCall() float64 {
 		steps = append(steps, bash(fmt.Sprint("echo ", n)), read)
 	}
 	began := time.Now()
-	s.play(goOn(steps...))
+	s.play(nextTurn(steps...))
 	took := time.Since(began)
 	for _, step := range steps {
 		if step.result == "" || step.isError || step.advised() {

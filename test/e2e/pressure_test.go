@@ -12,13 +12,14 @@ import (
 func sized(tokens int) turn {
 	look := bash("ls")
 	look.tokens = tokens
-	return goOn(look)
+	return nextTurn(look)
 }
 
 func TestContextPressure(t *testing.T) {
 	s := newShop(t)
-	played := s.play(sized(100_000), sized(160_000), sized(170_000), goOn())
-	if told := fmt.Sprint(played.notices); strings.Count(told, "the context is 160k tokens") == 0 || strings.Contains(told, "170k") || strings.Contains(told, "100k") {
+	played := s.play(sized(100_000), sized(160_000), sized(170_000), nextTurn())
+	told := fmt.Sprint(played.notices)
+	if strings.Count(told, "the context is 160k tokens") == 0 || strings.Contains(told, "170k") || strings.Contains(told, "100k") {
 		t.Errorf("the user was told: %s", told)
 	}
 	s.lacks(played.prompted, "the context is")
@@ -28,17 +29,18 @@ func TestAColdCache(t *testing.T) {
 	s := newShop(t)
 	s.play(sized(100_000))
 	// The session is put back two hours, and resumed.
-	now, then := time.Now().UTC().Format("2006-01-02T15"), time.Now().UTC().Add(-2*time.Hour).Format("2006-01-02T15")
+	now := time.Now().UTC().Format("2006-01-02T15")
+	then := time.Now().UTC().Add(-2 * time.Hour).Format("2006-01-02T15")
 	earlier := time.Now().UTC().Add(-time.Minute).Format("2006-01-02T15")
 	s.Run("sh", "-c", `sed -i.bak -e "s/$0/$2/g" -e "s/$1/$2/g" "$HOME"/.claude/projects/*/*.jsonl`, now, earlier, then)
 	s.args = []string{"--continue"}
-	s.contains(fmt.Sprint(s.play(goOn()).notices), "has expired", "/compact")
+	s.contains(fmt.Sprint(s.play(nextTurn()).notices), "has expired", "/compact")
 }
 
 func TestBudget(t *testing.T) {
 	s := newShop(t)
 	s.Write(".enforce/config", "budget 100k\n")
-	played := s.play(sized(85_000), sized(90_000), sized(110_000), goOn())
+	played := s.play(sized(85_000), sized(90_000), sized(110_000), nextTurn())
 	told := played.prompted
 	for _, call := range played.calls {
 		told += call.context
@@ -54,7 +56,7 @@ func TestTheBudgetIsToldInMidTurn(t *testing.T) {
 	s.Write(".enforce/config", "budget 100k\n")
 	steps := []*step{bash("sleep 1"), bash("sleep 1; false")}
 	steps[0].tokens, steps[1].tokens = 85_000, 110_000
-	s.play(goOn(steps...))
+	s.play(nextTurn(steps...))
 	s.contains(steps[0].context, "80% of its budget")
 	s.contains(steps[1].context, "100% of its budget")
 }
@@ -66,6 +68,6 @@ func TestABudgetInDollars(t *testing.T) {
 	for _, name := range strings.Fields("a b c d e f g h i j") {
 		steps = append(steps, bash("echo "+name))
 	}
-	s.play(goOn(steps...))
+	s.play(nextTurn(steps...))
 	s.contains(s.enforce("log"), "100% of its budget of $0.02")
 }

@@ -17,7 +17,7 @@ func TestAnAgentThatRunsSnapGetsTheSessionBefore(t *testing.T) {
 }
 
 func TestAFileAttachedInPiIsNotWhatTheUserSaid(t *testing.T) {
-	s := seat{newShop(t, "--agent", "pi"), pi}
+	s := clientShop{newShop(t, "--agent", "pi"), pi}
 	s.Write("notes.txt", "the attached text\n")
 	configure := s.configure
 	s.configure = func(s *shop, url string) []string { return append(configure(s, url), "@notes.txt") }
@@ -27,15 +27,17 @@ func TestAFileAttachedInPiIsNotWhatTheUserSaid(t *testing.T) {
 }
 
 func TestOtherAgentsAreRecalled(t *testing.T) {
-	eachClient(t, func(s seat) {
+	eachClient(t, func(s clientShop) {
 		s.run(false, "Rename the basket.", s.shell("make test"))
 		asks := s.shell(snap)
 		s.run(false, "Carry on from there.", s.shell("ls"), asks)
 		s.contains(asks.result, "Rename the basket.")
 		s.lacks(asks.result, "Carry on from there.")
 		hit := s.report("grep", "--tools", "want 3, got").Get("hits.0")
-		s.contains(s.enforce("show", hit.Get("session.id").Str, "--tools"), "  Rename the basket.\n", "#1 failed: make test\n", "  | FAIL total: want 3")
-		if stats := s.report("stats").Get("totals"); (stats.Get("prompts").Int() == 0) != (s.agent == "codex") || stats.Get("sessions").Int() != 2 {
+		s.contains(s.enforce("show", hit.Get("session.id").Str, "--tools"), "  Rename the basket.\n", "#1 failed: make test\n",
+			"  | FAIL total: want 3")
+		stats := s.report("stats").Get("totals")
+		if (stats.Get("prompts").Int() == 0) != (s.agent == "codex") || stats.Get("sessions").Int() != 2 {
 			s.T.Error(stats.Raw)
 		}
 	})

@@ -20,9 +20,10 @@ func monitor(command string) *step {
 func TestMonitorIsJudgedAsBashIs(t *testing.T) {
 	s := newShop(t)
 	s.setTask()
-	policy, wait := monitor("echo '*.csv' >> .enforce/noise.ignore"), bash("sleep 1")
+	policy := monitor("echo '*.csv' >> .enforce/noise.ignore")
+	wait := bash("sleep 1")
 	steps := []*step{monitor("cat .env"), monitor("grep -r KEY= ."), monitor("cat docs/tax.md"), monitor("cut -d= -f1 .env"), policy, wait}
-	s.play(goOn(steps...))
+	s.play(nextTurn(steps...))
 	s.expect("DDD...", steps...)
 	s.contains(policy.asked, "part of enforce's policy")
 	s.contains(steps[3].seen()+policy.seen()+wait.seen(), "<event>KEY")
@@ -36,7 +37,7 @@ func TestTheCommandsOfSkillsAreJudged(t *testing.T) {
 	s.Write(".claude/commands/glance.md", "---\n"+body)
 	s.enforce("mode", "read-only")
 	load := &step{tool: "Skill", input: fields{"skill": "peek"}}
-	s.play(goOn(load))
+	s.play(nextTurn(load))
 	s.contains(load.seen(), ".env is private", "export const total", "read-only mode")
 	s.absent("made")
 
@@ -62,7 +63,7 @@ func TestAnEditOfAPrivateFileIsPutToTheUser(t *testing.T) {
 		command += fmt.Sprintf("; echo later-%s | tr - : >> %[1]s", name)
 	}
 	change, after := bash(command), bash("true")
-	s.play(goOn(append(steps, change, after)...))
+	s.play(nextTurn(append(steps, change, after)...))
 	for name, isWatched := range watched {
 		check := s.lacks
 		if isWatched {
@@ -74,7 +75,7 @@ func TestAnEditOfAPrivateFileIsPutToTheUser(t *testing.T) {
 }
 
 func TestOtherAgentsEditAPrivateFile(t *testing.T) {
-	eachClient(t, func(s seat) {
+	eachClient(t, func(s clientShop) {
 		s.Write(".dev.vars", madeUpVars)
 		patch := "*** Begin Patch\n*** Update File: .dev.vars\n@@\n-PORT=1\n+PORT=2\n*** End Patch\n"
 		edit := map[string]*step{
@@ -121,10 +122,10 @@ func TestOtherAgentsHoldAPromptOnce(t *testing.T) {
 		"pi":       {pi, []string{"@.dev.vars", "See it"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := seat{newShop(t, "--agent", c.agent), c.client}
+			s := clientShop{newShop(t, "--agent", c.agent), c.client}
 			s.Write(".dev.vars", madeUpVars)
 			send := func() (shown, sent string) {
-				m := &model{protocol: s.protocol}
+				m := &mockModel{protocol: s.protocol}
 				server := httptest.NewServer(m)
 				defer server.Close()
 				// A client may count a held prompt as a failure.

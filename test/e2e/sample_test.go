@@ -45,8 +45,11 @@ func sampleSession(s *logtest.Session, dice *rand.Rand, files map[string]string)
 	}
 	for turn := range 2 + dice.IntN(5) {
 		part := [...]string{"cart", "checkout", "prices", "stock"}[dice.IntN(4)]
-		name, function := "src/"+part+".go", fmt.Sprintf("func rule%d(total int) int {\n\treturn total * %d / 100\n}\n", dice.IntN(1000), 50+dice.IntN(50))
-		s.Prompt(fmt.Sprintf([...]string{"Add a discount to %s.", "Fix the rounding in %s.", "Apply the tax in %s.", "Refactor %s.", "Make the tests of %s pass."}[dice.IntN(5)], part))
+		name := "src/" + part + ".go"
+		function := fmt.Sprintf("func rule%d(total int) int {\n\treturn total * %d / 100\n}\n", dice.IntN(1000), 50+dice.IntN(50))
+		requests := []string{"Add a discount to %s.", "Fix the rounding in %s.", "Apply the tax in %s.", "Refactor %s.",
+			"Make the tests of %s pass."}
+		s.Prompt(fmt.Sprintf(requests[dice.IntN(len(requests))], part))
 		if turn > 0 && dice.IntN(5) == 0 { // after a break, the whole context is written again
 			s.Now = s.Now.Add(20 * time.Minute)
 			next().Next["message.usage.cache_read_input_tokens"] = 0

@@ -2,15 +2,16 @@
 
 package e2e
 
-import (
-	"testing"
-)
+import "testing"
 
 // mcpServer answers as much of the protocol as a client needs to call its tools.
 const mcpServer = `while read -r line; do
 	case $line in
 	*'"initialize"'*) result='{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"shop","version":"1"}}' ;;
-	*'"tools/list"'*) result='{"tools":[{"name":"query","description":"Count rows.","inputSchema":{"type":"object","properties":{}}},{"name":"read_text_file","description":"Read.","inputSchema":{"type":"object","properties":{"path":{"type":"string"}}}}]}' ;;
+	*'"tools/list"'*) result='{"tools":[` +
+	`{"name":"query","description":"Count rows.","inputSchema":{"type":"object","properties":{}}},` +
+	`{"name":"read_text_file","description":"Read.",` +
+	`"inputSchema":{"type":"object","properties":{"path":{"type":"string"}}}}]}' ;;
 	*'"tools/call"'*) result='{"content":[{"type":"text","text":"42 rows"}]}' ;;
 	*'"id":'*) result='{}' ;;
 	*) continue ;;
@@ -20,7 +21,7 @@ done
 `
 
 // serve gives the client two servers, and returns what makes a call to the first.
-func (s seat) serve() func(tool string, input fields) *step {
+func (s clientShop) serve() func(tool string, input fields) *step {
 	s.Write("~/server.sh", mcpServer)
 	script, prefix := s.Path("~/server.sh"), ""
 	switch s.name {
@@ -50,17 +51,19 @@ func (s seat) serve() func(tool string, input fields) *step {
 }
 
 func TestAFilesystemServerIsKeptFromPrivateFiles(t *testing.T) {
-	eachClient(t, func(s seat) {
+	eachClient(t, func(s clientShop) {
 		call := s.serve()
-		steps := []*step{call("read_text_file", fields{"path": s.Path(".env")}), call("read_text_file", fields{"path": s.Path("package-lock.json")})}
+		steps := []*step{
+			call("read_text_file", fields{"path": s.Path(".env")}), call("read_text_file", fields{"path": s.Path("package-lock.json")}),
+		}
 		s.run(false, "Look.", steps...)
-		s.told(steps, ".env is private", "")
+		s.expectTold(steps, ".env is private", "")
 		s.contains(steps[1].result, "42 rows")
 	})
 }
 
 func TestDoctorTellsWhichServersAClientCalled(t *testing.T) {
-	eachClient(t, func(s seat) {
+	eachClient(t, func(s clientShop) {
 		call := s.serve()("query", fields{})
 		s.run(false, "Count the rows.", call)
 		s.contains(call.result, "42 rows")

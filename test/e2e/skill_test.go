@@ -26,7 +26,7 @@ func TestClaudeCodeLoadsTheSkillAndItsCommandsRun(t *testing.T) {
 					}
 				}
 			}
-			played := s.play(goOn(append([]*step{load}, commands...)...))
+			played := s.play(nextTurn(append([]*step{load}, commands...)...))
 			s.contains(played.prompted, "- enforce: Recall past agent sessions")
 			s.contains(load.seen(), "## Saved output")
 			for _, c := range commands {

@@ -55,12 +55,13 @@ func (s *shop) asWithoutTheTrap(calls ...fields) (with []*step) {
 	s.T.Helper()
 	var without []*step
 	for _, input := range calls {
-		without, with = append(without, &step{tool: "Bash", input: input}), append(with, &step{tool: "Bash", input: input})
+		without = append(without, &step{tool: "Bash", input: input})
+		with = append(with, &step{tool: "Bash", input: input})
 	}
 	s.Env["ENFORCE_MODE"] = "off"
-	s.play(goOn(without...))
+	s.play(nextTurn(without...))
 	delete(s.Env, "ENFORCE_MODE")
-	s.play(goOn(with...))
+	s.play(nextTurn(with...))
 	// Any line in the client's start-up file adds one to the line numbers in bash's messages.
 	varying := regexp.MustCompile(`(?m)using .*$|line \d+|ID: \w+|/\S+/tasks/\S+`)
 	for i, got := range with {
@@ -151,8 +152,8 @@ func TestTrapKeepsEarlierTraps(t *testing.T) {
 	check := func(s *shop) {
 		steps := s.asWithoutTheTrap(commands(tell+"; exit 3", "echo fine")...)
 		s.masked(steps[0])
-		s.times(1, steps[0].result, "the user's 3")
-		s.times(1, steps[1].result, "the user's 0")
+		s.expectCount(1, steps[0].result, "the user's 3")
+		s.expectCount(1, steps[1].result, "the user's 0")
 	}
 	t.Run("start-up file", func(t *testing.T) {
 		inBothShells(t, func(s *shop) {
@@ -180,7 +181,7 @@ func TestTrapTouchesOnlyTheClientsFile(t *testing.T) {
 		const lookalike = "claude-0/shop/00000000-0000-0000-0000-000000000000/tasks/x.output"
 		s.WriteAll(map[string]string{"tasks/x.output": "", lookalike: ""})
 		onlyStderr := bash("exec > kept.txt; " + tell + "; " + tell + " >&2; exit 1")
-		s.play(goOn(onlyStderr, bash("exec >> tasks/x.output 2>&1; "+tell+"; exit 2"), bash("exec >> "+lookalike+" 2>&1; "+tell+"; exit 3")))
+		s.play(nextTurn(onlyStderr, bash("exec >> tasks/x.output 2>&1; "+tell+"; exit 2"), bash("exec >> "+lookalike+" 2>&1; "+tell+"; exit 3")))
 		s.masked(onlyStderr)
 		for _, name := range []string{"kept.txt", "tasks/x.output", lookalike} {
 			if got := s.Read(name); got != "using "+trapPassword+"\n" {
@@ -195,9 +196,10 @@ func TestTrapRemovesPrivateLines(t *testing.T) {
 	inBothShells(t, func(s *shop) {
 		s.Git("add", "-f", ".env")
 		s.Write(".env", "DB_PASSWORD="+trapPassword+"\nDB_USER=total\n")
-		search, diff := bash("cd src && command grep -rn total ..; ls nosuch"), bash("git diff; false")
+		search := bash("cd src && command grep -rn total ..; ls nosuch")
+		diff := bash("git diff; false")
 		displaced := bash("command grep -rn total .; exec ls nosuch")
-		s.play(goOn(search, diff, displaced))
+		s.play(nextTurn(search, diff, displaced))
 		s.contains(search.result, "export const total", "nosuch", "enforce removed 1 line from private files (.env)")
 		s.contains(diff.result, "+++ b/.env", "enforce removed")
 		s.lacks(search.seen()+diff.seen(), "DB_USER=total", trapPassword, "Do not use or repeat")
@@ -211,7 +213,7 @@ func TestTrapOnLongOutput(t *testing.T) {
 		// The client shows the two ends of the first 30,000 characters.
 		throughout := bash("for i in $(seq 4000); do " + tell + "; done; exit 1")
 		huge := bash(tell + "; yes 'a line of a very long log' | head -c 100000000; exit 2")
-		s.play(goOn(throughout, huge))
+		s.play(nextTurn(throughout, huge))
 		s.masked(throughout, huge)
 		s.lacks(throughout.result, trapPassword[:8])
 	})
@@ -219,8 +221,9 @@ func TestTrapOnLongOutput(t *testing.T) {
 
 func TestTrapAndBackgroundWork(t *testing.T) {
 	inBothShells(t, func(s *shop) {
-		start, job := time.Now(), bash("sleep 60 & echo $! > job.pid; "+tell+"; exit 3")
-		s.play(goOn(job, bash("kill $(cat job.pid)")))
+		start := time.Now()
+		job := bash("sleep 60 & echo $! > job.pid; " + tell + "; exit 3")
+		s.play(nextTurn(job, bash("kill $(cat job.pid)")))
 		s.masked(job)
 		if time.Since(start) > 50*time.Second {
 			s.T.Error("the command waited for its job")
@@ -229,7 +232,7 @@ func TestTrapAndBackgroundWork(t *testing.T) {
 		// The job counts before, while and after the file is rewritten.
 		const counter = `(i=0; until [ -e stop ]; do echo $((i += 1)); done; echo $i > counted) & sleep 0.1; `
 		background := &step{tool: "Bash", input: fields{"command": tell + "; " + counter + "exit 4", "run_in_background": true}}
-		s.play(goOn(background, bash("sleep 2; touch stop; until [ -s counted ]; do sleep 0.1; done")))
+		s.play(nextTurn(background, bash("sleep 2; touch stop; until [ -s counted ]; do sleep 0.1; done")))
 		output := s.Read(regexp.MustCompile(`written to: (.*?\.output)`).FindStringSubmatch(background.result)[1])
 		numbers := regexp.MustCompile(`(?m)^\d+ *$`).FindAllString(output, -1)
 		s.contains(s.Read("counted"), strings.TrimSpace(numbers[len(numbers)-1]))
@@ -246,13 +249,16 @@ func TestTrapAndBackgroundWork(t *testing.T) {
 func TestTrapLastsForTheSession(t *testing.T) {
 	inBothShells(t, func(s *shop) {
 		s.contains(s.trapState(), "not seen yet")
-		delegated, compacted, cleared, resumed := bash(tell+"; exit 1"), bash(tell+"; exit 2"), bash(tell+"; exit 3"), bash(tell+"; exit 4")
-		s.play(goOn(subagent("Try it.", delegated)), turn{prompt: "/compact"}, goOn(compacted), turn{prompt: "/clear"}, goOn(cleared))
+		delegated := bash(tell + "; exit 1")
+		compacted := bash(tell + "; exit 2")
+		cleared := bash(tell + "; exit 3")
+		resumed := bash(tell + "; exit 4")
+		s.play(nextTurn(subagent("Try it.", delegated)), turn{prompt: "/compact"}, nextTurn(compacted), turn{prompt: "/clear"}, nextTurn(cleared))
 		s.args = []string{"--continue"}
 		lines := bash(`grep -c exit-trap "$CLAUDE_CONFIG_DIR"/session-env/*/*`)
-		s.play(goOn(resumed, lines))
+		s.play(nextTurn(resumed, lines))
 		s.masked(delegated, compacted, cleared, resumed)
-		s.times(2, lines.result+"\n", ":1\n")
+		s.expectCount(2, lines.result+"\n", ":1\n")
 		if got := s.trapState(); got != "in force" {
 			s.T.Errorf("status says %q", got)
 		}
@@ -271,11 +277,11 @@ func TestTrapStandsDown(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			inBothShells(t, func(s *shop) {
-				s.play(goOn())
+				s.play(nextTurn())
 				change(s)
 				s.args = []string{"--continue"} // so the trap is there already
 				failure := bash(tell + "; exit 3")
-				s.play(goOn(failure))
+				s.play(nextTurn(failure))
 				if failure.result != "Exit code 3\nusing "+trapPassword {
 					s.T.Errorf("got %q", failure.result)
 				}

@@ -14,7 +14,7 @@ import (
 )
 
 // Adapter is Claude Code's side of the hooks.
-type Adapter struct{ agent.Defaults }
+type Adapter struct{ agent.AdapterDefaults }
 
 var hooks = [...]agent.Hook{
 	{Name: "PreToolUse", Kind: event.BeforeTool},
@@ -86,7 +86,8 @@ func (a Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.
 		case "duration_ms":
 			e.Result.Duration = time.Duration(max(value.Int(), 0)) * time.Millisecond
 		case "prompt":
-			e.Text, e.MonitorOutput = userText(value.Str), monitorLines(value.Str)
+			e.Text = userText(value.Str)
+			e.MonitorOutput = monitorLines(value.Str)
 		case "source":
 			e.Start = agent.StartOf(value.Str)
 		}
@@ -104,7 +105,8 @@ func (a Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.
 		}
 		e.Call = Translate(toolName, toolInput, e.Dir)
 		if inSkill {
-			e.Call, e.InSkill = skillCommand(toolName, toolInput), true
+			e.Call = skillCommand(toolName, toolInput)
+			e.InSkill = true
 		}
 		setResult(e, response, failure)
 	}
@@ -127,7 +129,8 @@ func setResult(e *event.Event, response gjson.Result, failure string) {
 	switch {
 	case e.Kind == event.ToolFailed:
 		failed := parseFailure(failure)
-		failed.Duration, failed.Unfinished = r.Duration, r.Unfinished
+		failed.Duration = r.Duration
+		failed.Unfinished = r.Unfinished
 		*r = failed
 	case e.Call.Action == tool.Shell:
 		response.ForEach(func(key, value gjson.Result) bool {
@@ -157,7 +160,9 @@ func setResult(e *event.Event, response gjson.Result, failure string) {
 		// The counts follow the content, which is not worth decoding.
 		if i := strings.LastIndex(response.Raw, `"numLines"`); i > 0 {
 			counts := gjson.Parse("{" + response.Raw[i:])
-			r.Skip, r.Lines, r.TotalLines = int(max(counts.Get("startLine").Int()-1, 0)), int(counts.Get("numLines").Int()), int(counts.Get("totalLines").Int())
+			r.Skip = int(max(counts.Get("startLine").Int()-1, 0))
+			r.Lines = int(counts.Get("numLines").Int())
+			r.TotalLines = int(counts.Get("totalLines").Int())
 		}
 	default:
 		r.Output, r.JSON = response.Raw, true

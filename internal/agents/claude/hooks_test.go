@@ -48,7 +48,9 @@ func TestDecodeCalls(t *testing.T) {
 		"PreToolUse.Agent":        {Harmless: true},
 	} {
 		got := recorded(t, name).Call
-		got.Tool, got.Input, got.Edits = "", "", nil
+		got.Tool = ""
+		got.Input = ""
+		got.Edits = nil
 		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got, want)
 		}
@@ -69,8 +71,10 @@ func TestDecodeResults(t *testing.T) {
 		"PostToolUse.Bash":                      {Output: "cart.py", Duration: 24 * ms},
 		"PostToolUse.Bash.timeout-backgrounded": {Unfinished: true, Duration: 2008 * ms},
 		"PostToolUse.Grep":                      {Output: "src/cart.py:1:def total(items):", Duration: 11 * ms},
-		"PostToolUseFailure.Bash":               {Output: "FAIL test_total: want 30, got 10\nmake: *** [Makefile:2: test] Error 1", ExitCode: 2, Duration: 15 * ms},
-		"PostToolUseFailure.mcp":                {Output: "no such table: nope", Duration: 4 * ms},
+		"PostToolUseFailure.Bash": {
+			Output: "FAIL test_total: want 30, got 10\nmake: *** [Makefile:2: test] Error 1", ExitCode: 2, Duration: 15 * ms,
+		},
+		"PostToolUseFailure.mcp": {Output: "no such table: nope", Duration: 4 * ms},
 	} {
 		if got := recorded(t, name).Result; got != want {
 			t.Errorf("%s:\n got %+v\nwant %+v", name, got, want)
@@ -88,7 +92,9 @@ func TestDecodeResults(t *testing.T) {
 }
 
 func TestDecodeSessions(t *testing.T) {
-	for name, want := range map[string]event.StartReason{"startup": event.Fresh, "clear": event.Fresh, "resume": event.Resumed, "compact": event.Compacted} {
+	for name, want := range map[string]event.StartReason{
+		"startup": event.Fresh, "clear": event.Fresh, "resume": event.Resumed, "compact": event.Compacted,
+	} {
 		if got := recorded(t, "SessionStart."+name).Start; got != want {
 			t.Errorf("%s: got %v", name, got)
 		}
@@ -96,7 +102,8 @@ func TestDecodeSessions(t *testing.T) {
 	if e := recorded(t, "PreCompact.subagent"); e.Thread.Agent != "a37370f9ffe5d9fa7" || e.Thread.Session == "" {
 		t.Errorf("got %+v", e.Thread)
 	}
-	if typed, generated := recorded(t, "UserPromptSubmit").Text, recorded(t, "UserPromptSubmit.task-notification").Text; typed != "Fix the cart total." || generated != "" {
+	typed, generated := recorded(t, "UserPromptSubmit").Text, recorded(t, "UserPromptSubmit.task-notification").Text
+	if typed != "Fix the cart total." || generated != "" {
 		t.Errorf("got %q and %q", typed, generated)
 	}
 }

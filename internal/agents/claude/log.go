@@ -38,6 +38,7 @@ func NewDecoder(file string, detail transcript.Detail, yield func(*transcript.Re
 	return &c.Decoder
 }
 
+// logDecoder implements [transcript.Format].
 type logDecoder struct {
 	transcript.Decoder
 	now                time.Time
@@ -63,40 +64,46 @@ func (c *logDecoder) Decode(line *fastjson.Value) {
 	}
 	kind := field.Peek(line, "type")
 	if c.Head.Dir == "" && (c.dir != "" || kind == "user" || kind == "assistant") {
-		c.Head = transcript.Head{ID: cmp.Or(c.Head.ID, field.String(line, "sessionId")), Subagent: at.Thread != "", Dir: c.dir, Start: cmp.Or(c.Head.Start, c.now)}
+		c.Head.ID = cmp.Or(c.Head.ID, field.String(line, "sessionId"))
+		c.Head.Subagent = at.Thread != ""
+		c.Head.Dir = c.dir
+		c.Head.Start = cmp.Or(c.Head.Start, c.now)
 	}
 	if kind == "progress" { // a subagent's line, inside its parent's
-		at.Thread, line = field.Keep(&c.thread, field.Peek(line, "data", "agentId")), line.Get("data", "message")
+		at.Thread = field.Keep(&c.thread, field.Peek(line, "data", "agentId"))
+		line = line.Get("data", "message")
 		if line == nil {
 			return
 		}
-		kind, at.Thread = field.Peek(line, "type"), cmp.Or(at.Thread, "subagent")
+		kind = field.Peek(line, "type")
+		at.Thread = cmp.Or(at.Thread, "subagent")
 	}
 	switch {
 	case kind == "assistant":
-		c.assistant(line, at)
+		c.decodeAssistant(line, at)
 	case kind == "user" && c.Detail > transcript.Usage:
-		c.user(line, at)
+		c.decodeUser(line, at)
 	case kind == "queue-operation" && c.Detail > transcript.Usage:
-		c.queue(line, at)
+		c.decodeQueueOperation(line, at)
 	case kind == "attachment":
-		c.attachment(line.Get("attachment"), at)
+		c.decodeAttachment(line.Get("attachment"), at)
 	case kind == "system" && field.Peek(line, "subtype") == "compact_boundary":
-		at.Kind, at.Request.Input = transcript.Compacted, field.Count(line, "compactMetadata", "postTokens")
+		at.Kind = transcript.Compacted
+		at.Request.Input = field.Count(line, "compactMetadata", "postTokens")
 		c.Emit(at)
 	}
 }
 
-func (c *logDecoder) assistant(line *fastjson.Value, at transcript.Record) {
+func (c *logDecoder) decodeAssistant(line *fastjson.Value, at transcript.Record) {
 	message := line.Get("message")
 	if field.Peek(message, "model") == "<synthetic>" { // an error that the client made up
 		return
 	}
 	field.Keep(&c.model, field.Peek(message, "model"))
-	maker := field.Peek(line, "requestSessionId")
-	at.Request.Copied = maker != "" && maker != field.Peek(line, "sessionId")
+	requester := field.Peek(line, "requestSessionId")
+	at.Request.Copied = requester != "" && requester != field.Peek(line, "sessionId")
 	if c.Detail != transcript.Writes {
-		c.request(requestID(line), message.Get("usage"), at)
+		c.emitRequest(requestID(line), message.Get("usage"), at)
 	}
 	if c.Detail == transcript.Usage {
 		return
@@ -108,12 +115,13 @@ func (c *logDecoder) assistant(line *fastjson.Value, at transcript.Record) {
 				continue
 			}
 			reply := at
-			reply.Kind, reply.Text = transcript.Replied, field.String(block, "text")
+			reply.Kind = transcript.Replied
+			reply.Text = field.String(block, "text")
 			reply.Shown = len(reply.Text)
 			c.Emit(reply)
 		case "tool_use":
 			if c.Detail > transcript.Speech {
-				c.use(block, at)
+				c.beginCall(block, at)
 			}
 		}
 	}
@@ -126,59 +134,67 @@ func requestID(line *fastjson.Value) string {
 	return cmp.Or(field.Peek(line, "requestId"), field.Peek(line, "uuid"))
 }
 
-// request emits a request unless the line before has told as much: each block of a message repeats its usage.
-func (c *logDecoder) request(id string, usage *fastjson.Value, at transcript.Record) {
+// emitRequest emits a request unless the line before has told as much: each block of a message repeats its usage.
+func (c *logDecoder) emitRequest(id string, usage *fastjson.Value, at transcript.Record) {
 	r := &at.Request
-	r.ID, r.Model, r.Searches = xxhash.Sum64String(id), c.model, field.Count(usage, "server_tool_use", "web_search_requests")
+	r.ID = xxhash.Sum64String(id)
+	r.Model = c.model
+	r.Searches = field.Count(usage, "server_tool_use", "web_search_requests")
 	if id == "" {
 		r.ID = uint64(at.Time.UnixNano())
 	}
 	r.Tokens = transcript.Tokens{
-		Input: field.Count(usage, "input_tokens"), Output: field.Count(usage, "output_tokens"), CacheRead: field.Count(usage, "cache_read_input_tokens"),
-		CacheWrite: field.Count(usage, "cache_creation_input_tokens"), CacheWriteHour: field.Count(usage, "cache_creation", "ephemeral_1h_input_tokens"),
+		Input:          field.Count(usage, "input_tokens"),
+		Output:         field.Count(usage, "output_tokens"),
+		CacheRead:      field.Count(usage, "cache_read_input_tokens"),
+		CacheWrite:     field.Count(usage, "cache_creation_input_tokens"),
+		CacheWriteHour: field.Count(usage, "cache_creation", "ephemeral_1h_input_tokens"),
 	}
 	r.CacheWriteHour = min(r.CacheWriteHour, r.CacheWrite)
 	if field.Peek(usage, "speed") == "fast" {
 		r.Tier = transcript.Fast
 	}
 	if r.Total() > 0 && *r != c.last {
-		at.Kind, c.last = transcript.Requested, *r
+		at.Kind = transcript.Requested
+		c.last = *r
 		c.Emit(at)
 	}
 }
 
-func (c *logDecoder) attachment(attachment *fastjson.Value, at transcript.Record) {
+func (c *logDecoder) decodeAttachment(attachment *fastjson.Value, at transcript.Record) {
 	switch field.Peek(attachment, "type") {
 	case "queued_command":
 		at.Queued = true
-		c.prompt(attachment.Get("prompt"), false, at)
+		c.emitPrompt(attachment.Get("prompt"), false, at)
 	case "model_call": // two lines, what was sent and what came
 		field.Keep(&c.model, field.Peek(attachment, "sent", "model"))
 		at.Request.Aside = true
-		c.request(field.Peek(attachment, "came", "requestId"), attachment.Get("came", "usage"), at)
+		c.emitRequest(field.Peek(attachment, "came", "requestId"), attachment.Get("came", "usage"), at)
 	}
 }
 
-func (c *logDecoder) user(line *fastjson.Value, at transcript.Record) {
-	blocks, results := line.Get("message", "content"), false
+func (c *logDecoder) decodeUser(line *fastjson.Value, at transcript.Record) {
+	blocks := line.Get("message", "content")
+	results := false
 	for _, block := range blocks.GetArray() {
 		if field.Peek(block, "type") == "tool_result" {
 			results = true
 			if c.Detail > transcript.Speech {
-				c.result(line, block, at)
+				c.endCall(line, block, at)
 			}
 		}
 	}
 	if results {
 		for _, block := range blocks.GetArray() {
-			c.remarks(line, block, at)
+			c.findRemarks(line, block, at)
 		}
-	} else if at.Scripted = field.Peek(line, "entrypoint") == "sdk-cli"; at.Thread != "model-calls" {
-		c.prompt(blocks, line.GetBool("isMeta") || line.GetBool("isCompactSummary"), at)
+	} else if at.Thread != "model-calls" {
+		at.Scripted = field.Peek(line, "entrypoint") == "sdk-cli"
+		c.emitPrompt(blocks, line.GetBool("isMeta") || line.GetBool("isCompactSummary"), at)
 	}
 }
 
-func (c *logDecoder) prompt(blocks *fastjson.Value, generated bool, at transcript.Record) {
+func (c *logDecoder) emitPrompt(blocks *fastjson.Value, generated bool, at transcript.Record) {
 	at.Kind = transcript.Prompted
 	_, at.Shown = field.Content(blocks)
 	if !generated {

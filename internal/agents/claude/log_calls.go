@@ -32,12 +32,13 @@ type earlyResult struct {
 
 const maxEarly = 32
 
-func (c *logDecoder) use(block *fastjson.Value, at transcript.Record) {
+func (c *logDecoder) beginCall(block *fastjson.Value, at transcript.Record) {
 	input := field.JSON(block.Get("input"))
 	if c.pending == nil {
 		c.pending = map[string]pendingCall{}
 	}
-	id, call := field.String(block, "id"), Translate(field.String(block, "name"), gjson.Parse(input), at.Dir)
+	id := field.String(block, "id")
+	call := Translate(field.String(block, "name"), gjson.Parse(input), at.Dir)
 	c.pending[id] = pendingCall{id, at.Dir, call, len(input), at.Time}
 	if i := slices.IndexFunc(c.early, func(e earlyResult) bool { return e.id == id }); i >= 0 {
 		early := c.early[i]
@@ -45,13 +46,13 @@ func (c *logDecoder) use(block *fastjson.Value, at transcript.Record) {
 		line, _ := fastjson.ParseBytes(early.line) // it was parsed before
 		for _, block := range line.GetArray("message", "content") {
 			if field.Peek(block, "tool_use_id") == id {
-				c.result(line, block, early.at)
+				c.endCall(line, block, early.at)
 			}
 		}
 	}
 }
 
-func (c *logDecoder) result(line, block *fastjson.Value, r transcript.Record) {
+func (c *logDecoder) endCall(line, block *fastjson.Value, r transcript.Record) {
 	use, ok := c.pending[field.Peek(block, "tool_use_id")]
 	if !ok {
 		c.early = append(c.early[max(len(c.early)-maxEarly, 0):], earlyResult{field.String(block, "tool_use_id"), line.MarshalTo(nil), r})
@@ -61,13 +62,18 @@ func (c *logDecoder) result(line, block *fastjson.Value, r transcript.Record) {
 	if c.Detail == transcript.Writes && use.call.Action != tool.Write && use.call.Action != tool.Shell {
 		return
 	}
-	r.Kind, r.CallID, r.Call, r.Began, r.Dir, r.Asked = transcript.Called, use.id, use.call, use.began, use.dir, use.size
+	r.Kind = transcript.Called
+	r.CallID = use.id
+	r.Call = use.call
+	r.Began = use.began
+	r.Dir = use.dir
+	r.Asked = use.size
 	shown, size := field.Content(block.Get("content"))
 	r.Shown = size
 	if block.GetBool("is_error") {
 		r.Outcome, r.Result = errorOutcome(line, strings.Clone(shown))
 	} else {
-		c.success(&r, shown, line.Get("toolUseResult"))
+		c.setSuccess(&r, shown, line.Get("toolUseResult"))
 	}
 	r.Result.Duration = max(r.Time.Sub(r.Began), 0)
 	c.Emit(r)
@@ -81,9 +87,7 @@ func errorOutcome(line *fastjson.Value, message string) (transcript.Outcome, too
 	switch {
 	case cancelled, strings.HasPrefix(strings.TrimSpace(result.Output), "[Request interrupted"):
 		return transcript.Cancelled, result
-	case line.Exists("toolDenialKind"), text.HasAnyPrefix(first, "The user doesn't want to", "Permission to use ", "Permission to read ", "Permission for this ",
-		"PreToolUse:", "Hook PreToolUse:", "Claude requested permissions", "This command requires approval", "Blocked: "),
-		text.ContainsAny(first, "denied by your permission settings", "operation blocked by hook"):
+	case line.Exists("toolDenialKind"), isDenial(first):
 		return transcript.Denied, result
 	case why != "":
 		return transcript.Rejected, tool.Result{Output: why}
@@ -91,8 +95,14 @@ func errorOutcome(line *fastjson.Value, message string) (transcript.Outcome, too
 	return transcript.Failed, result
 }
 
-// success fills in a result from the client's structured copy of it, which a subagent's lacks.
-func (c *logDecoder) success(r *transcript.Record, shown string, response *fastjson.Value) {
+func isDenial(firstLine string) bool {
+	return text.ContainsAny(firstLine, "denied by your permission settings", "operation blocked by hook") ||
+		text.HasAnyPrefix(firstLine, "The user doesn't want to", "Permission to use ", "Permission to read ", "Permission for this ",
+			"PreToolUse:", "Hook PreToolUse:", "Claude requested permissions", "This command requires approval", "Blocked: ")
+}
+
+// setSuccess fills in a result from the client's structured copy of it, which a subagent's lacks.
+func (c *logDecoder) setSuccess(r *transcript.Record, shown string, response *fastjson.Value) {
 	switch r.Call.Action {
 	case tool.Write:
 		r.Changes = []transcript.Change{fileChange(r.Call, shown, response)}
@@ -124,7 +134,12 @@ func (c *logDecoder) success(r *transcript.Record, shown string, response *fastj
 // setReadResult makes the output the file's own lines.
 func setReadResult(r *transcript.Record, shown string, file *fastjson.Value) {
 	if file.Exists("content") {
-		r.Result = tool.Result{Output: field.String(file, "content"), Skip: max(field.Count(file, "startLine")-1, 0), Lines: field.Count(file, "numLines"), TotalLines: field.Count(file, "totalLines")}
+		r.Result = tool.Result{
+			Output:     field.String(file, "content"),
+			Skip:       max(field.Count(file, "startLine")-1, 0),
+			Lines:      field.Count(file, "numLines"),
+			TotalLines: field.Count(file, "totalLines"),
+		}
 		return
 	}
 	var lines strings.Builder
@@ -154,7 +169,8 @@ func fileChange(call tool.Call, shown string, response *fastjson.Value) transcri
 		change.Edits = call.Edits()
 	}
 	if response.GetBool("userModified") && len(change.Edits) == 1 && response.Exists("newString") { // in the permission prompt
-		change.Edits[0].Old, change.Edits[0].New = field.String(response, "oldString"), field.String(response, "newString")
+		change.Edits[0].Old = field.String(response, "oldString")
+		change.Edits[0].New = field.String(response, "newString")
 	}
 	if len(change.Edits) == 1 && change.Edits[0].Whole { // the client adds to some files, such as its memories
 		if written := field.Peek(response, "content"); written != "" && written != change.Edits[0].New {

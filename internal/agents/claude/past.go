@@ -30,7 +30,7 @@ func (Adapter) Past(files disk.FS, e *event.Event) iter.Seq[*event.Event] {
 }
 
 // LastRequest implements [event.Client].
-func (Adapter) LastRequest(files disk.FS, e *event.Event) (transcript.Latest, bool) {
+func (Adapter) LastRequest(files disk.FS, e *event.Event) (transcript.LatestRequest, bool) {
 	return lastRequest(transcript.Backward(files, e.Transcript, agent.LogTail))
 }
 

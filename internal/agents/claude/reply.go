@@ -20,22 +20,22 @@ func (Adapter) Encode(e *event.Event, d event.Decision) []byte {
 		return []byte(d.Advice + "\n")
 	}
 	if agent.HoldsPrompt(e, d) {
-		return append(agent.Object{}.Text("decision", "block").Text("reason", d.Notice), '\n')
+		return append(agent.JSONObject{}.Text("decision", "block").Text("reason", d.Notice), '\n')
 	}
 	name := eventName(e.Kind)
 	if e.InSkill {
 		name = SkillEvent
 	}
-	var fields agent.Object
+	var fields agent.JSONObject
 	switch {
 	case d.Verdict != event.Pass:
 		fields = agent.PermissionFields(d)
 	case d.Limit > 0: // this replaces the whole input, which has no limit of its own
-		fields = fields.With("updatedInput", agent.Object(e.Call.Input).With("limit", strconv.AppendInt(nil, int64(d.Limit), 10)))
+		fields = fields.With("updatedInput", agent.JSONObject(e.Call.Input).With("limit", strconv.AppendInt(nil, int64(d.Limit), 10)))
 	case d.Output != "":
 		fields = fields.With("updatedToolOutput", responseWith(e, d.Output))
 	}
-	return append(agent.Object{}.Text("systemMessage", d.Notice).EventFields(name, fields.Text("additionalContext", d.Advice)), '\n')
+	return append(agent.JSONObject{}.Text("systemMessage", d.Notice).EventFields(name, fields.Text("additionalContext", d.Advice)), '\n')
 }
 
 // responseWith returns the tool's own response with other text in it. The

@@ -17,7 +17,9 @@ func Translate(name string, input gjson.Result, dir string) tool.Call {
 	in := tool.Arguments{Result: input, Dir: dir}
 	switch name {
 	case "Bash":
-		c.Action, c.Command, c.Background = tool.Shell, input.Get("command").Str, input.Get("run_in_background").Bool()
+		c.Action = tool.Shell
+		c.Command = input.Get("command").Str
+		c.Background = input.Get("run_in_background").Bool()
 		c.Input = input.Get("timeout").Raw + "\x00" + input.Get("dangerouslyDisableSandbox").Raw
 	case "Read":
 		c.SetRead(in.Path("file_path"), in)
@@ -28,12 +30,18 @@ func Translate(name string, input gjson.Result, dir string) tool.Call {
 	case "NotebookRead":
 		c.Action, c.Path = tool.Read, in.Path("notebook_path")
 	case "Grep":
-		c.Action, c.Path, c.Pattern = tool.Search, in.Path("path"), input.Get("pattern").Str
-		c.Globs, c.Limit = tool.SplitGlobs(input.Get("glob").Str), in.Count("head_limit")
+		c.Action = tool.Search
+		c.Path = in.Path("path")
+		c.Pattern = input.Get("pattern").Str
+		c.Globs = tool.SplitGlobs(input.Get("glob").Str)
+		c.Limit = in.Count("head_limit")
 		c.Capped, c.LimitName = !input.Get("head_limit").Exists(), "head_limit" // at 250
 		c.NamesOnly = input.Get("output_mode").Str != "content"
 	case "Glob":
-		c.Action, c.Path, c.Globs, c.Capped = tool.List, in.Path("path"), []string{input.Get("pattern").Str}, true
+		c.Action = tool.List
+		c.Path = in.Path("path")
+		c.Globs = []string{input.Get("pattern").Str}
+		c.Capped = true
 	case "Write":
 		c.SetOverwrite(in.Path("file_path"), input, "content")
 	case "Edit":

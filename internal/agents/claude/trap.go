@@ -13,7 +13,7 @@ import (
 	"enforce/policy/shell"
 )
 
-// StartupFile implements [agent.Trappable].
+// StartupFile implements [agent.ExitTrapClient].
 func (Adapter) StartupFile(getenv func(string) string) string {
 	if file := getenv("CLAUDE_ENV_FILE"); disk.IsAbs(file) {
 		return file
@@ -21,12 +21,12 @@ func (Adapter) StartupFile(getenv func(string) string) string {
 	return ""
 }
 
-// TrapVariables implements [agent.Trappable].
+// TrapVariables implements [agent.ExitTrapClient].
 func (Adapter) TrapVariables() []string {
 	return []string{projectVariable, sessionVariable, "CLAUDE_CODE_TMPDIR", "TMPDIR"}
 }
 
-// InTrap implements [agent.Trappable].
+// InTrap implements [agent.ExitTrapClient].
 func (Adapter) InTrap() agent.TrapAdapter { return trapAdapter{} }
 
 // trapAdapter is Claude Code as its shell's exit trap sees it: the command has failed, and its output is yet to be read.

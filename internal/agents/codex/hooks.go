@@ -18,7 +18,7 @@ import (
 )
 
 // Adapter is Codex's side of the hooks.
-type Adapter struct{ agent.Defaults }
+type Adapter struct{ agent.AdapterDefaults }
 
 var hooks = [...]agent.Hook{
 	{Name: "PreToolUse", Kind: event.BeforeTool, Agent: name},
@@ -45,21 +45,24 @@ func (Adapter) Can(ability event.Ability, e *event.Event) bool {
 
 // Decode implements [agent.Adapter].
 func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Event, error) {
-	p, err := agent.ReadPayload(input, "hook_event_name", hooks[:], kind)
+	p, err := agent.ParseEvent(input, "hook_event_name", hooks[:], kind)
 	if err != nil {
 		return nil, err
 	}
 	// A hook starts in the session's folder, and cwd is the command's.
 	e := &event.Event{
-		Kind: kind, Thread: state.Thread{Session: p.ID("session_id"), Agent: p.ID("agent_id")}, PromptID: p.ID("turn_id"), CallID: p.ID("tool_use_id"),
+		Kind: kind, Thread: state.Thread{Session: p.ID("session_id"), Agent: p.ID("agent_id")},
+		PromptID: p.ID("turn_id"), CallID: p.ID("tool_use_id"),
 		Project: host.Dir(""), Dir: host.Dir(p.Get("cwd").Str), Transcript: p.Get("transcript_path").Str,
 		Text: strings.TrimSpace(p.Get("prompt").Str), Start: agent.StartOf(p.Get("source").Str),
 	}
 	id := cmp.Or(e.CallID, e.PromptID)
 	if agent.IsCall(kind) {
 		err = agent.SetCall(e, translateHookCall, p.Get("tool_name").Str, p.Get("tool_input"))
-	} else if log, err := host.Files.Stat(e.Transcript); err == nil && kind != event.Prompt { // one turn can have several compactions
-		id = strconv.FormatInt(log.Size(), 10) + p.Get("source").Str
+	} else if kind != event.Prompt { // one turn can have several compactions
+		if log, err := host.Files.Stat(e.Transcript); err == nil {
+			id = strconv.FormatInt(log.Size(), 10) + p.Get("source").Str
+		}
 	}
 	e.DeliveryID = agent.DeliveryID(e, id)
 	if kind == event.AfterTool {
@@ -68,7 +71,8 @@ func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Ev
 			r = awaitExit(host.Files, e)
 		}
 		r.Output = p.Get("tool_response").String() // as the model would see it
-		r.Cut, e.Shown = strings.HasPrefix(r.Output, "Warning: truncated output"), len(r.Output)
+		r.Cut = strings.HasPrefix(r.Output, "Warning: truncated output")
+		e.Shown = len(r.Output)
 		agent.SetResult(e, r, false)
 	}
 	return e, err
@@ -95,7 +99,8 @@ func awaitExit(files disk.FS, e *event.Event) tool.Result {
 
 // Encode implements [agent.Adapter]. Codex ignores a reply with any field that the event does not take.
 func (Adapter) Encode(e *event.Event, d event.Decision) []byte {
-	reply, name := agent.Object{}.Text("systemMessage", d.Notice), agent.NameOf(hooks[:], e.Kind)
+	reply := agent.JSONObject{}.Text("systemMessage", d.Notice)
+	name := agent.NameOf(hooks[:], e.Kind)
 	switch {
 	case e.Kind == event.BeforeCompact:
 		return reply
@@ -116,7 +121,7 @@ func (Adapter) Past(files disk.FS, e *event.Event) iter.Seq[*event.Event] {
 }
 
 // LastRequest implements [event.Client].
-func (Adapter) LastRequest(files disk.FS, e *event.Event) (transcript.Latest, bool) {
+func (Adapter) LastRequest(files disk.FS, e *event.Event) (transcript.LatestRequest, bool) {
 	return lastRequest(transcript.Backward(files, e.Transcript, agent.LogTail))
 }
 

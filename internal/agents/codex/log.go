@@ -29,32 +29,36 @@ func listLogs(getenv func(string) string, home string) []string {
 
 // NewDecoder returns a decoder for one thread's log. What a fork or a subagent has copied from its parent is left out.
 func NewDecoder(_ string, detail transcript.Detail, yield func(*transcript.Record) bool) *transcript.Decoder {
-	c := &logDecoder{Conversation: transcript.Conversation{Decoder: transcript.Decoder{Detail: detail, Yield: yield, IsResultLine: isResultLine}}, pending: map[string]*pendingCall{}, running: map[string]*pendingCall{}}
+	c := &logDecoder{Conversation: transcript.NewConversation(detail, yield)}
+	c.IsResultLine = isResultLine
+	c.pending = map[string]*pendingCall{}
+	c.running = map[string]*pendingCall{}
 	c.Format = c
 	return &c.Decoder
 }
 
+// logDecoder implements [transcript.Format].
 type logDecoder struct {
 	transcript.Conversation
 	tier       transcript.Tier
 	lastPrompt string
 
-	// firstOwn is the ordinal of the first line that is not the parent's. Logs
+	// firstOwnOrdinal is the ordinal of the first line that is not the parent's. Logs
 	// without ordinals are replaying until a turn begins that is newer than the thread.
-	firstOwn           int
+	firstOwnOrdinal    int
 	replaying, turnIDs bool
 
-	// itemised means that requests have records of their own, so the running total is not needed.
-	itemised bool
-	total    transcript.Tokens
+	// hasRequestRecords means that requests have records of their own, so the running total is not needed.
+	hasRequestRecords bool
+	total             transcript.Tokens
 
 	// pending has the calls that wait for their output, and running those whose
 	// process outlived it, by both the call's id and the process's.
 	pending, running map[string]*pendingCall
 	script           *pendingCall
-	// unbilled means that a call's request has not been seen. Results wait for it in held.
-	unbilled bool
-	held     []transcript.Record
+	// awaitsRequest means that a call's request has not been seen. Results wait for it in held.
+	awaitsRequest bool
+	held          []transcript.Record
 }
 
 func (*logDecoder) MayHoldUsage(line string) bool {
@@ -67,11 +71,12 @@ func isResultLine(line string) bool {
 
 func (c *logDecoder) Decode(line *fastjson.Value) {
 	c.ParseTime(&c.Current.Time, field.Peek(line, "timestamp"))
-	kind, payload := field.Peek(line, "type"), line.Get("payload")
+	kind := field.Peek(line, "type")
+	payload := line.Get("payload")
 	if kind == "event_msg" || kind == "response_item" {
 		kind = field.Peek(payload, "type")
 	}
-	if c.copied(kind, payload) || line.Exists("ordinal") && field.Count(line, "ordinal") < c.firstOwn {
+	if c.isCopied(kind, payload) || line.Exists("ordinal") && field.Count(line, "ordinal") < c.firstOwnOrdinal {
 		if kind == "token_count" && payload.Exists("info", "total_token_usage") {
 			c.total = parseTokens(payload.Get("info", "total_token_usage"))
 		}
@@ -79,34 +84,35 @@ func (c *logDecoder) Decode(line *fastjson.Value) {
 	}
 	switch kind {
 	case "session_meta":
-		c.meta(payload, line.Exists("ordinal"))
+		c.decodeSessionMeta(payload, line.Exists("ordinal"))
 	case "turn_context":
-		c.settings(payload)
+		c.decodeSettings(payload)
 	case "thread_settings_applied":
-		c.settings(payload.Get("thread_settings"))
+		c.decodeSettings(payload.Get("thread_settings"))
 		c.tier = parseTier(field.Peek(payload, "thread_settings", "service_tier"))
 	case "token_usage_record":
-		c.itemised = true
-		c.request(field.Peek(payload, "response_id"), cmp.Or(field.Peek(payload, "model"), c.Model), parseTokens(payload.Get("usage")))
+		c.hasRequestRecords = true
+		c.emitRequest(field.Peek(payload, "response_id"), cmp.Or(field.Peek(payload, "model"), c.Model), parseTokens(payload.Get("usage")))
 	case "token_count":
-		c.counted(payload.Get("info"))
+		c.decodeRunningTotal(payload.Get("info"))
 	case "compacted":
 		c.Flush()
 		c.EmitText(transcript.Compacted, "", 0)
 	default:
 		if c.Detail > transcript.Usage {
-			c.conversation(kind, payload)
+			c.decodeConversation(kind, payload)
 		}
 	}
 }
 
-// copied reports whether a log without ordinals is still repeating its parent's.
-func (c *logDecoder) copied(kind string, payload *fastjson.Value) bool {
+// isCopied reports whether a log without ordinals is still repeating its parent's.
+func (c *logDecoder) isCopied(kind string, payload *fastjson.Value) bool {
 	if !c.replaying {
 		return false
 	}
 	// Threads and turns have UUIDs that sort by time. Where turns have none, the copy is known by its speed.
-	if turn := field.Peek(payload, "turn_id"); kind == "task_started" && len(turn) == len(c.Head.ID) {
+	turn := field.Peek(payload, "turn_id")
+	if kind == "task_started" && len(turn) == len(c.Head.ID) {
 		c.turnIDs, c.replaying = true, turn < c.Head.ID
 	} else if !c.turnIDs && c.Current.Time.Sub(c.Head.Start) > time.Second {
 		c.replaying = false
@@ -114,22 +120,25 @@ func (c *logDecoder) copied(kind string, payload *fastjson.Value) bool {
 	return c.replaying
 }
 
-func (c *logDecoder) meta(payload *fastjson.Value, ordinals bool) {
+func (c *logDecoder) decodeSessionMeta(payload *fastjson.Value, ordinals bool) {
 	id := field.String(payload, "id")
 	if c.Head.ID != "" {
 		c.replaying = id != c.Head.ID && !ordinals
 		return
 	}
-	c.settings(payload)
+	c.decodeSettings(payload)
 	c.Current.Scripted = field.Peek(payload, "source") == "exec"
-	c.Head = transcript.Head{ID: id, Dir: c.Current.Dir, Start: c.Current.Time, Parent: cmp.Or(field.String(payload, "parent_thread_id"), field.String(payload, "source", "subagent", "thread_spawn", "parent_thread_id"))}
-	c.firstOwn = field.Count(payload, "subagent_history_start_ordinal")
+	spawn := payload.Get("source", "subagent", "thread_spawn")
+	parent := cmp.Or(field.String(payload, "parent_thread_id"), field.String(spawn, "parent_thread_id"))
+	c.Head = transcript.Head{ID: id, Dir: c.Current.Dir, Start: c.Current.Time, Parent: parent}
+	c.firstOwnOrdinal = field.Count(payload, "subagent_history_start_ordinal")
 	if c.Head.Parent != "" {
-		c.Head.Subagent, c.Current.Thread = true, id
+		c.Head.Subagent = true
+		c.Current.Thread = id
 	}
 }
 
-func (c *logDecoder) settings(v *fastjson.Value) {
+func (c *logDecoder) decodeSettings(v *fastjson.Value) {
 	field.Keep(&c.Model, field.Peek(v, "model"))
 	if dir := field.Peek(v, "cwd"); disk.IsAbs(dir) {
 		field.Keep(&c.Current.Dir, disk.Clean(dir))
@@ -156,21 +165,25 @@ func parseTokens(usage *fastjson.Value) transcript.Tokens {
 	return transcript.Tokens{Input: input - read - written, CacheRead: read, CacheWrite: written, Output: field.Count(usage, "output_tokens")}
 }
 
-// counted finds a request in the running total of older versions, which repeat each line.
-func (c *logDecoder) counted(info *fastjson.Value) {
-	before, total := c.total, parseTokens(info.Get("total_token_usage"))
-	if c.itemised || total == before || total.Total() == 0 {
+// decodeRunningTotal finds a request in the running total of older versions, which repeat each line.
+func (c *logDecoder) decodeRunningTotal(info *fastjson.Value) {
+	before := c.total
+	total := parseTokens(info.Get("total_token_usage"))
+	if c.hasRequestRecords || total == before || total.Total() == 0 {
 		return
 	}
 	c.total = total
 	last := parseTokens(info.Get("last_token_usage"))
 	if !info.Exists("last_token_usage") {
-		last = transcript.Tokens{Input: max(total.Input-before.Input, 0), CacheRead: max(total.CacheRead-before.CacheRead, 0), Output: max(total.Output-before.Output, 0)}
+		last = transcript.Tokens{
+			Input: max(total.Input-before.Input, 0), CacheRead: max(total.CacheRead-before.CacheRead, 0),
+			Output: max(total.Output-before.Output, 0),
+		}
 	}
-	c.request("", c.Model, last)
+	c.emitRequest("", c.Model, last)
 }
 
-func (c *logDecoder) request(id, model string, tokens transcript.Tokens) {
+func (c *logDecoder) emitRequest(id, model string, tokens transcript.Tokens) {
 	if id == "" {
 		id = c.Head.ID + strconv.Itoa(c.total.Total()) + strconv.FormatInt(c.Current.Time.UnixMilli(), 10)
 	}
@@ -183,10 +196,10 @@ func (c *logDecoder) Flush() {
 	for _, r := range c.held {
 		c.Emit(r)
 	}
-	c.held, c.unbilled = c.held[:0], false
+	c.held, c.awaitsRequest = c.held[:0], false
 }
 
-func (c *logDecoder) conversation(kind string, payload *fastjson.Value) {
+func (c *logDecoder) decodeConversation(kind string, payload *fastjson.Value) {
 	if kind == "item_completed" {
 		payload = payload.Get("item")
 		kind = field.Peek(payload, "type")
@@ -215,15 +228,15 @@ func (c *logDecoder) conversation(kind string, payload *fastjson.Value) {
 	case "function_call", "custom_tool_call", "local_shell_call":
 		c.lastPrompt = ""
 		if c.Detail > transcript.Speech {
-			c.call(kind, payload)
+			c.addPendingCall(kind, payload)
 		}
 	case "function_call_output", "custom_tool_call_output":
-		c.output(payload)
+		c.decodeCallOutput(payload)
 	case "exec_command_end", "CommandExecution":
-		c.executed(payload)
+		c.decodeCommandEvent(payload)
 	case "patch_apply_end", "FileChange":
-		c.patched(payload)
+		c.decodePatchEvent(payload)
 	case "mcp_tool_call_end", "McpToolCall":
-		c.served(payload)
+		c.decodeMCPEvent(payload)
 	}
 }

@@ -22,7 +22,9 @@ func Translate(name, input, dir string) (tool.Call, string) {
 		if workdir := cmp.Or(args.Get("workdir").Str, args.Get("working_directory").Str); workdir != "" {
 			dir = disk.Clean(disk.Abs(dir, workdir))
 		}
-		c.Action, c.Input, c.Command = tool.Shell, "", cmp.Or(args.Get("cmd").Str, args.Get("command").Str)
+		c.Action = tool.Shell
+		c.Input = ""
+		c.Command = cmp.Or(args.Get("cmd").Str, args.Get("command").Str)
 		if c.Command == "" {
 			var argv []string
 			for _, arg := range args.Get("command").Array() {
@@ -44,7 +46,8 @@ func Translate(name, input, dir string) (tool.Call, string) {
 	case "update_plan":
 		c.SetPlan(args.Get("plan"), "step")
 	case "write_stdin", "wait", "wait_agent", "collaborationwait_agent":
-		c.Action, c.Runs = tool.Wait, strings.Trim(args.Get("chars").Str, "\x03\x04") // which only end the command
+		c.Action = tool.Wait
+		c.Runs = strings.Trim(args.Get("chars").Str, "\x03\x04") // which only end the command
 	case "view_image", "web_search", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource":
 		c.Action = tool.Inert
 	default: // the calls of an exec script reach the hooks one by one

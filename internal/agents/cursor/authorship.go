@@ -48,7 +48,8 @@ func readFiles(read agent.TableReader) ([]agent.TrackedFile, error) {
 	} {
 		err := read(table.name, table.pathColumn+" conversationId model source "+table.timeColumn, func(row []string) {
 			file := agent.TrackedFile{Path: row[0], Session: row[1], Model: row[2], Time: firstTime(row[4]), Deleted: table.deleted}
-			if author := row[3]; file.Path != "" && author != "tab" && author != "human" {
+			author := row[3]
+			if file.Path != "" && author != "tab" && author != "human" {
 				files = append(files, file)
 			}
 		})

@@ -14,7 +14,7 @@ import (
 )
 
 // Adapter is Cursor's side of the hooks. It sends the same events to Claude Code's entries as to its own.
-type Adapter struct{ agent.Defaults }
+type Adapter struct{ agent.AdapterDefaults }
 
 var hooks = [...]agent.Hook{
 	{Name: "preToolUse", Kind: event.BeforeTool, Agent: name},
@@ -43,17 +43,19 @@ func (Adapter) SentToDefault(input string) bool {
 
 // Decode implements [agent.Adapter].
 func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Event, error) {
-	p, err := agent.ReadPayload(input, "hook_event_name", hooks[:], kind)
+	p, err := agent.ParseEvent(input, "hook_event_name", hooks[:], kind)
 	if err != nil {
 		return nil, err
 	}
 	e := &event.Event{
-		Kind: kind, Thread: state.Thread{Session: cmp.Or(p.ID("conversation_id"), p.ID("session_id"))}, PromptID: p.ID("generation_id"), CallID: p.ID("tool_use_id"),
+		Kind: kind, Thread: state.Thread{Session: cmp.Or(p.ID("conversation_id"), p.ID("session_id"))},
+		PromptID: p.ID("generation_id"), CallID: p.ID("tool_use_id"),
 		Project: host.Dir(agent.FromURLPath(p.Get("workspace_roots").Get("0").Str)), Text: strings.TrimSpace(p.Get("prompt").Str),
 	}
 	e.Dir = host.Dir(cmp.Or(agent.FromURLPath(p.Get("cwd").Str), e.Project))
 	if kind == event.SessionStart { // of a new conversation, and never after a compaction
-		e.Start, e.DeliveryID = event.Fresh, agent.DeliveryID(e, e.Thread.Session)
+		e.Start = event.Fresh
+		e.DeliveryID = agent.DeliveryID(e, e.Thread.Session)
 		return e, nil
 	}
 	if !agent.IsCall(kind) {
@@ -79,7 +81,8 @@ func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Ev
 		}
 	default:
 	}
-	e.DeliveryID, e.Result.Duration = agent.DeliveryID(e, p.Get("tool_use_id").Str), time.Duration(max(p.Get("duration").Int(), 0))*time.Millisecond
+	e.DeliveryID = agent.DeliveryID(e, p.Get("tool_use_id").Str)
+	e.Result.Duration = time.Duration(max(p.Get("duration").Int(), 0)) * time.Millisecond
 	return e, nil
 }
 
@@ -87,8 +90,10 @@ func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Ev
 func parseResult(action tool.Action, output gjson.Result) tool.Result {
 	r := tool.Result{Output: output.String()}
 	r.JSON = action != tool.Shell && agent.IsObject(r.Output)
-	if result := gjson.Parse(r.Output); action == tool.Shell && result.IsObject() {
-		r.Output, r.ExitCode = cmp.Or(result.Get("output").Str, result.Get("stdout").Str), int(result.Get("exitCode").Int())
+	result := gjson.Parse(r.Output)
+	if action == tool.Shell && result.IsObject() {
+		r.Output = cmp.Or(result.Get("output").Str, result.Get("stdout").Str)
+		r.ExitCode = int(result.Get("exitCode").Int())
 		if stderr := result.Get("stderr").Str; stderr != "" {
 			r.Output += "\n" + stderr
 		}
@@ -100,11 +105,11 @@ func parseResult(action tool.Action, output gjson.Result) tool.Result {
 func (Adapter) Encode(e *event.Event, d event.Decision) []byte {
 	switch {
 	case agent.HoldsPrompt(e, d):
-		return agent.Object{}.With("continue", []byte("false")).Text("user_message", d.Notice)
+		return agent.JSONObject{}.With("continue", []byte("false")).Text("user_message", d.Notice)
 	case d.Verdict == event.Deny:
-		return agent.Object{}.Text("permission", "deny").Text("user_message", d.Reason).Text("agent_message", d.Reason)
+		return agent.JSONObject{}.Text("permission", "deny").Text("user_message", d.Reason).Text("agent_message", d.Reason)
 	case e.Kind == event.AfterTool || e.Kind == event.ToolFailed || e.Kind == event.SessionStart:
-		return agent.Object{}.With("updated_mcp_tool_output", []byte(d.Output)).Text("additional_context", d.Advice)
+		return agent.JSONObject{}.With("updated_mcp_tool_output", []byte(d.Output)).Text("additional_context", d.Advice)
 	}
 	return nil
 }

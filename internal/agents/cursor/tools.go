@@ -13,25 +13,38 @@ import (
 // Translate translates one of Cursor's tools, and returns the folder that it runs in.
 // Its hooks and its transcripts spell some names and inputs differently.
 func Translate(name string, input gjson.Result, dir string) (tool.Call, string) {
-	c, in := tool.Call{Tool: name, Input: input.Raw}, tool.Arguments{Result: input, Dir: dir}
+	c := tool.Call{Tool: name, Input: input.Raw}
+	in := tool.Arguments{Result: input, Dir: dir}
 	path := func() string { return in.Path("file_path", "path", "target_file") }
 	switch name {
 	case "Shell", "run_terminal_cmd":
-		c.Action, c.Command, c.Background = tool.Shell, in.Text("command"), input.Get("is_background").Bool()
-		c.Input, dir = input.Get("timeout").Raw+"\x00"+input.Get("required_permissions").Raw, disk.Clean(in.Path("cwd", "working_directory"))
+		c.Action = tool.Shell
+		c.Command = in.Text("command")
+		c.Background = input.Get("is_background").Bool()
+		c.Input = input.Get("timeout").Raw + "\x00" + input.Get("required_permissions").Raw
+		dir = disk.Clean(in.Path("cwd", "working_directory"))
 	case "Read", "ReadFile", "read_file":
 		c.SetRead(path(), in)
 		if input.Get("offset").Int() < 0 { // from the end
 			c.Limit = cmp.Or(c.Limit, int(min(-input.Get("offset").Int(), 1<<30)))
 		}
 	case "Grep", "rg", "grep":
-		c.Action, c.Path, c.Pattern, c.Globs = tool.Search, path(), in.Text("pattern"), tool.SplitGlobs(in.Text("glob"))
-		c.Limit, c.NamesOnly = in.Count("head_limit"), text.Listed("files_with_matches count", in.Text("output_mode"))
+		c.Action = tool.Search
+		c.Path = path()
+		c.Pattern = in.Text("pattern")
+		c.Globs = tool.SplitGlobs(in.Text("glob"))
+		c.Limit = in.Count("head_limit")
+		c.NamesOnly = text.Listed("files_with_matches count", in.Text("output_mode"))
 		c.Capped = c.Limit == 0
 	case "Glob":
-		c.Action, c.Path, c.Globs, c.Capped = tool.List, in.Path("target_directory"), tool.GlobAtAnyDepth(in.Text("glob_pattern", "pattern")), true
+		c.Action = tool.List
+		c.Path = in.Path("target_directory")
+		c.Globs = tool.GlobAtAnyDepth(in.Text("glob_pattern", "pattern"))
+		c.Capped = true
 	case "LS", "List":
-		c.Action, c.Path, c.Globs = tool.List, in.Path("target_directory", "file_path", "path"), []string{"*"}
+		c.Action = tool.List
+		c.Path = in.Path("target_directory", "file_path", "path")
+		c.Globs = []string{"*"}
 	case "Write", "StrReplace", "Edit":
 		c.Action, c.Path = tool.Write, path()
 		switch {
@@ -47,15 +60,17 @@ func Translate(name string, input gjson.Result, dir string) (tool.Call, string) 
 	case "EditNotebook":
 		c.Action, c.Path = tool.Write, in.Path("target_notebook")
 	case "Delete":
-		c.SetPatch([]tool.Patched{{Path: disk.Clean(path()), Deleted: true}})
+		c.SetPatch([]tool.PatchedFile{{Path: disk.Clean(path()), Deleted: true}})
 		c.Edits = nil
 	case "ApplyPatch":
 		c.Input = cmp.Or(input.Str, in.Text("patch", "input"))
 		c.SetPatch(tool.Patch(c.Input, dir))
 	case "TodoWrite":
-		c.Action, c.Todos.Replace = tool.Plan, !input.Get("merge").Bool()
+		c.Action = tool.Plan
+		c.Todos.Replace = !input.Get("merge").Bool()
 		for _, todo := range input.Get("todos").Array() {
-			c.Todos.Items = append(c.Todos.Items, tool.Todo{ID: todo.Get("id").String(), Text: todo.Get("content").Str, Status: tool.TodoStatus(todo)})
+			item := tool.Todo{ID: todo.Get("id").String(), Text: todo.Get("content").Str, Status: tool.TodoStatus(todo)}
+			c.Todos.Items = append(c.Todos.Items, item)
 		}
 	case "Await", "AwaitShell":
 		c.Action = tool.Wait

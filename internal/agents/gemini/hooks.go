@@ -17,7 +17,7 @@ import (
 )
 
 // Adapter is Gemini CLI's side of the hooks.
-type Adapter struct{ agent.Defaults }
+type Adapter struct{ agent.AdapterDefaults }
 
 // PreCompress is left out: it fires before every request, whether or not anything is compressed.
 // So is SessionStart: its context is ignored after /clear, and without a terminal makes a resumed session lose its first prompt.
@@ -38,12 +38,15 @@ func (Adapter) Can(ability event.Ability, _ *event.Event) bool {
 
 // Decode implements [agent.Adapter].
 func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Event, error) {
-	p, err := agent.ReadPayload(input, "hook_event_name", hooks[:], kind)
+	p, err := agent.ParseEvent(input, "hook_event_name", hooks[:], kind)
 	if err != nil {
 		return nil, err
 	}
 	dir := host.Dir(p.Get("cwd").Str)
-	e := &event.Event{Kind: kind, Thread: state.Thread{Session: p.ID("session_id")}, Project: dir, Dir: dir, Transcript: p.Get("transcript_path").Str}
+	e := &event.Event{
+		Kind: kind, Thread: state.Thread{Session: p.ID("session_id")}, Project: dir, Dir: dir,
+		Transcript: p.Get("transcript_path").Str,
+	}
 	if kind == event.Prompt {
 		e.Text = userText(p.Get("prompt").Str)
 		e.Attached = host.AttachedPaths(dir, agent.NamesBetween(p.Get("prompt").Str, "Content from @", ":"))
@@ -57,7 +60,8 @@ func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Ev
 }
 
 func setResult(e *event.Event, response gjson.Result) {
-	shown, problem := response.Get("llmContent").String(), response.Get("error.message")
+	shown := response.Get("llmContent").String()
+	problem := response.Get("error.message")
 	r := tool.Result{Output: cmp.Or(problem.Str, withoutUntrustedTags(shown))}
 	switch {
 	case e.Call.Action == tool.Shell:
@@ -66,21 +70,22 @@ func setResult(e *event.Event, response gjson.Result) {
 		r.Output = agent.WithFileNames(r.Output, func(line string) (string, bool) {
 			name, ok := strings.CutPrefix(line, "File: ")
 			return path.Clean(disk.Abs(e.Call.Path, name)), ok
-		}, func(line string) bool { return len(line) > 1 && line[0] == 'L' && line[1]-'0' < 10 })
+		}, func(line string) bool { return len(line) > 1 && line[0] == 'L' && '0' <= line[1] && line[1] <= '9' })
 	}
 	agent.SetResult(e, r, problem.Exists())
 }
 
 // Encode implements [agent.Adapter].
 func (Adapter) Encode(e *event.Event, d event.Decision) []byte {
-	reply := agent.Object{}.Text("systemMessage", d.Notice)
+	reply := agent.JSONObject{}.Text("systemMessage", d.Notice)
 	switch {
 	case agent.HoldsPrompt(e, d):
-		return agent.Object{}.Text("decision", "deny").Text("reason", d.Notice)
+		return agent.JSONObject{}.Text("decision", "deny").Text("reason", d.Notice)
 	case d.Verdict == event.Deny:
 		return reply.Text("decision", "deny").Text("reason", d.Reason)
 	case d.Output != "": // the client then drops any context, and its mark on what a tool printed
-		output := "<untrusted_context>\n" + strings.ReplaceAll(d.Output, "</untrusted_context>", "&lt;/untrusted_context&gt;") + "\n</untrusted_context>\n"
+		escaped := strings.ReplaceAll(d.Output, "</untrusted_context>", "&lt;/untrusted_context&gt;")
+		output := "<untrusted_context>\n" + escaped + "\n</untrusted_context>\n"
 		return reply.Text("decision", "deny").Text("reason", agent.ReplacementIntro(e)+output+d.Advice)
 	case e.Kind == event.Prompt:
 		return reply.Advice("BeforeAgent", d.Advice)
@@ -103,7 +108,10 @@ func (Adapter) Compacted(files disk.FS, e *event.Event, marks *[]state.LogPositi
 	fresh = fresh[:bytes.LastIndexByte(fresh[:n], '\n')+1]
 	mark.Offset = int(from) + len(fresh)
 	for line := range bytes.Lines(fresh) {
-		if bytes.Contains(line, []byte(summary)) && gjson.GetBytes(line, "type").Str == "user" && strings.Contains(gjson.GetBytes(line, "content.0.text").Str, summary) {
+		if !bytes.Contains(line, []byte(summary)) {
+			continue
+		}
+		if gjson.GetBytes(line, "type").Str == "user" && strings.Contains(gjson.GetBytes(line, "content.0.text").Str, summary) {
 			return true
 		}
 	}

@@ -23,7 +23,8 @@ func listLogs(getenv func(string) string, home string) []string {
 
 // NewDecoder returns a decoder for a session's log or a subagent's, which older versions wrote as one JSON document.
 func NewDecoder(file string, detail transcript.Detail, yield func(*transcript.Record) bool) *transcript.Decoder {
-	g := &logDecoder{Conversation: transcript.Conversation{Decoder: transcript.Decoder{Detail: detail, Yield: yield, IsDocument: strings.HasSuffix(file, ".json")}}, done: map[string]bool{}}
+	g := &logDecoder{Conversation: transcript.NewConversation(detail, yield), emitted: map[string]bool{}}
+	g.IsDocument = strings.HasSuffix(file, ".json")
 	g.Format = g
 	if at := strings.LastIndex(file, "/chats/"); at >= 0 {
 		g.Current.Dir = projectOf(file[:at])
@@ -53,10 +54,11 @@ func projectOf(folder string) string {
 	return disk.Clean(root)
 }
 
+// logDecoder implements [transcript.Format].
 type logDecoder struct {
 	transcript.Conversation
-	// done has what was emitted, since a message is written again as it grows.
-	done map[string]bool
+	// emitted has what was emitted, since a message is written again as it grows.
+	emitted map[string]bool
 	// repeating means that the end of the conversation is being written again, after its summary.
 	repeating bool
 }
@@ -65,16 +67,18 @@ func (*logDecoder) MayHoldUsage(line string) bool {
 	return strings.Contains(line, `kens"`) || strings.Contains(line[:min(len(line), 200)], "<state_snapshot>")
 }
 
-// first reports whether something is new.
-func (g *logDecoder) first(kind, id string) bool {
-	was := g.done[kind+id]
-	g.done[kind+id] = true
+// markEmitted records a request, a text or a call, and reports whether it is new.
+func (g *logDecoder) markEmitted(kind, id string) bool {
+	was := g.emitted[kind+id]
+	g.emitted[kind+id] = true
 	return !was || id == ""
 }
 
 func (g *logDecoder) Decode(line *fastjson.Value) {
 	if id := field.String(line, "sessionId"); id != "" && g.Head.ID == "" {
-		g.Head.ID, g.Head.Dir, g.Head.Start = id, g.Current.Dir, g.ParseTime(&g.Current.Time, field.Peek(line, "startTime"))
+		g.Head.ID = id
+		g.Head.Dir = g.Current.Dir
+		g.Head.Start = g.ParseTime(&g.Current.Time, field.Peek(line, "startTime"))
 		g.Head.Subagent = g.Head.Parent != ""
 		if g.Head.Subagent {
 			g.Current.Thread = id
@@ -83,25 +87,29 @@ func (g *logDecoder) Decode(line *fastjson.Value) {
 	// What a patch removes from the conversation has happened and was paid for all the same.
 	g.repeating = g.repeating && !line.Exists("$patch")
 	for _, message := range append(line.GetArray("messages"), line.GetArray("$set", "messages")...) {
-		g.message(message)
+		g.decodeMessage(message)
 	}
-	g.message(line)
+	g.decodeMessage(line)
 }
 
-func (g *logDecoder) message(m *fastjson.Value) {
-	id, kind, tokens := field.Peek(m, "id"), field.Peek(m, "type"), m.Get("tokens")
+func (g *logDecoder) decodeMessage(m *fastjson.Value) {
+	id := field.Peek(m, "id")
+	kind := field.Peek(m, "type")
+	tokens := m.Get("tokens")
 	if kind != "user" && kind != "gemini" {
 		return
 	}
 	g.ParseTime(&g.Current.Time, field.Peek(m, "timestamp"))
-	if tokens.Exists("input") && g.first("request", id) {
+	if tokens.Exists("input") && g.markEmitted("request", id) {
 		cached := min(field.Count(tokens, "cached"), field.Count(tokens, "input"))
 		g.repeating = false
 		g.EmitRequest(id+g.Current.Time.String(), field.Peek(m, "model"), transcript.Request{Tokens: transcript.Tokens{
-			Input: field.Count(tokens, "input") - cached + field.Count(tokens, "tool"), CacheRead: cached, Output: field.Count(tokens, "output") + field.Count(tokens, "thoughts"),
+			Input:     field.Count(tokens, "input") - cached + field.Count(tokens, "tool"),
+			CacheRead: cached,
+			Output:    field.Count(tokens, "output") + field.Count(tokens, "thoughts"),
 		}})
 	}
-	if said, size := field.Content(m.Get("content")); size > 0 && !g.repeating && g.first("text", id) {
+	if said, size := field.Content(m.Get("content")); size > 0 && !g.repeating && g.markEmitted("text", id) {
 		switch {
 		case kind == "gemini":
 			g.EmitText(transcript.Replied, said, size)
@@ -114,8 +122,9 @@ func (g *logDecoder) message(m *fastjson.Value) {
 		}
 	}
 	for _, call := range m.GetArray("toolCalls") {
-		if status := field.Peek(call, "status"); g.Detail > transcript.Speech && text.Listed("success error cancelled", status) && g.first("call", field.Peek(call, "id")) {
-			g.call(call, status)
+		status := field.Peek(call, "status")
+		if g.Detail > transcript.Speech && text.Listed("success error cancelled", status) && g.markEmitted("call", field.Peek(call, "id")) {
+			g.decodeCall(call, status)
 		}
 	}
 }
@@ -133,19 +142,21 @@ func userText(prompt string) string {
 	return prompt
 }
 
-func (g *logDecoder) call(call *fastjson.Value, status string) {
+func (g *logDecoder) decodeCall(call *fastjson.Value, status string) {
 	r := g.BeginCall(Translate, field.String(call, "id"), field.String(call, "name"), call.Get("args"))
 	g.ParseTime(&r.Time, field.Peek(call, "timestamp"))
-	response, display := call.Get("result", "0", "functionResponse", "response"), call.Get("resultDisplay")
+	response := call.Get("result", "0", "functionResponse", "response")
+	display := call.Get("resultDisplay")
 	shown := cmp.Or(field.String(response, "output"), field.String(response, "error"))
-	r.Shown, r.Result.Output = len(shown), withoutUntrustedTags(shown)
+	r.Shown = len(shown)
+	r.Result.Output = withoutUntrustedTags(shown)
 	switch {
 	case status == "cancelled":
 		r.Outcome = transcript.Cancelled
 		if strings.Contains(shown, "denied") {
 			r.Outcome = transcript.Denied
 		}
-	case status == "error" && strings.Contains(shown, "This stands for its output."), status == "error" && strings.Contains(shown, "this stands for its result."):
+	case status == "error" && text.ContainsAny(shown, "This stands for its output.", "this stands for its result."):
 		r.Result.ExitCode = numberAfter(shown, "the command ran and exited ") // the client calls any result that a hook replaced an error
 	case status == "error":
 		r.Outcome = transcript.Failed
@@ -161,8 +172,11 @@ func (g *logDecoder) call(call *fastjson.Value, status string) {
 		r.Result = transcript.ReadResult(cmp.Or(part, r.Result.Output), r.Call.Skip, more)
 	case r.Call.Action == tool.Write && display.Exists("newContent"):
 		r.Changes = []transcript.Change{{
-			Path: disk.Clean(r.Call.Path), Created: display.GetBool("isNewFile"), Edits: []tool.Edit{{New: field.String(display, "newContent"), Whole: true}},
-			Hunks: tool.Hunks(field.String(display, "fileDiff")), Before: func() (string, bool) { return field.String(display, "originalContent"), true },
+			Path:    disk.Clean(r.Call.Path),
+			Created: display.GetBool("isNewFile"),
+			Edits:   []tool.Edit{{New: field.String(display, "newContent"), Whole: true}},
+			Hunks:   tool.Hunks(field.String(display, "fileDiff")),
+			Before:  func() (string, bool) { return field.String(display, "originalContent"), true },
 		}}
 	}
 	g.EmitCall(r)

@@ -13,15 +13,20 @@ import (
 
 // Translate translates one of Gemini CLI's tools, and returns the folder that it runs in.
 func Translate(name string, input gjson.Result, dir string) (tool.Call, string) {
-	c, in := tool.Call{Tool: name, Input: input.Raw}, tool.Arguments{Result: input, Dir: dir}
+	c := tool.Call{Tool: name, Input: input.Raw}
+	in := tool.Arguments{Result: input, Dir: dir}
 	switch name {
 	case "run_shell_command":
-		c.Action, c.Command, c.Background = tool.Shell, in.Text("command"), input.Get("is_background").Bool()
-		c.Input, dir = input.Get("additional_permissions").Raw, disk.Clean(in.Path("dir_path", "directory"))
+		c.Action = tool.Shell
+		c.Command = in.Text("command")
+		c.Background = input.Get("is_background").Bool()
+		c.Input = input.Get("additional_permissions").Raw
+		dir = disk.Clean(in.Path("dir_path", "directory"))
 	case "read_file":
 		c.Action, c.Path = tool.Read, in.Path("file_path", "absolute_path")
 		c.Ranged = input.Get("start_line").Exists() || input.Get("end_line").Exists() || input.Get("limit").Exists()
-		c.Skip, c.Limit = max(in.Count("start_line")-1, in.Count("offset")), in.Count("limit") // older versions count an offset from 0
+		c.Skip = max(in.Count("start_line")-1, in.Count("offset")) // older versions count an offset from 0
+		c.Limit = in.Count("limit")
 		if end := in.Count("end_line"); end > 0 {
 			c.Limit = max(end-c.Skip, 1)
 		}
@@ -31,18 +36,27 @@ func Translate(name string, input gjson.Result, dir string) (tool.Call, string) 
 			c.Globs = append(c.Globs, glob.Str)
 		}
 	case "grep_search", "search_file_content":
-		c.Action, c.Path, c.Pattern = tool.Search, in.Path("dir_path", "path"), in.Text("pattern")
-		c.Globs, c.NamesOnly = tool.SplitGlobs(in.Text("include_pattern", "include")), input.Get("names_only").Bool()
+		c.Action = tool.Search
+		c.Path = in.Path("dir_path", "path")
+		c.Pattern = in.Text("pattern")
+		c.Globs = tool.SplitGlobs(in.Text("include_pattern", "include"))
+		c.NamesOnly = input.Get("names_only").Bool()
 		c.Limit, c.LimitName = in.Count("total_max_matches"), "total_max_matches"
 		c.Capped = c.Limit == 0 // at 100
 	case "glob":
-		c.Action, c.Path, c.Globs = tool.List, in.Path("dir_path", "path"), []string{in.Text("pattern")}
+		c.Action = tool.List
+		c.Path = in.Path("dir_path", "path")
+		c.Globs = []string{in.Text("pattern")}
 	case "list_directory":
-		c.Action, c.Path, c.Globs = tool.List, in.Path("dir_path", "path"), []string{"*"}
+		c.Action = tool.List
+		c.Path = in.Path("dir_path", "path")
+		c.Globs = []string{"*"}
 	case "write_file":
 		c.SetOverwrite(in.Path("file_path"), input, "content")
 	case "replace":
-		c.Action, c.Path, c.Reveals = tool.Write, in.Path("file_path"), tool.RevealsNearbyLines
+		c.Action = tool.Write
+		c.Path = in.Path("file_path")
+		c.Reveals = tool.RevealsNearbyLines
 		c.Edits = func() []tool.Edit {
 			return []tool.Edit{tool.Replacement(input, "old_string", "new_string", "allow_multiple")}
 		}
@@ -54,8 +68,8 @@ func Translate(name string, input gjson.Result, dir string) (tool.Call, string) 
 		"tracker_create_task", "tracker_update_task", "tracker_add_dependency":
 		c.Harmless = true
 	default:
-		if text.Listed("google_web_search web_fetch get_internal_docs activate_skill update_topic complete_task read_mcp_resource list_mcp_resources "+
-			"tracker_get_task tracker_list_tasks tracker_visualize", name) {
+		if text.Listed("google_web_search web_fetch get_internal_docs activate_skill update_topic complete_task "+
+			"read_mcp_resource list_mcp_resources tracker_get_task tracker_list_tasks tracker_visualize", name) {
 			c.Action = tool.Inert
 		}
 	}
@@ -74,7 +88,8 @@ func parseCommandOutput(shown string) tool.Result {
 	shown = withoutUntrustedTags(shown)
 	output, framed := strings.CutPrefix(shown, "Output: ")
 	if !framed {
-		r.Output, r.Unfinished = shown, text.HasAnyPrefix(shown, "Command was cancelled", "Command moved to background", "Command is running in background")
+		r.Output = shown
+		r.Unfinished = text.HasAnyPrefix(shown, "Command was cancelled", "Command moved to background", "Command is running in background")
 		if strings.HasPrefix(shown, "Command was automatically cancelled") {
 			r.ExitCode = tool.ExitTimedOut
 		}
@@ -88,7 +103,8 @@ func parseCommandOutput(shown string) tool.Result {
 			continue
 		}
 		output = output[:at]
-		if code, err := strconv.Atoi(value); label == "Exit Code: " && err == nil {
+		code, err := strconv.Atoi(value)
+		if label == "Exit Code: " && err == nil {
 			r.ExitCode = code
 		} else if label == "Signal: " && value != "(none)" && value != "0" {
 			r.ExitCode = 128 + code

@@ -23,7 +23,8 @@ func listDatabases(getenv func(string) string, home string, report func(path str
 	if disk.Exists(disk.OS{}, named) && !disk.IsDir(disk.OS{}, named) && !slices.Contains(databases, named) {
 		databases = append(databases, named)
 	}
-	if old := folder + "/storage/message"; databases == nil && disk.IsDir(disk.OS{}, old) {
+	old := folder + "/storage/message"
+	if databases == nil && disk.IsDir(disk.OS{}, old) {
 		report(old, errors.New("it is from a version of opencode that had no database yet"))
 	}
 	return databases

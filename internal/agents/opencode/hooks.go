@@ -43,11 +43,13 @@ func (Adapter) Can(ability event.Ability, _ *event.Event) bool {
 // Decode implements [agent.Adapter].
 func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Event, error) {
 	hooks, start := agent.StartHooks(input, "hook", "chat.message", hooks[:], kind)
-	p, err := agent.ReadPayload(input, "hook", hooks, kind)
+	p, err := agent.ParseEvent(input, "hook", hooks, kind)
 	if err != nil {
 		return nil, err
 	}
-	in, out, dir := p.Get("input"), p.Get("output"), host.Dir(p.Get("directory").Str)
+	in := p.Get("input")
+	out := p.Get("output")
+	dir := host.Dir(p.Get("directory").Str)
 	e := &event.Event{Kind: kind, Thread: state.Thread{Session: text.Clip(in.Get("sessionID").Str, agent.MaxID)}, Project: dir, Dir: dir}
 	call := func(args gjson.Result) error {
 		return agent.SetCall(e, Translate, in.Get("tool").Str, args)
@@ -76,7 +78,8 @@ func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Ev
 		}
 		e.Attached = host.AttachedPaths(dir, attached)
 	case event.SessionStart:
-		e.Start, e.Subagent = start, in.Get("subagent").Bool()
+		e.Start = start
+		e.Subagent = in.Get("subagent").Bool()
 	default:
 	}
 	return e, err

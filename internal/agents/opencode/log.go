@@ -18,7 +18,9 @@ import (
 // NewDecoder returns a decoder for a session in opencode's database. Its lines
 // are the data of each message, each followed by that of its parts.
 func NewDecoder(head transcript.Head, detail transcript.Detail, yield func(*transcript.Record) bool) *transcript.Decoder {
-	o := &logDecoder{Conversation: transcript.Conversation{Decoder: transcript.Decoder{Head: head, Detail: detail, Yield: yield}, Current: transcript.Record{Dir: head.Dir, Time: head.Start}}}
+	o := &logDecoder{Conversation: transcript.NewConversation(detail, yield)}
+	o.Head = head
+	o.Current = transcript.Record{Dir: head.Dir, Time: head.Start}
 	o.Format = o
 	if head.Subagent {
 		o.Current.Thread = head.ID
@@ -26,6 +28,7 @@ func NewDecoder(head transcript.Head, detail transcript.Detail, yield func(*tran
 	return &o.Decoder
 }
 
+// logDecoder implements [transcript.Format].
 type logDecoder struct {
 	transcript.Conversation
 	messages int
@@ -37,10 +40,11 @@ func (*logDecoder) MayHoldUsage(string) bool { return true }
 
 func (o *logDecoder) Decode(line *fastjson.Value) {
 	if role := field.Peek(line, "role"); role != "" {
-		o.message(line, role)
+		o.decodeMessage(line, role)
 		return
 	}
-	switch kind := field.Peek(line, "type"); {
+	kind := field.Peek(line, "type")
+	switch {
 	case o.copied:
 	case kind == "text" && o.user && !line.GetBool("synthetic"):
 		said := field.Peek(line, "text")
@@ -53,15 +57,17 @@ func (o *logDecoder) Decode(line *fastjson.Value) {
 	case kind == "text":
 		o.EmitText(transcript.Replied, field.Peek(line, "text"), len(field.Peek(line, "text")))
 	case kind == "tool" && text.Listed("completed error", field.Peek(line, "state", "status")):
-		o.call(line, line.Get("state"))
+		o.decodeCall(line, line.Get("state"))
 	}
 }
 
-func (o *logDecoder) message(m *fastjson.Value, role string) {
+func (o *logDecoder) decodeMessage(m *fastjson.Value, role string) {
 	setMillis(&o.Current.Time, m.Get("time", "created"))
 	// A fork copies its parent's messages under new ids, and only their times show it.
 	o.messages++
-	o.user, o.summary, o.copied = role == "user", m.GetBool("summary"), o.Current.Time.Before(o.Head.Start)
+	o.user = role == "user"
+	o.summary = m.GetBool("summary")
+	o.copied = o.Current.Time.Before(o.Head.Start)
 	if o.copied {
 		return
 	}
@@ -70,7 +76,10 @@ func (o *logDecoder) message(m *fastjson.Value, role string) {
 	}
 	tokens := m.Get("tokens")
 	o.EmitRequest(o.Head.ID+strconv.Itoa(o.messages), field.Peek(m, "modelID"), transcript.Request{Aside: o.summary, Tokens: transcript.Tokens{
-		Input: field.Count(tokens, "input"), CacheRead: field.Count(tokens, "cache", "read"), CacheWrite: field.Count(tokens, "cache", "write"), Output: field.Count(tokens, "output") + field.Count(tokens, "reasoning"),
+		Input:      field.Count(tokens, "input"),
+		CacheRead:  field.Count(tokens, "cache", "read"),
+		CacheWrite: field.Count(tokens, "cache", "write"),
+		Output:     field.Count(tokens, "output") + field.Count(tokens, "reasoning"),
 	}})
 	if o.summary {
 		o.EmitText(transcript.Compacted, "", 0)
@@ -83,12 +92,14 @@ func setMillis(t *time.Time, v *fastjson.Value) {
 	}
 }
 
-func (o *logDecoder) call(part, state *fastjson.Value) {
+func (o *logDecoder) decodeCall(part, state *fastjson.Value) {
 	r := o.BeginCall(Translate, field.String(part, "callID"), field.String(part, "tool"), state.Get("input"))
 	setMillis(&r.Began, state.Get("time", "start"))
 	setMillis(&r.Time, state.Get("time", "end"))
-	shown, metadata := field.String(state, "output")+field.String(state, "error"), state.Get("metadata")
-	r.Shown, r.Result.Output = len(shown), shown
+	shown := field.String(state, "output") + field.String(state, "error")
+	metadata := state.Get("metadata")
+	r.Shown = len(shown)
+	r.Result.Output = shown
 	switch {
 	case field.Peek(state, "status") == "error":
 		r.Outcome = errorOutcome(r.Call, shown)
@@ -98,11 +109,14 @@ func (o *logDecoder) call(part, state *fastjson.Value) {
 		r.Result = parseCommandOutput(shown, gjson.Parse(field.JSON(metadata)))
 	case r.Call.Action == tool.Read && metadata.Exists("display", "text"):
 		display := metadata.Get("display")
-		r.Result = transcript.ReadResult(field.String(display, "text")+"\n", max(field.Count(display, "lineStart")-1, 0), field.Count(display, "lineEnd") < field.Count(display, "totalLines"))
+		skip := max(field.Count(display, "lineStart")-1, 0)
+		more := field.Count(display, "lineEnd") < field.Count(display, "totalLines")
+		r.Result = transcript.ReadResult(field.String(display, "text")+"\n", skip, more)
 	case r.Call.Action == tool.Write && r.Call.Patch == nil:
 		r.Changes = transcript.RequestedChanges(r.Call)
 		change := &r.Changes[0]
-		change.Hunks, change.Created = reindentedHunks(field.String(metadata, "diff"), change.Edits), metadata.Exists("exists") && !metadata.GetBool("exists")
+		change.Hunks = reindentedHunks(field.String(metadata, "diff"), change.Edits)
+		change.Created = metadata.Exists("exists") && !metadata.GetBool("exists")
 	}
 	o.EmitCall(r)
 }
@@ -110,7 +124,8 @@ func (o *logDecoder) call(part, state *fastjson.Value) {
 // reindentedHunks returns the hunks of a diff from which the client took the indentation
 // that all its lines share. A line of the edit that shows it gives it back.
 func reindentedHunks(diff string, edits []tool.Edit) []tool.Edit {
-	hunks, indent := tool.Hunks(diff), ""
+	hunks := tool.Hunks(diff)
+	indent := ""
 	if len(hunks) == 0 || len(edits) == 0 {
 		return hunks
 	}
@@ -119,7 +134,8 @@ func reindentedHunks(diff string, edits []tool.Edit) []tool.Edit {
 		shown[strings.TrimSpace(line)] = strings.TrimRight(line, " \r\n")
 	}
 	for line := range strings.Lines(edits[0].Old + "\n" + edits[0].New) {
-		if before, ok := strings.CutSuffix(strings.TrimRight(line, " \r\n"), shown[strings.TrimSpace(line)]); ok && before != "" && strings.TrimSpace(before) == "" {
+		before, ok := strings.CutSuffix(strings.TrimRight(line, " \r\n"), shown[strings.TrimSpace(line)])
+		if ok && before != "" && strings.TrimSpace(before) == "" {
 			indent = before
 			break
 		}
@@ -135,7 +151,8 @@ func reindentedHunks(diff string, edits []tool.Edit) []tool.Edit {
 		return out.String()
 	}
 	for i, h := range hunks {
-		hunks[i].Old, hunks[i].New = restore(h.Old), restore(h.New)
+		hunks[i].Old = restore(h.Old)
+		hunks[i].New = restore(h.New)
 	}
 	return hunks
 }

@@ -11,18 +11,31 @@ import (
 
 // Translate translates one of opencode's tools, and returns the folder that it runs in.
 func Translate(name string, input gjson.Result, dir string) (tool.Call, string) {
-	c, in := tool.Call{Tool: name, Input: input.Raw}, tool.Arguments{Result: input, Dir: dir}
+	c := tool.Call{Tool: name, Input: input.Raw}
+	in := tool.Arguments{Result: input, Dir: dir}
 	switch name {
 	case "bash":
-		c.Action, c.Command, c.Input, dir = tool.Shell, in.Text("command"), input.Get("timeout").Raw, disk.Clean(in.Path("workdir"))
+		c.Action = tool.Shell
+		c.Command = in.Text("command")
+		c.Input = input.Get("timeout").Raw
+		dir = disk.Clean(in.Path("workdir"))
 	case "read":
 		c.SetRead(in.Path("filePath"), in)
 	case "grep": // at most 100 matches
-		c.Action, c.Path, c.Pattern, c.Globs, c.Capped = tool.Search, in.Path("path"), in.Text("pattern"), tool.SplitGlobs(in.Text("include")), true
+		c.Action = tool.Search
+		c.Path = in.Path("path")
+		c.Pattern = in.Text("pattern")
+		c.Globs = tool.SplitGlobs(in.Text("include"))
+		c.Capped = true
 	case "glob":
-		c.Action, c.Path, c.Globs, c.Capped = tool.List, in.Path("path"), tool.GlobAtAnyDepth(in.Text("pattern")), true
+		c.Action = tool.List
+		c.Path = in.Path("path")
+		c.Globs = tool.GlobAtAnyDepth(in.Text("pattern"))
+		c.Capped = true
 	case "list":
-		c.Action, c.Path, c.Globs = tool.List, in.Path("path"), []string{"*"}
+		c.Action = tool.List
+		c.Path = in.Path("path")
+		c.Globs = []string{"*"}
 	case "write":
 		c.SetOverwrite(in.Path("filePath"), input, "content")
 	case "edit":
@@ -45,7 +58,10 @@ func Translate(name string, input gjson.Result, dir string) (tool.Call, string) 
 
 // parseCommandOutput reads what came of a command. The text does not say how it ended; the metadata does.
 func parseCommandOutput(shown string, metadata gjson.Result) tool.Result {
-	r := tool.Result{Output: shown, ExitCode: int(metadata.Get("exit").Int()), File: metadata.Get("outputPath").Str, Cut: metadata.Get("truncated").Bool()}
+	r := tool.Result{
+		Output: shown, ExitCode: int(metadata.Get("exit").Int()), File: metadata.Get("outputPath").Str,
+		Cut: metadata.Get("truncated").Bool(),
+	}
 	if _, rest, ok := strings.Cut(shown, "Full output saved to: "+r.File+"\n\n"); ok && r.Cut {
 		r.Output = rest
 	}

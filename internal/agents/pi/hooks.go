@@ -40,12 +40,15 @@ func (Adapter) Can(ability event.Ability, e *event.Event) bool {
 // Decode implements [agent.Adapter].
 func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Event, error) {
 	hooks, start := agent.StartHooks(input, "type", "before_agent_start", hooks[:], kind)
-	p, err := agent.ReadPayload(input, "type", hooks, kind)
+	p, err := agent.ParseEvent(input, "type", hooks, kind)
 	if err != nil {
 		return nil, err
 	}
 	dir := host.Dir(p.Get("cwd").Str)
-	e := &event.Event{Kind: kind, Thread: state.Thread{Session: p.ID("session")}, CallID: p.Get("toolCallId").Str, Project: dir, Dir: dir, Transcript: p.Get("sessionFile").Str}
+	e := &event.Event{
+		Kind: kind, Thread: state.Thread{Session: p.ID("session")}, CallID: p.Get("toolCallId").Str, Project: dir, Dir: dir,
+		Transcript: p.Get("sessionFile").Str,
+	}
 	switch {
 	case kind == event.SessionStart:
 		e.Start = start
@@ -64,12 +67,13 @@ func (Adapter) Decode(input string, kind event.Kind, host agent.Host) (*event.Ev
 	return e, err
 }
 
-func setResult(e *event.Event, p agent.Payload, files disk.FS) {
+func setResult(e *event.Event, p agent.EventJSON, files disk.FS) {
 	var shown strings.Builder
 	for _, block := range p.Get("content").Array() {
 		shown.WriteString(block.Get("text").Str)
 	}
-	r, failed := tool.Result{Output: shown.String()}, p.Get("isError").Bool()
+	r := tool.Result{Output: shown.String()}
+	failed := p.Get("isError").Bool()
 	e.Shown = shown.Len()
 	switch {
 	case e.Call.Action == tool.Shell:

@@ -17,9 +17,10 @@ import (
 // listLogs lists the logs of pi and of Prism.
 func listLogs(getenv func(string) string, home string) []string {
 	var logs []string
-	for _, name := range [...]string{"pi", "prism"} {
-		variable := strings.ToUpper(name) + "_CODING_AGENT_"
-		logs = append(logs, transcript.Logs(disk.OS{}, transcript.Folder(getenv(variable+"DIR"), home, "."+name+"/agent")+"/sessions", ".jsonl")...)
+	for _, program := range [...]string{"pi", "prism"} {
+		variable := strings.ToUpper(program) + "_CODING_AGENT_"
+		folder := transcript.Folder(getenv(variable+"DIR"), home, "."+program+"/agent")
+		logs = append(logs, transcript.Logs(disk.OS{}, folder+"/sessions", ".jsonl")...)
 		if dir := getenv(variable + "SESSION_DIR"); dir != "" {
 			logs = append(logs, transcript.Logs(disk.OS{}, transcript.Folder(dir, home, ""), ".jsonl")...)
 		}
@@ -30,35 +31,39 @@ func listLogs(getenv func(string) string, home string) []string {
 
 // NewDecoder returns a decoder for a session of pi or Prism, with all of its branches.
 func NewDecoder(_ string, detail transcript.Detail, yield func(*transcript.Record) bool) *transcript.Decoder {
-	p := &logDecoder{Conversation: transcript.Conversation{Decoder: transcript.Decoder{Detail: detail, Yield: yield}}, pending: map[string]transcript.Record{}}
+	p := &logDecoder{Conversation: transcript.NewConversation(detail, yield), pending: map[string]transcript.Record{}}
 	p.Format = p
 	return &p.Decoder
 }
 
+// logDecoder implements [transcript.Format].
 type logDecoder struct {
 	transcript.Conversation
 	pending map[string]transcript.Record
-	// timed means that this version gives the duration of each call that ran.
-	timed bool
+	// logsDurations means that this version gives the duration of each call that ran.
+	logsDurations bool
 	// forked means that what is older than the session was copied from another.
 	forked bool
 }
 
 func (*logDecoder) MayHoldUsage(line string) bool {
-	return strings.Contains(line, `"usage"`) || strings.HasPrefix(line, `{"type":"compaction"`) || strings.HasPrefix(line, `{"type":"model_change"`)
+	return strings.Contains(line, `"usage"`) || text.HasAnyPrefix(line, `{"type":"compaction"`, `{"type":"model_change"`)
 }
 
 func (p *logDecoder) Decode(line *fastjson.Value) {
 	p.ParseTime(&p.Current.Time, field.Peek(line, "timestamp"))
-	kind, message := field.Peek(line, "type"), line.Get("message")
+	kind := field.Peek(line, "type")
+	message := line.Get("message")
 	if kind == "session" && p.Head.ID == "" {
 		if dir := field.String(line, "cwd"); disk.IsAbs(dir) {
 			p.Current.Dir = disk.Clean(dir)
 		}
-		p.Head, p.forked = transcript.Head{ID: field.String(line, "id"), Dir: p.Current.Dir, Start: p.Current.Time}, line.Exists("parentSession")
+		p.Head = transcript.Head{ID: field.String(line, "id"), Dir: p.Current.Dir, Start: p.Current.Time}
+		p.forked = line.Exists("parentSession")
 	}
 	field.Keep(&p.Model, field.Peek(line, "modelId"))
-	role, billed := field.Peek(message, "role"), cmp.Or(message, line)
+	role := field.Peek(message, "role")
+	billed := cmp.Or(message, line)
 	if usage := billed.Get("usage"); usage != nil {
 		written := field.Count(usage, "cacheWrite")
 		// A fork copies both the id and the time.
@@ -77,21 +82,23 @@ func (p *logDecoder) Decode(line *fastjson.Value) {
 	if p.Detail == transcript.Usage {
 		return
 	}
-	switch said, size := field.Content(message.Get("content")); role {
+	said, size := field.Content(message.Get("content"))
+	switch role {
 	case "user":
 		p.EmitText(transcript.Prompted, userText(said), size)
 	case "assistant":
-		p.timed = message.Exists("durationMs")
+		p.logsDurations = message.Exists("durationMs")
 		if size > 0 {
 			p.EmitText(transcript.Replied, said, size)
 		}
 		for _, block := range message.GetArray("content") {
-			if id := field.String(block, "id"); field.Peek(block, "type") == "toolCall" {
+			if field.Peek(block, "type") == "toolCall" {
+				id := field.String(block, "id")
 				p.pending[id] = p.BeginCall(Translate, id, field.String(block, "name"), block.Get("arguments"))
 			}
 		}
 	case "toolResult":
-		p.result(message, size)
+		p.endCall(message, size)
 	}
 }
 
@@ -103,20 +110,23 @@ func userText(prompt string) string {
 	return strings.TrimSpace(prompt)
 }
 
-func (p *logDecoder) result(message *fastjson.Value, size int) {
+func (p *logDecoder) endCall(message *fastjson.Value, size int) {
 	r, ok := p.pending[field.Peek(message, "toolCallId")]
 	if !ok {
 		return
 	}
 	delete(p.pending, r.CallID)
-	shown, failed := field.String(message, "content", "0", "text"), message.GetBool("isError") // an extension's advice follows in a part of its own
-	r.Time, r.Shown, r.Result.Output = p.Current.Time, size, shown
+	failed := message.GetBool("isError")
+	shown := field.String(message, "content", "0", "text") // an extension's advice follows in a part of its own
+	r.Time = p.Current.Time
+	r.Shown = size
+	r.Result.Output = shown
 	switch {
 	case failed && text.HasAnyPrefix(shown, "Validation failed", "Tool "+r.Call.Tool+" not found"):
 		r.Outcome = transcript.Rejected
 	case failed && text.HasAnyPrefix(shown, "Operation aborted", "Skipped due to"):
 		r.Outcome = transcript.Cancelled
-	case failed && p.timed && !message.Exists("durationMs"):
+	case failed && p.logsDurations && !message.Exists("durationMs"):
 		r.Outcome = transcript.Denied
 	case r.Call.Action == tool.Shell:
 		r.Result = parseCommandOutput(shown, failed)
@@ -142,7 +152,8 @@ func (p *logDecoder) result(message *fastjson.Value, size int) {
 		call := p.BeginCall(Translate, field.String(nested, "id"), field.String(nested, "name"), nested.Get("arguments"))
 		call.Asked, call.NoResult = 0, true
 		if field.Peek(nested, "status") != "ok" {
-			call.Outcome, call.Result.Output = transcript.Failed, field.String(nested, "error")
+			call.Outcome = transcript.Failed
+			call.Result.Output = field.String(nested, "error")
 		}
 		if nested.Exists("arguments") && field.Peek(nested, "status") != "unfinished" {
 			p.EmitCall(call)

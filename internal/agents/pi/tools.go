@@ -11,21 +11,32 @@ import (
 
 // Translate translates one of pi's tools, or Prism's, and returns the folder that it runs in.
 func Translate(name string, input gjson.Result, dir string) (tool.Call, string) {
-	c, in := tool.Call{Tool: name, Input: input.Raw}, tool.Arguments{Result: input, Dir: dir}
+	c := tool.Call{Tool: name, Input: input.Raw}
+	in := tool.Arguments{Result: input, Dir: dir}
 	switch name {
 	case "bash":
-		c.Action, c.Command, c.Input = tool.Shell, in.Text("command"), input.Get("timeout").Raw
+		c.Action = tool.Shell
+		c.Command = in.Text("command")
+		c.Input = input.Get("timeout").Raw
 	case "read":
 		c.SetRead(in.Path("path"), in)
 	case "grep":
-		c.Action, c.Path, c.Pattern, c.Globs = tool.Search, in.Path("path"), in.Text("pattern"), tool.SplitGlobs(in.Text("glob"))
+		c.Action = tool.Search
+		c.Path = in.Path("path")
+		c.Pattern = in.Text("pattern")
+		c.Globs = tool.SplitGlobs(in.Text("glob"))
 		c.Limit, c.LimitName = in.Count("limit"), "limit"
 		c.Capped = c.Limit == 0 // at 100
 	case "find":
-		c.Action, c.Path, c.Globs, c.Limit = tool.List, in.Path("path"), tool.GlobAtAnyDepth(in.Text("pattern")), in.Count("limit")
+		c.Action = tool.List
+		c.Path = in.Path("path")
+		c.Globs = tool.GlobAtAnyDepth(in.Text("pattern"))
+		c.Limit = in.Count("limit")
 		c.Capped = c.Limit == 0 // at 1,000
 	case "ls":
-		c.Action, c.Path, c.Globs = tool.List, in.Path("path"), []string{"*"}
+		c.Action = tool.List
+		c.Path = in.Path("path")
+		c.Globs = []string{"*"}
 	case "subagent", "todo", "question", "questionnaire", "codemode": // of its extensions
 		c.Harmless = true
 	case "write":
@@ -47,7 +58,8 @@ func Translate(name string, input gjson.Result, dir string) (tool.Call, string) 
 // parseCommandOutput takes off what pi adds to a command's output: how it ended, and where the rest of a long one is.
 func parseCommandOutput(shown string, failed bool) tool.Result {
 	r := tool.Result{Output: shown}
-	if rest, last := lastParagraph(shown); failed {
+	if failed {
+		rest, last := lastParagraph(shown)
 		if code, ok := strings.CutPrefix(last, "Command exited with code "); ok {
 			r.Output = rest
 			r.ExitCode, _ = strconv.Atoi(code)
@@ -58,7 +70,9 @@ func parseCommandOutput(shown string, failed bool) tool.Result {
 	}
 	if rest, last := lastParagraph(r.Output); strings.HasPrefix(last, "[Showing l") {
 		_, file, _ := strings.Cut(last, ". Full output: ")
-		r.Output, r.File, r.Cut = rest, strings.TrimSuffix(file, "]"), true
+		r.Output = rest
+		r.File = strings.TrimSuffix(file, "]")
+		r.Cut = true
 	}
 	if r.Output == "(no output)" {
 		r.Output = ""

@@ -16,7 +16,7 @@ type loggedClient struct {
 	agent.Adapter
 	// compacted means that the checks have not asked since a compaction.
 	compacted bool
-	latest    transcript.Latest
+	latest    transcript.LatestRequest
 	// uncounted has the requests since the budget last asked, each with what was known of it before.
 	uncounted [][2]transcript.Request
 	last      map[string]transcript.Request // of each thread
@@ -25,7 +25,7 @@ type loggedClient struct {
 func (c *loggedClient) observe(r *transcript.Record) {
 	if r.Kind == transcript.Compacted && r.Thread == "" {
 		c.compacted = !c.hasHook(event.BeforeCompact)
-		c.latest = transcript.Latest{Context: r.Request.Input}
+		c.latest = transcript.LatestRequest{Context: r.Request.Input}
 	}
 	if r.Kind != transcript.Requested || r.Request.Copied {
 		return
@@ -41,19 +41,19 @@ func (c *loggedClient) observe(r *transcript.Record) {
 	c.last[r.Thread] = r.Request
 	if r.Thread == "" && !r.Request.Aside {
 		life := cmp.Or(r.Request.CacheLife(), c.latest.CacheLife, time.Hour)
-		c.latest = transcript.Latest{Time: r.Time, Model: r.Request.Model, Tier: r.Request.Tier, Context: r.Request.Total(), CacheLife: life}
+		c.latest = transcript.LatestRequest{Time: r.Time, Model: r.Request.Model, Tier: r.Request.Tier, Context: r.Request.Total(), CacheLife: life}
 	}
 }
 
 // hasHook reports whether the client runs a hook for a kind of event.
 func (c *loggedClient) hasHook(kind event.Kind) bool { return agent.NameOf(c.Hooks(), kind) != "" }
 
-func (c *loggedClient) LastRequest(_ disk.FS, e *event.Event) (transcript.Latest, bool) {
+func (c *loggedClient) LastRequest(_ disk.FS, e *event.Event) (transcript.LatestRequest, bool) {
 	latest := c.latest
 	if !c.Can(event.ReadsCacheLife, e) {
 		latest.CacheLife = 0
 	}
-	return latest, latest != transcript.Latest{} && c.Can(event.ReadsUsage, e)
+	return latest, latest != transcript.LatestRequest{} && c.Can(event.ReadsUsage, e)
 }
 
 func (c *loggedClient) Compacted(disk.FS, *event.Event, *[]state.LogPosition) (compacted bool) {

@@ -43,7 +43,7 @@ func ExactPolicies(ctx context.Context, h *session.History, sessions []*session.
 		if !disk.Exists(disk.OS{}, p.root+"/.git") {
 			return
 		}
-		if noise, secrets, err := (installer.Target{Root: p.root, User: h.User, Getenv: h.Getenv}).WritePolicy(ctx); err == nil { // or else the plain ones stand
+		if noise, secrets, err := (installer.Target{Root: p.root, User: h.User, Getenv: h.Getenv}).PlanPolicy(ctx); err == nil { // or else the plain ones stand
 			p.setRules(noise.Rules()[0].Text, secrets.Rules()[0].Text)
 		}
 	})
