@@ -42,7 +42,8 @@ func PastEvents(files disk.FS, file string, reader transcript.Reader, now *event
 }
 
 // NewRequests implements [event.Client] for a session's logs, of which the main conversation's comes first.
-func NewRequests(files disk.FS, logs []string, reader transcript.Reader, marks *[]state.LogPosition, each func(now, before transcript.Request)) {
+func NewRequests(files disk.FS, logs []string, reader transcript.Reader, marks *[]state.LogPosition,
+	each func(now, before transcript.Request)) {
 	allowance := int64(maxNewBytes)
 	for n, log := range logs {
 		file, closer, err := files.Open(log)

@@ -62,8 +62,9 @@ func newShopWithoutHooks(t testing.TB) *shop {
 		"~/tmp/.keep": "", "~/.claude/.claude.json": encode(fields{"projects": fields{s.Root: fields{"hasTrustDialogAccepted": true}}}),
 		".claude/settings.json": `{"permissions":{"allow":["Bash(make *)"],"deny":["Bash(git push *)"]}}`,
 		"Makefile":              "test:\n\t@echo \"FAIL total: want 3, got 1 ($$$$ ms)\"; exit 1\n",
-		"src/cart.ts":           "export const total = 1\n", "package-lock.json": hooktest.LargeContent(), "node_modules/left/index.js": hooktest.LargeContent(),
-		".env": "KEY=placeholder-value-1234\n", ".gitignore": ".env\nnode_modules/\n",
+		"src/cart.ts":           "export const total = 1\n", "package-lock.json": hooktest.LargeContent(),
+		"node_modules/left/index.js": hooktest.LargeContent(),
+		".env":                       "KEY=placeholder-value-1234\n", ".gitignore": ".env\nnode_modules/\n",
 	})
 	s.Git("init", "-q")
 	s.Git("add", ".")

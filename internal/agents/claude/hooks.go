@@ -26,7 +26,7 @@ var hooks = [...]agent.Hook{
 	{Name: SkillEvent, Kind: event.BeforeTool, Optional: true, InSkill: true},
 }
 
-// ClaudeSkillEvent comes before each !`command` of a skill or a slash command, for which there is no PreToolUse.
+// SkillEvent comes before each !`command` of a skill or a slash command, for which there is no PreToolUse.
 const SkillEvent = "PreSkillShellCommand"
 
 // Hooks implements [agent.Adapter].
@@ -37,7 +37,8 @@ func eventName(kind event.Kind) string { return agent.NameOf(hooks[:], kind) }
 // Can implements [event.Client].
 func (Adapter) Can(ability event.Ability, e *event.Event) bool {
 	switch ability {
-	case event.AsksUser, event.LimitsReads, event.InjectsAfterCompaction, event.InjectsAtStart, event.InjectsWithPrompt, event.ReadsUsage, event.ReadsCacheLife, event.ReadsLogAfterCalls:
+	case event.AsksUser, event.LimitsReads, event.InjectsAfterCompaction, event.InjectsAtStart, event.InjectsWithPrompt,
+		event.ReadsUsage, event.ReadsCacheLife, event.ReadsLogAfterCalls:
 		return true
 	case event.ReplacesResults, event.WithholdsResults: // no hook can change a failure's output
 		return e.Kind != event.ToolFailed
