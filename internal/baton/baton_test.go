@@ -48,7 +48,8 @@ func TestAnEditedNoteIsReadRedactedAndKept(t *testing.T) {
 		t.Errorf("got %q, %v", n.Text, err)
 	}
 	set(s, "second")
-	if _, earlier, err := baton.List(s.Project(), s.Scrubber()); err != nil || len(earlier) != 2 || earlier[0].Text != want && earlier[1].Text != want {
+	_, earlier, err := baton.List(s.Project(), s.Scrubber())
+	if err != nil || len(earlier) != 2 || earlier[0].Text != want && earlier[1].Text != want {
 		t.Errorf("got %v, %v", earlier, err)
 	}
 }
@@ -78,7 +79,9 @@ func TestADamagedNoteIsMovedAsideAndANewerOneLeftAlone(t *testing.T) {
 
 func TestAge(t *testing.T) {
 	now := time.Now()
-	for age, want := range map[time.Duration]string{-time.Hour: "just now", time.Minute: "1 minute ago", 5 * time.Hour: "5 hours ago", 100 * time.Hour: "4 days ago"} {
+	for age, want := range map[time.Duration]string{
+		-time.Hour: "just now", time.Minute: "1 minute ago", 5 * time.Hour: "5 hours ago", 100 * time.Hour: "4 days ago",
+	} {
 		if got := (baton.Note{Time: now.Add(-age)}).Age(now); got != want {
 			t.Errorf("%v: got %q", age, got)
 		}

@@ -24,7 +24,8 @@ func tableRows() map[string]verbs.Verb {
 }
 
 func TestEachVerbHasARowAndAnImplementation(t *testing.T) {
-	rows, implementations := tableRows(), new(app).implementations()
+	rows := tableRows()
+	implementations := new(app).implementations()
 	for name := range maps.Keys(implementations) {
 		if rows[name].Effect == verbs.Unknown {
 			t.Errorf("%s has no row in internal/verbs, or no effect there", name)
@@ -40,7 +41,8 @@ func TestEachVerbHasARowAndAnImplementation(t *testing.T) {
 func TestTheTableAgreesWithTheFlags(t *testing.T) {
 	rows := tableRows()
 	for name, implement := range new(app).implementations() {
-		row, fs := rows[name], implement().FlagSet
+		row := rows[name]
+		fs := implement().FlagSet
 		for _, listed := range strings.Fields(row.WriteFlag + " " + row.PolicyFlag) {
 			if fs.Lookup(strings.TrimPrefix(listed, "--")) == nil {
 				t.Errorf("%s has no flag %s", name, listed)

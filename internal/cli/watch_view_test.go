@@ -25,7 +25,8 @@ func TestTheWatchFitsAnyWidth(t *testing.T) {
 			}
 		}
 	}
-	if all := strings.Join(drawWatch(view, 40, now), "\n"); !strings.Contains(all, "\n  src/合計を直して.go\n") || !strings.Contains(all, "idle 5h") {
+	all := strings.Join(drawWatch(view, 40, now), "\n")
+	if !strings.Contains(all, "\n  src/合計を直して.go\n") || !strings.Contains(all, "idle 5h") {
 		t.Error(all)
 	}
 }

@@ -41,7 +41,8 @@ func isAmbiguous(rule policy.Rule) bool {
 
 // mayBeSource reports whether a file is unlike what tools put in a folder of that name.
 func mayBeSource(folder, name string) bool {
-	if text.Listed("dist coverage", folder) && (text.Listed(webCode, extension(name)) || text.HasAnySuffix(name, ".d.ts", ".d.mts", ".d.cts")) {
+	isWebOutput := text.Listed(webCode, extension(name)) || text.HasAnySuffix(name, ".d.ts", ".d.mts", ".d.cts")
+	if isWebOutput && text.Listed("dist coverage", folder) {
 		return false
 	}
 	isOutput := isBinary(name) || text.Listed(reportFormats, extension(name)) || strings.Contains(name, ".log.")

@@ -64,7 +64,9 @@ func (r *Report) listSettings(t installer.Target) {
 	}
 }
 
-func testHook(ctx context.Context, t installer.Target, hook agent.Hook, settings setup.MergedSettings, sandbox *rehearsal.Sandbox) HookStatus {
+func testHook(
+	ctx context.Context, t installer.Target, hook agent.Hook, settings setup.MergedSettings, sandbox *rehearsal.Sandbox,
+) HookStatus {
 	status := HookStatus{Agent: t.Agent.Name, Event: hook.Name}
 	program := installer.Executable(t.User.Bin, hook.Program())
 	command := settings.Commands[hook.Name]

@@ -79,9 +79,11 @@ func reports() []string {
 	return strings.Fields("sessions usage stats digest receipt rca changes blame friction backtest authorship instructions log baton")
 }
 
+const targetDescription = "a session id for receipt, rca, changes (default the latest) and log; PATH[:LINE] for blame"
+
 type reportArgs struct {
 	Report string `json:"report"`
-	Target string `json:"target,omitempty" jsonschema:"a session id for receipt, rca, changes (default the latest) and log; PATH[:LINE] for blame"`
+	Target string `json:"target,omitempty"` // see targetDescription
 	By     string `json:"by,omitempty" jsonschema:"for usage"`
 	sessionFilterArgs
 	pagingArgs

@@ -70,6 +70,9 @@ func schemaOf[In any]() *jsonschema.Schema {
 		"limit": 200, "context": 10, "from": 1e6, "timeout": maxTimeout,
 	}
 	for name, field := range schema.Properties {
+		if name == "target" {
+			field.Description = targetDescription
+		}
 		if name == "agent" {
 			names := agents.Names(agents.All())
 			last := len(names) - 1

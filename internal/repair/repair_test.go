@@ -158,7 +158,9 @@ func TestOutputThatTheClientOnlyPreviewsLoosensNothing(t *testing.T) {
 	w := newSimulatedProject(t)
 	w.addSessions(7, 15, 1)
 	for i := range w.cuts {
-		w.cuts[i].Check, w.cuts[i].Action, w.cuts[i].Spared = "shield", "replace", 2200
+		w.cuts[i].Check = "shield"
+		w.cuts[i].Action = "replace"
+		w.cuts[i].Spared = 2200
 	}
 	w.applyStep(w.planner().Auto(w.cuts), "", "No cause that is left")
 }

@@ -21,7 +21,8 @@ func must(t *testing.T, err error) {
 }
 
 func TestPruningAndPrivacy(t *testing.T) {
-	root, now := t.TempDir(), time.Now()
+	root := t.TempDir()
+	now := time.Now()
 	add := func(size int64, age time.Duration) {
 		o, f, err := Create(root, now)
 		must(t, err)
@@ -56,14 +57,16 @@ func TestPruningAndPrivacy(t *testing.T) {
 func TestCopyIsTheSameHoweverTheInputArrives(t *testing.T) {
 	key := "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("MIIEvQIBADANBgkqhkiG9w0BAQEFAASC\n", 30) + "-----END PRIVATE KEY-----\n"
 	small := strings.Repeat("step\n", 50) + key + "password=hunter2\n"
-	large := strings.Repeat(small, 900) + strings.Repeat("long token=a1b2c3d4e5f6g7 ", 30000) + "\n-----BEGIN CERTIFICATE-----\n" + strings.Repeat("x", 600_000) + "\nno line end"
+	large := strings.Repeat(small, 900) + strings.Repeat("long token=a1b2c3d4e5f6g7 ", 30000) +
+		"\n-----BEGIN CERTIFICATE-----\n" + strings.Repeat("x", 600_000) + "\nno line end"
 	for _, c := range []struct {
 		input string
 		pace  func(io.Reader) io.Reader
 	}{{small, iotest.OneByteReader}, {large, iotest.HalfReader}, {large, iotest.DataErrReader}} {
 		var written, seen strings.Builder
 		must(t, Copy(&written, c.pace(strings.NewReader(c.input)), nil, privacy.WithoutProject(), func(line string) { seen.WriteString(line) }))
-		if want := privacy.WithoutProject().ScrubOutput(c.input).String(); written.String() != want || seen.String() != want || strings.Contains(want, "MIIE") {
+		want := privacy.WithoutProject().ScrubOutput(c.input).String()
+		if written.String() != want || seen.String() != want || strings.Contains(want, "MIIE") {
 			t.Errorf("wrote %d bytes and saw %d, want %d", written.Len(), seen.Len(), len(want))
 		}
 	}
@@ -75,7 +78,8 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space") }
 
 func TestCopyReadsOnWhenTheDiskIsFull(t *testing.T) {
 	lines := 0
-	if err := Copy(fullDisk{}, strings.NewReader(strings.Repeat("line\n", 500_000)), nil, privacy.WithoutProject(), func(string) { lines++ }); err == nil || lines != 500_000 {
+	err := Copy(fullDisk{}, strings.NewReader(strings.Repeat("line\n", 500_000)), nil, privacy.WithoutProject(), func(string) { lines++ })
+	if err == nil || lines != 500_000 {
 		t.Errorf("saw %d lines: %v", lines, err)
 	}
 }

@@ -7,7 +7,8 @@ import (
 	"enforce/internal/verbs"
 )
 
-// enforceEffect returns what a run of enforce with these arguments may change. For a change of the policy, cause has the words that ask for it.
+// enforceEffect returns what a run of enforce with these arguments may change.
+// For a change of the policy, cause has the words that ask for it.
 func enforceEffect(args []string) (effect verbs.Effect, cause string) {
 	if len(args) == 0 || slices.Equal(args, []string{"--version"}) {
 		return verbs.ReadsOnly, ""

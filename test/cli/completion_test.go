@@ -13,7 +13,8 @@ import (
 // bash and zsh complete only at a terminal, which zsh's zpty module gives them.
 func TestCompletionInRealShells(t *testing.T) {
 	const atTerminal = `zmodload zsh/zpty; zpty shell %q
-zpty -w shell %q'; enforce() { if [[ $1 == completion ]]; then command enforce "$@"; else echo "got:" enforce "$@" :end; fi; }; echo re""ady'
+echoing='enforce() { if [[ $1 == completion ]]; then command enforce "$@"; else echo "got:" enforce "$@" :end; fi; }'
+zpty -w shell %q"; $echoing"'; echo re""ady'
 zpty -r shell out '*ready*'
 zpty -w shell "$LINE"$'\t'
 zpty -r shell out '*got: *:end*'
@@ -27,7 +28,8 @@ print -r -- ${${out##*got: }%%%% :end*}`
 		"fish": {"fish", "--no-config", "-c", `enforce completion fish | source
 echo (string replace -r '\S*$' '' $LINE)(complete -C $LINE | string split -f1 \t)`},
 		"powershell": {"pwsh", "-NoProfile", "-Command", `enforce completion powershell | Out-String | iex
-$r = TabExpansion2 $env:LINE $env:LINE.Length; $env:LINE.Substring(0, $r.ReplacementIndex) + ($r.CompletionMatches.CompletionText -replace '^\./')`},
+$r = TabExpansion2 $env:LINE $env:LINE.Length
+$env:LINE.Substring(0, $r.ReplacementIndex) + ($r.CompletionMatches.CompletionText -replace '^\./')`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -35,7 +37,8 @@ $r = TabExpansion2 $env:LINE $env:LINE.Length; $env:LINE.Substring(0, $r.Replace
 			s.Write("rules.txt", "")
 			s.Write("~/bashrc", `eval "$(enforce completion bash)"`)
 			s.Write("~/zshrc", `autoload compinit; compinit -u; eval "$(enforce completion zsh)"`)
-			s.Env["PATH"], s.Env["TERM"] = bin+":/usr/bin:/bin", "dumb"
+			s.Env["PATH"] = bin + ":/usr/bin:/bin"
+			s.Env["TERM"] = "dumb"
 			s.Env["HISTFILE"] = "" // or bash would write it as the folder is being removed
 			s.Env["POWERSHELL_TELEMETRY_OPTOUT"], s.Env["POWERSHELL_UPDATECHECK"] = "1", "Off"
 			for line, want := range map[string]string{

@@ -13,7 +13,7 @@ import (
 	"enforce/internal/logtest"
 )
 
-func blocks(page, language string) (found []string) {
+func codeBlocks(page, language string) (found []string) {
 	for _, block := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```$").FindAllStringSubmatch(page, -1) {
 		found = append(found, block[1])
 	}
@@ -24,7 +24,9 @@ func blocks(page, language string) (found []string) {
 func readmeShop(t *testing.T) (s *hooktest.ScratchProject, run func(command string) string) {
 	t.Helper()
 	s = hooktest.New(t)
-	s.Root, s.Env["TZ"], s.Env["PATH"] = s.Path("~/code/shop"), "UTC", bin+string(os.PathListSeparator)+os.Getenv("PATH")
+	s.Root = s.Path("~/code/shop")
+	s.Env["TZ"] = "UTC"
+	s.Env["PATH"] = bin + string(os.PathListSeparator) + os.Getenv("PATH")
 	s.Write("web/yarn.lock", hooktest.LargeContent())
 	s.Write("src/cart.ts", strings.Repeat("total++\n", 50))
 	s.Must(logtest.Copy("claude-code/transcripts/1111*.jsonl", s.Path("~/.claude/projects/shop"), s.Root))
@@ -42,7 +44,7 @@ func readmeShop(t *testing.T) (s *hooktest.ScratchProject, run func(command stri
 
 func TestTheReadmesSessionIsReal(t *testing.T) {
 	s, run := readmeShop(t)
-	session := blocks(s.Read(hooktest.Source("README.md")), "console")[0]
+	session := codeBlocks(s.Read(hooktest.Source("README.md")), "console")[0]
 	var got strings.Builder
 	for line := range strings.Lines(session) {
 		if command, ok := strings.CutPrefix(line, "$ "); ok {
@@ -57,7 +59,9 @@ func TestTheReadmesSessionIsReal(t *testing.T) {
 func TestTheReadmesCommandsRun(t *testing.T) {
 	s, run := readmeShop(t)
 	// These need words of the user's, or run until they are ended.
-	completed := strings.NewReplacer("baton set", "baton set Go on.", "TASK", "cart", "serve", "serve --export ../pages", "enforce mcp", "enforce mcp </dev/null")
+	completed := strings.NewReplacer(
+		"baton set", "baton set Go on.", "TASK", "cart", "serve", "serve --export ../pages", "enforce mcp", "enforce mcp </dev/null",
+	)
 	commands := regexp.MustCompile("`(enforce [^`]+)`").FindAllStringSubmatch(s.Read(hooktest.Source("README.md")), -1)
 	for _, command := range commands {
 		run(completed.Replace(command[1]))
@@ -67,7 +71,7 @@ func TestTheReadmesCommandsRun(t *testing.T) {
 	}
 }
 
-func manual(s *hooktest.ScratchProject) map[string]string {
+func manualPages(s *hooktest.ScratchProject) map[string]string {
 	files, err := filepath.Glob(hooktest.Source("docs/*.md"))
 	s.Must(err)
 	pages := map[string]string{}
@@ -78,7 +82,8 @@ func manual(s *hooktest.ScratchProject) map[string]string {
 }
 
 func TestTheManualNamesOnlyVerbsAndFlagsThatExist(t *testing.T) {
-	s, helps := hooktest.New(t), map[string]string{}
+	s := hooktest.New(t)
+	helps := map[string]string{}
 	help := func(verb ...string) string {
 		key := strings.Join(verb, " ")
 		if _, asked := helps[key]; !asked {
@@ -87,8 +92,9 @@ func TestTheManualNamesOnlyVerbsAndFlagsThatExist(t *testing.T) {
 		}
 		return helps[key]
 	}
-	mention, flag := regexp.MustCompile("(?m)(?:^(?:\\$ )?|`)enforce ([a-z]+)( [a-z]+)?([^`'\"#|\n]*)"), regexp.MustCompile(` (--[a-z-]+)`)
-	for file, page := range manual(s) {
+	mention := regexp.MustCompile("(?m)(?:^(?:\\$ )?|`)enforce ([a-z]+)( [a-z]+)?([^`'\"#|\n]*)")
+	flag := regexp.MustCompile(` (--[a-z-]+)`)
+	for file, page := range manualPages(s) {
 		for _, m := range mention.FindAllStringSubmatch(page, -1) {
 			known := help(m[1]) + help(strings.Fields(m[1]+m[2])...)
 			for _, name := range append(flag.FindAllStringSubmatch(m[3], -1), []string{"", "Usage:"}) {
@@ -102,8 +108,10 @@ func TestTheManualNamesOnlyVerbsAndFlagsThatExist(t *testing.T) {
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	s := hooktest.New(t)
-	link, heading, sign := regexp.MustCompile(`\]\(([^:)#]*)#?([^:)]*)\)`), regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^a-z0-9 -]`)
-	for file, page := range manual(s) {
+	link := regexp.MustCompile(`\]\(([^:)#]*)#?([^:)]*)\)`)
+	heading := regexp.MustCompile(`(?m)^#+ (.*)`)
+	sign := regexp.MustCompile(`[^a-z0-9 -]`)
+	for file, page := range manualPages(s) {
 		for _, m := range link.FindAllStringSubmatch(page, -1) {
 			target := page
 			if m[1] != "" {
@@ -123,10 +131,11 @@ func TestTheArchitecturesExamplesCompile(t *testing.T) {
 	var overlay struct{ Replace map[string]string }
 	overlay.Replace = map[string]string{}
 	args := []string{"build", "-trimpath", "-overlay", s.Path("overlay.json")}
-	for _, code := range blocks(s.Read(hooktest.Source("docs/architecture.md")), "go") {
+	for _, code := range codeBlocks(s.Read(hooktest.Source("docs/architecture.md")), "go") {
 		name, _, _ := strings.Cut(strings.TrimPrefix(code, "// "), "\n")
 		s.Write(name, code)
-		overlay.Replace[hooktest.Source(name)], args = s.Path(name), append(args, "enforce/"+filepath.Dir(name))
+		overlay.Replace[hooktest.Source(name)] = s.Path(name)
+		args = append(args, "enforce/"+filepath.Dir(name))
 	}
 	encoded, err := json.Marshal(overlay)
 	s.Must(err)

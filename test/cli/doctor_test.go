@@ -13,7 +13,7 @@ import (
 	"enforce/internal/logtest"
 )
 
-func diagnose(s *hooktest.ScratchProject, args ...string) gjson.Result {
+func doctorJSON(s *hooktest.ScratchProject, args ...string) gjson.Result {
 	out, err := s.Command(bin+"/enforce", append([]string{"doctor", "--json"}, args...)...).Output()
 	s.Must(err)
 	return gjson.ParseBytes(out)
@@ -26,12 +26,14 @@ func TestDoctorMeasuresWasteInSessions(t *testing.T) {
 		session.Run(fmt.Sprint("echo ", n), "ok")
 	}
 	session.Save()
-	r := diagnose(s)
-	if f := r.Get("findings.0"); f.Get("kind").Str != "waste" || !f.Get("measured").Bool() || f.Get("tokens").Int() < 300_000 || r.Get("next").Str != "enforce repair large-reads" {
+	r := doctorJSON(s)
+	f := r.Get("findings.0")
+	if f.Get("kind").Str != "waste" || !f.Get("measured").Bool() || f.Get("tokens").Int() < 300_000 ||
+		r.Get("next").Str != "enforce repair large-reads" {
 		t.Errorf("got %s", r)
 	}
 	for _, args := range [][]string{{"--since", "1h"}, {"--ci"}} {
-		if r := diagnose(s, args...); r.Get(`findings.#(kind=="waste")`).Exists() {
+		if r := doctorJSON(s, args...); r.Get(`findings.#(kind=="waste")`).Exists() {
 			t.Errorf("with %s, got %s", args, r)
 		}
 	}
@@ -41,8 +43,9 @@ func TestDoctorFindsUnusedServers(t *testing.T) {
 	s := installed(t)
 	s.Write(".mcp.json", "\ufeff"+`{"mcpServers": {"my.db": {"command": "db"}, "tickets": {"command": "t"}, "refused": {"command": "r"}}}`)
 	s.Write(".claude/settings.local.json", `{"disabledMcpjsonServers": ["refused"]}`)
-	s.Write("~/.claude.json", fmt.Sprintf(`{"mcpServers": {"mail": {}, "maps": {}}, "projects": {%q: {"disabledMcpServers": ["maps"]}}}`, s.Root))
-	unused := func() string { return diagnose(s).Get(`findings.#(kind=="mcp")#.summary`).Raw }
+	s.Write("~/.claude.json",
+		fmt.Sprintf(`{"mcpServers": {"mail": {}, "maps": {}}, "projects": {%q: {"disabledMcpServers": ["maps"]}}}`, s.Root))
+	unused := func() string { return doctorJSON(s).Get(`findings.#(kind=="mcp")#.summary`).Raw }
 
 	logtest.New(s, "aaaaaaaa").Prompt("Look.").Call("mcp__my_db__query", hooktest.Fields{}, "1", nil).Save()
 	logtest.New(s, "bbbbbbbb").Prompt("Look.").Run("ls", "src").Save()
@@ -62,9 +65,10 @@ func TestDoctorFindsCodexsUnusedServers(t *testing.T) {
 	}
 	own := "[mcp_servers.shop-db]\n[mcp_servers.'my.mail']\nenv = { TOKEN = 'hunter2' }\n[mcp_servers.maps]\nenabled = false\n"
 	s.Write(".codex/config.toml", "mcp_servers.tickets.command = 't'\n")
-	for config, want := range map[string]int{own: 1, own + fmt.Sprintf("[projects.%q]\ntrust_level = 'trusted'\n", s.Root): 2, "[mcp_servers.": 0} {
+	trusted := fmt.Sprintf("[projects.%q]\ntrust_level = 'trusted'\n", s.Root)
+	for config, want := range map[string]int{own: 1, own + trusted: 2, "[mcp_servers.": 0} {
 		s.Write("~/.codex/config.toml", config)
-		r := diagnose(s, "--since", "2020-01-01")
+		r := doctorJSON(s, "--since", "2020-01-01")
 		got := r.Get(`findings.#(kind=="mcp")#.summary`).Raw
 		if strings.Count(got, "MCP server") != want || strings.Contains(got, "my.mail") != (want > 0) || strings.Contains(r.Raw, "hunter2") {
 			t.Errorf("with %s, got %s", config, r)
@@ -94,7 +98,7 @@ func TestDoctorCountsTheTokensOfAColdCacheAndWritesNothing(t *testing.T) {
 		return files
 	}
 	before := list()
-	if f := diagnose(s).Get(`findings.#(summary%"cold cache*")`); f.Get("tokens").Int() != sizes[0] {
+	if f := doctorJSON(s).Get(`findings.#(summary%"cold cache*")`); f.Get("tokens").Int() != sizes[0] {
 		t.Errorf("got %s, want the first of %d", f, sizes)
 	}
 	if after := list(); after != before || !strings.Contains(before, "cold.jsonl") {
@@ -106,7 +110,7 @@ func TestDoctorFindsATokenInUTF16(t *testing.T) {
 	s := installed(t)
 	s.Write(".enforce/private.ignore", ".env\n")
 	s.Write("web/.npmrc", "\xff\xfe"+strings.Join(strings.Split("//r.example/:_authToken=abcdef\r\n", ""), "\x00")+"\x00")
-	if r := diagnose(s); r.Get(`findings.#(kind=="private").paths.0`).Str != "web/.npmrc" {
+	if r := doctorJSON(s); r.Get(`findings.#(kind=="private").paths.0`).Str != "web/.npmrc" {
 		t.Errorf("got %s", r)
 	}
 }
@@ -116,7 +120,7 @@ func TestDoctorLeavesOtherCheckoutsAlone(t *testing.T) {
 	s.Write("clone/.git/HEAD", "ref: refs/heads/main\n")
 	s.Write("clone/dump.csv", strings.Repeat("1,2\n", 100_000))
 	s.Write("own/dump.csv", strings.Repeat("1,2\n", 100_000))
-	if got := diagnose(s).Get(`findings.#(kind=="data")#.paths|@flatten|@ugly`).Raw; got != `["own/dump.csv"]` {
+	if got := doctorJSON(s).Get(`findings.#(kind=="data")#.paths|@flatten|@ugly`).Raw; got != `["own/dump.csv"]` {
 		t.Errorf("got %s", got)
 	}
 }

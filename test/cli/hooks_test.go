@@ -24,11 +24,12 @@ func installed(t *testing.T) *hooktest.ScratchProject {
 	return s
 }
 
-// fire runs an event's command from the settings as the client would. It must exit 0 and keep stderr empty.
-func fire(s *hooktest.ScratchProject, event string, fields hooktest.Fields) hooktest.Reply {
+// runHook runs an event's command from the settings as the client would. It must exit 0 and keep stderr empty.
+func runHook(s *hooktest.ScratchProject, event string, fields hooktest.Fields) hooktest.Reply {
 	cmd := s.Command("sh", "-c", gjson.Get(s.Read(".claude/settings.json"), "hooks."+event+".0.hooks.0.command").Str)
 	var stderr strings.Builder
-	cmd.Stdin, cmd.Stderr = strings.NewReader(s.Payload(event, fields)), &stderr
+	cmd.Stdin = strings.NewReader(s.Payload(event, fields))
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil || stderr.Len() > 0 {
 		s.T.Errorf("%s: %v, %s", event, err, stderr.String())
@@ -38,14 +39,14 @@ func fire(s *hooktest.ScratchProject, event string, fields hooktest.Fields) hook
 
 func TestTheCommandSurvivesAMissingOrCrashingExecutable(t *testing.T) {
 	s := installed(t)
-	if got := fire(s, "PreToolUse", hooktest.Bash("cat .env")); got.Verdict() != "deny" {
+	if got := runHook(s, "PreToolUse", hooktest.Bash("cat .env")); got.Verdict() != "deny" {
 		t.Fatalf("installed: %s", got)
 	}
 	program := "~/" + policy.BinDir + "/enforce-pretooluse"
 	s.Write(program, "#!/bin/sh\necho 'fatal error: out of memory' >&2; exit 2")
-	crashed := fire(s, "PreToolUse", hooktest.Bash("cat .env"))
+	crashed := runHook(s, "PreToolUse", hooktest.Bash("cat .env"))
 	s.Must(os.Remove(s.Path(program)))
-	if missing := fire(s, "PreToolUse", hooktest.Bash("cat .env")); crashed != "" || missing != "" {
+	if missing := runHook(s, "PreToolUse", hooktest.Bash("cat .env")); crashed != "" || missing != "" {
 		t.Errorf("got %q and %q", crashed, missing)
 	}
 }
@@ -59,7 +60,7 @@ func TestParallelHooksLoseNoCount(t *testing.T) {
 		var wg sync.WaitGroup
 		for _, session := range slices.Repeat(sessions, 3) {
 			wg.Go(func() {
-				fire(s, "PostToolUseFailure", hooktest.Bash("make").Failed("no rule").With("session_id", session))
+				runHook(s, "PostToolUseFailure", hooktest.Bash("make").Failed("no rule").With("session_id", session))
 			})
 		}
 		wg.Wait()
@@ -68,7 +69,7 @@ func TestParallelHooksLoseNoCount(t *testing.T) {
 		}
 	}
 	for _, session := range sessions {
-		if got := fire(s, "PreToolUse", hooktest.Bash("make").With("session_id", session)); got.Verdict() != "deny" {
+		if got := runHook(s, "PreToolUse", hooktest.Bash("make").With("session_id", session)); got.Verdict() != "deny" {
 			t.Errorf("session %s: got %q, with the faults %v", session, got, s.Faults())
 		}
 	}
@@ -93,7 +94,8 @@ func TestAStateWhosePagesFormACircleIsRebuilt(t *testing.T) {
 	for n := range 200 {
 		s.Fire("PostToolUseFailure", failure.With("session_id", strconv.Itoa(n)), loops.After)
 	}
-	path, size := s.Project().StateDir+"/state.db", os.Getpagesize()
+	path := s.Project().StateDir + "/state.db"
+	size := os.Getpagesize()
 	data := []byte(s.Read(path))
 	for id := 2; id < len(data)/size; id++ {
 		if page := data[id*size:]; page[8] == 1 { // a branch; each of its elements ends in a page's id
@@ -104,9 +106,10 @@ func TestAStateWhosePagesFormACircleIsRebuilt(t *testing.T) {
 	}
 	s.Write(path, string(data))
 	for range 4 {
-		fire(s, "PostToolUseFailure", failure)
+		runHook(s, "PostToolUseFailure", failure)
 	}
-	if got, faults := fire(s, "PreToolUse", hooktest.Bash("make")), s.Faults(); got.Verdict() != "deny" || len(faults) != 1 || !strings.Contains(faults[0].Detail.String(), "circle") {
+	got, faults := runHook(s, "PreToolUse", hooktest.Bash("make")), s.Faults()
+	if got.Verdict() != "deny" || len(faults) != 1 || !strings.Contains(faults[0].Detail.String(), "circle") {
 		t.Errorf("got %q, with the faults %v", got, faults)
 	}
 }

@@ -20,9 +20,10 @@ import (
 	"enforce/policy"
 )
 
-// files has the mode and checksum of everything in the project and the home folder, but for backups.
-func files(s *hooktest.ScratchProject) map[string]string {
-	found, top := map[string]string{}, filepath.Dir(s.Root)
+// fileStates has the mode and checksum of everything in the project and the home folder, but for backups.
+func fileStates(s *hooktest.ScratchProject) map[string]string {
+	found := map[string]string{}
+	top := filepath.Dir(s.Root)
 	s.Must(filepath.Walk(top, func(path string, info fs.FileInfo, err error) error {
 		switch {
 		case err != nil, strings.HasPrefix(path, s.Path("~/.local/state")) && !strings.HasSuffix(path, ".tmp"):
@@ -49,7 +50,8 @@ func TestAKilledInstallerLeavesWholeFiles(t *testing.T) {
 		s := hooktest.Bare(t)
 		for _, dir := range []string{"", "~/"} {
 			s.Write(dir+".claude/settings.json", "\ufeff{\r\n\t\"model\": \"opus\", \"hooks\": { }\r\n}")
-			s.Write(dir+".gemini/settings.json", "// mine\n{\"hooks\": {\"BeforeTool\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}]}}\n")
+			s.Write(dir+".gemini/settings.json",
+				"// mine\n{\"hooks\": {\"BeforeTool\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"lint\"}]}]}}\n")
 		}
 		s.Write("~/.prism/agent/settings.json", "{}")
 		return s
@@ -65,8 +67,9 @@ func TestAKilledInstallerLeavesWholeFiles(t *testing.T) {
 			"uninstall": {uninstall, func(s *hooktest.ScratchProject) { enforce(s, install...) }},
 			"reinstall": {install, func(s *hooktest.ScratchProject) { // over an older build's commands, scripts and executable
 				enforce(s, install...)
-				for name := range files(s) {
-					if path := filepath.Dir(s.Root) + name; strings.HasSuffix(name, ".json") || strings.HasSuffix(name, ".js") {
+				for name := range fileStates(s) {
+					path := filepath.Dir(s.Root) + name
+					if strings.HasSuffix(name, ".json") || strings.HasSuffix(name, ".js") {
 						s.Write(path, strings.NewReplacer(" || true", "", "const ", "let ").Replace(s.Read(path)))
 					}
 				}
@@ -76,12 +79,12 @@ func TestAKilledInstallerLeavesWholeFiles(t *testing.T) {
 			t.Run(name+" "+scope, func(t *testing.T) {
 				s := fresh(t)
 				run.prepare(s)
-				before := files(s)
+				before := fileStates(s)
 				steps, err := killAt(s.Command(bin+"/enforce", run.args...), math.MaxInt)
 				s.Must(err)
-				after := files(s)
+				after := fileStates(s)
 				enforce(s, uninstall...)
-				removed := files(s)
+				removed := fileStates(s)
 				if steps < 4 || len(differences(before, after)) == 0 {
 					t.Fatalf("%d steps changed %s", steps, differences(before, after))
 				}
@@ -96,18 +99,18 @@ func TestAKilledInstallerLeavesWholeFiles(t *testing.T) {
 						if reached, err := killAt(s.Command(bin+"/enforce", run.args...), i+1); err != nil || reached != i+1 {
 							t.Fatalf("it got to step %d of %d: %v", reached, steps, err)
 						}
-						now := files(s)
+						now := fileStates(s)
 						for _, name := range differences(now, before) {
 							if now[name] != after[name] && !strings.HasSuffix(name, ".tmp") {
 								t.Errorf("%s is neither old nor new", name)
 							}
 						}
 						enforce(s, run.args...)
-						if wrong := differences(files(s), after); len(wrong) > 0 {
+						if wrong := differences(fileStates(s), after); len(wrong) > 0 {
 							t.Errorf("the next run did not finish the job in %s", wrong)
 						}
 						enforce(s, uninstall...)
-						if wrong := differences(files(s), removed); len(wrong) > 0 {
+						if wrong := differences(fileStates(s), removed); len(wrong) > 0 {
 							t.Errorf("uninstall did not give back %s", wrong)
 						}
 					})

@@ -33,9 +33,11 @@ func callTool(ctx context.Context, session *sdk.ClientSession, name, arguments s
 
 // mcpCommand is "mcp [SERVER FLAGS] TOOL JSON" for scripts. It prints the result, and fails if that is an error.
 func mcpCommand(ts *testscript.TestScript, wantError bool, args []string) {
-	ctx, n := context.Background(), len(args)-2
+	ctx := context.Background()
+	n := len(args) - 2
 	server := exec.CommandContext(ctx, bin+"/enforce", append([]string{"mcp"}, args[:n]...)...)
-	server.Dir, server.Env = ts.MkAbs("."), []string{"HOME=" + ts.Getenv("HOME"), "PATH=" + ts.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
+	server.Dir = ts.MkAbs(".")
+	server.Env = []string{"HOME=" + ts.Getenv("HOME"), "PATH=" + ts.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 	session, err := connect(ctx, server)
 	ts.Check(err)
 	text, failed := callTool(ctx, session, args[n], args[n+1])
@@ -85,7 +87,8 @@ func TestThePagesOfAResultAddUpToIt(t *testing.T) {
 	s.Write("log.txt", whole)
 	s.Run(bin+"/enforce", "shield", "--", "cat", "log.txt")
 	session := serve(s)
-	got, cut := "", regexp.MustCompile(`\[Cut, .* byte_offset (\d+)\.\]\n$`)
+	got := ""
+	cut := regexp.MustCompile(`\[Cut, .* byte_offset (\d+)\.\]\n$`)
 	for more := true; more; {
 		text, failed := callTool(t.Context(), session, "read_saved_output", fmt.Sprintf(`{"id":"last","byte_offset":%d}`, len(got)))
 		if failed || len(text) > 12200 {
@@ -106,7 +109,8 @@ func TestThePagesOfAResultAddUpToIt(t *testing.T) {
 
 // The command leaves a child that ignores SIGTERM, and shows that it lives by touching a file.
 func TestACommandIsStoppedWithAllThatItStarted(t *testing.T) {
-	const command = `(trap '' TERM; for i in {1..600}; do touch alive; sleep 0.05; done) >/dev/null 2>&1 & echo begun; for i in {1..600}; do [ -e end ] && break; sleep 0.05; done`
+	const command = `(trap '' TERM; for i in {1..600}; do touch alive; sleep 0.05; done) >/dev/null 2>&1 & ` +
+		`echo begun; for i in {1..600}; do [ -e end ] && break; sleep 0.05; done`
 	for _, how := range []string{"timeout", "cancel", "signal", "hang-up", "end"} {
 		t.Run(how, func(t *testing.T) {
 			t.Parallel()
@@ -119,11 +123,13 @@ func TestACommandIsStoppedWithAllThatItStarted(t *testing.T) {
 			s.Must(server.Start())
 			defer server.Wait()
 			defer in.Close()
-			session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.IOTransport{Reader: out, Writer: in}, nil)
+			client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
+			session, err := client.Connect(t.Context(), &sdk.IOTransport{Reader: out, Writer: in}, nil)
 			s.Must(err)
 			ctx, cancel := context.WithCancel(t.Context())
 			defer cancel()
-			result, timeout := make(chan string, 1), map[string]int{"timeout": 2}[how]
+			result := make(chan string, 1)
+			timeout := map[string]int{"timeout": 2}[how]
 			go func() {
 				text, _ := callTool(ctx, session, "run_shielded", fmt.Sprintf(`{"command":%q,"timeout":%d}`, command, timeout))
 				result <- text
@@ -152,7 +158,8 @@ func TestACommandIsStoppedWithAllThatItStarted(t *testing.T) {
 				t.Errorf("got %s", text)
 			}
 			if how == "timeout" || how == "cancel" {
-				if text, failed := callTool(t.Context(), session, "read_saved_output", `{"search":"begun"}`); failed || !strings.Contains(text, "1:1: begun") {
+				text, failed := callTool(t.Context(), session, "read_saved_output", `{"search":"begun"}`)
+				if failed || !strings.Contains(text, "1:1: begun") {
 					t.Errorf("afterwards: %s", text)
 				}
 			}

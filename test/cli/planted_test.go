@@ -24,14 +24,14 @@ const (
 	plantedInWorktree = "wombat4velvet9gorge"
 )
 
-// planted is a project whose files, history and sessions quote the values in its .env files.
-type planted struct {
+// projectWithSecrets is a project whose files, history and sessions quote the values in its .env files.
+type projectWithSecrets struct {
 	*hooktest.ScratchProject
 	worktree string
 }
 
-func plant(t *testing.T) planted {
-	p := planted{ScratchProject: hooktest.New(t)}
+func newProjectWithSecrets(t *testing.T) projectWithSecrets {
+	p := projectWithSecrets{ScratchProject: hooktest.New(t)}
 	p.worktree = filepath.Dir(p.Root) + "/fix-" + plantedInMain
 	const v = plantedInMain
 	p.WriteAll(map[string]string{
@@ -51,16 +51,17 @@ func plant(t *testing.T) planted {
 	p.Write(p.worktree+"/.env", "QUEUE_PASSWORD="+plantedInWorktree+"\n")
 	p.Write("~/other/.git/HEAD", "")
 	for id, dir := range map[string]string{"aa": p.Root, "bb": p.Root, "cc": p.worktree, "dd": p.worktree} {
-		p.converse(id, dir, plantedInMain)
-		p.converse(id+"2", dir, plantedInWorktree)
+		p.logSession(id, dir, plantedInMain)
+		p.logSession(id+"2", dir, plantedInWorktree)
 	}
 	return p
 }
 
-// converse logs a session that quotes a value everywhere, also across each length at which a report cuts its text.
-func (p planted) converse(id, dir, v string) {
+// logSession logs a session that quotes a value everywhere, also across each length at which a report cuts its text.
+func (p projectWithSecrets) logSession(id, dir, v string) {
 	s := logtest.New(p.ScratchProject, id)
-	s.Dir, s.Now = dir, time.Now().Add(-10*time.Minute)
+	s.Dir = dir
+	s.Now = time.Now().Add(-10 * time.Minute)
 	s.Prompt(strings.Repeat("use "+v+" ", 40)).Say("I will use " + v)
 	s.Next = hooktest.Fields{"message.model": "local-" + v}
 	s.Create("src/cart.ts", "open('"+v+"')\n").Create("src/"+v+".ts", "connect('"+v+"')\n")
@@ -76,7 +77,7 @@ func (p planted) converse(id, dir, v string) {
 }
 
 // storeDecision logs one as a hook did before the value was known.
-func (p planted) storeDecision() {
+func (p projectWithSecrets) storeDecision() {
 	store := state.Open(p.Project().StateDir, time.Now(), time.Second)
 	store.Log(state.LogEntry{
 		Time: time.Now(), Session: "gone", Event: "PreToolUse", Check: "firewall", Action: "deny",
@@ -88,7 +89,7 @@ func (p planted) storeDecision() {
 }
 
 // expectNone also looks for a value's start, which is what a cut would leave.
-func (p planted) expectNone(where, content string) {
+func (p projectWithSecrets) expectNone(where, content string) {
 	p.T.Helper()
 	for _, v := range []string{plantedInMain, plantedInWorktree} {
 		if at := strings.Index(content, v[:7]); at >= 0 {
@@ -116,7 +117,7 @@ func commandLines() []string {
 // unlisted are the verbs that show nothing of a project, or that keep running and are tried apart.
 const unlisted = "demo tail serve mcp"
 
-func (p planted) runVerbs() {
+func (p projectWithSecrets) runVerbs() {
 	enforce := func(dir string, args []string) {
 		cmd := p.Command(bin+"/enforce", args...)
 		cmd.Dir = p.Path(dir)
@@ -141,7 +142,7 @@ func (p planted) runVerbs() {
 	enforce(p.worktree, []string{"doctor"})
 }
 
-func (p planted) tail() {
+func (p projectWithSecrets) tail() {
 	cmd := p.Command(bin+"/enforce", "tail", "cc2", "--tools", "--json")
 	stdout, err := cmd.StdoutPipe()
 	p.Must(err)
@@ -153,7 +154,7 @@ func (p planted) tail() {
 	_ = cmd.Wait() // it was killed
 }
 
-func (p planted) callTools() {
+func (p projectWithSecrets) callTools() {
 	session := serve(p.ScratchProject, "--allow-run")
 	calls := [][2]string{
 		{"get_recap", `{"family":true}`}, {"search_sessions", `{"pattern":"e","tools":true}`}, {"show_session", `{"session":"cc2","tools":true}`},
@@ -175,7 +176,7 @@ func (p planted) callTools() {
 }
 
 // expectNoneIn reads every file in a folder, which must have some.
-func (p planted) expectNoneIn(folder string) (all string) {
+func (p projectWithSecrets) expectNoneIn(folder string) (all string) {
 	p.Must(filepath.WalkDir(p.Path(folder), func(file string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			content := p.Read(file)
@@ -190,7 +191,7 @@ func (p planted) expectNoneIn(folder string) (all string) {
 	return all
 }
 
-func (p planted) expectNoneAnywhere() {
+func (p projectWithSecrets) expectNoneAnywhere() {
 	p.runVerbs()
 	p.tail()
 	p.callTools()
@@ -203,7 +204,7 @@ func (p planted) expectNoneAnywhere() {
 }
 
 func TestNoVerbShowsAValueFromAPrivateFile(t *testing.T) {
-	p := plant(t)
+	p := newProjectWithSecrets(t)
 	p.storeDecision()
 	p.expectNoneAnywhere()
 	if t.Failed() {
@@ -227,8 +228,8 @@ func TestEveryVerbIsGivenPlantedValues(t *testing.T) {
 }
 
 func TestTheCacheForgetsAValueThatBecomesSecret(t *testing.T) {
-	p := planted{ScratchProject: hooktest.New(t)}
-	p.converse("aa", p.Root, plantedInMain)
+	p := projectWithSecrets{ScratchProject: hooktest.New(t)}
+	p.logSession("aa", p.Root, plantedInMain)
 	lines := [][]string{{"sessions", "--json"}, {"usage", "--by", "model"}, {"blame", "src/cart.ts"}, {"backtest"}}
 	for _, args := range lines {
 		if out := p.Run(bin+"/enforce", args...); !strings.Contains(out, plantedInMain) {

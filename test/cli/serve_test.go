@@ -17,7 +17,8 @@ func TestServeAnswersOnlyItsOwnURL(t *testing.T) {
 	base := shop.Serve(bin + "/enforce")
 	parsed, err := url.Parse(base)
 	shop.Must(err)
-	root, page := "http://"+parsed.Host, base+"sessions.html"
+	root := "http://" + parsed.Host
+	page := base + "sessions.html"
 	host := func(name string) func(*http.Request) { return func(r *http.Request) { r.Host = name } }
 	for name, c := range map[string]struct {
 		url    string
@@ -43,7 +44,8 @@ func TestServeAnswersOnlyItsOwnURL(t *testing.T) {
 		if status != c.want || strings.Contains(body, "Round the total.") != (c.want == http.StatusOK) {
 			t.Errorf("%s: %d, want %d: %.200s", name, status, c.want, body)
 		}
-		if !strings.HasPrefix(header.Get("Content-Security-Policy"), "default-src 'none';") || header.Get("Referrer-Policy") != "no-referrer" || header.Get("Set-Cookie") != "" {
+		if !strings.HasPrefix(header.Get("Content-Security-Policy"), "default-src 'none';") ||
+			header.Get("Referrer-Policy") != "no-referrer" || header.Get("Set-Cookie") != "" {
 			t.Errorf("%s: the headers are %v", name, header)
 		}
 		if status != http.StatusFound && strings.Contains(body, strings.Trim(parsed.Path, "/")) {

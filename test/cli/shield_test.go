@@ -16,7 +16,8 @@ import (
 func TestShieldPassesSignalsOn(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT} {
 		s := hooktest.New(t)
-		cmd := s.Command(bin+"/enforce", "shield", "--", "sh", "-c", "trap 'echo tidied; exit 9' TERM INT; echo ready; for i in $(seq 600); do sleep 0.05; done")
+		const script = "trap 'echo tidied; exit 9' TERM INT; echo ready; for i in $(seq 600); do sleep 0.05; done"
+		cmd := s.Command(bin+"/enforce", "shield", "--", "sh", "-c", script)
 		var out strings.Builder
 		cmd.Stdout = &out
 		s.Must(cmd.Start())
@@ -41,9 +42,9 @@ func TestTheLoopGuardLooksThroughTheShield(t *testing.T) {
 	s.Write("check.sh", script)
 	for range 3 {
 		out, _ := s.Command(bin+"/enforce", "shield", "--", "sh", "check.sh").Output()
-		fire(s, "PostToolUseFailure", hooktest.Bash("enforce shield -- sh check.sh").Failed(string(out)))
+		runHook(s, "PostToolUseFailure", hooktest.Bash("enforce shield -- sh check.sh").Failed(string(out)))
 	}
-	if got := fire(s, "PreToolUse", hooktest.Bash("sh check.sh")); !strings.Contains(got.Reason(), "no total") {
+	if got := runHook(s, "PreToolUse", hooktest.Bash("sh check.sh")); !strings.Contains(got.Reason(), "no total") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -25,7 +25,8 @@ type syscallInfo struct {
 // changesFiles reports whether a thread is about to make a system call that can change a file.
 func changesFiles(tid int) bool {
 	var call syscallInfo
-	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GET_SYSCALL_INFO, uintptr(tid), unsafe.Sizeof(call), uintptr(unsafe.Pointer(&call)), 0, 0)
+	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GET_SYSCALL_INFO, uintptr(tid),
+		unsafe.Sizeof(call), uintptr(unsafe.Pointer(&call)), 0, 0)
 	switch {
 	case errno != 0 || call.op != unix.PTRACE_SYSCALL_INFO_ENTRY:
 		return false
@@ -35,7 +36,9 @@ func changesFiles(tid int) bool {
 		target, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/%d", tid, call.args[0])) // a pipe has no path
 		return strings.HasPrefix(target, "/") && target != os.DevNull
 	}
-	return slices.Contains([]uint64{unix.SYS_MKDIRAT, unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FTRUNCATE, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2, unix.SYS_UNLINKAT}, call.number)
+	return slices.Contains([]uint64{
+		unix.SYS_MKDIRAT, unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FTRUNCATE, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2, unix.SYS_UNLINKAT,
+	}, call.number)
 }
 
 // killAt runs a command and sends it SIGKILL just before its nth change to a file, counting from 1.
@@ -53,7 +56,8 @@ func killAt(cmd *exec.Cmd, n int) (steps int, err error) {
 	if _, err := unix.Wait4(pid, &status, 0, nil); err != nil {
 		return 0, err
 	}
-	if err := errors.Join(unix.PtraceSetOptions(pid, unix.PTRACE_O_TRACESYSGOOD|unix.PTRACE_O_TRACECLONE|unix.PTRACE_O_EXITKILL), unix.PtraceSyscall(pid, 0)); err != nil {
+	const options = unix.PTRACE_O_TRACESYSGOOD | unix.PTRACE_O_TRACECLONE | unix.PTRACE_O_EXITKILL
+	if err := errors.Join(unix.PtraceSetOptions(pid, options), unix.PtraceSyscall(pid, 0)); err != nil {
 		return 0, err
 	}
 	for {

@@ -19,11 +19,11 @@ import (
 	"enforce/policy"
 )
 
-// user has a project, a scratch home, and in ~/origin a repository of the source as it is now.
-type user struct{ *hooktest.ScratchProject }
+// scratchUser has a project, a scratch home, and in ~/origin a repository of the source as it is now.
+type scratchUser struct{ *hooktest.ScratchProject }
 
-func newUser(t *testing.T) user {
-	u := user{hooktest.Bare(t)}
+func newScratchUser(t *testing.T) scratchUser {
+	u := scratchUser{hooktest.Bare(t)}
 	u.Git("init", "-q")
 	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
 		value, err := hooktest.Go(t.Context(), "env", name)
@@ -47,7 +47,7 @@ func newUser(t *testing.T) user {
 }
 
 // run also takes a program in the home folder.
-func (u user) run(dir, program string, args ...string) string {
+func (u scratchUser) run(dir, program string, args ...string) string {
 	u.T.Helper()
 	if strings.HasPrefix(program, "~/") {
 		program = u.Path(program)
@@ -55,21 +55,21 @@ func (u user) run(dir, program string, args ...string) string {
 	return u.RunIn(dir, program, args...)
 }
 
-func (u user) expect(got, pattern string) {
+func (u scratchUser) expect(got, pattern string) {
 	u.T.Helper()
 	if !regexp.MustCompile(pattern).MatchString(got) {
 		u.T.Errorf("want %s, got:\n%s", pattern, got)
 	}
 }
 
-func (u user) clone(dir string) {
+func (u scratchUser) clone(dir string) {
 	u.Git("clone", "-q", "file://"+u.Path("~/origin"), u.Path(dir))
 }
 
 const installed = "~/" + policy.BinDir + "/enforce"
 
 // worksWithout deletes what enforce came from. status then runs each hook as the client would.
-func (u user) worksWithout(version string, sources ...string) {
+func (u scratchUser) worksWithout(version string, sources ...string) {
 	u.T.Helper()
 	for _, dir := range append(sources, "~/origin") {
 		u.Must(os.RemoveAll(u.Path(dir)))
@@ -79,7 +79,7 @@ func (u user) worksWithout(version string, sources ...string) {
 	u.expect(u.run(".", installed, "install", "--agent", "codex"), "^Created .codex/hooks.json")
 }
 
-func programs(u user, dir string) []string {
+func programs(u scratchUser, dir string) []string {
 	entries, err := os.ReadDir(u.Path(dir))
 	u.Must(err)
 	var names []string
@@ -92,7 +92,7 @@ func programs(u user, dir string) []string {
 }
 
 func TestFromAnUntaggedClone(t *testing.T) {
-	u := newUser(t)
+	u := newScratchUser(t)
 	u.Env["GOFLAGS"] = "-buildvcs=false" // as some machines have it
 	u.clone("~/clone")
 	commit := u.run("~/clone", "git", "rev-parse", "HEAD")[:12]
@@ -105,7 +105,7 @@ func TestFromAnUntaggedClone(t *testing.T) {
 }
 
 func TestFromTheArchiveOfATag(t *testing.T) {
-	u := newUser(t)
+	u := newScratchUser(t)
 	u.Git("-C", u.Path("~/origin"), "tag", "v1.2.3")
 	u.Env["GOFLAGS"] = "-buildvcs=false"
 	u.clone("~/clone")
@@ -136,7 +136,7 @@ func TestFromTheArchiveOfATag(t *testing.T) {
 }
 
 func TestFromGoInstallInAChangedTree(t *testing.T) {
-	u := newUser(t)
+	u := newScratchUser(t)
 	u.Git("-C", u.Path("~/origin"), "tag", "v1.2.3")
 	u.run("~/origin", "go", "install", "./cmd/...")
 	if want, got := programs(u, "~/origin/cmd"), programs(u, "~/go/bin"); !slices.Equal(got, want) {
@@ -154,7 +154,7 @@ func TestFromGoInstallInAChangedTree(t *testing.T) {
 }
 
 func TestVersionsWithoutGit(t *testing.T) {
-	u := newUser(t)
+	u := newScratchUser(t)
 	u.Git("-C", u.Path("~/origin"), "tag", "v1.2.3")
 	u.run("~/origin", "git", "archive", "--prefix=exported/", "-o", u.Path("~/source.tar"), "v1.2.3")
 	u.run("~/.", "tar", "xf", "source.tar")

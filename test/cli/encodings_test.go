@@ -21,8 +21,8 @@ func encoded(e encoding.Encoding, text string) string {
 	return out
 }
 
-// savings has the ways in which a file is saved.
-func savings() map[string]func(string) string {
+// fileEncodings has the ways in which a file is saved.
+func fileEncodings() map[string]func(string) string {
 	replacing := func(with string) func(string) string { return strings.NewReplacer("\n", with).Replace }
 	return map[string]func(string) string{
 		"clean": replacing("\n"), "CRLF": replacing("\r\n"), "CR": replacing("\r"), "trailing spaces": replacing("  \n"), "NFD": norm.NFD.String,
@@ -34,8 +34,8 @@ func savings() map[string]func(string) string {
 	}
 }
 
-// abroad returns a project whose path, and its user's, is in other scripts.
-func abroad(t *testing.T) *hooktest.ScratchProject {
+// projectWithNonLatinPaths returns a project whose path, and its user's, is in other scripts.
+func projectWithNonLatinPaths(t *testing.T) *hooktest.ScratchProject {
 	s := hooktest.New(t)
 	top := filepath.Dir(s.Root)
 	s.Must(os.Rename(s.Root, top+"/магазин 店"))
@@ -56,13 +56,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		wide     = "saved as UTF-16.*save it as UTF-8"
 		usage    = `enforce usage --all --json | grep -m1 '"requests"'`
 		cursor   = "~/.cursor/projects/shop/agent-transcripts/"
+		prompt   = `{"role":"user","message":{"content":[{"type":"text","text":"<user_query>Fix the total</user_query>"}]}}`
 		claude   = "~/.claude/projects/shop/33333333-3333-4333-8333-333333333333.jsonl"
 	)
 	inRules := causes{"Windows-1252": `:\d+: .* is not UTF-8`}
 	inLogs := causes{"UTF-16": wide, "UTF-16BE": wide, "CR": "lines end in a carriage return"}
-	inSettings, noBOM := causes{"UTF-16": wide, "UTF-16BE": wide}, causes{"UTF-16": wide, "UTF-16BE": wide, "BOM": "byte order mark"}
+	inSettings := causes{"UTF-16": wide, "UTF-16BE": wide}
+	noBOM := causes{"UTF-16": wide, "UTF-16BE": wide, "BOM": "byte order mark"}
 	roundTrip := func(agent, file string) string {
-		return "cp " + file + " ~/old; A=--agent=" + agent + "; enforce install $A && enforce status $A && enforce uninstall $A && cmp ~/old " + file + " && echo same"
+		return "cp " + file + " ~/old; A=--agent=" + agent +
+			"; enforce install $A && enforce status $A && enforce uninstall $A && cmp ~/old " + file + " && echo same"
 	}
 	for _, c := range []struct {
 		file, content, script, want string
@@ -72,13 +75,16 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{".enforce/noise.ignore", rules, checks, verdicts, inRules},
 		{"~/.config/enforce/private.ignore", rules, checks, verdicts, inRules},
 		{".claudeignore", rules, "enforce import --private .claudeignore >/dev/null; " + checks, verdicts, inRules},
-		{".enforce/config", "look-lines 20\n# café\nlook-bytes 2k\n", "seq 9999 >yarn.lock; for n in 20 21; do enforce check --command \"head -$n yarn.lock\" | head -c 4; done", "^passdeny$", nil},
+		{".enforce/config", "look-lines 20\n# café\nlook-bytes 2k\n",
+			"seq 9999 >yarn.lock; for n in 20 21; do enforce check --command \"head -$n yarn.lock\" | head -c 4; done", "^passdeny$", nil},
 		{"~/.config/enforce/prices.tsv", "model\tinput\toutput\tcache_read\tcache_write\n# café\nclaude-opus-5-6\t0\t0\t1000000\t0\n",
 			`mkdir -p ~/.claude/projects/a; cp "$LOG" ~/.claude/projects/a; enforce usage --all --json | grep -m1 cost_usd`, `: 36000,`, nil},
-		{"AGENTS.md", "- See `src/gone.ts` for the café.\n- Run the tests before you commit anything.\n- Run the tests before you commit anything.\n",
+		{"AGENTS.md", "- See `src/gone.ts` for the café.\n" + strings.Repeat("- Run the tests before you commit anything.\n", 2),
 			"mkdir src; enforce instructions audit", `(?s)AGENTS.md:1 +src/gone.ts.*AGENTS.md:3 +Run the tests`, nil},
-		{".gemini/settings.json", "// {\"context\": {\"fileName\": \"OLD.md\"}}\n{\"context\": {\"fileName\": \"NOTES.md\"}}\n", "echo '- Use tabs.' >NOTES.md; enforce instructions audit", `NOTES.md .*gemini`, nil},
-		{".cursorignore", rules, "enforce doctor --fix --agent cursor; grep -c 'enforce: begin' .cursorignore", `(?s)Updated .cursorignore.*\n1\n$`, inSettings},
+		{".gemini/settings.json", "// {\"context\": {\"fileName\": \"OLD.md\"}}\n{\"context\": {\"fileName\": \"NOTES.md\"}}\n",
+			"echo '- Use tabs.' >NOTES.md; enforce instructions audit", `NOTES.md .*gemini`, nil},
+		{".cursorignore", rules, "enforce doctor --fix --agent cursor; grep -c 'enforce: begin' .cursorignore",
+			`(?s)Updated .cursorignore.*\n1\n$`, inSettings},
 		{".claude/settings.json", settings, roundTrip("claude", ".claude/settings.json"), "same\n$", inSettings},
 		{".codex/hooks.json", settings, roundTrip("codex", ".codex/hooks.json"), "same\n$", noBOM},
 		{".gemini/settings.json", "// mine\n" + settings, roundTrip("gemini", ".gemini/settings.json"), "same\n$", noBOM},
@@ -89,14 +95,14 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"~/.codex/sessions/rollout-1.jsonl", logtest.Load(t, "codex/logs/mcp-direct/*")[0], usage, ": 2,", inLogs},
 		{"~/.gemini/tmp/shop/chats/session-1.jsonl", logtest.Load(t, "gemini/logs/basic/tmp/shop/chats/*")[0], usage, ": 11,", inLogs},
 		{"~/.pi/agent/sessions/shop/1.jsonl", logtest.Load(t, "pi/logs/*/sessions/*/*")[0], usage, ": 12,", inLogs},
-		{cursor + "a/a.jsonl", strings.Repeat(`{"role":"user","message":{"content":[{"type":"text","text":"<user_query>Fix the total</user_query>"}]}}`+"\n", 2),
+		{cursor + "a/a.jsonl", strings.Repeat(prompt+"\n", 2), "enforce sessions --all", "Fix the total", inLogs},
+		{cursor + "b.txt", "user:\n<user_query>\nFix the total\n</user_query>\n\nassistant:\nDone.\n",
 			"enforce sessions --all", "Fix the total", inLogs},
-		{cursor + "b.txt", "user:\n<user_query>\nFix the total\n</user_query>\n\nassistant:\nDone.\n", "enforce sessions --all", "Fix the total", inLogs},
 	} {
-		for way, save := range savings() {
+		for way, save := range fileEncodings() {
 			t.Run(c.file+" "+way, func(t *testing.T) {
 				t.Parallel()
-				s := abroad(t)
+				s := projectWithNonLatinPaths(t)
 				s.Env["LOG"] = logtest.Recorded("claude-code/transcripts/" + filepath.Base(claude))
 				s.Write(c.file, save(c.content))
 				want := c.want
@@ -117,10 +123,11 @@ func TestRulesThatWereAppendedBadlyAreNamed(t *testing.T) {
 		"\ufefftoken.txt\n": "invisible character U+FEFF", // from another file
 		"token.txt\u00a0\n": "invisible character U+00A0", // from a web page
 	} {
-		s := abroad(t)
+		s := projectWithNonLatinPaths(t)
 		s.Write(".enforce/private.ignore", "first.txt\n"+added)
 		for _, verb := range []string{"status", "check token.txt"} {
-			if out, _ := s.Command(bin+"/enforce", strings.Fields(verb)...).CombinedOutput(); !strings.Contains(string(out), "private.ignore:2: ") || !strings.Contains(string(out), cause) {
+			out, _ := s.Command(bin+"/enforce", strings.Fields(verb)...).CombinedOutput()
+			if !strings.Contains(string(out), "private.ignore:2: ") || !strings.Contains(string(out), cause) {
 				t.Errorf("%q: %s gave:\n%s", added, verb, out)
 			}
 		}
