@@ -26,7 +26,7 @@ type Rule struct {
 	// Code means that it is a code block, whose Text keeps its lines.
 	Code bool
 
-	// introduction is the text that introduces it, and setting all that bears on its meaning.
+	// introduction is the text that introduces it, and context all that bears on its meaning.
 	introduction, context string
 	// section counts the headings before it. item means that it opens a list item.
 	section int

@@ -58,7 +58,7 @@ func (s *streamBuilder) add(next stream) {
 
 func (s *streamBuilder) stream() stream { return stream{s.parts, text.View(s.text), s.fromProgram} }
 
-// join adds a command's output to a sequence, and charges for the copying.
+// join adds a command's output to a builder, and counts the copying against the limit.
 func (a *analysis) join(to *streamBuilder, next stream) {
 	if a.spend(len(next.parts)/4 + len(next.text)/4096) {
 		to.add(next)

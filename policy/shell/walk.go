@@ -36,7 +36,7 @@ func (a *analysis) fail(why string) {
 	}
 }
 
-// spend charges for work and reports whether the walk may go on.
+// spend counts work against the limit, and reports whether the walk may go on.
 func (a *analysis) spend(steps int) bool {
 	a.steps += steps
 	if a.steps > maxSteps {
