@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -129,21 +128,7 @@ func (rs Rules) match(q Query, leaveOut func(Rule) bool) (Rule, bool) {
 }
 
 // normalizeAccents spells an accented letter in one way. macOS opens a file by either, and stores some names decomposed.
-func normalizeAccents(name string) string {
-	if isASCII(name) { // so the tables stay out of a hook's memory
-		return name
-	}
-	return norm.NFC.String(name)
-}
-
-func isASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
+func normalizeAccents(name string) string { return norm.NFC.String(name) }
 
 // Covers is [Rules.Match] for callers that have no use for exceptions.
 func (rs Rules) Covers(q Query) (Rule, bool) {

@@ -89,9 +89,9 @@ func (d *database) open() error {
 	options := &bolt.Options{
 		Timeout: time.Nanosecond, NoSync: true, NoGrowSync: true, NoStatistics: true, MaxSize: maxFile,
 		OpenFile: func(path string, flag int, mode fs.FileMode) (f *os.File, err error) {
-			d.file, err = disk.OpenFile(path, flag, mode)
+			d.file, err = os.OpenFile(path, flag, mode)
 			if disk.Missing(err) && os.MkdirAll(d.dir, 0o700) == nil {
-				d.file, err = disk.OpenFile(path, flag, mode)
+				d.file, err = os.OpenFile(path, flag, mode)
 			}
 			return d.file, err
 		},

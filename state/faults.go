@@ -33,7 +33,7 @@ func LogFault(dir string, now time.Time, event string, fault privacy.Text) error
 	line := now.UTC().AppendFormat([]byte(`{"format":1,"time":"`), time.RFC3339Nano)
 	line = gjson.AppendJSONString(append(line, `","event":`...), event)
 	line = gjson.AppendJSONString(append(line, `,"error":`...), fault.String())
-	f, err := disk.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"enforce/internal/disk"
 	"enforce/internal/text"
 )
 
@@ -45,11 +44,11 @@ func findOutput(isClients func(path string) bool) (*outputFile, error) {
 
 // openOutput reads the head of a file, and leaves the file open for the rest of the process.
 func openOutput(path string) (*outputFile, error) {
-	file, err := disk.OpenFile(path, os.O_RDWR, 0)
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
 		return nil, err
 	}
-	appender, err := disk.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+	appender, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return nil, err
 	}

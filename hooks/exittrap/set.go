@@ -107,7 +107,7 @@ func appendOnce(file, line string) error {
 	if len(present) > 0 && present[len(present)-1] != '\n' {
 		addition = "\n" + addition
 	}
-	f, err := disk.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	f, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}

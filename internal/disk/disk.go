@@ -53,7 +53,7 @@ func (OS) Open(path string) (*io.SectionReader, io.Closer, error) {
 	if !info.Mode().IsRegular() {
 		return nil, nil, fmt.Errorf("%s is not a regular file", path)
 	}
-	f, err := OpenFile(path, os.O_RDONLY, 0)
+	f, err := os.Open(path)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -97,11 +97,8 @@ func ReadText(files FS, path string, limit int64) (string, error) {
 }
 
 // Decode turns a saved file's bytes into text, going by its BOM.
-func Decode(raw string) (s string, err error) {
-	s = raw
-	if raw >= "\xef" { // as every BOM is
-		s, _, err = transform.String(unicode.BOMOverride(transform.Nop), raw)
-	}
+func Decode(raw string) (string, error) {
+	s, _, err := transform.String(unicode.BOMOverride(transform.Nop), raw)
 	if strings.Count(s, "\r") > strings.Count(s, "\r\n") { // lines that end in a carriage return alone
 		s = strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
 	}

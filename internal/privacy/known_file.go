@@ -73,7 +73,7 @@ func appendKnown(file, lines string) (int, error) {
 	if err := os.MkdirAll(disk.Parent(file), 0o700); err != nil {
 		return 0, err
 	}
-	f, err := disk.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	f, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
 		return 0, err
 	}

@@ -29,7 +29,7 @@ type listFileRest struct {
 // loadWatchList returns an empty list if the file is missing or damaged, or if fingerprints have been lost since it was written.
 func loadWatchList(file string, knownSize int) watchList {
 	empty := watchList{knownSize: knownSize}
-	f, err := disk.OpenFile(file, os.O_RDONLY, 0)
+	f, err := os.OpenFile(file, os.O_RDONLY, 0)
 	if err != nil {
 		return empty
 	}
