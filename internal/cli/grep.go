@@ -75,5 +75,5 @@ func (a *app) printHits(found recall.Hits, withProjects, withContext bool) error
 
 // isAdjacent reports whether the lines around a hit follow straight on those around the one before.
 func isAdjacent(last, hit recall.Hit) bool {
-	return hit.Time == last.Time && hit.In == last.In && hit.Line-len(hit.Before) == last.Line+len(last.After)+1
+	return hit.Time.Equal(last.Time) && hit.In == last.In && hit.Line-len(hit.Before) == last.Line+len(last.After)+1
 }

@@ -58,7 +58,7 @@ func Serve(ctx context.Context, config Config, in io.Reader, out io.Writer) erro
 		s.addRunTool()
 	}
 	transport := &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopWriteCloser{out}, MaxLineLength: maxRequest}
-	if err := s.Server.Run(ctx, transport); err != nil && ctx.Err() == nil {
+	if err := s.Run(ctx, transport); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("talk to the MCP client, in lines of JSON-RPC: %w", err)
 	}
 	return nil

@@ -68,7 +68,8 @@ func fixes() []fix {
 		{timeline.Flood, "output-floods", []limit{
 			{"cut-output", 1 << 10, func(c *policy.Config) *int { return &c.CutOutput }, [2]int{16 << 10, 8 << 10}, "output"},
 			{"shield", 1 << 10, func(c *policy.Config) *int { return &c.Shield }, [2]int{8 << 10, 8 << 10}, "shield"},
-		}, []event.Ability{event.ReplacesResults}, "A command's longer output is now cut to its start and end, and saved for the agent to search."},
+		}, []event.Ability{event.ReplacesResults},
+			"A command's longer output is now cut to its start and end, and saved for the agent to search."},
 		{timeline.Generated, "generated-files", []limit{
 			{"look-bytes", 1 << 10, func(c *policy.Config) *int { return &c.LookBytes }, [2]int{8 << 10, 4 << 10}, "firewall"},
 			{"look-lines", 0, func(c *policy.Config) *int { return &c.LookLines }, [2]int{100, 50}, "firewall"},
