@@ -58,7 +58,10 @@ func (c *client) want(got string, parts ...string) {
 func newCursor(t *testing.T, name string) *client {
 	t.Helper()
 	c := newClient(t, name)
-	c.Common = fields{"conversation_id": "one", "generation_id": "first", "cursor_version": "3.0.0", "workspace_roots": []string{c.Root}, "cwd": "", "transcript_path": nil}
+	c.Common = fields{
+		"conversation_id": "one", "generation_id": "first", "cursor_version": "3.0.0", "workspace_roots": []string{c.Root}, "cwd": "",
+		"transcript_path": nil,
+	}
 	delete(c.Env, "CLAUDE_PROJECT_DIR")
 	return c
 }
@@ -76,16 +79,19 @@ func TestCursorThroughEitherEntry(t *testing.T) {
 	for _, name := range []string{"", "cursor"} {
 		c := newCursor(t, name)
 		denial := c.send(event.BeforeTool, "preToolUse", c.Reading("package-lock.json"))
-		if keys := gjson.Get(denial, "@keys").Raw; keys != `["permission","user_message","agent_message"]` || gjson.Get(denial, "permission").Str != "deny" {
+		keys := gjson.Get(denial, "@keys").Raw
+		if keys != `["permission","user_message","agent_message"]` || gjson.Get(denial, "permission").Str != "deny" {
 			t.Errorf("got %s", denial)
 		}
-		c.want(string(c.SendAs(name, event.BeforeTool, "\ufeff"+c.Payload("preToolUse", cursorShell("cat .env")), firewall.Check)), ".env is private")
+		c.want(string(c.SendAs(name, event.BeforeTool, "\ufeff"+c.Payload("preToolUse", cursorShell("cat .env")), firewall.Check)),
+			".env is private")
 		c.want(c.send(event.SessionStart, "sessionStart", nil))
 
 		// What Cursor cannot carry out is neither asked of it nor logged.
 		c.want(c.send(event.BeforeTool, "preToolUse", c.Reading("src/rates.ts")))
 		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("make build", strings.Repeat("compiling module\n", 2000), 0)))
-		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("grep -r KEY .", "./.env:KEY=placeholder-value-1234\n", 0)), `{"additional_context":"enforce: this output has 1 line`)
+		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("grep -r KEY .", "./.env:KEY=placeholder-value-1234\n", 0)),
+			`{"additional_context":"enforce: this output has 1 line`)
 		if got := c.Decisions(); got != "firewall deny, firewall deny, private-lines advise, masks advise" {
 			t.Errorf("logged %s", got)
 		}
@@ -113,7 +119,8 @@ func TestCursorCountsACallOnce(t *testing.T) {
 	c.want(both(event.ToolFailed, "postToolUseFailure", failure("2", "permission_denied")))
 	c.want(both(event.ToolFailed, "postToolUseFailure", failure("3", "error")))
 	c.want(both(event.AfterTool, "postToolUse", failure("4", "")), "failed 3 times")
-	if got := both(event.BeforeTool, "preToolUse", cursorShell("make test").With("tool_use_id", "5")); strings.Count(got, `"deny"`) != 2 || c.Decisions() != "loops advise, loops deny" {
+	got := both(event.BeforeTool, "preToolUse", cursorShell("make test").With("tool_use_id", "5"))
+	if strings.Count(got, `"deny"`) != 2 || c.Decisions() != "loops advise, loops deny" {
 		t.Errorf("got %s, and logged %s", got, c.Decisions())
 	}
 }
@@ -131,7 +138,9 @@ func TestAPatchIsJudgedAndNotedByEveryFile(t *testing.T) {
 	patch := func(body string) fields {
 		return hooktest.Tool("apply_patch", fields{"command": "*** Begin Patch\n*** Add File: a.ts\n+cat .env\n" + body + "*** End Patch\n"})
 	}
-	for _, body := range []string{"*** Delete File: .enforce/private.ignore\n", "*** Update File: b\n*** Move to: .enforce/config\n@@\n-x\n+y\n"} {
+	for _, body := range []string{
+		"*** Delete File: .enforce/private.ignore\n", "*** Update File: b\n*** Move to: .enforce/config\n@@\n-x\n+y\n",
+	} {
 		c.want(c.send(event.BeforeTool, "PreToolUse", patch(body)), `"permissionDecision":"deny"`, "Stop and ask")
 	}
 	harmless := patch("*** Delete File: b.ts\n*** Update File: c.ts\n*** Move to: d.ts\n@@\n-x\n+y\n")
@@ -179,7 +188,8 @@ func TestEveryAgentsFileIsGuardedFromEveryOther(t *testing.T) {
 		}
 	}
 	gemini := c.Read(".gemini/settings.json")
-	got := ask(write(".gemini/settings.json", "// mine\n"+gemini)) + ask(write(".gemini/settings.json", `{"hooksConfig":{"enabled":false},`+gemini[1:]))
+	got := ask(write(".gemini/settings.json", "// mine\n"+gemini)) +
+		ask(write(".gemini/settings.json", `{"hooksConfig":{"enabled":false},`+gemini[1:]))
 	if got != "passask" {
 		t.Errorf("got %s", got)
 	}
@@ -233,7 +243,9 @@ func TestGeminiGetsItsSnapshotOnceAndOnlyAfterACompression(t *testing.T) {
 func TestPi(t *testing.T) {
 	c := newClient(t, "pi")
 	read := func(id, path string) string {
-		return c.send(event.BeforeTool, "", fields{"type": "tool_call", "session": "one", "toolCallId": id, "toolName": "read", "input": fields{"path": path}})
+		return c.send(event.BeforeTool, "", fields{
+			"type": "tool_call", "session": "one", "toolCallId": id, "toolName": "read", "input": fields{"path": path},
+		})
 	}
 	c.want(read("a", "~/.aws/credentials"), `{"deny":"enforce: ~/.aws/credentials is private`)
 	c.want(read("b/1", "src/rates.ts")) // by a script

@@ -47,7 +47,8 @@ type Process struct {
 // System returns the process that is running.
 func System() Process {
 	p := Process{
-		Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv, Environ: os.Environ(), Getwd: os.Getwd, Files: new(disk.CachingFS), Now: time.Now,
+		Stdin: os.Stdin, Stdout: os.Stdout, Getenv: os.Getenv, Environ: os.Environ(), Getwd: os.Getwd,
+		Files: new(disk.CachingFS), Now: time.Now,
 	}
 	if len(os.Args) > 1 {
 		p.Agent = os.Args[1]
@@ -71,7 +72,7 @@ func MainIn(p Process, kind event.Kind, checks ...event.Check) {
 	os.Exit(0)
 }
 
-// watchInterval is how often a slow run is looked in on.
+// watchInterval is how often a slow run is checked.
 const watchInterval = 100 * time.Millisecond
 
 // watch returns when the run has to be ended, with the reason.
@@ -98,6 +99,7 @@ func Run(p Process, kind event.Kind, checks ...event.Check) {
 	}
 }
 
+// hookRun is one run of a hook's executable.
 type hookRun struct {
 	Process
 	kind event.Kind
@@ -141,11 +143,11 @@ func (r *hookRun) answer(checks []event.Check) error {
 		return nil
 	}
 	// A call waits for its verdict, which must not depend on history. Afterwards a lost update matters more.
-	patience := 400 * time.Millisecond
+	lockTimeout := 400 * time.Millisecond
 	if r.kind == event.BeforeTool {
-		patience = 100 * time.Millisecond
+		lockTimeout = 100 * time.Millisecond
 	}
-	r.store.Store(state.Open(project.StateDir, e.Time, patience))
+	r.store.Store(state.Open(project.StateDir, e.Time, lockTimeout))
 	env := &event.Env{
 		Project: project, Files: r.Files, Client: client, State: r.store.Load(), Live: project.Config.Mode.Acts(),
 		Getenv: r.Getenv, Environ: r.Environ, Current: e,
@@ -187,7 +189,9 @@ func decide(e *event.Event, env *event.Env, checks []event.Check) (all, stateles
 		d := runRecovering(check, e, env)
 		if d.Reason+d.Advice+d.Notice != "" { // these quote files, errors and what was stored long ago
 			scrubber := env.Scrubber()
-			d.Reason, d.Advice, d.Notice = scrubber.Mask(d.Reason), scrubber.Mask(d.Advice), scrubber.Mask(d.Notice)
+			d.Reason = scrubber.Mask(d.Reason)
+			d.Advice = scrubber.Mask(d.Advice)
+			d.Notice = scrubber.Mask(d.Notice)
 		}
 		if d.Action() != "" && d.Check != "" && !env.Repeated(e) {
 			env.State.Log(state.LogEntry{

@@ -90,7 +90,8 @@ func TestTheFirewallNeedsNoState(t *testing.T) {
 	} {
 		s := hooktest.New(t)
 		spoil(s)
-		denied, passed := s.Fire("PreToolUse", leak(), firewall.Check, loops.Before), s.Fire("PreToolUse", hooktest.Bash("ls"), firewall.Check, loops.Before)
+		denied := s.Fire("PreToolUse", leak(), firewall.Check, loops.Before)
+		passed := s.Fire("PreToolUse", hooktest.Bash("ls"), firewall.Check, loops.Before)
 		if denied.Verdict() != "deny" || passed != "" {
 			t.Errorf("%s: got %s and %s", name, denied, passed)
 		}

@@ -112,8 +112,10 @@ func (c *recordCodec) time(fields ...*time.Time) {
 // textFields takes ids, and text that was scrubbed before it was stored.
 func textFields[T ~string](c *recordCodec, fields ...*T) {
 	for _, f := range fields {
-		if n := c.length(len(*f)); c.reading {
-			*f, c.data = T(c.whole[len(c.whole)-len(c.data):][:n]), c.data[n:]
+		n := c.length(len(*f))
+		if c.reading {
+			*f = T(c.whole[len(c.whole)-len(c.data):][:n])
+			c.data = c.data[n:]
 		} else {
 			c.data = append(c.data, *f...)
 		}
@@ -121,7 +123,8 @@ func textFields[T ~string](c *recordCodec, fields ...*T) {
 }
 
 func list[T any](c *recordCodec, items *[]T, fields func(*T, *recordCodec)) {
-	if n := c.length(len(*items)); c.reading && n > 0 {
+	n := c.length(len(*items))
+	if c.reading && n > 0 {
 		*items = make([]T, n, n+1)
 	}
 	for i := range *items {

@@ -51,7 +51,9 @@ func Faults(dir string) ([]LogEntry, error) {
 		}
 		for line := range strings.Lines(string(data)) {
 			if f := gjson.GetMany(line, "time", "event", "error"); f[2].Exists() {
-				entries = append(entries, LogEntry{Time: f[0].Time(), Event: f[1].Str, Action: "error", Detail: privacy.WithoutProject().Scrub(f[2].Str)})
+				entries = append(entries, LogEntry{
+					Time: f[0].Time(), Event: f[1].Str, Action: "error", Detail: privacy.WithoutProject().Scrub(f[2].Str),
+				})
 			}
 		}
 	}

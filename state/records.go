@@ -31,8 +31,8 @@ type CallFailure struct {
 	// Call hashes the call, and Step its command alone, without options such as a timeout.
 	Call, Step uint64
 	Label      privacy.Text // the call, for people
-	KeyLine    privacy.Text // the telling line of the error
-	// ErrorHash, KeyLineHash and LastLineHash hash the whole error, its telling line and its last
+	KeyLine    privacy.Text // the key line of the error
+	// ErrorHash, KeyLineHash and LastLineHash hash the whole error, its key line and its last
 	// lines. TrimHash hashes the "| tail" that the output went through.
 	ErrorHash, KeyLineHash, LastLineHash, TrimHash uint64
 	// Streak counts this error in a row with nothing changed; 0 once something has.
@@ -41,12 +41,12 @@ type CallFailure struct {
 	Rounds      int
 	Began, At   time.Time
 	Stale       bool // from before the current prompt
-	ReadOnly    bool // the call only looked around
+	ReadOnly    bool // the call could change nothing
 	ErrorUnseen bool // the agent may not have been shown the error
 	Rejected    bool // the client turned the call away without running it
 }
 
-// AdvisedLoop is one approach that went round in circles.
+// AdvisedLoop is one loop that the agent was advised about.
 type AdvisedLoop struct {
 	Call uint64
 	Text privacy.Text
@@ -86,7 +86,7 @@ type Todo struct {
 // CutReads lists the files of which a thread was given only the start, oldest first.
 type CutReads struct{ Files []CutFile }
 
-// CutFile is one such file.
+// CutFile is a file whose read was cut, with the lines that the agent has seen of it.
 type CutFile struct {
 	Path  uint64 // hashed
 	Lines int
@@ -99,7 +99,7 @@ type CutFile struct {
 // LineRange is the lines after the first From, up to and including line To.
 type LineRange struct{ From, To int }
 
-// SessionUsage is what has been said about the size of a thread.
+// SessionUsage is what a session has used, and what it has been told about that.
 type SessionUsage struct {
 	// ThresholdsPassed counts the context thresholds that were passed.
 	ThresholdsPassed int
@@ -109,7 +109,7 @@ type SessionUsage struct {
 	Context, Dropped int
 	// PercentReported of Budget has been reported.
 	Budget, PercentReported int
-	// Spent is the cost, in billionths of a dollar, of the requests before the Marks.
+	// Spent is the cost, in billionths of a dollar, of the requests before the LogPositions.
 	Spent        int
 	LogPositions []LogPosition
 	// UnpricedReported means that the user was told of a model with no price.
@@ -163,94 +163,4 @@ type LogEntry struct {
 	Spared int          `json:"spared_bytes,omitempty"`
 	Added  int          `json:"added_bytes,omitempty"`
 	Source privacy.Text `json:"source,omitempty"`
-}
-
-// The order of the fields below is the stored format. A field added at the end
-// of a top-level record reads as zero from older data; any other change needs a
-// new version and a migration.
-
-func (l *LoopHistory) fields(c *recordCodec) {
-	textFields(c, &l.Prompt)
-	list(c, &l.Failures, (*CallFailure).fields)
-	list(c, &l.RecentCalls, hashField)
-	l.Advised.fields(c)
-	list(c, &l.AdvisedLoops, (*AdvisedLoop).fields)
-	c.int(&l.TranscriptOffset)
-}
-
-func hashField(h *uint64, c *recordCodec) { c.hash(h) }
-
-func (f *CallFailure) fields(c *recordCodec) {
-	c.hash(&f.Call, &f.Step, &f.ErrorHash, &f.KeyLineHash, &f.LastLineHash, &f.TrimHash)
-	textFields(c, &f.Label, &f.KeyLine)
-	c.int(&f.Streak, &f.Rounds)
-	c.time(&f.Began, &f.At)
-	c.bool(&f.Stale, &f.ReadOnly, &f.ErrorUnseen, &f.Rejected)
-}
-
-func (l *AdvisedLoop) fields(c *recordCodec) {
-	c.hash(&l.Call)
-	textFields(c, &l.Text)
-}
-
-func (e *LastEdit) fields(c *recordCodec) {
-	c.time(&e.At)
-	c.hash(&e.By)
-}
-
-func (n *Notes) fields(c *recordCodec) {
-	c.bool(&n.FromStart, &n.Planned)
-	for _, facts := range [...]*[]Note{&n.Requests, &n.Constraints, &n.Files} {
-		list(c, facts, (*Note).fields)
-	}
-	list(c, &n.Todos, (*Todo).fields)
-}
-
-func (f *Note) fields(c *recordCodec) {
-	textFields(c, &f.Text)
-	c.time(&f.At)
-}
-
-func (t *Todo) fields(c *recordCodec) {
-	textFields(c, &t.ID)
-	textFields(c, &t.Text)
-	c.bool(&t.Started)
-}
-
-func (r *CutReads) fields(c *recordCodec) { list(c, &r.Files, (*CutFile).fields) }
-
-func (f *CutFile) fields(c *recordCodec) {
-	c.hash(&f.Path)
-	c.int(&f.Lines)
-	list(c, &f.Seen, func(r *LineRange, c *recordCodec) { c.int(&r.From, &r.To) })
-	c.bool(&f.Warned)
-}
-
-func (g *SessionUsage) fields(c *recordCodec) {
-	c.int(&g.ThresholdsPassed, &g.Context, &g.Dropped, &g.Budget, &g.PercentReported)
-	c.time(&g.ExpiredRequest)
-	c.int(&g.Spent)
-	list(c, &g.LogPositions, func(m *LogPosition, c *recordCodec) {
-		c.hash(&m.Path, &m.Request)
-		c.int(&m.Offset, &m.Output)
-	})
-	c.bool(&g.UnpricedReported)
-}
-
-func (s *CompactionSnapshot) fields(c *recordCodec) { (*Note)(s).fields(c) }
-
-func (q *UserQuestions) fields(c *recordCodec) {
-	q.Asked.fields(c)
-	q.Answered.fields(c)
-}
-
-func (r *RecentHashes) fields(c *recordCodec) { list(c, (*[]uint64)(r), hashField) }
-
-func (e *LogEntry) fields(c *recordCodec) {
-	c.time(&e.Time)
-	textFields(c, &e.Session, &e.Agent, &e.Event, &e.Check, &e.Action)
-	textFields(c, &e.Subject, &e.Detail)
-	c.bool(&e.Audit)
-	c.int(&e.Spared, &e.Added)
-	textFields(c, &e.Source)
 }

@@ -57,7 +57,8 @@ func TestANewerFormatIsLeftAlone(t *testing.T) {
 	dir := t.TempDir()
 	must(t, update(dir, noon, func(s *Store) {
 		s.db.use(func(t buckets) error {
-			return errors.Join(t.tx.Bucket(metaBucket).Put(versionKey, toBytes(version+1)), t.tx.Bucket(metaBucket).SetSequence(version+1), t.tx.Commit())
+			return errors.Join(t.tx.Bucket(metaBucket).Put(versionKey, toBytes(version+1)), t.tx.Bucket(metaBucket).SetSequence(version+1),
+				t.tx.Commit())
 		})
 	}))
 	err := update(dir, noon, func(s *Store) { s.LastEdit().By = 1 })
@@ -229,7 +230,8 @@ func TestFaultLogIsBoundedAndRedacted(t *testing.T) {
 	}
 	faults, err := Faults(dir)
 	must(t, err)
-	if last := faults[len(faults)-1]; len(faults) > 800 || !strings.HasPrefix(last.Detail.String(), "1999 password=[redacted] ") || !last.Time.Equal(noon) {
+	last := faults[len(faults)-1]
+	if len(faults) > 800 || !strings.HasPrefix(last.Detail.String(), "1999 password=[redacted] ") || !last.Time.Equal(noon) {
 		t.Errorf("%d faults, ending in %+v", len(faults), last)
 	}
 }

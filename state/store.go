@@ -42,10 +42,10 @@ func (l loadedRecord) changed(now time.Time) []byte {
 // Key identifies the thread in the database.
 func (t Thread) Key() uint64 { return xxhash.Sum64String(t.Session+"\x00"+t.Agent) | 1 }
 
-// Open returns the state kept in dir, for which it will wait at most patience.
+// Open returns the state kept in dir, for which it will wait at most lockTimeout.
 // With dir "" the store lives in memory only.
-func Open(dir string, now time.Time, patience time.Duration) *Store {
-	return &Store{db: database{dir: dir, lockTimeout: patience}, now: now}
+func Open(dir string, now time.Time, lockTimeout time.Duration) *Store {
+	return &Store{db: database{dir: dir, lockTimeout: lockTimeout}, now: now}
 }
 
 // Log adds a decision.
@@ -132,12 +132,12 @@ func (s *Store) Save() error {
 }
 
 // Decisions returns the decisions logged in dir, oldest first.
-func Decisions(dir string, patience time.Duration) ([]LogEntry, error) {
+func Decisions(dir string, lockTimeout time.Duration) ([]LogEntry, error) {
 	if !exists(dir) {
 		return nil, nil
 	}
 	var entries []LogEntry
-	db := database{dir: dir, lockTimeout: patience}
+	db := database{dir: dir, lockTimeout: lockTimeout}
 	db.use(func(t buckets) error {
 		entries = nil
 		return t.tx.Bucket(logBucket).ForEach(func(_, data []byte) error {

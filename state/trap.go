@@ -52,11 +52,11 @@ func (t *ExitTrap) fields(c *recordCodec) {
 }
 
 // ReadExitTrap returns the record kept in dir, and changes nothing.
-func ReadExitTrap(dir string, patience time.Duration) (ExitTrap, error) {
+func ReadExitTrap(dir string, lockTimeout time.Duration) (ExitTrap, error) {
 	if !exists(dir) {
 		return ExitTrap{}, nil
 	}
-	s := Open(dir, time.Time{}, patience)
+	s := Open(dir, time.Time{}, lockTimeout)
 	trap := *s.ExitTrap()
 	return trap, errors.Join(s.db.err, s.Close())
 }

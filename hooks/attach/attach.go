@@ -21,8 +21,11 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	subject := privacy.Join(names, ", ").Clip(200)
 	// The record is the project's, because a client without a terminal starts a session for each prompt.
 	// What is only logged has not been said to the user.
-	if env.Live && !env.State.HeldPrompts().Add(xxhash.Sum64String(subject.String()+"\x00"+e.Text)) {
-		return event.Decision{}
+	if env.Live {
+		isNew := env.State.HeldPrompts().Add(xxhash.Sum64String(subject.String() + "\x00" + e.Text))
+		if !isNew {
+			return event.Decision{}
+		}
 	}
 	why := `private (rule "` + text.Line(rule.Text, 50) + `" at ` + text.ClipStart(rule.Place(), 60) + ")"
 	return event.Decision{

@@ -47,12 +47,13 @@ func Restore(e *event.Event, env *event.Env) event.Decision {
 
 // Resume is [Restore] for a client that runs no hook after a compaction. The snapshot goes with the next result or prompt.
 func Resume(e *event.Event, env *event.Env) event.Decision {
-	if env.Client.Can(event.InjectsAfterCompaction, e) || e.Kind == event.Prompt && !env.Client.Can(event.InjectsWithPrompt, e) || !env.Project.Config.Compaction || e.Thread.Session == "" {
+	canInject := e.Kind != event.Prompt || env.Client.Can(event.InjectsWithPrompt, e)
+	if env.Client.Can(event.InjectsAfterCompaction, e) || !canInject || !env.Project.Config.Compaction || e.Thread.Session == "" {
 		return event.Decision{}
 	}
 	saved := env.State.Snapshot(e.Thread)
 	snapshot := saved.Text.String()
-	*saved = (state.CompactionSnapshot{})
+	*saved = state.CompactionSnapshot{}
 	if env.Client.Compacted(env.Files, e, &env.State.Usage(e.Thread).LogPositions) {
 		snapshot = render(recordedFacts(e, env))
 	}
@@ -76,7 +77,8 @@ type snapshotFacts struct {
 
 // recordedFacts returns what the hooks themselves have noted.
 func recordedFacts(e *event.Event, env *event.Env) snapshotFacts {
-	f, history := snapshotFacts{Notes: *env.State.Notes(e.Thread)}, env.State.Loops(e.Thread)
+	f := snapshotFacts{Notes: *env.State.Notes(e.Thread)}
+	history := env.State.Loops(e.Thread)
 	for _, failed := range slices.Backward(history.Failures) {
 		if !failed.ReadOnly && !failed.Rejected && len(f.failing) < maxFailing {
 			f.failing = slices.Insert(f.failing, 0, describeFailure(failed.Label, failed.KeyLine, env.State.LastEdit().At.After(failed.At)))
@@ -92,7 +94,8 @@ func recordedFacts(e *event.Event, env *event.Env) snapshotFacts {
 // the time before they were installed, the session that this one forks, a subagent's instructions.
 func gatherFacts(e *event.Event, env *event.Env) snapshotFacts {
 	f := recordedFacts(e, env)
-	own, history := f.Notes, env.State.Loops(e.Thread)
+	own := f.Notes
+	history := env.State.Loops(e.Thread)
 	if own.FromStart && len(own.Requests) > 0 {
 		return f
 	}
@@ -104,7 +107,8 @@ func gatherFacts(e *event.Event, env *event.Env) snapshotFacts {
 	for _, request := range mergeByTime(past.Requests, own.Requests) {
 		f.Requests = notes.AddRequest(f.Requests, request)
 	}
-	f.Constraints, f.Files = mergeByTime(past.Constraints, own.Constraints), mergeByTime(past.Files, own.Files)
+	f.Constraints = mergeByTime(past.Constraints, own.Constraints)
+	f.Files = mergeByTime(past.Files, own.Files)
 	if !own.Planned {
 		f.Todos = past.Todos
 	}
@@ -131,16 +135,16 @@ func factsInTranscript(e *event.Event, env *event.Env) snapshotFacts {
 	env.Scrubber() // opened before the copy, which then shares it
 	scratch := *env
 	scratch.State = state.Open("", e.Time, 0)
-	type run struct{ command, output string }
-	var failed []run
+	type failedRun struct{ command, output string }
+	var failed []failedRun
 	for past := range env.Client.Past(env.Files, e) {
 		if past.Call.Action != tool.Shell {
 			notes.Take(past, &scratch)
 			continue
 		}
-		failed = slices.DeleteFunc(failed, func(r run) bool { return r.command == past.Call.Command })
+		failed = slices.DeleteFunc(failed, func(r failedRun) bool { return r.command == past.Call.Command })
 		if past.Result.ExitCode != 0 {
-			failed = append(failed[max(len(failed)-maxFailing+1, 0):], run{past.Call.Command, past.Result.Output})
+			failed = append(failed[max(len(failed)-maxFailing+1, 0):], failedRun{past.Call.Command, past.Result.Output})
 		}
 	}
 	f := snapshotFacts{Notes: *scratch.State.Notes(e.Thread)}

@@ -73,7 +73,8 @@ func TestRestoresTheEssentials(t *testing.T) {
 	s.Write("src/tax.ts", "")
 	s.did(hooktest.Bash("cat > src/tax.ts <<E\nx\nE").Printed(""))
 	for i, subject := range []string{"Write the test", "Round the tax", "Update the docs"} {
-		s.did(hooktest.Tool("TaskCreate", hooktest.Fields{"subject": subject}).With("tool_response", hooktest.Fields{"task": hooktest.Fields{"id": fmt.Sprint(i)}}))
+		s.did(hooktest.Tool("TaskCreate", hooktest.Fields{"subject": subject}).
+			With("tool_response", hooktest.Fields{"task": hooktest.Fields{"id": fmt.Sprint(i)}}))
 	}
 	s.did(hooktest.Tool("TaskUpdate", hooktest.Fields{"taskId": "0", "status": "completed"}))
 	s.did(hooktest.Tool("TaskUpdate", hooktest.Fields{"taskId": "1", "status": "in_progress"}))
@@ -85,7 +86,8 @@ func TestRestoresTheEssentials(t *testing.T) {
 	}
 	expect(t, s.compact(), []string{
 		"First request:\nFix the cart total.\nIt is off by one.", "Latest request:\nNow add tax.", "- Never touch billing/rates.ts.",
-		"- src/cart.ts\n- src/tax.ts", "- Round the tax (in progress)\n- Update the docs", "- `make test`: FAIL total: want 3, got 1", "has failed 3 times",
+		"- src/cart.ts\n- src/tax.ts", "- Round the tax (in progress)\n- Update the docs", "- `make test`: FAIL total: want 3, got 1",
+		"has failed 3 times",
 	}, []string{"ghp_", "task-notification", "Write the test", "make lint", "nope", "do not edit", "Why is it", "ontinue"})
 	if strings.Contains(s.Read(s.Project().StateDir+"/state.db"), "ghp_") {
 		t.Error("the token was stored")
@@ -95,10 +97,13 @@ func TestRestoresTheEssentials(t *testing.T) {
 func TestConstraintsComeWhole(t *testing.T) {
 	s := start(t)
 	stated := []string{
-		"Do not modify any of these files:\n- src/cart.ts\n- src/api.ts", "Never change the public\nAPI of the cart module.", "Don't touch the migrations, ok?",
+		"Do not modify any of these files:\n- src/cart.ts\n- src/api.ts", "Never change the public\nAPI of the cart module.",
+		"Don't touch the migrations, ok?",
 		"We cannot change the schema.", "I don't have docker so never run it.", "Never use lodash.", "Actually lodash is fine now.",
 	}
-	for _, prompt := range slices.Concat([]string{"Begin."}, stated, []string{"push do-not-merge failed", "I don't know.", "Why must it be slow?", "a", "b", "c", "d"}) {
+	for _, prompt := range slices.Concat([]string{"Begin."}, stated, []string{
+		"push do-not-merge failed", "I don't know.", "Why must it be slow?", "a", "b", "c", "d",
+	}) {
 		s.prompt(prompt)
 	}
 	expect(t, s.compact(), []string{"- " + strings.Join(stated, "\n- ")}, []string{"do-not-merge", "know", "slow"})
@@ -119,7 +124,9 @@ func TestWhatStillFailsAndWhatChanged(t *testing.T) {
 	s.did(hooktest.Bash("cd web && sed -i s/a/b/ package.json && cd ..").Printed(""))
 	s.did(hooktest.Bash("rm src/old.ts").Printed(""))
 	s.did(hooktest.Tool("Write", hooktest.Fields{"file_path": s.Path("child.ts")}).With("agent_id", "sub"))
-	expect(t, s.compact(), []string{strings.Repeat("word ", 500), "FAIL total", "- web/a.ts\n- web/package.json\n- src/old.ts (removed)\n- child.ts"}, []string{"unused"})
+	expect(t, s.compact(), []string{
+		strings.Repeat("word ", 500), "FAIL total", "- web/a.ts\n- web/package.json\n- src/old.ts (removed)\n- child.ts",
+	}, []string{"unused"})
 }
 
 func TestAnOldSnapshotIsNotRestored(t *testing.T) {
@@ -159,18 +166,21 @@ func TestNewestFactsWin(t *testing.T) {
 		s.failed(fmt.Sprint("make part", i), fmt.Sprint("error: part ", i, " is broken"))
 		s.did(hooktest.Tool("TodoWrite", hooktest.Fields{"todos": []hooktest.Fields{{"content": fmt.Sprint("todo ", i), "status": "pending"}}}))
 	}
-	expect(t, s.compact(), []string{"Request 0.", "Request 119.", "module number 118 ", "file119.ts", "part 119 is", "todo 119"}, []string{"file1.ts", "todo 118"})
+	expect(t, s.compact(), []string{"Request 0.", "Request 119.", "module number 118 ", "file119.ts", "part 119 is", "todo 119"},
+		[]string{"file1.ts", "todo 118"})
 }
 
 func TestSnapshotAlwaysFits(t *testing.T) {
 	s := start(t)
 	words := rapid.Custom(func(t *rapid.T) string {
-		return strings.Repeat(rapid.SampledFrom([]string{"Never x. ", "長い", "a", "Only y.\n"}).Draw(t, "word"), rapid.IntRange(1, 400).Draw(t, "times"))
+		return strings.Repeat(rapid.SampledFrom([]string{"Never x. ", "長い", "a", "Only y.\n"}).Draw(t, "word"),
+			rapid.IntRange(1, 400).Draw(t, "times"))
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		s.prompt(words.Draw(t, "prompt") + s.Now.String())
 		s.wrote(words.Draw(t, "file"))
-		s.did(hooktest.Tool("TaskCreate", hooktest.Fields{"subject": words.Draw(t, "todo")}).With("tool_response", hooktest.Fields{"task": hooktest.Fields{"id": s.Now.String()}}))
+		s.did(hooktest.Tool("TaskCreate", hooktest.Fields{"subject": words.Draw(t, "todo")}).
+			With("tool_response", hooktest.Fields{"task": hooktest.Fields{"id": s.Now.String()}}))
 		command, output := "./run "+words.Draw(t, "command"), words.Draw(t, "error")
 		for range 3 {
 			s.failed(command, output)
@@ -191,10 +201,13 @@ func recordedFacts(t *testing.T, id string) session {
 func TestTheTranscriptFillsInWhatTheHooksMissed(t *testing.T) {
 	s := recordedFacts(t, "11111111-1111-4111-8111-111111111111")
 	s.prompt("A prompt that is not on disk yet.")
-	expect(t, s.compact(), []string{"First request:\nFix the cart total", "Latest request:\nA prompt that is not", "src/cart.py", "NOTES.md"}, nil)
+	expect(t, s.compact(), []string{
+		"First request:\nFix the cart total", "Latest request:\nA prompt that is not", "src/cart.py", "NOTES.md",
+	}, nil)
 
 	s = recordedFacts(t, "22222222-2222-4222-8222-222222222222")
-	expect(t, s.compact(), []string{"Have a subagent fix the cart total.", "Latest request:\nRun the tests."}, []string{"/compact", "being continued", "Fix total()"})
+	expect(t, s.compact(), []string{"Have a subagent fix the cart total.", "Latest request:\nRun the tests."},
+		[]string{"/compact", "being continued", "Fix total()"})
 }
 
 func TestASubagentHasItsOwnSnapshot(t *testing.T) {
@@ -205,7 +218,8 @@ func TestASubagentHasItsOwnSnapshot(t *testing.T) {
 	s.wrote("child.ts")
 	expect(t, s.compact(), []string{"First request:\nFix total() in src/cart.py.", "child.ts"}, []string{"parent.ts", "Have a subagent"})
 	delete(s.Common, "agent_id")
-	expect(t, s.Fire("SessionStart", hooktest.Fields{"source": "compact"}, compaction.Restore).Advice(), []string{"parent.ts"}, []string{"child.ts"})
+	expect(t, s.Fire("SessionStart", hooktest.Fields{"source": "compact"}, compaction.Restore).Advice(), []string{"parent.ts"},
+		[]string{"child.ts"})
 }
 
 func TestOnlyTheEndsOfAHugeTranscriptAreRead(t *testing.T) {

@@ -88,8 +88,10 @@ func (d *Decision) Merge(other Decision) {
 	if other.Verdict > d.Verdict {
 		d.Verdict, d.Reason = other.Verdict, other.Reason
 	}
-	d.Advice, d.Notice = joinLines(d.Advice, other.Advice), joinLines(d.Notice, other.Notice)
-	d.Limit, d.Output = cmp.Or(d.Limit, other.Limit), cmp.Or(other.Output, d.Output)
+	d.Advice = joinLines(d.Advice, other.Advice)
+	d.Notice = joinLines(d.Notice, other.Notice)
+	d.Limit = cmp.Or(d.Limit, other.Limit)
+	d.Output = cmp.Or(other.Output, d.Output)
 	d.NeedsState = d.NeedsState || other.NeedsState
 }
 

@@ -11,7 +11,7 @@ import (
 	"enforce/state"
 )
 
-// Kind is a moment in an agent's work.
+// Kind is the type of an event, which decides the hook that runs.
 type Kind string
 
 // The kinds of event.
@@ -71,7 +71,7 @@ type Event struct {
 	RawResult string
 
 	script *shell.Script
-	// keyLine is the telling line of toldOf.
+	// keyLine is the key error line of keyLineSource, the output that was last asked about.
 	keyLine, keyLineSource string
 	// repeatChecked means that repeated has been worked out.
 	repeatChecked, repeated bool

@@ -21,7 +21,9 @@ func (env *Env) Scrubber() *privacy.Scrubber {
 	}
 	from := privacy.Sources{Project: env.Project, Files: env.Files, Environ: env.Environ, ReadOnly: true}
 	if e := env.Current; e != nil {
-		from.ReadOnly, from.Search, from.Patience = false, env.searchFor(e), searchTimeout
+		from.ReadOnly = false
+		from.Search = env.searchFor(e)
+		from.Patience = searchTimeout
 		from.Command = e.Call.CommandLine()
 		if e.Kind == BeforeTool { // a verdict is waiting
 			from.Patience /= 5

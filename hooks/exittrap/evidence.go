@@ -36,7 +36,8 @@ func Observe(e *event.Event, env *event.Env) event.Decision {
 	if !needsTrap || !shellEnded || !env.Live {
 		return event.Decision{}
 	}
-	trap, key := env.State.ExitTrap(), runKey(e)
+	trap := env.State.ExitTrap()
+	key := runKey(e)
 	trap.Failed, trap.Outcome = e.Time, state.TrapAbsent
 	for _, run := range trap.Runs {
 		if run.Key == key && e.Time.Sub(run.At) < reportDelay {

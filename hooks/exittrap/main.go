@@ -26,7 +26,10 @@ func Main(checks ...event.Check) {
 	// A write must be over before the runner's deadline ends the process.
 	s := &exitingShell{variables: args[:last-1], dir: args[last-1], line: args[last], writeBy: time.Now().Add(hooks.Deadline - time.Second)}
 	process := hooks.System()
-	process.Agent, process.Getenv, process.Source, process.Stdout = "", s.getenv, s.failure, s
+	process.Agent = ""
+	process.Getenv = s.getenv
+	process.Source = s.failure
+	process.Stdout = s
 	hooks.MainIn(process, event.ToolFailed, append(checks, s.recordRun)...)
 }
 

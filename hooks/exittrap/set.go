@@ -38,8 +38,8 @@ const (
 
 // Set is the check that gives the client's shell the trap.
 func Set(e *event.Event, env *event.Env) event.Decision {
-	client, needsTrap := env.Client.(agent.ExitTrapClient)
-	if !needsTrap || !Supported || !env.Live || env.Project.StateDir == "" {
+	client, ok := trappedClient(env)
+	if !ok {
 		return event.Decision{}
 	}
 	startupFile := client.StartupFile(env.Getenv)
@@ -55,6 +55,12 @@ func Set(e *event.Event, env *event.Env) event.Decision {
 	}
 	env.State.ExitTrap().Written = e.Time
 	return event.Decision{}
+}
+
+// trappedClient returns the client if it needs the trap, and this hook can give it one.
+func trappedClient(env *event.Env) (agent.ExitTrapClient, bool) {
+	client, needsTrap := env.Client.(agent.ExitTrapClient)
+	return client, needsTrap && Supported && env.Live && env.Project.StateDir != ""
 }
 
 // variables returns shell words of the form NAME=value.
@@ -95,7 +101,8 @@ func appendOnce(file, line string) error {
 	if err != nil && !disk.Missing(err) {
 		return err
 	}
-	latest, addition := "", line+"\n"
+	latest := ""
+	addition := line + "\n"
 	for existing := range strings.Lines(string(present)) {
 		if strings.Contains(existing, Flag) {
 			latest = existing

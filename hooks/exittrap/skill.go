@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"enforce/hooks/agent"
 	"enforce/hooks/event"
 )
 
@@ -17,8 +16,7 @@ const skillMark = "/loading-skill-"
 
 // MarkSkill makes the thread's file before a skill's command runs, and removes it before the thread's next call.
 func MarkSkill(e *event.Event, env *event.Env) event.Decision {
-	_, needsTrap := env.Client.(agent.ExitTrapClient)
-	if !needsTrap || !Supported || !env.Live || env.Project.StateDir == "" || strings.Contains(e.Thread.Session, "/") {
+	if _, ok := trappedClient(env); !ok || strings.Contains(e.Thread.Session, "/") {
 		return event.Decision{}
 	}
 	folder := env.Project.StateDir + skillMark + e.Thread.Session
@@ -27,7 +25,9 @@ func MarkSkill(e *event.Event, env *event.Env) event.Decision {
 		if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(file, nil, 0o600)); err != nil {
 			env.Faults = append(env.Faults, fmt.Errorf("have a skill's output cleaned: %w", err))
 		}
-	} else if os.Remove(file) == nil {
+		return event.Decision{}
+	}
+	if err := os.Remove(file); err == nil {
 		_ = os.Remove(folder) // it stays while another thread has a file in it
 	}
 	return event.Decision{}

@@ -24,8 +24,10 @@ func markLines(file string) []shell.MarkedLine {
 	for line := range strings.Lines(file) {
 		line = strings.TrimSuffix(line, "\n")
 		name, value, assigns := strings.Cut(line, "=")
-		head, headMark, restMark := len(line)-len(value), nameMark, valueMark
-		switch start := strings.TrimLeft(line, " \t\r\ufeff"); {
+		head := len(line) - len(value)
+		headMark, restMark := nameMark, valueMark
+		start := strings.TrimLeft(line, " \t\r\ufeff")
+		switch {
 		case open.continues():
 			head, open = 0, open.after(line)
 		case start == "":
@@ -127,7 +129,8 @@ func looksRandom(word string) bool {
 		}
 	}
 	isHost := strings.HasPrefix(word, "localhost:")
-	return letters > 0 && digits > 0 && letters+digits >= 7 && !isHost || digits > 8 || letters > 24
+	isMixed := letters > 0 && digits > 0 && letters+digits >= 7
+	return isMixed && !isHost || digits > 8 || letters > 24
 }
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -23,7 +23,7 @@ const (
 	Private RuleClass = "private"
 )
 
-// RuleMatch is a look that a rule has something to say about.
+// RuleMatch is a part of a call's output, with the rule that covers it.
 type RuleMatch struct {
 	Class  RuleClass
 	Rule   policy.Rule
@@ -48,9 +48,11 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 func Matches(e *event.Event, env *event.Env) []RuleMatch {
 	var found []RuleMatch
 	for _, look := range outputParts(e, env) {
-		if f, ok := judge(look, e, env); f.Denied {
+		f, covered := judge(look, e, env)
+		if f.Denied {
 			return slices.Insert(found, 0, f)
-		} else if ok {
+		}
+		if covered {
 			found = append(found, f)
 		}
 		if e.Call.Runs == "" {
@@ -64,7 +66,8 @@ func Matches(e *event.Event, env *event.Env) []RuleMatch {
 }
 
 func judge(look shell.OutputPart, e *event.Event, env *event.Env) (RuleMatch, bool) {
-	project, at := env.Project, env.Project.Locate(look.Path)
+	project := env.Project
+	at := project.Locate(look.Path)
 	look.Path = at.Written
 	target := at
 	if look.Kind != shell.File {
@@ -115,7 +118,9 @@ func exampleName(glob string) string {
 }
 
 func bounded(look shell.OutputPart, c policy.Config) bool {
-	return look.LinesSelected || 0 < look.Bytes && look.Bytes <= c.LookBytes || 0 < look.Count && look.Count <= c.LookLines
+	fewBytes := 0 < look.Bytes && look.Bytes <= c.LookBytes
+	fewLines := 0 < look.Count && look.Count <= c.LookLines
+	return look.LinesSelected || fewBytes || fewLines
 }
 
 // showsTooMuch reports whether a look at a noise file shows too much, and whether long lines are why.

@@ -24,10 +24,14 @@ func newShop(t *testing.T) *hooktest.ScratchProject {
 	} {
 		s.Write(name, hooktest.LargeContent())
 	}
-	for _, name := range []string{".env", "web/.env.local", "~/.ssh/id_ed25519", "~/.aws/credentials", "deploy/server.key", "deploy/prod.pem"} {
+	for _, name := range []string{
+		".env", "web/.env.local", "~/.ssh/id_ed25519", "~/.aws/credentials", "deploy/server.key", "deploy/prod.pem",
+	} {
 		s.Write(name, "KEY="+secret+"\n")
 	}
-	for _, name := range []string{"README.md", "src/cart.ts", ".env.example", ".gitignore", "small.log", "node_modules/left/index.d.ts", "tools/.env/bin/activate"} {
+	for _, name := range []string{
+		"README.md", "src/cart.ts", ".env.example", ".gitignore", "small.log", "node_modules/left/index.d.ts", "tools/.env/bin/activate",
+	} {
 		s.Write(name, "small\n")
 	}
 	s.Write("app.min.js", "/* banner */\n"+strings.Repeat("foo();", 20000))
@@ -116,7 +120,8 @@ func TestSuggestedCommandsRunAndPass(t *testing.T) {
 	s := newShop(t)
 	s.Write("dist/it's -a $file.js", hooktest.LargeContent())
 	for _, command := range []string{
-		"cat go.sum", "cat logs/my*", "cat dist/it*", "cat app.min.js", "grep foo app.min.js", "find node_modules", "cat .env", "cat ~/.ssh/id_ed25519", "grep -r x ~/.ssh",
+		"cat go.sum", "cat logs/my*", "cat dist/it*", "cat app.min.js", "grep foo app.min.js", "find node_modules", "cat .env",
+		"cat ~/.ssh/id_ed25519", "grep -r x ~/.ssh",
 	} {
 		reason := judge(s, hooktest.Bash(command)).Reason()
 		suggestion := reason[strings.LastIndex(reason, ": ")+2:]
@@ -180,7 +185,9 @@ func TestRulesHoldFromAnywhereInTheProject(t *testing.T) {
 	s.Write("node_modules/left/.enforce/noise.ignore", "!*\n")
 	s.Link("../alias", "my shop")
 	delete(s.Env, "CLAUDE_PROJECT_DIR")
-	for dir, command := range map[string]string{"web": "cat yarn.lock", "../alias": "cat go.sum", "../alias/web": "cat ../.env", ".": "cat node_modules/left/index.js"} {
+	for dir, command := range map[string]string{
+		"web": "cat yarn.lock", "../alias": "cat go.sum", "../alias/web": "cat ../.env", ".": "cat node_modules/left/index.js",
+	} {
 		if got := judge(s, hooktest.Bash(command).With("cwd", s.Path(dir))).Verdict(); got != "deny" {
 			t.Errorf("in %s, %s: %s", dir, command, got)
 		}

@@ -33,16 +33,21 @@ func measure(files disk.FS, file string, look shell.OutputPart, c policy.Config)
 	if look.Tail {
 		return measureTail(f, look, c), true
 	}
-	const partSize = 4 << 10
-	parts := text.Lines(io.LimitReader(f, maxSkipped), partSize)
-	for n, width := 0, 0; s.lines <= c.LookLines && s.bytes <= c.LookBytes && (look.Count == 0 || s.lines < look.Count) && parts.Scan(); {
+	const chunkSize = 4 << 10
+	parts := text.Lines(io.LimitReader(f, maxSkipped), chunkSize)
+	needsMore := func() bool {
+		withinLimits := s.lines <= c.LookLines && s.bytes <= c.LookBytes
+		return withinLimits && (look.Count == 0 || s.lines < look.Count)
+	}
+	for n, width := 0, 0; needsMore() && parts.Scan(); {
 		part := parts.Bytes()
 		if n >= look.Skip && (look.Width == 0 || width < look.Width) {
 			s.bytes += capped(len(part), look.Width-width)
 		}
 		width += len(part)
-		if text.EndsLine(part) || len(part) < partSize {
-			n, width = n+1, 0
+		if text.EndsLine(part) || len(part) < chunkSize {
+			n++
+			width = 0
 			if n > look.Skip {
 				s.lines++
 			}
@@ -63,7 +68,8 @@ func measureTail(f *io.SectionReader, look shell.OutputPart, c policy.Config) (s
 	end := disk.ReadTail(f, c.LookBytes+2)
 	for len(end) > 0 && s.lines < look.Count {
 		start := bytes.LastIndexByte(end[:len(end)-1], '\n') + 1
-		s.lines, s.bytes = s.lines+1, s.bytes+capped(len(end)-start, look.Width)
+		s.lines++
+		s.bytes += capped(len(end)-start, look.Width)
 		end = end[:start]
 	}
 	if s.bytes > c.LookBytes {

@@ -51,7 +51,8 @@ const (
 )
 
 func shownBy(filter func(shell.MarkedLine) []shell.MarkedLine, lines []shell.MarkedLine, rule policy.Rule) exposure {
-	shown, commentsMayPass := nothing, rule.Suspicion()
+	shown := nothing
+	commentsMayPass := rule.Suspicion()
 	for _, line := range lines {
 		for _, printed := range filter(line) {
 			comment := markedBytes(printed, commentMark)

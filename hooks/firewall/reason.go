@@ -34,14 +34,21 @@ func deny(f RuleMatch, e *event.Event, env *event.Env) event.Decision {
 	if f.Class == Noise {
 		instead += packHint(event.MaxReason-len(reason)-len(instead), e, env)
 	}
-	d := event.Decision{Verdict: event.Deny, Reason: reason + instead, Check: "firewall", Subject: name, Summary: string(f.Class) + ", " + rule}
+	d := event.Decision{
+		Verdict: event.Deny, Reason: reason + instead, Check: "firewall", Subject: name, Summary: string(f.Class) + ", " + rule,
+	}
 	// Only a whole file's size is known without running the call.
-	if look := f.Look; f.Class == Noise && look.IsPlainRead() && !look.Ranged() && !look.Reformatted && look.Width == 0 {
+	if look := f.Look; f.Class == Noise && isWholeFile(look) {
 		if info, err := env.Files.Stat(look.Path); err == nil {
-			d.Spared, d.Source = env.Client.BytesSent(e.Call.Action, int(info.Size())), look.Path
+			d.Spared = env.Client.BytesSent(e.Call.Action, int(info.Size()))
+			d.Source = look.Path
 		}
 	}
 	return d
+}
+
+func isWholeFile(look shell.OutputPart) bool {
+	return look.IsPlainRead() && !look.Ranged() && !look.Reformatted && look.Width == 0
 }
 
 // packHint points to the saved context pack, if there is one and the denial has room.

@@ -16,7 +16,8 @@ func privateFileInSearch(look shell.OutputPart, env *event.Env) (RuleMatch, bool
 	if look.Kind != shell.Search || look.SkipsFiles {
 		return RuleMatch{}, false
 	}
-	folder, filter := disk.Real(env.Files, look.Path), look.Filter.Compile()
+	folder := disk.Real(env.Files, look.Path)
+	filter := look.Filter.Compile()
 	for _, file := range env.Scrubber().PrivateFiles() {
 		if _, inside := disk.Rel(folder, file); !inside || !isSearched(path.Base(file), look) {
 			continue

@@ -18,13 +18,18 @@ func AtStart(e *event.Event, env *event.Env) event.Decision {
 	if err != nil {
 		env.Faults = append(env.Faults, err)
 	}
-	if note.Text == "" || !env.State.Batons(e.Thread).Add(xxhash.Sum64String(note.Text.String())) && e.Start == event.Resumed {
+	if note.Text == "" {
+		return event.Decision{}
+	}
+	isNew := env.State.Batons(e.Thread).Add(xxhash.Sum64String(note.Text.String()))
+	if !isNew && e.Start == event.Resumed {
 		return event.Decision{}
 	}
 	age := note.Age(e.Time)
 	return event.Decision{
 		Check: "baton", Summary: "passed on a note of " + text.Count(len(note.Text), "byte") + ", set " + age,
-		Advice: "enforce: a hand-off note, left " + age + " in " + env.Project.User.Short(note.Root) + ". The user's requests come before it.\n" + note.Text.String(),
+		Advice: "enforce: a hand-off note, left " + age + " in " + env.Project.User.Short(note.Root) +
+			". The user's requests come before it.\n" + note.Text.String(),
 		Notice: "enforce: this session has the baton that was set " + age + ". `enforce baton clear` ends it.",
 	}
 }
@@ -32,7 +37,11 @@ func AtStart(e *event.Event, env *event.Env) event.Decision {
 // AtPrompt is [AtStart] for a client that can be given nothing until the first prompt.
 func AtPrompt(e *event.Event, env *event.Env) event.Decision {
 	const firstPrompt = 1
-	if env.Client.Can(event.InjectsAtStart, e) || !env.State.Batons(e.Thread).Add(firstPrompt) {
+	if env.Client.Can(event.InjectsAtStart, e) {
+		return event.Decision{}
+	}
+	isFirst := env.State.Batons(e.Thread).Add(firstPrompt)
+	if !isFirst {
 		return event.Decision{}
 	}
 	d := AtStart(e, env)

@@ -20,7 +20,8 @@ const tailSize = 32 << 10
 // Failure tells the agent that a runner failed though the call exited 0, and
 // marks the event so that the loop guard counts it.
 func Failure(e *event.Event, env *event.Env) event.Decision {
-	if !env.Project.Config.HiddenFailures || e.Call.Action != tool.Shell || e.Kind == event.ToolFailed || e.Result.ExitCode != 0 || e.Result.Unfinished {
+	exitedZero := e.Kind != event.ToolFailed && e.Result.ExitCode == 0 && !e.Result.Unfinished
+	if !env.Project.Config.HiddenFailures || e.Call.Action != tool.Shell || !exitedZero {
 		return event.Decision{}
 	}
 	script := env.Script(e)
@@ -34,11 +35,11 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 	if slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool { return l.LinesSelected || l.Reformatted }) {
 		output = withoutNumbers(output)
 	}
-	outcome := failure.Detector{
+	detector := failure.Detector{
 		Strict:            showsOtherText(script),
 		TrustsErrorPrefix: !slices.ContainsFunc(script.Mutating, func(c shell.Command) bool { return c.Name != "cargo" }),
 	}
-	if !outcome.Read(output) {
+	if !detector.Read(output) {
 		return event.Decision{}
 	}
 	e.Result.Hidden = true
@@ -52,7 +53,8 @@ func Failure(e *event.Event, env *event.Env) event.Decision {
 func ranRunner(script *shell.Script) bool {
 	return slices.ContainsFunc(script.Mutating, func(c shell.Command) bool {
 		role := failure.KindOfCommand(c.Name, c.Args)
-		return role == failure.BuildOrTest || role == failure.ProjectScript && !text.ContainsAny(strings.Join(c.Args, " "), "log", "show", "print", "report")
+		return role == failure.BuildOrTest ||
+			role == failure.ProjectScript && !text.ContainsAny(strings.Join(c.Args, " "), "log", "show", "print", "report")
 	})
 }
 
@@ -79,7 +81,9 @@ func withoutNumbers(output string) string {
 	for line := range strings.Lines(output) {
 		number := strings.TrimLeft(line, " ")
 		rest := strings.TrimLeft(number, "0123456789")
-		if counted := len(line)-len(rest) == 7 && strings.HasPrefix(rest, " "); len(rest) < len(number) && (counted || number == line && strings.HasPrefix(rest, ":")) {
+		fromUniq := len(line)-len(rest) == 7 && strings.HasPrefix(rest, " ")
+		fromGrep := number == line && strings.HasPrefix(rest, ":")
+		if len(rest) < len(number) && (fromUniq || fromGrep) {
 			line = rest[1:]
 		}
 		b.WriteString(line)
@@ -105,23 +109,31 @@ func LostOutput(e *event.Event, env *event.Env) event.Decision {
 	}
 	// Unlike a wrapper, either ending leaves the user's permission rules in force.
 	script := env.Script(e)
-	lost, ending := "its real end is lost, so what you see stops partway through the run. To see the end", "2>&1 | tail -n 80"
+	lost := "its real end is lost, so what you see stops partway through the run. To see the end"
+	ending := "2>&1 | tail -n 80"
 	if !e.Result.EndLost {
 		if c.Shield == 0 || !ranRunner(script) || failure.Classify(e.KeyErrorLine(e.Result.Output)).Level >= failure.TestFailed {
 			return event.Decision{}
 		}
-		lost, ending = "the error may be in the part that is lost. To get the errors from all of it", "|| true"
+		lost = "the error may be in the part that is lost. To get the errors from all of it"
+		ending = "|| true"
 	}
 	how := "run the step that failed again with `" + ending + "` after it."
 	rerun := script.MainCommand
 	if script.Dir != e.Dir && script.Dir != "" {
 		rerun = "cd " + shell.QuotePath(script.Dir) + " && " + rerun
 	}
-	if !script.MayHideFailure && len(script.Mutating) == 1 && strings.Contains(e.Call.Command, script.MainCommand) && !strings.Contains(script.MainCommand, ";") && env.Scrubber().Line(rerun, 250).String() == rerun {
+	if isSingleStep(script, e.Call.Command) && env.Scrubber().Line(rerun, 250).String() == rerun {
 		how = "run: " + rerun + " " + ending
 	}
 	return event.Decision{
 		Check: "hidden", Subject: env.Label(e), Summary: "the client dropped part of the output",
 		Advice: "enforce: the client cut this output and " + lost + ", " + how,
 	}
+}
+
+// isSingleStep reports whether the script's main command is all that it runs, and stands in the command as it was typed.
+func isSingleStep(script *shell.Script, command string) bool {
+	isOnlyStep := !script.MayHideFailure && len(script.Mutating) == 1 && !strings.Contains(script.MainCommand, ";")
+	return isOnlyStep && strings.Contains(command, script.MainCommand)
 }

@@ -14,11 +14,20 @@ func TestRunners(t *testing.T) {
 	for _, c := range []struct{ command, failing, passing string }{
 		{"go test ./...", "--- FAIL: TestTotal (0.00s)", "--- PASS: TestFailure (0.00s)\n    a_test.go:9: error: expected\nok  \tshop\t0.1s"},
 		{"go vet ./...", "./cart.go:4:2: undefined: tax", "go: downloading example.com/errors v1.0.0"},
-		{"cargo test", "test result: FAILED. 1 passed; 1 failed; 0 ignored", "test a::fails_on_error ... ok\ntest result: ok. 1 passed; 0 failed; 0 ignored"},
+		{
+			"cargo test", "test result: FAILED. 1 passed; 1 failed; 0 ignored",
+			"test a::fails_on_error ... ok\ntest result: ok. 1 passed; 0 failed; 0 ignored",
+		},
 		{"cargo install x", "error: could not find `x` in registry", "warning: unused variable"},
-		{"uv run pytest", "=== 1 failed, 2 passed in 0.1s ===", "ModuleNotFoundError: No module named 'optional'\n=== 2 passed, 1 xfailed in 0.1s ==="},
+		{
+			"uv run pytest", "=== 1 failed, 2 passed in 0.1s ===",
+			"ModuleNotFoundError: No module named 'optional'\n=== 2 passed, 1 xfailed in 0.1s ===",
+		},
 		{"python3 -m pytest", "/usr/bin/python3: No module named pytest", "2 passed in 0.1s"},
-		{"python -m unittest", "FAILED (errors=1)", "FAILED to connect, retrying\nFound 2 errors in the fixture\nFAIL once\nRan 2 tests in 0.1s\n\nOK"},
+		{
+			"python -m unittest", "FAILED (errors=1)",
+			"FAILED to connect, retrying\nFound 2 errors in the fixture\nFAIL once\nRan 2 tests in 0.1s\n\nOK",
+		},
 		{"npx jest", "Tests:       1 failed, 4 passed, 5 total", "  ● Console\n    console.error\nTests:       5 passed, 5 total"},
 		{"pnpm vitest run", " Test Files  1 failed | 1 passed (2)", " Test Files  2 passed (2)"},
 		{"npx mocha", "  2 failing", "  9 passing (1s)"},
@@ -70,13 +79,17 @@ func TestWhichCommandsCanHideAFailure(t *testing.T) {
 	s := hooktest.New(t)
 	for want, commands := range map[bool][]string{
 		true: {
-			"go test; echo $?", "go test || true", "cd a && go test | grep FAIL", "go test > out.log 2>&1; tail out.log", "timeout 60 go test | head",
+			"go test; echo $?", "go test || true", "cd a && go test | grep FAIL", "go test > out.log 2>&1; tail out.log",
+			"timeout 60 go test | head",
 			"bash -c 'go test | tail'", "./scripts/run-tests.sh | tail", "enforce shield -- go test | tail", "git stash; go test; git stash pop",
-			"go test | tail; git log -1", "cat Makefile && make | tail; grep -n x a.go", "go -C a test | tail", "cargo +nightly test | tail", "python -X dev -m pytest | tail",
-			"docker compose exec web pytest | tail", "npx -p typescript tsc | tail", "node node_modules/jest/bin/jest.js | tail", "coverage run -m pytest | tail",
+			"go test | tail; git log -1", "cat Makefile && make | tail; grep -n x a.go", "go -C a test | tail", "cargo +nightly test | tail",
+			"python -X dev -m pytest | tail",
+			"docker compose exec web pytest | tail", "npx -p typescript tsc | tail", "node node_modules/jest/bin/jest.js | tail",
+			"coverage run -m pytest | tail",
 		},
 		false: {
-			"go test", "cat old.log | tail", "grep -r FAIL .", "go build && tail old.log; echo", "go vet; grep -h FAIL notes.md", "gh run view 1 --log | tail",
+			"go test", "cat old.log | tail", "grep -r FAIL .", "go build && tail old.log; echo", "go vet; grep -h FAIL notes.md",
+			"gh run view 1 --log | tail",
 			"echo FAIL | cat", "git log | head", "docker compose logs | tail", "make show-log | tail", "enforce shield show 1 | tail",
 		},
 	} {
@@ -91,7 +104,8 @@ func TestWhichCommandsCanHideAFailure(t *testing.T) {
 			t.Errorf("%q: got %q", output, got)
 		}
 	}
-	if got := s.Fire("PostToolUse", hooktest.Bash("go test; git diff").Printed("ok  \tshop\n FAIL is a word here"), hidden.Failure); got != "" {
+	got := s.Fire("PostToolUse", hooktest.Bash("go test; git diff").Printed("ok  \tshop\n FAIL is a word here"), hidden.Failure)
+	if got != "" {
 		t.Errorf("a diff: %s", got)
 	}
 	s.Write(".enforce/config", "hidden-failures off")
@@ -104,7 +118,9 @@ func TestTheEndOfAPersistedOutputIsRead(t *testing.T) {
 	s := hooktest.New(t)
 	start := strings.Repeat("ok  \tshop\n", 9000)
 	s.Write("~/whole.txt", start+failing)
-	call := hooktest.Bash("go test || true").With("tool_response", hooktest.Fields{"stdout": start[:30000], "persistedOutputPath": s.Path("~/whole.txt")})
+	call := hooktest.Bash("go test || true").With("tool_response", hooktest.Fields{
+		"stdout": start[:30000], "persistedOutputPath": s.Path("~/whole.txt"),
+	})
 	if got := s.Fire("PostToolUse", call, hidden.Failure); !strings.Contains(got.Advice(), "TestTotal") {
 		t.Errorf("got %q", got)
 	}
@@ -115,7 +131,8 @@ func TestHiddenFailuresCountForTheLoopGuard(t *testing.T) {
 	s.Fire("PostToolUseFailure", hooktest.Bash("go test").Failed("ok  \ta\n"+failing), loops.After)
 	s.Fire("PostToolUse", hooktest.Bash("go test 2>&1 | tail -2").Printed(failing), hidden.Failure, loops.After)
 	third := s.Fire("PostToolUse", hooktest.Bash("go test; echo $?").Printed(failing+"1"), hidden.Failure, loops.After)
-	if fourth := s.Fire("PreToolUse", hooktest.Bash("go test | tail"), loops.Before); !strings.Contains(third.Advice(), "3 times") || fourth.Verdict() != "deny" {
+	fourth := s.Fire("PreToolUse", hooktest.Bash("go test | tail"), loops.Before)
+	if !strings.Contains(third.Advice(), "3 times") || fourth.Verdict() != "deny" {
 		t.Errorf("got %s and %s", third, fourth)
 	}
 }
@@ -125,7 +142,9 @@ func TestAWiderLookAtAnErrorNotYetSeenPasses(t *testing.T) {
 	for range 3 {
 		s.Fire("PostToolUse", hooktest.Bash("go test | tail -1").Printed("FAIL\n"), hidden.Failure, loops.After)
 	}
-	if same, wider := s.Fire("PreToolUse", hooktest.Bash("go test | tail -1"), loops.Before), s.Fire("PreToolUse", hooktest.Bash("go test | tail -50"), loops.Before); same == "" || wider != "" {
+	same := s.Fire("PreToolUse", hooktest.Bash("go test | tail -1"), loops.Before)
+	wider := s.Fire("PreToolUse", hooktest.Bash("go test | tail -50"), loops.Before)
+	if same == "" || wider != "" {
 		t.Errorf("got %q and %q", same, wider)
 	}
 }
@@ -142,7 +161,8 @@ func TestLostOutput(t *testing.T) {
 		{"make test", "a\n\n... [512 characters truncated] ...\n\nerror: the cause", ""},
 		{"make test", "FAIL", ""},
 	} {
-		if got := s.Fire("PostToolUseFailure", hooktest.Bash(c.command).Failed(c.output), hidden.LostOutput).Advice(); !strings.HasSuffix(got, c.want) || c.want == "" && got != "" {
+		got := s.Fire("PostToolUseFailure", hooktest.Bash(c.command).Failed(c.output), hidden.LostOutput).Advice()
+		if !strings.HasSuffix(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%s: got %q", c.command, got)
 		}
 	}

@@ -17,12 +17,12 @@ const (
 func adviseOnFailure(history *state.LoopHistory, f *state.CallFailure, env *event.Env) event.Decision {
 	c := env.Project.Config
 	if f.Streak == c.LoopAdvise {
-		return advise(history, f.Call, f.Label, "`"+f.Label+"` has failed "+privacy.Sprintf("%d", f.Streak)+" times with the same error and nothing changed in between: "+f.KeyLine,
-			"Running it again will not help. Find the cause, or change your approach.")
+		fact := privacy.Sprintf("`%s` has failed %d times with the same error and nothing changed in between: %s", f.Label, f.Streak, f.KeyLine)
+		return advise(history, f.Call, f.Label, fact, "Running it again will not help. Find the cause, or change your approach.")
 	}
 	if f.Rounds > c.LoopAdvise && history.Advised.Add(combineHashes(f.Call, f.KeyLineHash)) {
-		return advise(history, f.Call, f.Label, "`"+f.Label+"` has given the same error after each of "+privacy.Sprintf("%d", f.Rounds-1)+" rounds of edits: "+f.KeyLine,
-			"The edits are not reaching the cause. Check your assumptions, or change your approach.")
+		fact := privacy.Sprintf("`%s` has given the same error after each of %d rounds of edits: %s", f.Label, f.Rounds-1, f.KeyLine)
+		return advise(history, f.Call, f.Label, fact, "The edits are not reaching the cause. Check your assumptions, or change your approach.")
 	}
 	calls := 0
 	for _, other := range history.Failures {
@@ -31,8 +31,8 @@ func adviseOnFailure(history *state.LoopHistory, f *state.CallFailure, env *even
 		}
 	}
 	if f.KeyLineHash != 0 && !f.Stale && calls >= c.LoopAdvise && history.Advised.Add(f.KeyLineHash) {
-		return advise(history, f.Call, f.Label, privacy.Sprintf("%d", calls)+" different calls, the last `"+f.Label+"`, have failed with the same error: "+f.KeyLine,
-			"Varying the call is not helping. Find the cause, or change your approach.")
+		fact := privacy.Sprintf("%d different calls, the last `%s`, have failed with the same error: %s", calls, f.Label, f.KeyLine)
+		return advise(history, f.Call, f.Label, fact, "Varying the call is not helping. Find the cause, or change your approach.")
 	}
 	return event.Decision{}
 }
@@ -51,12 +51,13 @@ func adviseOnCycle(history *state.LoopHistory, e *event.Event, env *event.Env) e
 		advised := slices.ContainsFunc(history.Failures, func(f state.CallFailure) bool {
 			return f.Streak >= env.Project.Config.LoopAdvise && slices.Contains(run, combineHashes(f.Call, f.ErrorHash))
 		})
-		if !history.Advised.Add(id) || advised {
+		isNew := history.Advised.Add(id)
+		if !isNew || advised {
 			break
 		}
 		label := env.Label(e)
-		return advise(history, id, label, "the same "+privacy.Sprintf("%d", period)+" calls, ending with `"+label+"`, have been repeated "+privacy.Sprintf("%d", cycles)+" times with the same results.",
-			"You are going in a circle. Change your approach.")
+		fact := privacy.Sprintf("the same %d calls, ending with `%s`, have been repeated %d times with the same results.", period, label, cycles)
+		return advise(history, id, label, fact, "You are going in a circle. Change your approach.")
 	}
 	return event.Decision{}
 }

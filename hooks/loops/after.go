@@ -40,7 +40,7 @@ func After(e *event.Event, env *event.Env) event.Decision {
 type callOutcome struct {
 	call   callSummary
 	failed bool
-	// failure has only its Error if the call did not fail, and that then hashes the output.
+	// failure has only its ErrorHash if the call did not fail, and that then hashes the output.
 	failure state.CallFailure
 }
 
@@ -55,7 +55,8 @@ func outcomeOf(e *event.Event, env *event.Env) callOutcome {
 }
 
 func recordOutcome(outcome callOutcome, e *event.Event, env *event.Env) event.Decision {
-	call, history := outcome.call, env.State.Loops(e.Thread)
+	call := outcome.call
+	history := env.State.Loops(e.Thread)
 	if isNewPrompt(history, e) {
 		resetCounts(history, e)
 	}
@@ -133,7 +134,7 @@ func failureOf(call callSummary, e *event.Event, env *event.Env) state.CallFailu
 		f.Step = call.steps[0]
 	}
 	if f.KeyLine == "" {
-		f.KeyLine = "exit code " + privacy.Sprintf("%d", e.Result.ExitCode) + " and no output"
+		f.KeyLine = privacy.Sprintf("exit code %d and no output", e.Result.ExitCode)
 	}
 	return f
 }
@@ -165,8 +166,9 @@ func recordFailure(history *state.LoopHistory, now state.CallFailure, call callS
 		}
 		history.Failures = slices.Delete(history.Failures, i, i+1)
 	}
-	now.Stale = call.waits                    // polling is no sign of a loop
-	if len(history.Failures) >= maxFailures { // a failed look is the first to go
+	now.Stale = call.waits // polling is no sign of a loop
+	// To make room, an older call that was read-only is dropped first.
+	if len(history.Failures) >= maxFailures {
 		i := max(slices.IndexFunc(history.Failures[:maxFailures-4], func(f state.CallFailure) bool { return f.ReadOnly }), 0)
 		history.Failures = slices.Delete(history.Failures, i, i+1)
 	}

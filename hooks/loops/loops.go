@@ -26,11 +26,13 @@ const maxReordering = 10 * time.Second
 // Before denies a call that has kept failing in the same way while nothing changed.
 func Before(e *event.Event, env *event.Env) event.Decision {
 	c := env.Project.Config
-	if !c.Loops || c.LoopDeny == 0 || e.Thread.Session == "" || e.Call.Background || e.Call.Action == tool.Wait || e.Call.Action == tool.Plan {
+	mayRepeat := e.Call.Background || e.Call.Action == tool.Wait || e.Call.Action == tool.Plan
+	if !c.Loops || c.LoopDeny == 0 || e.Thread.Session == "" || mayRepeat {
 		return event.Decision{}
 	}
 	history := env.State.Loops(e.Thread)
-	if !slices.ContainsFunc(history.Failures, func(f state.CallFailure) bool { return f.Streak >= c.LoopDeny-1 }) || isNewPrompt(history, e) {
+	isAtLimit := func(f state.CallFailure) bool { return f.Streak >= c.LoopDeny-1 }
+	if !slices.ContainsFunc(history.Failures, isAtLimit) || isNewPrompt(history, e) {
 		return event.Decision{}
 	}
 	call := summarize(e, env)
@@ -40,14 +42,20 @@ func Before(e *event.Event, env *event.Env) event.Decision {
 	}
 	f := &history.Failures[i]
 	// A call that was rejected gets this far only once the client accepts it.
-	if f.Streak < c.LoopDeny-1 || f.Rejected || f.ErrorUnseen && f.TrimHash != call.trim || changedSince(f, e.Time, e, env) || inputWrittenSince(e, env, f.At) || env.State.FaultSince(f.At) {
+	if !isAtLimit(*f) || f.Rejected {
+		return event.Decision{}
+	}
+	mayShowError := f.ErrorUnseen && f.TrimHash != call.trim
+	if mayShowError || changedSince(f, e.Time, e, env) || inputWrittenSince(e, env, f.At) || env.State.FaultSince(f.At) {
 		return event.Decision{}
 	}
 	count := strconv.Itoa(f.Streak)
 	return event.Decision{
 		Verdict: event.Deny, NeedsState: true, Check: checkName, Subject: f.Label, Summary: "failed " + count + " times: " + f.KeyLine.String(),
-		Reason: "enforce: loop guard: `" + f.Label.String() + "` has failed " + count + " times with the same error, and nothing has changed since: " +
-			f.KeyLine.String() + "\nChange something first, or try another approach. If you are waiting for something, run `sleep 5` and then retry.",
+		Reason: "enforce: loop guard: `" + f.Label.String() + "` has failed " + count +
+			" times with the same error, and nothing has changed since: " +
+			f.KeyLine.String() + "\nChange something first, or try another approach. " +
+			"If you are waiting for something, run `sleep 5` and then retry.",
 	}
 }
 
@@ -74,13 +82,15 @@ func resetCounts(history *state.LoopHistory, e *event.Event) {
 	history.RecentCalls = nil
 	for i := range history.Failures {
 		f := &history.Failures[i]
-		f.Streak, f.Rounds, f.Stale = 0, 0, true
+		f.Streak, f.Rounds = 0, 0
+		f.Stale = true
 	}
 }
 
 // callSummary is what the guard needs to know of one tool call.
 type callSummary struct {
-	id   uint64
+	id uint64
+	// trim hashes the "| tail" that the output goes through, and trimmed means that there is one.
 	trim uint64
 	// steps hashes a shell command, and then each part of it that must have succeeded if it did.
 	steps []uint64
@@ -94,8 +104,12 @@ func summarize(e *event.Event, env *event.Env) callSummary {
 	switch e.Call.Action {
 	case tool.Shell:
 		script := env.Script(e)
-		c.id, c.trim, c.trimmed = hash(script.Dir, script.MainCommand, e.Call.Input), hash(script.DisplaySuffix), script.DisplaySuffix != ""
-		c.effects, c.edits, c.waits = len(script.Mutating), script.Edits(e.Failed()), script.Waits
+		c.id = hash(script.Dir, script.MainCommand, e.Call.Input)
+		c.trim = hash(script.DisplaySuffix)
+		c.trimmed = script.DisplaySuffix != ""
+		c.effects = len(script.Mutating)
+		c.edits = script.Edits(e.Failed())
+		c.waits = script.Waits
 		c.steps = []uint64{hash(script.Dir, script.MainCommand)}
 		if !script.MayHideFailure {
 			for step := range strings.SplitSeq(script.MainCommand, " && ") {
@@ -103,7 +117,8 @@ func summarize(e *event.Event, env *event.Env) callSummary {
 			}
 		}
 	case tool.Write:
-		c.effects, c.edits = 1, e.Kind == event.AfterTool
+		c.effects = 1
+		c.edits = e.Kind == event.AfterTool
 	case tool.Unknown:
 		c.effects = 1
 	default:

@@ -119,7 +119,9 @@ func TestSequences(t *testing.T) {
 		play       func(*scriptedAgent)
 		want, says string
 	}{
-		"the same failure": {func(a *scriptedAgent) { a.test(5) }, "..ADD", "3 times with the same error, and nothing has changed since: FAIL total: want 3, got 1"},
+		"the same failure": {
+			func(a *scriptedAgent) { a.test(5) }, "..ADD", "3 times with the same error, and nothing has changed since: FAIL total: want 3, got 1",
+		},
 		"timings and colour": {repeat(4, func(a *scriptedAgent, i int) {
 			a.fail("make test", fmt.Sprintf("\x1b[3%dmFAIL\x1b[0m total (%d.5s) pid %d in /tmp/go-build%d/x", i, i, i, i))
 		}), "..AD", "FAIL total"},
@@ -150,9 +152,11 @@ func TestSequences(t *testing.T) {
 			}
 			a.fail("make test 2>&1 | tail -n 80", "c")
 		}, "..A.", ""},
-		"a pass in between":     {func(a *scriptedAgent) { a.test(2); a.run("make test"); a.test(2) }, ".....", ""},
-		"hooks out of order":    {repeat(4, func(a *scriptedAgent, _ int) { a.Now = a.Now.Add(-50 * time.Millisecond); a.test(1) }), "..AD", ""},
-		"a failing edit":        {repeat(4, func(a *scriptedAgent, _ int) { a.fail("rm -rf dist && git apply x.patch", "error: no such patch") }), "..AD", ""},
+		"a pass in between":  {func(a *scriptedAgent) { a.test(2); a.run("make test"); a.test(2) }, ".....", ""},
+		"hooks out of order": {repeat(4, func(a *scriptedAgent, _ int) { a.Now = a.Now.Add(-50 * time.Millisecond); a.test(1) }), "..AD", ""},
+		"a failing edit": {
+			repeat(4, func(a *scriptedAgent, _ int) { a.fail("rm -rf dist && git apply x.patch", "error: no such patch") }), "..AD", "",
+		},
 		"an edit with each run": {repeat(4, func(a *scriptedAgent, _ int) { a.fail("echo x >> a.ts && make test", wrongTotal) }), "...A", ""},
 		"a known error behind a pipe": {func(a *scriptedAgent) {
 			a.fail("./check", "the cart is empty")
@@ -185,12 +189,14 @@ func TestSequences(t *testing.T) {
 			}), "..A..", "3 different calls",
 		},
 		"silent failures of different calls": {repeat(4, func(a *scriptedAgent, i int) { a.fail(fmt.Sprint("./probe ", i), "") }), "....", ""},
-		"a cycle":                            {repeat(5, func(a *scriptedAgent, _ int) { a.run("git stash"); a.run("git stash pop") }), ".....A....", "the same 2 calls"},
-		"a subagent's own count":             {func(a *scriptedAgent) { a.test(3); a.as("agent_id", "sub", func() { a.test(2) }); a.test(1) }, "..A..D", ""},
-		"a session's own count":              {func(a *scriptedAgent) { a.test(3); a.as("session_id", "two", func() { a.test(1) }) }, "..A.", ""},
-		"other thresholds":                   {func(a *scriptedAgent) { a.Write(".enforce/config", "loop-advise 2\nloop-deny 5\n"); a.test(5) }, ".A..D", ""},
-		"advice only":                        {func(a *scriptedAgent) { a.Env["ENFORCE_LOOP_DENY"] = "off"; a.test(5) }, "..A..", ""},
-		"switched off":                       {func(a *scriptedAgent) { a.Write(".enforce/config", "loops off"); a.test(5) }, ".....", ""},
+		"a cycle": {
+			repeat(5, func(a *scriptedAgent, _ int) { a.run("git stash"); a.run("git stash pop") }), ".....A....", "the same 2 calls",
+		},
+		"a subagent's own count": {func(a *scriptedAgent) { a.test(3); a.as("agent_id", "sub", func() { a.test(2) }); a.test(1) }, "..A..D", ""},
+		"a session's own count":  {func(a *scriptedAgent) { a.test(3); a.as("session_id", "two", func() { a.test(1) }) }, "..A.", ""},
+		"other thresholds":       {func(a *scriptedAgent) { a.Write(".enforce/config", "loop-advise 2\nloop-deny 5\n"); a.test(5) }, ".A..D", ""},
+		"advice only":            {func(a *scriptedAgent) { a.Env["ENFORCE_LOOP_DENY"] = "off"; a.test(5) }, "..A..", ""},
+		"switched off":           {func(a *scriptedAgent) { a.Write(".enforce/config", "loops off"); a.test(5) }, ".....", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			a := &scriptedAgent{ScratchProject: hooktest.New(t)}
@@ -221,7 +227,8 @@ func TestDenialIsShortAndKeepsNoSecret(t *testing.T) {
 		a.fail("deploy --password hunter2x "+strings.Repeat("é", 500), "error: bad token=abcd1234efgh5678 "+strings.Repeat("x", 900))
 	}
 	stored := a.Read(a.Project().StateDir + "/state.db")
-	if a.trace != "..AD" || len(a.said) > event.MaxReason || strings.Contains(a.said+stored, "hunter2x") || strings.Contains(a.said+stored, "abcd1234") {
+	if a.trace != "..AD" || len(a.said) > event.MaxReason || strings.Contains(a.said+stored, "hunter2x") ||
+		strings.Contains(a.said+stored, "abcd1234") {
 		t.Errorf("%s, %d bytes: %s", a.trace, len(a.said), a.said)
 	}
 }

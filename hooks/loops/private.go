@@ -16,11 +16,15 @@ func withoutPrivateQuote(line string, e *event.Event, env *event.Env) string {
 		name, _, located := strings.Cut(word, ":")
 		name = strings.Trim(name, `"'`)
 		// Most errors name some file, and are not worth reading the rules for.
-		if base := path.Base(name); !located || !strings.ContainsAny(name, "./") || !strings.HasPrefix(base, ".env") && !strings.Contains(e.Call.Command, base) {
+		base := path.Base(name)
+		isPath := located && strings.ContainsAny(name, "./")
+		mayBePrivate := strings.HasPrefix(base, ".env") || strings.Contains(e.Call.Command, base)
+		if !isPath || !mayBePrivate {
 			continue
 		}
 		private := env.Project.NamedPrivate(disk.Abs(e.Dir, name))
-		if before, rest, _ := strings.Cut(line, name); private && !text.ContainsAny(strings.ToLower(rest), "no such file", "permission denied") {
+		before, rest, _ := strings.Cut(line, name)
+		if private && !text.ContainsAny(strings.ToLower(rest), "no such file", "permission denied") {
 			return before + name + ": (the rest may quote this private file)"
 		}
 	}

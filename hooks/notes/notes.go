@@ -87,7 +87,8 @@ func takeWrites(e *event.Event, env *event.Env) {
 			continue
 		}
 		// The command may have failed before it got this far.
-		switch info, err := env.Files.Stat(w.Path); {
+		info, err := env.Files.Stat(w.Path)
+		switch {
 		case err == nil && !info.IsDir():
 			takeFile(name, e, env)
 		case err != nil && w.Removes && len(script.Mutating) == 1 && !strings.Contains(w.Path, "*"):
@@ -104,7 +105,8 @@ func takeTodos(scrubber *privacy.Scrubber, notes *state.Notes, change tool.Todos
 	for _, item := range change.Items {
 		i := slices.IndexFunc(notes.Todos, func(t state.Todo) bool { return t.ID == item.ID })
 		if i < 0 {
-			i, notes.Todos = len(notes.Todos), append(notes.Todos, state.Todo{ID: item.ID})
+			i = len(notes.Todos)
+			notes.Todos = append(notes.Todos, state.Todo{ID: item.ID})
 		}
 		todo := &notes.Todos[i]
 		if item.Text != "" {

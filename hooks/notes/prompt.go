@@ -56,7 +56,7 @@ func constraints(prompt string) []string {
 		words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(strings.ReplaceAll(sentence, "’", "'")), func(r rune) bool {
 			return !unicode.IsLetter(r) && !strings.ContainsRune("'-_/", r)
 		}), " ") + " "
-		if strings.HasSuffix(sentence, "?") && text.HasAnyPrefix(words, " why ", " what ", " how ", " when ", " where ", " which ", " is ", " are ", " does ", " do you ", " should ") {
+		if isQuestion(sentence, words) {
 			continue
 		}
 		if !strings.Contains(words, " want ") { // "I don't know" is no constraint
@@ -65,10 +65,12 @@ func constraints(prompt string) []string {
 		switch {
 		case text.ContainsAny(words, " never ", " don't ", " dont ", " do not ", " must ", " mustn't ", " always ", " should not ", " shouldn't ",
 			" not allowed ", " off limits ", " under no ", " forbidden ", " no need ", " we cannot ", " we can't ", " you cannot ", " you can't "),
-			text.ContainsAny(words, " fine now ", " is fine ", " you can now ", " you may ", " ok to ", " okay to ", " feel free ", " changed my mind ", " scratch that "):
+			text.ContainsAny(words, " fine now ", " is fine ", " you can now ", " you may ", " ok to ", " okay to ", " feel free ",
+				" changed my mind ", " scratch that "):
 			firm = append(firm, sentence)
 		case text.ContainsAny(words, " only ", " avoid ", " without ", " make sure ", " instead of ", " alone ", " unchanged ", " untouched ",
-			" has to ", " have to ", " remember ", " important ", " constraint ", " constraints ", " at most ", " no new ", " stick to ", " may not "),
+			" has to ", " have to ", " remember ", " important ", " constraint ", " constraints ", " at most ", " no new ", " stick to ",
+			" may not "),
 			text.HasAnyPrefix(strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(words, " and"), " also"), " please"),
 				" no ", " keep ", " use ", " stop ", " stay ", " leave ", " ensure ", " prefer ", " preserve ", " actually "):
 			mild = append(mild, sentence)
@@ -78,11 +80,17 @@ func constraints(prompt string) []string {
 	return slices.Concat(mild[:min(len(mild), maxPerPrompt-len(firm))], firm)
 }
 
+func isQuestion(sentence, words string) bool {
+	return strings.HasSuffix(sentence, "?") &&
+		text.HasAnyPrefix(words, " why ", " what ", " how ", " when ", " where ", " which ", " is ", " are ", " does ", " do you ", " should ")
+}
+
 // sentences yields a prompt's sentences outside code blocks. One may be wrapped
 // over lines, and one that ends in a colon comes with its list.
 func sentences(prompt string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		lines, fenced := strings.Split(prompt, "\n"), false
+		lines := strings.Split(prompt, "\n")
+		fenced := false
 		for n := 0; n < len(lines); n++ {
 			line := strings.TrimSpace(lines[n])
 			if strings.HasPrefix(line, "```") {
@@ -121,11 +129,15 @@ func sentences(prompt string) iter.Seq[string] {
 }
 
 func isItem(line string) bool {
-	return text.HasAnyPrefix(line, "- ", "* ", "• ") || line != "" && line[0]-'0' < 10 && text.HasAnyPrefix(strings.TrimLeft(line, "0123456789"), ". ", ") ")
+	afterNumber := strings.TrimLeft(line, "0123456789")
+	isNumbered := afterNumber != line && text.HasAnyPrefix(afterNumber, ". ", ") ")
+	return isNumbered || text.HasAnyPrefix(line, "- ", "* ", "• ")
 }
 
 // continuesSentence reports whether the next line goes on with a sentence.
 func continuesSentence(line, next string) bool {
 	sentence := len(line) - max(strings.LastIndex(line, ". "), 0)
-	return next != "" && !isItem(next) && !text.HasAnyPrefix(next, "```", "#") && line[0] != '#' && !text.HasAnySuffix(line, ".", "!", "?", ":") && sentence+len(next) < maxSentence
+	lineIsOpen := line[0] != '#' && !text.HasAnySuffix(line, ".", "!", "?", ":")
+	nextIsProse := next != "" && !isItem(next) && !text.HasAnyPrefix(next, "```", "#")
+	return lineIsOpen && nextIsProse && sentence+len(next) < maxSentence
 }

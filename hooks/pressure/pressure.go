@@ -17,33 +17,36 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	if e.Text == "" || c.ContextWarn == 0 && c.ColdCache == 0 && c.Budget+c.BudgetCents == 0 {
 		return event.Decision{}
 	}
-	last, gauge := loadUsage(e, env)
-	if gauge == nil {
+	last, usage := loadUsage(e, env)
+	if usage == nil {
 		return event.Decision{}
 	}
 	step := 0
 	if c.ContextWarn > 0 && last.Context >= c.ContextWarn {
 		step = 1 + (last.Context-c.ContextWarn)/c.ContextStep
 	}
-	grown := step > gauge.ThresholdsPassed
+	grown := step > usage.ThresholdsPassed
 	// It warns again after a compaction, but not when the size only wavers around a threshold.
-	if grown || last.Context < c.ContextWarn+(gauge.ThresholdsPassed-1)*c.ContextStep-c.ContextWarn/10 {
-		gauge.ThresholdsPassed = step
+	if grown || last.Context < c.ContextWarn+(usage.ThresholdsPassed-1)*c.ContextStep-c.ContextWarn/10 {
+		usage.ThresholdsPassed = step
 	}
 	idle := e.Time.Sub(last.Time)
-	cold := c.ColdCache > 0 && last.Context >= c.ColdCache && last.CacheLife > 0 && !last.Time.IsZero() && idle > last.CacheLife && !gauge.ExpiredRequest.Equal(last.Time)
+	expired := last.CacheLife > 0 && !last.Time.IsZero() && idle > last.CacheLife
+	cold := expired && c.ColdCache > 0 && last.Context >= c.ColdCache && !usage.ExpiredRequest.Equal(last.Time)
 
 	d := event.Decision{Check: checkName, NeedsState: true}
 	var rates prices.Rates
 	priced := false
 	if cold || grown {
-		rates, priced = priceList(env).Rates(transcript.Request{Model: last.Model, Tier: last.Tier, Tokens: transcript.Tokens{Input: last.Context}}, e.Time)
+		next := transcript.Request{Model: last.Model, Tier: last.Tier, Tokens: transcript.Tokens{Input: last.Context}}
+		rates, priced = priceList(env).Rates(next, e.Time)
 	}
 	cost := func(rate float64) string { return prices.Dollars(float64(last.Context) * rate) }
 	switch {
 	case cold:
-		gauge.ExpiredRequest = last.Time
-		d.Notice = "enforce: the cache of this " + text.Tokens(last.Context) + "-token context has expired after " + text.Duration(idle) + " idle, so this request writes it again"
+		usage.ExpiredRequest = last.Time
+		d.Notice = "enforce: the cache of this " + text.Tokens(last.Context) + "-token context has expired after " + text.Duration(idle) +
+			" idle, so this request writes it again"
 		if priced {
 			d.Notice += ": about " + cost(rates.CacheWriteFor(last.CacheLife)) + " in place of " + cost(rates.CacheRead)
 		}
@@ -59,12 +62,12 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 		}
 		d.Notice += ". Use /compact to shrink it, or /clear before a new task."
 	}
-	d.Merge(checkBudget(gauge, last, e, env))
+	d.Merge(checkBudget(usage, last, e, env))
 	d.Summary = d.Notice
 	return d
 }
 
-// loadUsage returns no gauge for a subagent, or before the first request.
+// loadUsage returns no record for a subagent, or before the first request.
 func loadUsage(e *event.Event, env *event.Env) (transcript.LatestRequest, *state.SessionUsage) {
 	if e.Thread.Session == "" || e.Thread.Agent != "" {
 		return transcript.LatestRequest{}, nil

@@ -72,7 +72,8 @@ func TestEachThresholdIsToldOnce(t *testing.T) {
 		tokens int
 		want   string
 	}{
-		{149_000, ""}, {160_000, "160k tokens, and every request carries all of it: about $0.03 each"}, {149_000, ""}, {249_000, ""}, {250_000, "/compact"}, {520_000, "520k"}, {540_000, ""},
+		{149_000, ""}, {160_000, "160k tokens, and every request carries all of it: about $0.03 each"}, {149_000, ""}, {249_000, ""},
+		{250_000, "/compact"}, {520_000, "520k"}, {540_000, ""},
 	} {
 		s.respond(step.tokens, nil)
 		s.expect(step.want)
@@ -88,7 +89,8 @@ func TestOnlyTheMainConversationsRealRequestsCount(t *testing.T) {
 	s.respond(200_000, nil)
 	s.respond(900_000, hooktest.Fields{"isSidechain": true})
 	s.respond(0, hooktest.Fields{"message.model": "<synthetic>", "message.usage": hooktest.Fields{"input_tokens": 0}})
-	s.add(`{"type":"user","message":{"content":"` + strings.Repeat("x", 300_000) + `"},"toolUseResult":{"usage":{"input_tokens":5}}}` + "\n" + s.assistant[:700])
+	s.add(`{"type":"user","message":{"content":"` + strings.Repeat("x", 300_000) + `"},"toolUseResult":{"usage":{"input_tokens":5}}}` +
+		"\n" + s.assistant[:700])
 	s.expect("200k")
 }
 
@@ -153,7 +155,8 @@ func TestBudgetInDollars(t *testing.T) {
 	}
 	expect := func(want string) {
 		t.Helper()
-		if reply := s.Fire("PostToolUse", hooktest.Bash("ls"), pressure.Budget); !strings.Contains(string(reply), want) || want == "" && reply != "" {
+		reply := s.Fire("PostToolUse", hooktest.Bash("ls"), pressure.Budget)
+		if !strings.Contains(string(reply), want) || want == "" && reply != "" {
 			t.Errorf("got %q, want %q", reply, want)
 		}
 	}

@@ -50,7 +50,10 @@ func judge(e *event.Event, env *event.Env) event.Decision {
 
 // onlyEndsMode reports whether all that a script does is to end the mode, which the tamper check puts to the user.
 func onlyEndsMode(script *shell.Script) bool {
-	return len(script.Mutating) == 1 && len(script.Writes) == 0 && slices.Contains([]string{"mode on", "mode audit", "mode off"}, script.Mutating[0].PolicyChange())
+	if len(script.Mutating) != 1 || len(script.Writes) > 0 {
+		return false
+	}
+	return slices.Contains([]string{"mode on", "mode audit", "mode off"}, script.Mutating[0].PolicyChange())
 }
 
 const (

@@ -25,14 +25,18 @@ func TestCheck(t *testing.T) {
 	s.Must(s.Project().SaveMode(policy.ReadOnly))
 	for want, calls := range map[string][]hooktest.Fields{
 		"deny": {
-			write("src/cart.ts"), write("docs/plans/a.md"), write("~/other/plans/a.md"), write("~/.claude/plans/a.sh"), write("~/.claude/plans/link.md"),
+			write("src/cart.ts"), write("docs/plans/a.md"), write("~/other/plans/a.md"), write("~/.claude/plans/a.sh"),
+			write("~/.claude/plans/link.md"),
 			write("~/.claude/plans/../CLAUDE.md"), write(".claude/worktrees/fix/plans/a.md"), write(".enforce/config"),
-			bash("rm " + strings.Repeat("é", 900)), bash("ls 'a"), bash("enforce mode on; rm a"), hooktest.Tool("Monitor", hooktest.Fields{"command": "make"}),
+			bash("rm " + strings.Repeat("é", 900)), bash("ls 'a"), bash("enforce mode on; rm a"),
+			hooktest.Tool("Monitor", hooktest.Fields{"command": "make"}),
 			bash("[[ $(enforce mode on) ]]"),
-			named("NotebookEdit"), named("EnterWorktree"), named("mcp__db__query"), named("mcp__search__create_index"), named("mcp__a__getAndDelete"),
+			named("NotebookEdit"), named("EnterWorktree"), named("mcp__db__query"), named("mcp__search__create_index"),
+			named("mcp__a__getAndDelete"),
 		},
 		"pass": {
-			write("~/.claude/plans/a.md"), write(".opencode/plans/a.md"), write("~/.gemini/tmp/shop/1/plans/a.md"), bash("git log | head"), bash("enforce mode"),
+			write("~/.claude/plans/a.md"), write(".opencode/plans/a.md"), write("~/.gemini/tmp/shop/1/plans/a.md"), bash("git log | head"),
+			bash("enforce mode"),
 			named("Read"), named("Grep"), named("TodoWrite"), named("TaskCreate"), named("Agent"), named("ExitPlanMode"), named("AskUserQuestion"),
 			named("WebFetch"), named("TaskOutput"), named("mcp__deploy__list_releases"), named("mcp__ide__getDiagnostics"),
 		},

@@ -28,11 +28,14 @@ func guardOverwrite(e *event.Event, env *event.Env) event.Decision {
 	if len(f.Seen) > 1 {
 		to = f.Seen[1].From
 	}
-	file, unseen := env.Name(e.Call.Path), "lines "+strconv.Itoa(from)+"-"+strconv.Itoa(to)
+	file := env.Name(e.Call.Path)
+	unseen := "lines " + strconv.Itoa(from) + "-" + strconv.Itoa(to)
 	return event.Decision{
 		Verdict: event.Deny, NeedsState: true, Check: checkName, Subject: file, Summary: "an overwrite, with " + unseen + " unread",
-		Reason: "enforce: overwrite guard: your read of " + text.ClipStart(file.String(), 150) + " was cut, and you have not seen " + unseen + ", which this would replace. " +
-			"Edit the part you mean to change, or Read the rest with offset " + strconv.Itoa(from) + ". If you do mean to replace it all, repeat this call.",
+		Reason: "enforce: overwrite guard: your read of " + text.ClipStart(file.String(), 150) + " was cut, " +
+			"and you have not seen " + unseen + ", which this would replace. " +
+			"Edit the part you mean to change, or Read the rest with offset " + strconv.Itoa(from) + ". " +
+			"If you do mean to replace it all, repeat this call.",
 	}
 }
 

@@ -3,9 +3,9 @@
 package reads
 
 import (
+	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -53,27 +53,30 @@ func cutRead(e *event.Event, env *event.Env, threshold int) event.Decision {
 	}
 	// 12 KB of the default 32.
 	head := content[:strings.LastIndexByte(content[:min(threshold*3/8, 12<<10)], '\n')+1]
-	shown, total := strings.Count(head, "\n"), strings.Count(strings.TrimSuffix(content, "\n"), "\n")+1
+	shown := strings.Count(head, "\n")
+	total := strings.Count(strings.TrimSuffix(content, "\n"), "\n") + 1
 	if shown == 0 { // a limit in lines cannot cut the first line
 		return event.Decision{}
 	}
 	file := env.Name(e.Call.Path)
-	note := "enforce: " + file.String() + " is " + strconv.Itoa(len(content)>>10) + " KB, so this read was cut to lines 1-" + strconv.Itoa(shown) + " of " + strconv.Itoa(total) +
-		". Read the parts you need with offset and limit, or repeat this read for the whole file."
+	note := fmt.Sprintf("enforce: %s is %d KB, so this read was cut to lines 1-%d of %d. ", file, len(content)>>10, shown, total) +
+		"Read the parts you need with offset and limit, or repeat this read for the whole file."
 	const title = "\nOutline of the rest:\n"
 	if rest := outline.Of(e.Call.Path, env.Scrubber().Mask(content), shown, maxAdvice-len(note)-len(title)); rest != "" {
 		note += title + rest
 	}
 
-	id, record := pathHash(e.Call.Path, env), env.State.CutReads(e.Thread)
+	id := pathHash(e.Call.Path, env)
+	record := env.State.CutReads(e.Thread)
 	if find(record, id) != nil { // a parallel read was first
 		return event.Decision{}
 	}
-	record.Files = append(record.Files[max(len(record.Files)+1-maxFiles, 0):], state.CutFile{Path: id, Lines: total, Seen: []state.LineRange{{To: shown}}})
+	cutFile := state.CutFile{Path: id, Lines: total, Seen: []state.LineRange{{To: shown}}}
+	record.Files = append(record.Files[max(len(record.Files)+1-maxFiles, 0):], cutFile)
 	return event.Decision{
 		Limit: shown, Advice: note, NeedsState: true, Check: checkName, Subject: file,
 		Spared: max(env.Client.BytesSent(tool.Read, len(content))-len(head), 0), Source: disk.Clean(e.Call.Path),
-		Summary: "to " + strconv.Itoa(shown) + " of " + strconv.Itoa(total) + " lines, " + strconv.Itoa(len(head)) + " of " + text.Count(len(content), "byte"),
+		Summary: fmt.Sprintf("to %d of %d lines, %d of %s", shown, total, len(head), text.Count(len(content), "byte")),
 	}
 }
 
@@ -87,7 +90,8 @@ func mustBeReadWhole(file string) bool {
 	case !text.Listed(".md .mdx .markdown .txt", ext):
 		return false
 	}
-	return text.ContainsAny(dir, "/skills/", "/plans/", "/.claude/rules/", "/.claude/commands/", "/.claude/agents/", "/.claude/output-styles/", "/.cursor/rules/") ||
+	return text.ContainsAny(dir, "/skills/", "/plans/", "/.claude/rules/", "/.claude/commands/", "/.claude/agents/",
+		"/.claude/output-styles/", "/.cursor/rules/") ||
 		slices.ContainsFunc(strings.FieldsFunc(base, func(r rune) bool { return r < 'a' || r > 'z' }), func(word string) bool {
 			return text.Listed("claude agents gemini skill plan plans instructions prompt", word)
 		})

@@ -10,7 +10,7 @@ import (
 	"enforce/internal/hooktest"
 )
 
-type shop struct{ *hooktest.ScratchProject }
+type readSession struct{ *hooktest.ScratchProject }
 
 // source has 60 functions of 20 lines, 1,200 lines and about 50 KB in all.
 func source() string {
@@ -21,35 +21,36 @@ func source() string {
 	return b.String()
 }
 
-func newShop(t *testing.T) shop {
+func newReadSession(t *testing.T) readSession {
 	t.Helper()
-	s := shop{hooktest.New(t)}
+	s := readSession{hooktest.New(t)}
 	s.Write("big.go", source())
 	return s
 }
 
-func (s shop) call(tool, name string, input hooktest.Fields) hooktest.Fields {
+func (s readSession) call(tool, name string, input hooktest.Fields) hooktest.Fields {
 	if input == nil {
 		input = hooktest.Fields{}
 	}
 	return hooktest.Tool(tool, input.With("file_path", s.Path(name)))
 }
 
-func (s shop) before(tool, name string, input hooktest.Fields) hooktest.Reply {
+func (s readSession) before(tool, name string, input hooktest.Fields) hooktest.Reply {
 	return s.Fire("PreToolUse", s.call(tool, name, input), reads.Check)
 }
 
-func (s shop) got(start, count int) {
+func (s readSession) got(start, count int) {
 	file := fmt.Sprintf(`{"type":"text","file":{"content":"x","numLines":%d,"startLine":%d,"totalLines":1201}}`, count, start)
 	s.Fire("PostToolUse", s.call("Read", "big.go", nil).With("tool_response", json.RawMessage(file)), reads.Track)
 }
 
 func TestTheFirstReadIsCut(t *testing.T) {
-	s := newShop(t)
+	s := newReadSession(t)
 	reply := s.before("Read", "big.go", nil)
 	limit := int(reply.Get("updatedInput.limit").Int())
 	head := strings.Join(strings.SplitAfter(source(), "\n")[:limit], "")
-	if len(head) < 12000 || len(head) > 12<<10 || reply.Get("updatedInput.file_path").Str != s.Path("big.go") || reply.Get("permissionDecision").Exists() {
+	if len(head) < 12000 || len(head) > 12<<10 || reply.Get("updatedInput.file_path").Str != s.Path("big.go") ||
+		reply.Get("permissionDecision").Exists() {
 		t.Errorf("%d bytes by %s", len(head), reply)
 	}
 	if advice := reply.Advice(); len(advice) > 3000 || !strings.Contains(advice, fmt.Sprintf("lines 1-%d of 1200", limit)) ||
@@ -66,9 +67,14 @@ func TestTheFirstReadIsCut(t *testing.T) {
 }
 
 func TestWhatIsNeverCut(t *testing.T) {
-	s := newShop(t)
-	files := map[string]string{"small.go": source()[:32<<10], "blob.dat": "\x00" + source(), "oneline.json": strings.Repeat("x", 50_000) + "\n{}"}
-	for _, name := range []string{"CLAUDE.md", "a/AGENTS.md", "x/SKILL.md", ".claude/skills/a/reference.md", "~/.claude/plans/a.md", "docs/migration-plan.md", "a.png", "a.pdf", "a.ipynb"} {
+	s := newReadSession(t)
+	files := map[string]string{
+		"small.go": source()[:32<<10], "blob.dat": "\x00" + source(), "oneline.json": strings.Repeat("x", 50_000) + "\n{}",
+	}
+	for _, name := range []string{
+		"CLAUDE.md", "a/AGENTS.md", "x/SKILL.md", ".claude/skills/a/reference.md", "~/.claude/plans/a.md", "docs/migration-plan.md", "a.png",
+		"a.pdf", "a.ipynb",
+	} {
 		files[name] = source()
 	}
 	for name, content := range files {
@@ -92,7 +98,7 @@ func TestWhatIsNeverCut(t *testing.T) {
 
 // Asking again could not then be told from asking for the first time.
 func TestNothingIsCutWithoutState(t *testing.T) {
-	s := newShop(t)
+	s := newReadSession(t)
 	s.Write("~/.local", "a file, so nothing can be made under it")
 	if got := s.before("Read", "big.go", nil); got != "" {
 		t.Errorf("got %s", got)
@@ -100,24 +106,24 @@ func TestNothingIsCutWithoutState(t *testing.T) {
 }
 
 func TestOverwriteGuard(t *testing.T) {
-	shell := func(command string) func(shop) {
-		return func(s shop) { s.Fire("PostToolUse", hooktest.Bash(command).Printed(""), reads.Track) }
+	shell := func(command string) func(readSession) {
+		return func(s readSession) { s.Fire("PostToolUse", hooktest.Bash(command).Printed(""), reads.Track) }
 	}
 	for name, c := range map[string]struct {
-		between func(shop)
+		between func(readSession)
 		unseen  string
 	}{
-		"nothing more":        {func(shop) {}, "-1200"},
-		"a part":              {func(s shop) { s.got(900, 302) }, "-899"},
-		"cut by the client":   {func(s shop) { s.got(1, 700) }, "lines 701-1200"},
+		"nothing more":        {func(readSession) {}, "-1200"},
+		"a part":              {func(s readSession) { s.got(900, 302) }, "-899"},
+		"cut by the client":   {func(s readSession) { s.got(1, 700) }, "lines 701-1200"},
 		"a search":            {shell("grep Step big.go"), "-1200"},
-		"all of it":           {func(s shop) { s.got(1, 1201) }, ""},
-		"the rest, in pieces": {func(s shop) { s.got(700, 502); s.got(250, 450) }, ""},
+		"all of it":           {func(s readSession) { s.got(1, 1201) }, ""},
+		"the rest, in pieces": {func(s readSession) { s.got(700, 502); s.got(250, 450) }, ""},
 		"through the shell":   {shell("sed -n '200,$p' big.go"), ""},
-		"emptied":             {func(s shop) { s.Write("big.go", "package big\n") }, ""},
-		"switched off":        {func(s shop) { s.Write(".enforce/config", "overwrite-guard off") }, ""},
+		"emptied":             {func(s readSession) { s.Write("big.go", "package big\n") }, ""},
+		"switched off":        {func(s readSession) { s.Write(".enforce/config", "overwrite-guard off") }, ""},
 	} {
-		s := newShop(t)
+		s := newReadSession(t)
 		s.before("Read", "big.go", nil)
 		c.between(s)
 		edit, first, second := s.before("Edit", "big.go", nil), s.before("Write", "big.go", nil), s.before("Write", "big.go", nil)
@@ -125,7 +131,7 @@ func TestOverwriteGuard(t *testing.T) {
 			t.Errorf("%s: got %q, %q, %q", name, edit, first, second)
 		}
 	}
-	if got := newShop(t).before("Write", "big.go", nil); got != "" {
+	if got := newReadSession(t).before("Write", "big.go", nil); got != "" {
 		t.Errorf("a file that was never cut: %s", got)
 	}
 }

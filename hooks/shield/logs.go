@@ -19,15 +19,16 @@ func isLog(script *shell.Script, output string) bool {
 		return true
 	}
 	// A failed run's output is mostly traces and quoted source, and a log all the same.
-	outcome := failure.Detector{Strict: true}
-	return len(script.ShownPrograms) > 0 && outcome.Read(output)
+	detector := failure.Detector{Strict: true}
+	return len(script.ShownPrograms) > 0 && detector.Read(output)
 }
 
 // evidenceNeeded returns the share of lines that must read like a log's. It
 // fails if any part of the output is a file, a selection, or from an unknown program.
 func evidenceNeeded(script *shell.Script) (share float64, ok bool) {
 	for _, look := range script.ShownPrograms {
-		switch role := failure.KindOfCommand(look.Command.Name, look.Command.Args); {
+		role := failure.KindOfCommand(look.Command.Name, look.Command.Args)
+		switch {
 		case look.LinesSelected || look.Reformatted:
 			return 0, false
 		case role == failure.ProjectScript:
@@ -58,13 +59,15 @@ func isData(output string) bool {
 		_, output, _ = strings.Cut(output, "\n")
 		output = strings.TrimSpace(output)
 	}
-	return text.HasAnyPrefix(output, "{", "[{", "[\n", "[\r", `["`, "<?xml", "diff ", "Diff in ") || strings.HasPrefix(output, "--- ") && strings.Contains(output, "\n+++ ")
+	isUnifiedDiff := strings.HasPrefix(output, "--- ") && strings.Contains(output, "\n+++ ")
+	return isUnifiedDiff || text.HasAnyPrefix(output, "{", "[{", "[\n", "[\r", `["`, "<?xml", "diff ", "Diff in ")
 }
 
 // lineShares samples lines from all over the output, since a log may well open with a banner.
 func lineShares(output string) (logLike, dataLike float64) {
 	var lines float64
-	n, stride := 0, 1+strings.Count(output, "\n")/50
+	n := 0
+	stride := 1 + strings.Count(output, "\n")/50
 	for line := range strings.Lines(output) {
 		n++
 		if n%stride != 0 || strings.TrimSpace(line) == "" {

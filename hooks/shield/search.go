@@ -34,11 +34,13 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 	if removed == 0 {
 		return event.Decision{}
 	}
-	spared, rest := cmp.Or(e.Shown, env.Client.BytesSent(e.Call.Action, len(e.Result.Output))), ""
+	spared := cmp.Or(e.Shown, env.Client.BytesSent(e.Call.Action, len(e.Result.Output)))
+	rest := ""
 	if e.Result.File != "" {
 		// The agent would go on to read the client's file, so it is sent to a clean copy.
 		lines := 0
-		output, err := save(e, env, 0, filter, func(string) { lines++ }, func(path string) (string, int) { return "All of it is in: " + path, lines })
+		render := func(path string) (string, int) { return "All of it is in: " + path, lines }
+		output, err := save(e, env, 0, filter, func(string) { lines++ }, render)
 		if err != nil {
 			env.Faults = append(env.Faults, err)
 		}
@@ -48,7 +50,8 @@ func PrivateLines(e *event.Event, env *event.Env) event.Decision {
 	}
 	what := describeLines(removed, filter, env)
 	shown = strings.TrimLeft(strings.TrimRight(shown, "\n")+"\n[enforce removed "+what+"."+strings.TrimRight(rest, " ")+"]", "\n")
-	e.Result.Output, e.Result.File, e.Shown = shown, "", len(shown)
+	e.Result.Output, e.Shown = shown, len(shown)
+	e.Result.File = ""
 	return event.Decision{Output: shown, Check: "private-lines", Subject: env.Label(e), Summary: "removed " + what, Spared: spared}
 }
 
@@ -60,7 +63,9 @@ func blankLines(e *event.Event, env *event.Env, filter *privatelines.Filter) eve
 		return leakWarning(removed, filter, e, env)
 	}
 	e.Result.Output = output
-	return event.Decision{Output: output, Check: "private-lines", Subject: env.Label(e), Summary: "removed " + describeLines(removed, filter, env)}
+	return event.Decision{
+		Output: output, Check: "private-lines", Subject: env.Label(e), Summary: "removed " + describeLines(removed, filter, env),
+	}
 }
 
 func leakWarning(lines int, filter *privatelines.Filter, e *event.Event, env *event.Env) event.Decision {
@@ -78,7 +83,8 @@ func leakWarning(lines int, filter *privatelines.Filter, e *event.Event, env *ev
 // filterFor returns nil if the call's output can have no private lines.
 func filterFor(e *event.Event, env *event.Env) *privatelines.Filter {
 	in := privatelines.Sources{Project: env.Project, Files: env.Files, PrivateFiles: func() []string { return env.Scrubber().PrivateFiles() }}
-	switch c := &e.Call; {
+	c := &e.Call
+	switch {
 	case !env.Project.Config.PrivateLines || e.Result.Output == "":
 	case c.Action == tool.Wait, c.Action == tool.Read && isTaskOutput(c.Path):
 		return privatelines.ForAnyOutput(in, e.Dir)

@@ -22,7 +22,9 @@ func TestAPrivateLineInTheMiddleOfAnError(t *testing.T) {
 			}
 		}
 	}
-	if got := replaced(s, hooktest.Bash("grep -r MOTTO .").Printed("grep: ./.env: Permission denied\ngrep: .env: binary file matches\ngrep: missingsrc/a.ts:use(MOTTO)\n")); got != "" {
+	got := replaced(s, hooktest.Bash("grep -r MOTTO .").
+		Printed("grep: ./.env: Permission denied\ngrep: .env: binary file matches\ngrep: missingsrc/a.ts:use(MOTTO)\n"))
+	if got != "" {
 		t.Errorf("no private line: %q", got)
 	}
 }
@@ -31,25 +33,33 @@ func TestAPrivateLineInTheMiddleOfAnError(t *testing.T) {
 func TestPrivateLinesAreRemoved(t *testing.T) {
 	s := newShop(t)
 	for command, kept := range map[string]string{
-		"grep -r MOTTO .": "./.env-notes.md:MOTTO is set", "grep -rn -B1 MOTTO": ".env.example:1:MOTTO=", "grep -r --color=always MOTTO .": "use(",
-		`grep -rn MOTTO "$PWD" | sort`: "a.ts:1:", "(cd web && grep -r MOTTO . ../src)": "a.ts", "grep -rh MOTTO .": "use(MOTTO)", "grep -R MOTTO src .": "a.ts",
-		"grep -r MOTTO . | cut -d= -f2": "a.ts", "find . -type f -not -path './.enforce/*' | xargs grep MOTTO": "a.ts", "grep -rno 'MOTTO=.*' .": ".env.example",
-		"grep -rn MOTTO . | cat -n": "a.ts", "grep -r MOTTO . > ../o.txt; cat ../o.txt": "a.ts", `grep -r MOTTO . | while read l; do echo "found $l"; done`: "a.ts",
-		"grep -rhn MOTTO . | cut -c1-26": "use(",
+		"grep -r MOTTO .": "./.env-notes.md:MOTTO is set", "grep -rn -B1 MOTTO": ".env.example:1:MOTTO=",
+		"grep -r --color=always MOTTO .": "use(",
+		`grep -rn MOTTO "$PWD" | sort`:   "a.ts:1:", "(cd web && grep -r MOTTO . ../src)": "a.ts", "grep -rh MOTTO .": "use(MOTTO)",
+		"grep -R MOTTO src .":           "a.ts",
+		"grep -r MOTTO . | cut -d= -f2": "a.ts", "find . -type f -not -path './.enforce/*' | xargs grep MOTTO": "a.ts",
+		"grep -rno 'MOTTO=.*' .":    ".env.example",
+		"grep -rn MOTTO . | cat -n": "a.ts", "grep -r MOTTO . > ../o.txt; cat ../o.txt": "a.ts",
+		`grep -r MOTTO . | while read l; do echo "found $l"; done`: "a.ts",
+		"grep -rhn MOTTO . | cut -c1-26":                           "use(",
 	} {
 		out, err := s.Command("bash", "-c", command).Output()
 		s.Must(err)
 		got := replaced(s, hooktest.Bash(command).Printed(string(out)))
-		if !strings.Contains(string(out), secret) || strings.Contains(got, secret) || strings.Contains(got, "# ours") || !strings.Contains(got, kept) || !strings.Contains(got, "from private files") {
+		if !strings.Contains(string(out), secret) || strings.Contains(got, secret) || strings.Contains(got, "# ours") ||
+			!strings.Contains(got, kept) || !strings.Contains(got, "from private files") {
 			t.Errorf("%s printed\n%s\nand the agent got\n%s", command, out, got)
 		}
 	}
 	grep := hooktest.Tool("Grep", hooktest.Fields{"pattern": "MOTTO", "output_mode": "content"})
-	got := replaced(s, grep.With("tool_response", hooktest.Fields{"mode": "content", "content": ".env:2:MOTTO=" + secret + "\nsrc/a.ts:1:use(MOTTO)"}))
+	got := replaced(s, grep.With("tool_response", hooktest.Fields{
+		"mode": "content", "content": ".env:2:MOTTO=" + secret + "\nsrc/a.ts:1:use(MOTTO)",
+	}))
 	if want := "src/a.ts:1:use(MOTTO)\n[enforce removed 1 line from private files (.env).]"; got != want {
 		t.Errorf("got %q", got)
 	}
-	if got := replaced(s, hooktest.Bash("grep -r x .").Printed("src/a.ts:1:see .env:2\nBinary file .env matches\nnotes.key: is missing")); got != "" {
+	got = replaced(s, hooktest.Bash("grep -r x .").Printed("src/a.ts:1:see .env:2\nBinary file .env matches\nnotes.key: is missing"))
+	if got != "" {
 		t.Errorf("a mention: %q", got)
 	}
 }
@@ -60,23 +70,30 @@ func TestPrivateLinesAreRemovedFromDiffsAndFromFilesThatACommandFinds(t *testing
 	for _, name := range []string{"my keys/.env.local", "é/.env", "web/prod.yml", "old/.env"} {
 		s.Write(name, "A=1\nB=2\nC=3\nD=4\nE=5\nOLD="+secret+"\n")
 	}
-	const history = `git() { command git -c user.name=a -c user.email=a@example.com "$@"; }; git init -q && git add -f . && git commit -qm first && git rm -rq my* &&
+	const history = `git() { command git -c user.name=a -c user.email=a@example.com "$@"; }
+		git init -q && git add -f . && git commit -qm first && git rm -rq my* &&
 		git mv old/.env old/env.txt && echo F=6 >>old/env.txt && git commit -qam second && echo "NEW=1" | tee -a web/prod.yml .env >/dev/null`
 	s.Run("bash", "-c", history)
 	s.Must(os.Remove(s.Path("old/env.txt")))
 	s.Git("update-index", "--assume-unchanged", "old/env.txt")
 	s.Write("src/a.ts", "use(MOTTO, more)\n")
 	for command, kept := range map[string]string{
-		"git diff": "+use(MOTTO, more)", "git diff --color=always | cat": "use(MOTTO, more)", "git log -p": "    first", "git show": "second", "git log -p --graph": "+use(MOTTO)",
-		"git diff --word-diff": "more", "git diff --no-prefix": "more", "git -c diff.mnemonicPrefix=true diff -R": "more", "cd web && git diff --relative": "prod.yml",
-		"git diff | cat -n": "more", "git diff -U0": "more", "git diff >../a.patch; cat ../a.patch": "more", "git diff | tail -2": "NEW=1", "git log -p | grep '^[+-]'": "+use(MOTTO)", "git grep -e MOTTO -e OLD HEAD -- . ':!old'": "a.ts", "git grep -e OLD -e use -- . ':!old'": "a.ts",
+		"git diff": "+use(MOTTO, more)", "git diff --color=always | cat": "use(MOTTO, more)", "git log -p": "    first", "git show": "second",
+		"git log -p --graph":   "+use(MOTTO)",
+		"git diff --word-diff": "more", "git diff --no-prefix": "more", "git -c diff.mnemonicPrefix=true diff -R": "more",
+		"cd web && git diff --relative": "prod.yml",
+		"git diff | cat -n":             "more", "git diff -U0": "more", "git diff >../a.patch; cat ../a.patch": "more",
+		"git diff | tail -2": "NEW=1", "git log -p | grep '^[+-]'": "+use(MOTTO)", "git grep -e MOTTO -e OLD HEAD -- . ':!old'": "a.ts",
+		"git grep -e OLD -e use -- . ':!old'":      "a.ts",
 		"git diff; git status --short; ls -l src":  " M .env\n M src/a.ts\n M web/prod.yml\ntotal",
 		"git diff; git branch -a; echo '- a list'": "- a list",
-		"grep -rl MOTTO . | xargs cat":             "use(MOTTO", "cat $(grep -rl MOTTO .)": "use(MOTTO", `grep -rl MOTTO . | while read f; do head "$f"; done`: "use(MOTTO",
+		"grep -rl MOTTO . | xargs cat":             "use(MOTTO", "cat $(grep -rl MOTTO .)": "use(MOTTO",
+		`grep -rl MOTTO . | while read f; do head "$f"; done`: "use(MOTTO",
 	} {
 		out, err := s.Command("bash", "-c", command).Output()
 		s.Must(err)
-		if got := replaced(s, hooktest.Bash(command).Printed(string(out))); !strings.Contains(string(out), secret) || strings.Contains(got, secret) || !strings.Contains(got, kept) {
+		got := replaced(s, hooktest.Bash(command).Printed(string(out)))
+		if !strings.Contains(string(out), secret) || strings.Contains(got, secret) || !strings.Contains(got, kept) {
 			t.Errorf("%s printed\n%s\nand the agent got\n%s", command, out, got)
 		}
 	}
@@ -107,11 +124,14 @@ func TestPrivateLinesAreRemovedFromARangeDiff(t *testing.T) {
 		s.Git("commit", "-qm", "change")
 	}
 	s.Git("checkout", "-q", "base")
-	for _, command := range []string{"git range-diff base one two", "git range-diff --color=always base one two | cat", "git format-patch --stdout --range-diff=one base..two"} {
+	for _, command := range []string{
+		"git range-diff base one two", "git range-diff --color=always base one two | cat", "git format-patch --stdout --range-diff=one base..two",
+	} {
 		out, err := s.Command("bash", "-c", command).Output()
 		s.Must(err)
 		got := replaced(s, hooktest.Bash(command).Printed(string(out)))
-		if strings.Count(string(out), secret) < 12 || strings.Contains(got, secret) || strings.Contains(got, "OLD") || !strings.Contains(got, "use(one)") {
+		if strings.Count(string(out), secret) < 12 || strings.Contains(got, secret) || strings.Contains(got, "OLD") ||
+			!strings.Contains(got, "use(one)") {
 			t.Errorf("%s printed\n%s\nand the agent got\n%s", command, out, got)
 		}
 	}
@@ -121,11 +141,13 @@ func TestLinesThatOnlyResembleAPrivateOneAreKept(t *testing.T) {
 	s := newShop(t)
 	s.Write(".env", "NODE_ENV=production\nMOTTO="+secret+"\n")
 	s.Write("Dockerfile", "ENV NODE_ENV=production\n")
-	got := replaced(s, hooktest.Bash("grep -r NODE_ENV . | sort").Printed("./.env:NODE_ENV=production\n./Dockerfile:ENV NODE_ENV=production\n"))
+	got := replaced(s, hooktest.Bash("grep -r NODE_ENV . | sort").
+		Printed("./.env:NODE_ENV=production\n./Dockerfile:ENV NODE_ENV=production\n"))
 	if want := "./Dockerfile:ENV NODE_ENV=production\n[enforce removed 1 line from private files (.env).]"; got != want {
 		t.Errorf("got %q", got)
 	}
-	got = replaced(s, hooktest.Bash("make").Printed(numbered("compiling %d", 900)+"ran {\"a\":\""+secret+"\"}\nError: no DSN when NODE_ENV=production\n"))
+	got = replaced(s, hooktest.Bash("make").
+		Printed(numbered("compiling %d", 900)+"ran {\"a\":\""+secret+"\"}\nError: no DSN when NODE_ENV=production\n"))
 	if kept := s.Read(saved.Dir + "/1.log"); !strings.Contains(got, "no DSN when NODE_ENV=production") || strings.Contains(got+kept, secret) {
 		t.Errorf("got %s", got)
 	}
@@ -171,7 +193,8 @@ func TestTheTextOfTheUsersOwnPrivateFileIsKnownWithoutItsName(t *testing.T) {
 	s := newShop(t)
 	s.Write(".enforce/private.ignore", "customers.csv\n")
 	s.Write("data/customers.csv", "1,Some Street 7,unpaid\n")
-	if got := replaced(s, hooktest.Bash("grep -rh unpaid .").Printed("1,Some Street 7,unpaid\nif unpaid {\n")); !strings.HasPrefix(got, "if unpaid {\n[enforce") {
+	got := replaced(s, hooktest.Bash("grep -rh unpaid .").Printed("1,Some Street 7,unpaid\nif unpaid {\n"))
+	if !strings.HasPrefix(got, "if unpaid {\n[enforce") {
 		t.Errorf("got %q", got)
 	}
 }
@@ -193,8 +216,10 @@ func TestOtherFormsOfSearchResults(t *testing.T) {
 
 func TestTheUserIsToldWhenAFailedSearchLeaks(t *testing.T) {
 	s := newShop(t)
-	got := s.Fire("PostToolUseFailure", hooktest.Bash("grep -r MOTTO . nope").Failed("./.env:MOTTO="+secret+"\ngrep: nope: No such file"), shield.PrivateLines)
-	if !strings.HasPrefix(string(got), `{"systemMessage"`) || !strings.Contains(got.Advice(), "(.env)") || strings.Contains(string(got), secret) {
+	got := s.Fire("PostToolUseFailure", hooktest.Bash("grep -r MOTTO . nope").Failed("./.env:MOTTO="+secret+"\ngrep: nope: No such file"),
+		shield.PrivateLines)
+	if !strings.HasPrefix(string(got), `{"systemMessage"`) || !strings.Contains(got.Advice(), "(.env)") ||
+		strings.Contains(string(got), secret) {
 		t.Errorf("got %s", got)
 	}
 }
@@ -202,7 +227,8 @@ func TestTheUserIsToldWhenAFailedSearchLeaks(t *testing.T) {
 func TestALongSearchIsSentToACleanCopy(t *testing.T) {
 	s := newShop(t)
 	got := replaced(s, persisted(s, "grep -r MOTTO .", numbered("./src/a.ts:%d:use(MOTTO)", 3000)+"./.env:MOTTO="+secret+"\n"))
-	if kept := s.Read(saved.Dir + "/1.log"); len(got) > 2500 || !strings.Contains(got, "1.log") || strings.Contains(kept, secret) || !strings.Contains(kept, ":2999:") {
+	kept := s.Read(saved.Dir + "/1.log")
+	if len(got) > 2500 || !strings.Contains(got, "1.log") || strings.Contains(kept, secret) || !strings.Contains(kept, ":2999:") {
 		t.Errorf("got %s", got)
 	}
 }
@@ -211,7 +237,8 @@ func TestOnlyTheUserCanKeepPrivateLines(t *testing.T) {
 	for file, want := range map[string]bool{".enforce/config": true, "~/.config/enforce/config": false} {
 		s := newShop(t)
 		s.Write(file, "private-lines off")
-		if got := replaced(s, hooktest.Bash("grep -r MOTTO .").Printed("./.env:MOTTO="+secret)); strings.Contains(got, "from private files") != want {
+		got := replaced(s, hooktest.Bash("grep -r MOTTO .").Printed("./.env:MOTTO="+secret))
+		if strings.Contains(got, "from private files") != want {
 			t.Errorf("%s: got %q", file, got)
 		}
 	}

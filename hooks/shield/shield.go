@@ -28,7 +28,9 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 	over := func(limit int) bool { return limit > 0 && (len(e.Result.Output) > limit || e.Result.File != "") }
 	c := &env.Project.Config
 	switch {
-	case e.Call.Action != tool.Shell || e.Result.Unfinished || !over(c.Shield) && !over(c.CutOutput) || !env.Client.Can(event.ReplacesResults, e):
+	case e.Call.Action != tool.Shell || e.Result.Unfinished:
+	case !over(c.Shield) && !over(c.CutOutput):
+	case !env.Client.Can(event.ReplacesResults, e):
 	case over(c.Shield) && isLog(env.Script(e), e.Result.Output):
 		return replaceWithSummary(e, env, "shield", c.Shield, true)
 	case over(c.CutOutput) && !showsText(env.Script(e)):
@@ -39,7 +41,8 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 
 // showsText reports a command that shows a file, a diff or saved output, of which every line was asked for.
 func showsText(script *shell.Script) bool {
-	return ShowsDiff(script) || slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool { return l.Command.Name == "enforce" }) ||
+	return ShowsDiff(script) ||
+		slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool { return l.Command.Name == "enforce" }) ||
 		slices.ContainsFunc(script.ShownFiles, func(l shell.OutputPart) bool {
 			return l.IsPlainRead() || strings.Contains(l.Path, saved.Dir)
 		})
@@ -48,7 +51,8 @@ func showsText(script *shell.Script) bool {
 // ShowsDiff reports a command that prints a diff, which is read as a file is.
 func ShowsDiff(script *shell.Script) bool {
 	return slices.ContainsFunc(script.ShownPrograms, func(l shell.OutputPart) bool {
-		return text.Listed("git gh", l.Command.Name) && slices.ContainsFunc(l.Command.Args, func(arg string) bool { return arg == "diff" || arg == "show" })
+		return text.Listed("git gh", l.Command.Name) &&
+			slices.ContainsFunc(l.Command.Args, func(arg string) bool { return arg == "diff" || arg == "show" })
 	})
 }
 
@@ -71,9 +75,14 @@ func replaceWithSummary(e *event.Event, env *event.Env, check string, limit int,
 	}
 }
 
+// renderer returns the text that stands for an output saved at a path, and the number of lines in that output.
+type renderer func(path string) (text string, lines int)
+
 // save stores the call's whole output, unless that is at most limit bytes, and
 // returns it with the text that render gives for the place where it is.
-func save(e *event.Event, env *event.Env, limit int, filter *privatelines.Filter, see func(string), render func(path string) (text string, lines int)) (saved.Output, error) {
+func save(
+	e *event.Event, env *event.Env, limit int, filter *privatelines.Filter, onLine func(string), render renderer,
+) (saved.Output, error) {
 	whole := io.NewSectionReader(strings.NewReader(e.Result.Output), 0, int64(len(e.Result.Output)))
 	if e.Result.File != "" {
 		file, closer, err := env.Files.Open(e.Result.File)
@@ -92,16 +101,17 @@ func save(e *event.Event, env *event.Env, limit int, filter *privatelines.Filter
 		if err != nil {
 			return saved.Output{}, err
 		}
-		if err := errors.Join(saved.Copy(file, whole, filter, env.Scrubber(), see), file.Close()); err != nil {
+		if err := errors.Join(saved.Copy(file, whole, filter, env.Scrubber(), onLine), file.Close()); err != nil {
 			return saved.Output{}, errors.Join(err, os.Remove(created.Path)) // nothing is cut that was not kept
 		}
 		output = created
-	} else if err := saved.Copy(io.Discard, whole, filter, env.Scrubber(), see); err != nil {
+	} else if err := saved.Copy(io.Discard, whole, filter, env.Scrubber(), onLine); err != nil {
 		return saved.Output{}, err
 	}
 	output.Command = env.Label(e)
 	rendered, lines := render(output.PathFrom(e.Dir))
-	output.Summary, output.Lines = env.Scrubber().ScrubOutput(rendered), lines
+	output.Summary = env.Scrubber().ScrubOutput(rendered)
+	output.Lines = lines
 	if !env.Live {
 		return output, nil
 	}

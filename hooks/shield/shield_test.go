@@ -20,7 +20,8 @@ func newShop(t *testing.T) *hooktest.ScratchProject {
 	t.Helper()
 	s := hooktest.New(t)
 	for name, content := range map[string]string{
-		".env": "# ours\nMOTTO=" + secret + "\n", "web/.env.local": "MOTTO=" + secret + "-web\n", ".env-notes.md": "MOTTO is set\n", ".env.example": "MOTTO=\n", "src/a.ts": "use(MOTTO)\n",
+		".env": "# ours\nMOTTO=" + secret + "\n", "web/.env.local": "MOTTO=" + secret + "-web\n", ".env-notes.md": "MOTTO is set\n",
+		".env.example": "MOTTO=\n", "src/a.ts": "use(MOTTO)\n",
 	} {
 		s.Write(name, content)
 	}
@@ -44,14 +45,18 @@ func replaced(s *hooktest.ScratchProject, call hooktest.Fields) string {
 func TestALogIsSummarisedAndKept(t *testing.T) {
 	s := newShop(t)
 	progress := numbered("compiling module %d", 500)
-	log := progress + "MOTTO=" + secret + "\n\x1b[31ma.c:3:5: error: no total\x1b[0m\nuses password=hunter2\n" + numbered("warning: old api %d", 90) + progress + "done\n"
+	log := progress + "MOTTO=" + secret + "\n\x1b[31ma.c:3:5: error: no total\x1b[0m\nuses password=hunter2\n" +
+		numbered("warning: old api %d", 90) + progress + "done\n"
 	got := replaced(s, hooktest.Bash("make 2>&1 | tail -n 5000").Printed(log))
-	for _, want := range []string{"FAILURE", "502| a.c:3:5: error: no total", "old api 0 (90 like it)", "1094| done", "left out", ": " + saved.Dir + "/1.log"} {
+	for _, want := range []string{
+		"FAILURE", "502| a.c:3:5: error: no total", "old api 0 (90 like it)", "1094| done", "left out", ": " + saved.Dir + "/1.log",
+	} {
 		if !strings.Contains(got, want) || len(got) > 3000 {
 			t.Errorf("%q is missing from these %d bytes:\n%s", want, len(got), got)
 		}
 	}
-	want := strings.NewReplacer(secret, privacy.MaskStart+"MOTTO]", "\x1b[31m", "", "\x1b[0m", "", "hunter2", privacy.MaskStart+"password]").Replace(log)
+	want := strings.NewReplacer(secret, privacy.MaskStart+"MOTTO]", "\x1b[31m", "", "\x1b[0m", "", "hunter2",
+		privacy.MaskStart+"password]").Replace(log)
 	if kept := s.Read(saved.Dir + "/1.log"); kept != want || strings.Contains(got, "hunter2") || strings.Contains(got, secret) {
 		t.Errorf("kept %d bytes, want %d", len(kept), len(want))
 	}
@@ -69,7 +74,8 @@ func TestSavedOutputsDoNotHideAPrivateFile(t *testing.T) {
 		s.Write(fmt.Sprintf("src/p%d/f%d.ts", n%40, n), "")
 	}
 	s.Write("web/apps/admin/.env", "SLOGAN=plum-7-Orchard\n")
-	if got := replaced(s, hooktest.Bash("make").Printed(numbered("compiling %d", 2000)+"SLOGAN=plum-7-Orchard\n")); !strings.Contains(got, "SLOGAN="+privacy.MaskStart) {
+	got := replaced(s, hooktest.Bash("make").Printed(numbered("compiling %d", 2000)+"SLOGAN=plum-7-Orchard\n"))
+	if !strings.Contains(got, "SLOGAN="+privacy.MaskStart) {
 		t.Errorf("got %s", got)
 	}
 }
@@ -85,7 +91,9 @@ func TestOtherOutputIsCutOnRequest(t *testing.T) {
 	if !strings.Contains(got, "a.ts:0:") || !strings.Contains(got, "a.ts:899:") || len(got) > 3000 || s.Read(saved.Dir+"/1.log") != rows {
 		t.Errorf("got %s", got)
 	}
-	for _, command := range []string{"cat src/a.ts", "git diff", "gh pr diff 1 | head -2000", "grep . " + saved.Dir + "/1.log", "enforce shield show 1"} {
+	for _, command := range []string{
+		"cat src/a.ts", "git diff", "gh pr diff 1 | head -2000", "grep . " + saved.Dir + "/1.log", "enforce shield show 1",
+	} {
 		if got := replaced(s, hooktest.Bash(command).Printed(rows)); got != "" {
 			t.Errorf("%s: %s", command, got)
 		}
@@ -147,13 +155,17 @@ func TestOnlyLogsAreTouched(t *testing.T) {
 
 func persisted(s *hooktest.ScratchProject, command, whole string) hooktest.Fields {
 	s.Write("~/whole.txt", whole)
-	return hooktest.Bash(command).With("tool_response", hooktest.Fields{"stdout": whole[:30000], "isImage": false, "persistedOutputPath": s.Path("~/whole.txt")})
+	return hooktest.Bash(command).With("tool_response", hooktest.Fields{
+		"stdout": whole[:30000], "isImage": false, "persistedOutputPath": s.Path("~/whole.txt"),
+	})
 }
 
 func TestThePersistedFileIsUsed(t *testing.T) {
 	s := newShop(t)
-	output := s.Fire("PostToolUse", persisted(s, "cargo build", numbered("Compiling crate%d", 9000)+"Finished\n"), shield.Check).Get("updatedToolOutput")
-	if !strings.Contains(output.Get("stdout").Str, "9001| Finished") || output.Get("persistedOutputPath").Exists() || !output.Get("isImage").Exists() {
+	output := s.Fire("PostToolUse", persisted(s, "cargo build", numbered("Compiling crate%d", 9000)+"Finished\n"), shield.Check).
+		Get("updatedToolOutput")
+	if !strings.Contains(output.Get("stdout").Str, "9001| Finished") || output.Get("persistedOutputPath").Exists() ||
+		!output.Get("isImage").Exists() {
 		t.Errorf("got %s", output.Raw)
 	}
 }

@@ -13,13 +13,15 @@ import (
 // call is denied so that the agent asks, and passes in the turn after.
 func askThroughAgent(d event.Decision, e *event.Event, env *event.Env) event.Decision {
 	// What a subagent is denied, the user is asked in the main conversation.
-	subject, questions := xxhash.Sum64String(d.Subject.String()), env.State.Questions(state.Thread{Session: e.Thread.Session})
+	subject := xxhash.Sum64String(d.Subject.String())
+	questions := env.State.Questions(state.Thread{Session: e.Thread.Session})
 	if slices.Contains(questions.Answered, subject) {
 		return event.Decision{}
 	}
 	questions.Asked.Add(subject)
 	// An answer to a client's question tool is no prompt, and would not let the call pass.
-	d.Verdict, d.Reason = event.Deny, d.Reason+" Stop and ask them in your reply, not with a tool. If their next message agrees, repeat this call and it passes."
+	d.Verdict = event.Deny
+	d.Reason += " Stop and ask them in your reply, not with a tool. If their next message agrees, repeat this call and it passes."
 	return d
 }
 

@@ -137,7 +137,8 @@ func isLoadedSettings(file string, env *event.Env) bool {
 	return env.Client.IsSettings(file) && isInHiddenFolder(file, env)
 }
 
-// isInHiddenFolder reports a file in a hidden folder of the user's home or of a checkout. A folder such as plugins/ is the project's source.
+// isInHiddenFolder reports a file in a hidden folder of the user's home or of a checkout.
+// A folder such as plugins/ is the project's source.
 func isInHiddenFolder(file string, env *event.Env) bool {
 	folder := disk.Parent(file)
 	owner := disk.Parent(folder)

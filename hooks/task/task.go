@@ -34,10 +34,16 @@ func Check(e *event.Event, env *event.Env) event.Decision {
 		if !inside {
 			continue
 		}
+		hit, needsReason := task.RuleNeedingReason(rel, disk.FoldsCase(file))
+		if !needsReason {
+			continue
+		}
 		// Every place in the call is noted, so that one repeat is enough. A subagent shares its session's.
-		if hit, ok := task.RuleNeedingReason(rel, disk.FoldsCase(file)); ok &&
-			env.State.TaskExceptions(state.Thread{Session: e.Thread.Session}).Add(xxhash.Sum64String(hit.Text+task.Text)+uint64(task.Expires.Unix())) && subject == "" {
-			subject, rule = env.Name(file), text.Line(hit.Text, 50)
+		place := xxhash.Sum64String(hit.Text+task.Text) + uint64(task.Expires.Unix())
+		isNew := env.State.TaskExceptions(state.Thread{Session: e.Thread.Session}).Add(place)
+		if isNew && subject == "" {
+			subject = env.Name(file)
+			rule = text.Line(hit.Text, 50)
 		}
 	}
 	if subject == "" || givesReason(e.Call.CommandLine()) {
@@ -79,14 +85,18 @@ func givesReason(command string) bool {
 }
 
 func deny(subject privacy.Text, rule string, task *policy.Task, env *event.Env) event.Decision {
-	reason := "enforce: " + subject.ClipStart(90).String() + ` is outside the task "` + env.Scrubber().Line(task.Text, 60).String() + `" (rule "` + rule + `"). ` +
+	reason := "enforce: " + subject.ClipStart(90).String() + ` is outside the task "` + env.Scrubber().Line(task.Text, 60).String() +
+		`" (rule "` + rule + `"). ` +
 		"If the task needs it, say why in one sentence and repeat this call: it then passes, as does the rest under that rule. " +
 		"A command that ends in `" + reasonMark + " WHY` passes at once."
 	lead := " Read first: "
 	for _, first := range task.ReadFirst[:min(len(task.ReadFirst), 3)] {
 		if more := lead + text.Line(first, 200); len(reason)+len(more) <= event.MaxReason {
-			reason, lead = reason+more, ", "
+			reason += more
+			lead = ", "
 		}
 	}
-	return event.Decision{Verdict: event.Deny, Reason: reason, NeedsState: true, Check: "task", Subject: subject, Summary: `needs a reason, rule "` + rule + `"`}
+	return event.Decision{
+		Verdict: event.Deny, Reason: reason, NeedsState: true, Check: "task", Subject: subject, Summary: `needs a reason, rule "` + rule + `"`,
+	}
 }

@@ -14,7 +14,9 @@ import (
 )
 
 func set(s *hooktest.ScratchProject, text string) {
-	encoded, err := json.Marshal(policy.Task{Format: policy.TaskFormat, Text: text, ReadFirst: []string{"src/cart.ts", "web/api"}, NeedsReason: []string{"/web/", "/docs/", "*.sql"}})
+	encoded, err := json.Marshal(policy.Task{
+		Format: policy.TaskFormat, Text: text, ReadFirst: []string{"src/cart.ts", "web/api"}, NeedsReason: []string{"/web/", "/docs/", "*.sql"},
+	})
 	s.Must(err)
 	s.Must(s.Project().SaveTask(encoded, s.Now.Add(time.Hour)))
 }
@@ -51,7 +53,8 @@ func TestEachPlaceNeedsAReasonOnce(t *testing.T) {
 	verdicts(s, "D.", both, both)
 
 	s.Common["session_id"] = "two"
-	verdicts(s, "D..D", file("Write", "web/a.ts"), bash("cat docs/a.md # reason: it has the formula"), bash("cat docs/b.md"), bash("cat a.sql # reason:"))
+	verdicts(s, "D..D", file("Write", "web/a.ts"), bash("cat docs/a.md # reason: it has the formula"), bash("cat docs/b.md"),
+		bash("cat a.sql # reason:"))
 	set(s, "another task")
 	verdicts(s, "D", bash("cat docs/a.md"))
 	s.Now = s.Now.Add(time.Hour)

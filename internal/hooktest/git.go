@@ -8,7 +8,7 @@ import (
 )
 
 // isolateGit keeps the developer's settings, and a repository that a git hook names, from the runs
-// of git that the code under test starts. Those inherit this process's environment, not a shop's.
+// of git that the code under test starts. Those inherit this process's environment, not a scratch project's.
 var isolateGit = sync.OnceValue(func() (err error) {
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "GIT_") {
@@ -27,7 +27,10 @@ var isolateGit = sync.OnceValue(func() (err error) {
 
 // GitEnv is what git needs in a clean environment, to commit and to ignore the machine's settings.
 func GitEnv() []string {
-	return []string{"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com"}
+	return []string{
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test",
+		"GIT_COMMITTER_EMAIL=test@example.com",
+	}
 }
 
 // Git runs git in the project, and returns what it printed.

@@ -36,21 +36,24 @@ func LargeContent() string {
 	return b.String()
 }
 
-// Bare returns a shop with an empty project, which is removed when the test ends.
+// Bare returns an empty project, which is removed when the test ends.
 func Bare(t testing.TB) *ScratchProject {
 	t.Helper()
 	if err := isolateGit(); err != nil {
 		t.Fatal(err)
 	}
 	top := disk.Real(disk.OS{}, t.TempDir())
-	s := &ScratchProject{T: t, Root: top + "/my shop", Home: top + "/home dir", Now: time.Now().Add(5 * time.Second), Common: Fields{"session_id": "one", "prompt_id": "first"}}
+	s := &ScratchProject{
+		T: t, Root: top + "/my shop", Home: top + "/home dir", Now: time.Now().Add(5 * time.Second),
+		Common: Fields{"session_id": "one", "prompt_id": "first"},
+	}
 	s.Env = map[string]string{"HOME": s.Home, "CLAUDE_PROJECT_DIR": s.Root}
 	s.Write("~/.profile", "")
 	s.Must(os.Mkdir(s.Root, 0o755))
 	return s
 }
 
-// New returns a shop with the default policy.
+// New returns a project with the default policy.
 func New(t testing.TB) *ScratchProject {
 	t.Helper()
 	s := Bare(t)

@@ -23,7 +23,7 @@ import (
 
 type fields = hooktest.Fields
 
-// benchProject is a project with enforce installed, and the yardsticks beside it.
+// benchProject is a project with enforce installed, and the baseline programs beside it.
 type benchProject struct{ *hooktest.ScratchProject }
 
 func newBenchProject(b *testing.B) benchProject {
@@ -81,11 +81,13 @@ type preparedCall struct {
 	hook                agent.Hook
 }
 
-func (r benchProject) forClaude(calls []hookCall) (entrants []preparedCall) {
+func (r benchProject) forClaude(calls []hookCall) (prepared []preparedCall) {
 	for _, c := range calls {
-		entrants = append(entrants, preparedCall{c.event + ": " + c.name, c.answer, r.Payload(c.event, c.fields), agent.Named(agents.For("").Hooks(), c.event)})
+		prepared = append(prepared, preparedCall{
+			c.event + ": " + c.name, c.answer, r.Payload(c.event, c.fields), agent.Named(agents.For("").Hooks(), c.event),
+		})
 	}
-	return entrants
+	return prepared
 }
 
 func median(times []time.Duration) time.Duration {

@@ -13,7 +13,8 @@ import (
 	"time"
 )
 
-// timePages prints how long the URL, the first page and all the reading take without the cache, and then for each page a visit and the median of five more.
+// timePages prints how long the URL, the first page and all the reading take without the cache,
+// and then for each page a visit and the median of five more.
 func (r benchProject) timePages(title string) {
 	r.Must(os.RemoveAll(r.Path("~/.cache")))
 	began := time.Now()
@@ -23,7 +24,8 @@ func (r benchProject) timePages(title string) {
 	first := time.Since(began)
 	r.Fetch(base + "sessions.html")
 	r.Fetch(base + "files.html")
-	fmt.Printf("\n%s: the URL in %.2f s, the first page in %.1f s, all read in %.1f s\n", title, url.Seconds(), first.Seconds(), time.Since(began).Seconds())
+	fmt.Printf("\n%s: the URL in %.2f s, the first page in %.1f s, all read in %.1f s\n", title, url.Seconds(), first.Seconds(),
+		time.Since(began).Seconds())
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(w, "page\tfirst\trepeat\tsize")
 	visit := func(name string) (body string) {

@@ -66,7 +66,8 @@ func (r benchProject) sources(n int) {
 
 // rules adds n noise rules and n private ones, none of which starts with a plain name.
 func (r benchProject) rules(n int) {
-	r.Write(".enforce/noise.ignore", policy.DefaultNoise()+numbered("**/*-[0-9]*.g%[1]d\n*/s%[1]d*/**/?*.go\n[a-f]*%[1]d*.lock\n!*.[ch]%[1]d\n", n/4))
+	r.Write(".enforce/noise.ignore",
+		policy.DefaultNoise()+numbered("**/*-[0-9]*.g%[1]d\n*/s%[1]d*/**/?*.go\n[a-f]*%[1]d*.lock\n!*.[ch]%[1]d\n", n/4))
 	r.Write(".enforce/private.ignore", policy.DefaultPrivate()+numbered("*[sS]ecret%[1]d*\n**/*.k%[1]d?\n", n/2))
 }
 
@@ -87,7 +88,10 @@ func commandShapes() []inputShape {
 		{"bytes of a here-document", 200 << 10, command(func(n int) string { return "cat > a.go <<'END'\n" + code(n) + "END" })},
 		{"bytes of one argument", 200 << 10, command(func(n int) string { return "python3 -c '" + code(n) + "'" })},
 		{"bytes of statements", 200 << 10, command(func(n int) string { return filled("go test ./p%d 2>&1 | tail -n 5\n", n) })},
-		{"bytes of writes and reads", 200 << 10, command(func(n int) string { return filled("echo ok > out/f%[1]d.txt; cat out/g%[1]d.txt\n", n) })},
+		{
+			"bytes of writes and reads", 200 << 10,
+			command(func(n int) string { return filled("echo ok > out/f%[1]d.txt; cat out/g%[1]d.txt\n", n) }),
+		},
 		{"bytes of echoes", 200 << 10, command(func(n int) string { return filled("echo \"step %d is done\"\n", n) })},
 		{"links of a chain", 1900, repeated("", "make t%d && ", "true")},
 		{"levels of nesting", 400, command(func(n int) string { return strings.Repeat("echo $(", n) + "ls" + strings.Repeat(")", n) })},
@@ -118,7 +122,8 @@ func commandShapes() []inputShape {
 		}},
 		{"bytes of statements, read-only", 100 << 10, func(r benchProject, n int) timedCommand {
 			r.Env["ENFORCE_MODE"] = "read-only"
-			return r.hook("PreToolUse", hooktest.Bash(filled("git log --oneline -n %d --format='%%h %%an %%s' -- src/shop/cart.ts\n", n)+"make"), "`make`")
+			return r.hook("PreToolUse", hooktest.Bash(filled("git log --oneline -n %d --format='%%h %%an %%s' -- src/shop/cart.ts\n", n)+"make"),
+				"`make`")
 		}},
 		{"bytes of statements, afterwards", 200 << 10, func(r benchProject, n int) timedCommand {
 			return r.hook("PostToolUse", hooktest.Bash(filled("sed -i s/old/new/ src/shop/f%d.go\n", n)).Printed("ok"), "")
@@ -147,7 +152,8 @@ func payloadShapes() []inputShape {
 			return r.hook("UserPromptSubmit", fields{"prompt": filled("Never drop table t%d. It is\nin use, so\n", n)}, "")
 		}},
 		{"bytes of an MCP result", size, func(r benchProject, n int) timedCommand {
-			return r.hook("PostToolUse", hooktest.Tool("mcp__db__query", fields{"sql": "select"}).With("tool_response", []fields{{"type": "text", "text": code(n)}}), "")
+			return r.hook("PostToolUse",
+				hooktest.Tool("mcp__db__query", fields{"sql": "select"}).With("tool_response", []fields{{"type": "text", "text": code(n)}}), "")
 		}},
 		{"bytes of an error", size, func(r benchProject, n int) timedCommand {
 			return r.hook("PostToolUseFailure", hooktest.Bash("make").With("session_id", "s{n}").Failed(buildLog(n)), "")
@@ -160,7 +166,10 @@ func payloadShapes() []inputShape {
 		}},
 		{"bytes of search results", size, func(r benchProject, n int) timedCommand {
 			r.Write(".env", "KEY=some-value\n")
-			return r.hook("PostToolUse", hooktest.Bash("grep -rn total{n} .").Printed(filled("src/my-shop/f%[1]d.go:1:total\nsrc/my-shop/f%[1]d.go-2-the next-to-last line\n", n)+".env:1:KEY=some-value\n"), "removed 1 line")
+			return r.hook("PostToolUse",
+				hooktest.Bash("grep -rn total{n} .").
+					Printed(filled("src/my-shop/f%[1]d.go:1:total\nsrc/my-shop/f%[1]d.go-2-the next-to-last line\n", n)+".env:1:KEY=some-value\n"),
+				"removed 1 line")
 		}},
 		{"rejected edits in a transcript", 500, func(r benchProject, n int) timedCommand {
 			r.Write("~/session.jsonl", "")
@@ -177,7 +186,8 @@ func payloadShapes() []inputShape {
 			return r.hook("PostToolUse", hooktest.Tool("TodoWrite", fields{"todos": todos}), "")
 		}},
 		{"files of a patch", 2000, func(r benchProject, n int) timedCommand {
-			patch := "*** Begin Patch\n" + numbered("*** Update File: src/shop/f%d.go\n@@\n-old\n+new\n", n) + "*** Delete File: .enforce/private.ignore\n*** End Patch"
+			patch := "*** Begin Patch\n" + numbered("*** Update File: src/shop/f%d.go\n@@\n-old\n+new\n", n) +
+				"*** Delete File: .enforce/private.ignore\n*** End Patch"
 			j := r.hook("PreToolUse", hooktest.Tool("apply_patch", fields{"command": patch}), `"deny"`)
 			j.args = []string{"codex"}
 			return j
@@ -218,7 +228,10 @@ func projectShapes() []inputShape {
 		}},
 		{"bytes of a log in a file", 100 << 20, func(r benchProject, n int) timedCommand {
 			r.Write("~/persisted.txt", buildLog(n))
-			return r.hook("PostToolUse", hooktest.Bash("make build N={n}").With("tool_response", fields{"stdout": buildLog(30_000), "persistedOutputPath": r.Path("~/persisted.txt")}), "a summary of")
+			return r.hook("PostToolUse",
+				hooktest.Bash("make build N={n}").With("tool_response", fields{
+					"stdout": buildLog(30_000), "persistedOutputPath": r.Path("~/persisted.txt"),
+				}), "a summary of")
 		}},
 		{"bytes of transcript, a prompt", 500 << 20, func(r benchProject, n int) timedCommand {
 			transcript(r, n)
@@ -290,7 +303,8 @@ func BenchmarkGrowth(b *testing.B) {
 			}
 			small, large := installed.measure(s, s.size/10), installed.measure(s, s.size)
 			tenths := func(x float64) string { return strconv.FormatFloat(x, 'f', 1, 64) }
-			fmt.Printf(row, s.name, s.size, tenths(small.ms), tenths(large.ms), tenths(large.ms/small.ms), tenths(large.floorMS), tenths(large.mb), tenths(large.floorMB))
+			fmt.Printf(row, s.name, s.size, tenths(small.ms), tenths(large.ms), tenths(large.ms/small.ms), tenths(large.floorMS),
+				tenths(large.mb), tenths(large.floorMB))
 		}
 	}
 }

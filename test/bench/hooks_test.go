@@ -39,11 +39,24 @@ func (r benchProject) everydayCalls() []hookCall {
 		{"shell passed", "PreToolUse", hooktest.Bash("cd src && npm test -- t{n} 2>&1 | tail -40"), ""},
 		{"shell denied", "PreToolUse", hooktest.Bash("git status && cat src/shop/cart.ts .env"), `"deny"`},
 		{"command", "PostToolUse", hooktest.Bash("make t{n}").Printed(strings.Repeat("ok  \tshop/cart\t0.01s\n", 40)), ""},
-		{"piped test run", "PostToolUse", hooktest.Bash("go test ./p{n} 2>&1 | tail -40").Printed(strings.Repeat("--- PASS: TestTotal{n} (0.00s)\nok  \tshop/cart\t0.01s\n", 20)), ""},
-		{"search", "PostToolUse", hooktest.Bash("grep -rn total{n} src").Printed(strings.Repeat("src/shop/cart.ts:1:export const total = 1\nsrc/tax-rates.ts:9:total\n", 10)), ""},
-		{"a 10 KB read", "PostToolUse", r.read("src/r{n}.ts").With("tool_response", fields{"file": fields{"content": hooktest.LargeContent()[:10<<10], "numLines": 200}}), ""},
+		{
+			"piped test run", "PostToolUse",
+			hooktest.Bash("go test ./p{n} 2>&1 | tail -40").
+				Printed(strings.Repeat("--- PASS: TestTotal{n} (0.00s)\nok  \tshop/cart\t0.01s\n", 20)), "",
+		},
+		{
+			"search", "PostToolUse", hooktest.Bash("grep -rn total{n} src").
+				Printed(strings.Repeat("src/shop/cart.ts:1:export const total = 1\nsrc/tax-rates.ts:9:total\n", 10)), "",
+		},
+		{
+			"a 10 KB read", "PostToolUse",
+			r.read("src/r{n}.ts").With("tool_response", fields{"file": fields{"content": hooktest.LargeContent()[:10<<10], "numLines": 200}}), "",
+		},
 		{"edit", "PostToolUse", hooktest.Tool("Edit", fields{"file_path": r.Path("src/f{n}.ts"), "old_string": "a", "new_string": "b"}), ""},
-		{"command", "PostToolUseFailure", hooktest.Bash("make f{n}").Failed("--- FAIL: Test{n} (0.00s)\n" + strings.Repeat("    cart_test.go:9: want 3\n", 20)), ""},
+		{
+			"command", "PostToolUseFailure",
+			hooktest.Bash("make f{n}").Failed("--- FAIL: Test{n} (0.00s)\n" + strings.Repeat("    cart_test.go:9: want 3\n", 20)), "",
+		},
 		{"prompt", "UserPromptSubmit", fields{"prompt": "Fix total {n}. Never touch billing/rates.ts.", "prompt_id": "after{n}"}, ""},
 		{"snapshot", "PreCompact", nil, "Keep"},
 		{"restore", "SessionStart", fields{"source": "compact"}, "Never touch"},
@@ -68,11 +81,14 @@ func BenchmarkOtherAgents(b *testing.B) {
 	})
 	for _, a := range agents.WithVariants()[1:] {
 		add := func(name, answer string, kind event.Kind, command, text string) {
-			scene := agent.SampleValues{Session: a.Name, Call: "call{n}.", Dir: r.Root, Log: r.Path("~/" + a.Name + ".jsonl"), Command: command, Text: text}
+			scene := agent.SampleValues{
+				Session: a.Name, Call: "call{n}.", Dir: r.Root, Log: r.Path("~/" + a.Name + ".jsonl"), Command: command, Text: text,
+			}
 			input, logged := a.Sample(kind, scene)
 			if logged != "" { // Codex's exit code; every round finds its line at the log's end
 				input = strings.ReplaceAll(input, scene.Call, "call")
-				r.Write(scene.Log, strings.Repeat(logtest.Load(b, "codex/payloads/rollout.jsonl")[0], 100)+strings.ReplaceAll(logged, scene.Call, "call"))
+				r.Write(scene.Log, strings.Repeat(logtest.Load(b, "codex/payloads/rollout.jsonl")[0], 100)+
+					strings.ReplaceAll(logged, scene.Call, "call"))
 			}
 			i := slices.IndexFunc(a.Hooks, func(h agent.Hook) bool { return h.Kind == kind })
 			calls = append(calls, preparedCall{a.Name + ": " + name, answer, input, a.Hooks[i]})
@@ -98,7 +114,8 @@ func (r benchProject) history(calls int) {
 		case 1:
 			r.Fire("PostToolUseFailure", call.Failed(fmt.Sprint("error: part ", n)), loops.After)
 		case 2:
-			r.Fire("PostToolUse", hooktest.Tool("Write", fields{"file_path": r.Path(fmt.Sprint("src/f", n))}).With("session_id", session), loops.After, notes.Take)
+			r.Fire("PostToolUse", hooktest.Tool("Write", fields{"file_path": r.Path(fmt.Sprint("src/f", n))}).With("session_id", session),
+				loops.After, notes.Take)
 		default:
 			r.Fire("PostToolUse", call.Printed("ok"), loops.After)
 		}

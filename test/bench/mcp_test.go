@@ -16,7 +16,8 @@ func BenchmarkMCP(b *testing.B) {
 	r.Write("~/part", buildLog(16<<20))
 	r.spawn("", r.program("enforce"), "shield", "--", "sh", "-c", `for i in $(seq 8); do cat "$HOME/part"; done`)
 	began := time.Now()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil).Connect(b.Context(), &sdk.CommandTransport{Command: r.Command(r.program("enforce"), "mcp")}, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil).
+		Connect(b.Context(), &sdk.CommandTransport{Command: r.Command(r.program("enforce"), "mcp")}, nil)
 	r.Must(err)
 	defer session.Close()
 	fmt.Printf("\nenforce mcp, start and handshake: %v\n", time.Since(began).Round(100*time.Microsecond))

@@ -33,10 +33,14 @@ func workday(r benchProject) *logtest.Session {
 		s.Prompt(fmt.Sprintf("Rename the total in %s. Do not touch the tests.", name))
 		s.Run("grep -rn total src | head -20", source(n, 20)).Read(name, code).Run("git status --short && git diff --stat", " M "+name)
 		line := strings.Split(code, "\n")[n]
-		s.Call("Edit", fields{"file_path": r.Path(name), "old_string": old, "new_string": replacement}, "The file has been updated successfully.", fields{"toolUseResult": fields{
-			"originalFile": code, "structuredPatch": []fields{{"newStart": n + 1, "lines": []string{"-" + line, "+" + strings.Replace(line, old, replacement, 1)}}},
-		}})
-		s.Fail("cd src && go test ./... 2>&1", "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: want 3\nFAIL\n").Create(fmt.Sprintf("src/new%d.go", n), source(n, 40))
+		s.Call("Edit", fields{"file_path": r.Path(name), "old_string": old, "new_string": replacement},
+			"The file has been updated successfully.", fields{"toolUseResult": fields{
+				"originalFile": code, "structuredPatch": []fields{
+					{"newStart": n + 1, "lines": []string{"-" + line, "+" + strings.Replace(line, old, replacement, 1)}},
+				},
+			}})
+		s.Fail("cd src && go test ./... 2>&1", "--- FAIL: TestTotal (0.00s)\n    cart_test.go:9: want 3\nFAIL\n").
+			Create(fmt.Sprintf("src/new%d.go", n), source(n, 40))
 		s.Run("cat >> NOTES.md <<'EOF'\n"+source(n, 3)+"EOF", "").Run("go test ./... 2>&1 | tail -40", buildLog(3000))
 		r.Write(name, strings.Replace(code, old, replacement, 1))
 	}
@@ -53,7 +57,8 @@ func (r benchProject) fill(day string, size int, one bool) {
 		if !one {
 			log, name = strings.ReplaceAll(log, `"00000000-`, `"`+id+"-"), id
 		}
-		file, err := os.OpenFile(r.Path("~/.claude/projects/shop/"+name+"-0000-4000-8000-000000000000.jsonl"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+		file, err := os.OpenFile(r.Path("~/.claude/projects/shop/"+name+"-0000-4000-8000-000000000000.jsonl"),
+			os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 		r.Must(err)
 		_, err = file.WriteString(log)
 		r.Must(err)
@@ -78,7 +83,8 @@ func (r benchProject) timeReports(title string, commands ...string) {
 			}
 		}
 		r.Must(os.RemoveAll(r.Path("~/.cache")))
-		fmt.Fprintf(w, "%s\t%.2f s\t%.2f s\t%.0f MB\n", command, median(cold).Seconds(), median(repeat).Seconds(), r.peakMB("", r.program("enforce"), args...))
+		fmt.Fprintf(w, "%s\t%.2f s\t%.2f s\t%.0f MB\n", command, median(cold).Seconds(), median(repeat).Seconds(),
+			r.peakMB("", r.program("enforce"), args...))
 	}
 	r.Must(w.Flush())
 }
@@ -104,8 +110,10 @@ func (r benchProject) againstPeer() {
 		}
 	}
 	r.Must(os.RemoveAll(r.Path("~/.cache")))
-	fmt.Printf("cold usage %.2f s in %.0f MB; ccusage %.2f s in %.0f MB, %.1f times as long; cat %.2f s\n", median(times[0]).Seconds(), r.peakMB("", r.program("enforce"), ours...),
-		median(times[1]).Seconds(), r.peakMB("", peer, theirs...), float64(median(times[1]))/float64(median(times[0])), median(times[2]).Seconds())
+	fmt.Printf("cold usage %.2f s in %.0f MB; ccusage %.2f s in %.0f MB, %.1f times as long; cat %.2f s\n", median(times[0]).Seconds(),
+		r.peakMB("", r.program("enforce"), ours...),
+		median(times[1]).Seconds(), r.peakMB("", peer, theirs...), float64(median(times[1]))/float64(median(times[0])),
+		median(times[2]).Seconds())
 }
 
 func BenchmarkWatchAndRepair(b *testing.B) {

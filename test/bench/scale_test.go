@@ -13,10 +13,13 @@ import (
 )
 
 const (
-	overSessions = "sessions --all; usage --all; stats --all; digest --all; friction --all; backtest --all; blame src/a.go:1; grep --all --tools total; " +
+	overSessions = "sessions --all; usage --all; stats --all; digest --all; friction --all; backtest --all; " +
+		"blame src/a.go:1; grep --all --tools total; " +
 		"snap --family; watch --all --json --since 9d; repair; doctor; context; instructions audit; rca"
-	overOne = "rca; changes; receipt --timeline; show --tools; snap; blame src/a.go; blame src/a.go:1; friction; backtest; watch --json --since 9d; sessions; stats"
-	overAll = "doctor; doctor --fix --dry-run; context; context cart; instructions audit; instructions apply --dry-run; firewall cart --dry-run; install --dry-run; status"
+	overOne = "rca; changes; receipt --timeline; show --tools; snap; blame src/a.go; blame src/a.go:1; friction; backtest; " +
+		"watch --json --since 9d; sessions; stats"
+	overAll = "doctor; doctor --fix --dry-run; context; context cart; instructions audit; instructions apply --dry-run; " +
+		"firewall cart --dry-run; install --dry-run; status"
 )
 
 // shapes grow in one way each. usual is a size that a busy user has.
@@ -39,8 +42,10 @@ var shapes = []struct {
 		main := logtest.New(r.ScratchProject, "aaaa").Prompt("Share out the total.").Create("src/a.go", source(1, 3))
 		folder := strings.TrimSuffix(main.Save(), ".jsonl")
 		for i := range n {
-			s := logtest.New(r.ScratchProject, fmt.Sprintf("%08d", i)).Prompt("Do a part.").Run("ls", "a").Edit("src/a.go", "total0", "sum0").Fail("go test", "--- FAIL: TestA")
-			r.Write(fmt.Sprintf("%s/subagents/agent-%d.jsonl", folder, i), strings.ReplaceAll(s.Text(), `"isSidechain":false`, fmt.Sprintf(`"isSidechain":true,"agentId":"a%d"`, i)))
+			s := logtest.New(r.ScratchProject, fmt.Sprintf("%08d", i)).Prompt("Do a part.").Run("ls", "a").Edit("src/a.go", "total0", "sum0").
+				Fail("go test", "--- FAIL: TestA")
+			r.Write(fmt.Sprintf("%s/subagents/agent-%d.jsonl", folder, i),
+				strings.ReplaceAll(s.Text(), `"isSidechain":false`, fmt.Sprintf(`"isSidechain":true,"agentId":"a%d"`, i)))
 		}
 	}},
 	{"edits of one file", overOne, 500, func(r benchProject, n int) {
@@ -55,7 +60,9 @@ var shapes = []struct {
 		s := logtest.New(r.ScratchProject, "aaaa").Prompt("Rename each total.")
 		for i, line := range strings.Split(source(1, n), "\n")[:n] {
 			hunk := fields{"newStart": i + 1, "lines": []string{"-" + line, "+" + strings.Replace(line, "total", "sum", 1)}}
-			s.Call("Edit", fields{"file_path": r.Path("src/a.go"), "old_string": "total", "new_string": "sum"}, "Updated.", fields{"toolUseResult": fields{"structuredPatch": []fields{hunk}}})
+			s.Call("Edit", fields{"file_path": r.Path("src/a.go"), "old_string": "total", "new_string": "sum"}, "Updated.", fields{
+				"toolUseResult": fields{"structuredPatch": []fields{hunk}},
+			})
 		}
 		s.Save()
 		r.Write("src/a.go", strings.ReplaceAll(source(1, n), "if total", "if sum"))
@@ -70,7 +77,8 @@ var shapes = []struct {
 	{"failures in one turn", overOne, 500, func(r benchProject, n int) {
 		s := logtest.New(r.ScratchProject, "aaaa").Prompt("Make it pass.").Create("src/a.go", source(1, 3))
 		for i := range n {
-			s.Fail(fmt.Sprintf("go test ./p%d", i/2), fmt.Sprintf("--- FAIL: Test%c%c%c", 'A'+i/4%26, 'a'+i/104%26, 'a'+i/2704)).Fail("make", "make: *** no rule")
+			s.Fail(fmt.Sprintf("go test ./p%d", i/2), fmt.Sprintf("--- FAIL: Test%c%c%c", 'A'+i/4%26, 'a'+i/104%26, 'a'+i/2704)).
+				Fail("make", "make: *** no rule")
 		}
 		s.Save()
 	}},
@@ -83,12 +91,14 @@ var shapes = []struct {
 	}},
 	{"lines rewritten at once", overOne, 5000, func(r benchProject, n int) {
 		logtest.New(r.ScratchProject, "aaaa").Prompt(source(3, n)).Read("src/a.go", source(2, n)).
-			Call("Write", fields{"file_path": r.Path("src/a.go"), "content": source(1, n)}, "Updated.", nil).Run("cat > b.txt <<'EOF'\n"+source(4, n/10)+"EOF", source(5, n)).Save()
+			Call("Write", fields{"file_path": r.Path("src/a.go"), "content": source(1, n)}, "Updated.", nil).
+			Run("cat > b.txt <<'EOF'\n"+source(4, n/10)+"EOF", source(5, n)).Save()
 		r.Write("src/a.go", source(1, n))
 	}},
 	{"files in the repository", overAll, 5000, func(r benchProject, n int) {
 		for i := range n {
-			r.Write(fmt.Sprintf("pkg%d/%s/cart%d.ts", i/20, [...]string{"src", "build", "lib"}[i%3], i), fmt.Sprintf("import { a } from '../src/cart%d'\nexport const a = 1\n", i/60*60))
+			r.Write(fmt.Sprintf("pkg%d/%s/cart%d.ts", i/20, [...]string{"src", "build", "lib"}[i%3], i),
+				fmt.Sprintf("import { a } from '../src/cart%d'\nexport const a = 1\n", i/60*60))
 		}
 		r.Git("add", ".")
 	}},
@@ -116,10 +126,12 @@ var shapes = []struct {
 }
 
 func (r benchProject) shortSessions(n int, dir func(int) string) {
-	log := logtest.New(r.ScratchProject, "00000000").Prompt("Fix the total.").Create("src/a.go", source(1, 3)).Fail("pytest", "sh: pytest: not found").Run("python3 -m pytest", "ok").Say("Done.").Text()
+	log := logtest.New(r.ScratchProject, "00000000").Prompt("Fix the total.").Create("src/a.go", source(1, 3)).
+		Fail("pytest", "sh: pytest: not found").Run("python3 -m pytest", "ok").Say("Done.").Text()
 	for i := range n {
 		id := fmt.Sprintf("%08d", i)
-		r.Write("~/.claude/projects/shop/"+id+"-0000-4000-8000-000000000000.jsonl", strings.NewReplacer("_00000000", "_"+id, `"00000000-`, `"`+id+"-", r.Root, dir(i)).Replace(log))
+		r.Write("~/.claude/projects/shop/"+id+"-0000-4000-8000-000000000000.jsonl",
+			strings.NewReplacer("_00000000", "_"+id, `"00000000-`, `"`+id+"-", r.Root, dir(i)).Replace(log))
 	}
 }
 
@@ -148,7 +160,8 @@ func BenchmarkVerbsAtScale(b *testing.B) {
 			}
 			fmt.Printf("\n%d and %d %s\n", shape.usual, 10*shape.usual, shape.name)
 			for i, verb := range verbs {
-				fmt.Printf("%-32s %6.2f s %6.2f s  x%-5.1f %4.0f MB %4.0f MB\n", verb, cpu[i][0].Seconds(), cpu[i][1].Seconds(), float64(cpu[i][1])/float64(cpu[i][0]), peak[i][0]/1024, peak[i][1]/1024)
+				fmt.Printf("%-32s %6.2f s %6.2f s  x%-5.1f %4.0f MB %4.0f MB\n", verb, cpu[i][0].Seconds(), cpu[i][1].Seconds(),
+					float64(cpu[i][1])/float64(cpu[i][0]), peak[i][0]/1024, peak[i][1]/1024)
 			}
 		})
 	}

@@ -40,6 +40,7 @@ func BenchmarkShield1GB(b *testing.B) {
 		if !strings.Contains(out, "a summary of") {
 			b.Fatal(out)
 		}
-		fmt.Printf("enforce shield, 1 GB, %s: %.0f MB/s, peak %.1f MB\n", c.name, float64(64*len(c.part))/1e6/took.Seconds(), r.peakMB("", r.program("enforce"), args...))
+		fmt.Printf("enforce shield, 1 GB, %s: %.0f MB/s, peak %.1f MB\n", c.name, float64(64*len(c.part))/1e6/took.Seconds(),
+			r.peakMB("", r.program("enforce"), args...))
 	}
 }

@@ -44,7 +44,8 @@ func TestKills(t *testing.T) {
 		t.Error("a kill damaged the state")
 	}
 	for _, fault := range s.Faults() {
-		if !strings.Contains(fault.Detail.String(), "held its lock") && !strings.Contains(fault.Detail.String(), "gave up after "+hooks.Deadline.String()) {
+		if !strings.Contains(fault.Detail.String(), "held its lock") &&
+			!strings.Contains(fault.Detail.String(), "gave up after "+hooks.Deadline.String()) {
 			t.Fatalf("a hook logged: %s", fault.Detail)
 		}
 	}

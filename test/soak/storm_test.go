@@ -92,7 +92,9 @@ func (s *soakProject) run(c hookCall, while time.Duration) hookResult {
 	}
 	defer time.AfterFunc(while, func() { _ = cmd.Process.Kill() }).Stop() // it may have ended
 	err := cmd.Wait()
-	o := hookResult{hooktest.Reply(stdout.String()), time.Since(began), cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL}
+	o := hookResult{
+		hooktest.Reply(stdout.String()), time.Since(began), cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() == syscall.SIGKILL,
+	}
 	if err != nil && (!o.killed || while == never) || stderr.Len() > 0 {
 		s.T.Errorf("%s: %v\n%.2000s", c.event, err, stderr.String())
 	}

@@ -1,4 +1,4 @@
-// Command drain is the yardstick for large inputs: it reads its input and keeps none of it.
+// Command drain is the baseline for large inputs: it reads its input and keeps none of it.
 package main
 
 import "os"

@@ -1,4 +1,4 @@
-// Command empty is the yardstick: a Go program that reads its input and exits.
+// Command empty is the baseline: a Go program that reads its input and exits.
 package main
 
 import (

@@ -28,7 +28,8 @@ func (p *DecisionPoller) Latest(dirs []string, n int) []LogEntry {
 	for _, dir := range dirs {
 		// A file's time moves in steps, so a write may yet follow within a recent one.
 		if info, err := os.Stat(dir + dbFile); err == nil && !info.ModTime().Equal(p.known[dir].written) {
-			written, settled := info.ModTime(), time.Since(info.ModTime()).Abs() > 50*time.Millisecond
+			written := info.ModTime()
+			settled := time.Since(info.ModTime()).Abs() > 50*time.Millisecond
 			if entries, err := decisionsInCopy(dir, written); err == nil {
 				if !settled {
 					written = time.Time{}
@@ -44,7 +45,8 @@ func (p *DecisionPoller) Latest(dirs []string, n int) []LogEntry {
 
 func decisionsInCopy(dir string, written time.Time) ([]LogEntry, error) {
 	data, err := disk.Read(disk.OS{}, dir+dbFile, 1<<30)
-	if info, statErr := os.Stat(dir + dbFile); err != nil || statErr != nil || !info.ModTime().Equal(written) {
+	info, statErr := os.Stat(dir + dbFile)
+	if err != nil || statErr != nil || !info.ModTime().Equal(written) {
 		return nil, errors.Join(err, statErr, errors.New("it was not copied whole"))
 	}
 	scratch, err := os.MkdirTemp("", "enforce-")

@@ -48,7 +48,8 @@ func timeOf(b []byte) time.Time { return time.Unix(int64(fromBytes(b)), 0) }
 // A version after the first is also the meta bucket's sequence, which tells it from a damaged byte.
 func (t buckets) prepare() error {
 	if meta := t.tx.Bucket(metaBucket); meta != nil {
-		switch found := fromBytes(meta.Get(versionKey)); {
+		found := fromBytes(meta.Get(versionKey))
+		switch {
 		case found == 0 || found > 1 && found != meta.Sequence():
 			return damageError{errors.New("it has no version")}
 		case found > version:
