@@ -44,12 +44,14 @@ func searchStep(name string, o options, pattern string) lineStep {
 		switch {
 		case parts && (!exact || inverts):
 			return nil
+		case !exact:
+			return func(l MarkedLine) []MarkedLine { return []MarkedLine{l} }
 		case parts:
 			return func(l MarkedLine) []MarkedLine { return matches(patterns, l) }
 		}
 		return func(l MarkedLine) []MarkedLine {
 			isMatch := len(matches(patterns, l)) > 0
-			return keepIf(!exact || isMatch != inverts, l)
+			return keepIf(isMatch != inverts, l)
 		}
 	}}
 }

@@ -208,6 +208,7 @@ func FuzzAnalyze(f *testing.F) {
 		}
 	}
 	f.Add(`sed -E '/^#/d; s/^([^=]+)=.*/\1&/gp' a | grep -o '[[:upper:]]\+' | awk -F= '!/b/ && NF>1 {print $1}' | cut -d= -f1`)
+	f.Add(`grep '[[' a`) // a pattern that does not compile
 	for _, c := range invocationCases {
 		f.Add(c[0])
 	}
