@@ -49,6 +49,7 @@ func NonNil[T any](items []T) []T {
 	return items
 }
 
+// Later returns the later of two times.
 func Later(a, b time.Time) time.Time {
 	if b.After(a) {
 		return b

@@ -92,8 +92,8 @@ func newSite(q report.Query, log func() (hooklog.StoredLog, error), t *scanLocks
 		defer t.sessions.Unlock()
 		r := sessionIndex{spend.ListSessions(q), map[string]listedSession{}, map[string]string{}}
 		found := map[string]*session.Session{}
-		for _, session := range q.History.Sessions {
-			found[sessionKey(report.SessionRef{Agent: session.Agent.Name, ID: session.ID})] = session
+		for _, one := range q.History.Sessions {
+			found[sessionKey(report.SessionRef{Agent: one.Agent.Name, ID: one.ID})] = one
 		}
 		for _, summary := range r.SessionList.Sessions {
 			key := sessionKey(summary.SessionRef)

@@ -65,9 +65,10 @@ func TestEachAgentTellsTheSameStory(t *testing.T) {
 		first := explain.NewRCA(q, s).FirstFailure
 		want := "NOTES.md @@ -0,0 +1,1 @@\n+Fixed Total.\nsrc/cart.go @@ -1,3 +1,3 @@\n package shop\n \n-func Total(a, " +
 			"b int) int { return a - b }\n+func Total(a, b int) int { return a + b }\n"
-		if got != want ||
-			first.Label != "read missing.go" && first.Label != "read_file missing.go" || backtest.Run(t.Context(), q).Calls == 0 ||
-			spend.NewReceipt(q, s, true).Totals.Requests == 0 {
+		if backtest.Run(t.Context(), q).Calls == 0 || spend.NewReceipt(q, s, true).Totals.Requests == 0 {
+			t.Errorf("%s: no calls or no requests", logs)
+		}
+		if got != want || first.Label != "read missing.go" && first.Label != "read_file missing.go" {
 			t.Errorf("%s: %+v\n%s", logs, first, got)
 		}
 	}
@@ -177,12 +178,18 @@ func TestCursor(t *testing.T) {
 	rca := explain.NewRCA(q, s)
 	changes := explain.NewChanges(q, s)
 	backtest := backtest.Run(t.Context(), q)
-	if rca.Incident != "unknown" || !strings.Contains(changes.Description.String(), "does not say how it ended") ||
-		len(blame.Authors) != 1 || !blame.Authors[0].Subagent ||
-		len(backtest.Decisions) != 1 || backtest.Unjudged[0].Calls != 3 ||
-		!strings.HasSuffix(explain.NewChanges(q, q.History.Sessions[1]).Files[0].Diff.String(),
-			"+one\n+  note: two\n\\ No newline at end of file\n") {
-		t.Errorf("%+v\n%+v\n%+v\n%+v", rca, changes, blame, backtest)
+	if rca.Incident != "unknown" || !strings.Contains(changes.Description.String(), "does not say how it ended") {
+		t.Errorf("%+v\n%+v", rca, changes)
+	}
+	if len(blame.Authors) != 1 || !blame.Authors[0].Subagent {
+		t.Errorf("%+v", blame)
+	}
+	if len(backtest.Decisions) != 1 || backtest.Unjudged[0].Calls != 3 {
+		t.Errorf("%+v", backtest)
+	}
+	notes := explain.NewChanges(q, q.History.Sessions[1]).Files[0].Diff
+	if !notes.HasSuffix("+one\n+  note: two\n\\ No newline at end of file\n") {
+		t.Errorf("%s", notes)
 	}
 	for _, f := range []report.Footer{
 		rca.Footer, changes.Footer, blame.Footer, backtest.Footer, spend.NewUsage(q, "day").Footer,

@@ -62,7 +62,9 @@ func TestAPiForkInAnotherFolderDoesNotCountTheCallsThatItCopied(t *testing.T) {
 		}
 		return n
 	}
-	if moved, stayed := calls("/home/dev/other"), calls("/home/dev/shop"); moved != stayed || stayed == 0 {
+	moved := calls("/home/dev/other")
+	stayed := calls("/home/dev/shop")
+	if moved != stayed || stayed == 0 {
 		t.Errorf("got %d calls, and %d where it stayed", moved, stayed)
 	}
 }
@@ -252,10 +254,14 @@ func TestDigestTakesOffWhatWasFetchedAnyway(t *testing.T) {
 	}, time.Now())
 	// 10,000 tokens, written to the cache once at $5 a million and read from it once at $0.20.
 	got := d.Savings
-	if got.Net != 40_000 || got.Fetched != 3000 || !reporttest.Near(got.Estimate.USD, 0.052) ||
-		got.Unmeasured != 1 || got.Unlogged != 1 || d.Audited != 1 ||
-		!strings.Contains(d.Markdown.String(), "Estimate of what that saved: about $0.05") {
-		t.Errorf("%+v\n%s", got, d.Markdown)
+	if got.Net != 40_000 || got.Fetched != 3000 || !reporttest.Near(got.Estimate.USD, 0.052) {
+		t.Errorf("%+v", got)
+	}
+	if got.Unmeasured != 1 || got.Unlogged != 1 || d.Audited != 1 {
+		t.Errorf("%+v, and %d audited", got, d.Audited)
+	}
+	if !strings.Contains(d.Markdown.String(), "Estimate of what that saved: about $0.05") {
+		t.Error(d.Markdown)
 	}
 }
 

@@ -1,4 +1,5 @@
-// Package reporttest sets up a report's query as the command line would in a shop's root.
+// Package reporttest sets up a report's query as the command line would in a scratch project,
+// and has what the reports' tests share.
 package reporttest
 
 import (

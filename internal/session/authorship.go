@@ -36,10 +36,11 @@ func (h *History) Authorship() (agent.Authorship, agent.Descriptor, error) {
 // eachRow gives some columns of a table as text. Versions of a client differ in which they have, so one that is missing is "".
 func eachRow(db, table, columns string, each func([]string)) error {
 	var present []string
-	if err := queryDatabase(db, "SELECT name FROM pragma_table_info(?)", func(row *sql.Rows) (bool, error) {
+	err := queryDatabase(db, "SELECT name FROM pragma_table_info(?)", func(row *sql.Rows) (bool, error) {
 		present = append(present, "")
 		return true, row.Scan(&present[len(present)-1])
-	}, table); err != nil || present == nil {
+	}, table)
+	if err != nil || present == nil {
 		return err
 	}
 	names := strings.Fields(columns)

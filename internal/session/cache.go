@@ -43,7 +43,7 @@ func (s *Session) stamp() (sum uint64) {
 	return sum
 }
 
-// Gather returns what work makes of each session. It runs them side by side, and only those whose logs or whose
+// Gather returns what work makes of each session. It works in parallel, and only on those whose logs or whose
 // project's secrets have changed since the last report of this kind. salt, unless nil, stands for whatever else the
 // answer depends on. What work returns is stored, so its text is [privacy.Text], from [Session.Secrets].
 func Gather[T any](h *History, kind string, sessions []*Session, salt func(*Session) string, work func(*Session) T) []T {
@@ -96,7 +96,9 @@ func gather[T any](
 
 // cached does the jobs whose answers are not in the cache or not current, and stores
 // those that work says are whole. Answers under a name that is not live are dropped.
-func cached[T any](h *History, kind string, jobs []cacheJob, live map[uint64]bool, current func(int, T) bool, work func(int) (T, bool)) []T {
+func cached[T any](
+	h *History, kind string, jobs []cacheJob, live map[uint64]bool, current func(int, T) bool, work func(int) (T, bool),
+) []T {
 	if len(jobs) == 0 {
 		return nil
 	}
@@ -121,7 +123,7 @@ func cached[T any](h *History, kind string, jobs []cacheJob, live map[uint64]boo
 			total += j.size
 		}
 	}
-	slices.SortFunc(todo, func(a, b int) int { return cmp.Compare(jobs[b].size, jobs[a].size) }) // so that none is left to run alone
+	slices.SortFunc(todo, func(a, b int) int { return cmp.Compare(jobs[b].size, jobs[a].size) }) // largest first balances the cores
 	var mutex sync.Mutex
 	count := h.ProgressCounter(total)
 	parallel.For(len(todo), func(n int) {
@@ -157,7 +159,10 @@ func loadCache[T any](file string) map[uint64]cacheEntry[T] {
 	data, _ := disk.Read(disk.OS{}, file, 1<<30)
 	data, ok := bytes.CutPrefix(data, cacheHeader())
 	end := len(data) - 8
-	if !ok || end < 0 || binary.BigEndian.Uint64(data[end:]) != xxhash.Sum64(data[:end]) || gob.NewDecoder(bytes.NewReader(data[:end])).Decode(&entries) != nil {
+	if !ok || end < 0 || binary.BigEndian.Uint64(data[end:]) != xxhash.Sum64(data[:end]) {
+		return entries
+	}
+	if err := gob.NewDecoder(bytes.NewReader(data[:end])).Decode(&entries); err != nil {
 		clear(entries)
 	}
 	return entries

@@ -10,7 +10,6 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
-	"enforce/hooks/agent"
 	"enforce/internal/disk"
 	"enforce/internal/transcript"
 )
@@ -39,23 +38,29 @@ func queryDatabase(path, statement string, each func(*sql.Rows) (more bool, err 
 	return errors.Join(err, rows.Err())
 }
 
-// databaseSource is the source for an agent that keeps all sessions in one database. A log's Path is that's, "#" and the id.
-type databaseSource struct{ *agent.LogDatabase }
+// databaseSource is the [Source] for an agent that keeps all sessions in one database.
+// A log's Path is the database's path, "#" and the session's id.
+type databaseSource struct{ agentLocation }
 
-// messageSize stands for the size of a message with its parts, which is not worth adding up.
+// messageSize is a guess at the size of a message, since adding up the true sizes is slow.
 const messageSize = 8 << 10
 
-func (l databaseSource) Logs(getenv func(string) string, home string, complain func(Log, error)) []Log {
+func (s *databaseSource) Logs(unreadable func(path string, err error)) []Log {
 	var logs []Log
-	for _, db := range l.Files(getenv, home, func(path string, err error) { complain(Log{Path: path}, err) }) {
-		err := queryDatabase(db, l.SessionsQuery, func(row *sql.Rows) (bool, error) {
+	owner := agentOf(s.agent)
+	layout := s.agent.Logs.Database
+	for _, db := range layout.Files(s.getenv, s.home, unreadable) {
+		err := queryDatabase(db, layout.SessionsQuery, func(row *sql.Rows) (bool, error) {
 			log, err := scanSession(db, row)
+			log.Agent = owner
 			if log.Size > 0 {
 				logs = append(logs, log)
 			}
 			return true, err
 		})
-		complain(Log{Path: db}, err)
+		if err != nil {
+			unreadable(db, err)
+		}
 	}
 	return logs
 }
@@ -70,12 +75,13 @@ func scanSession(db string, row *sql.Rows) (Log, error) {
 	return Log{Head: head, Path: db + "#" + head.ID, Size: messages * messageSize, Updated: time.UnixMilli(updated)}, err
 }
 
-func (databaseSource) Head(log Log) (transcript.Head, error) { return log.Head, nil }
+func (*databaseSource) Head(log Log) (transcript.Head, error) { return log.Head, nil }
 
-func (l databaseSource) Read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
-	d := l.NewDecoder(log.Head, detail, yield)
+func (s *databaseSource) Read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
+	layout := s.agent.Logs.Database
+	d := layout.NewDecoder(log.Head, detail, yield)
 	at := strings.LastIndexByte(log.Path, '#')
-	err := queryDatabase(log.Path[:at], l.LinesQuery(detail), func(row *sql.Rows) (bool, error) {
+	err := queryDatabase(log.Path[:at], layout.LinesQuery(detail), func(row *sql.Rows) (bool, error) {
 		var data string
 		err := row.Scan(&data)
 		return d.Line(data + "\n"), err

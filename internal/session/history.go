@@ -1,5 +1,5 @@
-// Package history finds the sessions in the agents' logs, says which project
-// each belongs to, and keeps what has been worked out from them.
+// Package session finds the sessions in the agents' logs, says which project each belongs to, counts each request
+// once across forks, and caches what reports have worked out from them.
 package session
 
 import (
@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -20,17 +19,6 @@ import (
 	"enforce/internal/transcript"
 	"enforce/policy"
 )
-
-// Log is one file of a session.
-type Log struct {
-	transcript.Head
-	Path    string
-	Size    int64
-	Updated time.Time
-	agent   *Agent
-	// id and parent are those of the Head, as they may be shown.
-	id, parent privacy.Text
-}
 
 // History is every session of one user.
 type History struct {
@@ -42,24 +30,30 @@ type History struct {
 	// Progress, if set, is told how many bytes of how many have been read.
 	Progress func(done, total int64)
 
+	// cache is the folder of the cache.
 	cache string
 	// readOnly means that the cache is read and never written.
 	readOnly bool
 
 	mutex sync.Mutex
 	trees map[string]policy.Worktree
-	// problems has why each log that could not be read was not.
+	// problems has the error of each log that could not be read, by its path.
 	problems map[string]error
 }
 
-// Open finds the sessions of every agent, in the environment that the scrubbers have.
-func Open(secrets *Scrubbers) (*History, error) { return open(secrets, false) }
+// Open finds the sessions of every agent, in the environment that the scrubbers have, and those in any further sources.
+// Logs of one session that are in several sources are read as one.
+func Open(secrets *Scrubbers, further ...Source) (*History, error) {
+	return open(secrets, further, false)
+}
 
 // OpenReadOnly is [Open] for a caller that must write no file: it uses the cache, and adds nothing to it.
 // The scrubbers must be read-only too.
-func OpenReadOnly(secrets *Scrubbers) (*History, error) { return open(secrets, true) }
+func OpenReadOnly(secrets *Scrubbers, further ...Source) (*History, error) {
+	return open(secrets, further, true)
+}
 
-func open(secrets *Scrubbers, readOnly bool) (*History, error) {
+func open(secrets *Scrubbers, further []Source, readOnly bool) (*History, error) {
 	getenv := secrets.Getenv
 	h := &History{User: policy.FindUser(getenv), Getenv: getenv, Secrets: secrets, readOnly: readOnly}
 	h.trees = map[string]policy.Worktree{}
@@ -69,9 +63,9 @@ func open(secrets *Scrubbers, readOnly bool) (*History, error) {
 	}
 	h.cache = h.User.Cache(getenv)
 	var logs []Log
-	for _, agent := range Agents() {
-		for _, log := range agent.Logs(getenv, h.User.Home, h.noteUnreadable) {
-			log.agent = &agent
+	for _, source := range append(agentSources(getenv, h.User.Home), further...) {
+		for _, log := range source.Logs(h.noteUnreadable) {
+			log.source = source
 			logs = append(logs, log)
 		}
 	}
@@ -88,7 +82,7 @@ type storedHead struct {
 	Start      time.Time
 }
 
-// scrubID goes by the form of a session's id alone. A client makes it up, and it is needed before any project is known.
+// scrubID scrubs an id without any project's secrets. A client makes the id up, and it is needed before the project is known.
 func scrubID(id string) privacy.Text { return privacy.WithoutProject().Line(id, 128) }
 
 func (h *History) readHeads(logs []Log) {
@@ -101,8 +95,8 @@ func (h *History) readHeads(logs []Log) {
 	current := func(int, storedHead) bool { return true }
 	heads := cached(h, "heads", jobs, names, current, func(i int) (storedHead, bool) {
 		log := logs[i]
-		head, err := log.agent.Head(log)
-		h.noteUnreadable(log, err)
+		head, err := log.source.Head(log)
+		h.noteUnreadable(log.Path, err)
 		id := scrubID(cmp.Or(head.ID, log.name()))
 		return storedHead{id, scrubID(head.Parent), head.Subagent, log.encryptDir(head.Dir), head.Start}, err == nil
 	})
@@ -113,68 +107,6 @@ func (h *History) readHeads(logs []Log) {
 		log.Head = transcript.Head{ID: head.ID.String(), Parent: head.Parent.String(), Subagent: head.Subagent, Start: head.Start}
 		log.Dir = log.decryptDir(head.Dir)
 	})
-}
-
-// group puts each log with the session at the top of its line of parents. A
-// subagent whose parent's log is gone stands as a session of its own.
-func (h *History) group(logs []Log) {
-	parents := map[privacy.Text]privacy.Text{}
-	for _, log := range logs {
-		parents[log.agent.Name+" "+log.id] = log.parent
-	}
-	// The main conversation comes first, and of two copies the longer.
-	slices.SortStableFunc(logs, func(a, b Log) int {
-		return cmp.Or(compareBools(a.Subagent, b.Subagent), a.Start.Compare(b.Start), cmp.Compare(b.Size, a.Size))
-	})
-	byName := map[privacy.Text]*Session{}
-	for _, log := range logs {
-		id := log.id
-		for range 64 {
-			parent := parents[log.agent.Name+" "+id]
-			if _, found := parents[log.agent.Name+" "+parent]; !found {
-				break
-			}
-			id = parent
-		}
-		s := byName[log.agent.Name+" "+id]
-		if s == nil {
-			s = &Session{ID: id, Agent: log.agent, Dir: log.Dir, Start: log.Start, history: h}
-			byName[log.agent.Name+" "+id] = s
-			h.Sessions = append(h.Sessions, s)
-		}
-		s.Logs = append(s.Logs, log)
-		s.Size += log.Size
-		if log.Updated.After(s.Updated) {
-			s.Updated = log.Updated
-		}
-	}
-	h.abbreviate()
-	// A fork may begin with a copy of its parent's first line, and has usually been written since.
-	slices.SortStableFunc(h.Sessions, func(a, b *Session) int { return cmp.Or(a.Start.Compare(b.Start), a.Updated.Compare(b.Updated)) })
-}
-
-func compareBools(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return 1
-	}
-	return -1
-}
-
-// abbreviate gives each session the shortest start of its id that is no other's.
-func (h *History) abbreviate() {
-	slices.SortFunc(h.Sessions, func(a, b *Session) int { return cmp.Compare(a.ID, b.ID) })
-	for i, s := range h.Sessions {
-		n := 8
-		for _, other := range h.Sessions[max(i-1, 0):min(i+2, len(h.Sessions))] {
-			for n < len(s.ID) && (other != s && other.ID.HasPrefix(s.ID[:n]) || s.ID[n-1] == '-' || !utf8.RuneStart(s.ID[n])) {
-				n++
-			}
-		}
-		s.Short = s.ID[:min(n, len(s.ID))]
-	}
 }
 
 // name is the log's file name without its endings.
@@ -223,11 +155,11 @@ func Filter(sessions []*Session, keep func(*Session) bool) []*Session {
 	return kept
 }
 
-func (h *History) noteUnreadable(log Log, err error) {
+func (h *History) noteUnreadable(path string, err error) {
 	if err != nil {
 		h.mutex.Lock()
 		defer h.mutex.Unlock()
-		h.problems[log.Path] = fmt.Errorf("%s could not be read in full: %w", h.User.Short(log.Path), err)
+		h.problems[path] = fmt.Errorf("%s could not be read in full: %w", h.User.Short(path), err)
 	}
 }
 
@@ -245,12 +177,12 @@ func (h *History) Problems() []error {
 // LatestFirst puts the latest session first. A file's time changes when it is copied, so the requests' own are used.
 func (h *History) LatestFirst(sessions []*Session) []*Session {
 	when := make(map[*Session]int64, len(sessions))
-	for i, bill := range h.Requests(sessions) {
+	for i, requests := range h.Requests(sessions) {
 		s := sessions[i]
-		when[s] = max(s.Start.UnixMilli(), bill.Last)
+		when[s] = max(s.Start.UnixMilli(), requests.Last)
 		if s.Agent.LacksResults {
 			when[s] = max(when[s], s.Updated.UnixMilli())
-		} else if bill.Count == 0 { // nothing was asked in it, so it is the last choice
+		} else if len(requests.List) == 0 { // nothing was asked in it, so it is the last choice
 			when[s] -= 1 << 50
 		}
 	}

@@ -16,7 +16,7 @@ const (
 )
 
 // isUsualModel reports whether a name is made only of the vendors' words, version numbers and dates.
-// Such a name holds no secret, which spares adding up tokens a walk through every project.
+// Such a name holds no secret, so adding up tokens need not search every project for secrets.
 func isUsualModel(name string) bool {
 	numbers := 0
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("-./:@[]", r) }) {

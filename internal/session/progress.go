@@ -2,7 +2,7 @@ package session
 
 import "sync"
 
-// ProgressCounter returns a function, for any goroutine, that adds to how many bytes of a total have been read, and tells of the progress.
+// ProgressCounter returns a function that counts bytes as read, out of a total, and calls Progress. It is safe for concurrent use.
 func (h *History) ProgressCounter(total int64) func(size int64) {
 	var mutex sync.Mutex
 	var done int64

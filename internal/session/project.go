@@ -24,9 +24,14 @@ func (h *History) Tree(dir string) policy.Worktree {
 
 func findTree(dir, home string) policy.Worktree {
 	tree := policy.FindWorktree(disk.OS{}, dir, home)
-	// A worktree that was removed is known by the folder that such are kept in.
+	// A worktree that was removed is known by the folder that worktrees are kept in.
 	for _, folder := range worktreeFolders() {
-		if main, inside, ok := strings.Cut(dir, folder); ok && (tree.Root == main || tree.Root == dir && tree.Main == dir && !disk.Exists(disk.OS{}, dir)) {
+		main, inside, ok := strings.Cut(dir, folder)
+		if !ok {
+			continue
+		}
+		removed := tree.Root == dir && tree.Main == dir && !disk.Exists(disk.OS{}, dir)
+		if tree.Root == main || removed {
 			name, _, _ := strings.Cut(inside, "/")
 			tree.Main = main
 			if tree.Root == main {
@@ -61,15 +66,17 @@ func Checkouts(project policy.Worktree) []string {
 	folder := project.Main + "/.git/worktrees/"
 	entries, _ := os.ReadDir(folder) // most have none
 	for _, entry := range entries {
-		if link, err := disk.ReadText(disk.OS{}, folder+entry.Name()+"/gitdir", 8<<10); err == nil && strings.HasSuffix(strings.TrimSpace(link), "/.git") {
-			roots = append(roots, disk.Parent(disk.Real(disk.OS{}, disk.Abs(folder+entry.Name(), strings.TrimSpace(link)))))
+		link, err := disk.ReadText(disk.OS{}, folder+entry.Name()+"/gitdir", 8<<10)
+		link = strings.TrimSpace(link)
+		if err == nil && strings.HasSuffix(link, "/.git") {
+			roots = append(roots, disk.Parent(disk.Real(disk.OS{}, disk.Abs(folder+entry.Name(), link))))
 		}
 	}
 	return roots
 }
 
 // PathInCheckout returns a path as seen from the root of the session's checkout; "" if it lies outside.
-func PathInCheckout(s *Session, path string) string {
+func (s *Session) PathInCheckout(path string) string {
 	if path == "" {
 		return ""
 	}

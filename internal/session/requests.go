@@ -29,7 +29,7 @@ type RequestSet struct {
 	model       privacy.Text
 }
 
-// Add takes the record of one of the session's requests. It returns its place in the list, and whether it is new there.
+// Add takes the record of one of the session's requests. It returns its index in the list, and whether it is new there.
 func (b *RequestSet) Add(s *Session, r *transcript.Record) (int, bool) {
 	i, seen := b.index[r.Request.ID]
 	if !seen {
@@ -44,7 +44,8 @@ func (b *RequestSet) Add(s *Session, r *transcript.Record) (int, bool) {
 		b.loggedModel = r.Request.Model
 		b.model = s.modelName(r.Request.Model)
 	}
-	if have := &b.List[i]; r.Request.Total() > have.Total() {
+	have := &b.List[i]
+	if r.Request.Total() > have.Total() {
 		have.Request = r.Request
 		have.Model = b.model.String()
 		have.ModelName = b.model
@@ -55,31 +56,32 @@ func (b *RequestSet) Add(s *Session, r *transcript.Record) (int, bool) {
 // Requests returns the requests in each session's logs, those that it only copied included.
 func (h *History) Requests(sessions []*Session) []StoredRequests {
 	return gather(h, "usage", sessions, nil, func(s *Session) StoredRequests {
-		var bill RequestSet
+		var requests RequestSet
 		for r := range s.Records(transcript.Usage) {
 			if r.Kind == transcript.Requested {
-				bill.Add(s, r)
+				requests.Add(s, r)
 			}
 		}
-		return bill.Stored()
+		return requests.Stored()
 	}, StoredRequests.hasUnusualModel)
 }
 
-// dropCopiesOfSome is [DropCopies] for the bills that are wanted, which it asks about in order. The others are never unpacked whole.
-func dropCopiesOfSome(bills []StoredRequests, wanted func(int) bool) [][]TimedRequest {
+// dropCopiesOfSome is [DropCopies] for the lists that are wanted, which it asks about in order.
+// Of the others it looks only at the requests that the wanted ones have too.
+func dropCopiesOfSome(stored []StoredRequests, wanted func(int) bool) [][]TimedRequest {
 	var chosen []int
 	ids := map[uint64]bool{}
-	for i, bill := range bills {
+	for i, requests := range stored {
 		if wanted(i) {
 			chosen = append(chosen, i)
-			for b := range bill.All() {
+			for b := range requests.All() {
 				ids[b.ID] = true
 			}
 		}
 	}
-	lists := make([][]TimedRequest, len(bills))
-	parallel.For(len(bills), func(i int) {
-		for b := range bills[i].All() {
+	lists := make([][]TimedRequest, len(stored))
+	parallel.For(len(stored), func(i int) {
+		for b := range stored[i].All() {
 			if ids[b.ID] {
 				lists[i] = append(lists[i], b)
 			}
@@ -93,13 +95,16 @@ func dropCopiesOfSome(bills []StoredRequests, wanted func(int) bool) [][]TimedRe
 }
 
 // DropCopies leaves each request only in the list of the session that made it, with
-// the largest counts that any copy has. The bills are in the order in which the sessions began.
-func DropCopies(bills []StoredRequests) [][]TimedRequest {
-	lists := make([][]TimedRequest, len(bills))
-	parallel.For(len(bills), func(i int) { lists[i] = slices.AppendSeq(make([]TimedRequest, 0, bills[i].Count), bills[i].All()) })
+// the largest counts that any copy has. The lists are in the order in which the sessions began.
+func DropCopies(stored []StoredRequests) [][]TimedRequest {
+	lists := make([][]TimedRequest, len(stored))
+	parallel.For(len(stored), func(i int) {
+		lists[i] = slices.AppendSeq(make([]TimedRequest, 0, len(stored[i].List)), stored[i].All())
+	})
 	return keepInOwner(lists)
 }
 
+// keepInOwner removes each request from all lists but the first in which it is not marked as a copy.
 func keepInOwner(lists [][]TimedRequest) [][]TimedRequest {
 	n := 0
 	for _, list := range lists {
@@ -115,7 +120,8 @@ func keepInOwner(lists [][]TimedRequest) [][]TimedRequest {
 				continue
 			}
 			if owner.Copied && !this.Copied {
-				owners[this.ID], owner, this = this, this, owner
+				owners[this.ID] = this
+				owner, this = this, owner
 			}
 			if this.Total() > owner.Total() {
 				owner.Tokens = this.Tokens

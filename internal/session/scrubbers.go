@@ -73,7 +73,7 @@ func (s *Scrubbers) open(root string) *privacy.Scrubber {
 // Secrets returns the scrubber of the session's project.
 func (s *Session) Secrets() *privacy.Scrubber { return s.history.Secrets.Of(s.Tree()) }
 
-// StateScrubbers finds the project that something which the hooks stored belongs to.
+// StateScrubbers finds the scrubber for something that the hooks stored in a state folder.
 type StateScrubbers struct {
 	history   *History
 	here      policy.Worktree
@@ -82,7 +82,7 @@ type StateScrubbers struct {
 	byKey map[string]policy.Worktree
 }
 
-// StateScrubbers returns one that takes what it cannot place for the project's where the user is.
+// StateScrubbers returns a finder that falls back on the project of the checkout here.
 func (h *History) StateScrubbers(here policy.Worktree) *StateScrubbers {
 	o := &StateScrubbers{history: h, here: here, bySession: make(map[string]*Session, len(h.Sessions))}
 	for _, s := range h.Sessions {

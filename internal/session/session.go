@@ -12,9 +12,9 @@ import (
 // Session is a conversation with its subagents.
 type Session struct {
 	ID privacy.Text
-	// Short is as much of the ID as names it.
+	// Short is the shortest start of the ID that is no other session's.
 	Short privacy.Text
-	Agent *Agent
+	Agent Agent
 	// Dir is where it was started.
 	Dir            string
 	Start, Updated time.Time
@@ -25,7 +25,10 @@ type Session struct {
 	Malformed int
 
 	history *History
-	failed  bool
+	// failed means that a log could not be read in full, so nothing about the session is cached.
+	failed bool
+	// tail, if set, reads only what the logs have gained.
+	tail *Tail
 }
 
 // Key tells the session from every other, of any agent.
@@ -41,10 +44,10 @@ func (s *Session) Records(detail transcript.Detail) iter.Seq[*transcript.Record]
 			return
 		}
 		type identity struct {
-			kind          transcript.Kind
-			thread, which string
-			when          int64
-			resumed       bool
+			kind           transcript.Kind
+			thread, callID string
+			when           int64
+			resumed        bool
 		}
 		first := map[identity]int{} // the log that had it
 		for i, r := range s.merged(detail) {
@@ -54,7 +57,8 @@ func (s *Session) Records(detail transcript.Detail) iter.Seq[*transcript.Record]
 			}
 			if log, seen := first[id]; seen && log != i {
 				continue
-			} else if r.Kind != transcript.Requested {
+			}
+			if r.Kind != transcript.Requested {
 				first[id] = i
 			}
 			if !yield(r) {
@@ -66,7 +70,11 @@ func (s *Session) Records(detail transcript.Detail) iter.Seq[*transcript.Record]
 
 func (s *Session) recordsOfLog(i int, detail transcript.Detail) iter.Seq[*transcript.Record] {
 	return func(yield func(*transcript.Record) bool) {
-		malformed, err := s.Agent.Read(s.Logs[i], detail, func(r *transcript.Record) bool {
+		read := s.Logs[i].source.Read
+		if s.tail != nil {
+			read = s.tail.read
+		}
+		malformed, err := read(s.Logs[i], detail, func(r *transcript.Record) bool {
 			if r.Thread == s.ID.String() { // a subagent that stands alone
 				r.Thread = ""
 			}
@@ -74,11 +82,11 @@ func (s *Session) recordsOfLog(i int, detail transcript.Detail) iter.Seq[*transc
 		})
 		s.Malformed += malformed
 		s.failed = s.failed || err != nil
-		s.history.noteUnreadable(s.Logs[i], err)
+		s.history.noteUnreadable(s.Logs[i].Path, err)
 	}
 }
 
-// merged interleaves the logs by time. It opens each only when its time has come, since there can be hundreds.
+// merged interleaves the logs by time. It opens each only when the others have reached its start, since there can be hundreds.
 func (s *Session) merged(detail transcript.Detail) iter.Seq2[int, *transcript.Record] {
 	type stream struct {
 		log  int

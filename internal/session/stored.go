@@ -1,7 +1,6 @@
 package session
 
 import (
-	"encoding/binary"
 	"iter"
 	"slices"
 
@@ -9,86 +8,59 @@ import (
 	"enforce/internal/transcript"
 )
 
-// StoredRequests is a [RequestSet] as the cache keeps it. There can be a million requests, most of which a report does not need.
+// StoredRequests is a [RequestSet] as the cache keeps it.
 type StoredRequests struct {
-	Count int
+	List []storedRequest
 	// First and Last are the times of the earliest and the latest, in Unix milliseconds.
 	First, Last int64
 	// Copies means that the log says of some that they were made by another session.
 	Copies bool
 	Models []privacy.Text
-	Data   []byte
 }
 
-// numbers lists what is stored of a request besides its id, its time and its flags.
-func numbers(b *TimedRequest) [6]*int {
-	return [...]*int{&b.Input, &b.CacheRead, &b.CacheWrite, &b.CacheWriteHour, &b.Output, &b.Searches}
+// storedRequest is a [TimedRequest] with its model as an index into [StoredRequests.Models].
+type storedRequest struct {
+	Tokens          transcript.Tokens
+	ID              uint64
+	UnixMilli       int64
+	Model, Searches int
+	Tier            transcript.Tier
+	Aside, Copied   bool
 }
-
-// The flags of a packed request. Its tier is below them, and the place of its model above.
-const (
-	aside = 4 << iota
-	copied
-	firstModel
-)
 
 // Stored returns the requests so far.
-func (b *RequestSet) Stored() StoredRequests {
-	p := StoredRequests{Count: len(b.List)}
-	for i := range b.List {
-		r := &b.List[i]
-		if !slices.Contains(p.Models, r.ModelName) {
-			p.Models = append(p.Models, r.ModelName)
+func (set *RequestSet) Stored() StoredRequests {
+	stored := StoredRequests{List: make([]storedRequest, len(set.List))}
+	for i, r := range set.List {
+		if !slices.Contains(stored.Models, r.ModelName) {
+			stored.Models = append(stored.Models, r.ModelName)
 		}
-		if i == 0 || r.UnixMilli < p.First {
-			p.First = r.UnixMilli
+		if i == 0 || r.UnixMilli < stored.First {
+			stored.First = r.UnixMilli
 		}
-		flags := uint64(r.Tier) + firstModel*uint64(slices.Index(p.Models, r.ModelName))
-		if r.Aside {
-			flags += aside
-		}
-		if r.Copied {
-			flags += copied
-			p.Copies = true
-		}
-		p.Data = binary.LittleEndian.AppendUint64(p.Data, r.ID)
-		p.Last = max(p.Last, r.UnixMilli)
-		p.Data = binary.AppendUvarint(binary.LittleEndian.AppendUint64(p.Data, uint64(r.UnixMilli)), flags)
-		for _, n := range numbers(r) {
-			p.Data = binary.AppendUvarint(p.Data, uint64(*n))
+		stored.Last = max(stored.Last, r.UnixMilli)
+		stored.Copies = stored.Copies || r.Copied
+		stored.List[i] = storedRequest{
+			Tokens: r.Tokens, ID: r.ID, UnixMilli: r.UnixMilli, Model: slices.Index(stored.Models, r.ModelName),
+			Searches: r.Searches, Tier: r.Tier, Aside: r.Aside, Copied: r.Copied,
 		}
 	}
-	return p
+	return stored
 }
 
-func (p StoredRequests) hasUnusualModel() bool {
-	return slices.ContainsFunc(p.Models, func(name privacy.Text) bool { return !isUsualModel(name.String()) })
+func (s StoredRequests) hasUnusualModel() bool {
+	return slices.ContainsFunc(s.Models, func(name privacy.Text) bool { return !isUsualModel(name.String()) })
 }
 
 // All yields the requests in their order.
-func (p StoredRequests) All() iter.Seq[TimedRequest] {
+func (s StoredRequests) All() iter.Seq[TimedRequest] {
 	return func(yield func(TimedRequest) bool) {
-		data := p.Data
-		next := func() uint64 {
-			n, size := binary.Uvarint(data)
-			data = data[size:]
-			return n
-		}
-		for len(data) > 0 {
-			var b TimedRequest
-			b.ID = binary.LittleEndian.Uint64(data)
-			b.UnixMilli = int64(binary.LittleEndian.Uint64(data[8:]))
-			data = data[16:]
-			flags := next()
-			b.Tier = transcript.Tier(flags % aside)
-			b.Aside = flags&aside != 0
-			b.Copied = flags&copied != 0
-			b.ModelName = p.Models[flags/firstModel]
-			b.Model = b.ModelName.String()
-			for _, n := range numbers(&b) {
-				*n = int(next())
+		for _, r := range s.List {
+			model := s.Models[r.Model]
+			request := transcript.Request{
+				Tokens: r.Tokens, ID: r.ID, Model: model.String(), Searches: r.Searches, Tier: r.Tier, Aside: r.Aside, Copied: r.Copied,
 			}
-			if !yield(b) {
+			if !yield(TimedRequest{request, model, r.UnixMilli}) {
 				return
 			}
 		}

@@ -11,9 +11,8 @@ import (
 
 // Tail follows one session as it is written. The zero value is ready to use.
 type Tail struct {
-	Source
 	logs map[string]*readPosition
-	// calls has the log that told of each, since a parent's may repeat its subagent's.
+	// calls has the path of the log that first had each call, by thread and id, since a parent's log may repeat its subagent's.
 	calls map[[2]string]string
 }
 
@@ -24,6 +23,14 @@ type readPosition struct {
 	// decoder is nil for a log that can only be read whole: a database, a compressed file or one JSON document.
 	decoder *transcript.Decoder
 	yield   func(*transcript.Record) bool
+}
+
+// canResume reports whether a log that has changed was only appended to. now is nil for one that is no file.
+func (p *readPosition) canResume(now os.FileInfo) bool {
+	if p.decoder == nil || now == nil || !os.SameFile(p.file, now) {
+		return false
+	}
+	return now.Size() > p.file.Size() || now.Size() == int64(p.decoder.Offset)
 }
 
 // IsBehind reports whether the session's logs have changed since they were last read.
@@ -50,18 +57,15 @@ func (l *Log) restat() os.FileInfo {
 // last call, or nil if none. With restart it has all of them, because a log was rewritten.
 func (t *Tail) Next(s *Session) (more *Session, restart bool) {
 	next := *s
-	agent := *s.Agent
-	next.Agent = &agent
 	next.Logs = slices.Clone(s.Logs)
-	agent.Source = t
-	t.Source = s.Agent.Source
+	next.tail = t
 	restart = t.logs == nil
 	files := make([]os.FileInfo, len(next.Logs))
 	for i := range next.Logs {
 		log := &next.Logs[i]
 		files[i] = log.restat()
-		if p := t.logs[log.Path]; p != nil && p.stamp != log.stamp() {
-			restart = restart || p.decoder == nil || files[i] == nil || !os.SameFile(p.file, files[i]) || log.Size <= p.file.Size() && log.Size != int64(p.decoder.Offset)
+		if p := t.logs[log.Path]; p != nil && p.stamp != log.stamp() && !p.canResume(files[i]) {
+			restart = true
 		}
 	}
 	if restart {
@@ -86,23 +90,29 @@ func (t *Tail) Next(s *Session) (more *Session, restart bool) {
 	return &next, restart
 }
 
-func (t *Tail) Read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
+// read is [Source.Read] for the part of a log that has not been read yet.
+func (t *Tail) read(log Log, detail transcript.Detail, yield func(*transcript.Record) bool) (int, error) {
 	p := t.logs[log.Path]
 	p.yield = func(r *transcript.Record) bool {
-		if key := [2]string{r.Thread, r.CallID}; r.CallID != "" && t.calls[key] == "" {
+		if r.CallID == "" {
+			return yield(r)
+		}
+		key := [2]string{r.Thread, r.CallID}
+		if t.calls[key] == "" {
 			t.calls[key] = log.Path
-		} else if r.CallID != "" && t.calls[key] != log.Path {
+		}
+		if t.calls[key] != log.Path {
 			return true
 		}
 		return yield(r)
 	}
-	if files, ok := t.Source.(fileSource); ok && p.decoder == nil && !strings.HasSuffix(log.Path, ".zst") {
-		if d := files.reader(log.Path, detail, func(r *transcript.Record) bool { return p.yield(r) }); d.Grows() {
+	if files, ok := log.source.(*fileSource); ok && p.decoder == nil && !strings.HasSuffix(log.Path, ".zst") {
+		if d := files.agent.Logs.Reader(log.Path, detail, func(r *transcript.Record) bool { return p.yield(r) }); d.Grows() {
 			p.decoder = d
 		}
 	}
 	if p.decoder == nil {
-		return t.Source.Read(log, detail, p.yield)
+		return log.source.Read(log, detail, p.yield)
 	}
 	file, err := os.Open(log.Path)
 	if err != nil {

@@ -30,7 +30,7 @@ type FileUse struct {
 func FilesOf(q report.Query, s *session.Session) SessionFiles {
 	files := map[string]*FileUse{}
 	visit := func(path string) *FileUse {
-		rel := session.PathInCheckout(s, path)
+		rel := s.PathInCheckout(path)
 		if rel == "" {
 			return &FileUse{}
 		}
@@ -42,7 +42,7 @@ func FilesOf(q report.Query, s *session.Session) SessionFiles {
 		for _, change := range step.Written() {
 			visit(cmp.Or(change.MovedTo, change.Path)).Edits++
 		}
-		for _, part := range replay.FilesShown(step) {
+		for _, part := range step.FilesShown() {
 			if part.IsPlainRead() {
 				visit(part.Path).Reads++
 			}

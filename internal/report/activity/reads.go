@@ -35,8 +35,8 @@ func FileReads(q report.Query) map[string]int {
 func filesRead(s *session.Session) []fileRead {
 	var reads []fileRead
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
-		for _, part := range replay.FilesShown(step) {
-			if rel := session.PathInCheckout(s, part.Path); rel != "" && part.Kind == shell.File {
+		for _, part := range step.FilesShown() {
+			if rel := s.PathInCheckout(part.Path); rel != "" && part.Kind == shell.File {
 				reads = append(reads, fileRead{step.Key(), step.Time.UnixMilli(), step.Env.Secrets.Scrub(rel)})
 			}
 		}

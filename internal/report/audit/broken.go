@@ -112,7 +112,7 @@ func writtenAt(ctx context.Context, root string, r *instructions.Rule) time.Time
 
 func findViolations(s *session.Session, bans []instructions.Ban) []violation {
 	var found []violation
-	start := session.PathInCheckout(s, s.Dir) + "/"
+	start := s.PathInCheckout(s.Dir) + "/"
 	asked := ""
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 		if step.Kind == transcript.Prompted && step.Thread == "" && step.Text != "" {
@@ -142,7 +142,7 @@ func findViolations(s *session.Session, bans []instructions.Ban) []violation {
 
 // callOf names a call, and a file by its path in the checkout.
 func callOf(s *session.Session, step *replay.Step) privacy.Text {
-	if file := session.PathInCheckout(s, step.Call.Path); file != "" && step.Call.Action != tool.Shell {
+	if file := s.PathInCheckout(step.Call.Path); file != "" && step.Call.Action != tool.Shell {
 		return step.Env.Secrets.Line(step.Call.Tool+" "+file, 120)
 	}
 	return step.Label()
@@ -172,13 +172,13 @@ func violates(s *session.Session, step *replay.Step, script *shell.Script, b ins
 		return false
 	}
 	forbids := func(action instructions.Action, paths []string) bool {
-		return slices.ContainsFunc(paths, func(path string) bool { return b.Covers(action, session.PathInCheckout(s, path)) })
+		return slices.ContainsFunc(paths, func(path string) bool { return b.Covers(action, s.PathInCheckout(path)) })
 	}
 	return forbids(instructions.Read, filesRead(step)) || forbids(instructions.Edit, filesEdited(step))
 }
 
 func filesRead(step *replay.Step) (paths []string) {
-	for _, shown := range replay.FilesShown(step) {
+	for _, shown := range step.FilesShown() {
 		if shown.IsPlainRead() {
 			paths = append(paths, shown.Path)
 		}

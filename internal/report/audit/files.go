@@ -76,9 +76,9 @@ func priceFiles(q report.Query, set *instructions.Set, sessions []*session.Sessi
 	loads := map[string]*load{}
 	first := int64(1 << 62) // later than any request
 	last := int64(0)
-	for i, bill := range q.History.OwnRequests(sessions, q.Since) {
+	for i, requests := range q.History.OwnRequests(sessions, q.Since) {
 		counted := false
-		for n, b := range bill {
+		for n, b := range requests {
 			if b.Aside || !q.Covers(b.UnixMilli) {
 				continue
 			}

@@ -45,7 +45,8 @@ func TestAnnotateAgreesWithBlame(t *testing.T) {
 	if !reflect.DeepEqual(a.Authors, whole.Authors) || a.Lines != whole.Lines {
 		t.Errorf("got %+v\nwant %+v", a.Report, whole)
 	}
-	if got, want := fmt.Sprint(a.Content), "[{// by hand -1} { -1} {function total() { 1} {  return sum(items) 0} {} 1}]"; got != want {
+	want := "[{// by hand -1} { -1} {function total() { 1} {  return sum(items) 0} {} 1}]"
+	if got := fmt.Sprint(a.Content); got != want {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
 }

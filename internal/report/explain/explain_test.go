@@ -69,9 +69,11 @@ func TestTheFirstFailureComesWithThreeCalls(t *testing.T) {
 		Run("c", "").Run("d", "").Fail("go test", reporttest.FailingTest).Fail("e", "")
 	q, found := reporttest.SaveAndQuery(s)
 	r := explain.NewRCA(q, found)
-	if len(r.Before) != 3 || r.Before[0].Label != "b" || r.FirstFailure.Label != "go test" || r.Asked != "Fix the cart's total." ||
-		!strings.Contains(r.Recovery.String(), "cart_test.go:9: want 3") {
+	if len(r.Before) != 3 || r.Before[0].Label != "b" || r.FirstFailure.Label != "go test" {
 		t.Errorf("%+v", r)
+	}
+	if r.Asked != "Fix the cart's total." || !strings.Contains(r.Recovery.String(), "cart_test.go:9: want 3") {
+		t.Errorf("asked %q, with the prompt\n%s", r.Asked, r.Recovery)
 	}
 }
 

@@ -20,7 +20,8 @@ func TestFriction(t *testing.T) {
 		Fail("cargo +nightly test", "error: no such toolchain").Read("big.go", hooktest.LargeContent()).Save()
 	logtest.New(shop, "b").Fail("python3 -m pytest tests/test_a.py", missing).
 		Fail("npm run lint", "sh: 1: tsc: not found").Fail("go test ./...", "FAIL\n").
-		Fail("yarn -w web `x`", "Cannot find module `y`").Run("yarn install", "").Run("yarn -w web `x`", "").Read("big.go", hooktest.LargeContent()).Save()
+		Fail("yarn -w web `x`", "Cannot find module `y`").Run("yarn install", "").Run("yarn -w web `x`", "").
+		Read("big.go", hooktest.LargeContent()).Save()
 	logtest.New(shop, "c").Fail("yarn -w api", "Cannot find module `y`").Save()
 	old := logtest.New(shop, "d")
 	old.Now = old.Now.AddDate(0, 0, -20)

@@ -83,7 +83,9 @@ func RCAAndReceipt(q report.Query, s *session.Session) (RCA, spend.Receipt) {
 }
 
 // rcaAndTimeline also returns the timeline, unless the report came from the cache.
-func rcaAndTimeline(q report.Query, s *session.Session, p *replay.Policy, own map[uint64]session.TimedRequest) (_ RCA, tl *timeline.Timeline) {
+func rcaAndTimeline(
+	q report.Query, s *session.Session, p *replay.Policy, own map[uint64]session.TimedRequest,
+) (_ RCA, tl *timeline.Timeline) {
 	r := report.CacheIfLarge(q, "rca", s, fmt.Sprint(p.Stamp, len(own)), func(s *session.Session) RCA {
 		var edits revertFinder
 		tl = timeline.Build(s, p, edits.watch)

@@ -52,7 +52,7 @@ type threadActivity struct {
 	Compactions []int64
 	Fetches     []possibleFetch
 
-	loaded []session.TimedRequest // Bill, unpacked
+	loaded []session.TimedRequest // Requests, as a list
 }
 
 // possibleFetch is a call that may have got what was kept out.
@@ -70,13 +70,13 @@ const anySaved = 1
 // activityByThread returns the activity of each thread, by the hash of its name.
 func activityByThread(s *session.Session) map[uint64]threadActivity {
 	threads := map[uint64]threadActivity{}
-	bills := map[uint64]*session.RequestSet{}
+	stored := map[uint64]*session.RequestSet{}
 	for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 		thread := xxhash.Sum64String(step.Thread)
 		t := threads[thread]
 		switch {
 		case step.Kind == transcript.Requested && !step.Request.Aside:
-			collect.At(bills, thread).Add(s, step.Record)
+			collect.At(stored, thread).Add(s, step.Record)
 		case step.Kind == transcript.Compacted:
 			t.Compactions = append(t.Compactions, step.Time.UnixMilli())
 		case step.Kind == transcript.Called && step.Ran:
@@ -100,9 +100,9 @@ func activityByThread(s *session.Session) map[uint64]threadActivity {
 		}
 		threads[thread] = t
 	}
-	for thread, bill := range bills {
+	for thread, requests := range stored {
 		t := threads[thread]
-		t.Requests = bill.Stored()
+		t.Requests = requests.Stored()
 		threads[thread] = t
 	}
 	return threads
@@ -145,7 +145,7 @@ func eachWithActivity(q report.Query, decisions []state.LogEntry, each func(e st
 		for _, e := range slices.Backward(bySession[sessions[i].ID.String()]) {
 			thread := xxhash.Sum64String(e.Agent)
 			t := threads[thread]
-			if t.loaded == nil && t.Requests.Count > 0 {
+			if t.loaded == nil && len(t.Requests.List) > 0 {
 				t.loaded = slices.Collect(t.Requests.All())
 				threads[thread] = t
 			}

@@ -89,11 +89,11 @@ func newTrackers(q report.Query, sessions []*session.Session) []*tracker {
 	q = q.WithOwnRequests(sessions)
 	policies := replay.Policies(q.History, sessions)
 	trackers := make([]*tracker, len(sessions))
-	for i, bill := range q.History.Requests(sessions) {
+	for i, requests := range q.History.Requests(sessions) {
 		s := sessions[i]
 		trackers[i] = &tracker{policy: policies[s], copied: map[uint64]bool{}, tree: s.Tree()}
 		own := q.OwnRequests(s)
-		for b := range bill.All() {
+		for b := range requests.All() {
 			if _, ours := own[b.ID]; !ours {
 				trackers[i].copied[b.ID] = true
 			}

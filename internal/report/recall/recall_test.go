@@ -229,9 +229,11 @@ func TestASnapKeepsTheLastPromptAndTheEndWithinItsBytes(t *testing.T) {
 			asked = asked || e.Role == recall.User
 		}
 		last := cut.Entries[len(cut.Entries)-1]
-		if size > limit || !asked || last.Turn != len(whole.Entries)-1 || !strings.HasSuffix(last.Text.String(), "é.") ||
-			cut.Earlier+cut.Skipped+len(cut.Entries) != len(whole.Entries) {
+		if size > limit || cut.Earlier+cut.Skipped+len(cut.Entries) != len(whole.Entries) {
 			t.Fatalf("got %d bytes: %+v", size, cut)
+		}
+		if !asked || last.Turn != len(whole.Entries)-1 || !strings.HasSuffix(last.Text.String(), "é.") {
+			t.Fatalf("the last prompt or the end is missing: %+v", cut)
 		}
 	})
 }

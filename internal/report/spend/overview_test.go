@@ -43,7 +43,10 @@ func TestSpendingAddsUpEachWay(t *testing.T) {
 		}
 	}
 	total := s.Totals.Cost.USD
-	if s.Sessions != 2 || s.Costliest[0].FirstPrompt != "Read it." || !reporttest.Near(byDay, total) || !reporttest.Near(byCause, total) ||
+	if s.Sessions != 2 || s.Costliest[0].FirstPrompt != "Read it." {
+		t.Errorf("%+v", s)
+	}
+	if !reporttest.Near(byDay, total) || !reporttest.Near(byCause, total) ||
 		avoidable == 0 || !reporttest.Near(avoidable, s.Avoidable.Cost.USD) {
 		t.Errorf("by day %v, by cause %v, avoidable %v: %+v", byDay, byCause, avoidable, s)
 	}

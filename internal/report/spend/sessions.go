@@ -45,14 +45,14 @@ type sessionFacts struct {
 func gatherFacts(q report.Query, sessions []*session.Session) []sessionFacts {
 	return session.Gather(q.History, "sessions", sessions, nil, func(s *session.Session) sessionFacts {
 		var f sessionFacts
-		var bill session.RequestSet
+		var requests session.RequestSet
 		for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 			if step.Time.After(f.End) {
 				f.End = step.Time
 			}
 			switch {
 			case step.Kind == transcript.Requested:
-				bill.Add(s, step.Record)
+				requests.Add(s, step.Record)
 			case step.Kind == transcript.Prompted && step.Thread == "" && f.FirstPrompt == "":
 				f.FirstPrompt = step.Env.Secrets.Line(step.Text, timeline.MaxPrompt)
 			case step.Kind == transcript.Called && (!step.Resumed || step.Outcome != transcript.Succeeded):
@@ -64,24 +64,24 @@ func gatherFacts(q report.Query, sessions []*session.Session) []sessionFacts {
 				f.Outcomes = append(f.Outcomes, outcome)
 			}
 		}
-		f.Requests = bill.Stored()
+		f.Requests = requests.Stored()
 		return f
 	})
 }
 
-func billsOf(facts []sessionFacts) []session.StoredRequests {
-	bills := make([]session.StoredRequests, len(facts))
+func requestsOf(facts []sessionFacts) []session.StoredRequests {
+	stored := make([]session.StoredRequests, len(facts))
 	for i, f := range facts {
-		bills[i] = f.Requests
+		stored[i] = f.Requests
 	}
-	return bills
+	return stored
 }
 
 // ListSessions lists the sessions that were active in the query's span.
 func ListSessions(q report.Query) SessionList {
 	active := q.Sessions()
 	facts := gatherFacts(q, active)
-	sessions := q.History.WithForkSources(active, billsOf(facts), time.Time{})
+	sessions := q.History.WithForkSources(active, requestsOf(facts), time.Time{})
 	if len(sessions) > len(active) {
 		facts = gatherFacts(q, sessions)
 	}
@@ -93,7 +93,7 @@ func ListSessions(q report.Query) SessionList {
 	counted := make([]SessionSummary, len(facts))
 	var perSession [][]session.TimedRequest
 	var deduplicating sync.WaitGroup
-	deduplicating.Go(func() { perSession = session.DropCopies(billsOf(facts)) })
+	deduplicating.Go(func() { perSession = session.DropCopies(requestsOf(facts)) })
 	calls := make(session.CopiedCalls, total)
 	for i, f := range facts {
 		for n, key := range f.Calls {

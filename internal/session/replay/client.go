@@ -41,7 +41,9 @@ func (c *loggedClient) observe(r *transcript.Record) {
 	c.last[r.Thread] = r.Request
 	if r.Thread == "" && !r.Request.Aside {
 		life := cmp.Or(r.Request.CacheLife(), c.latest.CacheLife, time.Hour)
-		c.latest = transcript.LatestRequest{Time: r.Time, Model: r.Request.Model, Tier: r.Request.Tier, Context: r.Request.Total(), CacheLife: life}
+		c.latest = transcript.LatestRequest{
+			Time: r.Time, Model: r.Request.Model, Tier: r.Request.Tier, Context: r.Request.Total(), CacheLife: life,
+		}
 	}
 }
 

@@ -48,7 +48,8 @@ func Hooks(s *session.Session, p *Policy, each func(*Step, HookResult)) {
 		}
 		h.HookResult = HookResult{}
 		h.client.observe(step.Record)
-		switch e := &step.Event; step.Kind {
+		e := &step.Event
+		switch step.Kind {
 		case transcript.Prompted:
 			h.runHook(e)
 		case transcript.Compacted:
@@ -65,6 +66,7 @@ func Hooks(s *session.Session, p *Policy, each func(*Step, HookResult)) {
 	}
 }
 
+// hookReplayer runs the checks of each hook that the client would have started for a step.
 type hookReplayer struct {
 	*Step
 	HookResult
@@ -111,7 +113,8 @@ func (h *hookReplayer) replayCall(s *session.Session) {
 		return
 	}
 	unknown := h.showFiles(s)
-	if after := e.Kind; !h.Resumed {
+	if !h.Resumed {
+		after := e.Kind
 		e.Kind = event.BeforeTool
 		e.Time = h.Began
 		d := h.runHook(e)
@@ -176,17 +179,19 @@ func (h *hookReplayer) showFiles(s *session.Session) (unknown []string) {
 		return nil
 	}
 	script := h.Script()
-	// The output is one look's own, or else an upper bound for each, which will do if it is small.
-	known := h.Outcome == transcript.Succeeded && !h.NoResult && h.Unjudged == "" && (len(script.ShownFiles)+len(script.ShownPrograms) == 1 ||
-		len(result.Output) <= limits.LookBytes && strings.Count(result.Output, "\n") <= limits.LookLines)
-	for _, look := range script.ShownFiles {
-		switch file := disk.Clean(look.Path); {
-		case look.Kind != shell.File:
+	// The output has a file's true size if it shows nothing else. Otherwise it is an upper bound, which will do if it is small.
+	complete := h.Outcome == transcript.Succeeded && !h.NoResult && h.Unjudged == ""
+	onlyPart := len(script.ShownFiles)+len(script.ShownPrograms) == 1
+	small := len(result.Output) <= limits.LookBytes && strings.Count(result.Output, "\n") <= limits.LookLines
+	known := complete && (onlyPart || small)
+	for _, part := range script.ShownFiles {
+		switch file := disk.Clean(part.Path); {
+		case part.Kind != shell.File:
 		case known && !strings.ContainsAny(file, "*?"):
-			h.files.shown[file] = blankLines(look.Skip) + result.Output
+			h.files.shown[file] = blankLines(part.Skip) + result.Output
 		default:
 			unknown = append(unknown, file)
-			if strings.ContainsAny(file, "*?") && !look.LinesSelected && !known {
+			if strings.ContainsAny(file, "*?") && !part.LinesSelected && !known {
 				h.Unjudged = Wildcard
 			}
 		}

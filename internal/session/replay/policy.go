@@ -43,7 +43,8 @@ func ExactPolicies(ctx context.Context, h *session.History, sessions []*session.
 		if !disk.Exists(disk.OS{}, p.root+"/.git") {
 			return
 		}
-		if noise, secrets, err := (installer.Target{Root: p.root, User: h.User, Getenv: h.Getenv}).PlanPolicy(ctx); err == nil { // or else the plain ones stand
+		target := installer.Target{Root: p.root, User: h.User, Getenv: h.Getenv}
+		if noise, secrets, err := target.PlanPolicy(ctx); err == nil { // otherwise the plain defaults apply
 			p.setRules(noise.Rules()[0].Text, secrets.Rules()[0].Text)
 		}
 	})
@@ -73,10 +74,11 @@ func findPolicy(h *session.History, tree policy.Worktree, refineDefaults func(*P
 		p.root = "/"
 	}
 	own := disk.Abs(p.root, policy.Dir)
-	for _, folder := range [...][2]string{{h.User.Config, h.User.Config}, {tree.Policy, own}} {
+	for _, folder := range [...]struct{ onDisk, inReplay string }{{h.User.Config, h.User.Config}, {tree.Policy, own}} {
 		for _, name := range [...]string{policy.NoiseFile, policy.PrivateFile, policy.ConfigFile, prices.File} {
-			if content, err := disk.ReadText(disk.OS{}, folder[0]+"/"+name, policy.MaxFileSize); err == nil && folder[0] != "" {
-				p.files[folder[1]+"/"+name] = content
+			content, err := disk.ReadText(disk.OS{}, folder.onDisk+"/"+name, policy.MaxFileSize)
+			if err == nil && folder.onDisk != "" {
+				p.files[folder.inReplay+"/"+name] = content
 				p.Defaults = p.Defaults && name != policy.NoiseFile && name != policy.PrivateFile
 			}
 		}
@@ -91,7 +93,8 @@ func findPolicy(h *session.History, tree policy.Worktree, refineDefaults func(*P
 
 func (p *Policy) setRules(noise, private string) {
 	own := disk.Abs(p.root, policy.Dir)
-	p.files[own+"/"+policy.NoiseFile], p.files[own+"/"+policy.PrivateFile] = noise, private
+	p.files[own+"/"+policy.NoiseFile] = noise
+	p.files[own+"/"+policy.PrivateFile] = private
 }
 
 // openProject leaves out what holds only for now: the mode, and the task, whose files are not among the policy's.
@@ -120,6 +123,7 @@ func (p *Policy) Private(file string) bool {
 	return p.openProject(p.newLoggedFiles()).NamedPrivate(file)
 }
 
+// PolicyOf returns today's policy for a session's checkout.
 func PolicyOf(h *session.History, s *session.Session) *Policy {
 	return Policies(h, []*session.Session{s})[s]
 }

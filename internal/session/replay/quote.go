@@ -69,14 +69,16 @@ func (s *Step) QuoteCall() (input, output privacy.Text) {
 	}
 	// Only the names in the output are asked about, so nothing is read on their account.
 	script := shell.Script{Dir: s.Script().Dir, MainCommand: s.Script().MainCommand}
-	for _, look := range s.Script().ShownPrograms {
-		script.ShownPrograms = append(script.ShownPrograms, shell.OutputPart{Kind: look.Kind, Command: look.Command})
+	for _, part := range s.Script().ShownPrograms {
+		script.ShownPrograms = append(script.ShownPrograms, shell.OutputPart{Kind: part.Kind, Command: part.Command})
 	}
 	if s.Call.Action == tool.Search {
 		script.ShownFiles = append(script.ShownFiles, shell.OutputPart{Kind: shell.Search, Dir: s.Dir})
 	}
-	for _, look := range s.Script().ShownFiles {
-		script.ShownFiles = append(script.ShownFiles, shell.OutputPart{Kind: look.Kind, Dir: look.Dir, Path: look.Path, FromHistory: look.FromHistory})
+	for _, part := range s.Script().ShownFiles {
+		script.ShownFiles = append(script.ShownFiles, shell.OutputPart{
+			Kind: part.Kind, Dir: part.Dir, Path: part.Path, FromHistory: part.FromHistory,
+		})
 	}
 	setting := privatelines.Sources{Project: s.Env.Project, Files: diskWithDeletedPrivateFiles{project: s.Env.Project}}
 	return input, s.quoteOutput(privatelines.ForScript(setting, &script))

@@ -1,4 +1,4 @@
-// Package replay sets a logged session before the checks as if it were happening now.
+// Package replay turns a logged session back into events, so that the checks can run on it as if it were happening now.
 package replay
 
 import (
@@ -122,8 +122,7 @@ func (s *Step) Written() []transcript.Change {
 	}
 	var changes []transcript.Change
 	for _, w := range s.Script().Writes {
-		// Of a command that failed, only a redirection is known to have happened, and not if it came after "&&".
-		if w.Path == "" || w.Folder || w.IsLog || w.Restores || strings.ContainsAny(w.Path, "*?") || s.Outcome != transcript.Succeeded && (w.NeedsSuccess || s.failedBefore(w)) {
+		if !namesOneFile(w) || !s.surelyHappened(w) {
 			continue
 		}
 		change := transcript.Change{Path: disk.Clean(w.Path), Shell: true, Deleted: w.Removes}
@@ -131,23 +130,42 @@ func (s *Step) Written() []transcript.Change {
 			change.Edits = []tool.Edit{{New: w.Text, Whole: w.Overwrites, Append: !w.Overwrites}}
 		}
 		// A copy is listed both as a file and as put into a folder, since it could be either.
-		if !w.NeedsSuccess || !slices.ContainsFunc(changes, func(c transcript.Change) bool { return !c.Deleted && c.Path == disk.Parent(change.Path) }) {
+		isFolder := func(c transcript.Change) bool { return !c.Deleted && c.Path == disk.Parent(change.Path) }
+		if !w.NeedsSuccess || !slices.ContainsFunc(changes, isFolder) {
 			changes = append(changes, change)
 		}
 	}
 	return joinMoves(changes, s.Script().Mutating)
 }
 
-// joinMoves makes one change of a rename's two. The ending must stay, as that of a folder or a scratch file would not.
-func joinMoves(changes []transcript.Change, acts []shell.Command) []transcript.Change {
-	for _, c := range acts {
-		words := slices.DeleteFunc(append([]string{c.Name}, c.Args...), func(word string) bool { return word == "git" || strings.HasPrefix(word, "-") })
+// namesOneFile reports whether a write is an edit of one known file, and not a log, a folder or git's restoring.
+func namesOneFile(w shell.Write) bool {
+	if w.Folder || w.IsLog || w.Restores {
+		return false
+	}
+	return w.Path != "" && !strings.ContainsAny(w.Path, "*?")
+}
+
+// surelyHappened reports whether a write took place. Of a command that failed, only a redirection
+// is known to have, and not if it came after "&&".
+func (s *Step) surelyHappened(w shell.Write) bool {
+	return s.Outcome == transcript.Succeeded || !w.NeedsSuccess && !s.failedBefore(w)
+}
+
+// joinMoves merges the removal and the creation of a renamed file into one change. It requires the same
+// extension on both names, which a folder or a scratch file would lack.
+func joinMoves(changes []transcript.Change, commands []shell.Command) []transcript.Change {
+	for _, c := range commands {
+		words := slices.DeleteFunc(append([]string{c.Name}, c.Args...), func(word string) bool {
+			return word == "git" || strings.HasPrefix(word, "-")
+		})
 		if len(words) != 3 || words[0] != "mv" || path.Ext(words[1]) == "" || path.Ext(words[1]) != path.Ext(words[2]) {
 			continue
 		}
 		for i := 1; i < len(changes); i++ {
-			if from, to := changes[i-1], changes[i]; from.Edits == nil && to.Edits == nil && !to.Deleted &&
-				path.Base(from.Path) == path.Base(words[1]) && path.Base(to.Path) == path.Base(words[2]) {
+			from, to := changes[i-1], changes[i]
+			named := path.Base(from.Path) == path.Base(words[1]) && path.Base(to.Path) == path.Base(words[2])
+			if named && from.Edits == nil && to.Edits == nil && !to.Deleted {
 				changes = slices.Replace(changes, i-1, i+1, transcript.Change{Path: from.Path, MovedTo: to.Path, Shell: true})
 				break
 			}
@@ -162,13 +180,13 @@ func (s *Step) failedBefore(w shell.Write) bool {
 	return strings.Contains(before, "&&") && !strings.HasPrefix(before, "mkdir ")
 }
 
-// FilesShown returns the looks of a call that succeeded.
-func FilesShown(step *Step) []shell.OutputPart {
+// FilesShown returns the files and searches that a call displayed, if it succeeded.
+func (s *Step) FilesShown() []shell.OutputPart {
 	switch {
-	case step.Kind != transcript.Called || step.Outcome != transcript.Succeeded:
+	case s.Kind != transcript.Called || s.Outcome != transcript.Succeeded:
 		return nil
-	case step.Call.Action == tool.Read:
-		return []shell.OutputPart{{Path: step.Call.Path}}
+	case s.Call.Action == tool.Read:
+		return []shell.OutputPart{{Path: s.Call.Path}}
 	}
-	return step.Script().ShownFiles
+	return s.Script().ShownFiles
 }
