@@ -71,7 +71,7 @@ func describeNoise(rule policy.Rule) string {
 	return "build output"
 }
 
-// classify returns the file as an item if it should have a rule.
+// classify returns the file as an uncovered path if it should have a rule.
 func (w *surveyor) classify(file string, entry openEntry) *uncoveredPath {
 	ext := extension(file)
 	if rule, named := w.defaults.private.Covers(w.query(file)); named && w.content.holdsSecret(file) {

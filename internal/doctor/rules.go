@@ -83,7 +83,7 @@ func addRules(c *installer.RuleFile, comment, noun string, lines []string) error
 	return c.Add(comment, lines)
 }
 
-// missingRules returns the lines that cover the items. A default rule is used as it stands only where
+// missingRules returns the lines that cover the paths. A default rule is used as it stands only where
 // it cannot take in source, a test's input or something that the user excepted; otherwise the path is named.
 func missingRules(uncovered []*uncoveredPath) (noise, private []string) {
 	excepted, count := map[string]bool{}, map[string]int{}

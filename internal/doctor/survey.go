@@ -243,7 +243,7 @@ func (w *surveyor) addToFolder(file string, entry openEntry, folder, part *uncov
 	}
 }
 
-// findUncovered returns the file as an item if it should have a rule and no rule covers it.
+// findUncovered returns the file as an uncovered path if it should have a rule and no rule covers it.
 func (w *surveyor) findUncovered(file string, entry openEntry) *uncoveredPath {
 	u := w.classify(file, entry)
 	if u == nil || w.alwaysPrivate(w.query(file)) || u.kind == Private && w.isPrivate(w.query(file)) {

@@ -79,7 +79,7 @@ func (v Verdict) isSettled() bool {
 }
 
 // reachableShare returns the part of the recent cost that a cause had in the agents that its fix affects.
-func (p *Planner) reachableShare(f fix) float64 {
+func (p *Planner) reachableShare(f causeFix) float64 {
 	sessions := slices.Clone(p.Recent.BySession)
 	for i, session := range sessions {
 		if !f.reaches(session.Agent.String()) {

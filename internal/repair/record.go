@@ -40,7 +40,7 @@ type Repair struct {
 	Settings []string `json:"settings"`
 	Root     string   `json:"root"`
 	// Before is kept because agents delete old logs.
-	Before Rate `json:"before"`
+	Before CauseShare `json:"before"`
 }
 
 // Tag marks the repair's lines in the config.

@@ -123,7 +123,7 @@ func (p *Planner) Undo(cause timeline.Cause) (Step, error) {
 		}
 	}
 	// A teammate's repair is in the config and not in the record.
-	if cause != "" && slices.ContainsFunc(fixFor(cause).limits, func(l limit) bool { return l.valueIn(p.config) != p.unrepaired(l) }) {
+	if cause != "" && slices.ContainsFunc(fixFor(cause).limits, func(l configLimit) bool { return l.valueIn(p.config) != p.unrepaired(l) }) {
 		return p.undo(cause), nil
 	}
 	return Step{}, errors.New(strings.TrimSuffix("there is no repair in force of "+string(cause), " of "))
@@ -136,7 +136,7 @@ func (p *Planner) undo(cause timeline.Cause) Step {
 }
 
 // unrepaired returns what a limit would be without any repair.
-func (p *Planner) unrepaired(l limit) int {
+func (p *Planner) unrepaired(l configLimit) int {
 	if own := l.valueIn(p.userConfig); own != unset {
 		return own
 	}

@@ -23,8 +23,8 @@ const (
 	minChange, minErrors = 0.2, 2
 )
 
-// Rate is how much of some sessions' cost one cause had.
-type Rate struct {
+// CauseShare is how much of some sessions' cost one cause had.
+type CauseShare struct {
 	Sessions int `json:"sessions"`
 	Requests int `json:"requests"`
 	// Count is how often the cause occurred.
@@ -41,8 +41,8 @@ func sessionsBetween(sessions []spend.SessionCost, from, to time.Time) []spend.S
 	})
 }
 
-func measure(cause timeline.Cause, sessions []spend.SessionCost) Rate {
-	rate := Rate{Sessions: len(sessions)}
+func measure(cause timeline.Cause, sessions []spend.SessionCost) CauseShare {
+	rate := CauseShare{Sessions: len(sessions)}
 	inDollars := spend.SumWaste(sessions).Cost.USD > 0
 	// A part is what the cause took, and a whole what all causes did: of each session, and of all.
 	parts, wholes := make([]float64, len(sessions)), make([]float64, len(sessions))
@@ -89,7 +89,7 @@ const (
 	TooFew    Outcome = "too few sessions"
 )
 
-func compare(before, after Rate) Outcome {
+func compare(before, after CauseShare) Outcome {
 	change := after.Share - before.Share
 	margin := max(minChange*before.Share, minErrors*math.Hypot(before.Error, after.Error))
 	switch {
@@ -108,15 +108,15 @@ func compare(before, after Rate) Outcome {
 // Verdict is a repair with what has been measured since.
 type Verdict struct {
 	Repair
-	After   Rate    `json:"after"`
-	Outcome Outcome `json:"verdict"`
+	After   CauseShare `json:"after"`
+	Outcome Outcome    `json:"verdict"`
 	// Lapsed means that none of its settings holds here: the lines are gone or overridden.
 	Lapsed bool `json:"lapsed,omitempty"`
 }
 
 // String gives the verdict and the counts behind it.
 func (v Verdict) String() string {
-	side := func(r Rate) string {
+	side := func(r CauseShare) string {
 		if r.Sessions == 0 {
 			return "no sessions"
 		}
