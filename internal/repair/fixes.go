@@ -141,7 +141,10 @@ func (f causeFix) switchedOff(userConfig policy.Config) bool {
 
 // holds reports whether one of the fix's settings is in force under a config.
 func (f causeFix) holds(setting string, c policy.Config) bool {
-	return setting == loopsOn && c.Loops || slices.ContainsFunc(f.limits, func(l configLimit) bool { return l.setting(l.valueIn(c)) == setting })
+	if setting == loopsOn {
+		return c.Loops
+	}
+	return slices.ContainsFunc(f.limits, func(l configLimit) bool { return l.setting(l.valueIn(c)) == setting })
 }
 
 // userLimits returns the limits that the user has set, in any place, with the others unset.
