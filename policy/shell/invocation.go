@@ -142,6 +142,7 @@ func (a *analysis) listSubstitutions(node syntax.Node) {
 	a.listOnly(func(side *analysis) {
 		syntax.Walk(node, func(node syntax.Node) bool {
 			switch n := node.(type) {
+			case nil: // the end of a node
 			case *syntax.CmdSubst:
 				side.substitute(n.Stmts)
 			case *syntax.ProcSubst:

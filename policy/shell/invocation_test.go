@@ -129,6 +129,14 @@ func TestTooMuchToListEndsInAnUnknownCommand(t *testing.T) {
 	}
 }
 
+func TestNestedSubstitutionsAreEachWalkedOnce(t *testing.T) {
+	const depth = 300 // at which a quadratic walk is past the limit
+	commands := analyze(t, strings.Repeat("a >$(", depth)+"b"+strings.Repeat(")", depth)).Commands
+	if last := commands[len(commands)-1]; len(commands) != depth+1 || last.Name != "a" {
+		t.Errorf("%d commands, ending in %v", len(commands), last.Command)
+	}
+}
+
 // checkCommands holds for the commands of any command line.
 func checkCommands(t *testing.T, line string, commands []*Invocation) {
 	t.Helper()

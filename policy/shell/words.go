@@ -112,7 +112,7 @@ func (a *analysis) expandParts(f *wordExpander, parts []syntax.WordPart, quoted 
 				f.add("", true)
 			}
 		case *syntax.ParamExp:
-			if !p.Short {
+			if p.Exp != nil || p.Repl != nil || p.Slice != nil || p.Index != nil {
 				a.listSubstitutions(p)
 			}
 			for n, value := range a.parameter(p) {
@@ -167,6 +167,9 @@ func (a *analysis) parameter(p *syntax.ParamExp) []string {
 }
 
 func (a *analysis) substitute(stmts []*syntax.Stmt) stream {
+	if a.listsOnly && a.invocations == nil { // it is listed already, and walking it twice at each level would be quadratic
+		return stream{text: unknown}
+	}
 	a.MayHideFailure = true
 	return a.nested(func() stream {
 		if len(stmts) == 1 && stmts[0].Cmd == nil && len(stmts[0].Redirs) == 1 && stmts[0].Redirs[0].Op == syntax.RdrIn {
