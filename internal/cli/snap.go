@@ -28,9 +28,9 @@ func (a *app) snap() *ffcli.Command {
 		ShortHelp: "print the end of the latest conversation here",
 		LongHelp: "Prints the baton, the last prompt, and as much of the conversation's end as fits, word for word.\n" +
 			"Run by an agent, it passes over that agent's own session.\n\nExample: enforce snap --family --bytes 8000",
-		Exec: allSessionsReport(a, r, func(q report.Query) recall.Snap {
+		Exec: allSessionsReport(a, r, func(q report.Query) recall.ConversationEnd {
 			want.Caller = a.asker()
-			snap := recall.NewSnap(q, want)
+			snap := recall.Snap(q, want)
 			note, err := baton.Current(disk.OS{}, a.project(), a.dir, a.secrets)
 			if err != nil {
 				a.warn("%v", err)
@@ -38,7 +38,7 @@ func (a *app) snap() *ffcli.Command {
 				snap.Baton = recall.ShowBaton(q, note)
 			}
 			return snap
-		}, func(snap recall.Snap) error { return a.fitSnap(snap, want.Bytes, r.asJSON) }),
+		}, func(snap recall.ConversationEnd) error { return a.fitSnap(snap, want.Bytes, r.asJSON) }),
 	}
 }
 
@@ -52,7 +52,7 @@ func (a *app) asker() *recall.CallingSession {
 }
 
 // fitSnap prints the snap with as much text as keeps all of the output within the limit.
-func (a *app) fitSnap(snap recall.Snap, limit int, asJSON bool) error {
+func (a *app) fitSnap(snap recall.ConversationEnd, limit int, asJSON bool) error {
 	draft := func(size int) []byte {
 		var out bytes.Buffer
 		trial := &app{System: System{Stdout: &out}, verbatim: true}
@@ -71,7 +71,7 @@ func (a *app) fitSnap(snap recall.Snap, limit int, asJSON bool) error {
 	return err
 }
 
-func (a *app) printSnap(s recall.Snap) {
+func (a *app) printSnap(s recall.ConversationEnd) {
 	if s.Baton != nil {
 		a.printf("Baton, set %s:\n%s\n\n", baton.Note{Time: s.Baton.Time}.Age(time.Now()), s.Baton.Text)
 	}

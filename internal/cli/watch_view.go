@@ -55,7 +55,7 @@ func drawWatch(view live.Snapshot, width int, now time.Time) []string {
 	for _, l := range view.Sessions {
 		p.line("")
 		p.session(l, now)
-		if slices.ContainsFunc(view.Sessions, func(other live.Session) bool { return other.Session.Project != l.Session.Project }) {
+		if slices.ContainsFunc(view.Sessions, func(other live.SessionStatus) bool { return other.Session.Project != l.Session.Project }) {
 			p.line("  in %s", l.Session.Project)
 		}
 	}
@@ -72,7 +72,7 @@ func drawWatch(view live.Snapshot, width int, now time.Time) []string {
 	return p.lines
 }
 
-func (p *screenLines) session(l live.Session, now time.Time) {
+func (p *screenLines) session(l live.SessionStatus, now time.Time) {
 	idle := "active"
 	if minutes := int(now.Sub(l.Last).Minutes()); minutes >= 120 {
 		idle = fmt.Sprintf("idle %dh", minutes/60)

@@ -15,7 +15,7 @@ func TestTheWatchFitsAnyWidth(t *testing.T) {
 	now := time.Now()
 	wide := privacy.Text(strings.Repeat("合計を直して🙂", 30))
 	view := live.Snapshot{
-		Sessions:  []live.Session{{Last: now.Add(-5 * time.Hour), Prompt: "\x1b[2J" + wide, Context: 9, Growth: []int{1, 5, 9}}},
+		Sessions:  []live.SessionStatus{{Last: now.Add(-5 * time.Hour), Prompt: "\x1b[2J" + wide, Context: 9, Growth: []int{1, 5, 9}}},
 		Conflicts: []live.EditConflict{{File: "src/合計を直して.go", Agents: []privacy.Text{"a", "b"}}},
 	}
 	for width := 1; width <= 100; width++ {

@@ -95,7 +95,7 @@ func newSite(q report.Query, log func() (hooklog.StoredLog, error), t *scanLocks
 		for _, one := range q.History.Sessions {
 			found[sessionKey(report.SessionRef{Agent: one.Agent.Name, ID: one.ID})] = one
 		}
-		for _, summary := range r.SessionList.Sessions {
+		for _, summary := range r.Sessions {
 			key := sessionKey(summary.SessionRef)
 			r.byKey[key] = listedSession{summary, found[key]}
 			r.keys[summary.ID.String()] = key

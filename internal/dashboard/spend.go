@@ -42,8 +42,8 @@ type legendEntry struct {
 // periodTotal is a day, a week or a month.
 type periodTotal struct {
 	Name, label privacy.Text
-	spend.Total
-	ByAgent []spend.Total
+	spend.TokensAndCost
+	ByAgent []spend.TokensAndCost
 }
 
 func (s *site) spend() pagedView {
@@ -63,7 +63,7 @@ func (s *site) spend() pagedView {
 }
 
 // amount is what the charts measure.
-func (p *spendPage) amount(s spend.Total) float64 {
+func (p *spendPage) amount(s spend.TokensAndCost) float64 {
 	if p.InTokens {
 		return float64(s.Total())
 	}
@@ -71,7 +71,7 @@ func (p *spendPage) amount(s spend.Total) float64 {
 }
 
 // Value writes the amount.
-func (p *spendPage) Value(s spend.Total) privacy.Text {
+func (p *spendPage) Value(s spend.TokensAndCost) privacy.Text {
 	if p.InTokens {
 		return privacy.Tokens(s.Total())
 	}
@@ -97,7 +97,7 @@ func (p *spendPage) draw() {
 		start := c.start(day)
 		if periods[start] == nil {
 			periods[start] = &periodTotal{Name: privacy.Time(start, c.name), label: privacy.Time(start, c.label)}
-			periods[start].ByAgent = make([]spend.Total, len(agents))
+			periods[start].ByAgent = make([]spend.TokensAndCost, len(agents))
 		}
 		return periods[start]
 	}
@@ -115,7 +115,7 @@ func (p *spendPage) draw() {
 	var stacks []columnValues
 	for _, start := range starts[max(len(starts)-maxColumns, 0):] {
 		in := periods[start]
-		column := columnValues{label: in.label, readout: in.Name + ": " + p.Value(in.Total)}
+		column := columnValues{label: in.label, readout: in.Name + ": " + p.Value(in.TokensAndCost)}
 		for i, spent := range in.ByAgent {
 			column.values = append(column.values, p.amount(spent))
 			if spent.Requests > 0 && len(p.Legend) > 1 {
@@ -170,7 +170,7 @@ func timeAxisFor(first, last time.Time) timeAxis {
 }
 
 // shares has a bar for each of the first rows, and one for the rest.
-func (p *spendPage) shares(rows []spend.Total, name func(privacy.Text) privacy.Text) []bar {
+func (p *spendPage) shares(rows []spend.TokensAndCost, name func(privacy.Text) privacy.Text) []bar {
 	var bars []bar
 	for i, row := range rows {
 		label := name(row.Key)
@@ -193,7 +193,10 @@ func (p *spendPage) shares(rows []spend.Total, name func(privacy.Text) privacy.T
 func (p *spendPage) costliest() []bar {
 	var bars []bar
 	for _, row := range p.Costliest {
-		b := bar{Label: cmp.Or(row.FirstPrompt, row.Session.Short), Value: p.Value(row.Total), Share: p.amount(row.Total) / p.amount(p.Totals)}
+		b := bar{
+			Label: cmp.Or(row.FirstPrompt, row.Session.Short), Value: p.Value(row.TokensAndCost),
+			Share: p.amount(row.TokensAndCost) / p.amount(p.Totals),
+		}
 		if !row.Session.Start.IsZero() { // a log with no times is in no list
 			b.Href = sessionPage("session", row.Session, 1)
 		}
@@ -203,12 +206,14 @@ func (p *spendPage) costliest() []bar {
 }
 
 // folderNames calls a project by as few of its last folders as tell it from the others.
-func folderNames(projects []spend.Total) func(privacy.Text) privacy.Text {
+func folderNames(projects []spend.TokensAndCost) func(privacy.Text) privacy.Text {
 	return func(project privacy.Text) privacy.Text {
 		folders := project.Split("/")
 		for i := len(folders) - 1; i > 1; i-- {
 			ending := privacy.Join(folders[i:], "/")
-			if !slices.ContainsFunc(projects, func(other spend.Total) bool { return other.Key != project && other.Key.HasSuffix("/"+ending) }) {
+			if !slices.ContainsFunc(projects, func(other spend.TokensAndCost) bool {
+				return other.Key != project && other.Key.HasSuffix("/"+ending)
+			}) {
 				return ending
 			}
 		}

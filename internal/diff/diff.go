@@ -21,7 +21,7 @@ type File struct {
 	Replaced bool
 
 	// views has more than one when an edit could not be placed among the earlier ones.
-	views []*partialView
+	views []*partialFile
 	// seen is the last part of the file that was read, after skip lines.
 	seen      string
 	skip      int
@@ -35,14 +35,14 @@ func (f *File) AddRead(content string, skip int, whole bool) {
 	f.seenWhole = whole
 }
 
-func (f *File) current() *partialView {
+func (f *File) current() *partialFile {
 	if len(f.views) == 0 {
-		return f.start(partialView{placed: true})
+		return f.start(partialFile{placed: true})
 	}
 	return f.views[len(f.views)-1]
 }
 
-func (f *File) start(s partialView) *partialView {
+func (f *File) start(s partialFile) *partialFile {
 	f.views = append(f.views, &s)
 	s.ranges = []*knownRange{{}}
 	return &s
@@ -92,7 +92,7 @@ func (f *File) sync(content string) {
 			s.whole = true
 			return
 		}
-		s = f.start(partialView{placed: true})
+		s = f.start(partialFile{placed: true})
 	}
 	s.rewrite(lines, false)
 	s.whole = true
@@ -110,28 +110,28 @@ func (f *File) edit(e tool.Edit, wholeLines bool) {
 		s.rewrite(split(e.New), true)
 	case e.Whole:
 		f.Replaced = true
-		f.start(partialView{placed: true, whole: true}).rewrite(split(e.New), true)
+		f.start(partialFile{placed: true, whole: true}).rewrite(split(e.New), true)
 	case e.Append:
-		f.start(partialView{}).rewrite(split(e.New), true)
+		f.start(partialFile{}).rewrite(split(e.New), true)
 	case 0 < e.Line && e.Line < maxLine:
 		old := split(e.Old)
 		if !s.fill(e.Line-1, old) {
 			if s.replace(e, true) {
 				return
 			}
-			s = f.start(partialView{placed: true})
+			s = f.start(partialFile{placed: true})
 			s.fill(e.Line-1, old)
 		}
 		s.splice(e.Line-1, e.Line-1+len(old), split(e.New), true)
 	case s.replace(e, wholeLines):
 	case strings.Contains(f.seen, e.Old) && f.skip < maxLine:
 		if !s.fill(f.skip, split(f.seen)) {
-			s = f.start(partialView{placed: true})
+			s = f.start(partialFile{placed: true})
 			s.fill(f.skip, split(f.seen))
 		}
 		s.replace(e, wholeLines)
 	default:
-		s = f.start(partialView{})
+		s = f.start(partialFile{})
 		s.rewrite(splitWithLineEnds(e.Old), false)
 		s.rewrite(splitWithLineEnds(e.New), true)
 	}

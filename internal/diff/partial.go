@@ -8,8 +8,8 @@ import (
 	"enforce/internal/tool"
 )
 
-// partialView is what the log has shown of a file during a series of edits.
-type partialView struct {
+// partialFile is what the log has shown of a file during a series of edits.
+type partialFile struct {
 	// ranges are in order, with unknown lines between them. The first is at the top, and may be empty.
 	ranges []*knownRange
 	// placed means that its top is the file's, and whole that its one range has all of the file.
@@ -17,15 +17,15 @@ type partialView struct {
 }
 
 // end counts the lines down to the last that is known.
-func (s *partialView) end() int { return s.ranges[len(s.ranges)-1].end() }
+func (s *partialFile) end() int { return s.ranges[len(s.ranges)-1].end() }
 
 // firstRangeReaching returns the place of the first range that ends no sooner than after so many lines.
-func (s *partialView) firstRangeReaching(lines int) int {
+func (s *partialFile) firstRangeReaching(lines int) int {
 	return sort.Search(len(s.ranges), func(i int) bool { return s.ranges[i].end() >= lines })
 }
 
-// fits reports whether the text that an edit looks for is in a whole view.
-func (s *partialView) fits(e tool.Edit) bool {
+// fits reports whether the text that an edit looks for is in a file that is known whole.
+func (s *partialFile) fits(e tool.Edit) bool {
 	for range newSearchText(e.Old, false).in(s.ranges[0].lines) {
 		return true
 	}
@@ -33,7 +33,7 @@ func (s *partialView) fits(e tool.Edit) bool {
 }
 
 // fill makes these the lines after the first skip, unless others are known to be there.
-func (s *partialView) fill(skip int, lines []string) bool {
+func (s *partialFile) fill(skip int, lines []string) bool {
 	end := skip + len(lines)
 	if !s.placed || s.whole && end > s.end() {
 		return false
@@ -66,7 +66,7 @@ func (s *partialView) fill(skip int, lines []string) bool {
 }
 
 // replace makes an edit where its old text is among the known lines, and reports whether it is.
-func (s *partialView) replace(e tool.Edit, wholeLines bool) (found bool) {
+func (s *partialFile) replace(e tool.Edit, wholeLines bool) (found bool) {
 	if e.Old == "" {
 		return false
 	}
@@ -96,7 +96,7 @@ func (s *partialView) replace(e tool.Edit, wholeLines bool) (found bool) {
 }
 
 // splice is [knownRange.splice] for a range of the file's lines, all of which are known.
-func (s *partialView) splice(from, to int, with []string, own bool) {
+func (s *partialFile) splice(from, to int, with []string, own bool) {
 	i := s.firstRangeReaching(from)
 	r := s.ranges[i]
 	r.splice(from-r.skip, to-r.skip, with, own)
@@ -105,5 +105,5 @@ func (s *partialView) splice(from, to int, with []string, own bool) {
 	}
 }
 
-// rewrite replaces all the lines of a view that has one range.
-func (s *partialView) rewrite(with []string, own bool) { s.splice(0, s.end(), with, own) }
+// rewrite replaces all the lines of a file that has one range.
+func (s *partialFile) rewrite(with []string, own bool) { s.splice(0, s.end(), with, own) }

@@ -59,7 +59,7 @@ func TestWhatIsCachedPrintedOrDrawnHasNoPlainString(t *testing.T) {
 		}
 	}
 	for _, name := range []string{
-		"session.storedHead", "spend.sessionFacts", "backtest.replayResult", "dashboard.filePage", "cli.followedSession",
+		"session.storedHead", "spend.cachedSummary", "backtest.replayResult", "dashboard.filePage", "cli.followedSession",
 	} {
 		if !slices.Contains(w.reached, name) {
 			t.Errorf("the walk no longer reaches %s", name)

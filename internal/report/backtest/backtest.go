@@ -61,12 +61,12 @@ type replayResult struct {
 	Keys      []uint64
 	UnixMilli []int64
 	Shown     []int
-	Decisions []atCall[Decision]
-	Unjudged  []atCall[privacy.Text]
+	Decisions []valueAtCall[Decision]
+	Unjudged  []valueAtCall[privacy.Text]
 }
 
-// atCall is a value with the key and the time of the call that it is about.
-type atCall[T any] struct {
+// valueAtCall is a value with the key and the time of the call that it is about.
+type valueAtCall[T any] struct {
 	Key       uint64
 	UnixMilli int64
 	Value     T
@@ -91,7 +91,7 @@ func replaySession(s *session.Session, p *replay.Policy) replayResult {
 			}
 		}
 		if judged.Unjudged != "" {
-			result.Unjudged = append(result.Unjudged, atCall[privacy.Text]{key, when, judged.Unjudged})
+			result.Unjudged = append(result.Unjudged, valueAtCall[privacy.Text]{key, when, judged.Unjudged})
 		}
 		for _, d := range judged.Decisions {
 			v := Decision{Time: step.Time, Check: step.Quote(d.Check), Action: step.Quote(d.Action()), KeptOut: -d.Added()}
@@ -107,7 +107,7 @@ func replaySession(s *session.Session, p *replay.Policy) replayResult {
 				v.KeptOut += step.Shown - step.Shown*len(firstLines(step.Result.Output, d.Limit))/max(len(step.Result.Output), 1)
 				cuts[disk.Clean(step.Call.Path)] = append(cuts[disk.Clean(step.Call.Path)], len(result.Decisions))
 			}
-			result.Decisions = append(result.Decisions, atCall[Decision]{key, when, v})
+			result.Decisions = append(result.Decisions, valueAtCall[Decision]{key, when, v})
 		}
 	})
 	return result

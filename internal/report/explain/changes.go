@@ -16,7 +16,7 @@ import (
 	"enforce/internal/transcript"
 )
 
-// FileChange is what a session did to one file, all told.
+// FileChange is what a session did to one file, with all its edits added up.
 type FileChange struct {
 	Path privacy.Text `json:"path"`
 	// From is its earlier name.

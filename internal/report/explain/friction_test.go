@@ -31,8 +31,8 @@ func TestFriction(t *testing.T) {
 	q.Since = time.Now().AddDate(0, 0, -14)
 	f := explain.NewFriction(q)
 	got := ""
-	for _, snag := range append(f.Failures, f.Waste...) {
-		got += snag.Line.String() + "\n"
+	for _, issue := range append(f.Failures, f.Waste...) {
+		got += issue.Line.String() + "\n"
 	}
 	want := "- `python3 -m pytest` fails with `" + missing + "` (2 times in 2 sessions). What worked: `uv run pytest -q`\n" +
 		"- `yarn` fails with `` Cannot find module `y` `` (2 times in 2 sessions). It worked after `yarn install`\n" +

@@ -14,12 +14,12 @@ import (
 
 // Digest is a summary of the spend and the hooks' decisions in a span.
 type Digest struct {
-	Since    time.Time     `json:"since"`
-	Until    time.Time     `json:"until"`
-	Scope    privacy.Text  `json:"scope"`
-	Sessions int           `json:"sessions"`
-	Totals   spend.Total   `json:"totals"`
-	Models   []spend.Total `json:"models"`
+	Since    time.Time             `json:"since"`
+	Until    time.Time             `json:"until"`
+	Scope    privacy.Text          `json:"scope"`
+	Sessions int                   `json:"sessions"`
+	Totals   spend.TokensAndCost   `json:"totals"`
+	Models   []spend.TokensAndCost `json:"models"`
 	// Decisions are what the hooks did, and Audited counts those that were only logged.
 	Decisions []DecisionCount `json:"decisions"`
 	Audited   int             `json:"audited"`

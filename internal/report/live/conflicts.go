@@ -20,7 +20,7 @@ type EditConflict struct {
 
 // fileWriter is a thread that wrote a file, and when it last did.
 type fileWriter struct {
-	*tracker
+	*sessionTracker
 	thread string
 	time   time.Time
 
@@ -38,7 +38,7 @@ func (w fileWriter) span() *timeSpan {
 
 // findConflicts finds the files that two sessions, or two threads of one, wrote within
 // the query's span. One that began after the other had ended is only taking over.
-func findConflicts(q report.Query, active []*tracker) []EditConflict {
+func findConflicts(q report.Query, active []*sessionTracker) []EditConflict {
 	byFile := map[string][]fileWriter{}
 	conflicts := map[string]*EditConflict{}
 	for _, t := range active {
@@ -50,9 +50,9 @@ func findConflicts(q report.Query, active []*tracker) []EditConflict {
 	}
 	for file, writers := range byFile {
 		names := map[privacy.Text]bool{}
-		bySession := map[*tracker][]fileWriter{}
+		bySession := map[*sessionTracker][]fileWriter{}
 		for _, w := range writers {
-			bySession[w.tracker] = append(bySession[w.tracker], w)
+			bySession[w.sessionTracker] = append(bySession[w.sessionTracker], w)
 		}
 		for _, a := range writers {
 			note := func(name privacy.Text, among []fileWriter, concurrent func(fileWriter) bool) {
@@ -63,9 +63,11 @@ func findConflicts(q report.Query, active []*tracker) []EditConflict {
 				}
 			}
 			id := a.status.Session.Short
-			note(id, writers, func(b fileWriter) bool { return a.tracker != b.tracker && a.sessionSpan.overlaps(*b.sessionSpan) })
+			note(id, writers, func(b fileWriter) bool {
+				return a.sessionTracker != b.sessionTracker && a.sessionSpan.overlaps(*b.sessionSpan)
+			})
 			thread := (id + "/" + q.History.Secrets.Of(a.tree).Line(a.thread, 20)).TrimSuffix("/")
-			note(thread, bySession[a.tracker], func(b fileWriter) bool { return a != b && a.span().overlaps(*b.span()) })
+			note(thread, bySession[a.sessionTracker], func(b fileWriter) bool { return a != b && a.span().overlaps(*b.span()) })
 		}
 		if c := conflicts[file]; c != nil {
 			secrets := q.History.Secrets.Of(writers[slices.IndexFunc(writers, func(w fileWriter) bool { return w.inProject(file) })].tree)

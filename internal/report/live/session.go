@@ -24,8 +24,8 @@ const (
 	maxPause = 20
 )
 
-// Session is the current state of a running session.
-type Session struct {
+// SessionStatus is the current state of a running session.
+type SessionStatus struct {
 	Session report.SessionRef `json:"session"`
 	Last    time.Time         `json:"last_active"`
 	Prompt  privacy.Text      `json:"prompt"`
@@ -56,8 +56,8 @@ type LargeResult struct {
 	Bytes int            `json:"bytes"`
 }
 
-// tracker keeps a session's timeline up to date.
-type tracker struct {
+// sessionTracker keeps a session's timeline up to date.
+type sessionTracker struct {
 	tail    session.Tail
 	builder *timeline.Builder
 	policy  *replay.Policy
@@ -71,7 +71,7 @@ type tracker struct {
 	wrote     map[threadFile]time.Time
 	spans     map[string]*timeSpan
 	malformed int
-	status    Session
+	status    SessionStatus
 }
 
 // timeSpan is when a session or a thread was active.
@@ -85,13 +85,13 @@ func (s timeSpan) overlaps(other timeSpan) bool {
 type threadFile struct{ thread, file string }
 
 // newTrackers returns a tracker for each session.
-func newTrackers(q report.Query, sessions []*session.Session) []*tracker {
+func newTrackers(q report.Query, sessions []*session.Session) []*sessionTracker {
 	q = q.WithOwnRequests(sessions)
 	policies := replay.Policies(q.History, sessions)
-	trackers := make([]*tracker, len(sessions))
+	trackers := make([]*sessionTracker, len(sessions))
 	for i, requests := range q.History.Requests(sessions) {
 		s := sessions[i]
-		trackers[i] = &tracker{policy: policies[s], copied: map[uint64]bool{}, tree: s.Tree()}
+		trackers[i] = &sessionTracker{policy: policies[s], copied: map[uint64]bool{}, tree: s.Tree()}
 		own := q.OwnRequests(s)
 		for b := range requests.All() {
 			if _, ours := own[b.ID]; !ours {
@@ -102,7 +102,7 @@ func newTrackers(q report.Query, sessions []*session.Session) []*tracker {
 	return trackers
 }
 
-func (t *tracker) update(q report.Query, s *session.Session) {
+func (t *sessionTracker) update(q report.Query, s *session.Session) {
 	if stamp := s.Secrets().Stamp(); stamp != t.secrets { // the timeline so far may hold what is now known to be secret
 		t.tail = session.Tail{}
 		t.secrets = stamp
@@ -137,15 +137,17 @@ func (t *tracker) update(q report.Query, s *session.Session) {
 }
 
 // inProject reports whether a file is in the session's project, and not a scratch file or a client's own.
-func (t *tracker) inProject(file string) bool {
+func (t *sessionTracker) inProject(file string) bool {
 	_, inRoot := disk.Rel(t.tree.Root, file)
 	_, inMain := disk.Rel(t.tree.Main, file)
 	return inRoot || inMain
 }
 
-func (t *tracker) summarise(q report.Query, s *session.Session) Session {
+func (t *sessionTracker) summarise(q report.Query, s *session.Session) SessionStatus {
 	tl := &t.builder.Timeline
-	status := Session{Session: q.Ref(s), Last: tl.End, Growth: []int{}, Loops: []explain.Loop{}, Floods: []LargeResult{}, calls: tl.Calls}
+	status := SessionStatus{
+		Session: q.Ref(s), Last: tl.End, Growth: []int{}, Loops: []explain.Loop{}, Floods: []LargeResult{}, calls: tl.Calls,
+	}
 	if s.Agent.LacksResults {
 		status.Cost.Unpriced = 1
 		status.Last = s.Updated

@@ -23,8 +23,8 @@ const (
 // Snapshot is the active sessions at one moment.
 type Snapshot struct {
 	// Sessions has the one that needs the user most first, and then the latest.
-	Sessions  []Session      `json:"sessions"`
-	Conflicts []EditConflict `json:"edited_by_two"`
+	Sessions  []SessionStatus `json:"sessions"`
+	Conflicts []EditConflict  `json:"edited_by_two"`
 	// Decisions has the hooks' latest first.
 	Decisions []hooklog.Decision `json:"decisions"`
 	// Urgent means that Next asks the user to act.
@@ -33,14 +33,14 @@ type Snapshot struct {
 }
 
 // Watcher takes snapshots, and remembers how far it has read each log. The zero value is ready to use.
-type Watcher struct{ trackers map[string]*tracker }
+type Watcher struct{ trackers map[string]*sessionTracker }
 
 // Look reads what the sessions that were active in the query's span have gained. The decisions are oldest first.
 func (w *Watcher) Look(q report.Query, config policy.Config, decisions []hooklog.StoredEntry) Snapshot {
 	known := w.trackers
-	view := Snapshot{Sessions: []Session{}, Decisions: []hooklog.Decision{}}
-	w.trackers = map[string]*tracker{}
-	var active []*tracker
+	view := Snapshot{Sessions: []SessionStatus{}, Decisions: []hooklog.Decision{}}
+	w.trackers = map[string]*sessionTracker{}
+	var active []*sessionTracker
 	var sessions []*session.Session
 	covered := q.Sessions()
 	if slices.ContainsFunc(covered, func(s *session.Session) bool { return known[s.Key()] != nil && known[s.Key()].tail.IsBehind(s) }) {
@@ -71,7 +71,7 @@ func (w *Watcher) Look(q report.Query, config policy.Config, decisions []hooklog
 	for i, t := range active {
 		view.Sessions[i].Superseded = begun[t.tree.Root].After(t.status.Last)
 	}
-	slices.SortStableFunc(view.Sessions, func(a, b Session) int {
+	slices.SortStableFunc(view.Sessions, func(a, b SessionStatus) int {
 		if a.urgency(config) == largeContext && b.urgency(config) == largeContext {
 			return b.Context - a.Context
 		}
@@ -100,7 +100,7 @@ const (
 	looping
 )
 
-func (status Session) urgency(config policy.Config) urgency {
+func (status SessionStatus) urgency(config policy.Config) urgency {
 	switch {
 	case status.Superseded:
 		return fine

@@ -76,7 +76,7 @@ func TestRecallShowsNothingFromPrivateFiles(t *testing.T) {
 	q, found := reporttest.SaveAndQuery(s)
 	all, err := json.Marshal([]any{
 		recall.NewConversation(q, found, recall.ConversationOptions{Tools: true}),
-		recall.NewSnap(q, recall.SnapOptions{Bytes: 4000}).Within(4000),
+		recall.Snap(q, recall.SnapOptions{Bytes: 4000}).Within(4000),
 	})
 	if err != nil || strings.Contains(string(all), "plum") || strings.Count(string(all), "=kept") != 2 ||
 		!strings.Contains(string(all), "It runs in [redacted].") {
@@ -204,7 +204,7 @@ func TestSnapChoosesItsSession(t *testing.T) {
 		{recall.SnapOptions{Caller: &recall.CallingSession{Agent: "gemini"}}, "9999"},
 		{recall.SnapOptions{Caller: &recall.CallingSession{}, Family: true}, "2222"},
 	} {
-		if got := recall.NewSnap(reporttest.Query(shop), c.want).Session; got == nil || got.ID[:4].String() != c.id {
+		if got := recall.Snap(reporttest.Query(shop), c.want).Session; got == nil || got.ID[:4].String() != c.id {
 			t.Errorf("%+v: got %+v", c.want, got)
 		}
 	}
@@ -212,7 +212,7 @@ func TestSnapChoosesItsSession(t *testing.T) {
 
 func TestASnapKeepsTheLastPromptAndTheEndWithinItsBytes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var whole recall.Snap
+		var whole recall.ConversationEnd
 		for i, n := range rapid.SliceOfN(rapid.IntRange(1, 400), 1, 12).Draw(t, "sizes") {
 			role := recall.Agent
 			if i == 0 || n%3 == 0 {

@@ -43,8 +43,8 @@ func ShowBaton(q report.Query, note baton.Note) *Baton {
 	return &Baton{note.Time, q.Secrets().Scrub(note.Root), note.Text}
 }
 
-// Snap is the end of the latest conversation.
-type Snap struct {
+// ConversationEnd is the end of the latest conversation.
+type ConversationEnd struct {
 	Baton   *Baton             `json:"baton,omitempty"`
 	Session *report.SessionRef `json:"session"`
 	// Entries has only what the user and the main agent said. A text that is cut has "…" there.
@@ -58,8 +58,8 @@ type Snap struct {
 	last time.Time
 }
 
-// NewSnap returns the conversation that was held last. It has no Session if there is none.
-func NewSnap(q report.Query, want SnapOptions) Snap {
+// Snap returns the conversation that was held last. It has no Session if there is none.
+func Snap(q report.Query, want SnapOptions) ConversationEnd {
 	within := session.InProject(q.Project)
 	near := func(s *session.Session) bool { return s.Tree().Root == q.Project.Root }
 	if want.Family {
@@ -69,7 +69,7 @@ func NewSnap(q report.Query, want SnapOptions) Snap {
 		near = within
 	}
 	sessions := q.History.LatestFirst(q.SessionsWhere(near))
-	var own *Snap // probably the caller's own, so it is returned only if there is no other
+	var own *ConversationEnd // probably the caller's own, so it is returned only if there is no other
 	for _, s := range sessions {
 		if want.Caller.is(s) {
 			continue
@@ -86,7 +86,7 @@ func NewSnap(q report.Query, want SnapOptions) Snap {
 	if own != nil {
 		return *own
 	}
-	snap := Snap{Entries: []Entry{}, Footer: report.NewFooter(report.NextIfEmpty(q))}
+	snap := ConversationEnd{Entries: []Entry{}, Footer: report.NewFooter(report.NextIfEmpty(q))}
 	unfiltered := len(q.Agents) == 0 && q.Since.IsZero()
 	if unfiltered && !want.Family && !q.All && len(q.History.Sessions) > 0 {
 		snap.Next = "pass --family for worktrees and related folders, or --all for every project"
@@ -133,9 +133,9 @@ func hasStem(name, stem string) bool {
 }
 
 // snapOf keeps the last prompt, and enough of the end to fill so many bytes.
-func snapOf(q report.Query, s *session.Session, bytes int) Snap {
+func snapOf(q report.Query, s *session.Session, bytes int) ConversationEnd {
 	ref := q.Ref(s)
-	snap := Snap{Session: &ref, Entries: []Entry{}}
+	snap := ConversationEnd{Session: &ref, Entries: []Entry{}}
 	var builder entryBuilder
 	var step *replay.Step
 	var said []string
@@ -157,7 +157,7 @@ func snapOf(q report.Query, s *session.Session, bytes int) Snap {
 	return snap
 }
 
-func (s Snap) lastPrompt() int {
+func (s ConversationEnd) lastPrompt() int {
 	for i, e := range slices.Backward(s.Entries) {
 		if e.Role == User {
 			return i
@@ -168,7 +168,7 @@ func (s Snap) lastPrompt() int {
 
 // Within cuts a whole snap to so many bytes of text. The baton has the first claim
 // on seven eighths of them, and the last prompt on a third of the rest, however much was said after it.
-func (s Snap) Within(bytes int) Snap {
+func (s ConversationEnd) Within(bytes int) ConversationEnd {
 	const least = 24 // of a message that is worth showing
 	all := s.Entries
 	prompt := s.lastPrompt()

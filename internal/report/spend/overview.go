@@ -12,15 +12,15 @@ import (
 
 // Overview is what was spent: when, on what and why.
 type Overview struct {
-	Sessions int   `json:"sessions"`
-	Totals   Total `json:"totals"`
+	Sessions int           `json:"sessions"`
+	Totals   TokensAndCost `json:"totals"`
 	// Days has the usage by day of each agent.
-	Days map[privacy.Text][]Total `json:"days"`
+	Days map[privacy.Text][]TokensAndCost `json:"days"`
 	// These have the costliest first.
-	Models    []Total        `json:"models"`
-	Projects  []Total        `json:"projects"`
-	Costliest []SessionTotal `json:"costliest_sessions"`
-	Causes    []cost.Charge  `json:"causes"`
+	Models    []TokensAndCost `json:"models"`
+	Projects  []TokensAndCost `json:"projects"`
+	Costliest []SessionTotal  `json:"costliest_sessions"`
+	Causes    []cost.Charge   `json:"causes"`
 	// Avoidable is the sum of the causes that are waste.
 	Avoidable cost.Charge `json:"avoidable"`
 	report.Footer
@@ -33,7 +33,7 @@ const maxCostliest = 6
 type SessionTotal struct {
 	Session     report.SessionRef `json:"session"`
 	FirstPrompt privacy.Text      `json:"first_prompt"`
-	Total
+	TokensAndCost
 }
 
 // NewOverview adds up the requests that the query covers in each way.
@@ -59,7 +59,7 @@ func NewOverview(q report.Query) Overview {
 		sums[n] = UsageOf(q, ByDay, sessions, theirs)
 	})
 	s := Overview{Totals: sums[0].Totals, Models: sums[0].Rows, Projects: sums[1].Rows, Footer: sums[0].Footer}
-	s.Days = map[privacy.Text][]Total{}
+	s.Days = map[privacy.Text][]TokensAndCost{}
 	for i, days := range sums[len(groupings):] {
 		if len(days.Rows) > 0 {
 			s.Days[agents[i].Name] = days.Rows
@@ -77,13 +77,13 @@ func NewOverview(q report.Query) Overview {
 	return s
 }
 
-func costliestSessions(q report.Query, sessions []*session.Session, rows []Total) []SessionTotal {
+func costliestSessions(q report.Query, sessions []*session.Session, rows []TokensAndCost) []SessionTotal {
 	var top []*session.Session
 	for _, row := range rows[:min(len(rows), maxCostliest)] {
 		top = append(top, sessions[slices.IndexFunc(sessions, func(s *session.Session) bool { return s.ID == row.Key })])
 	}
 	costliest := make([]SessionTotal, len(top))
-	for i, f := range gatherFacts(q, top) {
+	for i, f := range gatherSummaries(q, top) {
 		costliest[i] = SessionTotal{q.Ref(top[i]), f.FirstPrompt, rows[i]}
 	}
 	return costliest

@@ -24,7 +24,7 @@ type ContextShare struct {
 // Receipt is where a session's money went.
 type Receipt struct {
 	Session report.SessionRef `json:"session"`
-	Totals  Total             `json:"totals"`
+	Totals  TokensAndCost     `json:"totals"`
 	Causes  []cost.Charge     `json:"causes"`
 	// Costliest has the results that cost most.
 	Costliest []cost.ContextEvent `json:"costliest"`

@@ -32,8 +32,8 @@ type SessionList struct {
 	report.Footer
 }
 
-// sessionFacts is what the cache keeps of a session for its summary.
-type sessionFacts struct {
+// cachedSummary is what the cache keeps of a session for its summary.
+type cachedSummary struct {
 	FirstPrompt privacy.Text
 	End         time.Time
 	Requests    session.StoredRequests
@@ -42,9 +42,9 @@ type sessionFacts struct {
 	Outcomes []uint8
 }
 
-func gatherFacts(q report.Query, sessions []*session.Session) []sessionFacts {
-	return session.Gather(q.History, "sessions", sessions, nil, func(s *session.Session) sessionFacts {
-		var f sessionFacts
+func gatherSummaries(q report.Query, sessions []*session.Session) []cachedSummary {
+	return session.Gather(q.History, "sessions", sessions, nil, func(s *session.Session) cachedSummary {
+		var f cachedSummary
 		var requests session.RequestSet
 		for step := range replay.Steps(s, replay.NoPolicy(), transcript.Outcomes) {
 			if step.Time.After(f.End) {
@@ -69,7 +69,7 @@ func gatherFacts(q report.Query, sessions []*session.Session) []sessionFacts {
 	})
 }
 
-func requestsOf(facts []sessionFacts) []session.StoredRequests {
+func requestsOf(facts []cachedSummary) []session.StoredRequests {
 	stored := make([]session.StoredRequests, len(facts))
 	for i, f := range facts {
 		stored[i] = f.Requests
@@ -80,10 +80,10 @@ func requestsOf(facts []sessionFacts) []session.StoredRequests {
 // ListSessions lists the sessions that were active in the query's span.
 func ListSessions(q report.Query) SessionList {
 	active := q.Sessions()
-	facts := gatherFacts(q, active)
+	facts := gatherSummaries(q, active)
 	sessions := q.History.WithForkSources(active, requestsOf(facts), time.Time{})
 	if len(sessions) > len(active) {
-		facts = gatherFacts(q, sessions)
+		facts = gatherSummaries(q, sessions)
 	}
 	total := 0
 	for _, f := range facts {

@@ -31,8 +31,8 @@ const (
 // Groupings lists them.
 const Groupings = string(ByDay + " " + BySession + " " + ByModel + " " + ByProject + " " + ByAgent)
 
-// Total is the tokens and dollars of some requests.
-type Total struct {
+// TokensAndCost is the tokens and dollars of some requests.
+type TokensAndCost struct {
 	Key      privacy.Text `json:"key,omitempty"`
 	Requests int          `json:"requests"`
 	transcript.Tokens
@@ -43,7 +43,7 @@ type Total struct {
 }
 
 // Sum adds other to s.
-func (s *Total) Sum(other Total) {
+func (s *TokensAndCost) Sum(other TokensAndCost) {
 	s.Requests += other.Requests
 	s.Unpriced += other.Unpriced
 	s.Add(other.Tokens)
@@ -53,9 +53,9 @@ func (s *Total) Sum(other Total) {
 
 // Usage is what was spent.
 type Usage struct {
-	By     Grouping `json:"by"`
-	Rows   []Total  `json:"rows"`
-	Totals Total    `json:"totals"`
+	By     Grouping        `json:"by"`
+	Rows   []TokensAndCost `json:"rows"`
+	Totals TokensAndCost   `json:"totals"`
 	// Unpriced names the models whose tokens are counted but not their cost.
 	Unpriced []privacy.Text `json:"unpriced_models"`
 	report.Footer
@@ -70,10 +70,10 @@ func NewUsage(q report.Query, by Grouping) Usage {
 // UsageOf is [NewUsage] for a caller that has the requests of each session already.
 func UsageOf(q report.Query, by Grouping, sessions []*session.Session, perSession [][]session.TimedRequest) Usage {
 	u := Usage{By: by}
-	rows := map[privacy.Text]*Total{}
+	rows := map[privacy.Text]*TokensAndCost{}
 	unpriced := map[privacy.Text]bool{}
 	var costliest *session.Session
-	var most Total
+	var most TokensAndCost
 	projectOf := report.ProjectNamer(q)
 	for i, requests := range perSession {
 		key := sessions[i].ID
@@ -84,7 +84,7 @@ func UsageOf(q report.Query, by Grouping, sessions []*session.Session, perSessio
 		case ByAgent:
 			key = sessions[i].Agent.Name
 		}
-		var whole Total
+		var whole TokensAndCost
 		for _, b := range requests {
 			if !q.Covers(b.UnixMilli) {
 				continue
@@ -99,7 +99,7 @@ func UsageOf(q report.Query, by Grouping, sessions []*session.Session, perSessio
 			}
 			rates, ok := q.Prices.Rates(b.Request, b.Time())
 			saved := float64(b.Context())*rates.Input - rates.UncachedCost(b.Tokens) - float64(b.CacheRead)*rates.CacheRead
-			one := Total{Requests: 1, Tokens: b.Tokens, Cost: cost.ForRequest(rates.Cost(b.Request), ok), Saved: cost.ForRequest(saved, ok)}
+			one := TokensAndCost{Requests: 1, Tokens: b.Tokens, Cost: cost.ForRequest(rates.Cost(b.Request), ok), Saved: cost.ForRequest(saved, ok)}
 			if !ok {
 				tier := [...]privacy.Text{"", " (fast)", " (flex)", " (other tier)"}[b.Tier]
 				one.Unpriced = 1
@@ -118,7 +118,7 @@ func UsageOf(q report.Query, by Grouping, sessions []*session.Session, perSessio
 	}
 	u.Rows = collect.Sorted(rows, byCost)
 	if by == ByDay {
-		slices.SortFunc(u.Rows, func(a, b Total) int { return cmp.Compare(a.Key, b.Key) })
+		slices.SortFunc(u.Rows, func(a, b TokensAndCost) int { return cmp.Compare(a.Key, b.Key) })
 	}
 	u.Unpriced = collect.NonNil(slices.Sorted(maps.Keys(unpriced)))
 	u.Footer = report.NewFooter(report.NextIfEmpty(q), sessions...)
@@ -131,7 +131,7 @@ func UsageOf(q report.Query, by Grouping, sessions []*session.Session, perSessio
 	return u
 }
 
-func byCost(a, b *Total) int {
+func byCost(a, b *TokensAndCost) int {
 	return cmp.Or(cmp.Compare(b.Cost.USD, a.Cost.USD), cmp.Compare(b.Total(), a.Total()))
 }
 
