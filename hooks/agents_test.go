@@ -32,7 +32,7 @@ func newClient(t *testing.T, name string) *client {
 	c := &client{ScratchProject: hooktest.New(t), name: name}
 	c.Write("package-lock.json", hooktest.LargeContent())
 	c.Write("src/rates.ts", hooktest.LargeContent())
-	c.Write(".env", "KEY=placeholder-value-1234\n")
+	c.Write(".env", "KEY=plum-Otter-7731-velvet\n")
 	t.Cleanup(c.NoFaults)
 	return c
 }
@@ -90,7 +90,7 @@ func TestCursorThroughEitherEntry(t *testing.T) {
 		// What Cursor cannot carry out is neither asked of it nor logged.
 		c.want(c.send(event.BeforeTool, "preToolUse", c.Reading("src/rates.ts")))
 		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("make build", strings.Repeat("compiling module\n", 2000), 0)))
-		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("grep -r KEY .", "./.env:KEY=placeholder-value-1234\n", 0)),
+		c.want(c.send(event.AfterTool, "postToolUse", cursorRan("grep -r KEY .", "./.env:KEY=plum-Otter-7731-velvet\n", 0)),
 			`{"additional_context":"enforce: this output has 1 line`)
 		if got := c.Decisions(); got != "firewall deny, firewall deny, private-lines advise, masks advise" {
 			t.Errorf("logged %s", got)
