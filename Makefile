@@ -18,6 +18,9 @@ LINT := .cache/golangci-lint-$(LINT_VERSION)
 GITLEAKS := .cache/gitleaks-$(GITLEAKS_VERSION)
 
 export CGO_ENABLED := 0
+# A hook exits before it collects garbage, and the older collector sets up less: 24 page faults, or 0.03 to 0.1 ms of CPU.
+# A Go that no longer has that collector refuses the name, and then this is empty.
+export GOEXPERIMENT := $(shell GOEXPERIMENT=nogreenteagc go env GOEXPERIMENT 2>/dev/null)
 
 .PHONY: build install dist test test-dist test-keys e2e soak picture bench lint cross clean
 

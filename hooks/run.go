@@ -14,6 +14,7 @@ import (
 
 	"enforce/hooks/agent"
 	"enforce/hooks/event"
+	_ "enforce/hooks/stack" // for a quicker start
 	"enforce/internal/agents"
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
