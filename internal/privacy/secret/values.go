@@ -81,7 +81,9 @@ func isPlaceholder(value string) bool {
 	case stock == len(parts):
 		return true
 	}
-	return marked && (2*stock >= len(parts) || parts[0] == "your") && !isRandom(value)
+	// A number is a sign that someone chose the value, so it takes more stock words to outweigh one.
+	mostlyStock := 2*stock > len(parts) || 2*stock == len(parts) && !some(value, isDigit)
+	return marked && (mostlyStock || parts[0] == "your") && !isRandom(value)
 }
 
 // hasRandomRest reports a long key in which a telltale run such as 123456 is only chance.
