@@ -19,12 +19,14 @@ const (
 //go:embed editions/private-1.ignore
 var privateEdition1 string
 
-// editions has a policy file as each release wrote it, oldest first and this build's last.
+// releasedDefaults has a policy file as each release wrote it, oldest first and this build's last.
 // Only by these can an old default be told from a line of the user's. So before a released list
 // changes, its file is copied to editions/ and added here, and the number in the new one goes up.
-type editions []string
+type releasedDefaults []string
 
-func privateEditions() editions { return editions{privateEdition1, policy.DefaultPrivate()} }
+func privateEditions() releasedDefaults {
+	return releasedDefaults{privateEdition1, policy.DefaultPrivate()}
+}
 
 // sectionedRules is a policy file's lines, without their ends. With no marks, all of them are its block.
 type sectionedRules struct {
@@ -52,7 +54,7 @@ func isRule(line string) bool { return trimRule(line) != "" && line[0] != '#' }
 
 // outdated returns the earlier edition that a file was made from. It reports false for a file of this
 // build's edition or a later one, for one that the user wrote, and for one whose marks were changed.
-func (e editions) outdated(f sectionedRules) (base sectionedRules, ok bool) {
+func (e releasedDefaults) outdated(f sectionedRules) (base sectionedRules, ok bool) {
 	if f.head == nil {
 		base = splitAtMarks(e[0])
 		isMark := func(line string) bool {

@@ -8,15 +8,15 @@ import (
 	"enforce/internal/agents"
 )
 
-// settingsForm is the kind of file that holds an agent's hooks.
-type settingsForm interface {
+// hookFileFormat is the kind of file that holds an agent's hooks.
+type hookFileFormat interface {
 	// merge returns the file with exactly the wanted hooks of ours; nil for no file.
 	merge(name string, data []byte, wanted []agent.Hook) ([]byte, error)
 	// read fills in what the file means for our hooks.
 	read(t Target, data []byte, s *agent.SettingsStatus)
 }
 
-func (t Target) form() settingsForm {
+func (t Target) form() hookFileFormat {
 	if script := t.Agent.Install.Shim; script != "" {
 		return shimScript(script)
 	}

@@ -82,7 +82,7 @@ func (f *RuleFile) encode(s string) (string, error) {
 }
 
 // upgrade brings the file's default rules up to date, in its own encoding.
-func (f *RuleFile) upgrade(e editions) error {
+func (f *RuleFile) upgrade(e releasedDefaults) error {
 	upgraded, ok := e.upgrade(f.text)
 	if !ok {
 		return nil

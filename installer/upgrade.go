@@ -7,7 +7,7 @@ import (
 )
 
 // upgrade returns a policy file with this build's defaults in place of an earlier edition's, and whether it had those.
-func (e editions) upgrade(text string) (string, bool) {
+func (e releasedDefaults) upgrade(text string) (string, bool) {
 	file := splitAtMarks(text)
 	base, ok := e.outdated(file)
 	if !ok {

@@ -141,7 +141,7 @@ func TestALaterBuildUpgradesTheBlockAgain(t *testing.T) {
 	file := func(edition int, block, after string) string {
 		return "# Title\n" + defaultsBegin + "\n" + editionMark + strconv.Itoa(edition) + "\n" + block + defaultsEnd + "\n" + after
 	}
-	later := editions{"", file(2, "a\nretired\nb\nc\n!c.ok\n", ""), file(3, "a\nb\nc\nnew\n!c.ok\n", "")}
+	later := releasedDefaults{"", file(2, "a\nretired\nb\nc\n!c.ok\n", ""), file(3, "a\nb\nc\nnew\n!c.ok\n", "")}
 	got, _ := later.upgrade("above\n" + file(2, "# Why\nmine\nretired\n# b\nc\nc.*\n!c.ok\n", "below\n"))
 	if want := "above\n" + file(3, "# b\nc\nnew\nc.*\n!c.ok\n", "\n# Why\nmine\nbelow\n"); got != want {
 		t.Errorf("got %q, want %q", got, want)

@@ -10,11 +10,11 @@ import (
 // Location is a path, both as it was written and as it resolves.
 type Location struct {
 	Written, Real string
-	written, real placement
+	written, real relativePaths
 }
 
-// placement is a path's place in a checkout and under the home folder; "" where it has none.
-type placement struct {
+// relativePaths is a path's place in a checkout and under the home folder; "" where it has none.
+type relativePaths struct {
 	policy   string // the folder of policy files that applies
 	rel      string // from the checkout's root
 	homeRel  string // from the home folder
@@ -43,11 +43,11 @@ func (p *Project) LocateWithoutDisk(path string) Location {
 }
 
 // placeInThisCheckout takes the path for one of this checkout, if of any. It also returns the path as it is spelled under Root.
-func (p *Project) placeInThisCheckout(path string) (placement, string) {
+func (p *Project) placeInThisCheckout(path string) (relativePaths, string) {
 	if rel, ok := disk.Rel(p.rootAlias, path); ok {
 		path = disk.Clean(p.Root + "/" + rel)
 	}
-	s := placement{policy: p.Policy, foldCase: disk.FoldsCase(path)}
+	s := relativePaths{policy: p.Policy, foldCase: disk.FoldsCase(path)}
 	for _, home := range [...]string{p.realHome, p.User.Home} {
 		if rel, ok := disk.Rel(home, path); ok {
 			s.homeRel = rel
@@ -62,7 +62,7 @@ func (p *Project) placeInThisCheckout(path string) (placement, string) {
 	return s, path
 }
 
-func (p *Project) place(path string) placement {
+func (p *Project) place(path string) relativePaths {
 	s, path := p.placeInThisCheckout(path)
 	inside := s.isRoot || s.rel != ""
 	if inside && !strings.Contains(s.rel, "/") {
@@ -90,7 +90,7 @@ func (l Location) Inside(name string) Location {
 		name = "\x01"
 	}
 	l.Written, l.Real = disk.Abs(l.Written, name), disk.Abs(l.Real, name)
-	for _, s := range [...]*placement{&l.written, &l.real} {
+	for _, s := range [...]*relativePaths{&l.written, &l.real} {
 		if s.rel != "" || s.isRoot {
 			s.rel = strings.TrimPrefix(s.rel+"/"+name, "/")
 		}
@@ -126,7 +126,7 @@ func (p *Project) Noisy(l Location) bool {
 	return ok && !rule.Exception()
 }
 
-func (s placement) match(rules Rules, leaveOut func(Rule) bool) (hit Rule, ok bool) {
+func (s relativePaths) match(rules Rules, leaveOut func(Rule) bool) (hit Rule, ok bool) {
 	for _, q := range [...]Query{{Path: s.rel, FoldCase: s.foldCase}, {Path: s.homeRel, Home: true, FoldCase: s.foldCase}} {
 		if q.Path == "" || ok && !hit.Exception() {
 			continue

@@ -69,7 +69,7 @@ func (p *Project) suspectByDefault(l Location) bool {
 // privateRule judges a file by both its names, and prefers a rule that the user wrote to a suspicion.
 // The user's file is judged apart from the project's, so that no project can lift one of its rules.
 func (p *Project) privateRule(l Location) (found Rule, ok bool) {
-	for _, s := range slices.Compact([]placement{l.written, l.real}) {
+	for _, s := range slices.Compact([]relativePaths{l.written, l.real}) {
 		for _, folder := range [...]string{p.User.Config, s.policy} {
 			rules := p.Rules(folder, PrivateFile)
 			hit, matched := s.match(rules, nil)

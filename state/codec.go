@@ -21,16 +21,16 @@ type recordCodec struct {
 
 type record interface{ fields(*recordCodec) }
 
-// recordHeader precedes each record's fields.
-type recordHeader struct {
+// checksumAndTime precedes each record's fields.
+type checksumAndTime struct {
 	sum    uint32 // of the fields; bbolt has no checksum for values
 	minute uint32 // of writing
 }
 
 const headerSize = 8
 
-func headerOf(data []byte) recordHeader {
-	return recordHeader{binary.LittleEndian.Uint32(data), binary.LittleEndian.Uint32(data[4:])}
+func headerOf(data []byte) checksumAndTime {
+	return checksumAndTime{binary.LittleEndian.Uint32(data), binary.LittleEndian.Uint32(data[4:])}
 }
 
 func encode(r record, now time.Time, sizeHint int) []byte {

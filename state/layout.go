@@ -52,9 +52,9 @@ func (t *Todo) fields(c *recordCodec) {
 	c.bool(&t.Started)
 }
 
-func (r *CutReads) fields(c *recordCodec) { list(c, &r.Files, (*CutFile).fields) }
+func (r *CutReads) fields(c *recordCodec) { list(c, &r.Files, (*TruncatedFile).fields) }
 
-func (f *CutFile) fields(c *recordCodec) {
+func (f *TruncatedFile) fields(c *recordCodec) {
 	c.hash(&f.Path)
 	c.int(&f.Lines)
 	list(c, &f.Seen, func(r *LineRange, c *recordCodec) { c.int(&r.From, &r.To) })

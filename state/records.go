@@ -84,10 +84,10 @@ type Todo struct {
 }
 
 // CutReads lists the files of which a thread was given only the start, oldest first.
-type CutReads struct{ Files []CutFile }
+type CutReads struct{ Files []TruncatedFile }
 
-// CutFile is a file whose read was cut, with the lines that the agent has seen of it.
-type CutFile struct {
+// TruncatedFile is a file whose read was cut, with the lines that the agent has seen of it.
+type TruncatedFile struct {
 	Path  uint64 // hashed
 	Lines int
 	// Seen has the ranges that the agent has read, in order and apart.

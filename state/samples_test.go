@@ -41,7 +41,7 @@ func releasedSample(s *Store) []samplePair {
 		}},
 		{s.Notes(Thread{Session: "session"}), &Notes{Planned: true}},
 		{s.Snapshot(thread), &CompactionSnapshot{Text: "snapshot", At: second(6)}},
-		{s.CutReads(thread), &CutReads{Files: []CutFile{{Path: 12, Lines: 13, Seen: []LineRange{{From: 14, To: 15}}, Warned: true}}}},
+		{s.CutReads(thread), &CutReads{Files: []TruncatedFile{{Path: 12, Lines: 13, Seen: []LineRange{{From: 14, To: 15}}, Warned: true}}}},
 		{s.Usage(thread), &SessionUsage{
 			ThresholdsPassed: 16, ExpiredRequest: second(7), Context: 17, Dropped: 18, Budget: 19, PercentReported: 20, Spent: 5e9,
 			LogPositions: []LogPosition{{Path: 21, Offset: 22, Request: 23, Output: 24}}, UnpricedReported: true,

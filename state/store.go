@@ -27,7 +27,7 @@ type loadedRecord struct {
 	key    recordKey
 	record record
 	// header and size are those of the record as it was read.
-	recordHeader
+	checksumAndTime
 	size int
 }
 
@@ -71,13 +71,13 @@ func load[T any, P interface {
 		if err := decode(data, r); err != nil {
 			return damageError{err}
 		}
-		l.recordHeader, l.size = headerOf(data), len(data)
+		l.checksumAndTime, l.size = headerOf(data), len(data)
 		return nil
 	})
 	if l.size == 0 {
 		*r = *new(T) // it may have been read in part
 		empty := encode(r, time.Unix(0, 0), 0)
-		l.recordHeader, l.size = headerOf(empty), len(empty)
+		l.checksumAndTime, l.size = headerOf(empty), len(empty)
 	}
 	s.loaded = append(s.loaded, l)
 	return r

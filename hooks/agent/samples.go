@@ -16,7 +16,7 @@ type Samples struct {
 	// Logged has the line that the client writes to its log before an event.
 	Logged map[event.Kind]string
 	// Player takes the place of the templates for the default agent, whose part `enforce demo` plays too.
-	Player SessionPlayer
+	Player ClientSimulator
 }
 
 // SampleValues is what a sample event is about. Text is a prompt, or the output of a command that exited 2.
@@ -40,18 +40,18 @@ func (d Descriptor) Sample(kind event.Kind, v SampleValues) (input, logged strin
 	return fill.Replace("{" + d.Samples.Common + "," + d.Samples.Events[kind] + "}"), fill.Replace(logged)
 }
 
-// SessionPlayer writes any of a client's events and reads its replies, so that a whole session can be played against the hooks.
-type SessionPlayer interface {
+// ClientSimulator writes any of a client's events and reads its replies, so that a whole session can be played against the hooks.
+type ClientSimulator interface {
 	// Event returns what the client would send to the step's hook.
-	Event(PlayedEvent) ([]byte, error)
+	Event(SimulatedEvent) ([]byte, error)
 	// Reply reads what a hook answered.
 	Reply(output []byte) Reply
 	// RequestLine returns the line that the client would log for a request with this many tokens of context.
 	RequestLine(tokens int, now time.Time) string
 }
 
-// PlayedEvent is one event of a session that is played.
-type PlayedEvent struct {
+// SimulatedEvent is one event of a session that is played.
+type SimulatedEvent struct {
 	Hook              Hook
 	Session, Dir, Log string
 	// Tool is the client's name for the tool, which is given a Command or a Path.

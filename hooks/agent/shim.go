@@ -36,8 +36,8 @@ func Checksum(code string) string {
 	return strconv.FormatUint(xxhash.Sum64String(strings.ReplaceAll(code, "\r\n", "\n")), 16)
 }
 
-// ShimAdapter is what the clients with a shim have in common.
-type ShimAdapter struct{ AdapterDefaults }
+// ShimDefaults is what the clients with a shim have in common.
+type ShimDefaults struct{ AdapterDefaults }
 
 // StartHooks tells apart the two events for which a shim runs the hook for a start: the listed
 // one, after a compaction, and first, with the first prompt that it sees of a session.
@@ -49,7 +49,7 @@ func StartHooks(input, key, first string, listed []Hook, kind event.Kind) ([]Hoo
 }
 
 // Encode implements [Adapter]. The shim carries the decision out.
-func (ShimAdapter) Encode(_ *event.Event, d event.Decision) []byte {
+func (ShimDefaults) Encode(_ *event.Event, d event.Decision) []byte {
 	if d.Verdict == event.Deny {
 		return JSONObject{}.Text("deny", cmp.Or(d.Reason, d.Notice))
 	}
@@ -61,4 +61,4 @@ func (ShimAdapter) Encode(_ *event.Event, d event.Decision) []byte {
 }
 
 // BytesSent implements [event.Client].
-func (ShimAdapter) BytesSent(_ tool.Action, size int) int { return min(size, 50<<10) }
+func (ShimDefaults) BytesSent(_ tool.Action, size int) int { return min(size, 50<<10) }

@@ -12,26 +12,26 @@ type SettingsStatus struct {
 	// Commands has our handlers' commands by event.
 	Commands map[string]string
 	// Switch is the scope's setting for all hooks, if it has one.
-	Switch *Switch
+	Switch *HooksEnabledSetting
 	// Skipped has the events whose hooks the file keeps the client from running. A warning says why.
 	Skipped []string
 	// Warnings are the things in the file that the user should know about.
 	Warnings []string
 }
 
-// Switch is a setting that turns all of a client's hooks off or on.
-type Switch struct {
+// HooksEnabledSetting is a setting that turns all of a client's hooks off or on.
+type HooksEnabledSetting struct {
 	File, Key string
 	Off       bool
 }
 
 // Fault says what a switch that is off does.
-func (s *Switch) Fault() string {
+func (s *HooksEnabledSetting) Fault() string {
 	return s.File + ": " + s.Key + " is set so that the client runs no hook"
 }
 
 // Cure is the next step for a switch that is off.
-func (s *Switch) Cure() string { return "remove " + s.Key + " from " + s.File }
+func (s *HooksEnabledSetting) Cure() string { return "remove " + s.Key + " from " + s.File }
 
 // Warn adds a warning about the file, once.
 func (s *SettingsStatus) Warn(format string, args ...any) {

@@ -39,7 +39,7 @@ func (env *Env) Scrubber() *privacy.Scrubber {
 }
 
 // searchFor keeps the check of every folder for when someone may have made a private file unseen: the user, or a program.
-func (env *Env) searchFor(e *Event) privacy.Search {
+func (env *Env) searchFor(e *Event) privacy.SearchExtent {
 	ranProgram := e.Kind != BeforeTool && e.Call.Action == tool.Shell && len(env.Script(e).Mutating) > 0
 	switch {
 	case e.Kind == SessionStart && e.Start != Compacted:

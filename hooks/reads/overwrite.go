@@ -72,7 +72,7 @@ func Track(e *event.Event, env *event.Env) event.Decision {
 }
 
 // markSeen adds count lines (0: all the rest) after the first skip.
-func markSeen(f *state.CutFile, skip, count int) {
+func markSeen(f *state.TruncatedFile, skip, count int) {
 	if count == 0 {
 		count = max(f.Lines-skip, 0)
 	}

@@ -71,7 +71,7 @@ func cutRead(e *event.Event, env *event.Env, threshold int) event.Decision {
 	if find(record, id) != nil { // a parallel read was first
 		return event.Decision{}
 	}
-	cutFile := state.CutFile{Path: id, Lines: total, Seen: []state.LineRange{{To: shown}}}
+	cutFile := state.TruncatedFile{Path: id, Lines: total, Seen: []state.LineRange{{To: shown}}}
 	record.Files = append(record.Files[max(len(record.Files)+1-maxFiles, 0):], cutFile)
 	return event.Decision{
 		Limit: shown, Advice: note, NeedsState: true, Check: checkName, Subject: file,
@@ -101,7 +101,7 @@ func pathHash(file string, env *event.Env) uint64 {
 	return xxhash.Sum64String(disk.Real(env.Files, file))
 }
 
-func find(record *state.CutReads, id uint64) *state.CutFile {
+func find(record *state.CutReads, id uint64) *state.TruncatedFile {
 	for i := range record.Files {
 		if record.Files[i].Path == id {
 			return &record.Files[i]
@@ -111,7 +111,7 @@ func find(record *state.CutReads, id uint64) *state.CutFile {
 }
 
 // lookUp returns the record of a file that was cut, or nil.
-func lookUp(file string, e *event.Event, env *event.Env) *state.CutFile {
+func lookUp(file string, e *event.Event, env *event.Env) *state.TruncatedFile {
 	if record := env.State.CutReads(e.Thread); len(record.Files) > 0 {
 		return find(record, pathHash(file, env))
 	}

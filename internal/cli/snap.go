@@ -19,7 +19,7 @@ import (
 
 func (a *app) snap() *ffcli.Command {
 	fs, r := reportFlags("")
-	var want recall.SnapOptions
+	var want recall.ConversationEndOptions
 	countFlag(fs, &want.Bytes, "bytes", 4000, 1, "print at most `N` bytes in all (default 4000)")
 	fs.BoolVar(&want.Family, "family", false, "also look in worktrees, and in sibling folders with a related name")
 	r.printsOwnJSON = true

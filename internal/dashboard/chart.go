@@ -26,11 +26,11 @@ type chart struct {
 	Line, Area privacy.Text
 	Marks      []plotPercent
 	// Steps has the line's figures.
-	Steps []growthStep
+	Steps []contextSizePoint
 }
 
-// growthStep is one or several requests, with the size of the largest.
-type growthStep struct {
+// contextSizePoint is one or several requests, with the size of the largest.
+type contextSizePoint struct {
 	Requests       privacy.Text
 	Tokens, Change int
 	// Compacted means that a compaction came just before one of them.
@@ -148,7 +148,7 @@ func growthChart(r spend.Receipt) chart {
 		from := i * n / points
 		to := (i + 1) * n / points
 		size := slices.Max(r.Growth[from:to])
-		s := growthStep{Requests: number(to), Tokens: size, Change: size - before}
+		s := contextSizePoint{Requests: number(to), Tokens: size, Change: size - before}
 		readout := privacy.Sprintf("Request %s: %s tokens", s.Requests, number(size))
 		if to-from > 1 {
 			s.Requests = number(from+1) + " to " + number(to)

@@ -69,7 +69,7 @@ func runsHooksOf(agent agent.Descriptor, others []agentInUse) bool {
 	})
 }
 
-func (e examiner) hookFindings() []Finding {
+func (e projectChecker) hookFindings() []Finding {
 	var found []Finding
 	for _, agent := range e.Agents {
 		if agent.fault.Kind == health.NoFault {

@@ -72,7 +72,7 @@ func describeNoise(rule policy.Rule) string {
 }
 
 // classify returns the file as an uncovered path if it should have a rule.
-func (w *surveyor) classify(file string, entry openEntry) *uncoveredPath {
+func (w *fileScanner) classify(file string, entry openEntry) *uncoveredPath {
 	ext := extension(file)
 	if rule, named := w.defaults.private.Covers(w.query(file)); named && w.content.holdsSecret(file) {
 		// A link is private under either name, so its size is that of what it leads to.

@@ -64,8 +64,8 @@ type Report struct {
 	secrets   *privacy.Scrubber
 }
 
-// examiner finds what is wrong in one project.
-type examiner struct {
+// projectChecker finds what is wrong in one project.
+type projectChecker struct {
 	Project *policy.Project
 	// Agents are those in use.
 	Agents []agentInUse
@@ -76,7 +76,7 @@ type examiner struct {
 }
 
 // examine reads the project and changes nothing.
-func (e examiner) examine(ctx context.Context) Report {
+func (e projectChecker) examine(ctx context.Context) Report {
 	p := e.Project
 	r := Report{Project: p.Root, Agents: []string{}, secrets: e.Secrets}
 	for _, agent := range e.Agents {

@@ -29,7 +29,7 @@ type FixResult struct {
 }
 
 // planFix writes nothing, so that a refusal leaves no trace.
-func (r Request) planFix(ctx context.Context, e examiner) (FixPlan, error) {
+func (r Request) planFix(ctx context.Context, e projectChecker) (FixPlan, error) {
 	t := installer.Target{Root: e.Project.Root, User: policy.FindUser(r.Getenv), FollowLinks: r.FollowLinks, Getenv: r.Getenv}
 	changes, err := e.planRules(ctx, t)
 	if err != nil {

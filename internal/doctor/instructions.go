@@ -15,7 +15,7 @@ const maxInstructions = 16 << 10
 
 // instructionFindings finds the agents that are sent too much with every request,
 // and the files for one folder that are too large by themselves.
-func (e examiner) instructionFindings(candidates []string) []Finding {
+func (e projectChecker) instructionFindings(candidates []string) []Finding {
 	set := instructions.Load(e.Project, candidates)
 	agents := agents.WithVariants()
 	slices.SortStableFunc(agents, func(a, b agent.Descriptor) int { return set.AlwaysLoadedBytes(b.Name) - set.AlwaysLoadedBytes(a.Name) })
@@ -46,7 +46,7 @@ func (e examiner) instructionFindings(candidates []string) []Finding {
 	return found
 }
 
-func (e examiner) tooLongFinding(files []*instructions.File, bytes int, when string) Finding {
+func (e projectChecker) tooLongFinding(files []*instructions.File, bytes int, when string) Finding {
 	f := Finding{Kind: Instructions, Tokens: text.TokensIn(bytes), Next: "enforce instructions audit"}
 	for _, file := range files[:min(len(files), maxPaths)] {
 		f.Paths = append(f.Paths, e.displayName(file.Path))

@@ -14,7 +14,7 @@ import (
 // minSessions is how many sessions must have gone without calling a server before it counts as unused.
 const minSessions = 3
 
-func (e examiner) unusedServers(t installer.Target, r *Report) {
+func (e projectChecker) unusedServers(t installer.Target, r *Report) {
 	if t.Agent.MCPServers == nil {
 		return
 	}

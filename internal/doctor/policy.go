@@ -15,7 +15,7 @@ import (
 type compiledPolicy struct{ noise, private, ownPrivate policy.Rules }
 
 // compile joins a project's rules, present or planned, with the user's.
-func (e examiner) compile(noise, private policy.Rules) compiledPolicy {
+func (e projectChecker) compile(noise, private policy.Rules) compiledPolicy {
 	p := e.Project
 	fold := disk.FoldsCase(p.Root)
 	return compiledPolicy{
@@ -25,7 +25,7 @@ func (e examiner) compile(noise, private policy.Rules) compiledPolicy {
 }
 
 // policyFindings has what is wrong with the policy's own files.
-func (e examiner) policyFindings(r compiledPolicy, tracked []string, privateCandidates []privateCandidate) []Finding {
+func (e projectChecker) policyFindings(r compiledPolicy, tracked []string, privateCandidates []privateCandidate) []Finding {
 	p := e.Project
 	var found []Finding
 	// A file that is there and empty is the user's choice.

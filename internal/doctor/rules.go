@@ -21,12 +21,12 @@ const addedBy = "Added by enforce doctor."
 const maxNamed = 20
 
 // usesMainPolicy reports whether this is a worktree that uses the main one's policy, which one of its own would replace.
-func (e examiner) usesMainPolicy() bool {
+func (e projectChecker) usesMainPolicy() bool {
 	return e.Project.Policy != "" && e.Project.Policy != disk.Abs(e.Project.Root, policy.Dir)
 }
 
 // referToMainCheckout changes the next step of the findings that only a change to a borrowed policy cures.
-func (e examiner) referToMainCheckout(findings []Finding) {
+func (e projectChecker) referToMainCheckout(findings []Finding) {
 	for i, f := range findings {
 		if e.usesMainPolicy() && f.Fixable && f.Kind != Hooks {
 			findings[i].Fixable = false
@@ -37,7 +37,7 @@ func (e examiner) referToMainCheckout(findings []Finding) {
 }
 
 // planRules returns the changes to the policy and to the agents' ignore files, for a target in the project's scope.
-func (e examiner) planRules(ctx context.Context, t installer.Target) ([]*installer.Change, error) {
+func (e projectChecker) planRules(ctx context.Context, t installer.Target) ([]*installer.Change, error) {
 	if e.usesMainPolicy() {
 		return nil, nil
 	}

@@ -75,9 +75,9 @@ func Run(ctx context.Context, r Request) (Report, error) {
 }
 
 // newExaminer finds the project and tests the hooks of the agents in use. For CI, nothing of the user's counts.
-func (r Request) newExaminer(ctx context.Context) (examiner, error) {
+func (r Request) newExaminer(ctx context.Context) (projectChecker, error) {
 	project := policy.Open(disk.OS{}, r.Dir, r.Getenv)
-	e := examiner{Project: project, Logs: r.Logs, Secrets: r.Secrets}
+	e := projectChecker{Project: project, Logs: r.Logs, Secrets: r.Secrets}
 	isHome := project.User.Home != "" && project.Root == disk.Real(disk.OS{}, project.User.Home)
 	if isHome && (!r.forCI() || r.Apply != nil) { // a CI machine may have its home folder in the checkout
 		return e, errors.New("this is your home folder, not a project; run it in one")

@@ -11,7 +11,7 @@ import (
 )
 
 // readLogs adds what the sessions show.
-func (e examiner) readLogs(r *Report) {
+func (e projectChecker) readLogs(r *Report) {
 	for _, count := range activity.SessionsByAgent(*e.Logs) {
 		r.Sessions += count
 	}

@@ -34,8 +34,8 @@ type uncoveredPath struct {
 	maybeSource []string
 }
 
-// surveyResult is what a walk through the project turned up.
-type surveyResult struct {
+// scanResult is what a walk through the project turned up.
+type scanResult struct {
 	uncovered []*uncoveredPath
 	// source has files that git does not track and that seem to be source, in folders named like output.
 	source []string
@@ -45,8 +45,8 @@ type surveyResult struct {
 	readErrors        []error
 }
 
-// surveyor compares the policy in force with the default one, folder by folder.
-type surveyor struct {
+// fileScanner compares the policy in force with the default one, folder by folder.
+type fileScanner struct {
 	root              string
 	fold              bool
 	inForce, defaults compiledPolicy
@@ -54,7 +54,7 @@ type surveyor struct {
 	content           *secretDetector
 
 	mutex sync.Mutex
-	surveyResult
+	scanResult
 }
 
 // pendingFolder is a folder to read, and the noisy folder that it is part of, if any.
@@ -78,8 +78,8 @@ func (l openEntry) size() int {
 }
 
 // survey walks the project. It follows no link, and enters no folder that a rule covers.
-func survey(ctx context.Context, root string, inForce compiledPolicy, tracked gitIndex) surveyResult {
-	w := &surveyor{root: root, fold: disk.FoldsCase(root), inForce: inForce, tracked: tracked, content: newSecretDetector(root)}
+func survey(ctx context.Context, root string, inForce compiledPolicy, tracked gitIndex) scanResult {
+	w := &fileScanner{root: root, fold: disk.FoldsCase(root), inForce: inForce, tracked: tracked, content: newSecretDetector(root)}
 	w.defaults = compiledPolicy{
 		noise:   policy.Rules{{Text: policy.DefaultNoise()}}.Compiled(w.fold),
 		private: policy.Rules{{Text: policy.DefaultPrivate()}}.Compiled(w.fold),
@@ -111,21 +111,23 @@ func survey(ctx context.Context, root string, inForce compiledPolicy, tracked gi
 	w.uncovered = slices.DeleteFunc(w.uncovered, func(u *uncoveredPath) bool { return u.bytes == 0 && !u.excepted })
 	slices.SortFunc(w.uncovered, func(a, b *uncoveredPath) int { return strings.Compare(a.path, b.path) })
 	slices.Sort(w.instructions)
-	return w.surveyResult
+	return w.scanResult
 }
 
 // exemptSource takes the folders that hold these source files out of the default rules.
-func (w *surveyor) exemptSource(source []string) {
+func (w *fileScanner) exemptSource(source []string) {
 	exceptions := installer.Exceptions(w.root, w.defaults.noise, source)
 	w.defaults.noise = append(w.defaults.noise, policy.Rules{{Text: strings.Join(exceptions, "\n")}}.Compiled(w.fold)...)
 }
 
-func (w *surveyor) query(file string) policy.Query { return policy.Query{Path: file, FoldCase: w.fold} }
+func (w *fileScanner) query(file string) policy.Query {
+	return policy.Query{Path: file, FoldCase: w.fold}
+}
 
 // anyFileIn returns the query for a made-up file in the folder, which only a rule for the whole folder matches.
-func (w *surveyor) anyFileIn(dir string) policy.Query { return w.query(dir + "/\x01") }
+func (w *fileScanner) anyFileIn(dir string) policy.Query { return w.query(dir + "/\x01") }
 
-func (w *surveyor) walk(level []pendingFolder) {
+func (w *fileScanner) walk(level []pendingFolder) {
 	for len(level) > 0 {
 		next := make([][]pendingFolder, len(level))
 		parallel.For(len(level), func(i int) { next[i] = w.read(level[i]) })
@@ -134,7 +136,7 @@ func (w *surveyor) walk(level []pendingFolder) {
 }
 
 // read judges a folder's files and returns the subfolders to go on with.
-func (w *surveyor) read(v pendingFolder) (next []pendingFolder) {
+func (w *fileScanner) read(v pendingFolder) (next []pendingFolder) {
 	var entries []fs.DirEntry
 	dir, err := os.OpenRoot(disk.Abs(w.root, v.dir))
 	if err == nil {
@@ -144,7 +146,7 @@ func (w *surveyor) read(v pendingFolder) (next []pendingFolder) {
 	if v.dir != "" && v.noisyFolder == nil && w.isOtherCheckout(v.dir, entries) {
 		return nil
 	}
-	var found surveyResult
+	var found scanResult
 	var part uncoveredPath // this folder's share of v.within
 	for _, entry := range entries {
 		file := strings.TrimPrefix(v.dir+"/"+entry.Name(), "/")
@@ -186,7 +188,7 @@ func (w *surveyor) read(v pendingFolder) (next []pendingFolder) {
 }
 
 // isOtherCheckout reports whether a folder is a repository or worktree of its own. A submodule is part of the project.
-func (w *surveyor) isOtherCheckout(dir string, entries []fs.DirEntry) bool {
+func (w *fileScanner) isOtherCheckout(dir string, entries []fs.DirEntry) bool {
 	i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ".git" })
 	if i < 0 {
 		return false
@@ -196,7 +198,7 @@ func (w *surveyor) isOtherCheckout(dir string, entries []fs.DirEntry) bool {
 	return entries[i].IsDir() || tree.Root == dir && tree.Main != dir
 }
 
-func (w *surveyor) enter(dir string, noisyFolder *uncoveredPath) (pendingFolder, bool) {
+func (w *fileScanner) enter(dir string, noisyFolder *uncoveredPath) (pendingFolder, bool) {
 	if text.Listed(vcs.Folders+" "+policy.Dir, path.Base(dir)) {
 		return pendingFolder{}, false
 	}
@@ -215,21 +217,21 @@ func (w *surveyor) enter(dir string, noisyFolder *uncoveredPath) (pendingFolder,
 }
 
 // alwaysPrivate reports whether a path is private whatever it holds.
-func (w *surveyor) alwaysPrivate(q policy.Query) bool {
+func (w *fileScanner) alwaysPrivate(q policy.Query) bool {
 	return slices.ContainsFunc([]policy.Rules{w.inForce.ownPrivate, w.inForce.private}, func(rules policy.Rules) bool {
 		rule, ok := rules.Covers(q)
 		return ok && !rule.Suspicion()
 	})
 }
 
-func (w *surveyor) isPrivate(q policy.Query) bool {
+func (w *fileScanner) isPrivate(q policy.Query) bool {
 	_, own := w.inForce.ownPrivate.Covers(q)
 	_, project := w.inForce.private.Covers(q)
 	return own || project
 }
 
 // addToFolder adds a file in a noisy folder to part, unless the policy has a rule or an exception for it.
-func (w *surveyor) addToFolder(file string, entry openEntry, folder, part *uncoveredPath) {
+func (w *fileScanner) addToFolder(file string, entry openEntry, folder, part *uncoveredPath) {
 	if part.maybeSource == nil && isAmbiguous(folder.rule) && mayBeSource(path.Base(folder.path), entry.Name()) {
 		part.maybeSource = []string{file}
 	}
@@ -244,7 +246,7 @@ func (w *surveyor) addToFolder(file string, entry openEntry, folder, part *uncov
 }
 
 // findUncovered returns the file as an uncovered path if it should have a rule and no rule covers it.
-func (w *surveyor) findUncovered(file string, entry openEntry) *uncoveredPath {
+func (w *fileScanner) findUncovered(file string, entry openEntry) *uncoveredPath {
 	u := w.classify(file, entry)
 	if u == nil || w.alwaysPrivate(w.query(file)) || u.kind == Private && w.isPrivate(w.query(file)) {
 		return nil
@@ -262,7 +264,7 @@ func (w *surveyor) findUncovered(file string, entry openEntry) *uncoveredPath {
 }
 
 // head returns up to n bytes from the start of a file; none if it cannot be read.
-func (w *surveyor) head(file string, n int) string {
+func (w *fileScanner) head(file string, n int) string {
 	r, closer, err := disk.OS{}.Open(disk.Abs(w.root, file))
 	if err != nil {
 		return ""
@@ -273,7 +275,7 @@ func (w *surveyor) head(file string, n int) string {
 	return string(start[:n])
 }
 
-func (f surveyResult) notes(secrets *privacy.Scrubber) []privacy.Text {
+func (f scanResult) notes(secrets *privacy.Scrubber) []privacy.Text {
 	if len(f.readErrors) == 0 {
 		return nil
 	}

@@ -40,7 +40,7 @@ func groupUncovered(uncovered []*uncoveredPath) [][]*uncoveredPath {
 }
 
 // uncoveredFindings has a finding for each group of files that no rule covers.
-func (e examiner) uncoveredFindings(uncovered []*uncoveredPath) []Finding {
+func (e projectChecker) uncoveredFindings(uncovered []*uncoveredPath) []Finding {
 	var found []Finding
 	for _, group := range groupUncovered(uncovered) {
 		f := Finding{Kind: group[0].kind, Fixable: true, Next: fixCommand}
@@ -63,7 +63,7 @@ func (e examiner) uncoveredFindings(uncovered []*uncoveredPath) []Finding {
 }
 
 // displayName scrubs and shortens the name of a file or a server.
-func (e examiner) displayName(raw string) string { return e.Secrets.Line(raw, maxName).String() }
+func (e projectChecker) displayName(raw string) string { return e.Secrets.Line(raw, maxName).String() }
 
 func (u *uncoveredPath) trailingSlash() string {
 	if u.folder {

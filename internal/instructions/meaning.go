@@ -104,14 +104,14 @@ func (f *File) subject() string {
 	return governedFolder(folder)
 }
 
-// followingText is what stays after a rule in its section.
-type followingText struct {
+// nextRuleContext is what stays after a rule in its section.
+type nextRuleContext struct {
 	next       *Rule
 	refersBack bool
 }
 
 // dependsOn reports whether it might be read in another way without the rule.
-func (s followingText) dependsOn(r *Rule) bool {
+func (s nextRuleContext) dependsOn(r *Rule) bool {
 	switch {
 	case s.next == nil:
 		return false

@@ -40,10 +40,10 @@ func (s *Set) keepDependedOn(f *File, duplicates []Duplicate) {
 		}
 	}
 	rules := slices.DeleteFunc(slices.Clone(s.Rules()), func(r *Rule) bool { return r.Source != f })
-	var after followingText
+	var after nextRuleContext
 	for i, r := range slices.Backward(rules) {
 		if after.next != nil && after.next.section != r.section {
-			after = followingText{}
+			after = nextRuleContext{}
 		}
 		if d := removed[r]; d != nil {
 			followsTwin := i > 0 && rules[i-1].Text == r.Text && rules[i-1].section == r.section
@@ -52,7 +52,7 @@ func (s *Set) keepDependedOn(f *File, duplicates []Duplicate) {
 			}
 			d.KeepReason = dependedOn
 		}
-		after = followingText{r, after.refersBack || r.refersBack()}
+		after = nextRuleContext{r, after.refersBack || r.refersBack()}
 	}
 }
 

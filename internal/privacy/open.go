@@ -23,19 +23,19 @@ type Sources struct {
 	// Command may hand a literal to a secret store.
 	Command string
 
-	Search Search
+	Search SearchExtent
 	// Patience, unless 0, limits the search for private files. The next one goes on from where it stopped.
 	Patience time.Duration
 	// ReadOnly keeps what is learnt out of the project's state folder.
 	ReadOnly bool
 }
 
-// Search is how many of a large project's folders are checked for new private files. A small one's always all are.
-type Search int
+// SearchExtent is how many of a large project's folders are checked for new private files. A small one's always all are.
+type SearchExtent int
 
 // The searches, from the dearest.
 const (
-	AllFolders Search = iota
+	AllFolders SearchExtent = iota
 	// AllFoldersWhenDue is [KnownFolders] if all were checked a moment ago.
 	AllFoldersWhenDue
 	// KnownFolders are the root and those that have secrets already.
@@ -51,7 +51,7 @@ func Open(from Sources) (s *Scrubber) {
 			s.Problem = fmt.Errorf("look for secrets: panic: %v", cause)
 		}
 	}()
-	l := learner{Sources: from, known: &s.known}
+	l := secretCollector{Sources: from, known: &s.known}
 	knownFile, listFile := from.Project.StateDir+"/"+KnownFile, from.Project.StateDir+"/"+watchFile
 	var list watchList
 	if from.Project.StateDir != "" {
@@ -111,15 +111,15 @@ func remembered(project *policy.Project) (s *Scrubber, size int) {
 	return s, size
 }
 
-// learner collects what is not known yet.
-type learner struct {
+// secretCollector collects what is not known yet.
+type secretCollector struct {
 	Sources
 	known  *knownSecrets
 	values []fingerprint
 	names  []string
 }
 
-func (l *learner) learnValues(values []secret.Value) {
+func (l *secretCollector) learnValues(values []secret.Value) {
 	for _, v := range values {
 		if f := l.known.fingerprintOf(v); !l.known.has(f) {
 			l.values = append(l.values, f)
@@ -128,7 +128,7 @@ func (l *learner) learnValues(values []secret.Value) {
 }
 
 // learnFile reads a file that a rule names, and returns what kind it is.
-func (l *learner) learnFile(checkout *policy.Project, file string) entryKind {
+func (l *secretCollector) learnFile(checkout *policy.Project, file string) entryKind {
 	at := checkout.Locate(file)
 	content, err := checkout.Examine(at)
 	if err != nil {
@@ -155,7 +155,7 @@ const maxNeighbour = 256 << 10
 
 // withoutCommonValues drops the values that are no secret to the project itself: those that a template
 // beside the file gives, and plain words that any file there uses, such as a database's name.
-func (l *learner) withoutCommonValues(values []secret.Value, checkout *policy.Project, file string) []secret.Value {
+func (l *secretCollector) withoutCommonValues(values []secret.Value, checkout *policy.Project, file string) []secret.Value {
 	values = slices.DeleteFunc(slices.Clone(values), func(v secret.Value) bool { return l.known.has(l.known.fingerprintOf(v)) })
 	if len(values) == 0 {
 		return nil
@@ -187,7 +187,7 @@ func isTemplate(name string) bool {
 }
 
 // finish adds what was learnt to the known secrets, and returns it as lines for their file.
-func (l *learner) finish() string {
+func (l *secretCollector) finish() string {
 	if len(l.values)+len(l.names) == 0 {
 		return ""
 	}

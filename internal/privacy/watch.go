@@ -23,7 +23,7 @@ type watchList struct {
 	// knownSize is that of the fingerprints' file when the list was written.
 	knownSize int
 	changed   bool
-	stored    listFileRest
+	stored    unreadWatchEntries
 }
 
 // watchEntry is one path in the list.
@@ -113,12 +113,12 @@ func (l *watchList) privateFiles(file string, surveyed bool) (paths []string) {
 	return paths
 }
 
-// survey brings the list up to date, and has the learner read the files that are new or changed.
-func (l *watchList) survey(learner *learner) {
-	s := folderScan{learner: learner, began: time.Now(), listed: map[listedPath]bool{}}
+// survey brings the list up to date, and has the collector read the files that are new or changed.
+func (l *watchList) survey(collector *secretCollector) {
+	s := folderScan{secretCollector: collector, began: time.Now(), listed: map[listedPath]bool{}}
 	s.queue = slices.Concat(l.hot, l.stored.readCold())
-	for _, root := range learner.Project.Checkouts(learner.Files) {
-		s.checkouts = append(s.checkouts, learner.Project.Checkout(root))
+	for _, root := range collector.Project.Checkouts(collector.Files) {
+		s.checkouts = append(s.checkouts, collector.Project.Checkout(root))
 	}
 	ruleFiles := s.ruleFiles()
 	isStale := func(w watchEntry) bool { return w.stamp == unseen || !slices.Contains(l.hot, w) }
@@ -161,7 +161,7 @@ func (l *watchList) split(entries []watchEntry, checkouts []*policy.Project) {
 }
 
 type folderScan struct {
-	*learner
+	*secretCollector
 	began     time.Time
 	checkouts []*policy.Project
 	// queue has the entries that are still to be checked, and listed their paths and those of the done ones.

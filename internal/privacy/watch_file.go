@@ -20,8 +20,8 @@ const watchFile = "watched"
 
 const watchHeader = "enforce watch list, format 1 "
 
-// listFileRest is the open file, of which the cold entries have not been read.
-type listFileRest struct {
+// unreadWatchEntries is the open file, of which the cold entries have not been read.
+type unreadWatchEntries struct {
 	file     *os.File
 	from, to int64
 }
@@ -62,7 +62,7 @@ func loadWatchList(file string, knownSize int) watchList {
 	}
 	return watchList{
 		hot: parseWatched(rest[:min(len(rest), numbers[1])]), coldCount: numbers[2], checked: info.ModTime(),
-		knownSize: knownSize, stored: listFileRest{f, hotTo, info.Size()},
+		knownSize: knownSize, stored: unreadWatchEntries{f, hotTo, info.Size()},
 	}
 }
 
@@ -72,7 +72,7 @@ func readPart(f io.ReaderAt, from, to int64) string {
 	return text.View(part[:n])
 }
 
-func (s listFileRest) readCold() []watchEntry {
+func (s unreadWatchEntries) readCold() []watchEntry {
 	if s.from == s.to {
 		return nil
 	}
@@ -101,7 +101,7 @@ func appendWatched(out []byte, entries []watchEntry) []byte {
 func (l *watchList) close() {
 	if l.stored.file != nil {
 		_ = l.stored.file.Close() // it was only read
-		l.stored = listFileRest{}
+		l.stored = unreadWatchEntries{}
 	}
 }
 

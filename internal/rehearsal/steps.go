@@ -61,7 +61,7 @@ func (s *Sandbox) hook(kind event.Kind) agent.Hook {
 
 func (s *Sandbox) play(ctx context.Context, hook agent.Hook, c Call, text string) agent.Reply {
 	player := s.agent.Samples.Player
-	input, err := player.Event(agent.PlayedEvent{
+	input, err := player.Event(agent.SimulatedEvent{
 		Hook: hook, Session: s.session(), Dir: s.Root, Log: filepath.Join(s.Root, logFile),
 		Tool: c.tool, Command: c.command, Path: c.path, Text: text,
 	})

@@ -14,7 +14,7 @@ type MergedSettings struct {
 	// Commands has our handlers' commands by event.
 	Commands map[string]string
 	// DisabledBy is the setting that keeps the client from running any hook, or nil.
-	DisabledBy *agent.Switch
+	DisabledBy *agent.HooksEnabledSetting
 	// SkippedBy has, by event, the file that keeps the client from running our hook.
 	SkippedBy map[string]string
 	// Problems are the things in the files that the user should know about. That of DisabledBy is the last.
@@ -26,7 +26,7 @@ func MergeSettings(t installer.Target) MergedSettings {
 	merged := MergedSettings{Commands: map[string]string{}, SkippedBy: map[string]string{}}
 	// Another file's handler stands in for one that is skipped, unless the hook is barred wherever it stands.
 	runnable, barred := map[string]bool{}, map[string]bool{}
-	var lastSwitch *agent.Switch
+	var lastSwitch *agent.HooksEnabledSetting
 	for _, file := range t.Loaded() {
 		s, err := file.ReadSettings()
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 	"enforce/hooks/event"
 )
 
-// player implements [agent.SessionPlayer].
+// player implements [agent.ClientSimulator].
 type player struct{}
 
 type sampleEvent struct {
@@ -41,7 +41,7 @@ type sampleResponse struct {
 	Stdout string `json:"stdout"`
 }
 
-func (player) Event(step agent.PlayedEvent) ([]byte, error) {
+func (player) Event(step agent.SimulatedEvent) ([]byte, error) {
 	e := sampleEvent{Session: step.Session, Dir: step.Dir, Event: step.Hook.Name, Transcript: step.Log}
 	e.sampleCall = sampleCall{Tool: step.Tool, Input: sampleInput{Command: step.Command, Path: step.Path}}
 	switch step.Hook.Kind {

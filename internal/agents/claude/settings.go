@@ -48,7 +48,7 @@ func (Adapter) SwitchScore(settings gjson.Result) int {
 
 func examine(env agent.Environment, file agent.ParsedHookFile, s *agent.SettingsStatus) {
 	if disable := file.JSON.Get("disableAllHooks"); disable.IsBool() {
-		s.Switch = &agent.Switch{File: s.Name, Key: "disableAllHooks", Off: disable.Bool()}
+		s.Switch = &agent.HooksEnabledSetting{File: s.Name, Key: "disableAllHooks", Off: disable.Bool()}
 	}
 	for _, h := range file.Handlers {
 		switch {

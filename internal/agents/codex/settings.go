@@ -43,7 +43,7 @@ func examine(env agent.Environment, file agent.ParsedHookFile, s *agent.Settings
 		s.SkipAll()
 	}
 	if on := cmp.Or(beside.Features.Hooks, beside.Features.CodexHooks); on != nil {
-		s.Switch = &agent.Switch{File: env.Short(beside.Path), Key: "features.hooks", Off: !*on}
+		s.Switch = &agent.HooksEnabledSetting{File: env.Short(beside.Path), Key: "features.hooks", Off: !*on}
 	}
 	user, err := readConfig(env, userFolder(env))
 	if err != nil { // which the user's scope reports

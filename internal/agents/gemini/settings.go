@@ -45,7 +45,7 @@ func (Adapter) SwitchScore(settings gjson.Result) int {
 
 func examine(_ agent.Environment, file agent.ParsedHookFile, s *agent.SettingsStatus) {
 	if enabled := file.JSON.Get("hooksConfig.enabled"); enabled.IsBool() {
-		s.Switch = &agent.Switch{File: s.Name, Key: "hooksConfig.enabled", Off: !enabled.Bool()}
+		s.Switch = &agent.HooksEnabledSetting{File: s.Name, Key: "hooksConfig.enabled", Off: !enabled.Bool()}
 	}
 	for _, disabled := range agent.Elements(file.JSON.Get("hooksConfig.disabled")) {
 		for _, hook := range hooks {

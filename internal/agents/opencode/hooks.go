@@ -16,7 +16,7 @@ import (
 
 // Adapter is opencode's side of the hooks. Its shim sends the name of a plugin
 // hook with that hook's two arguments, and the project's directory.
-type Adapter struct{ agent.ShimAdapter }
+type Adapter struct{ agent.ShimDefaults }
 
 var hooks = [...]agent.Hook{
 	{Name: "tool.execute.before", Kind: event.BeforeTool, Agent: name},

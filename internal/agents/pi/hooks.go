@@ -13,7 +13,7 @@ import (
 )
 
 // Adapter is the side of pi and of Prism. Its shim sends an extension's event, with the session, its file and its cwd.
-type Adapter struct{ agent.ShimAdapter }
+type Adapter struct{ agent.ShimDefaults }
 
 var hooks = [...]agent.Hook{
 	{Name: "tool_call", Kind: event.BeforeTool, Agent: name},
@@ -92,5 +92,5 @@ func (p Adapter) Encode(e *event.Event, d event.Decision) []byte {
 	if d.Output != "" && e.Call.Action == tool.Shell && e.Result.ExitCode != 0 {
 		d.Output += "\n\nCommand exited with code " + strconv.Itoa(e.Result.ExitCode)
 	}
-	return p.ShimAdapter.Encode(e, d)
+	return p.ShimDefaults.Encode(e, d)
 }

@@ -28,11 +28,11 @@ const (
 	chainBits  = 9
 )
 
-// clueIndex leads from a place in a text to the formats that may have their clue there.
+// formatsByLiteral leads from a place in a text to the formats that may have their clue there.
 //
-// Its sieve differs from text.Sieve in looking at a fourth byte: three letters
+// Its sieve differs from text.TrigramFilter in looking at a fourth byte: three letters
 // from each of some hundred vendors would stop the search in every line.
-type clueIndex struct {
+type formatsByLiteral struct {
 	// The hash of a clue's first three bytes picks a slot, and the fourth byte one of its bits.
 	sieve [1 << slotBits]uint32
 	// The same hash picks a chain of formats. Format 0 is unused, and ends a chain.
@@ -63,15 +63,15 @@ func (f *formatRow) row() string {
 
 var shared struct {
 	once  sync.Once
-	index clueIndex
+	index formatsByLiteral
 }
 
-func loadIndex() *clueIndex {
+func loadIndex() *formatsByLiteral {
 	shared.once.Do(shared.index.build)
 	return &shared.index
 }
 
-func (x *clueIndex) build() {
+func (x *formatsByLiteral) build() {
 	count := 0
 	for at := 0; at < len(tables); {
 		length := strings.IndexByte(tables[at:], '\n')
@@ -88,7 +88,7 @@ func (x *clueIndex) build() {
 	}
 }
 
-func (x *clueIndex) add(number uint16) {
+func (x *formatsByLiteral) add(number uint16) {
 	format := &x.formats[number]
 	marker := format.marker()
 	offset := clueOffset(marker)
@@ -106,15 +106,15 @@ func (x *clueIndex) add(number uint16) {
 }
 
 // first returns the first format whose clue starts like text[at:], or nil.
-func (x *clueIndex) first(text string, at int) *formatRow {
+func (x *formatsByLiteral) first(text string, at int) *formatRow {
 	hash := hashAt(text, at)
 	return x.search(x.chains[hash>>(32-chainBits)], hash)
 }
 
 // after returns the next format whose clue starts like that of f, or nil.
-func (x *clueIndex) after(f *formatRow) *formatRow { return x.search(f.next, f.clueHash) }
+func (x *formatsByLiteral) after(f *formatRow) *formatRow { return x.search(f.next, f.clueHash) }
 
-func (x *clueIndex) search(number uint16, hash uint32) *formatRow {
+func (x *formatsByLiteral) search(number uint16, hash uint32) *formatRow {
 	for ; number != 0; number = x.formats[number].next {
 		if x.formats[number].clueHash == hash {
 			return &x.formats[number]
@@ -131,7 +131,7 @@ func hashAt(s string, at int) uint32 {
 }
 
 // probe has its lowest bit set if the four low bytes, in lower case, may be a clue.
-func (x *clueIndex) probe(bytes uint64) uint32 {
+func (x *formatsByLiteral) probe(bytes uint64) uint32 {
 	return x.sieve[hashOf(uint32(bytes))>>(32-slotBits)] >> (bytes >> 24 % 32)
 }
 
@@ -142,7 +142,7 @@ func lowerEight(s string) uint64 {
 }
 
 // next returns the first place from at on where a clue may be, or -1.
-func (x *clueIndex) next(text string, at int) int {
+func (x *formatsByLiteral) next(text string, at int) int {
 	// Eight places at a time, with one branch.
 	for ; at+12 <= len(text); at += 8 {
 		block := text[at : at+12]

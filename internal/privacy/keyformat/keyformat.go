@@ -48,7 +48,7 @@ func appendMatch(matches []Match, match Match) []Match {
 // matchAt tries the formats whose clue is at text[at], in the order of their table. The match has no name if none fits.
 // The search goes on from resume, which is also past a lookalike, so that no long run is read twice.
 // It does not skip a labelled value, which may be the start of a longer key with a marker.
-func matchAt(index *clueIndex, text string, at int) (match Match, resume int) {
+func matchAt(index *formatsByLiteral, text string, at int) (match Match, resume int) {
 	for format := index.first(text, at); format != nil; format = index.after(format) {
 		marker := format.marker()
 		start := at - int(format.clueOffset)

@@ -180,6 +180,6 @@ func BenchmarkFind(b *testing.B) {
 
 func BenchmarkBuildIndex(b *testing.B) {
 	for b.Loop() {
-		new(clueIndex).build()
+		new(formatsByLiteral).build()
 	}
 }

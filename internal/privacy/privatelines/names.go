@@ -11,8 +11,8 @@ import (
 	"enforce/internal/text"
 )
 
-// triedName is a start of a line, with the private file that it names, or "".
-type triedName struct {
+// prefixLookup is a start of a line, with the private file that it names, or "".
+type prefixLookup struct {
 	text []byte
 	file string
 }
@@ -36,7 +36,7 @@ func (f *Filter) named(output string) string {
 			continue
 		}
 		if n == len(f.tried) {
-			f.tried = append(f.tried, triedName{})
+			f.tried = append(f.tried, prefixLookup{})
 		}
 		try := &f.tried[n]
 		n++

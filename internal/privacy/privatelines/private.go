@@ -29,7 +29,7 @@ type Filter struct {
 	// dirs are the folders from which names are given.
 	dirs []string
 	// tried has the latest of a line's first, second and further possible names. The next line mostly has the same.
-	tried []triedName
+	tried []prefixLookup
 	// revisions means that one may stand before a file's name.
 	revisions bool
 	// patch is nil unless output may hold diffs.

@@ -58,8 +58,8 @@ type activityMark struct {
 // interval is a span of time, in Unix milliseconds.
 type interval struct{ from, to int64 }
 
-// timesheet is a project's time, or that of several.
-type timesheet struct {
+// activeIntervals is a project's time, or that of several.
+type activeIntervals struct {
 	marks         []activityMark
 	active, human []interval
 }
@@ -71,7 +71,7 @@ func NewStats(q report.Query, idle time.Duration) Stats {
 		wider.Since = q.Since.Add(-idle)
 	}
 	sessions := wider.Sessions()
-	sheets := map[privacy.Text]*timesheet{}
+	sheets := map[privacy.Text]*activeIntervals{}
 	projectOf := report.ProjectNamer(q)
 	for i, encoded := range session.GatherNumbers(q.History, "stats", sessions, encodeActivity) {
 		sheet := collect.At(sheets, projectOf(sessions[i]))
@@ -83,7 +83,7 @@ func NewStats(q report.Query, idle time.Duration) Stats {
 	}
 	s := Stats{IdleMinutes: idle.Minutes(), Rows: []WorkTime{}, Projects: []WorkTime{}}
 	s.Footer = report.NewFooter(report.NextIfEmpty(q), sessions...)
-	var all timesheet
+	var all activeIntervals
 	for project, sheet := range sheets {
 		sheet.findIntervals(idle.Milliseconds())
 		all.marks = append(all.marks, sheet.marks...)
@@ -143,7 +143,7 @@ func encodeActivity(s *session.Session) []int64 {
 
 // findIntervals finds the intervals. Before a prompt, the user was there since the first of these that is
 // close enough: their last prompt, the session's last record, or any other's.
-func (t *timesheet) findIntervals(idle int64) {
+func (t *activeIntervals) findIntervals(idle int64) {
 	slices.SortFunc(t.marks, func(a, b activityMark) int {
 		if a.at != b.at {
 			return cmp.Compare(a.at, b.at)
@@ -184,7 +184,7 @@ func extend(intervals []interval, next interval) []interval {
 }
 
 // byDay shares out what came from a time on among the days of the local time zone.
-func (t *timesheet) byDay(since time.Time, project privacy.Text) ([]WorkTime, WorkTime) {
+func (t *activeIntervals) byDay(since time.Time, project privacy.Text) ([]WorkTime, WorkTime) {
 	days := map[privacy.Text]*WorkTime{}
 	total := WorkTime{Project: project}
 	var today *WorkTime

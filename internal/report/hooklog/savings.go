@@ -50,13 +50,13 @@ func (s Savings) Gaps() (gaps []privacy.Text) {
 type threadActivity struct {
 	Requests    session.StoredRequests
 	Compactions []int64
-	Fetches     []possibleFetch
+	Fetches     []possibleReread
 
 	loaded []session.TimedRequest // Requests, as a list
 }
 
-// possibleFetch is a call that may have got what was kept out.
-type possibleFetch struct {
+// possibleReread is a call that may have got what was kept out.
+type possibleReread struct {
 	Began int64
 	Shown int
 	// Targets hashes the files that it shows and its own command line, or is anySaved.
@@ -81,7 +81,7 @@ func activityByThread(s *session.Session) map[uint64]threadActivity {
 			t.Compactions = append(t.Compactions, step.Time.UnixMilli())
 		case step.Kind == transcript.Called && step.Ran:
 			script := step.Script()
-			f := possibleFetch{Began: step.Began.UnixMilli(), Shown: step.Shown, Edits: len(step.Changes) > 0 || script.Edits(false)}
+			f := possibleReread{Began: step.Began.UnixMilli(), Shown: step.Shown, Edits: len(step.Changes) > 0 || script.Edits(false)}
 			if step.Call.Action == tool.Read || step.Call.Action == tool.Search {
 				f.Targets = append(f.Targets, hashPath(step.Env.Secrets, step.Call.Path))
 			}

@@ -76,7 +76,7 @@ func TestRecallShowsNothingFromPrivateFiles(t *testing.T) {
 	q, found := reporttest.SaveAndQuery(s)
 	all, err := json.Marshal([]any{
 		recall.NewConversation(q, found, recall.ConversationOptions{Tools: true}),
-		recall.Snap(q, recall.SnapOptions{Bytes: 4000}).Within(4000),
+		recall.Snap(q, recall.ConversationEndOptions{Bytes: 4000}).Within(4000),
 	})
 	if err != nil || strings.Contains(string(all), "plum") || strings.Count(string(all), "=kept") != 2 ||
 		!strings.Contains(string(all), "It runs in [redacted].") {
@@ -195,14 +195,14 @@ func TestSnapChoosesItsSession(t *testing.T) {
 	running.Now = time.Now().Add(-20 * time.Second)
 	running.Prompt("Carry on.").Say("Let me look.").Save()
 	for _, c := range []struct {
-		want recall.SnapOptions
+		want recall.ConversationEndOptions
 		id   string
 	}{
-		{recall.SnapOptions{}, "9999"},
-		{recall.SnapOptions{Caller: &recall.CallingSession{ID: running.ID}}, "0000"},
-		{recall.SnapOptions{Caller: &recall.CallingSession{ID: "not logged yet"}}, "9999"},
-		{recall.SnapOptions{Caller: &recall.CallingSession{Agent: "gemini"}}, "9999"},
-		{recall.SnapOptions{Caller: &recall.CallingSession{}, Family: true}, "2222"},
+		{recall.ConversationEndOptions{}, "9999"},
+		{recall.ConversationEndOptions{Caller: &recall.CallingSession{ID: running.ID}}, "0000"},
+		{recall.ConversationEndOptions{Caller: &recall.CallingSession{ID: "not logged yet"}}, "9999"},
+		{recall.ConversationEndOptions{Caller: &recall.CallingSession{Agent: "gemini"}}, "9999"},
+		{recall.ConversationEndOptions{Caller: &recall.CallingSession{}, Family: true}, "2222"},
 	} {
 		if got := recall.Snap(reporttest.Query(shop), c.want).Session; got == nil || got.ID[:4].String() != c.id {
 			t.Errorf("%+v: got %+v", c.want, got)

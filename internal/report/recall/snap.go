@@ -16,8 +16,8 @@ import (
 	"enforce/internal/transcript"
 )
 
-// SnapOptions says which conversation is wanted, and how much of it at most.
-type SnapOptions struct {
+// ConversationEndOptions says which conversation is wanted, and how much of it at most.
+type ConversationEndOptions struct {
 	Bytes int
 	// Family adds the project's other checkouts and its related siblings to this checkout.
 	Family bool
@@ -59,7 +59,7 @@ type ConversationEnd struct {
 }
 
 // Snap returns the conversation that was held last. It has no Session if there is none.
-func Snap(q report.Query, want SnapOptions) ConversationEnd {
+func Snap(q report.Query, want ConversationEndOptions) ConversationEnd {
 	within := session.InProject(q.Project)
 	near := func(s *session.Session) bool { return s.Tree().Root == q.Project.Root }
 	if want.Family {
