@@ -59,7 +59,7 @@ type knownSecrets struct {
 	// values are in order once they are indexed, and of those with one start the longest is first.
 	values []fingerprint
 	names  []string
-	// starts has a slot for the last bits of each value's start, set if a value has them. Its length is a power of two.
+	// starts has a slot for the last bits of each value's start, with a bit for its first three. Its length is a power of two.
 	starts []uint8
 	// nameLengths has a bit for the length of each name.
 	nameLengths uint64
@@ -112,11 +112,13 @@ func (k *knownSecrets) index() {
 		return
 	}
 	// With a few hundred slots for each value, few places in a text are looked at more closely.
-	k.starts = make([]uint8, 1<<min(bits.Len(uint(len(k.values)))+9, startBits))
+	k.starts = make([]uint8, 1<<min(bits.Len(uint(len(k.values)))+9, startBits-3))
 	for _, f := range k.values {
-		k.starts[int(f.start)&(len(k.starts)-1)] = 1
+		k.starts[int(f.start)&(len(k.starts)-1)] |= slotBit(f.start)
 	}
 }
+
+func slotBit(start uint32) uint8 { return 1 << (start >> (startBits - 3)) }
 
 func (k *knownSecrets) has(f fingerprint) bool {
 	_, found := slices.BinarySearchFunc(k.values, f, compareFingerprints)
@@ -159,7 +161,7 @@ func (k *knownSecrets) nextStart(s string, at int) int {
 			}
 		}
 		for end := min(at+4, len(s)-secret.MinLength+1); at < end; at++ {
-			if mayStart(s[at:]) != 0 {
+			if mayStart(s[at:])&slotBit(k.startOf(s[at:])) != 0 {
 				return at
 			}
 		}
