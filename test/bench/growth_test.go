@@ -172,11 +172,12 @@ func payloadShapes() []inputShape {
 				"removed 1 line")
 		}},
 		{"rejected edits in a transcript", 500, func(r benchProject, n int) timedCommand {
-			r.Write("~/session.jsonl", "")
+			const log = "~/rejected.jsonl" // the other shapes share the usual one
+			r.Write(log, "")
 			for i := range n {
-				r.LogRejected("~/session.jsonl", hooktest.Tool("Edit", fields{"file_path": r.Path(fmt.Sprint("src/f", i)), "old_string": code(1000)}))
+				r.LogRejected(log, hooktest.Tool("Edit", fields{"file_path": r.Path(fmt.Sprint("src/f", i)), "old_string": code(1000)}))
 			}
-			return r.hook("PostToolUse", hooktest.Bash("ls").With("session_id", "s{n}"), "different calls")
+			return r.hook("PostToolUse", hooktest.Bash("ls").With("session_id", "s{n}").With("transcript_path", r.Path(log)), "different calls")
 		}},
 		{"to-dos", 5000, func(r benchProject, n int) timedCommand {
 			todos := make([]fields, n)
@@ -257,6 +258,7 @@ func verbShapes() []inputShape {
 		r.sources(n)
 		r.Git("init", "-q")
 		r.Git("add", ".")
+		r.spawn("", r.program("enforce"), "install") // in a repository it covers subfolders too
 	}
 	return []inputShape{
 		{"check: rules", 5000, func(r benchProject, n int) timedCommand {
