@@ -142,7 +142,7 @@ func TestEachCanBeSwitchedOff(t *testing.T) {
 	s := newShop(t)
 	s.withFloods()
 	s.Write("~/.config/enforce/config",
-		"cut-reads off\nshield off\nprivate-lines off\nhidden-failures off\nlost-output off\nfailed-edits off\ncontext-warn off\n")
+		"cut-reads off\nshield off\nprivate-lines off\nmasks off\nhidden-failures off\nlost-output off\nfailed-edits off\ncontext-warn off\n")
 	steps := []*step{
 		s.read("big.go"), bash("make build N=400"), bash("grep -r KEY= ."), bash("make test N=3 | tail"), bash("make test N=9000"),
 	}

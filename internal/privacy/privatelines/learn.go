@@ -71,17 +71,17 @@ func (f *Filter) readShown() (texts []string) {
 }
 
 func (f *Filter) privateUnder(dir string) (files []string) {
-	real := disk.Real(f.disk, dir)
-	_, inProject := disk.Rel(f.project.Root, real)
+	resolved := disk.Real(f.disk, dir)
+	_, inProject := disk.Rel(f.project.Root, resolved)
 	for _, file := range f.privateFiles() {
-		if _, inside := disk.Rel(real, file); inside {
+		if _, inside := disk.Rel(resolved, file); inside {
 			files = append(files, file)
 		}
 	}
-	if inProject && !f.project.NoisyFolder(f.project.LocateWithoutDisk(real)) {
+	if inProject && !f.project.NoisyFolder(f.project.LocateWithoutDisk(resolved)) {
 		return files
 	}
-	for queue, left := []string{real}, outsideEntries; len(queue) > 0 && left > 0; queue = queue[1:] {
+	for queue, left := []string{resolved}, outsideEntries; len(queue) > 0 && left > 0; queue = queue[1:] {
 		entries, _ := f.disk.ReadDir(queue[0]) // what cannot be listed was not searched
 		left -= 10 + len(entries)
 		for _, entry := range entries {

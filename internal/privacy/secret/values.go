@@ -107,8 +107,9 @@ func isStock(word string) bool {
 }
 
 func hasOnlyStockNumbers(value string) bool {
+	digitsInOrder := "01234567890"
 	for number := range strings.FieldsFuncSeq(value, func(r rune) bool { return r < '0' || r > '9' }) {
-		if len(strings.TrimLeft(number, "0")) > 2 && !strings.Contains("01234567890", number) {
+		if len(strings.TrimLeft(number, "0")) > 2 && !strings.Contains(digitsInOrder, number) {
 			return false
 		}
 	}
