@@ -7,7 +7,7 @@ import (
 
 	"enforce/internal/disk"
 	"enforce/internal/privacy"
-	"enforce/internal/privacy/secret"
+	"enforce/internal/text"
 	"enforce/internal/tool"
 )
 
@@ -60,7 +60,7 @@ func (env *Env) namedFiles(e *Event) (files []string) {
 	}
 	command := e.Call.CommandLine()
 	isSeparator := func(r rune) bool {
-		return r < 0x80 && !secret.IsAlphanumeric(byte(r)) && !strings.ContainsRune("/.-_~$@+", r)
+		return r < 0x80 && !text.IsAlphanumeric(byte(r)) && !strings.ContainsRune("/.-_~$@+", r)
 	}
 	for word := range strings.FieldsFuncSeq(command[:min(len(command), maxSearchedForPaths)], isSeparator) {
 		if !strings.ContainsAny(word, "./") {

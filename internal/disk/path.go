@@ -4,6 +4,8 @@ import (
 	"path"
 	"runtime"
 	"strings"
+
+	"enforce/internal/text"
 )
 
 // A path is taken for a Windows path by its shape, not by the platform, so the
@@ -15,7 +17,7 @@ const MaxPath = 4096
 // volumeLen returns the length of a leading "C:" or of the extra slash in `\\server`.
 func volumeLen(p string) int {
 	switch {
-	case len(p) >= 2 && p[1] == ':' && isLetter(p[0]) && endsName(p[2:]):
+	case len(p) >= 2 && p[1] == ':' && text.IsLetter(p[0]) && endsName(p[2:]):
 		return 2
 	case strings.HasPrefix(p, `\\`), runtime.GOOS == "windows" && strings.HasPrefix(p, "//"):
 		return 1
@@ -25,8 +27,6 @@ func volumeLen(p string) int {
 
 // endsName reports whether the rest of a path is empty or starts with a separator.
 func endsName(rest string) bool { return rest == "" || rest[0] == '/' || rest[0] == '\\' }
-
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // Clean returns an absolute path with forward slashes and no "." or "..".
 func Clean(p string) string {
@@ -45,7 +45,7 @@ func IsAbs(p string) bool { return strings.HasPrefix(p, "/") || volumeLen(p) > 0
 func Abs(dir, p string) string {
 	if volumeLen(dir) > 0 || volumeLen(p) > 0 {
 		p = strings.ReplaceAll(strings.TrimPrefix(p, `\\?\`), `\`, "/")
-		if len(p) >= 2 && p[0] == '/' && isLetter(p[1]) && endsName(p[2:]) {
+		if len(p) >= 2 && p[0] == '/' && text.IsLetter(p[1]) && endsName(p[2:]) {
 			p = p[1:2] + ":" + p[2:] // Git Bash writes C:\x as /c/x
 		}
 	}

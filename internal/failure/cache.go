@@ -1,5 +1,7 @@
 package failure
 
+import "enforce/internal/text"
+
 // CachingClassifier classifies the lines of one long output, which mostly differ only in their numbers.
 // It takes 0.12 s over 100 MB of warnings, where [Classify] on each line takes 0.54 s.
 type CachingClassifier struct {
@@ -21,7 +23,7 @@ func (m *CachingClassifier) Classify(line string) (classified ClassifiedLine, sh
 	inNumber := false
 	for i := range len(line) {
 		c := line[i]
-		if !isDigit(c) {
+		if !text.IsDigit(c) {
 			shape = shape*257 + uint64(c)
 			inNumber = false
 		} else if !inNumber {

@@ -121,7 +121,7 @@ func passed(line string) bool {
 // classifyDiagnostic recognises "file.ext:line: message" and "file.ext:line:column: message".
 func classifyDiagnostic(line string) (Level, bool) {
 	place, message, ok := strings.Cut(strings.TrimPrefix(line, "vet: "), " ")
-	if !ok || len(place) < 6 || place[len(place)-1] != ':' || !isDigit(place[len(place)-2]) {
+	if !ok || len(place) < 6 || place[len(place)-1] != ':' || !text.IsDigit(place[len(place)-2]) {
 		return None, false
 	}
 	switch {
@@ -146,7 +146,7 @@ func isOptimizerNote(message string) bool {
 
 // startsWithLintCode reports a message of flake8 or ruff, such as "E501 line too long".
 func startsWithLintCode(message string) bool {
-	return len(message) > 4 && 'A' <= message[0] && message[0] <= 'Z' && isDigit(message[3])
+	return len(message) > 4 && 'A' <= message[0] && message[0] <= 'Z' && text.IsDigit(message[3])
 }
 
 func trimLeft(s string) string {
@@ -180,7 +180,7 @@ func startsWithTimestamp(s string) bool {
 
 // isTurboPrefix tells "web:test:" from a place in a file and from a Rust path.
 func isTurboPrefix(word string) bool {
-	endsInName := len(word) > 3 && word[len(word)-1] == ':' && !isDigit(word[len(word)-2])
+	endsInName := len(word) > 3 && word[len(word)-1] == ':' && !text.IsDigit(word[len(word)-2])
 	return endsInName && strings.Count(word, ":") > 1 && !strings.Contains(word, "::")
 }
 
@@ -201,7 +201,7 @@ func withoutPrefix(line string) string {
 		return rest
 	case last == '|' && match("#|", first): // a line's number in one of our own summaries
 		return rest
-	case second == "|" && !isDigit(first[0]) && first[0] != '>':
+	case second == "|" && !text.IsDigit(first[0]) && first[0] != '>':
 		return after
 	case first[0] == '#' && match(`\##`, first) && match("#.#", second):
 		return after

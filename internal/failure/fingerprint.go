@@ -30,12 +30,6 @@ func Fingerprint(output string) uint64 {
 	return sum
 }
 
-func isDigit(c byte) bool { return c-'0' < 10 }
-
-func isLetter(c byte) bool { return c|0x20-'a' < 26 }
-
-func isAlnum(c byte) bool { return isDigit(c) || isLetter(c) }
-
 // appendStable appends the line without spaces, and with "#" for each part that varies between runs.
 func appendStable(buf []byte, line string) []byte {
 	for i := 0; i < len(line); {
@@ -51,7 +45,7 @@ func appendStable(buf []byte, line string) []byte {
 			if temp := tempPathLen(line[i:]); temp > 0 {
 				n, varies = temp, true
 			}
-		case isAlnum(c):
+		case text.IsAlphanumeric(c):
 			n, varies = scanToken(line[:i], line[i:])
 		}
 		if !varies {
@@ -67,8 +61,8 @@ func appendStable(buf []byte, line string) []byte {
 // scanToken returns the length of the word or number that starts s, and whether it varies between runs.
 func scanToken(before, s string) (n int, varies bool) {
 	digits := 0
-	for ; n < len(s) && isAlnum(s[n]); n++ {
-		if isDigit(s[n]) {
+	for ; n < len(s) && text.IsAlphanumeric(s[n]); n++ {
+		if text.IsDigit(s[n]) {
 			digits++
 		}
 	}
@@ -79,7 +73,7 @@ func scanToken(before, s string) (n int, varies bool) {
 		return uuidLength, true
 	case n >= 8 && strings.HasPrefix(s, "0x"):
 		return n, true
-	case !isDigit(s[0]):
+	case !text.IsDigit(s[0]):
 		return n, false
 	}
 	if clock := clockLen(before, s); clock > 0 {
@@ -104,8 +98,8 @@ func startsWithUUID(s string) bool {
 // decimalLen returns the length of the digits that start s, with any dots between them.
 func decimalLen(s string) (n int) {
 	for n < len(s) {
-		isInnerDot := s[n] == '.' && n+1 < len(s) && isDigit(s[n+1])
-		if !isDigit(s[n]) && !isInnerDot {
+		isInnerDot := s[n] == '.' && n+1 < len(s) && text.IsDigit(s[n+1])
+		if !text.IsDigit(s[n]) && !isInnerDot {
 			break
 		}
 		n++
@@ -144,7 +138,7 @@ func clockLen(before, s string) int {
 		return 0
 	}
 	n := 0
-	for n < len(s) && (isDigit(s[n]) || strings.IndexByte("-/:.,_TZ+", s[n]) >= 0) {
+	for n < len(s) && (text.IsDigit(s[n]) || strings.IndexByte("-/:.,_TZ+", s[n]) >= 0) {
 		n++
 	}
 	return n
@@ -154,7 +148,7 @@ func clockLen(before, s string) int {
 func unitLen(s string) int {
 	start := len(s) - len(strings.TrimPrefix(s, " "))
 	end := start
-	for end < len(s) && (isLetter(s[end]) || s[end] == '/' || s[end] >= 0x80) {
+	for end < len(s) && (text.IsLetter(s[end]) || s[end] == '/' || s[end] >= 0x80) {
 		end++
 	}
 	if unit := s[start:end]; strings.HasSuffix(unit, "/s") ||
@@ -177,7 +171,7 @@ func labelledAsVarying(before, after string) bool {
 	}
 	label := strings.TrimRight(before, ` :=#"'(`)
 	start := len(label)
-	for start > 0 && (isAlnum(label[start-1]) || label[start-1] == '_') {
+	for start > 0 && (text.IsAlphanumeric(label[start-1]) || label[start-1] == '_') {
 		start--
 	}
 	const labels = "pid ppid pgid tid process thread goroutine node seed elapsed took time duration duration_ms timestamp"

@@ -45,7 +45,7 @@ func match(pattern, s string) bool {
 			return matchLater(pattern[1:], s)
 		case '#', '%':
 			n := 0
-			for n < len(s) && isDigit(s[n]) {
+			for n < len(s) && text.IsDigit(s[n]) {
 				n++
 			}
 			if n == 0 || c == '%' && s[0] == '0' {
@@ -80,7 +80,7 @@ func matchLater(pattern, s string) bool {
 			return false
 		}
 		i += skip
-		if n == 0 && i > 0 && isDigit(s[i-1]) {
+		if n == 0 && i > 0 && text.IsDigit(s[i-1]) {
 			continue // not the start of a number
 		}
 		if match(pattern, s[i:]) {

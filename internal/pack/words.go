@@ -90,27 +90,24 @@ func (t searchTerm) count(s, lower string) (n int) {
 
 // beginsWord reports whether s[i] starts a word, or a part of a name such as the Auth in requireAuth or JWTAuth.
 func beginsWord(s string, i int) bool {
-	if i == 0 || !isLower(s[i-1]) && !isUpper(s[i-1]) {
+	if i == 0 || !text.IsLower(s[i-1]) && !text.IsUpper(s[i-1]) {
 		return true
 	}
-	return isUpper(s[i]) && (isLower(s[i-1]) || isBeforeLower(s, i))
+	return text.IsUpper(s[i]) && (text.IsLower(s[i-1]) || isBeforeLower(s, i))
 }
 
 // continuesWord reports whether s[i] is a letter in the same part of a name as the byte before it.
 func continuesWord(s string, i int) bool {
-	return isLower(s[i]) || isUpper(s[i]) && isUpper(s[i-1]) && !isBeforeLower(s, i)
+	return text.IsLower(s[i]) || text.IsUpper(s[i]) && text.IsUpper(s[i-1]) && !isBeforeLower(s, i)
 }
 
-func isBeforeLower(s string, i int) bool { return i+1 < len(s) && isLower(s[i+1]) }
-
-func isLower(c byte) bool { return 'a' <= c && c <= 'z' }
-func isUpper(c byte) bool { return 'A' <= c && c <= 'Z' }
+func isBeforeLower(s string, i int) bool { return i+1 < len(s) && text.IsLower(s[i+1]) }
 
 // lowerASCII lowers ASCII letters only, so that every byte keeps its place.
 func lowerASCII(s string) string {
 	out := []byte(s)
 	for i, c := range out {
-		if isUpper(c) {
+		if text.IsUpper(c) {
 			out[i] = c | 0x20
 		}
 	}

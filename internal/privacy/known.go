@@ -11,6 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"enforce/internal/privacy/secret"
+	"enforce/internal/text"
 )
 
 // fingerprint is enough to find a value in a text, and not enough to get it back.
@@ -92,7 +93,7 @@ const maxLabel = 80
 // label makes a name fit to stand in a mask and in a line of the stored list.
 func label(name string) string {
 	return strings.Map(func(r rune) rune {
-		if r < 0x80 && (secret.IsAlphanumeric(byte(r)) || strings.ContainsRune("_-.", r)) {
+		if r < 0x80 && (text.IsAlphanumeric(byte(r)) || strings.ContainsRune("_-.", r)) {
 			return r
 		}
 		return '_'
@@ -192,7 +193,7 @@ func (k *knownSecrets) valueAt(s string, at int, forStore bool) (fingerprint, bo
 }
 
 func isInsideWord(s string, from, to int) bool {
-	return from > 0 && secret.IsAlphanumeric(s[from-1]) || to < len(s) && secret.IsAlphanumeric(s[to])
+	return from > 0 && text.IsAlphanumeric(s[from-1]) || to < len(s) && text.IsAlphanumeric(s[to])
 }
 
 func (k *knownSecrets) stamp() (sum uint64) {

@@ -2,13 +2,13 @@ package privacy
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"enforce/internal/disk"
 	"enforce/internal/privacy/secret"
+	"enforce/internal/text"
 	"enforce/policy"
 )
 
@@ -181,9 +181,7 @@ func (l *secretCollector) withoutCommonValues(values []secret.Value, checkout *p
 }
 
 func isTemplate(name string) bool {
-	return slices.ContainsFunc([]string{"example", "sample", "template", ".dist", ".defaults"}, func(part string) bool {
-		return strings.Contains(strings.ToLower(path.Base(name)), part)
-	})
+	return text.ContainsAny(strings.ToLower(name), "example", "sample", "template", ".dist", ".defaults")
 }
 
 // finish adds what was learnt to the known secrets, and returns it as lines for their file.

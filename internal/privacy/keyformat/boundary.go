@@ -7,17 +7,11 @@ import (
 	"enforce/internal/text"
 )
 
-func isDigit(c byte) bool  { return c-'0' < 10 }
-func isLower(c byte) bool  { return c-'a' < 26 }
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isLetter(c byte) bool { return isLower(c | 0x20) }
-func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
-
 // startsWord reports whether a word starts after before. Hyphens and underscores
 // join words, but in front of one they are a diff's sign or Markdown.
 func startsWord(before string) bool {
 	before = strings.TrimRight(before, "-_")
-	return before == "" || !isAlnum(before[len(before)-1]) || endsWithEscape(before)
+	return before == "" || !text.IsAlphanumeric(before[len(before)-1]) || endsWithEscape(before)
 }
 
 // endsWord reports whether a word ends in front of after.
@@ -25,7 +19,7 @@ func endsWord(after string) bool {
 	if after != "" && (after[0] == '_' || after[0] == '-') {
 		after = after[1:]
 	}
-	return after == "" || !isAlnum(after[0])
+	return after == "" || !text.IsAlphanumeric(after[0])
 }
 
 // endsWithEscape reports whether the last letter or digit of s belongs to \n, %3D, \x3d, \u003d or a colour code.

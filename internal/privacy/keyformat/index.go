@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"strings"
 	"sync"
+
+	"enforce/internal/text"
 )
 
 // A clue is the piece of a marker that the search looks for, in either case.
@@ -14,7 +16,7 @@ const clueLength = 4
 func clueOffset(marker string) int {
 	last := max(len(marker)-clueLength, 0)
 	for at := range last {
-		if isAlnum(marker[at]) && !isAlnum(marker[at+1]) {
+		if text.IsAlphanumeric(marker[at]) && !text.IsAlphanumeric(marker[at+1]) {
 			return at
 		}
 	}

@@ -48,7 +48,7 @@ func labelledKey(row, s string, vendorAt, vendorEnd int) Match {
 
 // startsLabelWord accepts the vendor in MY_OKTA_KEY and myOktaKey, but not in booktable.
 func startsLabelWord(s string, at int) bool {
-	return at == 0 || !isLetter(s[at-1]) || isLower(s[at-1]) && isUpper(s[at]) || endsWithEscape(s[:at])
+	return at == 0 || !text.IsLetter(s[at-1]) || text.IsLower(s[at-1]) && text.IsUpper(s[at]) || endsWithEscape(s[:at])
 }
 
 // assigns reports whether the separator gives what follows it to the label. A space

@@ -59,13 +59,13 @@ func readsAsWords(s string) bool {
 	pairs, common := 0, 0
 	for i := 1; i < len(s); i++ {
 		a, b := s[i-1], s[i]
-		risesInCase := isLower(a) && isUpper(b)
-		startsCamelWord := risesInCase && i+1 < len(s) && isLower(s[i+1])
-		if !isAlnum(a) || !isAlnum(b) || startsCamelWord {
+		risesInCase := text.IsLower(a) && text.IsUpper(b)
+		startsCamelWord := risesInCase && i+1 < len(s) && text.IsLower(s[i+1])
+		if !text.IsAlphanumeric(a) || !text.IsAlphanumeric(b) || startsCamelWord {
 			continue
 		}
 		pairs++
-		if isLetter(a) && isLetter(b) && !risesInCase && strings.IndexByte(followers[a|0x20-'a'], b|0x20) >= 0 {
+		if text.IsLetter(a) && text.IsLetter(b) && !risesInCase && strings.IndexByte(followers[a|0x20-'a'], b|0x20) >= 0 {
 			common++
 		}
 	}

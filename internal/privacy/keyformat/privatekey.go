@@ -135,7 +135,7 @@ func isLineBreak(gap string) bool {
 func lettersOf(s string) string {
 	var letters []byte
 	for i := range len(s) {
-		if isLetter(s[i]) && (i == 0 || s[i-1] != '\\') {
+		if text.IsLetter(s[i]) && (i == 0 || s[i-1] != '\\') {
 			letters = append(letters, s[i])
 		}
 	}

@@ -1,6 +1,10 @@
 package keyformat
 
-import "strings"
+import (
+	"strings"
+
+	"enforce/internal/text"
+)
 
 // A shape describes a key as literal text and runs of characters:
 //
@@ -105,7 +109,7 @@ func cutRun(shape string) (r characterRun, rest string) {
 }
 
 func cutNumber(s string) (n int, rest string) {
-	for ; isDigit(s[0]); s = s[1:] {
+	for ; text.IsDigit(s[0]); s = s[1:] {
 		n = n*10 + int(s[0]-'0')
 	}
 	return n, s

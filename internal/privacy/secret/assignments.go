@@ -206,7 +206,7 @@ func (a assignment) possible(s string) bool {
 		return true
 	case a.isCode(s) || a.isProse(s) || isPath(value) || isDocumented(value):
 		return false
-	case all(value, isDigit) && !strings.Contains(strings.ToLower(a.Name), "pass"):
+	case all(value, text.IsDigit) && !strings.Contains(strings.ToLower(a.Name), "pass"):
 		return false
 	case isPlain(value) && ending(a.Name) == unlikely && !isShortForPassword(a.Name): // as in TOKEN_STORE=file
 		return false
@@ -219,7 +219,7 @@ func (a assignment) possible(s string) bool {
 // isProse reports a sentence that goes on after a colon, as in "password: must not be empty".
 func (a assignment) isProse(s string) bool {
 	value := s[a.From:a.To]
-	isBareWord := !a.quoted && !a.scheme && all(value, isLetter) && !isRandom(value)
+	isBareWord := !a.quoted && !a.scheme && all(value, text.IsLetter) && !isRandom(value)
 	return a.colon && isBareWord && (len(value) < 8 || strings.HasPrefix(s[a.To:], " "))
 }
 
@@ -231,18 +231,18 @@ func (a assignment) isCode(s string) bool {
 	value := strings.TrimLeft(s[a.From:a.To], "&*!@(:$")
 	head := value[:span(value, inIdentifier)]
 	after := s[a.To-len(value)+len(head):]
-	inEnvFile := !a.colon && !a.spaced && !some(a.Name, isLower)
+	inEnvFile := !a.colon && !a.spaced && !some(a.Name, text.IsLower)
 	switch {
 	case value == "" || text.HasAnyPrefix(value, "/^", ".*", ".+", "{", "["):
 		return true
-	case head == "" || isDigit(head[0]) || len(head) >= 16 && isRandom(head):
+	case head == "" || text.IsDigit(head[0]) || len(head) >= 16 && isRandom(head):
 		return false
-	case text.HasAnyPrefix(after, "(", "[", "<", "{", "->", "::", "?.", "!(", `"`, "'") && (!some(head, isDigit) || a.spaced || a.colon):
+	case text.HasAnyPrefix(after, "(", "[", "<", "{", "->", "::", "?.", "!(", `"`, "'") && (!some(head, text.IsDigit) || a.spaced || a.colon):
 		// A quote may also be the end of a string that holds the whole assignment.
 		return after[0] != '"' && after[0] != '\'' || len(head) <= 2
 	case inEnvFile:
 		return false
-	case len(after) > 1 && after[0] == '.' && (isLetter(after[1]) || after[1] == '_'):
+	case len(after) > 1 && after[0] == '.' && (text.IsLetter(after[1]) || after[1] == '_'):
 		isKey := func(part string) bool {
 			return len(part) >= 16 && isRandom(part) && isMixedCase(part) && !mentionsSecret(part)
 		}
@@ -251,7 +251,7 @@ func (a assignment) isCode(s string) bool {
 		return false
 	}
 	endsExpression := text.HasAnyPrefix(after, ",", ";", ")", "}", " }", "!", "?", " |", " =")
-	return (!isRandom(head) || mentionsSecret(head)) && (a.spaced || endsExpression && (a.colon || !some(head, isDigit)))
+	return (!isRandom(head) || mentionsSecret(head)) && (a.spaced || endsExpression && (a.colon || !some(head, text.IsDigit)))
 }
 
 // isDocumented reports a key that a vendor's documentation gives as an example.

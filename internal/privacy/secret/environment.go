@@ -1,6 +1,10 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+
+	"enforce/internal/text"
+)
 
 // InEnvironment returns the secrets among variables given as NAME=value.
 // Unlike in a private file, a value counts only under a name for a secret, or in a URL.
@@ -33,7 +37,7 @@ func InEnvironment(environ []string) (values []Value) {
 func isSecretVariable(name, value string) bool {
 	switch l, _ := bySettingName(name); l {
 	case surely:
-		isOneWord := all(value, isLower) && len(value) < 2*MinLength
+		isOneWord := all(value, text.IsLower) && len(value) < 2*MinLength
 		return !isOneWord && !isPlaceholder(value) && !isReference(value) && !isPath(value) && !strings.Contains(value, "://")
 	case maybe:
 		return looksSecret(value)

@@ -186,7 +186,7 @@ func (r *fileReader) noteName(name string) {
 
 // keepName leaves out a single word such as "password" or "KEY", which any code uses too.
 func (r *fileReader) keepName(name string) {
-	isDistinct := len(words(name)) > 1 || !some(name, isLower) && len(name) >= 6
+	isDistinct := len(words(name)) > 1 || !some(name, text.IsLower) && len(name) >= 6
 	if isDistinct && len(name) <= maxName && all(name, inIdentifier) && !isRandom(name) && !r.seenNames[name] && len(r.Names) < maxValues {
 		r.seenNames[name] = true
 		r.Names = append(r.Names, name)

@@ -35,7 +35,7 @@ func (r *fileReader) readSetting(s setting) {
 	case isBareLogin(s.value):
 		r.readLogins("://"+s.value, s.name)
 	case harmless || s.code && r.source:
-	case l >= maybe && !s.variable && isWording(s.value), l == maybe && some(s.name, isLower) && isSlug(s.value):
+	case l >= maybe && !s.variable && isWording(s.value), l == maybe && some(s.name, text.IsLower) && isSlug(s.value):
 		r.Weak = true
 	case l >= maybe:
 		r.addNamed(s.name, s.value, l)
@@ -43,7 +43,7 @@ func (r *fileReader) readSetting(s setting) {
 	case r.small && !r.source && looksSecret(s.value) && r.needsNoName(s, l):
 		r.add(Value{Name: s.name, Text: s.value, Unnamed: l == unlikely && !r.forCredentials || !isRandom(s.value)})
 		r.keepName(s.name)
-	case s.variable && !some(s.name, isLower):
+	case s.variable && !some(s.name, text.IsLower):
 		r.addDoubtful(s)
 	}
 }
@@ -59,16 +59,18 @@ func isWording(value string) bool {
 	if value == "" || isRandom(value) {
 		return false
 	}
-	isCapitalised := isUpper(value[0]) && (all(value[1:], isLower) || strings.Contains(value, " "))
+	isCapitalised := text.IsUpper(value[0]) && (all(value[1:], text.IsLower) || strings.Contains(value, " "))
 	return value[0] >= utf8.RuneSelf || isCapitalised
 }
 
 // isSlug reports a name such as deployer-2024.
-func isSlug(value string) bool { return !some(value, isUpper) && !hasSymbol(value) && !isRandom(value) }
+func isSlug(value string) bool {
+	return !some(value, text.IsUpper) && !hasSymbol(value) && !isRandom(value)
+}
 
 // isVariableName reports a value such as STRIPE_WEBHOOK_SECRET, which says where a secret is.
 func isVariableName(value string) bool {
-	return all(value, inIdentifier) && !some(value, isLower) && strings.Contains(value, "_") && !isRandom(value)
+	return all(value, inIdentifier) && !some(value, text.IsLower) && strings.Contains(value, "_") && !isRandom(value)
 }
 
 // needsNoName reports a value that is a secret by its looks alone.
@@ -86,9 +88,9 @@ func (r *fileReader) needsNoName(s setting, l likelihood) bool {
 		return len(value) >= 20 && (l == related || r.forCredentials && !s.variable || s.variable && len(value) != commitLength)
 	}
 	// A person's password has a symbol, or capitals where a name would not.
-	hasOddCapital := isLower(value[0]) && some(value, isUpper) && strings.ContainsAny(value, "-_")
+	hasOddCapital := text.IsLower(value[0]) && some(value, text.IsUpper) && strings.ContainsAny(value, "-_")
 	likePassword := hasSymbol(value) || hasOddCapital || l == related && isMixedCase(value)
-	return s.variable && likePassword && some(value, isDigit) && !strings.ContainsAny(value, "/.:")
+	return s.variable && likePassword && some(value, text.IsDigit) && !strings.ContainsAny(value, "/.:")
 }
 
 // addNamed takes the value of a name for a secret.
@@ -107,7 +109,7 @@ func (r *fileReader) addNamed(name, value string, l likelihood) {
 
 // isPlainName reports what a "key" or a "token" is when it is no secret: a short name, a number, or words about one.
 func isPlainName(value string) bool {
-	return isPlain(value) && (len(value) < 2*MinLength || all(value, isDigit) || mentionsSecret(value))
+	return isPlain(value) && (len(value) < 2*MinLength || all(value, text.IsDigit) || mentionsSecret(value))
 }
 
 // addParts takes each secret of a list, and the one that follows a user's name or a prefix: admin:VALUE, neo4j/VALUE, base64:VALUE.
@@ -118,7 +120,7 @@ func (r *fileReader) addParts(s setting) {
 	}
 	for part := range strings.SplitSeq(s.value, ",") {
 		part = strings.TrimSpace(part)
-		prefix := part[:span(part, func(c byte) bool { return inName(c) && !isUpper(c) })]
+		prefix := part[:span(part, func(c byte) bool { return inName(c) && !text.IsUpper(c) })]
 		if rest := part[len(prefix):]; len(prefix) >= 3 && len(prefix) <= longestPrefix && text.HasAnyPrefix(rest, ":", "/") {
 			part = rest[1:]
 		}
@@ -130,11 +132,11 @@ func (r *fileReader) addParts(s setting) {
 
 // addDoubtful takes a variable that could be anything: a password of a few words, or a cluster's name.
 func (r *fileReader) addDoubtful(s setting) {
-	if len(s.value) < MinLength || isReference(s.value) || isPath(s.value) || !some(s.value, isLetter) {
+	if len(s.value) < MinLength || isReference(s.value) || isPath(s.value) || !some(s.value, text.IsLetter) {
 		return
 	}
 	r.Weak = true
-	if len(s.value) >= 10 && !all(s.value, isLetter) && !strings.ContainsAny(s.value, "/. ") && !isPlaceholder(s.value) {
+	if len(s.value) >= 10 && !all(s.value, text.IsLetter) && !strings.ContainsAny(s.value, "/. ") && !isPlaceholder(s.value) {
 		r.Values = append(r.Values, Value{Name: s.name, Text: s.value, Plain: true, Doubtful: true})
 	}
 }

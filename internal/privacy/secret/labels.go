@@ -96,7 +96,7 @@ func afterSpace(word, rest string) (from, to int) {
 	case "-u", "--user":
 		from, to, _ = valueAt(rest, 1)
 		user, password, _ := strings.Cut(rest[from:to], ":")
-		if !all(password, isDigit) && couldBeSecret(password, surely) {
+		if !all(password, text.IsDigit) && couldBeSecret(password, surely) {
 			return from + len(user) + 1, to
 		}
 		return 0, 0
@@ -143,7 +143,7 @@ func inSentence(rest string, l likelihood) (from, to int) {
 	value := rest[from:to]
 	isCode := strings.ContainsAny(strings.TrimRight(value, "="), "([=") ||
 		strings.Contains(value, ".") && !isRandom(value) || text.HasAnyPrefix(value, "*", "uint", "int")
-	mixed := isRandom(value) || some(value, isDigit) && some(value, isLetter)
+	mixed := isRandom(value) || some(value, text.IsDigit) && some(value, text.IsLetter)
 	if len(value) < 6 || !mixed || isCode || !couldBeSecret(value, l) {
 		return 0, 0
 	}

@@ -34,7 +34,7 @@ const qualifiers = "prod production staging stage dev development test local liv
 func byEnding(name string) likelihood {
 	l := ending(name)
 	// An environment variable may go on, as API_KEY_PROD does.
-	if i := strings.LastIndexByte(name, '_'); l == unlikely && i > 0 && isUpper(name[0]) {
+	if i := strings.LastIndexByte(name, '_'); l == unlikely && i > 0 && text.IsUpper(name[0]) {
 		l = ending(name[:i])
 		if l != unlikely && text.Listed(settingWords, strings.ToLower(name[i+1:])) {
 			return unlikely
@@ -63,7 +63,7 @@ func ending(name string) likelihood {
 		}
 	}
 	lower := string(folded[:len(name)])
-	isVariable := isUpper(name[len(name)-1])
+	isVariable := text.IsUpper(name[len(name)-1])
 	switch {
 	case text.HasAnySuffix(lower, "password", "passwd", "passphrase", "secret", "apikey", "api-key", "secretkey", "secret-key",
 		"accesskey", "access-key", "privatekey", "private-key", "accountkey", "key-base", "-pass", "-pwd", "-pw", "authorization"):
@@ -124,12 +124,12 @@ func bySettingName(name string) (l likelihood, harmless bool) {
 func words(s string) []string {
 	var found []string
 	for i := 0; i < len(s); {
-		if !isLetter(s[i]) {
+		if !text.IsLetter(s[i]) {
 			i++
 			continue
 		}
 		start := i
-		for i++; i < len(s) && isLetter(s[i]) && (isLower(s[i]) || isUpper(s[i-1])); {
+		for i++; i < len(s) && text.IsLetter(s[i]) && (text.IsLower(s[i]) || text.IsUpper(s[i-1])); {
 			i++
 		}
 		found = append(found, strings.ToLower(s[start:i]))
@@ -137,15 +137,7 @@ func words(s string) []string {
 	return found
 }
 
-func isLower(c byte) bool  { return c-'a' < 26 }
-func isUpper(c byte) bool  { return c-'A' < 26 }
-func isLetter(c byte) bool { return isLower(c | 0x20) }
-func isDigit(c byte) bool  { return c-'0' < 10 }
-
-// IsAlphanumeric reports an ASCII letter or digit.
-func IsAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
-
-func inIdentifier(c byte) bool { return IsAlphanumeric(c) || c == '_' }
+func inIdentifier(c byte) bool { return text.IsAlphanumeric(c) || c == '_' }
 func inName(c byte) bool       { return inIdentifier(c) || c == '-' }
 
 // span returns how many bytes at the start of s pass the test.

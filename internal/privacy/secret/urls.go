@@ -47,7 +47,7 @@ func (a urlSpan) login(s string) (Match, bool) {
 	host, _, _ := strings.Cut(rest, "/")
 	at := strings.LastIndexByte(host, '@')
 	colon := strings.IndexByte(host, ':')
-	if at < 0 && colon > 0 && host[0] != '[' && !all(host[colon+1:], isDigit) && !isReference(host[colon+1:]) {
+	if at < 0 && colon > 0 && host[0] != '[' && !all(host[colon+1:], text.IsDigit) && !isReference(host[colon+1:]) {
 		at = strings.IndexByte(rest, '@') // there is no port, so the slash is in the password
 	}
 	switch {

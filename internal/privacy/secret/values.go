@@ -40,7 +40,7 @@ func hasExpansion(value string) bool {
 		}
 		name := rest[:span(rest, inIdentifier)]
 		after := rest[len(name):]
-		isVariable := len(name) > 1 && !isDigit(name[0]) && (!some(name, isLower) || !some(name, isDigit))
+		isVariable := len(name) > 1 && !text.IsDigit(name[0]) && (!some(name, text.IsLower) || !some(name, text.IsDigit))
 		switch {
 		case !isVariable:
 		case bracketed && (after == "" && i == 0 || text.HasAnyPrefix(after, "}", ")", " ", ":", ".")):
@@ -58,7 +58,7 @@ func isBracketed(value string) bool {
 		return false
 	}
 	inner := value[1 : len(value)-1]
-	return !some(inner, isDigit) && isPlain(inner) || !some(inner, isLower) || strings.ContainsAny(inner, ` "`)
+	return !some(inner, text.IsDigit) && isPlain(inner) || !some(inner, text.IsLower) || strings.ContainsAny(inner, ` "`)
 }
 
 // isPlaceholder reports a value that was made up to show where a secret goes, or that anyone would guess.
@@ -82,7 +82,7 @@ func isPlaceholder(value string) bool {
 		return true
 	}
 	// A number is a sign that someone chose the value, so it takes more stock words to outweigh one.
-	mostlyStock := 2*stock > len(parts) || 2*stock == len(parts) && !some(value, isDigit)
+	mostlyStock := 2*stock > len(parts) || 2*stock == len(parts) && !some(value, text.IsDigit)
 	return marked && (mostlyStock || parts[0] == "your") && !isRandom(value)
 }
 
@@ -120,7 +120,7 @@ func hasOnlyStockNumbers(value string) bool {
 func isRandom(value string) bool {
 	longest, letters, inWords := 0, 0, 0
 	for i := 0; i < len(value); i++ {
-		run := value[i : i+span(value[i:], IsAlphanumeric)]
+		run := value[i : i+span(value[i:], text.IsAlphanumeric)]
 		total, wordy := countLetters(run)
 		longest, letters, inWords = max(longest, len(run)), letters+total, inWords+wordy
 		i += len(run)
@@ -130,19 +130,19 @@ func isRandom(value string) bool {
 
 // countLetters returns how many a run of letters and digits has, and how many of them are in words.
 func countLetters(run string) (letters, inWords int) {
-	inWord := isLower
-	if !some(run, isLower) {
-		inWord = isUpper
+	inWord := text.IsLower
+	if !some(run, text.IsLower) {
+		inWord = text.IsUpper
 	}
 	for i := 0; i < len(run); {
 		n := span(run[i:], inWord)
 		if isPronounceable(run[i : i+n]) {
 			inWords += n
-			if i > 0 && isUpper(run[i-1]) {
+			if i > 0 && text.IsUpper(run[i-1]) {
 				inWords++
 			}
 		}
-		if !isDigit(run[i]) {
+		if !text.IsDigit(run[i]) {
 			letters += max(n, 1)
 		}
 		i += max(n, 1)
@@ -169,14 +169,14 @@ func isPath(value string) bool {
 	const extensions = ".json .pem .key .crt .pub .p8 .p12 .pfx .jks .txt .yml .yaml .toml .sock .env"
 	rooted := text.HasAnyPrefix(value, "/", "./", "../", "~/") || len(value) > 2 && value[1:3] == `:\`
 	isBase64 := isRandom(value) && !strings.ContainsAny(value, ".-_")
-	isOneOddName := strings.LastIndexByte(value, '/') == 0 && isMixedCase(value) && some(value, isDigit)
+	isOneOddName := strings.LastIndexByte(value, '/') == 0 && isMixedCase(value) && some(value, text.IsDigit)
 	return rooted && !isBase64 && !isOneOddName && !hasSymbol(value) || text.Listed(extensions, path.Ext(value))
 }
 
 // hasSymbol reports a character that passwords have, and names and paths do not.
 func hasSymbol(value string) bool { return strings.ContainsAny(value, "!#$%&*+?@^") }
 
-func isMixedCase(s string) bool { return some(s, isLower) && some(s, isUpper) }
+func isMixedCase(s string) bool { return some(s, text.IsLower) && some(s, text.IsUpper) }
 
 // mentionsSecret reports words about a secret, which are not one: hashedPassword, "Password is required".
 func mentionsSecret(value string) bool {
@@ -191,7 +191,7 @@ func isKeyword(value string) bool {
 
 // isPlain reports a value that is only words, or only a number.
 func isPlain(value string) bool {
-	return all(value, isDigit) || !some(value, isDigit) && !isRandom(value) && !hasSymbol(strings.TrimRight(value, "!?"))
+	return all(value, text.IsDigit) || !some(value, text.IsDigit) && !isRandom(value) && !hasSymbol(strings.TrimRight(value, "!?"))
 }
 
 // looksSecret reports a value that nobody would have written but as a secret.
@@ -205,7 +205,8 @@ func couldBeSecret(value string, l likelihood) bool {
 	switch {
 	case l == unlikely || len(value) < 3 || isKeyword(value) || isReference(value) || text.HasAnyPrefix(value, "{", "[", "<"):
 		return false
-	case !some(value, isDigit) && isPlaceholder(value) && !strings.Contains(value, "abc"), !some(value, isDigit) && mentionsSecret(value):
+	case !some(value, text.IsDigit) && isPlaceholder(value) && !strings.Contains(value, "abc"),
+		!some(value, text.IsDigit) && mentionsSecret(value):
 		return false
 	}
 	return l == surely || len(value) >= 12 && !isPlain(value) && !isPath(value) && !strings.ContainsAny(value, "{: ")
